@@ -1,0 +1,59 @@
+"""parsy with types, and a few primitives that know no format.
+
+Every parser here is a plain `parsy.Parser`. That class cannot be subscripted at run time, so a module that
+writes ``Parser[int]`` starts with ``from __future__ import annotations``.
+
+>>> seq(digits(2), string(":") >> digits(2)).combine(lambda minutes, seconds: 60 * minutes + seconds).parse("05:30")
+330
+"""
+
+from ._parsy import (
+    ParseError,
+    Parser,
+    Result,
+    alt,
+    any_char,
+    char_from,
+    eof,
+    fail,
+    from_enum,
+    index,
+    peek,
+    regex,
+    string,
+    string_from,
+    success,
+    test_char,
+)
+from .failures import coded, fault
+from .primitives import digits, length_prefixed, located, one_of, rest, tokens
+from .sequence import Seq, seq
+
+__all__ = [
+    "ParseError",
+    "Parser",
+    "Result",
+    "Seq",
+    "alt",
+    "any_char",
+    "char_from",
+    "coded",
+    "digits",
+    "eof",
+    "fail",
+    "fault",
+    "from_enum",
+    "index",
+    "length_prefixed",
+    "located",
+    "one_of",
+    "peek",
+    "regex",
+    "rest",
+    "seq",
+    "string",
+    "string_from",
+    "success",
+    "test_char",
+    "tokens",
+]
