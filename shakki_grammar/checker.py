@@ -57,7 +57,7 @@ def colors_differ(file: ChessFile) -> Iterator[Diagnostic]:
 
 def one_piece_a_square(file: ChessFile) -> Iterator[Diagnostic]:
     players = _players(file)
-    placements = [placed for chunk in players for placed in chunk.value.placements]
+    placements = sum([chunk.value.placements for chunk in players], ())
     if len(dict(placements)) == len(placements):
         return
     taken: dict[Square, Related] = {}

@@ -19,7 +19,7 @@ SURROGATE = re.compile("[\ud800-\udfff]")  # a str can hold one, but no file can
 _SIZE = digits(2)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class ChunkType(Generic[T]):
     """A tag, the class of its values, the parser of its data, and the function that writes a value as data."""
 

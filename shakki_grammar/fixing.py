@@ -1,7 +1,6 @@
 """Mending a whole file, keeping every character that is not mended."""
 
-from dataclasses import dataclass
-from typing import AnyStr, Generic
+from typing import AnyStr, Generic, NamedTuple
 
 from .collection import records
 from .cursor import Cursor
@@ -13,8 +12,7 @@ from .repair import edited
 __all__ = ["Fixed", "fix"]
 
 
-@dataclass(frozen=True)
-class Fixed(Generic[AnyStr]):
+class Fixed(NamedTuple, Generic[AnyStr]):
     """A mended text, and a note with the code ``mended`` for each change."""
 
     text: AnyStr

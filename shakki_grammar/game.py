@@ -51,12 +51,7 @@ class Game:
     ) -> Game:
         """A game of FEN's piece placement, or of a mapping. By default, the starting position, dated today."""
         pieces = read_placement(placement) if isinstance(placement, str) else placement
-        placements = [(at, _piece(piece)) for at, piece in (ChessBoard() if pieces is None else pieces).items()]
-        players = [
-            Player(color, name, tuple(placed for placed in placements if placed[1].color is color))
-            for color, name in ((Color.WHITE, white), (Color.BLACK, black))
-        ]
-        chunks = map(player_type(grammar.dialect).chunk, players)
+        chunks = player_chunks(grammar.dialect, white, black, ChessBoard() if pieces is None else pieces)
         return build(grammar.dialect, version, _date(date or datetime.date.today()), chunks)
 
     @property
@@ -163,6 +158,14 @@ def game_of(tree: ChessFile, warnings: tuple[Diagnostic, ...]) -> Game:
     first, second = [chunk.value for chunk in tree.chunks if isinstance(chunk.value, Player) and chunk.tag == "PLR"]
     white, black = (first, second) if first.color is Color.WHITE else (second, first)
     return Game(tree, white, black, ChessBoard(first.placements + second.placements), warnings)
+
+
+def player_chunks(dialect: Dialect, white: str, black: str, pieces: Mapping[Square, Piece]) -> list[Chunk[Player]]:
+    players = (
+        Player(color, name, tuple(placed for placed in pieces.items() if _piece(placed[1]).color is color))
+        for color, name in ((Color.WHITE, white), (Color.BLACK, black))
+    )
+    return [player_type(dialect).chunk(player) for player in players]
 
 
 def build(dialect: Dialect, version: int, date: Date, chunks: Iterable[Chunk[object]]) -> Game:

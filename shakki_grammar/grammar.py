@@ -33,8 +33,8 @@ tag = regex(r"(?!END|[\x1a \t\r\n]*\Z)[^\r\n]{3}")  # white space to the end of 
 size = faults.bad_size(digits(2))
 end = faults.bad_end(string("END00"), size)
 
-comment = rest.map(Comment)
-unknown = rest.result(UNKNOWN)
+comment = seq(rest).combine(Comment)
+unknown = seq(rest).combine(lambda _: UNKNOWN)
 name = faults.bad_name(length_prefixed(digits(1, 1, 9), rest))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from .diagnostics import Span, UnwritableError
-from .pieces import SQUARES, Color, Piece, Square
+from .pieces import SQUARES
 from .syntax import END, HEAD_LENGTH, MAX_NAME, MAX_RECORD, ChessFile, Chunk, Date, Dialect, Player
 
 
@@ -38,10 +38,6 @@ def piece_span(dialect: Dialect, chunk: Chunk[Player], index: int) -> Span:
     widths = [len(letters[piece.kind] + square) for square, piece in chunk.value.placements[index:]]
     start = chunk.span.end - sum(widths)
     return Span(start, start + widths[0])
-
-
-def placements_of(color: Color, pieces: Iterable[tuple[Square, Piece]]) -> tuple[tuple[Square, Piece], ...]:
-    return tuple((square, piece) for square, piece in pieces if piece.color is color)
 
 
 def assemble(dialect: Dialect, version: int, date: Date, chunks: Iterable[Chunk[object]]) -> ChessFile:

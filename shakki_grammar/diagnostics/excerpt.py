@@ -1,7 +1,7 @@
 """A place in a file, and the window on its line that a message shows."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from .escaping import columns, printable
 
@@ -11,8 +11,7 @@ LINE_BREAK = re.compile(r"\r\n?|\n")
 _WHOLE, _BEFORE, _MARKED, _AFTER = 72, 12, 40, 16
 
 
-@dataclass(frozen=True, slots=True)
-class Location:
+class Location(NamedTuple):
     """Where a span starts, counting lines and characters from 1, with the text around it."""
 
     file: str
