@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import IO, TypeAlias, cast
+from typing import IO, TypeAlias, TypeVar, cast
 
 from . import framing
 from .atomic import replacing
@@ -12,16 +12,17 @@ from .collection import HORIZON, records
 from .combinators.failures import explain_failure
 from .cursor import Cursor
 from .decoding import BOM, Readable
-from .diagnostics import CorruptedChessFileError, Diagnostic, Source
+from .diagnostics import CorruptedChessFileError, Diagnostic, FormatError, Source
 from .game import Game, translate
 from .grammars import SHAKKI, Grammar
-from .records import errors, examine, game_or_raise, promoted
+from .records import Record, errors, examine, game_or_raise, promoted
 from .syntax import MAX_RECORD, ChessFile
 from .writer import write_record
 
 __all__ = ["diagnose", "dump", "dumps", "iter_load", "load", "loads", "parse"]
 
 Path: TypeAlias = str | os.PathLike[str]
+E = TypeVar("E", bound=FormatError)
 
 
 @contextmanager
@@ -102,24 +103,26 @@ def iter_load(
 ) -> Iterator[Game]:
     """A game for each record of a collection, in constant memory. A bad record raises, or goes to `on_error`."""
     with opened(source, encoding) as cursor:
-        for outcome in _outcomes(cursor, strict, grammar):
-            if isinstance(outcome, Game):
-                yield outcome
-            elif on_error is None:
-                raise outcome
-            else:
-                on_error(outcome)
+        yield from games_of(records(cursor, [grammar]), CorruptedChessFileError, on_error, strict=strict)
 
 
-def _outcomes(cursor: Cursor, strict: bool, grammar: Grammar) -> Iterator[Game | CorruptedChessFileError]:
-    try:
-        for record in records(cursor, [grammar]):
-            if faults := errors(record.diagnostics, strict):
-                yield CorruptedChessFileError(faults)
-            elif record.game:
-                yield record.game
-    except CorruptedChessFileError as error:
-        yield error
+def games_of(
+    found: Iterator[Record], error_type: type[E], on_error: Callable[[E], object] | None, *, strict: bool
+) -> Iterator[Game]:
+    while True:
+        try:
+            if (record := next(found, None)) is None:
+                return
+        except error_type as failure:  # of the stream, so no record follows
+            error = failure
+        else:
+            if not (faults := errors(record.diagnostics, strict)):
+                yield from [record.game] if record.game else []
+                continue
+            error = error_type(faults)
+        if on_error is None:
+            raise error
+        on_error(error)
 
 
 def dumps(game: Game, *, grammar: Grammar | None = None) -> str:

@@ -13,14 +13,15 @@ DATE = "the date is DDMMYYYY, as in 05072001 for 5 July 2001"
 NAME = "after the color comes one digit for the length of the name, then the name, as in 5Marko"
 
 # What other files look like. Patterns, not parsers: a wrong guess costs only the help.
-FEN = r"(?:[#%][^\r\n]*\s+)*+[^\s/]{1,16}(?:/[^\s/]{1,16}){5}"
-PGN = r"(?:[;%][^\r\n]*\s+)*+(?:\[\s*\w+\s*\"|1\.\s*[a-hN])"
+COMMENT_LINES = r"(?:[#%;][^\r\n]*+\s++)*+"
+FEN = r"(?:[KQRBNPkqrbnp1-8]{1,8}/[KQRBNPkqrbnp1-8]|[^\s/]{1,16}(?:/[^\s/]{1,16}){5})"
+PGN = r'(?:\[\s*+\w++\s*+"|1\.\s*+[a-hN])'
 JSON = r'\{\s*"'
 _MISTAKES = {
     "CHESS[0-9]": "this is the English dialect; read it with grammar=CHESS",
     "SHAKKI[0-9]": "this is the Finnish dialect; read it with grammar=SHAKKI",
-    FEN: "this looks like a FEN position; `shakki convert --to shakki` makes a record of it",
-    PGN: "this looks like a PGN game; `shakki convert --to shakki` makes a record of it",
+    COMMENT_LINES + FEN: "this looks like a FEN position; `shakki convert --to shakki` makes a record of it",
+    COMMENT_LINES + PGN: "this looks like a PGN game; `shakki convert --to shakki` makes a record of it",
     JSON: "this looks like JSON; `shakki convert --to shakki` makes a record of it",
     "\0?[SC]\0": "this looks like UTF-16 or UTF-32 with no byte order mark; name it with --encoding or encoding=",
 }
