@@ -1,0 +1,20 @@
+"""To and from the chess world's formats.
+
+A function that may have to leave something out takes `on_loss`, and calls it with a sentence for each such thing.
+
+>>> to_fen(from_fen("4k3/8/8/8/8/8/8/4K2R b K - 3 40"))
+'4k3/8/8/8/8/8/8/4K2R b K - 3 40'
+"""
+
+from .chunks import FULL_NAME, GIVEN_FOR, STATE, FullName, GivenFor, State
+from .fen import from_fen, to_fen
+from .formats import iter_games
+from .json_lines import from_json, to_json
+from .pgn import from_pgn, to_pgn
+from .position import full_names
+from .python_chess import from_chess, to_chess
+
+__all__ = [
+    "FULL_NAME", "GIVEN_FOR", "STATE", "FullName", "GivenFor", "State", "from_chess", "from_fen", "from_json",
+    "from_pgn", "full_names", "iter_games", "to_chess", "to_fen", "to_json", "to_pgn",
+]  # fmt: skip
