@@ -1,0 +1,95 @@
+"""Everything that the game says, in Portuguese and English. The Portuguese has no accents, as in the course."""
+
+from typing import Literal, TypeAlias
+
+Language: TypeAlias = Literal["pt", "en"]
+LANGUAGES: tuple[Language, ...] = ("pt", "en")
+
+TEXTS = {
+    "menu": (
+        "\nBem vindo ao Campo DEISIado\n\n1 - Novo Jogo\n2 - Ler Jogo\n0 - Sair\n",
+        "\nWelcome to Campo DEISIado\n\n1 - New Game\n2 - Load Game\n0 - Quit\n",
+    ),
+    # Questions.
+    "name?": ("Introduz o nome do jogador", "Enter the player's name"),
+    "legend?": ("Mostrar legenda (s/n)?", "Show the legend (y/n)?"),
+    "rows?": ("Quantas linhas?", "How many rows?"),
+    "columns?": ("Quantas colunas?", "How many columns?"),
+    "mines?": ("Quantas minas (ou enter para o valor por omissao)?", "How many mines (or enter for the default)?"),
+    "file?": ("Qual o ficheiro de jogo a carregar?", "Which game file should be loaded?"),
+    "move?": ("Introduz a celula destino (ex: 2D)", "Enter the target cell (e.g. 2D)"),
+    # Words that the player types. The Portuguese ones work in both languages.
+    "yes": ("s", "y"),
+    "no": ("n", "n"),
+    "quit": ("sair", "quit"),
+    "help": ("ajuda", "help"),
+    "cheat": ("abracadabra", "abracadabra"),
+    # Why an answer is refused.
+    "bad answer": ("Resposta invalida.", "Invalid answer."),
+    "menu!": ("Escolhe 1, 2 ou 0.", "Choose 1, 2 or 0."),
+    "name!": (
+        "O nome sao duas palavras, cada uma com inicial maiuscula e 3 ou mais caracteres.",
+        "A name is two words, each capitalized and 3 characters or longer.",
+    ),
+    "legend!": ("Responde s ou n.", "Answer y or n."),
+    "rows!": ("O numero de linhas vai de {low} a {high}.", "The number of rows is from {low} to {high}."),
+    "columns!": ("O numero de colunas vai de {low} a {high}.", "The number of columns is from {low} to {high}."),
+    "mines!": ("O numero de minas vai de {low} a {high}.", "The number of mines is from {low} to {high}."),
+    "winnable mines!": (
+        "Para haver caminho ate a meta, o numero de minas vai de {low} a {high}.",
+        "To leave a route to the goal, the number of mines is from {low} to {high}.",
+    ),
+    "file!": ("Escreve o caminho de um ficheiro.", "Type the path of a file."),
+    # Play.
+    "bad move": ("Movimento invalido.", "Invalid move."),
+    "no route": ("Aviso: este campo nao tem caminho ate a meta.", "Warning: this field has no route to the goal."),
+    "lost": ("Perdeste o jogo!", "You lost the game!"),
+    "won": ("Ganhaste o jogo!", "You won the game!"),
+    "rules": (
+        "Leva o J ate ao F sem pisar uma mina. Escreve a linha e a coluna do destino, como 2D.\n"
+        "Podes saltar ate duas celulas em qualquer direcao, mesmo por cima de minas.\n"
+        "Um numero conta as minas nas 8 celulas vizinhas, e so ves os numeros a tua volta.\n"
+        "Se parares num numero que estava a vista, nao ves nenhum nessa jogada.\n"
+        "abracadabra mostra o campo todo uma vez, e sair termina o programa.",
+        "Take J to F without stepping on a mine. Type the target's row and column, such as 2D.\n"
+        "You may jump up to two cells in any direction, even over mines.\n"
+        "A number counts the mines in its 8 neighbors, and you see only the numbers around you.\n"
+        "If you land on a number that was showing, you see none for that turn.\n"
+        "abracadabra shows the whole field once, and quit ends the program.",
+    ),
+    # Faults of a file, by their codes.
+    "bad file": ("Ficheiro invalido", "Invalid file"),
+    "cause": ("linha {line}, coluna {column}: {message}", "line {line}, column {column}: {message}"),
+    "no file": ("{path}: o ficheiro nao existe", "{path}: there is no such file"),
+    "no access": ("{path}: nao e um ficheiro que se possa ler", "{path}: this is not a file that can be read"),
+    "too-large": ("o ficheiro tem mais de 1 MB", "the file is over 1 MB"),
+    "bad-encoding": ("isto nao e um ficheiro de texto", "this is not a text file"),
+    "empty-terrain": ("o ficheiro esta vazio", "the file is empty"),
+    "bad-symbol": ("{found} nao e J, F, * nem uma celula vazia", "{found} is not J, F, * or an empty cell"),
+    "ragged-row": (
+        "esperava {wanted} celulas nesta linha, e ha {count}",
+        "expected {wanted} cells in this row, not {count}",
+    ),
+    "too-many-rows": ("um campo tem no maximo {high} linhas", "a field has at most {high} rows"),
+    "too-many-columns": ("um campo tem no maximo {high} colunas", "a field has at most {high} columns"),
+    "too-few-cells": ("um campo tem pelo menos {low} celulas", "a field has at least {low} cells"),
+    "unexpected-size": ("o campo tem {found}, e pediste {wanted}", "the field is {found}, but you asked for {wanted}"),
+    "missing-marker": ("falta o {marker} no canto {corner}", "{marker} is missing from the {corner} corner"),
+    "misplaced-marker": ("o {marker} fica no canto {corner}", "{marker} belongs in the {corner} corner"),
+    "repeated-marker": ("so pode haver um {marker}", "there can be only one {marker}"),
+    "corner of J": ("superior esquerdo", "top left"),
+    "corner of F": ("inferior direito", "bottom right"),
+}
+
+
+def text(language: Language, key: str, **values: object) -> str:
+    return TEXTS[key][LANGUAGES.index(language)].format(**values)
+
+
+def is_word(answer: str, key: str, language: Language) -> bool:
+    return answer.lower() in (text("pt", key), text(language, key))
+
+
+def menu(language: Language = "pt") -> str:
+    """The menu, with its blank line before and after."""
+    return text(language, "menu") + "\n"
