@@ -1,0 +1,15 @@
+"""The smallest extension: a chunk of one field."""
+
+from dataclasses import dataclass
+
+from shakki_grammar import SHAKKI, ChunkType
+from shakki_grammar.combinators import rest
+
+
+@dataclass(frozen=True)
+class Event:
+    name: str
+
+
+EVENT = ChunkType("EVT", Event, parser=rest.map(Event), write=lambda event: event.name)
+grammar = SHAKKI.with_chunk(EVENT)
