@@ -1,10 +1,8 @@
 """Campo DEISIado: cross a hidden minefield.
 
 >>> state = move(start(loads_terrain("J, ,*,\\n , , ,F")), Cell(1, 2))
->>> print(draw(state, legend=False).replace(" ", "."))
-...|.1.|...|.1.
----+---+---+---
-...|.1.|.J.|.F.
+>>> draw(state, legend=False).splitlines()
+['   | 1 |   | 1 ', '---+---+---+---', '   | 1 | J | F ']
 """
 
 from .answers import is_valid_name, parse_cell

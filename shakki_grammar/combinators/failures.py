@@ -12,6 +12,8 @@ from .steps import failed, step
 
 T = TypeVar("T")
 
+_SHOWN = 8  # characters from a plain failure on: parsy does not say how wide the field at fault is
+
 Hint: TypeAlias = str | Callable[[str, int], str | None] | None
 """Fixed words, or a function of the text and the fault's offset in it."""
 
@@ -73,10 +75,10 @@ def explain_failure(result: Result[object], text: str, code: str, end: int | Non
     at = result.furthest
     if own := _diagnostic_in(result):
         return replace(own, span=own.span.shifted(at))
-    found = text[at : at + 1] if at != end else ""
+    found = text[at:end][:_SHOWN]
     expected = " or ".join(sorted(map(_in_words, result.expected)))
     message = f"expected {expected}, but found {quoted(found) if found else 'nothing'}"
-    return Diagnostic(code, message, Span(at, at + len(found)))
+    return Diagnostic(code, message, Span(at, at + bool(found)))
 
 
 def _in_words(expected: str) -> str:

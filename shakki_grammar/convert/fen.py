@@ -31,18 +31,18 @@ class Line(NamedTuple):
     operations: list[str]  # those that are no part of the state
 
 
-def _field(parser: Parser[T], default: T, absent: str, code: str, what: str) -> Parser[T]:
+def _field(parser: Parser[T], default: T, absent: str, code: str, what: str, width: int = 1) -> Parser[T]:
     """A field after spaces, or the default where the pattern `absent` is what comes next."""
     given = seq(regex(f"(?!\\s*+(?:{absent}))\\s+"), parser, regex(r"(?![^\s;])")).combine(lambda _, value, __: value)
     missing = seq(regex(f"(?=\\s*+(?:{absent}))")).combine(lambda _: default)
-    return coded(given | missing, code, f"expected {what}, but found {{found}}")
+    return coded(given | missing, code, f"expected {what}, but found {{found}}", width=width)
 
 
 _END, _NO_NUMBER = r";|\Z", r";|\Z|[A-Za-z]"
 state = seq(
     _field(chunks.color, Color.WHITE, _END, "bad-turn", "w or b for the side to move"),
     _field(chunks.castling, "", _END, "bad-castling", "castling rights such as KQkq or HAha, or -"),
-    _field(chunks.en_passant, None, _END, "bad-en-passant", "an en passant square on rank 3 or 6, or -"),
+    _field(chunks.en_passant, None, _END, "bad-en-passant", "an en passant square on rank 3 or 6, or -", width=2),
     _field(chunks.counter, 0, _NO_NUMBER, "bad-counter", "a number for the halfmove clock"),
     _field(chunks.counter, 1, _NO_NUMBER, "bad-counter", "a number for the fullmove number"),
 ).combine(State)

@@ -1,0 +1,160 @@
+"""Every figure in docs/figures.md: python -m tests.benchmark [SECTION ...]"""
+
+import platform
+import random
+import sys
+import tempfile
+import time
+import tracemalloc
+from pathlib import Path
+
+import chess
+
+import shakki_grammar as shakki
+from shakki_grammar import campo, convert
+
+from .support import BLACK, BOOKS, HEADER, WHITE, chunk, python, record
+
+ROUNDS = 9
+
+
+def positions(name):
+    if (path := BOOKS / f"{name}.epd").exists():
+        return path.read_text().splitlines()
+    print(f"({path.name} is absent, so these positions are generated)")
+    chance, fens = random.Random(1), []
+    while len(fens) < 300:
+        board = chess.Board()
+        while not board.is_game_over() and (board.ply() < 8 if name == "openings" else len(board.piece_map()) > 11):
+            board.push(chance.choice(list(board.legal_moves)))
+        fens.append(board.fen())
+    return fens
+
+
+def race(*contestants):
+    """Each (function, inputs)'s microseconds for an input. They take turns in short laps, and each lap's best counts."""
+    count, totals = len(contestants[0][1]), [0.0] * len(contestants)
+    for start in range(0, count, 200):
+        best = [float("inf")] * len(contestants)
+        for _ in range(ROUNDS):
+            for number, (function, inputs) in enumerate(contestants):
+                lap, began = inputs[start : start + 200], time.perf_counter()
+                for item in lap:
+                    function(item)
+                best[number] = min(best[number], time.perf_counter() - began)
+        totals = [total + lap for total, lap in zip(totals, best, strict=True)]
+    return [total / count * 1e6 for total in totals]
+
+
+def slicing_loop(text):
+    """The floor: a board from a record that is trusted to be sound."""
+    board, at = {}, 16
+    while (tag := text[at : at + 3]) != "END":
+        end = at + 5 + int(text[at + 3 : at + 5])
+        if tag == "PLR":
+            color, here = text[at + 5], at + 7 + int(text[at + 6])
+            while here < end:
+                width = 3 if text[here].isupper() else 2
+                board[text[here + width - 2 : here + width]] = color, text[here : here + width - 2]
+                here += width
+        at = end
+    return board
+
+
+def speed():
+    for name in "openings", "endgames":
+        fens = positions(name)
+        games = [convert.from_fen(fen) for fen in fens]
+        texts = [shakki.dumps(game) for game in games]
+        times = race((chess.Board, fens), (shakki.loads, texts), (slicing_loop, texts), (shakki.dumps, games))
+        print(f"{name}, {len(fens):,} positions")
+        for label, each in zip(["chess.Board(fen)", "loads", "slicing loop", "dumps"], times, strict=True):
+            print(f"  {label:18}{each:6.1f} us {each / times[0]:6.2f}x")
+
+
+def imports():
+    code = "import time; began = time.perf_counter(); import {}; print(time.perf_counter() - began)"
+    with tempfile.TemporaryDirectory() as cache:  # compiled, as an installed package is
+        env = {"PYTHONPYCACHEPREFIX": cache, "PYTHONDONTWRITEBYTECODE": ""}
+        runs = [
+            [float(python("-c", code.format(m), env=env).stdout) for m in ("parsy", "shakki_grammar")]
+            for _ in range(30)
+        ]
+    theirs, ours = (min(times) * 1000 for times in zip(*runs, strict=True))
+    print(f"import parsy {theirs:.1f} ms, import shakki_grammar {ours:.1f} ms, {ours / theirs:.2f}x")
+
+
+def scale():
+    for size in 1, 10, 100:
+        sound = record(BLACK, WHITE, chunk("CMT", "x" * 55) * (2 * size - 1))
+        for label, function, text in (
+            ("loads", shakki.loads, sound),
+            ("fix", shakki.fix, sound.replace("PLR17", "PLR18")),
+        ):
+            (each,) = race((function, [text] * 10))
+            tracemalloc.start()
+            function(text)
+            peak = tracemalloc.get_traced_memory()[1]
+            tracemalloc.stop()
+            print(f"{label:5} of {len(text):6,} characters {each:8.0f} us {peak / 1000:6.1f} kB at peak")
+
+
+def _command(label, *arguments):
+    """The seconds and peak resident memory of a whole `shakki` process. The memory needs Linux."""
+    code = """if True:
+        import pathlib, re, sys
+        from shakki_grammar.cli.shakki import main
+        main(sys.argv[1:])
+        status = pathlib.Path("/proc/self/status")
+        print(re.search(r"VmHWM:\\s*(\\d+)", status.read_text())[1] if status.exists() else "nan")"""
+    began = time.perf_counter()
+    kibibytes = float(python("-c", code, *arguments).stdout)
+    print(f"{label:42}{time.perf_counter() - began:6.2f} s {kibibytes * 1024 / 1e6:5.0f} MB")
+
+
+def files():
+    fens = positions("openings")
+    with tempfile.TemporaryDirectory() as folder:
+        source, target = Path(folder, "in"), Path(folder, "out")
+        for count in 1000, 10_000, 100_000:
+            source.write_text("".join(f"{fens[n % len(fens)]}\n" for n in range(count)))
+            _command(f"convert {count:,} FENs", "convert", source, "--to", "shakki", "-o", target)
+            _command(f"check {count:,} records", "check", target)
+        for label, text in ("the shortest chunks", HEADER + "CMT00" * 10_000_000), ("junk", "x" * 50_000_000):
+            source.write_text(text)
+            _command(f"refuse 50 MB of {label}", "check", source)
+
+
+def repair():
+    chance, tally = random.Random(1), {"restored": 0, "declined": 0, "still sound": 0, "wrong": 0}
+    for fen in positions("openings") + positions("endgames"):
+        game = convert.from_fen(fen)
+        original, victim = shakki.dumps(game), chance.choice(game.tree.chunks)
+        for error in -3, -2, -1, 1, 2, 3:
+            at = victim.span.start + 3
+            damaged = f"{original[:at]}{len(victim.data) + error:02}{original[at + 2 :]}"
+            try:
+                tally[{original: "restored", damaged: "still sound"}.get(shakki.fix(damaged).text, "wrong")] += 1
+            except shakki.CorruptedChessFileError:
+                tally["declined"] += 1
+    print(f"a size off by 1 to 3: {tally}, {tally['restored'] / sum(tally.values()):.2%} restored")
+
+
+def game():
+    state = campo.start(campo.random_terrain(99, 26, 500, winnable=True, seed=1))
+    target = next(cell for cell in state.terrain.around(state.player, 2) if cell not in state.terrain.mines)
+    turn, whole, field = race(
+        (lambda _: campo.draw(campo.move(state, target), color=True), [0]),
+        (lambda _: campo.draw(state, color=True, reveal=True), [0]),
+        (lambda _: campo.random_terrain(99, 26, 99 * 26 - 50, winnable=True), [0]),
+    )
+    print(
+        f"99x26: a turn {turn / 1000:.1f} ms, revealed {whole / 1000:.1f} ms, the densest winnable field {field / 1000:.1f} ms"
+    )
+
+
+if __name__ == "__main__":
+    sections = {section.__name__: section for section in (speed, imports, scale, files, repair, game)}
+    print(f"Python {platform.python_version()}, python-chess {chess.__version__}, {platform.machine()}")
+    for name in sys.argv[1:] or sections:
+        sections[name]()

@@ -1,0 +1,102 @@
+"""What must hold for any bytes at all. The fuzzers and the property tests share these."""
+
+import io
+from contextlib import suppress
+
+import shakki_grammar as shakki
+from shakki_grammar import campo, convert
+from shakki_grammar.decoding import Decoder
+
+
+def _inside(diagnostics, data):
+    length = 0
+    with suppress(UnicodeError):
+        for block in Decoder(io.BytesIO(data)):
+            length += len(block)
+    for found in diagnostics:
+        for span in (found.span, *(related.span for related in found.related)):
+            assert 0 <= span.start <= span.end <= length, found
+        assert "\x1b" not in str(found)
+
+
+def shakki_bytes(data):
+    found = shakki.diagnose(data)
+    _inside(found, data)
+    try:
+        game = shakki.loads(data)
+    except shakki.CorruptedChessFileError as error:
+        _inside(error.diagnostics, data)
+        assert error.diagnostics
+        assert any(diagnostic.severity == "error" for diagnostic in found)
+    else:
+        span = game.tree.span
+        assert shakki.dumps(game) == game.tree.source[span.start : span.end]
+        assert shakki.loads(shakki.dumps(game).encode()) == game
+        assert next(shakki.iter_load(io.BytesIO(data), on_error=id)) == game
+
+
+def repair(data):
+    try:
+        fixed, changes = shakki.fix(data)
+    except shakki.CorruptedChessFileError as error:
+        _inside(error.diagnostics, data)
+    else:
+        _inside(changes, data)
+        assert (fixed == data) == (not changes)
+        assert all(found.severity == "warning" for found in shakki.diagnose(fixed))
+
+
+def _converted(data, format):
+    errors = []
+    games = list(convert.iter_games(io.BytesIO(data), format, on_error=errors.append))
+    assert games or errors
+    for error in errors:
+        _inside(error.diagnostics, data)
+    for game in games:
+        assert shakki.loads(shakki.dumps(game)) == game
+    return games
+
+
+def fen(data):
+    for game in _converted(data, "fen"):
+        assert convert.from_fen(convert.to_fen(game)) == game
+
+
+def json(data):
+    for game in _converted(data, "json"):
+        assert convert.from_json(convert.to_json(game)) == game
+
+
+def pgn(data):
+    for game in _converted(data, "pgn"):
+        assert convert.from_pgn(convert.to_pgn(game)).board == game.board
+
+
+def terrain(data):
+    try:
+        field = campo.loads_terrain(data)
+    except shakki.FormatError as error:
+        _inside(error.diagnostics, data)
+        assert error.diagnostics
+    else:
+        assert campo.loads_terrain(campo.dumps_terrain(field)) == field
+
+
+def seeds():
+    """Sound and corrupt samples to start from, by the name of their invariant."""
+    from .support import ROOT, SHORT, corpus
+
+    records = [text for folder in ("valid", "invalid") for _, text, _ in corpus(folder)]
+    records.append(f"{SHORT}\n{SHORT.replace('17', '19')}\r\n{SHORT}")
+    start = "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR"
+    return {
+        shakki_bytes: records,
+        repair: records,
+        fen: [f"# a\n{start} b KQkq e3 0 1\r\n8/8/8/8/8/8/8/8", f'{start} w HAha - bm #3; id "a; b"; hmvc 4; fmvn 9;'],
+        json: [convert.to_json(shakki.loads(text)) for _, text, _ in corpus("valid")],
+        pgn: [
+            (ROOT / "examples" / "opera.pgn").read_text(),
+            f'[FEN "{start} b - -"]\n{{a}} *\n\n1. e4 $1 (1. d4 {{b\nc}}) 1... e5!? ; d\n1/2-1/2',
+        ],
+        terrain: ["J, ,*\n , ,F\n", '\r\n"j";"";*\r\n\t\t"f"\r\n', "J\n\n*\nF"],
+    }

@@ -1,0 +1,113 @@
+"""Whole rendered messages. `messages.txt` has each case's name, then its text."""
+
+import io
+
+import pytest
+from clock import grammar as with_clock
+
+import shakki_grammar as shakki
+from shakki_grammar import convert
+from shakki_grammar.course import BrokenReader
+
+from .support import BAD_PIECE, BLACK, ENGLISH, HEADER, PLACEMENT, REMATCH, ROOT, SHORT, WHITE, chunk, corpus, record
+
+
+def black(data):
+    return record(chunk("PLR", data), WHITE)
+
+
+def raised(function, *arguments):
+    with pytest.raises(shakki.FormatError) as refusal:
+        function(*arguments)
+    assert str(refusal.value) == "\n\n".join(map(str, refusal.value.diagnostics))
+    return refusal.value.diagnostics
+
+
+def unwritable():
+    return raised(convert.from_fen, "/".join(["Q" * 8] * 8))
+
+
+TEXTS = {
+    **{name: text for name, text, _ in corpus("invalid")},
+    **{name: text for name, text, expected in corpus("valid") if expected["warnings"]},
+    "english-queen": black("M1AQa1"),
+    "pawn-with-letter": black("M1APa1"),
+    "upper-case-pawn": black("M1AA1"),
+    "upper-case-square": black("M1AKA1"),
+    "space-between-pieces": black("M1Aa1 a2"),
+    "lower-case-color": black("m1A"),
+    "two-white-players": record(WHITE, "PLR03V1B"),
+    "wide-characters": black("M2李明😀a1"),
+    "combining-characters": black("M4Jo\u0308eHa1"),
+    "control-characters": black("M5\x1b[2J\u202eHa1"),
+    "later-line": record(chunk("CMT", "one\r\ntwo\rthree\n"), chunk("PLR", "M1AHa1"), WHITE),
+    "line-breaks-and-more": f"{HEADER}\r\n{BLACK}END00",
+    "fen-by-mistake": f"{PLACEMENT} w - - 0 1",
+    "pgn-by-mistake": '[Event "?"]\n\n1. e4 *',
+    "json-by-mistake": '{"version": 1}',
+    "utf-16-with-no-mark": SHORT.encode("utf-16-le")[:20],
+    "windows-1252": SHORT.replace("Lauri", "Väinö").encode("cp1252"),
+    "undecodable": HEADER.encode() + b"CMT01\x81",
+    "lone-surrogate": record("CMT01\udce4", BLACK, WHITE),
+    "too-large": HEADER + chunk("CMT", "x" * 95) * 10_000,
+}
+CASES = {
+    **{name: lambda text=text: shakki.diagnose(text) for name, text in TEXTS.items()},
+    "second-record": lambda: shakki.loads(f"{REMATCH}\n{REMATCH}").warnings,
+    "finnish-as-english": lambda: shakki.diagnose(SHORT, grammar=shakki.CHESS),
+    "finnish-letter-in-english": lambda: shakki.diagnose(ENGLISH.replace("Ra6", "Ta6"), grammar=shakki.CHESS),
+    "bad-chunk": lambda: shakki.diagnose(record("CLK08030002x0", BLACK, WHITE), grammar=with_clock),
+    "users-rule": lambda: shakki.diagnose(record(BLACK, WHITE, *["CLK0803000280"] * 2), grammar=with_clock),
+    "failing-stream": lambda: raised(shakki.load, BrokenReader(SHORT, 1)),
+    "mended": lambda: shakki.fix(SHORT.replace("17", "19")).changes,
+    "fen-symbol": lambda: raised(convert.from_fen, "8/8/8/3x4/8/8/8/8"),
+    "fen-rank": lambda: raised(convert.from_fen, "8/8/8/ppp4/8/8/8/8 w"),
+    "fen-seven-ranks": lambda: raised(convert.from_fen, "8/8/8/8/8/8/8 w"),
+    "fen-nine-ranks": lambda: raised(convert.from_fen, "8/8/8/8/8/8/8/8/8"),
+    "fen-turn": lambda: raised(convert.from_fen, f"{PLACEMENT} x - -"),
+    "fen-castling": lambda: raised(convert.from_fen, f"{PLACEMENT} w KX -"),
+    "fen-en-passant": lambda: raised(convert.from_fen, f"{PLACEMENT} w - e4"),
+    "fen-counter": lambda: raised(convert.from_fen, f"{PLACEMENT} w - - 0 -1"),
+    "epd-operation": lambda: raised(convert.from_fen, f'{PLACEMENT} w - - id "open;'),
+    "fen-too-many-pieces": unwritable,
+    "pgn-move": lambda: raised(convert.from_pgn, '[Event "?"]\n\n1. e4 e5 2. Ke3 *'),
+    "pgn-tag": lambda: raised(convert.from_pgn, '[Event "?"]\n[White Aino]\n\n1. e4 *'),
+    "json-syntax": lambda: raised(convert.from_json, '{"version": 1, x}'),
+}
+
+
+def expected():
+    _, *cases = (ROOT / "tests" / "messages.txt").read_text("utf-8").split("=== ")
+    return dict(case.rstrip("\n").split("\n", 1) for case in cases)
+
+
+def rendered(name):
+    return "\n\n".join(map(str, CASES[name]()))
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_whole_message(name):
+    assert rendered(name) == expected()[name]
+
+
+def test_no_expected_message_is_left_over():
+    assert expected().keys() == CASES.keys()
+
+
+def test_color():
+    (found,) = shakki.diagnose(BAD_PIECE)
+    assert found.render(color=True).startswith(
+        "\x1b[1;31merror[bad-piece]\x1b[0m: \x1b[1m'H' is not a piece letter\x1b[0m\n"
+    )
+
+
+def test_carets_line_up_on_an_ascii_terminal():
+    (found,) = shakki.diagnose(black("M2äöHa1"))
+    _, _, excerpt, carets, _ = found.render(encoding="ascii").encode("ascii").splitlines()
+    assert excerpt.index(b"Ha1") == carets.index(b"^")
+
+
+def test_a_record_that_shares_its_line_has_the_right_column():
+    errors = []
+    list(shakki.iter_load(io.StringIO(f"{SHORT} {BAD_PIECE}"), on_error=errors.append))
+    assert str(errors[0]).splitlines()[1:3] == [" --> <text>:1:91", "  | ...PLR17M5MarkoHa4b3Ta6c3PLR13V5..."]
