@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from functools import partial
 
 from . import faults
-from .combinators import Parser, digits, length_prefixed, located, one_of, regex, rest, seq, string, tokens
+from .combinators import Parser, digits, length_prefixed, located, one_of, regex, rest, seq, string, switch, tokens
 from .diagnostics import Span
 from .pieces import SQUARES, Color, Piece, Square, create_piece
 from .syntax import HEAD_LENGTH, TAG_LENGTH, UNKNOWN, ChessFile, Chunk, Comment, Date, Dialect, Player
@@ -47,18 +47,17 @@ def pieces(dialect: Dialect, color: Color) -> Parser[tuple[tuple[Square, Piece],
 def player(dialect: Dialect) -> Parser[Player]:
     """A color, a name and pieces. The color chooses the parser for the rest, whose pieces are of that color."""
     color = faults.bad_color(one_of({letter: color for color, letter in dialect.colors.items()}), dialect)
-    return color.bind({c: seq(name, pieces(dialect, c)).combine(partial(Player, c)) for c in Color}.__getitem__)
+    return switch(color, {c: seq(name, pieces(dialect, c)).combine(partial(Player, c)) for c in Color})
 
 
 def chunk(bodies: Mapping[str, Parser[object]]) -> Parser[Chunk[object]]:
     """Frame first, then choose by tag: ``player | unknown`` would read a corrupt PLR as an unknown chunk."""
     known = {tag: length_prefixed(size, body, recover="bad-chunk") for tag, body in bodies.items()}
-    other = length_prefixed(size, unknown)
 
     def node(value: object, text: str, start: int, end: int) -> Chunk[object]:
         return Chunk(text[start : start + TAG_LENGTH], text[start + HEAD_LENGTH : end], value, Span(start, end))
 
-    return located(tag.bind(lambda tag: known.get(tag, other)), node)
+    return located(switch(tag, known, default=length_prefixed(size, unknown)), node)
 
 
 def record(dialect: Dialect, chunk: Parser[Chunk[object]]) -> Parser[ChessFile]:

@@ -18,6 +18,8 @@ class Color(Enum):
     WHITE = "white"
     BLACK = "black"
 
+    __hash__ = object.__hash__  # Enum's own is written in Python, and the grammar looks colors up
+
 
 class Kind(Enum):
     KING = "king"

@@ -32,7 +32,7 @@ def positions(name):
 
 
 def race(*contestants):
-    """Each (function, inputs)'s microseconds for an input. They take turns in short laps, and each lap's best counts."""
+    """Each (function, inputs)'s microseconds for an input. They take turns in short laps, whose best times count."""
     count, totals = len(contestants[0][1]), [0.0] * len(contestants)
     for start in range(0, count, 200):
         best = [float("inf")] * len(contestants)
@@ -148,9 +148,7 @@ def game():
         (lambda _: campo.draw(state, color=True, reveal=True), [0]),
         (lambda _: campo.random_terrain(99, 26, 99 * 26 - 50, winnable=True), [0]),
     )
-    print(
-        f"99x26: a turn {turn / 1000:.1f} ms, revealed {whole / 1000:.1f} ms, the densest winnable field {field / 1000:.1f} ms"
-    )
+    print(f"99x26: a turn {turn / 1000:.1f} ms, revealed {whole / 1000:.1f} ms, densest field {field / 1000:.1f} ms")
 
 
 if __name__ == "__main__":

@@ -61,7 +61,7 @@ def test_the_factory_shares_its_pieces():
 
 
 def test_the_factory_names_the_choices():
-    with pytest.raises(ValueError, match="'horse' is not a kind; choose from king, queen, .*, draught-king"):
+    with pytest.raises(ValueError, match=r"'horse' is not a kind; choose from king, queen, .*, draught-king"):
         create_piece("horse", "white")
     with pytest.raises(ValueError, match="0 is not a color; choose from white, black"):
         create_piece("king", 0)
@@ -73,7 +73,7 @@ def test_plain_drawings():
 
 
 def test_the_colored_drawing():
-    light, dark, white, black, off = "\x1b[48;5;137", "\x1b[48;5;94", ";1;38;5;231m", ";38;5;16m", "\x1b[0m"
+    light, dark, white, black, off = "\x1b[48;5;108", "\x1b[48;5;65", ";1;38;5;231m", ";38;5;16m", "\x1b[0m"
     drawing = f"2 {light}{black} ⛃ {off}{dark}m   {off}\n1 {dark}{white} ♚ {off}{light}m   {off}\n   a  b"
     assert Tiny().draw(color=True) == drawing
     assert Tiny().draw(color=True, ascii=True) == drawing.replace("⛃", "d").replace("♚", "K")

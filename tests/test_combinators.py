@@ -90,6 +90,14 @@ def test_tokens_refuses_groups_and_survives_empty_matches():
     assert failure(c.tokens("a*", str), "aab") == plain("expected 'a*', but found 'b'", 2, 3)
 
 
+def test_switch_never_backs_out_of_a_case():
+    parser = c.switch(c.any_char, {"n": c.digits(1)}, default=c.rest)
+    assert (parser.parse("n1"), parser.parse("xab")) == (1, "ab")
+    assert failure(parser, "nx") == plain("expected a digit, but found 'x'", 1, 2)
+    assert failure(parser, "") == plain("expected any character, but found nothing", 0, 0)
+    assert failure(c.switch(c.any_char, {}), "ab") == plain("expected a known key before this, but found 'b'", 1, 2)
+
+
 def test_located_gives_offsets_and_keeps_the_furthest_failure():
     parser = c.string("x") >> c.located(c.digits(2).many(), lambda *parts: parts)
     assert parser.parse("x1234") == ([12, 34], "x1234", 1, 5)

@@ -188,7 +188,7 @@ def test_unknown_parts_of_a_date_take_the_defaults(given, date):
     "text",
     [
         "1.e4",
-        "% escaped\r\n{hello} 1. e4! $1 {a\r\n\r\n[b] ( c} (1. d4 (1. c4) 1... d5) ; rest ( {\r\n1/2-1/2 {after}\r\n\x1a",
+        "% x\r\n{hi} 1. e4! $1 {a\r\n\r\n[b] ( c} (1. d4 (1. c4) 1... d5) ; rest ( {\r\n1/2-1/2 {after}\r\n\x1a",
         f'[FEN "{E4} b KQkq e3 0 1"]',
         f'[Variant "From Position"][FEN "{START} w KQkq - 0 1"] ; why\n\n\n\n1. e4\n\n*',
     ],

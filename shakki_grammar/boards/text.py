@@ -7,7 +7,7 @@ from ..pieces import Color, Piece, Square, create_piece
 from .layout import Cell, rows
 
 # Of the 256 colors, these look the same in every theme. Both squares are mid-tones, so that both inks show on both.
-_SQUARE = {False: "48;5;137", True: "48;5;94"}
+_SQUARE = {False: "48;5;108", True: "48;5;65"}
 _INK = {Color.WHITE: "1;38;5;231", Color.BLACK: "38;5;16"}
 
 

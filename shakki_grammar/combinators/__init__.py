@@ -26,7 +26,7 @@ from ._parsy import (
     test_char,
 )
 from .failures import coded, fault
-from .primitives import digits, length_prefixed, located, one_of, rest, tokens
+from .primitives import digits, length_prefixed, located, one_of, rest, switch, tokens
 from .sequence import Seq, seq
 
 __all__ = [
@@ -54,6 +54,7 @@ __all__ = [
     "string",
     "string_from",
     "success",
+    "switch",
     "test_char",
     "tokens",
 ]

@@ -7,12 +7,14 @@ from collections.abc import Callable, Mapping
 from typing import TypeVar, overload
 
 from ..diagnostics import Diagnostic
-from ._parsy import Parser, Result
+from ._parsy import Parser, Result, fail
 from .failures import explain_failure
 from .steps import NOTHING, failed, step
 
 T = TypeVar("T")
 U = TypeVar("U")
+
+_NO_CASE = fail("a known key before this")
 
 
 def _rest(text: str, index: int) -> Result[str]:
@@ -69,6 +71,20 @@ def tokens(pattern: str, convert: Callable[[str], T]) -> Parser[tuple[T, ...]]:
         while (match := token.match(text, index)) and match.end() > index:
             index = match.end()
         return Result.failure(index, pattern)
+
+    return Parser(parse)
+
+
+def switch(key: Parser[U], cases: Mapping[U, Parser[T]], default: Parser[T] = _NO_CASE) -> Parser[T]:
+    """``key.bind(lambda k: cases.get(k, default))`` in one step. Unlike ``|``, it never backs out of a case."""
+    read_key, read_default = step(key), step(default)
+    read_case = {value: step(parser) for value, parser in cases.items()}
+
+    def parse(text: str, index: int) -> Result[T]:
+        chosen = read_key(text, index)
+        if not chosen.status:
+            return failed(chosen)
+        return read_case.get(chosen.value, read_default)(text, chosen.index)
 
     return Parser(parse)
 
