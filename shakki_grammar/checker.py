@@ -9,8 +9,6 @@ from .pieces import Color, Piece, Square
 from .syntax import DATE_LENGTH, END, HEAD_LENGTH, TAG_LENGTH, ChessFile, Chunk, Player, holds
 from .writer import piece_span
 
-__all__ = ["Rule"]
-
 Rule: TypeAlias = Callable[[ChessFile], Iterable[Diagnostic]]
 
 IGNORED_AFTER_END = "\x1a \t\r\n"  # white space, and DOS's end-of-file mark

@@ -11,8 +11,6 @@ from .combinators import Parser, digits, length_prefixed
 from .diagnostics import Diagnostic, Span, UnwritableError
 from .syntax import HEAD_LENGTH, MAX_DATA, TAG_LENGTH, Chunk
 
-__all__ = ["ChunkType"]
-
 T = TypeVar("T")
 
 SURROGATE = re.compile("[\ud800-\udfff]")  # a str can hold one, but no file can

@@ -19,8 +19,6 @@ from .records import Record, errors, examine, game_or_raise, promoted
 from .syntax import MAX_RECORD, ChessFile
 from .writer import write_record
 
-__all__ = ["diagnose", "dump", "dumps", "iter_load", "load", "loads", "parse"]
-
 Path: TypeAlias = str | os.PathLike[str]
 E = TypeVar("E", bound=FormatError)
 

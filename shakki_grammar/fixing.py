@@ -9,8 +9,6 @@ from .grammars import SHAKKI, Grammar
 from .records import Record, errors
 from .repair import edited
 
-__all__ = ["Fixed", "fix"]
-
 
 class Fixed(NamedTuple, Generic[AnyStr]):
     """A mended text, and a note with the code ``mended`` for each change."""

@@ -17,8 +17,6 @@ from .placement import read_placement
 from .syntax import ChessFile, Chunk, Comment, Date, Dialect, Player
 from .writer import assemble
 
-__all__ = ["Game"]
-
 T = TypeVar("T")
 
 VERSION = 12  # the specification's own

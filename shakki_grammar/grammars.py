@@ -13,8 +13,6 @@ from .combinators import Parser
 from .syntax import ChessFile, Chunk, Comment, Dialect, Player
 from .writer import write_player
 
-__all__ = ["CHESS", "SHAKKI", "Grammar"]
-
 T = TypeVar("T")
 
 
@@ -25,6 +23,11 @@ class Grammar:
     dialect: Dialect
     bodies: tuple[tuple[str, Parser[object]], ...] = field(default=(), repr=False)
     rules: tuple[Rule, ...] = field(default=(), repr=False)
+
+    @staticmethod
+    def of(dialect: Dialect) -> Grammar:
+        """The plain grammar of a dialect: CMT, PLR and the format's rules."""
+        return Grammar(dialect, rules=RULES).with_chunk(CMT).with_chunk(player_type(dialect))
 
     def with_chunk(self, chunk_type: ChunkType[T], *, replace: bool = False) -> Grammar:
         """A grammar that also reads this type of chunk."""
@@ -59,7 +62,5 @@ def player_type(dialect: Dialect) -> ChunkType[Player]:
     return ChunkType("PLR", Player, parser=grammar.player(dialect), write=partial(write_player, dialect))
 
 
-SHAKKI, CHESS = (
-    Grammar(dialect, rules=RULES).with_chunk(CMT).with_chunk(player_type(dialect))
-    for dialect in (grammar.FINNISH, grammar.ENGLISH)
-)
+SHAKKI = Grammar.of(grammar.FINNISH)
+CHESS = Grammar.of(grammar.ENGLISH)

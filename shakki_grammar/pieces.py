@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import TypeAlias, TypeVar
 
-__all__ = ["Color", "Kind", "Piece", "Square", "create_piece"]
-
 Square: TypeAlias = str
 """A file letter and a rank number, such as ``"a4"``."""
 

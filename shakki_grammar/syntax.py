@@ -10,8 +10,6 @@ from typing import Generic, TypeGuard, TypeVar
 from .diagnostics import Diagnostic, Span
 from .pieces import Color, Kind, Piece, Square
 
-__all__ = ["UNKNOWN", "ChessFile", "Chunk", "Comment", "Date", "Dialect", "Player"]
-
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 
@@ -37,6 +35,12 @@ class Dialect:
     rook: str
     bishop: str
     knight: str
+
+    def __post_init__(self) -> None:
+        pieces = {self.king, self.queen, self.rook, self.bishop, self.knight}
+        are_capitals = all(len(letter) == 1 and letter.isupper() for letter in (*pieces, self.white, self.black))
+        if not are_capitals or len(pieces) < 5 or self.white == self.black:
+            raise ValueError("a dialect needs a different capital letter for each color, and for each kind of piece")
 
     @property
     def colors(self) -> Mapping[Color, str]:

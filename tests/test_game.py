@@ -7,6 +7,7 @@ import pytest
 
 import shakki_grammar as shakki
 from shakki_grammar import Color, Date, Game, UnwritableError, create_piece, dumps, loads
+from shakki_grammar.grammars import player_type
 from shakki_grammar.writer import assemble
 
 from .support import BLACK, ENGLISH, PLACEMENT, REMATCH, SHORT, WHITE, chunk, record
@@ -85,7 +86,7 @@ def test_a_date_can_be_impossible_or_at_its_limits():
     assert dumps(Game.new("A", "B", date=Date(31, 12, 9999), version=0)).startswith("SHAKKI0031129999")
 
 
-PLR = shakki.grammars.player_type(GAME.tree.dialect)
+PLR = player_type(GAME.tree.dialect)
 
 
 @pytest.mark.parametrize(
