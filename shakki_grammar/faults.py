@@ -11,7 +11,7 @@ from .syntax import Dialect
 
 T = TypeVar("T")
 
-_CUT_SHORT = "truncated", "the text ends before the record does", "was the file cut short?"
+_CUT_SHORT = "truncated", "the text ends before the record does", hints.cut_short
 _truncated = fault(*_CUT_SHORT)
 _line_break = fault("line-break", hints.LINE_BREAK, hints.ONE_LINE)
 _interrupted = eof >> _truncated | peek(char_from("\r\n")) >> _line_break

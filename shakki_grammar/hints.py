@@ -46,6 +46,10 @@ def magic(dialect: Dialect, text: str, at: int) -> str:
     return next(guesses, f"a record starts like {example(dialect)}")
 
 
+def cut_short(text: str, at: int) -> str:
+    return "the file is empty" if not text or text.isspace() else "was the file cut short?"
+
+
 def end(text: str, at: int) -> str:
     miscased = text[:at][-len(END) :].upper() == END
     return f"letter case matters: write {END}" if miscased else f"end the record with {END}"
@@ -79,9 +83,15 @@ def square(dialect: Dialect, text: str, at: int) -> str:
         return f"piece letters are upper case: write {found[0].upper()}{text[at + 1 : at + 3]}"
     if found[:1] in (" ", ","):
         return f"pieces follow each other with no separator: remove the {quoted(found[0])}"
+    if at == 2 + len(name := _name(text)) and found.isalpha():
+        return f"the name was read as {quoted(name)}; if it is longer, correct its length"
     return "a square is a letter from a to h and a digit from 1 to 8"
 
 
 def owner(data: str, at: int) -> str:
-    """The label of a fault among a player's pieces, by which point the name has been parsed."""
-    return f"in {data[2 : 2 + int(data[1])]}'s pieces"
+    return f"in {_name(data)}'s pieces"
+
+
+def _name(data: str) -> str:
+    """Of a player with a fault among its pieces, by which point the grammar has accepted the name."""
+    return data[2 : 2 + int(data[1])]

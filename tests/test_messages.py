@@ -35,6 +35,7 @@ TEXTS = {
     "upper-case-pawn": black("M1AA1"),
     "upper-case-square": black("M1AKA1"),
     "space-between-pieces": black("M1Aa1 a2"),
+    "name-length-too-small": black("M4MarkoKa4"),
     "lower-case-color": black("m1A"),
     "two-white-players": record(WHITE, "PLR03V1B"),
     "wide-characters": black("M2李明😀a1"),

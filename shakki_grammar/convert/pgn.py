@@ -23,6 +23,7 @@ from .reading import Fault, Options, attempt, only_game, parsed
 if TYPE_CHECKING:
     import chess
 
+_NO_COMMENTS = "PGN comments are left out"
 _USED_TAGS = ("White", "Black", "Date", "FEN", "SetUp", "Variant")
 _CHESS960 = ("chess960", "fischerandom", "fischerrandom")
 _VARIANTS = ("", "standard", "normal", "chess", "fromposition", *_CHESS960)
@@ -37,7 +38,7 @@ def read(cursor: Cursor, options: Options) -> Iterator[Record]:
             if found.tags or found.result or any(token.kind != "comment" for token in found.moves):
                 yield _game(found, options)
             elif found.moves:
-                options.on_loss("PGN comments are left out")
+                options.on_loss(_NO_COMMENTS)
 
     require_chess()
     for source in pgn_syntax.blocks(cursor):
@@ -56,16 +57,14 @@ def _game(text: GameText, options: Options) -> Game:
     board = _start(tags)
     for move in moves:
         _play(board, move)
-    position = fen.line.parse(board.fen())
-    game = make_game(position.pieces, position.state, _details(tags, options))
     if moves:
         options.on_loss("a PGN game's moves are left out: the record has its final position")
-    for comment in (token.text.strip("{;}").strip() for token in text.moves if token.kind == "comment"):
-        if moves or len(comment) > MAX_DATA:  # with no moves, a comment is about the position
-            options.on_loss("PGN comments are left out")
-        else:
-            game = game.add_comment(comment)
-    return game
+    comments = [token.text[1:].removesuffix("}").strip() for token in text.moves if token.kind == "comment"]
+    kept = [] if moves else [comment for comment in comments if len(comment) <= MAX_DATA]  # they are about the position
+    if kept != comments:
+        options.on_loss(_NO_COMMENTS)
+    position = fen.line.parse(board.fen())
+    return make_game(position.pieces, position.state, _details(tags, options), kept)
 
 
 def _require_a_game(text: GameText, tags: Mapping[str, Token], moves: list[Token]) -> None:

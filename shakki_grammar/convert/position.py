@@ -1,7 +1,7 @@
 """Puts a position's state and full names into a game, and takes out what still holds of them."""
 
 import datetime
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import NamedTuple, TypeAlias, TypeVar
 
@@ -9,9 +9,10 @@ from ..chunk_type import ChunkType
 from ..diagnostics import CorruptedChessFileError, quoted
 from ..game import VERSION, Game, build, player_chunks
 from ..grammar import FINNISH
+from ..grammars import CMT
 from ..pieces import FILES, Color, Kind, Piece, Square, create_piece
 from ..placement import write_placement
-from ..syntax import MAX_DATA, MAX_NAME, Chunk, Date
+from ..syntax import MAX_DATA, MAX_NAME, Chunk, Comment, Date
 from .chunks import FULL_NAME, GIVEN_FOR, STATE, FullName, GivenFor, State
 
 T = TypeVar("T")
@@ -34,9 +35,9 @@ def ignore(loss: str) -> None:
     """The `on_loss` of a caller who does not ask."""
 
 
-def make_game(pieces: Mapping[Square, Piece], state: State, details: Details) -> Game:
+def make_game(pieces: Mapping[Square, Piece], state: State, details: Details, comments: Iterable[str] = ()) -> Game:
     white, black, date = details
-    chunks: list[Chunk[object]] = []
+    chunks: list[Chunk[object]] = [CMT.chunk(Comment(text)) for text in comments]
     players = player_chunks(FINNISH, white[:MAX_NAME], black[:MAX_NAME], pieces)
     # With a PLR chunk between ours, a miscounted size cannot be read as swallowing the next one, and can be mended.
     for player, name in zip(players, (white, black), strict=True):
