@@ -61,17 +61,14 @@ def search(text: str, start: int, grammar: Grammar) -> Repair | None:
         return None
     best, *others = sound.values()
     if others:
-        rival = next(iter(sorted(set(others[0].edits) - set(best.edits), key=_start)), others[0].edits[0])
+        shared = set(best.edits)
+        rival = min(others[0].edits, key=shared.__contains__)  # the first edit that differs
         help = "there is more than one way to mend this, so `shakki fix` leaves it to you"
         related = (Related(rival.span, f"another way would have {rival.done}"),)
         return Repair(replace(best.diagnostic, help=help, related=related), ())
     if next(candidates, None):
         return Repair(replace(best.diagnostic, help="there are too many ways to try, so `shakki fix` leaves it"), ())
     return best
-
-
-def _start(edit: Edit) -> int:
-    return edit.span.start
 
 
 def _is_sound(text: str, start: int, grammar: Grammar) -> bool:

@@ -43,6 +43,8 @@ def test_parse_never_guesses_at_a_size():
         (BAD_PIECE.replace("0507", "0513"), [("bad-date", 10), ("bad-piece", 28)]),
         ("SHAKKIxx05132001" + BLACK + "END00", [("bad-version", 6), ("bad-date", 10), ("missing-player", 38)]),
         (MISCOUNTED.replace("0507", "3102"), [("impossible-date", 8), ("wrong-size", 19)]),
+        ("SHAKKI1232", [("bad-date", 8)]),
+        ("SHAKKI1232\n", [("bad-date", 8)]),
         (HEADER + BLACK + "PLR0", [("truncated", 42)]),
         ("SHAKKI1\n05072001" + BLACK + WHITE + "END00", [("bad-version", 6)]),
         (record(BLACK, WHITE, "CMT01\udce4"), [("bad-encoding", 61)]),

@@ -77,7 +77,9 @@ def test_a_bad_placement(placement):
 )
 def test_an_edit_changes_nothing_else(edited, black, white, more):
     assert dumps(edited) == record("XYZ02ab", black, "CMT02hi", white, more)
-    assert edited.board == loads(dumps(edited)).board
+    again = loads(dumps(edited))
+    assert (edited.board, edited.tree.span) == (again.board, again.tree.span)
+    assert [chunk.span for chunk in edited.tree.chunks] == [chunk.span for chunk in again.tree.chunks]
 
 
 def test_a_date_can_be_impossible_or_at_its_limits():

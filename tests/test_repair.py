@@ -33,6 +33,15 @@ def test_byte_counts_must_fall_on_whole_characters_and_make_a_sound_record(fault
     assert declined(record("CMT04äö", "PLR05V3ÄA", faulty))
 
 
+def test_a_name_of_one_wide_character():
+    assert shakki.fix(record("PLR08M3李Ka1", "PLR04V2Ä")).text == record("PLR06M1李Ka1", "PLR03V1Ä")
+
+
+def test_no_size_is_over_99():
+    assert declined(record(BLACK, WHITE, "CMT50" + "x" * 100))[0].code == "bad-size"
+    assert "wrong-size" not in str(declined(record(BLACK, WHITE, "CMT50" + "1" * 100)))
+
+
 def test_two_kinds_that_agree_are_one_way():
     assert shakki.fix(record("CMT05Hyvä", BLACK, WHITE)).text == record("CMT04Hyvä", BLACK, WHITE)
 
