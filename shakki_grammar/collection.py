@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Generator, Iterator, Sequence
+from typing import NamedTuple
 
 from . import framing
 from .checker import IGNORED_AFTER_END
@@ -15,36 +16,59 @@ HORIZON = MAX_RECORD + 50_000  # the most that is held: a record, and the white 
 MAX_SKIP = 10 * MAX_RECORD  # how far to look for the next record; the stream may be endless
 
 _WINDOWS = (1024, 32_768, HORIZON)
+_OVERLAP = 1000  # left for the next look, since a header may lie across the horizon
 _DAMAGED_RECORD = re.compile(f"(?<=[\r\n])[^\r\n]*{END}[ \t]*(?![^\r\n])")
+
+
+class _Extent(NamedTuple):
+    """Offsets in the text ahead of the cursor."""
+
+    grammar: Grammar
+    start: int  # of the header
+    stop: int  # of the chain of chunks
+    length: int  # up to the next record
+    has_end: bool
+    goes_on: bool  # the next record is beyond the horizon
+
+    @property
+    def is_too_large(self) -> bool:
+        if self.has_end:
+            return self.stop + len(END) - self.start > MAX_RECORD
+        return self.goes_on or self.length - self.start > MAX_RECORD
 
 
 def records(cursor: Cursor, grammars: Sequence[Grammar]) -> Iterator[Record]:
     """Each record, read by the first grammar that has its header. A stream that fails raises at the end."""
     followed_to = 0  # a chain that failed is not followed again from each header in it, which would be quadratic
     while True:
-        for size in _WINDOWS:
-            text = cursor.peek(size)
-            start = framing.record_start(text)
-            grammar = next((g for g in grammars if text.startswith(g.dialect.magic, start)), grammars[0])
-            reach = _resume(text, start, grammar) if cursor.offset < followed_to else None
-            stop = framing.chain_stop(text[:reach], start + grammar.dialect.chunks_offset)
-            length = _length(text, start, stop, grammar)
-            if len(text) < size or (length and stop + len(END) <= size):
+        extent = _measure(cursor, grammars, past_headers=cursor.offset >= followed_to)
+        if not extent.has_end:
+            if cursor.is_cut_short(extent.length):
                 break
-        is_endless = length is None and len(text) == HORIZON
-        length = length or len(text)
-        has_end = stop < length and text.startswith(END, stop)
-        if not has_end and cursor.is_cut_short(length):
-            break
-        followed_to = max(followed_to, cursor.offset + stop) if not has_end else followed_to
-        source = cursor.take(length)
-        is_too_large = (stop + len(END) if has_end else length) - start > MAX_RECORD or (is_endless and not has_end)
-        yield Record(source, grammar, _too_large(source, start, grammar)) if is_too_large else examine(source, grammar)
-        if is_endless and not (yield from _skip(cursor, grammar, said=is_too_large)):
+            followed_to = max(followed_to, cursor.offset + extent.stop)
+        source = cursor.take(extent.length)
+        yield _too_large(source, extent) if extent.is_too_large else examine(source, extent.grammar)
+        if extent.goes_on and not (yield from _skip(cursor, extent.grammar, said=extent.is_too_large)):
             return
         if not cursor.peek(1):
             break
     cursor.finish(CorruptedChessFileError)
+
+
+def _measure(cursor: Cursor, grammars: Sequence[Grammar], *, past_headers: bool) -> _Extent:
+    """Look further and further ahead, until both the end of the chain and the next record are in sight."""
+    for size in _WINDOWS:
+        text = cursor.peek(size)
+        start = framing.record_start(text)
+        grammar = next((g for g in grammars if text.startswith(g.dialect.magic, start)), grammars[0])
+        reach = None if past_headers else _resume(text, start, grammar)
+        stop = framing.chain_stop(text[:reach], start + grammar.dialect.chunks_offset)
+        length = _length(text, start, stop, grammar)
+        if len(text) < size or (length and stop + len(END) <= size):
+            break
+    goes_on = length is None and len(text) == HORIZON
+    length = HORIZON - _OVERLAP if goes_on else length or len(text)
+    return _Extent(grammar, start, stop, length, text.startswith(END, stop, length), goes_on)
 
 
 def _resume(text: str, at: int, grammar: Grammar) -> int | None:
@@ -70,10 +94,12 @@ def _swallows(text: str, inner: int, grammar: Grammar) -> bool:
     return text.startswith(END, framing.chain_stop(text, chunks)) and not examine(Source(text), grammar).game
 
 
-def _too_large(source: Source, start: int, grammar: Grammar) -> tuple[Diagnostic, ...]:
-    is_record = source.text.startswith(grammar.dialect.magic, start)
-    help = "a collection has one record a line" if is_record else f"nor does it start with {grammar.dialect.magic}"
-    return source.locate([too_large("record", MAX_RECORD, min(start, len(source.text) - MAX_RECORD), help)])
+def _too_large(source: Source, extent: _Extent) -> Record:
+    magic = extent.grammar.dialect.magic
+    is_record = source.text.startswith(magic, extent.start)
+    help = "a collection has one record a line" if is_record else f"nor does it start with {magic}"
+    fault = too_large("record", MAX_RECORD, min(extent.start, len(source.text) - MAX_RECORD), help)
+    return Record(source, extent.grammar, source.locate([fault]))
 
 
 def _skip(cursor: Cursor, grammar: Grammar, *, said: bool) -> Generator[Record, None, bool]:
@@ -81,10 +107,10 @@ def _skip(cursor: Cursor, grammar: Grammar, *, said: bool) -> Generator[Record, 
     for _ in range(MAX_SKIP // MAX_RECORD):
         text = cursor.peek(HORIZON)
         length = _resume(text, 0, grammar)
-        is_last = length is not None or len(text) < HORIZON
-        yield Record(cursor.take(MAX_RECORD if not is_last else len(text) if length is None else length), grammar)
-        if is_last:
+        if length is not None or len(text) < HORIZON:
+            yield Record(cursor.take(len(text) if length is None else length), grammar)
             return True
+        yield Record(cursor.take(MAX_RECORD), grammar)
     if not said:
         message = f"no record starts within {MAX_SKIP:,} characters, so reading stops"
         yield Record(source := cursor.take(1), grammar, source.locate([Diagnostic("too-large", message, Span(0, 0))]))

@@ -5,6 +5,7 @@ import pytest
 
 import shakki_grammar as shakki
 from shakki_grammar import framing
+from shakki_grammar.collection import HORIZON
 
 from .support import BAD_PIECE, BLACK, ENGLISH, HEADER, MISCOUNTED, REMATCH, SHORT, WHITE, chunk, places, record
 
@@ -105,7 +106,7 @@ def test_records_of_any_length_up_to_the_limit(length):
     assert shakki.load(io.StringIO(text)) == shakki.loads(text)
 
 
-@pytest.mark.parametrize("length", [1_000_001, 3_000_000])
+@pytest.mark.parametrize("length", [1_000_001, HORIZON - 3, 3_000_000])
 def test_a_record_over_the_limit(length):
     text = sized(length)
     assert read(f"{SHORT}\n{text}\n{BAD_PIECE}") == ["Marko", ("too-large", 2), ("bad-piece", 3)]

@@ -39,7 +39,9 @@ def test_a_name_of_one_wide_character():
 
 def test_no_size_is_over_99():
     assert declined(record(BLACK, WHITE, "CMT50" + "x" * 100))[0].code == "bad-size"
-    assert "wrong-size" not in str(declined(record(BLACK, WHITE, "CMT50" + "1" * 100)))
+    # Written as three digits, 100 would read as 10 and one more character, and then a chunk would lead to the end.
+    sound = record(BLACK, WHITE, chunk("CMT", "x" * 9), chunk("XYZ", "x" * 86))
+    assert shakki.fix(sound.replace("CMT09", "CMT50")).text == sound
 
 
 def test_two_kinds_that_agree_are_one_way():

@@ -103,7 +103,6 @@ def _converted(cursor: Cursor, args: Namespace, console: Console) -> Iterator[st
 
 def _is_input(output: str, file: str) -> bool:
     with suppress(OSError, ValueError, AttributeError):  # either may not exist, and standard input may be no file
-        return os.path.isfile(output) and os.path.samestat(
-            os.stat(output), os.stat(sys.stdin.fileno() if file == "-" else file)
-        )
+        source = os.stat(sys.stdin.fileno() if file == "-" else file)
+        return os.path.isfile(output) and os.path.samestat(os.stat(output), source)
     return False
