@@ -1,3 +1,5 @@
+import string
+
 import pytest
 
 import shakki_grammar as shakki
@@ -53,6 +55,12 @@ def test_parse_never_guesses_at_a_size():
 )
 def test_each_fault_is_found_once(text, expected):
     assert places(shakki.diagnose(text)) == expected
+
+
+def test_only_five_capitals_are_piece_letters():
+    for letter in string.ascii_uppercase + "ÄΩ":
+        expected = [] if letter in "KDTLR" else [("bad-piece", 24)]
+        assert places(shakki.diagnose(record(f"PLR06M1A{letter}a1", WHITE))) == expected
 
 
 def test_spans_cover_the_smallest_part():

@@ -228,6 +228,12 @@ def test_junk_is_an_error_and_never_a_position(text, code):
     assert refusal(from_pgn, text).code == code
 
 
+def test_half_a_game_does_not_pass_for_a_whole_one():
+    assert read('[Event "?"]\n\n1. e4 e5\n[%clk 1]\n2. Nf3 *') == [("bad-pgn", 4)]
+    assert "may have been cut short" in with_losses(from_pgn, "1. e4 e5")[1][-1]
+    assert "may have been cut short" not in with_losses(from_pgn, "1. e4 e5 *")[1][-1]
+
+
 def test_many_games_go_on_past_bad_ones():
     games = ["1. e4 *", "1. e5 *", "1. e4 {open", "*", "1. e4"]
     text = "".join(f'[Event "?"]\n\n{moves}\n\n' for moves in games)

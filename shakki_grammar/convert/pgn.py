@@ -59,6 +59,8 @@ def _game(text: GameText, options: Options) -> Game:
         _play(board, move)
     if moves:
         options.on_loss("a PGN game's moves are left out: the record has its final position")
+        if not text.result:
+            options.on_loss("a PGN game has no result after its moves, so it may have been cut short")
     comments = [token.text[1:].removesuffix("}").strip() for token in text.moves if token.kind == "comment"]
     kept = [] if moves else [comment for comment in comments if len(comment) <= MAX_DATA]  # they are about the position
     if kept != comments:

@@ -80,7 +80,8 @@ def blocks(cursor: Cursor) -> Iterator[Source]:
         nonlocal has_moves, has_ended, in_comment
         line = line.strip()
         # An Event tag counts even in a comment, which is likelier to be unclosed than to quote one.
-        if line.startswith('[Event "' if in_comment else "["):
+        # Among the moves, only what looks like a tag counts, or half a game would pass for a whole one.
+        if re.match(r'\[Event "' if in_comment else r'\[\s*\w+\s*"' if has_moves and not has_ended else r"\[", line):
             is_first = has_moves
             has_moves = has_ended = in_comment = False
             return is_first
