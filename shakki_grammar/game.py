@@ -50,7 +50,7 @@ class Game:
         """A game of FEN's piece placement, or of a mapping. By default, the starting position, dated today."""
         pieces = read_placement(placement) if isinstance(placement, str) else placement
         chunks = player_chunks(grammar.dialect, white, black, ChessBoard() if pieces is None else pieces)
-        return build(grammar.dialect, version, _date(date or datetime.date.today()), chunks)
+        return build(grammar.dialect, version, date or datetime.date.today(), chunks)
 
     @property
     def version(self) -> int:
@@ -102,7 +102,7 @@ class Game:
         return self._with_player(replace(owner, name=name), owner.placements)
 
     def with_date(self, date: Date | datetime.date) -> Game:
-        return build(self.tree.dialect, self.version, _date(date), self.tree.chunks)
+        return build(self.tree.dialect, self.version, date, self.tree.chunks)
 
     def add_comment(self, text: str) -> Game:
         return self.add(CMT, Comment(text))
@@ -166,9 +166,9 @@ def player_chunks(dialect: Dialect, white: str, black: str, pieces: Mapping[Squa
     return [player_type(dialect).chunk(player) for player in players]
 
 
-def build(dialect: Dialect, version: int, date: Date, chunks: Iterable[Chunk[object]]) -> Game:
+def build(dialect: Dialect, version: int, date: Date | datetime.date, chunks: Iterable[Chunk[object]]) -> Game:
     """The game of these parts, or `UnwritableError` if its file would not load."""
-    tree = assemble(dialect, version, date, chunks)
+    tree = assemble(dialect, version, Date(date.day, date.month, date.year), chunks)
     diagnostics = checker.apply(checker.RULES, tree)
     for diagnostic in diagnostics:
         if diagnostic.severity == "error":
@@ -189,7 +189,3 @@ def _piece(piece: Piece) -> Piece:
     if not isinstance(piece, Piece):
         raise TypeError(f"expected a Piece from create_piece, not {piece!r}")
     return piece
-
-
-def _date(date: Date | datetime.date) -> Date:
-    return Date(date.day, date.month, date.year)

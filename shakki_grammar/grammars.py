@@ -64,3 +64,8 @@ def player_type(dialect: Dialect) -> ChunkType[Player]:
 
 SHAKKI = Grammar.of(grammar.FINNISH)
 CHESS = Grammar.of(grammar.ENGLISH)
+
+
+def grammars_with(own: Grammar | None) -> tuple[Grammar, ...]:
+    """The grammars that a record's header chooses from. A user's own comes first, and so reads its dialect."""
+    return (own, SHAKKI, CHESS) if own else (SHAKKI, CHESS)

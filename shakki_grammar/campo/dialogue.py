@@ -81,9 +81,9 @@ class Dialogue:
         self.write(draw(state, legend=legend, reveal=reveal, color=self.color).removesuffix("\n"))
 
     def _yes_or_no(self, answer: str) -> bool | None:
-        return (
-            True if is_word(answer, "yes", self.language) else False if is_word(answer, "no", self.language) else None
-        )
+        if is_word(answer, "yes", self.language):
+            return True
+        return False if is_word(answer, "no", self.language) else None
 
     def _ask_number(self, what: str, allowed: range, default: int | None = None, why: str | None = None) -> int:
         def number(answer: str) -> int | None:

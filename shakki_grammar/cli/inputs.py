@@ -7,14 +7,13 @@ from contextlib import contextmanager
 from ..cursor import Cursor
 from ..diagnostics import Diagnostic
 from ..game import Game
-from ..grammars import CHESS, SHAKKI, Grammar
+from ..grammars import Grammar, grammars_with
 from ..records import Record, errors, promoted
 from .console import Console, input_file
 
 
 def grammars(args: Namespace) -> tuple[Grammar, ...]:
-    """A user's grammar comes first, and so reads the records of its dialect."""
-    return (args.grammar, SHAKKI, CHESS) if args.grammar else (SHAKKI, CHESS)
+    return grammars_with(args.grammar)
 
 
 @contextmanager

@@ -8,10 +8,10 @@ from typing import TypeVar
 from ..chunk_type import ChunkType
 from ..combinators import rest
 from ..cursor import Cursor
-from ..diagnostics import CorruptedChessFileError, Diagnostic, Source, Span
+from ..diagnostics import CorruptedChessFileError, Diagnostic, Span
 from ..files import loads
 from ..game import Game
-from ..grammars import Grammar, player_type
+from ..grammars import Grammar, grammars_with, player_type
 from ..pieces import Color, choose, create_piece
 from ..records import Record
 from ..syntax import MAX_RECORD, Chunk, Date, Dialect, Player
@@ -47,7 +47,7 @@ def _chunk_to_json(chunk: Chunk[object]) -> dict[str, object]:
 
 def from_json(text: str | bytes, *, grammar: Grammar | None = None) -> Game:
     """The game of one JSON record, in the dialect that it names, or `FormatError`."""
-    return only_game(read, text, Options(grammars=(grammar, *Options().grammars) if grammar else Options().grammars))
+    return only_game(read, text, Options(grammars=grammars_with(grammar)))
 
 
 def read(cursor: Cursor, options: Options) -> Iterator[Record]:
@@ -61,9 +61,9 @@ def read(cursor: Cursor, options: Options) -> Iterator[Record]:
             raise Fault(Diagnostic("bad-json", f"this is not JSON: {error.msg.removesuffix(' at')}", span)) from None
         except CorruptedChessFileError as error:
             first = error.diagnostics[0]
-            raise Fault(Diagnostic(first.code, first.message, whole(Source(text)))) from None
+            raise Fault(Diagnostic(first.code, first.message, whole(text))) from None
         except (ValueError, RecursionError) as error:
-            raise Fault(Diagnostic("bad-json", str(error), whole(Source(text)))) from None
+            raise Fault(Diagnostic("bad-json", str(error), whole(text))) from None
 
     is_whole = False
 

@@ -49,7 +49,7 @@ def make_game(pieces: Mapping[Square, Piece], state: State, details: Details, co
         chunks.append(STATE.chunk(state))
     if _fitted(state, pieces) != state:
         chunks.append(GIVEN_FOR.chunk(GivenFor(write_placement(pieces))))
-    return build(FINNISH, VERSION, Date(date.day, date.month, date.year), chunks)
+    return build(FINNISH, VERSION, date, chunks)
 
 
 def state_of(game: Game, on_loss: OnLoss) -> State:

@@ -10,7 +10,7 @@ from ..combinators.failures import explain_failure
 from ..cursor import Cursor, too_large
 from ..diagnostics import Diagnostic, FormatError, Source, Span, UnwritableError
 from ..game import Game
-from ..grammars import CHESS, SHAKKI, Grammar
+from ..grammars import SHAKKI, Grammar, grammars_with
 from ..records import Record, errors
 from .position import Details, OnLoss, ignore
 
@@ -20,7 +20,7 @@ T = TypeVar("T")
 class Options(NamedTuple):
     details: Details = Details()
     on_loss: OnLoss = ignore
-    grammars: tuple[Grammar, ...] = (SHAKKI, CHESS)
+    grammars: tuple[Grammar, ...] = grammars_with(None)
 
 
 class Fault(Exception):
@@ -54,12 +54,12 @@ def grouped(cursor: Cursor, starts_record: Callable[[str], bool], limit: int) ->
         yield first._replace(text="".join(lines))
 
 
-def whole(source: Source) -> Span:
-    return Span(len(source.text) - len(source.text.lstrip()), len(source.text.rstrip()))
+def whole(text: str) -> Span:
+    return Span(len(text) - len(text.lstrip()), len(text.rstrip()))
 
 
 def unwritable(source: Source, error: UnwritableError) -> tuple[Diagnostic, ...]:
-    return source.locate([Diagnostic("unwritable", str(error), whole(source))])
+    return source.locate([Diagnostic("unwritable", str(error), whole(source.text))])
 
 
 def attempt(source: Source, games: Callable[[str], Iterator[Game]]) -> Iterator[Record]:
@@ -95,7 +95,7 @@ def only_game(read: Callable[[Cursor, Options], Iterator[Record]], text: str | b
         if record.game and games:
             message, help = "there is a second position", "read many with convert.iter_games"
             raise FormatError(
-                record.source.locate([Diagnostic("trailing-data", message, whole(record.source), help=help)])
+                record.source.locate([Diagnostic("trailing-data", message, whole(record.source.text), help=help)])
             )
         games += [record.game] if record.game else []
     return games[0]
