@@ -13,7 +13,8 @@ class Clock:
     black: int
 
 
-CLOCK = ChunkType("CLK", Clock, seq(digits(4), digits(4)).combine(Clock), lambda c: f"{c.white:04}{c.black:04}")
+clock = seq(digits(4), digits(4)).combine(Clock)
+CLOCK = ChunkType("CLK", Clock, clock, write=lambda value: f"{value.white:04}{value.black:04}")
 
 
 def at_most_one_clock(file: ChessFile) -> Iterator[Diagnostic]:

@@ -18,11 +18,19 @@ class Moves:
     moves: tuple[Move, ...]
 
 
-square = coded(regex("[a-h][1-8]"), "bad-move", "{found} is not a square", "a move is two squares: e2e4", width=2)
+square = coded(
+    regex("[a-h][1-8]"),
+    "bad-move",
+    "{found} is not a square",
+    "a move is two squares: e2e4",
+    width=2,
+)
 move = seq(square, square).combine(Move)
 moves = move.sep_by(string(","), min=1).map(tuple).map(Moves)
 
-MOVES = ChunkType("MOV", Moves, moves, write=lambda line: ",".join(m.origin + m.target for m in line.moves))
+MOVES = ChunkType(
+    "MOV", Moves, moves, write=lambda line: ",".join(m.origin + m.target for m in line.moves)
+)
 
 
 def every_move_has_a_piece(file: ChessFile) -> Iterator[Diagnostic]:
@@ -34,7 +42,9 @@ def every_move_has_a_piece(file: ChessFile) -> Iterator[Diagnostic]:
         for number, step in enumerate(chunk.value.moves):
             if step.origin not in occupied:
                 start = chunk.data_span.start + len("e2e4,") * number
-                yield Diagnostic("empty-origin", f"there is no piece on {step.origin}", Span(start, start + 2))
+                yield Diagnostic(
+                    "empty-origin", f"there is no piece on {step.origin}", Span(start, start + 2)
+                )
                 break
             occupied = occupied - {step.origin} | {step.target}
 

@@ -1,22 +1,33 @@
-"""Read, check, mend and write SHAKKI, a chunk-based text format for chess positions."""
+"""Read, check, mend and write SHAKKI, a chunk-based text format for chess positions.
 
+To see how it works, start with `grammar.py`, which is the format. `syntax.py` has the tree that
+the grammar gives, `checker.py` has the rules, and `api.py` has `load` and `dump`.
+"""
+
+from .api import check, diagnose, dump, dumps, iter_load, load, loads, parse
 from .boards import Board, ChessBoard, DraughtsBoard
 from .checker import Rule
-from .chunk_type import ChunkType
-from .diagnostics import CorruptedChessFileError, Diagnostic, FormatError, Location, Related, Span, UnwritableError
-from .files import diagnose, dump, dumps, iter_load, load, loads, parse
+from .diagnostics import (
+    CorruptedChessFileError,
+    Diagnostic,
+    FormatError,
+    Location,
+    Related,
+    Span,
+    UnwritableError,
+)
+from .extension import CHESS, SHAKKI, ChunkType, Grammar
 from .fixing import Fixed, fix
 from .game import Game
-from .grammars import CHESS, SHAKKI, Grammar
 from .pieces import Color, Kind, Piece, Square, create_piece
-from .records import check
 from .syntax import UNKNOWN, ChessFile, Chunk, Comment, Date, Dialect, Player
 
 __version__ = "0.1.0"
 
 __all__ = [
-    "CHESS", "SHAKKI", "UNKNOWN", "Board", "ChessBoard", "ChessFile", "Chunk", "ChunkType", "Color", "Comment",
-    "CorruptedChessFileError", "Date", "Diagnostic", "Dialect", "DraughtsBoard", "Fixed", "FormatError", "Game",
-    "Grammar", "Kind", "Location", "Piece", "Player", "Related", "Rule", "Span", "Square", "UnwritableError", "check",
-    "create_piece", "diagnose", "dump", "dumps", "fix", "iter_load", "load", "loads", "parse",
+    "CHESS", "SHAKKI", "UNKNOWN", "Board", "ChessBoard", "ChessFile", "Chunk", "ChunkType", "Color",
+    "Comment", "CorruptedChessFileError", "Date", "Diagnostic", "Dialect", "DraughtsBoard", "Fixed",
+    "FormatError", "Game", "Grammar", "Kind", "Location", "Piece", "Player", "Related", "Rule",
+    "Span", "Square", "UnwritableError", "check", "create_piece", "diagnose", "dump", "dumps",
+    "fix", "iter_load", "load", "loads", "parse",
 ]  # fmt: skip

@@ -1,3 +1,5 @@
+"""Lets `python -m shakki_grammar` run the `shakki` command."""
+
 import sys
 
 from .cli.shakki import main

@@ -1,111 +1,167 @@
-"""The rules that syntax cannot say: one small function each, from a tree to diagnostics."""
+"""The rules that syntax cannot say. Each is one small function from a tree to diagnostics."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeAlias
 
-from .chunk_type import SURROGATE
 from .diagnostics import Diagnostic, Related, Span, quoted
+from .frames import END
+from .grammar import AFTER_RECORD
 from .pieces import Color, Piece, Square
-from .syntax import DATE_LENGTH, END, HEAD_LENGTH, TAG_LENGTH, ChessFile, Chunk, Player, holds
-from .writer import piece_span
+from .syntax import DATE_WIDTH, ChessFile, Chunk, Dialect, Player, is_player
+from .writer import SURROGATE, piece_spans
 
 Rule: TypeAlias = Callable[[ChessFile], Iterable[Diagnostic]]
+"""A function that gives a diagnostic for each place where a tree breaks a rule."""
 
-IGNORED_AFTER_END = "\x1a \t\r\n"  # white space, and DOS's end-of-file mark
 
-
-def bodies_parse(file: ChessFile) -> Iterator[Diagnostic]:
+def all_data_parsed(file: ChessFile) -> Iterator[Diagnostic]:
+    """Report the faults that the grammar left in the tree."""
     for chunk in file.chunks:
         if isinstance(chunk.value, Diagnostic):
             yield chunk.value
 
 
 def text_is_unicode(file: ChessFile) -> Iterator[Diagnostic]:
-    if not file.source.isascii() and (found := SURROGATE.search(file.source, 0, file.span.end)):
-        help = "the text was decoded with the wrong encoding; pass the file's bytes instead"
-        yield Diagnostic("bad-encoding", f"{quoted(found[0])} is not a character", Span(*found.span()), help=help)
-
-
-def at_least_two_players(file: ChessFile) -> Iterator[Diagnostic]:
-    """A corrupt PLR chunk counts, since it has its own diagnostic."""
-    if (count := len(_player_chunks(file))) < 2:
-        miscased = [chunk for chunk in file.chunks if chunk.tag != "PLR" == chunk.tag.upper()]
-        related = tuple(Related(_tag_span(chunk), "skipped as an unknown chunk") for chunk in miscased[:2])
-        help = "letter case matters: write PLR" if related else "each color needs a PLR chunk, even with no pieces"
-        message = f"a game needs two players, but this one has {('none', 'only one')[count]}"
-        end = Span(file.span.end - len(END), file.span.end)
-        yield Diagnostic("missing-player", message, end, help=help, related=related)
-
-
-def at_most_two_players(file: ChessFile) -> Iterator[Diagnostic]:
-    for chunk in _player_chunks(file)[2:]:
-        help = "keep one PLR chunk for each color"
-        yield Diagnostic("extra-player", "this game already has its two players", _tag_span(chunk), help=help)
-
-
-def colors_differ(file: ChessFile) -> Iterator[Diagnostic]:
-    players = _players(file)
-    if len(players) == 2 and (color := players[0].value.color) is players[1].value.color:
-        first, second = (Span(chunk.span.start, chunk.span.start + HEAD_LENGTH + 1) for chunk in players)
-        other = Color.BLACK if color is Color.WHITE else Color.WHITE
-        help = f"start one player's data with {file.dialect.colors[other]} for {other.value}"
-        related = (Related(first, f"{players[0].value.name} is {color.value} too"),)
-        yield Diagnostic("same-color", f"both players are {color.value}", second, help=help, related=related)
-
-
-def one_piece_a_square(file: ChessFile) -> Iterator[Diagnostic]:
-    players = _players(file)
-    placements = sum([chunk.value.placements for chunk in players], ())
-    if len(dict(placements)) == len(placements):
+    """Report half of a character, which is what careless decoding leaves in a string."""
+    if file.source.isascii():
         return
-    taken: dict[Square, Related] = {}
-    for chunk in players:
-        for index, (square, piece) in enumerate(chunk.value.placements):
-            here = Related(piece_span(file.dialect, chunk, index), _whose(chunk.value, piece))
-            if (earlier := taken.setdefault(square, here)) is not here:
-                message, help = f"two pieces stand on {square}", "move or remove one of them"
-                yield Diagnostic("square-taken", message, here.span, help=help, label=here.label, related=(earlier,))
+    found = SURROGATE.search(file.source, 0, file.span.end)
+    if found:
+        message = f"{quoted(found[0])} is not a character"
+        help = "the text was decoded with the wrong encoding; pass the file's bytes instead"
+        yield Diagnostic("bad-encoding", message, Span(*found.span()), help=help)
+
+
+def players_fit_together(file: ChessFile) -> Iterator[Diagnostic]:
+    """Report a third player, a second one of the same color, and two pieces on one square."""
+    chunks = _plr_chunks(file)
+    for extra in chunks[2:]:
+        yield _extra_player(extra)
+
+    # A third player is one fault, so we do not also look at its color and squares.
+    players = list(filter(is_player, chunks[:2]))
+    if len(players) == 2 and players[0].value.color is players[1].value.color:
+        yield _same_color(file.dialect, *players)
+
+    board: dict[Square, Piece] = {}
+    piece_count = 0
+    for player in players:
+        board.update(player.value.placements)
+        piece_count += len(player.value.placements)
+    if len(board) < piece_count:
+        yield from _squares_taken(file.dialect, players)
+
+
+def no_player_is_missing(file: ChessFile) -> Iterator[Diagnostic]:
+    """Report a missing player. A corrupt PLR chunk counts, since it has its own diagnostic."""
+    players = _plr_chunks(file)
+    if len(players) >= 2:
+        return
+    found = "only one" if players else "none"
+    message = f"a game needs two players, but this one has {found}"
+    miscased = [chunk for chunk in file.chunks if _is_miscased_player(chunk)]
+    if miscased:
+        help = "letter case matters: write PLR"
+    else:
+        help = "each color needs a PLR chunk, even with no pieces"
+    related = [Related(_tag_span(chunk), "skipped as an unknown chunk") for chunk in miscased[:2]]
+    end = Span(file.span.end - len(END), file.span.end)
+    yield Diagnostic("missing-player", message, end, help=help, related=tuple(related))
 
 
 def date_exists(file: ChessFile) -> Iterator[Diagnostic]:
+    """Warn of a date that no calendar has, such as 31 February."""
     try:
         file.date.to_date()
     except ValueError:
         end = file.span.start + file.dialect.chunks_offset
-        message, help = f"the calendar has no {file.date}", "the date is DDMMYYYY"
-        yield Diagnostic("impossible-date", message, Span(end - DATE_LENGTH, end), "warning", help)
+        span = Span(end - DATE_WIDTH, end)
+        message = f"the calendar has no {file.date}"
+        yield Diagnostic("impossible-date", message, span, "warning", "the date is DDMMYYYY")
 
 
 def nothing_follows(file: ChessFile) -> Iterator[Diagnostic]:
-    if trailing := file.source[file.span.end :].lstrip(IGNORED_AFTER_END):
-        start = len(file.source) - len(trailing)
-        is_record = trailing.startswith(file.dialect.magic)
-        help = "read a file of many records with iter_load" if is_record else "chunks and comments go before END00"
-        span = Span(start, start + len(trailing.rstrip(IGNORED_AFTER_END)))
-        yield Diagnostic("trailing-data", "the text after END00 is not part of the record", span, "warning", help)
+    """Warn of any text after END00 other than white space."""
+    trailing = file.source[file.span.end :].lstrip(AFTER_RECORD)
+    if not trailing:
+        return
+    start = len(file.source) - len(trailing)
+    end = start + len(trailing.rstrip(AFTER_RECORD))
+    if trailing.startswith(file.dialect.magic):
+        help = "read a file of many records with iter_load"
+    else:
+        help = f"chunks and comments go before {END}"
+    message = f"the text after {END} is not part of the record"
+    yield Diagnostic("trailing-data", message, Span(start, end), "warning", help)
 
 
-# These hold for what comes before a fault in the framing too; the others need a whole record.
-PARTIAL_RULES = (date_exists, bodies_parse, text_is_unicode, at_most_two_players, colors_differ, one_piece_a_square)
-RULES: tuple[Rule, ...] = (*PARTIAL_RULES, at_least_two_players, nothing_follows)
+PARTIAL_RULES: tuple[Rule, ...] = (
+    date_exists,
+    all_data_parsed,
+    text_is_unicode,
+    players_fit_together,
+)
+"""The rules that can also judge the first part of a record, when the rest cannot be read."""
+
+RULES: tuple[Rule, ...] = (*PARTIAL_RULES, no_player_is_missing, nothing_follows)
 
 
 def apply(rules: Iterable[Rule], file: ChessFile) -> list[Diagnostic]:
-    return [diagnostic for rule in rules for diagnostic in rule(file)]
+    """Give all that the rules have to say about a tree."""
+    diagnostics: list[Diagnostic] = []
+    for rule in rules:
+        diagnostics += rule(file)
+    return diagnostics
 
 
-def _player_chunks(file: ChessFile) -> list[Chunk[object]]:
+def _plr_chunks(file: ChessFile) -> list[Chunk[object]]:
     return [chunk for chunk in file.chunks if chunk.tag == "PLR"]
 
 
-def _players(file: ChessFile) -> list[Chunk[Player]]:
-    """The sound ones of the first two: an extra player is one fault, whatever its color and squares."""
-    return [chunk for chunk in _player_chunks(file)[:2] if holds(chunk, Player)]
+def _extra_player(chunk: Chunk[object]) -> Diagnostic:
+    message = "this game already has its two players"
+    help = "keep one PLR chunk for each color"
+    return Diagnostic("extra-player", message, _tag_span(chunk), help=help)
+
+
+def _same_color(dialect: Dialect, first: Chunk[Player], second: Chunk[Player]) -> Diagnostic:
+    color = first.value.color
+    other = Color.BLACK if color is Color.WHITE else Color.WHITE
+    message = f"both players are {color.value}"
+    help = f"start one player's data with {dialect.colors[other]} for {other.value}"
+    related = Related(_span_through_color(first), f"{first.value.name} is {color.value} too")
+    span = _span_through_color(second)
+    return Diagnostic("same-color", message, span, help=help, related=(related,))
+
+
+def _squares_taken(dialect: Dialect, players: list[Chunk[Player]]) -> Iterator[Diagnostic]:
+    """Report each piece that is put on the square of an earlier one."""
+    first_on: dict[Square, Related] = {}
+    for chunk in players:
+        spans = piece_spans(dialect, chunk)
+        for (square, piece), span in zip(chunk.value.placements, spans, strict=True):
+            label = f"{chunk.value.name}'s {piece.kind.value}"
+            if square not in first_on:
+                first_on[square] = Related(span, label)
+                continue
+            yield Diagnostic(
+                "square-taken",
+                f"two pieces stand on {square}",
+                span,
+                help="move or remove one of them",
+                label=label,
+                related=(first_on[square],),
+            )
+
+
+def _is_miscased_player(chunk: Chunk[object]) -> bool:
+    return chunk.tag != "PLR" and chunk.tag.upper() == "PLR"
 
 
 def _tag_span(chunk: Chunk[object]) -> Span:
-    return Span(chunk.span.start, chunk.span.start + TAG_LENGTH)
+    return Span(chunk.span.start, chunk.span.start + len(chunk.tag))
 
 
-def _whose(player: Player, piece: Piece) -> str:
-    return f"{player.name}'s {piece.kind.value}"
+def _span_through_color(chunk: Chunk[Player]) -> Span:
+    """Mark a player's tag, size and color, as in PLR13V."""
+    return Span(chunk.span.start, chunk.data_span.start + 1)

@@ -1,4 +1,4 @@
-"""`Game`: a tree that passed the checker, and the ways to make and edit one."""
+"""`Game`: a tree that has passed the checker, and the ways to make and edit one."""
 
 from __future__ import annotations
 
@@ -9,24 +9,27 @@ from typing import TypeVar
 
 from . import checker
 from .boards import ChessBoard, svg
-from .chunk_type import ChunkType
-from .diagnostics import CorruptedChessFileError, Diagnostic, Source, UnwritableError
-from .grammars import CMT, SHAKKI, Grammar, player_type
+from .boards.placement import read_placement
+from .diagnostics import CorruptedChessFileError, Diagnostic, Source, UnwritableError, errors_in
+from .extension import CMT, SHAKKI, ChunkType, Grammar
 from .pieces import Color, Piece, Square, choose
-from .placement import read_placement
-from .syntax import ChessFile, Chunk, Comment, Date, Dialect, Player
-from .writer import assemble
+from .syntax import ChessFile, Chunk, Date, Dialect, Player, is_player
+from .writer import assemble, comment_chunk, player_chunk
 
 T = TypeVar("T")
 
-VERSION = 12  # the specification's own
+VERSION = 12
+"""The version of new records. It is the one in the course's own specification."""
 
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Game:
-    """A sound record, from `load`, `check` or `Game.new`. An edit gives a new game and leaves all else as it was.
+    """A sound record, from `load`, `check` or `Game.new`.
 
-    >>> game = Game.new("Aino", "Eero", "4k3/8/8/8/8/8/4P3/4K3").move("e2", "e4").rename("black", "Väinö")
+    An edit gives a new game, in which everything else in the record is as it was.
+
+    >>> game = Game.new("Aino", "Eero", "4k3/8/8/8/8/8/4P3/4K3")
+    >>> game = game.move("e2", "e4").rename("black", "Väinö")
     >>> game.black.name, game.board.fen()
     ('Väinö', '4k3/8/8/8/4P3/8/8/4K3')
     """
@@ -47,104 +50,143 @@ class Game:
         version: int = VERSION,
         grammar: Grammar = SHAKKI,
     ) -> Game:
-        """A game of FEN's piece placement, or of a mapping. By default, the starting position, dated today."""
-        pieces = read_placement(placement) if isinstance(placement, str) else placement
-        chunks = player_chunks(grammar.dialect, white, black, ChessBoard() if pieces is None else pieces)
+        """Make a game from FEN's piece placement, or from a mapping of square to piece.
+
+        By default it has the starting position, and is dated today.
+        """
+        if placement is None:
+            placement = ChessBoard()
+        elif isinstance(placement, str):
+            placement = read_placement(placement)
+        for piece in placement.values():
+            _require_piece(piece)
+        chunks = player_chunks(grammar.dialect, white, black, placement)
         return build(grammar.dialect, version, date or datetime.date.today(), chunks)
 
     @property
     def version(self) -> int:
+        """The version in the record's header."""
         return self.tree.version
 
     @property
     def date(self) -> Date:
+        """The date on which the record was saved."""
         return self.tree.date
 
     @property
     def comments(self) -> tuple[str, ...]:
+        """The text of each comment, in order."""
         return tuple(chunk.data for chunk in self.tree.chunks if chunk.tag == CMT.tag)
 
     def find(self, kind: type[T] | ChunkType[T]) -> T | None:
-        """The first of `find_all`, if any."""
-        return next(iter(self.find_all(kind)), None)
+        """Give the first value that `find_all` would, or `None`."""
+        values = self.find_all(kind)
+        return values[0] if values else None
 
     def find_all(self, kind: type[T] | ChunkType[T]) -> tuple[T, ...]:
-        """The values of a class that the grammar read; or those of a chunk type, whatever the grammar was."""
+        """Give the values of a class, or of a chunk type, in order.
+
+        A class finds only what the grammar read at the load. A chunk type parses its own chunks, so
+        it also works on a game that was loaded without it.
+        """
         if not isinstance(kind, ChunkType):
             return tuple(chunk.value for chunk in self.tree.chunks_of(kind))
-        values = []
-        for chunk in self.tree.chunks:
-            if chunk.tag == kind.tag:
-                if isinstance(value := kind.read(chunk.data), Diagnostic):
-                    fault = replace(value, span=value.span.shifted(chunk.span.start))
-                    raise CorruptedChessFileError(Source(self.tree.source).locate([fault]))
-                values.append(value)
+        values = [self._read(kind, chunk) for chunk in self.tree.chunks if chunk.tag == kind.tag]
         return tuple(values)
 
+    def _read(self, chunk_type: ChunkType[T], chunk: Chunk[object]) -> T:
+        value = chunk_type.read(chunk.data)
+        if isinstance(value, Diagnostic):
+            fault = replace(value, span=value.span.shifted(chunk.span.start))
+            raise CorruptedChessFileError(Source(self.tree.source).locate([fault]))
+        return value
+
     def put(self, square: Square, piece: Piece, *, replace: bool = False) -> Game:
-        """With `piece` on `square`. A piece that is already there is an error, unless `replace` is true."""
-        owner = (game := self._vacate(square, replace))._player(_piece(piece).color)
-        return game._with_player(owner, placements=(*owner.placements, (square, piece)))
+        """Put `piece` on `square`. A piece that is there already is an error, unless `replace`."""
+        game = self._vacate(square, replace)
+        _require_piece(piece)
+        owner = game._player(piece.color)
+        placements = [*owner.placements, (square, piece)]
+        return game._with_player(owner.color, owner.name, placements)
 
     def move(self, origin: Square, target: Square, *, replace: bool = False) -> Game:
-        """With a piece moved, by no rule of chess. `replace` allows a capture. An empty origin is a `KeyError`."""
+        """Move a piece, by no rule of chess. `replace` allows a capture.
+
+        An empty origin is a `KeyError`.
+        """
         color = self.board[origin].color
-        owner = (game := self if target == origin else self._vacate(target, replace))._player(color)
-        return game._with_player(owner, placements=[(target if s == origin else s, p) for s, p in owner.placements])
+        game = self if target == origin else self._vacate(target, replace)
+        owner = game._player(color)
+        placements = [
+            (target if square == origin else square, piece) for square, piece in owner.placements
+        ]
+        return game._with_player(color, owner.name, placements)
 
     def remove(self, square: Square) -> Game:
-        """Without the piece on `square`. An empty square is a `KeyError`."""
+        """Remove the piece on `square`. An empty square is a `KeyError`."""
         owner = self._player(self.board[square].color)
-        return self._with_player(owner, placements=[placed for placed in owner.placements if placed[0] != square])
+        placements = [(other, piece) for other, piece in owner.placements if other != square]
+        return self._with_player(owner.color, owner.name, placements)
 
     def rename(self, color: Color | str, name: str) -> Game:
+        """Give the player of this color another name."""
         owner = self._player(choose(Color, color))
-        return self._with_player(replace(owner, name=name), owner.placements)
+        return self._with_player(owner.color, name, owner.placements)
 
     def with_date(self, date: Date | datetime.date) -> Game:
+        """Change the date."""
         return build(self.tree.dialect, self.version, date, self.tree.chunks)
 
     def add_comment(self, text: str) -> Game:
-        return self.add(CMT, Comment(text))
+        """Add a comment after the other chunks."""
+        return self._with_chunks([*self.tree.chunks, comment_chunk(text)])
 
     def add(self, chunk_type: ChunkType[T], value: T) -> Game:
-        """With one more chunk, after the others."""
+        """Add a chunk that holds `value` after the other chunks."""
         return self._with_chunks([*self.tree.chunks, chunk_type.chunk(value)])
 
     def replace(self, chunk_type: ChunkType[T], value: T) -> Game:
-        """With `value` in the first chunk of this tag, or in a new one if there is none."""
+        """Put `value` in the first chunk of this type, or in a new one if there is none."""
         chunks = list(self.tree.chunks)
-        index = next((n for n, chunk in enumerate(chunks) if chunk.tag == chunk_type.tag), len(chunks))
-        chunks[index : index + 1] = [chunk_type.chunk(value)]
+        tags = [chunk.tag for chunk in chunks]
+        if chunk_type.tag not in tags:
+            return self.add(chunk_type, value)
+        chunks[tags.index(chunk_type.tag)] = chunk_type.chunk(value)
         return self._with_chunks(chunks)
 
     def without(self, chunk_type: ChunkType[T]) -> Game:
-        """Without any chunk of this tag."""
+        """Remove every chunk of this type."""
         return self._with_chunks(chunk for chunk in self.tree.chunks if chunk.tag != chunk_type.tag)
 
     def svg(self, *, flip: bool = False) -> str:
-        """A picture of the board with the players' names."""
-        return svg.draw(self.board, self.board.size, flip=flip, names=(self.white.name, self.black.name))
+        """Draw the board and the players' names as SVG. `flip` shows it from black's side."""
+        names = (self.white.name, self.black.name)
+        return svg.draw(self.board, self.board.size, flip=flip, names=names)
 
     def _repr_svg_(self) -> str:
+        # Jupyter shows what a method of this name gives.
         return self.svg()
 
     def __repr__(self) -> str:
-        return f"<Game {self.white.name!r} against {self.black.name!r}, {self.date}, {self.board.fen()}>"
+        players = f"{self.white.name!r} against {self.black.name!r}"
+        return f"<Game {players}, {self.date}, {self.board.fen()}>"
 
     def _player(self, color: Color) -> Player:
         return self.white if color is Color.WHITE else self.black
 
-    def _vacate(self, square: Square, allowed: bool) -> Game:
+    def _vacate(self, square: Square, may_remove: bool) -> Game:
         if square not in self.board:
             return self
-        if not allowed:
-            raise UnwritableError(f"{square} is taken by a {self.board[square].kind.value}; pass replace=True")
+        if not may_remove:
+            kind = self.board[square].kind
+            raise UnwritableError(f"{square} is taken by a {kind.value}; pass replace=True")
         return self.remove(square)
 
-    def _with_player(self, player: Player, placements: Iterable[tuple[Square, Piece]]) -> Game:
-        old = self._player(player.color)
-        new = player_type(self.tree.dialect).chunk(Player(player.color, player.name, tuple(placements)))
+    def _with_player(
+        self, color: Color, name: str, placements: Iterable[tuple[Square, Piece]]
+    ) -> Game:
+        old = self._player(color)
+        new = player_chunk(self.tree.dialect, Player(color, name, tuple(placements)))
         return self._with_chunks(new if chunk.value is old else chunk for chunk in self.tree.chunks)
 
     def _with_chunks(self, chunks: Iterable[Chunk[object]]) -> Game:
@@ -152,40 +194,48 @@ class Game:
 
 
 def game_of(tree: ChessFile, warnings: tuple[Diagnostic, ...]) -> Game:
-    """The game of a tree in which the checker found no error."""
-    first, second = [chunk.value for chunk in tree.chunks if isinstance(chunk.value, Player) and chunk.tag == "PLR"]
-    white, black = (first, second) if first.color is Color.WHITE else (second, first)
-    return Game(tree, white, black, ChessBoard(first.placements + second.placements), warnings)
+    """Make the game of a tree in which the checker has found no error."""
+    first, second = [chunk.value for chunk in filter(is_player, tree.chunks)]
+    board = ChessBoard(first.placements + second.placements)
+    if first.color is Color.WHITE:
+        return Game(tree, first, second, board, warnings)
+    return Game(tree, second, first, board, warnings)
 
 
-def player_chunks(dialect: Dialect, white: str, black: str, pieces: Mapping[Square, Piece]) -> list[Chunk[Player]]:
-    players = (
-        Player(color, name, tuple(placed for placed in pieces.items() if _piece(placed[1]).color is color))
-        for color, name in ((Color.WHITE, white), (Color.BLACK, black))
-    )
-    return [player_type(dialect).chunk(player) for player in players]
+def player_chunks(
+    dialect: Dialect, white: str, black: str, pieces: Mapping[Square, Piece]
+) -> list[Chunk[Player]]:
+    """Share the pieces out between two players, and make white's chunk and then black's."""
+    chunks = []
+    for color, name in (Color.WHITE, white), (Color.BLACK, black):
+        own = [(square, piece) for square, piece in pieces.items() if piece.color is color]
+        chunks.append(player_chunk(dialect, Player(color, name, tuple(own))))
+    return chunks
 
 
-def build(dialect: Dialect, version: int, date: Date | datetime.date, chunks: Iterable[Chunk[object]]) -> Game:
-    """The game of these parts, or `UnwritableError` if its file would not load."""
+def build(
+    dialect: Dialect, version: int, date: Date | datetime.date, chunks: Iterable[Chunk[object]]
+) -> Game:
+    """Make a game of these parts, or raise `UnwritableError` if its record would not load."""
     tree = assemble(dialect, version, Date(date.day, date.month, date.year), chunks)
     diagnostics = checker.apply(checker.RULES, tree)
-    for diagnostic in diagnostics:
-        if diagnostic.severity == "error":
-            raise UnwritableError(diagnostic.message)
-    return game_of(tree, Source(tree.source).locate(diagnostics) if diagnostics else ())
+    errors = errors_in(diagnostics)
+    if errors:
+        raise UnwritableError(errors[0].message)
+    return game_of(tree, Source(tree.source).locate(diagnostics))
 
 
 def translate(game: Game, dialect: Dialect) -> Game:
-    """The same game in another dialect's letters."""
+    """Give the same game in the letters of another dialect."""
     if dialect == game.tree.dialect:
         return game
-    write = player_type(dialect).chunk
-    chunks = (write(c.value) if isinstance(c.value, Player) and c.tag == "PLR" else c for c in game.tree.chunks)
+    chunks = [
+        player_chunk(dialect, chunk.value) if is_player(chunk) else chunk
+        for chunk in game.tree.chunks
+    ]
     return build(dialect, game.version, game.date, chunks)
 
 
-def _piece(piece: Piece) -> Piece:
+def _require_piece(piece: Piece) -> None:
     if not isinstance(piece, Piece):
         raise TypeError(f"expected a Piece from create_piece, not {piece!r}")
-    return piece

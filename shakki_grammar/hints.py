@@ -1,97 +1,130 @@
-"""Help that knows the likely cause of a fault. The grammar has found the fault and its code by then."""
+"""Help that guesses at the cause of a syntax fault, by looking at the text around it.
+
+By the time a hint is asked for, the grammar has found the fault and `messages.py` has given it a
+code. So a wrong guess here costs only the help. Each function takes the text that was being parsed
+and the offset of the fault in it.
+"""
 
 import re
 
 from .diagnostics import quoted
+from .frames import END
 from .pieces import SQUARES, Kind
-from .syntax import END, Dialect
+from .syntax import Dialect
 
-LINE_BREAK = "a line break interrupts the record"
-ONE_LINE = "a record has no line breaks between its fields; `shakki fix` removes them if nothing else is wrong"
-SIZE = "a chunk is a tag of 3 characters, a size such as 07, and that much data; check the size before this one too"
-DATE = "the date is DDMMYYYY, as in 05072001 for 5 July 2001"
-NAME = "after the color comes one digit for the length of the name, then the name, as in 5Marko"
-
-# What other files look like. Patterns, not parsers: a wrong guess costs only the help.
+# How files of other formats start. `convert` tells the formats apart by these patterns too.
 COMMENT_LINES = r"(?:[#%;][^\r\n]*+\s++)*+"
 FEN = r"(?:[KQRBNPkqrbnp1-8]{1,8}/[KQRBNPkqrbnp1-8]|[^\s/]{1,16}(?:/[^\s/]{1,16}){5})"
 PGN = r'(?:\[\s*+\w++\s*+"|1\.\s*+[a-hN])'
 JSON = r'\{\s*"'
-_MISTAKES = {
+
+_CONVERT_IT = "`shakki convert --to shakki` makes a record of it"
+_OTHER_FILES = {
     "CHESS[0-9]": "this is the English dialect; read it with grammar=CHESS",
     "SHAKKI[0-9]": "this is the Finnish dialect; read it with grammar=SHAKKI",
-    COMMENT_LINES + FEN: "this looks like a FEN position; `shakki convert --to shakki` makes a record of it",
-    COMMENT_LINES + PGN: "this looks like a PGN game; `shakki convert --to shakki` makes a record of it",
-    JSON: "this looks like JSON; `shakki convert --to shakki` makes a record of it",
-    "\0?[SC]\0": "this looks like UTF-16 or UTF-32 with no byte order mark; name it with --encoding or encoding=",
-}
-_OTHER_LETTERS = {
-    "Q": Kind.QUEEN,
-    "B": Kind.BISHOP,
-    "N": Kind.KNIGHT,
-    "D": Kind.QUEEN,
-    "T": Kind.ROOK,
-    "L": Kind.BISHOP,
+    COMMENT_LINES + FEN: f"this looks like a FEN position; {_CONVERT_IT}",
+    COMMENT_LINES + PGN: f"this looks like a PGN game; {_CONVERT_IT}",
+    JSON: f"this looks like JSON; {_CONVERT_IT}",
+    "\0?[SC]\0": (
+        "this looks like UTF-16 or UTF-32 with no byte order mark; "
+        "name it with --encoding or encoding="
+    ),
 }
 
+# The letters that only one of the two dialects has.
+_FOREIGN_LETTERS = {
+    "Q": ("English", Kind.QUEEN),
+    "B": ("English", Kind.BISHOP),
+    "N": ("English", Kind.KNIGHT),
+    "D": ("Finnish", Kind.QUEEN),
+    "T": ("Finnish", Kind.ROOK),
+    "L": ("Finnish", Kind.BISHOP),
+}
 
-def example(dialect: Dialect) -> str:
-    return f"{dialect.magic}{12:0{dialect.version_digits}}05072001"
+# In a player's data, the name comes after one letter of color and one digit of length.
+_NAME_START = 2
+
+
+def example_start(dialect: Dialect) -> str:
+    """Show how a record of this dialect starts."""
+    version = "12".zfill(dialect.version_digits)
+    return f"a record starts like {dialect.magic}{version}05072001"
 
 
 def magic(dialect: Dialect, text: str, at: int) -> str:
-    if text[at : at + len(dialect.magic)].upper() == dialect.magic:
+    """Guess what a text that does not start with the header is."""
+    found = text[at : at + len(dialect.magic)]
+    if found.upper() == dialect.magic:
         return f"letter case matters: write {dialect.magic}"
-    guesses = (help for pattern, help in _MISTAKES.items() if re.compile(pattern).match(text, at))
-    return next(guesses, f"a record starts like {example(dialect)}")
+    for pattern, help in _OTHER_FILES.items():
+        if re.compile(pattern).match(text, at):
+            return help
+    return example_start(dialect)
 
 
 def cut_short(text: str, at: int) -> str:
-    return "the file is empty" if not text or text.isspace() else "was the file cut short?"
+    """Guess why the text ends early."""
+    return "was the file cut short?" if text.strip() else "the file is empty"
 
 
 def end(text: str, at: int) -> str:
-    miscased = text[:at][-len(END) :].upper() == END
-    return f"letter case matters: write {END}" if miscased else f"end the record with {END}"
+    """Guess why END00 is missing. In lower case, it was read as an unknown chunk."""
+    last_chunk = text[:at][-len(END) :]
+    if last_chunk.upper() == END:
+        return f"letter case matters: write {END}"
+    return f"end the record with {END}"
 
 
-def color(dialect: Dialect, text: str, at: int) -> str:
-    found = text[at : at + 1].upper()
-    if found in dialect.colors.values():
-        return f"letter case matters: write {found}"
+def color(dialect: Dialect, data: str, at: int) -> str:
+    """Guess what was meant where a player's color should be."""
+    capital = data[at : at + 1].upper()
+    if capital in dialect.colors.values():
+        return f"letter case matters: write {capital}"
     return f"a player starts with {dialect.black} for black or {dialect.white} for white"
 
 
-def piece(dialect: Dialect, text: str, at: int) -> str:
-    letter, pair = text[at], text[at : at + 2].lower()
-    if pair in SQUARES:
-        return f"squares are lower case: write {pair} for a pawn there"
+def piece(dialect: Dialect, data: str, at: int) -> str:
+    """Guess what was meant by a capital that is no piece's letter."""
+    letter = data[at]
+    as_a_square = data[at : at + 2].lower()
+    if as_a_square in SQUARES:
+        return f"squares are lower case: write {as_a_square} for a pawn there"
     if letter == "P":
         return "a pawn has no letter: write its square alone"
-    if kind := _OTHER_LETTERS.get(letter):
-        language = "English" if letter in "QBN" else "Finnish"
-        return f"{letter} is the {language} letter for a {kind.value}; in {dialect.magic} it is {dialect.letters[kind]}"
-    letters = ", ".join(f"{letter} ({kind.value})" for kind, letter in dialect.letters.items() if letter)
-    return f"use {letters}, or no letter for a pawn"
+    if letter in _FOREIGN_LETTERS:
+        language, kind = _FOREIGN_LETTERS[letter]
+        there = f"{letter} is the {language} letter for a {kind.value}"
+        return f"{there}; in {dialect.magic} it is {dialect.letters[kind]}"
+    letters = [f"{letter} ({kind.value})" for kind, letter in dialect.letters.items() if letter]
+    return f"use {', '.join(letters)}, or no letter for a pawn"
 
 
-def square(dialect: Dialect, text: str, at: int) -> str:
-    found = text[at : at + 2]
+def square(dialect: Dialect, data: str, at: int) -> str:
+    """Guess what was meant where a square should be."""
+    found = data[at : at + 2]
     if found.lower() in SQUARES:
         return f"squares are lower case: write {found.lower()}"
-    if text[at + 1 : at + 3] in SQUARES and found[0].upper() in dialect.letters.values():
-        return f"piece letters are upper case: write {found[0].upper()}{text[at + 1 : at + 3]}"
-    if found[:1] in (" ", ","):
-        return f"pieces follow each other with no separator: remove the {quoted(found[0])}"
-    if at == 2 + len(name := _name(text)) and found.isalpha():
+
+    first = found[:1]
+    following = data[at + 1 : at + 3]
+    if following in SQUARES and first.upper() in dialect.letters.values():
+        return f"piece letters are upper case: write {first.upper()}{following}"
+    if first in (" ", ","):
+        return f"pieces follow each other with no separator: remove the {quoted(first)}"
+
+    name = _name_in(data)
+    is_right_after_the_name = at == _NAME_START + len(name)
+    if is_right_after_the_name and found.isalpha():
         return f"the name was read as {quoted(name)}; if it is longer, correct its length"
     return "a square is a letter from a to h and a digit from 1 to 8"
 
 
 def owner(data: str, at: int) -> str:
-    return f"in {_name(data)}'s pieces"
+    """Say whose pieces the fault is among."""
+    return f"in {_name_in(data)}'s pieces"
 
 
-def _name(data: str) -> str:
-    """Of a player with a fault among its pieces, by which point the grammar has accepted the name."""
-    return data[2 : 2 + int(data[1])]
+def _name_in(data: str) -> str:
+    """Read the name in a player's data. The grammar has accepted it, as the fault comes later."""
+    length = int(data[_NAME_START - 1])
+    return data[_NAME_START : _NAME_START + length]

@@ -1,4 +1,7 @@
-"""Colors, kinds of piece, and the one factory that makes pieces."""
+"""Colors, kinds of piece, and the one factory that makes pieces.
+
+There is one `Piece` object for each kind and color, so pieces can be compared with ``is``.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,18 +11,24 @@ from typing import TypeAlias, TypeVar
 Square: TypeAlias = str
 """A file letter and a rank number, such as ``"a4"``."""
 
-FILES, RANKS = "abcdefgh", "12345678"
+FILES = "abcdefgh"
+RANKS = "12345678"
 SQUARES = frozenset(file + rank for file in FILES for rank in RANKS)
 
 
 class Color(Enum):
+    """The side that a player or a piece belongs to."""
+
     WHITE = "white"
     BLACK = "black"
 
-    __hash__ = object.__hash__  # Enum's own is written in Python, and the grammar looks colors up
+    # Every load looks colors up in tables, and Enum's own hash is slow, being written in Python.
+    __hash__ = object.__hash__
 
 
 class Kind(Enum):
+    """What a piece is: one of the six of chess, or one of the two of draughts."""
+
     KING = "king"
     QUEEN = "queen"
     ROOK = "rook"
@@ -29,15 +38,24 @@ class Kind(Enum):
     DRAUGHT = "draught"
     DRAUGHT_KING = "draught-king"
 
+    # The reason is the same as for Color.
+    __hash__ = object.__hash__
 
-# Both in the order of Kind.
+
+CHESS_KINDS = (Kind.KING, Kind.QUEEN, Kind.ROOK, Kind.BISHOP, Kind.KNIGHT, Kind.PAWN)
+
+# Each of these strings has one character for each Kind, in the same order.
 _GLYPHS = {Color.WHITE: "♔♕♖♗♘♙⛀⛁", Color.BLACK: "♚♛♜♝♞♟⛂⛃"}
 _LETTERS = {Color.WHITE: "KQRBNPMD", Color.BLACK: "kqrbnpmd"}
 
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Piece:
-    """A piece from `create_piece`. Its `letter` is FEN's, or M and D for a draughts man and king."""
+    """A piece of one kind and color. Get one from `create_piece`.
+
+    `glyph` is its chess symbol. `letter` is its letter in FEN, or M and D for a draughts man and
+    king.
+    """
 
     kind: Kind
     color: Color
@@ -51,31 +69,38 @@ class Piece:
         return f"<{self.color.value} {self.kind.value}>"
 
     def __reduce__(self) -> tuple[Callable[[Kind, Color], "Piece"], tuple[Kind, Color]]:
-        return create_piece, (self.kind, self.color)  # so that copies are shared too
+        # Copying and unpickling go through the factory, so that they give the shared piece too.
+        return create_piece, (self.kind, self.color)
 
 
-_PIECES = {
-    (kind, color): Piece(kind, color, glyph, letter)
-    for color in Color
-    for kind, glyph, letter in zip(Kind, _GLYPHS[color], _LETTERS[color], strict=True)
-}
+def _pieces_of(color: Color) -> dict[Kind, Piece]:
+    rows = zip(Kind, _GLYPHS[color], _LETTERS[color], strict=True)
+    return {kind: Piece(kind, color, glyph, letter) for kind, glyph, letter in rows}
+
+
+PIECES = {color: _pieces_of(color) for color in Color}
+"""Every piece, as ``PIECES[color][kind]``."""
 
 E = TypeVar("E", Kind, Color)
 
 
 def choose(choices: type[E], wanted: E | str) -> E:
-    """The member of an enum, given itself or its name in any letter case."""
+    """Give the member of an enum that `wanted` is, or that it names in any letter case."""
+    value = wanted.lower().replace("_", "-") if isinstance(wanted, str) else wanted
     try:
-        return choices(wanted.lower().replace("_", "-") if isinstance(wanted, str) else wanted)
+        return choices(value)
     except ValueError:
+        what = choices.__name__.lower()
         names = ", ".join(choice.value for choice in choices)
-        raise ValueError(f"{wanted!r} is not a {choices.__name__.lower()}; choose from {names}") from None
+        raise ValueError(f"{wanted!r} is not a {what}; choose from {names}") from None
 
 
 def create_piece(kind: Kind | str, color: Color | str) -> Piece:
-    """The shared, immutable piece of this kind and color.
+    """Give the shared, immutable piece of this kind and color.
 
     >>> print(create_piece("knight", "BLACK"), create_piece(Kind.DRAUGHT, Color.WHITE))
     ♞ ⛀
     """
-    return _PIECES[choose(Kind, kind), choose(Color, color)]
+    kind = choose(Kind, kind)
+    color = choose(Color, color)
+    return PIECES[color][kind]

@@ -1,30 +1,30 @@
-"""The frozen tree that the grammar yields. Two nodes are equal when they would be written the same."""
+"""The frozen tree that the grammar gives, and the functions with which it builds the nodes.
+
+Two nodes are equal when they would be written the same, wherever in a file they stand.
+"""
 
 import datetime
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 from types import MappingProxyType
-from typing import Generic, TypeGuard, TypeVar
+from typing import Generic, NamedTuple, TypeGuard, TypeVar
 
+from . import frames
 from .diagnostics import Diagnostic, Span
-from .pieces import Color, Kind, Piece, Square
+from .pieces import PIECES, Color, Kind, Piece, Square
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 
-END = "END00"
-DATE_LENGTH = 8
-TAG_LENGTH = 3
-HEAD_LENGTH = 5  # a tag and a size
+DATE_WIDTH = len("DDMMYYYY")
 MAX_NAME = 9
-MAX_DATA = 99
 MAX_RECORD = 1_000_000
 
 
 @dataclass(frozen=True, slots=True)
 class Dialect:
-    """The letters in which editions of the format differ."""
+    """The letters in which editions of the format differ. `magic` is the header's first word."""
 
     magic: str
     version_digits: int
@@ -37,17 +37,22 @@ class Dialect:
     knight: str
 
     def __post_init__(self) -> None:
-        pieces = {self.king, self.queen, self.rook, self.bishop, self.knight}
-        are_capitals = all(len(letter) == 1 and letter.isupper() for letter in (*pieces, self.white, self.black))
-        if not are_capitals or len(pieces) < 5 or self.white == self.black:
-            raise ValueError("a dialect needs a different capital letter for each color, and for each kind of piece")
+        colors = [self.white, self.black]
+        pieces = [self.king, self.queen, self.rook, self.bishop, self.knight]
+        if not (_are_different_capitals(colors) and _are_different_capitals(pieces)):
+            raise ValueError(
+                "a dialect needs a different capital letter for each color, "
+                "and for each kind of piece"
+            )
 
     @property
     def colors(self) -> Mapping[Color, str]:
+        """The letter of each color."""
         return {Color.BLACK: self.black, Color.WHITE: self.white}
 
     @property
     def letters(self) -> Mapping[Kind, str]:
+        """The letter of each kind of chess piece. A pawn's is empty."""
         return {
             Kind.KING: self.king,
             Kind.QUEEN: self.queen,
@@ -60,19 +65,32 @@ class Dialect:
     @property
     def chunks_offset(self) -> int:
         """How far the first chunk is from the start of a record."""
-        return len(self.magic) + self.version_digits + DATE_LENGTH
+        return len(self.magic) + self.version_digits + DATE_WIDTH
+
+
+def _are_different_capitals(letters: list[str]) -> bool:
+    are_capitals = all(len(letter) == 1 and letter.isupper() for letter in letters)
+    return are_capitals and len(set(letters)) == len(letters)
+
+
+FINNISH = Dialect(
+    "SHAKKI", 2, white="V", black="M", king="K", queen="D", rook="T", bishop="L", knight="R"
+)
+ENGLISH = Dialect(
+    "CHESS", 3, white="W", black="B", king="K", queen="Q", rook="R", bishop="B", knight="N"
+)
 
 
 @dataclass(frozen=True, slots=True)
 class Date:
-    """A date as the format has it, which may be 31 February."""
+    """A date as the format has it, which may be one that no calendar has, such as 31 February."""
 
     day: int
     month: int
     year: int
 
     def to_date(self) -> datetime.date:
-        """The calendar's date, or `ValueError` if it has no such day."""
+        """Give the calendar's date, or raise `ValueError` if it has no such day."""
         return datetime.date(self.year, self.month, self.day)
 
     def __str__(self) -> str:
@@ -81,21 +99,28 @@ class Date:
 
 @dataclass(frozen=True, slots=True)
 class Comment:
+    """The value of a CMT chunk."""
+
     text: str
 
 
 @dataclass(frozen=True, slots=True)
 class Player:
+    """The value of a PLR chunk. `placements` has each square and piece in the file's order."""
+
     color: Color
     name: str
-    placements: tuple[tuple[Square, Piece], ...]  # in the file's order
+    placements: tuple[tuple[Square, Piece], ...]
 
     @property
     def pieces(self) -> Mapping[Square, Piece]:
+        """The player's pieces by square."""
         return MappingProxyType(dict(self.placements))
 
 
 class Unknown(Enum):
+    """The type of `UNKNOWN`. An enum's member stays the same object when it is pickled."""
+
     UNKNOWN = "unknown"
 
 
@@ -105,7 +130,10 @@ UNKNOWN = Unknown.UNKNOWN
 
 @dataclass(frozen=True, slots=True)
 class Chunk(Generic[T_co]):
-    """`value` is what the tag's parser made of `data`: or `UNKNOWN`, or the `Diagnostic` of a body that failed."""
+    """A tag, its data, and the `value` that the tag's parser made of the data.
+
+    The value is `UNKNOWN` if the tag has no parser, and a `Diagnostic` if the parser failed.
+    """
 
     tag: str
     data: str
@@ -114,12 +142,16 @@ class Chunk(Generic[T_co]):
 
     @property
     def data_span(self) -> Span:
-        return Span(self.span.start + HEAD_LENGTH, self.span.end)
+        """Where the data is written."""
+        return Span(self.span.end - len(self.data), self.span.end)
 
 
 @dataclass(frozen=True, slots=True)
 class ChessFile:
-    """One record. Its spans are offsets in `source`, and `warnings` are those from decoding it."""
+    """The tree of one record. Its spans are offsets in `source`.
+
+    `warnings` are those that came from decoding the file.
+    """
 
     dialect: Dialect
     version: int
@@ -130,9 +162,53 @@ class ChessFile:
     warnings: tuple[Diagnostic, ...] = field(default=(), compare=False, repr=False)
 
     def chunks_of(self, kind: type[T]) -> tuple[Chunk[T], ...]:
-        """The chunks whose value is a `kind`, in order."""
+        """Give the chunks whose value is a `kind`, in order."""
         return tuple(chunk for chunk in self.chunks if holds(chunk, kind))
 
 
 def holds(chunk: Chunk[object], kind: type[T]) -> TypeGuard[Chunk[T]]:
+    """Tell whether the chunk's value is a `kind`, in a way that mypy understands."""
     return isinstance(chunk.value, kind)
+
+
+def is_player(chunk: Chunk[object]) -> TypeGuard[Chunk[Player]]:
+    """Tell whether this is a PLR chunk whose data parsed."""
+    return chunk.tag == "PLR" and isinstance(chunk.value, Player)
+
+
+def make_square(file: str, rank: str) -> Square:
+    """Build a square, such as a4."""
+    return file + rank
+
+
+def make_piece(kind: Kind, square: Square) -> tuple[Kind, Square]:
+    """Build a piece as the text has it. It gets its color from its player."""
+    return kind, square
+
+
+def make_player(color: Color, name: str, pieces: Iterable[tuple[Kind, Square]]) -> Player:
+    """Build a player, whose pieces all have the player's color."""
+    own = PIECES[color]
+    placements = [(square, own[kind]) for kind, square in pieces]
+    return Player(color, name, tuple(placements))
+
+
+def make_chunk(value: object, text: str, start: int, end: int) -> Chunk[object]:
+    """Build the chunk that lies from `start` to `end`. It keeps its data as it was written."""
+    tag, data = frames.tag_and_data(text, start, end)
+    return Chunk(tag, data, value, Span(start, end))
+
+
+class Parts(NamedTuple):
+    """What the grammar reads of a record."""
+
+    version: int
+    date: Date
+    chunks: list[Chunk[object]]
+
+
+def make_file(dialect: Dialect, parts: Parts, text: str, start: int, end: int) -> ChessFile:
+    """Build the tree of the record that lies from `start` to `end`."""
+    return ChessFile(
+        dialect, parts.version, parts.date, tuple(parts.chunks), Span(start, end), text
+    )

@@ -1,62 +1,123 @@
-"""Tree to text: the mirror of the grammar."""
+"""Turns a tree into text. It is the mirror of the grammar, and refuses what that could not read."""
 
+import re
 from collections.abc import Iterable
+from typing import TypeVar
 
 from .diagnostics import Span, UnwritableError
+from .frames import END, MAX_DATA, size_text
 from .pieces import SQUARES
-from .syntax import END, HEAD_LENGTH, MAX_NAME, MAX_RECORD, ChessFile, Chunk, Date, Dialect, Player
+from .syntax import MAX_NAME, MAX_RECORD, ChessFile, Chunk, Comment, Date, Dialect, Player
+
+T = TypeVar("T")
+
+SURROGATE = re.compile("[\ud800-\udfff]")
+"""Half of a character. A Python string can hold one, but no file can."""
 
 
+# record = header date *chunk end
 def write_record(file: ChessFile) -> str:
-    return _record(file.dialect, file.version, file.date, file.chunks)
+    """Write a tree. Each chunk keeps its data, so a record comes back exactly as it was read."""
+    chunks = [write_chunk(chunk.tag, chunk.data) for chunk in file.chunks]
+    return _write_start(file.dialect, file.version, file.date) + "".join(chunks) + END
 
 
-def _record(dialect: Dialect, version: int, date: Date, chunks: Iterable[Chunk[object]]) -> str:
-    header = f"{dialect.magic}{version:0{dialect.version_digits}}{date.day:02}{date.month:02}{date.year:04}"
-    return header + "".join([f"{chunk.tag}{len(chunk.data):02}{chunk.data}" for chunk in chunks]) + END
+def _write_start(dialect: Dialect, version: int, date: Date) -> str:
+    header = f"{dialect.magic}{version:0{dialect.version_digits}}"
+    return f"{header}{date.day:02}{date.month:02}{date.year:04}"
 
 
+# chunk = tag size data
+def write_chunk(tag: str, data: str) -> str:
+    """Write a chunk's tag, size and data."""
+    return tag + size_text(len(data)) + data
+
+
+# plr-data = color name *piece
 def write_player(dialect: Dialect, player: Player) -> str:
-    if not isinstance(player.name, str) or not 1 <= len(player.name) <= MAX_NAME:
-        raise UnwritableError(f"a name is text of 1 to {MAX_NAME} characters, and {player.name!r} is not")
+    """Write the data of a PLR chunk, or raise `UnwritableError`."""
+    name = player.name
+    if not isinstance(name, str) or not 1 <= len(name) <= MAX_NAME:
+        raise UnwritableError(f"a name is text of 1 to {MAX_NAME} characters, and {name!r} is not")
     letters = dialect.letters
     pieces = ""
     for square, piece in player.placements:
         if piece.kind not in letters:
             raise UnwritableError(f"a {piece.kind.value} is not a chess piece")
         if piece.color is not player.color:
-            raise UnwritableError(f"the {player.color.value} player cannot have a {piece.color.value} piece")
+            raise UnwritableError(
+                f"the {player.color.value} player cannot have a {piece.color.value} piece"
+            )
         if square not in SQUARES:
             raise UnwritableError(f"{square!r} is not a square from a1 to h8")
         pieces += letters[piece.kind] + square
-    return f"{dialect.colors[player.color]}{len(player.name)}{player.name}{pieces}"
+    return f"{dialect.colors[player.color]}{len(name)}{name}{pieces}"
 
 
-def piece_span(dialect: Dialect, chunk: Chunk[Player], index: int) -> Span:
-    """Where a player's piece number `index` is written. Pieces are shared values, and hold no spans."""
+def piece_spans(dialect: Dialect, chunk: Chunk[Player]) -> list[Span]:
+    """Find where each of a player's pieces is written. A piece is shared, so it has no span."""
     letters = dialect.letters
-    widths = [len(letters[piece.kind] + square) for square, piece in chunk.value.placements[index:]]
+    widths = [len(letters[piece.kind] + square) for square, piece in chunk.value.placements]
     start = chunk.span.end - sum(widths)
-    return Span(start, start + widths[0])
+    spans = []
+    for width in widths:
+        spans.append(Span(start, start + width))
+        start += width
+    return spans
 
 
-def assemble(dialect: Dialect, version: int, date: Date, chunks: Iterable[Chunk[object]]) -> ChessFile:
-    """The tree that parsing these parts' text would give, spans and source included."""
-    _require("version", version, 0, 10**dialect.version_digits - 1)
-    _require("day", date.day, 1, 31)
-    _require("month", date.month, 1, 12)
-    _require("year", date.year, 0, 9999)
+def new_chunk(tag: str, data: str, value: T) -> Chunk[T]:
+    """Make a chunk of data that was written from `value`, or raise `UnwritableError`.
+
+    The data is not parsed again. `ChunkType.chunk` does that for a user's own `write`.
+    """
+    if not isinstance(data, str):
+        raise TypeError(f"the data of a {tag} chunk is text, not {data!r}")
+    if len(data) > MAX_DATA:
+        raise UnwritableError(
+            f"a chunk holds {MAX_DATA} characters, and this {tag} chunk needs {len(data)}"
+        )
+    if SURROGATE.search(data):
+        raise UnwritableError(f"{data!r} has a lone surrogate, which no file can hold")
+    return Chunk(tag, data, value, Span(0, len(write_chunk(tag, data))))
+
+
+def player_chunk(dialect: Dialect, player: Player) -> Chunk[Player]:
+    """Make the PLR chunk of a player."""
+    return new_chunk("PLR", write_player(dialect, player), player)
+
+
+def comment_chunk(text: str) -> Chunk[Comment]:
+    """Make the CMT chunk of a comment."""
+    return new_chunk("CMT", text, Comment(text))
+
+
+def assemble(
+    dialect: Dialect, version: int, date: Date, chunks: Iterable[Chunk[object]]
+) -> ChessFile:
+    """Make the tree that the grammar would give for the text of these parts, spans included."""
+    _require_number("version", version, 0, 10**dialect.version_digits - 1)
+    _require_number("day", date.day, 1, 31)
+    _require_number("month", date.month, 1, 12)
+    _require_number("year", date.year, 0, 9999)
+
+    text = _write_start(dialect, version, date)
     placed = []
-    end = dialect.chunks_offset
     for chunk in chunks:
-        start, end = end, end + HEAD_LENGTH + len(chunk.data)
-        placed.append(Chunk(chunk.tag, chunk.data, chunk.value, Span(start, end)))
-    text = _record(dialect, version, date, placed)
+        start = len(text)
+        text += write_chunk(chunk.tag, chunk.data)
+        placed.append(Chunk(chunk.tag, chunk.data, chunk.value, Span(start, len(text))))
+    text += END
+
     if len(text) > MAX_RECORD:
-        raise UnwritableError(f"a record holds {MAX_RECORD:,} characters, and this one needs {len(text):,}")
+        raise UnwritableError(
+            f"a record holds {MAX_RECORD:,} characters, and this one needs {len(text):,}"
+        )
     return ChessFile(dialect, version, date, tuple(placed), Span(0, len(text)), text)
 
 
-def _require(field: str, value: int, low: int, high: int) -> None:
+def _require_number(field: str, value: int, low: int, high: int) -> None:
     if type(value) is not int or not low <= value <= high:
-        raise UnwritableError(f"the {field} is a whole number from {low} to {high}, and {value!r} is not")
+        raise UnwritableError(
+            f"the {field} is a whole number from {low} to {high}, and {value!r} is not"
+        )

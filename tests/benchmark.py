@@ -2,11 +2,13 @@
 
 import platform
 import random
+import resource
 import sys
 import tempfile
 import time
 import tracemalloc
 from pathlib import Path
+from statistics import median
 
 import chess
 
@@ -25,14 +27,19 @@ def positions(name):
     chance, fens = random.Random(1), []
     while len(fens) < 300:
         board = chess.Board()
-        while not board.is_game_over() and (board.ply() < 8 if name == "openings" else len(board.piece_map()) > 11):
+        while not board.is_game_over() and (
+            board.ply() < 8 if name == "openings" else len(board.piece_map()) > 11
+        ):
             board.push(chance.choice(list(board.legal_moves)))
         fens.append(board.fen())
     return fens
 
 
 def race(*contestants):
-    """Each (function, inputs)'s microseconds for an input. They take turns in short laps, whose best times count."""
+    """Give the microseconds that each (function, inputs) takes for one input.
+
+    They take turns in short laps, and the best time at each lap counts.
+    """
     count, totals = len(contestants[0][1]), [0.0] * len(contestants)
     for start in range(0, count, 200):
         best = [float("inf")] * len(contestants)
@@ -66,22 +73,69 @@ def speed():
         fens = positions(name)
         games = [convert.from_fen(fen) for fen in fens]
         texts = [shakki.dumps(game) for game in games]
-        times = race((chess.Board, fens), (shakki.loads, texts), (slicing_loop, texts), (shakki.dumps, games))
+        times = race(
+            (chess.Board, fens), (shakki.loads, texts), (slicing_loop, texts), (shakki.dumps, games)
+        )
         print(f"{name}, {len(fens):,} positions")
-        for label, each in zip(["chess.Board(fen)", "loads", "slicing loop", "dumps"], times, strict=True):
+        for label, each in zip(
+            ["chess.Board(fen)", "loads", "slicing loop", "dumps"], times, strict=True
+        ):
             print(f"  {label:18}{each:6.1f} us {each / times[0]:6.2f}x")
 
 
+READ = "import sys, chess\nfor line in open(sys.argv[1]): chess.Board(line)"
+REWRITE = "import sys, chess\nfor line in open(sys.argv[1]): print(chess.Board(line).fen())"
+
+
+def cpu_seconds(arguments, env):
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    python(*arguments, env=env, check=True)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def commands():
+    openings = positions("openings")
+    with tempfile.TemporaryDirectory() as folder:
+        fens, records = Path(folder, "fens"), Path(folder, "records")
+        fens.write_text("".join(f"{openings[n % len(openings)]}\n" for n in range(10_000)))
+        env = {"PYTHONPYCACHEPREFIX": folder, "PYTHONDONTWRITEBYTECODE": ""}
+        shakki_command = ["-m", "shakki_grammar"]
+        python(*shakki_command, "convert", fens, "--to", "shakki", "-o", records, env=env)
+        runs = {
+            "read": ["-c", READ, fens],
+            "check": [*shakki_command, "check", records],
+            "FEN to SHAKKI": [*shakki_command, "convert", fens, "--to", "shakki"],
+            "rewrite": ["-c", REWRITE, fens],
+            "SHAKKI to FEN": [*shakki_command, "convert", records, "--to", "fen"],
+        }
+        rounds = [
+            {label: cpu_seconds(arguments, env) for label, arguments in runs.items()}
+            for _ in range(ROUNDS)
+        ]
+    print("10,000 openings, in CPU time")
+    for label in runs:
+        script = "read" if label in ("read", "check") else "rewrite"
+        seconds = median(times[label] for times in rounds)
+        ratio = median(times[label] / times[script] for times in rounds)
+        print(f"  {label:18}{seconds:6.2f} s {ratio:6.2f}x {script}")
+
+
 def imports():
-    code = "import time; began = time.perf_counter(); import {}; print(time.perf_counter() - began)"
+    code = "import time; t = time.perf_counter(); import {}; print(time.perf_counter() - t)"
     with tempfile.TemporaryDirectory() as cache:  # compiled, as an installed package is
         env = {"PYTHONPYCACHEPREFIX": cache, "PYTHONDONTWRITEBYTECODE": ""}
         runs = [
-            [float(python("-c", code.format(m), env=env).stdout) for m in ("parsy", "shakki_grammar")]
+            [
+                float(python("-c", code.format(m), env=env).stdout)
+                for m in ("parsy", "shakki_grammar")
+            ]
             for _ in range(30)
         ]
     theirs, ours = (min(times) * 1000 for times in zip(*runs, strict=True))
-    print(f"import parsy {theirs:.1f} ms, import shakki_grammar {ours:.1f} ms, {ours / theirs:.2f}x")
+    print(
+        f"import parsy {theirs:.1f} ms, import shakki_grammar {ours:.1f} ms, {ours / theirs:.2f}x"
+    )
 
 
 def scale():
@@ -96,7 +150,7 @@ def scale():
             function(text)
             peak = tracemalloc.get_traced_memory()[1]
             tracemalloc.stop()
-            print(f"{label:5} of {len(text):6,} characters {each:8.0f} us {peak / 1000:6.1f} kB at peak")
+            print(f"{label:5} of {len(text):6,} characters {each:8.0f} us {peak / 1000:6.1f} kB")
 
 
 def _command(label, *arguments):
@@ -106,7 +160,8 @@ def _command(label, *arguments):
         from shakki_grammar.cli.shakki import main
         main(sys.argv[1:])
         status = pathlib.Path("/proc/self/status")
-        print(re.search(r"VmHWM:\\s*(\\d+)", status.read_text())[1] if status.exists() else "nan")"""
+        text = status.read_text() if status.exists() else "VmHWM: nan"
+        print(re.search(r"VmHWM:\\s*(\\w+)", text)[1])"""
     began = time.perf_counter()
     kibibytes = float(python("-c", code, *arguments).stdout)
     print(f"{label:42}{time.perf_counter() - began:6.2f} s {kibibytes * 1024 / 1e6:5.0f} MB")
@@ -120,7 +175,10 @@ def files():
             source.write_text("".join(f"{fens[n % len(fens)]}\n" for n in range(count)))
             _command(f"convert {count:,} FENs", "convert", source, "--to", "shakki", "-o", target)
             _command(f"check {count:,} records", "check", target)
-        for label, text in ("the shortest chunks", HEADER + "CMT00" * 10_000_000), ("junk", "x" * 50_000_000):
+        for label, text in (
+            ("the shortest chunks", HEADER + "CMT00" * 10_000_000),
+            ("junk", "x" * 50_000_000),
+        ):
             source.write_text(text)
             _command(f"refuse 50 MB of {label}", "check", source)
 
@@ -134,7 +192,11 @@ def repair():
             at = victim.span.start + 3
             damaged = f"{original[:at]}{len(victim.data) + error:02}{original[at + 2 :]}"
             try:
-                tally[{original: "restored", damaged: "still sound"}.get(shakki.fix(damaged).text, "wrong")] += 1
+                tally[
+                    {original: "restored", damaged: "still sound"}.get(
+                        shakki.fix(damaged).text, "wrong"
+                    )
+                ] += 1
             except shakki.CorruptedChessFileError:
                 tally["declined"] += 1
     print(f"a size off by 1 to 3: {tally}, {tally['restored'] / sum(tally.values()):.2%} restored")
@@ -142,17 +204,25 @@ def repair():
 
 def game():
     state = campo.start(campo.random_terrain(99, 26, 500, winnable=True, seed=1))
-    target = next(cell for cell in state.terrain.around(state.player, 2) if cell not in state.terrain.mines)
+    target = next(
+        cell for cell in state.terrain.around(state.player, 2) if cell not in state.terrain.mines
+    )
     turn, whole, field = race(
         (lambda _: campo.draw(campo.move(state, target), color=True), [0]),
         (lambda _: campo.draw(state, color=True, reveal=True), [0]),
         (lambda _: campo.random_terrain(99, 26, 99 * 26 - 50, winnable=True), [0]),
     )
-    print(f"99x26: a turn {turn / 1000:.1f} ms, revealed {whole / 1000:.1f} ms, densest field {field / 1000:.1f} ms")
+    print(
+        f"99x26: a turn {turn / 1000:.1f} ms, revealed {whole / 1000:.1f} ms, "
+        f"densest field {field / 1000:.1f} ms"
+    )
 
 
 if __name__ == "__main__":
-    sections = {section.__name__: section for section in (speed, imports, scale, files, repair, game)}
-    print(f"Python {platform.python_version()}, python-chess {chess.__version__}, {platform.machine()}")
+    sections = {
+        section.__name__: section
+        for section in (speed, commands, imports, scale, files, repair, game)
+    }
+    print(f"Python {platform.python_version()}, python-chess {chess.__version__}")
     for name in sys.argv[1:] or sections:
         sections[name]()

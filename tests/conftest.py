@@ -9,7 +9,11 @@ from shakki_grammar.cli import campo as campo_command
 from shakki_grammar.cli import shakki as shakki_command
 
 settings.register_profile(
-    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
 

@@ -1,6 +1,7 @@
 """Coverage-guided fuzzing of one parser: python -m tests.fuzz TARGET [libFuzzer's flags]
 
-The targets are the functions of tests/invariants.py. A run takes ten minutes, and a finding is saved as crash-*.
+The targets are the functions of tests/invariants.py. A run takes ten minutes, and a finding is
+saved as crash-*.
 """
 
 import sys
@@ -22,7 +23,13 @@ def main():
     for number, text in enumerate(texts):
         (folder / str(number)).write_bytes(text.encode())
     (folder / "utf-16").write_bytes(texts[-1].encode("utf-16"))
-    flags = ["-max_total_time=600", "-max_len=2048", "-timeout=10", "-print_final_stats=1", *sys.argv[2:]]
+    flags = [
+        "-max_total_time=600",
+        "-max_len=2048",
+        "-timeout=10",
+        "-print_final_stats=1",
+        *sys.argv[2:],
+    ]
     atheris.Setup([sys.argv[0], str(folder), *flags], target)
     atheris.Fuzz()
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import shakki_grammar as shakki
 from shakki_grammar import campo, convert
-from shakki_grammar.decoding import Decoder
+from shakki_grammar.streams.decoding import Decoder
 
 
 def _inside(diagnostics, data):
@@ -92,7 +92,10 @@ def seeds():
     return {
         shakki_bytes: records,
         repair: records,
-        fen: [f"# a\n{start} b KQkq e3 0 1\r\n8/8/8/8/8/8/8/8", f'{start} w HAha - bm #3; id "a; b"; hmvc 4; fmvn 9;'],
+        fen: [
+            f"# a\n{start} b KQkq e3 0 1\r\n8/8/8/8/8/8/8/8",
+            f'{start} w HAha - bm #3; id "a; b"; hmvc 4; fmvn 9;',
+        ],
         json: [convert.to_json(shakki.loads(text)) for _, text, _ in corpus("valid")],
         pgn: [
             (ROOT / "examples" / "opera.pgn").read_text(),

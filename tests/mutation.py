@@ -1,7 +1,8 @@
 """Mutation testing of the core: python -m tests.mutation
 
-mutmut switches a mutant on after the package is imported, and by then most of the grammar is built. So each mutant
-that it leaves alive gets a second run, in a new process that has the mutant on from the start.
+mutmut switches a mutant on after the package is imported, and by then most of the grammar is
+built. So each mutant that it leaves alive gets a second run, in a new process that has the mutant
+on from the start.
 """
 
 import os
@@ -19,10 +20,21 @@ def mutmut(*arguments):
 
 def survives(mutant):
     settings = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["mutmut"]
-    command = [sys.executable, "-m", "pytest", "-xq", *settings["pytest_add_cli_args_test_selection"]]
+    command = [
+        sys.executable,
+        "-m",
+        "pytest",
+        "-xq",
+        *settings["pytest_add_cli_args_test_selection"],
+    ]
     env = {**os.environ, "MUTANT_UNDER_TEST": mutant, "PYTHONDONTWRITEBYTECODE": ""}
     try:
-        return subprocess.run(command, cwd=ROOT / "mutants", env=env, capture_output=True, timeout=120).returncode == 0
+        return (
+            subprocess.run(
+                command, cwd=ROOT / "mutants", env=env, capture_output=True, timeout=120
+            ).returncode
+            == 0
+        )
     except subprocess.TimeoutExpired:
         return False
 
@@ -31,6 +43,14 @@ if __name__ == "__main__":
     mutmut("run")
     if not survives(""):
         sys.exit("the tests fail with no mutant")
-    results = dict(line.strip().split(": ") for line in mutmut("results", "--all", "true").splitlines() if line.strip())
-    alive = [name for name, result in results.items() if result not in ("killed", "timeout") and survives(name)]
+    results = dict(
+        line.strip().split(": ")
+        for line in mutmut("results", "--all", "true").splitlines()
+        if line.strip()
+    )
+    alive = [
+        name
+        for name, result in results.items()
+        if result not in ("killed", "timeout") and survives(name)
+    ]
     print(*alive, f"{len(results) - len(alive)} of {len(results)} mutants killed", sep="\n")

@@ -37,7 +37,10 @@ def corpus(folder):
     """The name, text and expected result of each case."""
     paths = sorted((ROOT / "tests" / "corpus" / folder).glob("*.shakki"))
     assert paths
-    return [(p.stem, p.read_bytes().decode(), json.loads(p.with_suffix(".json").read_bytes())) for p in paths]
+    return [
+        (p.stem, p.read_bytes().decode(), json.loads(p.with_suffix(".json").read_bytes()))
+        for p in paths
+    ]
 
 
 def book(name):
@@ -52,24 +55,38 @@ def places(diagnostics):
 
 
 def environment(**more):
-    inherited = {name: value for name, value in os.environ.items() if name not in ("NO_COLOR", "PYTHONUNBUFFERED")}
-    return {**inherited, "PYTHONPATH": str(ROOT), "PYTHONIOENCODING": "utf-8", "TERM": "xterm-256color", **more}
+    inherited = {
+        name: value
+        for name, value in os.environ.items()
+        if name not in ("NO_COLOR", "PYTHONUNBUFFERED")
+    }
+    return {
+        **inherited,
+        "PYTHONPATH": str(ROOT),
+        "PYTHONIOENCODING": "utf-8",
+        "TERM": "xterm-256color",
+        **more,
+    }
 
 
 def python(*arguments, env=None, **options):
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "timeout": 120, **options}
-    return subprocess.run([sys.executable, *map(str, arguments)], env=environment(**env or {}), **options)
+    return subprocess.run(
+        [sys.executable, *map(str, arguments)], env=environment(**env or {}), **options
+    )
 
 
 def in_terminal(*arguments, typed=b"", env=None):
-    """The exit status and output of Python in a real pseudo-terminal, without the echo of what is typed."""
+    """Run Python in a real pseudo-terminal that does not echo, and give its status and output."""
     pty, termios = pytest.importorskip("pty"), pytest.importorskip("termios")
     ours, theirs = pty.openpty()
     settings = termios.tcgetattr(theirs)
     settings[3] &= ~termios.ECHO
     termios.tcsetattr(theirs, termios.TCSANOW, settings)
     command = [sys.executable, *map(str, arguments)]
-    with subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs, env=environment(**env or {})) as process:
+    with subprocess.Popen(
+        command, stdin=theirs, stdout=theirs, stderr=theirs, env=environment(**env or {})
+    ) as process:
         os.close(theirs)
         os.write(ours, typed)
         output = b""

@@ -5,7 +5,18 @@ import pytest
 import shakki_grammar as shakki
 from shakki_grammar import Span
 
-from .support import BAD_PIECE, BLACK, HEADER, MISCOUNTED, REMATCH, SHORT, WHITE, chunk, places, record
+from .support import (
+    BAD_PIECE,
+    BLACK,
+    HEADER,
+    MISCOUNTED,
+    REMATCH,
+    SHORT,
+    WHITE,
+    chunk,
+    places,
+    record,
+)
 
 
 def test_the_tree():
@@ -37,13 +48,19 @@ def test_parse_never_guesses_at_a_size():
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        (record(chunk("PLR", "M1AHa1"), chunk("PLR", "V1Ba9")), [("bad-piece", 24), ("bad-square", 35)]),
+        (
+            record(chunk("PLR", "M1AHa1"), chunk("PLR", "V1Ba9")),
+            [("bad-piece", 24), ("bad-square", 35)],
+        ),
         (record("PLR00", BLACK, WHITE), [("bad-color", 21), ("extra-player", 43)]),
         (record(BLACK, WHITE, WHITE, BLACK), [("extra-player", 56), ("extra-player", 74)]),
         (record("PLR09M1Aa1a1a1", WHITE), [("square-taken", 26), ("square-taken", 28)]),
         (BAD_PIECE[:-5], [("bad-piece", 28), ("missing-end", 56)]),
         (BAD_PIECE.replace("0507", "0513"), [("bad-date", 10), ("bad-piece", 28)]),
-        ("SHAKKIxx05132001" + BLACK + "END00", [("bad-version", 6), ("bad-date", 10), ("missing-player", 38)]),
+        (
+            "SHAKKIxx05132001" + BLACK + "END00",
+            [("bad-version", 6), ("bad-date", 10), ("missing-player", 38)],
+        ),
         (MISCOUNTED.replace("0507", "3102"), [("impossible-date", 8), ("wrong-size", 19)]),
         ("SHAKKI1232", [("bad-date", 8)]),
         ("SHAKKI1232\n", [("bad-date", 8)]),
@@ -66,7 +83,10 @@ def test_only_five_capitals_are_piece_letters():
 def test_spans_cover_the_smallest_part():
     def marked(text):
         (found,) = shakki.diagnose(text)
-        return [text[span.start : span.end] for span in (found.span, *(related.span for related in found.related))]
+        return [
+            text[span.start : span.end]
+            for span in (found.span, *(related.span for related in found.related))
+        ]
 
     assert marked(record(BLACK, "PLR06V1BRb3")) == ["Rb3", "b3"]
     assert marked(record(WHITE, "PLR03V1B")) == ["PLR03V", "PLR13V"]
@@ -81,7 +101,9 @@ def test_an_error_holds_errors_and_strict_makes_warnings_errors():
     for load in (shakki.loads, lambda text, **options: shakki.check(shakki.parse(text), **options)):
         with pytest.raises(shakki.CorruptedChessFileError) as refusal:
             load(odd_date, strict=True)
-        assert [(found.code, found.severity) for found in refusal.value.diagnostics] == [("impossible-date", "error")]
+        assert [(found.code, found.severity) for found in refusal.value.diagnostics] == [
+            ("impossible-date", "error")
+        ]
     assert shakki.diagnose(odd_date, strict=True)[0].severity == "error"
     with pytest.raises(shakki.CorruptedChessFileError) as refusal:
         shakki.loads(odd_date.replace("Ka4", "Ha4"))

@@ -6,7 +6,10 @@ import shakki_grammar as shakki
 
 from .support import corpus, places
 
-VALID, INVALID = ([pytest.param(*case, id=name) for name, *case in corpus(folder)] for folder in ("valid", "invalid"))
+VALID, INVALID = (
+    [pytest.param(*case, id=name) for name, *case in corpus(folder)]
+    for folder in ("valid", "invalid")
+)
 
 
 @pytest.mark.parametrize(("text", "expected"), VALID)
@@ -21,7 +24,9 @@ def test_valid(text, expected):
         "chunks": [{"tag": chunk.tag, "data": chunk.data} for chunk in game.tree.chunks],
         "warnings": [warning.code for warning in game.warnings],
     }
-    assert shakki.dumps(game) == text.removeprefix("\ufeff")[game.tree.span.start : game.tree.span.end]
+    assert (
+        shakki.dumps(game) == text.removeprefix("\ufeff")[game.tree.span.start : game.tree.span.end]
+    )
     assert shakki.diagnose(text) == list(game.warnings)
     assert shakki.check(shakki.parse(text)) == shakki.load(io.BytesIO(text.encode())) == game
     assert shakki.fix(text) == (text, ())
@@ -41,7 +46,9 @@ def test_invalid(text, expected):
     with pytest.raises(shakki.CorruptedChessFileError) as refusal:
         shakki.loads(text)
     assert (
-        places(refusal.value.diagnostics) == places(shakki.diagnose(text)) == [(expected["code"], expected["offset"])]
+        places(refusal.value.diagnostics)
+        == places(shakki.diagnose(text))
+        == [(expected["code"], expected["offset"])]
     )
     if expected.get("fixed"):
         assert shakki.fix(text).text == expected["fixed"]

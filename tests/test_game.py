@@ -7,7 +7,7 @@ import pytest
 
 import shakki_grammar as shakki
 from shakki_grammar import Color, Date, Game, UnwritableError, create_piece, dumps, loads
-from shakki_grammar.grammars import player_type
+from shakki_grammar.extension import player_type
 from shakki_grammar.writer import assemble
 
 from .support import BLACK, ENGLISH, PLACEMENT, REMATCH, SHORT, WHITE, chunk, record
@@ -18,9 +18,16 @@ GAME = loads(record("XYZ02ab", BLACK, "CMT02hi", WHITE))
 
 def test_what_a_game_shows():
     game = loads(REMATCH)
-    assert (game.white.name, game.version, game.date.to_date()) == ("Lauri", 12, datetime.date(2001, 7, 5))
+    assert (game.white.name, game.version, game.date.to_date()) == (
+        "Lauri",
+        12,
+        datetime.date(2001, 7, 5),
+    )
     assert game.comments == ("Laurin revanssipeli, hyvin huonosti on taas menossa...",)
-    assert game.white.pieces == {"d3": create_piece("king", "white"), "f1": create_piece("knight", "white")}
+    assert game.white.pieces == {
+        "d3": create_piece("king", "white"),
+        "f1": create_piece("knight", "white"),
+    }
     assert repr(game) == f"<Game 'Lauri' against 'Marko', 2001-07-05, {PLACEMENT}>"
     with pytest.raises(KeyError):
         game.board["h8"]
@@ -28,7 +35,15 @@ def test_what_a_game_shows():
 
 def test_values_are_immutable_hashable_and_picklable():
     game = loads(REMATCH.replace("0507", "3102"))
-    for value in game, game.tree, game.board, game.white, game.tree.chunks[0], game.warnings[0], QUEEN:
+    for value in (
+        game,
+        game.tree,
+        game.board,
+        game.white,
+        game.tree.chunks[0],
+        game.warnings[0],
+        QUEEN,
+    ):
         for twin in pickle.loads(pickle.dumps(value)), copy.deepcopy(value):
             assert (twin, hash(twin), str(twin)) == (value, hash(value), str(value))
     for mapping in game.board, game.white.pieces:
@@ -46,8 +61,14 @@ def test_games_are_equal_when_they_are_written_the_same():
 
 def test_new():
     expected = "SHAKKI0705070987PLR09V4AinoDa1PLR06M4EeroEND00"
-    assert dumps(Game.new("Aino", "Eero", "8/8/8/8/8/8/8/Q7", date=Date(5, 7, 987), version=7)) == expected
-    assert dumps(Game.new("Aino", "Eero", {"a1": QUEEN}, date=datetime.date(987, 7, 5), version=7)) == expected
+    assert (
+        dumps(Game.new("Aino", "Eero", "8/8/8/8/8/8/8/Q7", date=Date(5, 7, 987), version=7))
+        == expected
+    )
+    assert (
+        dumps(Game.new("Aino", "Eero", {"a1": QUEEN}, date=datetime.date(987, 7, 5), version=7))
+        == expected
+    )
     before = datetime.date.today()
     game = Game.new("A", "B", grammar=shakki.CHESS)
     assert (game.board, dumps(game)[:8]) == (shakki.ChessBoard(), "CHESS012")
@@ -79,13 +100,19 @@ def test_an_edit_changes_nothing_else(edited, black, white, more):
     assert dumps(edited) == record("XYZ02ab", black, "CMT02hi", white, more)
     again = loads(dumps(edited))
     assert (edited.board, edited.tree.span) == (again.board, again.tree.span)
-    assert [chunk.span for chunk in edited.tree.chunks] == [chunk.span for chunk in again.tree.chunks]
+    assert [chunk.span for chunk in edited.tree.chunks] == [
+        chunk.span for chunk in again.tree.chunks
+    ]
 
 
 def test_a_date_can_be_impossible_or_at_its_limits():
-    assert [warning.code for warning in GAME.with_date(Date(31, 2, 2001)).warnings] == ["impossible-date"]
+    assert [warning.code for warning in GAME.with_date(Date(31, 2, 2001)).warnings] == [
+        "impossible-date"
+    ]
     assert dumps(GAME.with_date(Date(1, 1, 0))).startswith("SHAKKI1201010000")
-    assert dumps(Game.new("A", "B", date=Date(31, 12, 9999), version=0)).startswith("SHAKKI0031129999")
+    assert dumps(Game.new("A", "B", date=Date(31, 12, 9999), version=0)).startswith(
+        "SHAKKI0031129999"
+    )
 
 
 PLR = player_type(GAME.tree.dialect)
@@ -94,16 +121,31 @@ PLR = player_type(GAME.tree.dialect)
 @pytest.mark.parametrize(
     ("edit", "message"),
     [
-        (lambda: GAME.rename("white", "1234567890"), "a name is text of 1 to 9 characters, and '1234567890' is not"),
+        (
+            lambda: GAME.rename("white", "1234567890"),
+            "a name is text of 1 to 9 characters, and '1234567890' is not",
+        ),
         (lambda: GAME.rename("white", ""), "a name is text of 1 to 9 characters, and '' is not"),
-        (lambda: GAME.rename("white", None), "a name is text of 1 to 9 characters, and None is not"),
-        (lambda: GAME.add_comment("x" * 100), "a chunk holds 99 characters, and this CMT chunk needs 100"),
-        (lambda: GAME.add_comment("\ud800"), "'\\ud800' has a lone surrogate, which no file can hold"),
+        (
+            lambda: GAME.rename("white", None),
+            "a name is text of 1 to 9 characters, and None is not",
+        ),
+        (
+            lambda: GAME.add_comment("x" * 100),
+            "a chunk holds 99 characters, and this CMT chunk needs 100",
+        ),
+        (
+            lambda: GAME.add_comment("\ud800"),
+            "'\\ud800' has a lone surrogate, which no file can hold",
+        ),
         (lambda: GAME.put("i1", QUEEN), "'i1' is not a square from a1 to h8"),
         (lambda: GAME.move("a4", "a9"), "'a9' is not a square from a1 to h8"),
         (lambda: GAME.put("a4", QUEEN), "a4 is taken by a king; pass replace=True"),
         (lambda: GAME.move("d3", "c3"), "c3 is taken by a pawn; pass replace=True"),
-        (lambda: GAME.put("a1", create_piece("draught", "white")), "a draught is not a chess piece"),
+        (
+            lambda: GAME.put("a1", create_piece("draught", "white")),
+            "a draught is not a chess piece",
+        ),
         (
             lambda: Game.new("A", "B", {"a1": create_piece("draught-king", "black")}),
             "a draught-king is not a chess piece",
@@ -112,11 +154,26 @@ PLR = player_type(GAME.tree.dialect)
             lambda: Game.new("A", "B", "QQQQQQQQ/" * 7 + "8"),
             "a chunk holds 99 characters, and this PLR chunk needs 171",
         ),
-        (lambda: Game.new("A", "B", version=100), "the version is a whole number from 0 to 99, and 100 is not"),
-        (lambda: Game.new("A", "B", version=1.0), "the version is a whole number from 0 to 99, and 1.0 is not"),
-        (lambda: GAME.with_date(Date(32, 1, 1)), "the day is a whole number from 1 to 31, and 32 is not"),
-        (lambda: GAME.with_date(Date(1, 0, 1)), "the month is a whole number from 1 to 12, and 0 is not"),
-        (lambda: GAME.with_date(Date(1, 1, -1)), "the year is a whole number from 0 to 9999, and -1 is not"),
+        (
+            lambda: Game.new("A", "B", version=100),
+            "the version is a whole number from 0 to 99, and 100 is not",
+        ),
+        (
+            lambda: Game.new("A", "B", version=1.0),
+            "the version is a whole number from 0 to 99, and 1.0 is not",
+        ),
+        (
+            lambda: GAME.with_date(Date(32, 1, 1)),
+            "the day is a whole number from 1 to 31, and 32 is not",
+        ),
+        (
+            lambda: GAME.with_date(Date(1, 0, 1)),
+            "the month is a whole number from 1 to 12, and 0 is not",
+        ),
+        (
+            lambda: GAME.with_date(Date(1, 1, -1)),
+            "the year is a whole number from 0 to 9999, and -1 is not",
+        ),
         (lambda: GAME.add(PLR, GAME.white), "this game already has its two players"),
         (
             lambda: PLR.chunk(shakki.Player(Color.BLACK, "A", (("a1", QUEEN),))),
@@ -140,11 +197,17 @@ def test_wrong_arguments():
 
 def test_a_record_cannot_be_built_past_the_limit():
     def build(last):
-        chunks = [loads(record(BLACK, WHITE, chunk("CMT", "x" * size))).tree.chunks[2] for size in (95, last)]
+        chunks = [
+            loads(record(BLACK, WHITE, chunk("CMT", "x" * size))).tree.chunks[2]
+            for size in (95, last)
+        ]
         return assemble(GAME.tree.dialect, 12, GAME.date, [chunks[0]] * 9999 + [chunks[1]])
 
     assert len(build(74).source) == 1_000_000
-    with pytest.raises(UnwritableError, match=r"^a record holds 1,000,000 characters, and this one needs 1,000,001$"):
+    with pytest.raises(
+        UnwritableError,
+        match=r"^a record holds 1,000,000 characters, and this one needs 1,000,001$",
+    ):
         build(75)
 
 

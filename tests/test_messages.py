@@ -9,7 +9,20 @@ import shakki_grammar as shakki
 from shakki_grammar import convert
 from shakki_grammar.course import BrokenReader
 
-from .support import BAD_PIECE, BLACK, ENGLISH, HEADER, PLACEMENT, REMATCH, ROOT, SHORT, WHITE, chunk, corpus, record
+from .support import (
+    BAD_PIECE,
+    BLACK,
+    ENGLISH,
+    HEADER,
+    PLACEMENT,
+    REMATCH,
+    ROOT,
+    SHORT,
+    WHITE,
+    chunk,
+    corpus,
+    record,
+)
 
 
 def black(data):
@@ -56,9 +69,13 @@ CASES = {
     **{name: lambda text=text: shakki.diagnose(text) for name, text in TEXTS.items()},
     "second-record": lambda: shakki.loads(f"{REMATCH}\n{REMATCH}").warnings,
     "finnish-as-english": lambda: shakki.diagnose(SHORT, grammar=shakki.CHESS),
-    "finnish-letter-in-english": lambda: shakki.diagnose(ENGLISH.replace("Ra6", "Ta6"), grammar=shakki.CHESS),
+    "finnish-letter-in-english": lambda: shakki.diagnose(
+        ENGLISH.replace("Ra6", "Ta6"), grammar=shakki.CHESS
+    ),
     "bad-chunk": lambda: shakki.diagnose(record("CLK08030002x0", BLACK, WHITE), grammar=with_clock),
-    "users-rule": lambda: shakki.diagnose(record(BLACK, WHITE, *["CLK0803000280"] * 2), grammar=with_clock),
+    "users-rule": lambda: shakki.diagnose(
+        record(BLACK, WHITE, *["CLK0803000280"] * 2), grammar=with_clock
+    ),
     "failing-stream": lambda: raised(shakki.load, BrokenReader(SHORT, 1)),
     "mended": lambda: shakki.fix(SHORT.replace("17", "19")).changes,
     "fen-symbol": lambda: raised(convert.from_fen, "8/8/8/3x4/8/8/8/8"),
@@ -111,4 +128,7 @@ def test_carets_line_up_on_an_ascii_terminal():
 def test_a_record_that_shares_its_line_has_the_right_column():
     errors = []
     list(shakki.iter_load(io.StringIO(f"{SHORT} {BAD_PIECE}"), on_error=errors.append))
-    assert str(errors[0]).splitlines()[1:3] == [" --> <text>:1:91", "  | ...PLR17M5MarkoHa4b3Ta6c3PLR13V5..."]
+    assert str(errors[0]).splitlines()[1:3] == [
+        " --> <text>:1:91",
+        "  | ...PLR17M5MarkoHa4b3Ta6c3PLR13V5...",
+    ]

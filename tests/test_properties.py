@@ -21,7 +21,11 @@ def test_a_game_is_written_and_read_back_equal(game):
         game.black,
     )
     assert [chunk.span for chunk in again.tree.chunks] == [chunk.span for chunk in game.tree.chunks]
-    assert (again.tree.span, again.tree.source, again.warnings) == (game.tree.span, game.tree.source, game.warnings)
+    assert (again.tree.span, again.tree.source, again.warnings) == (
+        game.tree.span,
+        game.tree.source,
+        game.warnings,
+    )
 
 
 @given(games())
@@ -63,4 +67,7 @@ def test_fix_never_writes_a_third_file(game, data):
 def test_the_books_are_built_written_and_read_back(name):
     for line in book(name):
         placement = line.split()[0]
-        assert shakki.loads(shakki.dumps(shakki.Game.new("A", "B", placement))).board.fen() == placement
+        assert (
+            shakki.loads(shakki.dumps(shakki.Game.new("A", "B", placement))).board.fen()
+            == placement
+        )

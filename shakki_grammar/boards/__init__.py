@@ -1,5 +1,5 @@
-"""Chess and draughts boards, drawn for a terminal or as SVG."""
+"""Chess and draughts boards, FEN's piece placement, and drawing for a terminal or as SVG."""
 
-from .board import Board as Board
-from .board import ChessBoard as ChessBoard
-from .board import DraughtsBoard as DraughtsBoard
+from .board import Board, ChessBoard, DraughtsBoard
+
+__all__ = ["Board", "ChessBoard", "DraughtsBoard"]

@@ -1,17 +1,23 @@
-"""Any board, as an SVG picture. The pieces are paths, so it needs no font for them."""
+"""Draws any board as an SVG picture. The pieces are paths, so they need no font."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from ..diagnostics import printable
 from ..pieces import Color, Kind, Piece, Square
-from .layout import rows
+from .layout import Cell, rows
 
-_SIDE, _MARGIN, _CAPTION = 48, 24, 28
-_SQUARE = {False: "#ecd9b9", True: "#b08862"}
+# These are in pixels: the side of a square, the border, and the extra height for two names.
+_SIDE = 48
+_MARGIN = 24
+_ROOM_FOR_NAMES = 28
+
+_LIGHT_SQUARE = "#ecd9b9"
+_DARK_SQUARE = "#b08862"
 _PAINT = {Color.WHITE: 'fill="#fff" stroke="#222"', Color.BLACK: 'fill="#2b2b2b" stroke="#000"'}
 _DETAIL = {Color.WHITE: "#222", Color.BLACK: "#ddd"}
+_NAME_STYLE = ' font-size="16" font-weight="bold"'
 
-# For each kind an outline and the lines on it, in a square of 48.
+# Each kind has an outline and some lines on it, drawn to fit one square.
 _FOOT = "M12 42v-3q0-3 3-3h18q3 0 3 3v3z"
 _DISC = "M8 24a16 16 0 1 0 32 0a16 16 0 1 0-32 0z"
 _SHAPES = {
@@ -19,8 +25,14 @@ _SHAPES = {
         f"M22.5 19v-7h-4v-3h4v-4h3v4h4v3h-4v7zM16 36C5 24 12 13 24 20C36 13 43 24 32 36z{_FOOT}",
         "M24 23v10M17 36h14",
     ),
-    Kind.QUEEN: (f"M15 36L8 15l8 10l1-15l5 13l2-16l2 16l5-13l1 15l8-10l-7 21z{_FOOT}", "M16 31h16M17 36h14"),
-    Kind.ROOK: (f"M16 36l1-17l-4-3V9h5v4h3.5V9h5v4H30V9h5v7l-4 3l1 17z{_FOOT}", "M19 19h10M17 36h14"),
+    Kind.QUEEN: (
+        f"M15 36L8 15l8 10l1-15l5 13l2-16l2 16l5-13l1 15l8-10l-7 21z{_FOOT}",
+        "M16 31h16M17 36h14",
+    ),
+    Kind.ROOK: (
+        f"M16 36l1-17l-4-3V9h5v4h3.5V9h5v4H30V9h5v7l-4 3l1 17z{_FOOT}",
+        "M19 19h10M17 36h14",
+    ),
     Kind.BISHOP: (
         f"M18 36l2-6C11 25 17 16 24 11a2.6 2.6 0 1 1 .1 0C31 16 37 25 28 30l2 6z{_FOOT}",
         "M27 18l-4 6M21 30h6M17 36h14",
@@ -35,37 +47,52 @@ _SHAPES = {
 }
 
 
-def draw(pieces: Mapping[Square, Piece], size: int, *, flip: bool, names: tuple[str, str] | None = None) -> str:
-    """`names` are white's and black's, and go on their sides of the board."""
-    side, caption = size * _SIDE, _CAPTION if names else 0
-    width, height = side + 2 * _MARGIN, side + 2 * _MARGIN + caption
-    cells = rows(size, flip)
-    top = _MARGIN + caption // 4
+def draw(
+    pieces: Mapping[Square, Piece], size: int, *, flip: bool, names: tuple[str, str] | None = None
+) -> str:
+    """Draw a board. `names` are white's and black's, and each goes on that player's side."""
+    room_for_names = _ROOM_FOR_NAMES if names else 0
+    width = size * _SIDE + 2 * _MARGIN
+    height = width + room_for_names
+    top = _MARGIN + room_for_names // 4
     parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}"'
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}"'
+        f' viewBox="0 0 {width} {height}"'
         ' font-family="sans-serif" font-size="13" text-anchor="middle">',
         f'<rect width="{width}" height="{height}" rx="6" fill="#faf6ee"/>',
     ]
-    for down, row in enumerate(cells):
-        y = top + down * _SIDE
-        parts.append(_text(_MARGIN // 2, y + 29, str(row[0].rank)))
-        for across, cell in enumerate(row):
-            x = _MARGIN + across * _SIDE
-            parts.append(f'<rect x="{x}" y="{y}" width="{_SIDE}" height="{_SIDE}" fill="{_SQUARE[cell.is_dark]}"/>')
-            if piece := pieces.get(cell.square):
-                parts.append(_piece(piece, cell.square, x, y))
-    parts += [_text(_MARGIN + n * _SIDE + _SIDE // 2, top + side + 16, cell.file) for n, cell in enumerate(cells[0])]
+
+    grid = rows(size, flip)
+    for number, row in enumerate(grid):
+        parts += _row(row, pieces, y=top + number * _SIDE)
+    under_the_board = top + size * _SIDE + 16
+    for number, cell in enumerate(grid[0]):
+        middle = _MARGIN + number * _SIDE + _SIDE // 2
+        parts.append(_text(middle, under_the_board, cell.file))
+
     if names:
         near, far = reversed(names) if flip else names
-        style = ' font-size="16" font-weight="bold"'
-        parts += [_text(width // 2, top - 10, far, style), _text(width // 2, height - 9, near, style)]
-    return "\n".join([*parts, "</svg>"])
+        parts.append(_text(width // 2, top - 10, far, _NAME_STYLE))
+        parts.append(_text(width // 2, height - 9, near, _NAME_STYLE))
+    parts.append("</svg>")
+    return "\n".join(parts)
+
+
+def _row(row: list[Cell], pieces: Mapping[Square, Piece], y: int) -> Iterator[str]:
+    yield _text(_MARGIN // 2, y + 29, str(row[0].rank))
+    for number, cell in enumerate(row):
+        x = _MARGIN + number * _SIDE
+        fill = _DARK_SQUARE if cell.is_dark else _LIGHT_SQUARE
+        yield f'<rect x="{x}" y="{y}" width="{_SIDE}" height="{_SIDE}" fill="{fill}"/>'
+        if cell.square in pieces:
+            yield _piece(pieces[cell.square], cell.square, x, y)
 
 
 def _piece(piece: Piece, square: Square, x: int, y: int) -> str:
     outline, details = _SHAPES[piece.kind]
     return (
-        f'<g transform="translate({x} {y})" stroke-width="1.5" stroke-linejoin="round" stroke-linecap="round">'
+        f'<g transform="translate({x} {y})" stroke-width="1.5"'
+        ' stroke-linejoin="round" stroke-linecap="round">'
         f"<title>{piece} {piece.color.value} {piece.kind.value} on {square}</title>"
         f'<path d="{outline}" {_PAINT[piece.color]}/>'
         f'<path d="{details}" fill="none" stroke="{_DETAIL[piece.color]}"/></g>'
@@ -73,6 +100,6 @@ def _piece(piece: Piece, square: Square, x: int, y: int) -> str:
 
 
 def _text(x: int, y: int, text: str, style: str = "") -> str:
-    # By hand, since html.escape would load the table of entities at every import.
+    # We escape by hand, since html.escape would load a large table of entities at every import.
     escaped = printable(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
     return f'<text x="{x}" y="{y}" fill="#333"{style}>{escaped}</text>'

@@ -1,4 +1,7 @@
-"""Campo DEISIado: cross a hidden minefield.
+"""Campo DEISIado: a terminal game in which the player crosses a hidden minefield.
+
+`terrain.py` is the field, `rules.py` the game, and `dialogue.py` the talking. `grammar.py` and
+`checker.py` read terrain files, just as their namesakes read SHAKKI.
 
 >>> state = move(start(loads_terrain("J, ,*,\\n , , ,F")), Cell(1, 2))
 >>> draw(state, legend=False).splitlines()
@@ -8,12 +11,22 @@
 from .answers import is_valid_name, parse_cell
 from .drawing import column_legend, draw
 from .files import dumps_terrain, load_terrain, loads_terrain
-from .rules import Outcome, State, hide, is_legal_move, is_number_showing, move, reveal_around, start
+from .rules import (
+    Outcome,
+    State,
+    hide,
+    is_legal_move,
+    is_number_showing,
+    move,
+    reveal_around,
+    start,
+)
 from .terrain import Cell, Terrain, default_mines, has_route, is_valid_mine_count, random_terrain
 from .texts import menu
 
 __all__ = [
-    "Cell", "Outcome", "State", "Terrain", "column_legend", "default_mines", "draw", "dumps_terrain", "has_route",
-    "hide", "is_legal_move", "is_number_showing", "is_valid_mine_count", "is_valid_name", "load_terrain",
-    "loads_terrain", "menu", "move", "parse_cell", "random_terrain", "reveal_around", "start",
+    "Cell", "Outcome", "State", "Terrain", "column_legend", "default_mines", "draw",
+    "dumps_terrain", "has_route", "hide", "is_legal_move", "is_number_showing",
+    "is_valid_mine_count", "is_valid_name", "load_terrain", "loads_terrain", "menu", "move",
+    "parse_cell", "random_terrain", "reveal_around", "start",
 ]  # fmt: skip

@@ -1,3 +1,5 @@
+"""Lets `python -m shakki_grammar.campo` run the `campo` command."""
+
 import sys
 
 from ..cli.campo import main

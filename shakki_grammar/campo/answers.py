@@ -1,4 +1,4 @@
-"""What the player types, as values."""
+"""Turns what the player types into values."""
 
 import re
 import unicodedata
@@ -7,15 +7,21 @@ from .terrain import Cell
 
 
 def is_valid_name(name: str) -> bool:
+    """Tell whether a name is two words, each capitalized and 3 characters or longer."""
+    # An accent that was typed as a character of its own must not make a word longer.
     words = unicodedata.normalize("NFC", name).split()
     return len(words) == 2 and all(len(word) >= 3 and word[0].isupper() for word in words)
 
 
 def parse_number(text: str) -> int | None:
+    """Give the number that `text` is, or `None`."""
     return int(text) if re.fullmatch("[0-9]{1,9}", text) else None
 
 
 def parse_cell(text: str) -> Cell | None:
-    """The cell that text such as ``2D`` names, on a board of any size."""
+    """Give the cell that text such as ``2D`` names, on a board of any size, or `None`."""
     found = re.fullmatch("0?([1-9][0-9]{0,8})([A-Za-z])", text.strip())
-    return Cell(int(found[1]) - 1, ord(found[2].upper()) - ord("A")) if found else None
+    if found is None:
+        return None
+    number, letter = found.groups()
+    return Cell(row=int(number) - 1, column=ord(letter.upper()) - ord("A"))

@@ -1,4 +1,7 @@
-"""Terrain files as parsers, from small to large. Any text parses: a bad cell is kept for the checker to name."""
+"""Terrain files as parsers, from small to large.
+
+Any text parses. A bad cell is kept in the tree, so that the checker can name every one.
+"""
 
 from __future__ import annotations
 
@@ -7,13 +10,15 @@ from dataclasses import dataclass
 from ..combinators import char_from, located, regex, rest, string, success
 from ..diagnostics import Span
 
-# Far more than a field may have. What lies beyond is passed over, so that a huge file is refused quickly.
-MOST_ROWS, MOST_CELLS = 200, 100
+# These are far more than a field may have. We pass over what lies beyond them, so that a huge file
+# is refused quickly.
+MOST_ROWS = 200
+MOST_CELLS = 100
 
 
 @dataclass(frozen=True)
 class Entry:
-    """One cell. Its `symbol` is J, F, * or empty; or `None`, if its `text` is none of those."""
+    """One cell. Its `symbol` is J, F, * or empty, or `None` if its `text` is none of those."""
 
     symbol: str | None
     text: str
@@ -22,6 +27,8 @@ class Entry:
 
 @dataclass(frozen=True)
 class Row:
+    """One line of cells."""
+
     entries: tuple[Entry, ...]
     span: Span
 
@@ -30,21 +37,29 @@ def _entry(symbol: str | None, text: str, start: int, end: int) -> Entry:
     return Entry(symbol, text[start:end], Span(start, end))
 
 
+def _row(entries: list[Entry], text: str, start: int, end: int) -> Row:
+    return Row(tuple(entries), Span(start, end))
+
+
+# Spreadsheets write no-break spaces, so \xa0 counts as a space everywhere.
 spaces = regex("[ \xa0]*")
-cell_end = regex(r"(?=[ \xa0]*+(?:[,;\t\r\n]|\x1a?\Z))")
-symbol = char_from("JFjf*").map(str.upper) | success("")
-quoted = string('"') >> spaces >> symbol << spaces << string('"')
-anything_else = regex(r"(?:[ \xa0]*+[^,;\t\r\n \xa0])*+").result(None)
-cell = spaces >> located((quoted | symbol) << cell_end | anything_else, _entry) << spaces
-
 separator = char_from(",;\t")
-cells = cell.sep_by(separator, min=1, max=MOST_CELLS) << regex(r"[^\r\n]*")
-row = located(cells, lambda entries, _, start, end: Row(tuple(entries), Span(start, end)))
 
-# A tab separates cells, so a line with one is not blank.
+symbol = char_from("JFjf*").map(str.upper) | success("")
+quoted_symbol = string('"') >> spaces >> symbol << spaces << string('"')
+end_of_cell = regex(r"(?=[ \xa0]*+(?:[,;\t\r\n]|\x1a?\Z))")
+good_cell = (quoted_symbol | symbol) << end_of_cell
+bad_cell = regex(r"(?:[ \xa0]*+[^,;\t\r\n \xa0])*+").result(None)
+cell = spaces >> located(good_cell | bad_cell, _entry) << spaces
+
+rest_of_line = regex(r"[^\r\n]*")
+row = located(cell.sep_by(separator, min=1, max=MOST_CELLS) << rest_of_line, _row)
+
+# A tab separates cells, so a line with a tab in it is not blank.
 blank_lines = regex(r"(?:[ \xa0]*+[\r\n])*+")
 only_blanks_left = r"[ \xa0\r\n\x1a]*+\Z"
 next_line = regex(rf"(?!{only_blanks_left})(?:\r\n?|\n)")
-terrain_file = (
-    regex(only_blanks_left).result(()) | blank_lines >> row.sep_by(next_line, min=1, max=MOST_ROWS).map(tuple) << rest
-)
+rows = row.sep_by(next_line, min=1, max=MOST_ROWS).map(tuple)
+
+empty_file = regex(only_blanks_left).result(())
+terrain_file = empty_file | blank_lines >> rows << rest

@@ -1,4 +1,4 @@
-"""The game as pure functions from state to state."""
+"""The rules of the game, as pure functions from one state to the next."""
 
 from dataclasses import dataclass, replace
 from enum import Enum
@@ -7,28 +7,36 @@ from .terrain import REACH, START, Cell, Terrain
 
 
 class Outcome(Enum):
+    """How a game has ended."""
+
     WON = "won"
     LOST = "lost"
 
 
 @dataclass(frozen=True)
 class State:
+    """A game at one turn. `showing` has the cells whose numbers the player can see."""
+
     terrain: Terrain
     player: Cell = START
-    showing: frozenset[Cell] = frozenset()  # the cells whose numbers show
+    showing: frozenset[Cell] = frozenset()
     outcome: Outcome | None = None
 
 
 def start(terrain: Terrain) -> State:
+    """Give the state before the first move."""
     return reveal_around(State(terrain))
 
 
 def is_legal_move(state: State, target: Cell) -> bool:
-    return state.outcome is None and target in state.terrain and 1 <= state.player.distance(target) <= REACH
+    """Tell whether the player can jump to `target`: another cell of the field, within reach."""
+    if state.outcome is not None or target not in state.terrain:
+        return False
+    return 1 <= state.player.distance(target) <= REACH
 
 
 def move(state: State, target: Cell) -> State:
-    """The state after a legal move. When the game ends, the player stays on the cell that it jumped from."""
+    """Make a legal move. If it ends the game, the player stays on the cell that it jumped from."""
     if not is_legal_move(state, target):
         raise ValueError(f"the player cannot move from {state.player} to {target}")
     if target in state.terrain.mines:
@@ -36,18 +44,27 @@ def move(state: State, target: Cell) -> State:
     if target == state.terrain.goal:
         return replace(state, outcome=Outcome.WON)
     moved = hide(replace(state, player=target))
-    return moved if is_number_showing(state, target) else reveal_around(moved)
+    if is_number_showing(state, target):
+        return moved
+    return reveal_around(moved)
 
 
 def is_number_showing(state: State, cell: Cell) -> bool:
+    """Tell whether the player can see a number on `cell`."""
     return cell in state.showing
 
 
 def hide(state: State) -> State:
+    """Hide all numbers."""
     return replace(state, showing=frozenset())
 
 
 def reveal_around(state: State) -> State:
+    """Show the numbers of the cells next to the player."""
     terrain = state.terrain
-    free = (cell for cell in terrain.around(state.player) if cell not in terrain.mines and cell != terrain.goal)
-    return replace(state, showing=state.showing | {cell for cell in free if terrain.mines_near(cell)})
+    numbered = set()
+    for cell in terrain.around(state.player):
+        can_have_a_number = cell not in terrain.mines and cell != terrain.goal
+        if can_have_a_number and terrain.mines_near(cell) > 0:
+            numbered.add(cell)
+    return replace(state, showing=state.showing | numbered)

@@ -1,24 +1,32 @@
-"""The field: its size and mines, and how a random one is made."""
+"""The field: its size and its mines, and how a random one is made."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
+from math import ceil
 from random import Random
 from typing import NamedTuple
 
-MAX_ROWS, MAX_COLUMNS, MIN_CELLS = 99, 26, 3
-REACH = 2  # how far a move goes, in rows and in columns
+MAX_ROWS = 99
+MAX_COLUMNS = 26
+MIN_CELLS = 3
 
-_DEFAULT_MINES = {1: 1, 5: 2, 10: 3, 20: 6, 50: 10}  # by the most free cells that each is for
+REACH = 2
+"""How far a move goes, in rows and in columns."""
+
+# Each pair is a number of free cells, and the default number of mines for up to that many.
+_DEFAULT_MINES = [(1, 1), (5, 2), (10, 3), (20, 6), (50, 10)]
+_MOST_BY_DEFAULT = 15
 
 
 class Cell(NamedTuple):
-    """Both count from 0."""
+    """A row and a column. Both count from 0."""
 
     row: int
     column: int
 
     def distance(self, other: "Cell") -> int:
+        """Count the steps to `other`, where a step may be diagonal."""
         return max(abs(self.row - other.row), abs(self.column - other.column))
 
 
@@ -27,91 +35,133 @@ START = Cell(0, 0)
 
 @dataclass(frozen=True)
 class Terrain:
+    """A field. The player starts at its top left, and the goal is at its bottom right."""
+
     rows: int
     columns: int
     mines: frozenset[Cell] = frozenset()
 
     def __post_init__(self) -> None:
         if not 1 <= self.rows <= MAX_ROWS or self.columns not in allowed_columns(self.rows):
-            limits = f"1 to {MAX_ROWS} rows, 1 to {MAX_COLUMNS} columns and at least {MIN_CELLS} cells"
-            raise ValueError(f"a field has {limits}, so it cannot be {self.rows}x{self.columns}")
+            raise ValueError(
+                f"a field has 1 to {MAX_ROWS} rows, 1 to {MAX_COLUMNS} columns and at least "
+                f"{MIN_CELLS} cells, so it cannot be {self.rows}x{self.columns}"
+            )
         for mine in self.mines:
             if mine not in self or mine in (START, self.goal):
-                raise ValueError(f"a mine cannot be on {mine}: that is the start, the goal or off the field")
+                raise ValueError(
+                    f"a mine cannot be on {mine}: that is the start, the goal or off the field"
+                )
 
     @property
     def goal(self) -> Cell:
+        """The cell that wins the game."""
         return Cell(self.rows - 1, self.columns - 1)
 
     def __contains__(self, cell: Cell) -> bool:
-        return 0 <= cell[0] < self.rows and 0 <= cell[1] < self.columns
+        row, column = cell
+        return 0 <= row < self.rows and 0 <= column < self.columns
 
     def cells(self) -> Iterator[Cell]:
-        return map(Cell._make, product(range(self.rows), range(self.columns)))
+        """Yield every cell, row by row."""
+        for row, column in product(range(self.rows), range(self.columns)):
+            yield Cell(row, column)
 
     def corners_around(self, cell: Cell, radius: int = 1) -> tuple[Cell, Cell]:
-        """The top left and bottom right of the square around `cell`, clipped to the field."""
+        """Give the top left and bottom right of the square around `cell`, clipped to the field."""
         row, column = cell
-        first = Cell(max(row - radius, 0), max(column - radius, 0))
-        return first, Cell(min(row + radius, self.rows - 1), min(column + radius, self.columns - 1))
+        top_left = Cell(max(row - radius, 0), max(column - radius, 0))
+        bottom_right = Cell(
+            min(row + radius, self.rows - 1), min(column + radius, self.columns - 1)
+        )
+        return top_left, bottom_right
 
     def around(self, cell: Cell, radius: int = 1) -> list[Cell]:
-        """The other cells of that square."""
+        """List the other cells of the square around `cell`."""
         first, last = self.corners_around(cell, radius)
-        square = product(range(first.row, last.row + 1), range(first.column, last.column + 1))
-        return [Cell(*other) for other in square if other != cell]
+        rows = range(first.row, last.row + 1)
+        columns = range(first.column, last.column + 1)
+        return [Cell(row, column) for row in rows for column in columns if (row, column) != cell]
 
     def mines_near(self, cell: Cell) -> int:
+        """Count the mines among the cell's neighbors."""
         return len(self.mines.intersection(self.around(cell)))
 
     def numbers(self) -> dict[Cell, int]:
-        """The number of each mine-free cell that has one."""
-        return {cell: count for cell in self.cells() if cell not in self.mines and (count := self.mines_near(cell))}
+        """Give the number of each cell that has one: it is no mine, and has a mine next to it."""
+        counts = {cell: self.mines_near(cell) for cell in self.cells() if cell not in self.mines}
+        return {cell: count for cell, count in counts.items() if count > 0}
 
 
 def allowed_columns(rows: int) -> range:
-    return range(-(-MIN_CELLS // rows), MAX_COLUMNS + 1)
+    """Give the numbers of columns that a field of this many rows may have."""
+    return range(ceil(MIN_CELLS / rows), MAX_COLUMNS + 1)
 
 
 def allowed_mines(rows: int, columns: int, *, winnable: bool = False) -> range:
-    # The shortest route lands on max(rows, columns) // 2 cells, the goal among them.
-    kept_free = 1 + max(rows, columns) // REACH if winnable else 2
+    """Give the numbers of mines that a field of this size may have."""
+    # The start is free, and so is the goal, or else every cell that a shortest route lands on.
+    kept_free = 1 + (_fewest_jumps(rows, columns) if winnable else 1)
     return range(1, rows * columns - kept_free + 1)
 
 
+def _fewest_jumps(rows: int, columns: int) -> int:
+    return ceil((max(rows, columns) - 1) / REACH)
+
+
 def is_valid_mine_count(rows: int, columns: int, mines: int, *, winnable: bool = False) -> bool:
+    """Tell whether a field of this size may have this many mines."""
     return mines in allowed_mines(rows, columns, winnable=winnable)
 
 
 def default_mines(rows: int, columns: int, *, winnable: bool = False) -> int:
-    """The course's number for this size, or as many as leave a route where that is fewer."""
-    usual = next((mines for free, mines in _DEFAULT_MINES.items() if rows * columns - 2 <= free), 15)
-    return min(usual, allowed_mines(rows, columns, winnable=winnable).stop - 1)
+    """Give the course's number of mines for this size, or fewer if that leaves no route."""
+    free_cells = rows * columns - 2
+    usual = next((mines for most, mines in _DEFAULT_MINES if free_cells <= most), _MOST_BY_DEFAULT)
+    most_allowed = allowed_mines(rows, columns, winnable=winnable).stop - 1
+    return min(usual, most_allowed)
 
 
 def random_terrain(
-    rows: int, columns: int, mines: int | None = None, *, winnable: bool = False, seed: int | None = None
+    rows: int,
+    columns: int,
+    mines: int | None = None,
+    *,
+    winnable: bool = False,
+    seed: int | None = None,
 ) -> Terrain:
-    """Mines placed uniformly at random; with `winnable`, on all but one random shortest route."""
-    empty, random = Terrain(rows, columns), Random(seed)
-    mines = default_mines(rows, columns, winnable=winnable) if mines is None else mines
-    if mines not in (allowed := allowed_mines(rows, columns, winnable=winnable)):
+    """Place mines uniformly at random. With `winnable`, one random shortest route is kept free."""
+    empty = Terrain(rows, columns)
+    if mines is None:
+        mines = default_mines(rows, columns, winnable=winnable)
+    allowed = allowed_mines(rows, columns, winnable=winnable)
+    if mines not in allowed:
         raise ValueError(f"this field takes {allowed[0]} to {allowed[-1]} mines, not {mines}")
-    kept_free = {START, empty.goal, *(_random_route(empty, random) if winnable else ())}
-    return Terrain(rows, columns, frozenset(random.sample([c for c in empty.cells() if c not in kept_free], mines)))
+
+    random = Random(seed)
+    kept_free = {START, empty.goal}
+    if winnable:
+        kept_free.update(_random_route(empty, random))
+    candidates = [cell for cell in empty.cells() if cell not in kept_free]
+    return Terrain(rows, columns, frozenset(random.sample(candidates, mines)))
 
 
 def _random_route(field: Terrain, random: Random) -> Iterator[Cell]:
     here = START
-    for moves_left in reversed(range(max(field.rows, field.columns) // REACH)):
-        here = random.choice([c for c in field.around(here, REACH) if c.distance(field.goal) <= REACH * moves_left])
+    for jumps_left in reversed(range(_fewest_jumps(field.rows, field.columns))):
+        landings = field.around(here, REACH)
+        in_time = [cell for cell in landings if cell.distance(field.goal) <= REACH * jumps_left]
+        here = random.choice(in_time)
         yield here
 
 
 def has_route(terrain: Terrain) -> bool:
-    reached, frontier = {START}, [START]
-    while frontier and terrain.goal not in reached:
-        landings = [c for c in terrain.around(frontier.pop(), REACH) if c not in reached and c not in terrain.mines]
-        reached.update(landings)
-        frontier += landings
+    """Tell whether the goal can be reached by a player who knows where the mines are."""
+    reached = {START}
+    to_visit = [START]
+    while to_visit and terrain.goal not in reached:
+        for cell in terrain.around(to_visit.pop(), REACH):
+            if cell not in reached and cell not in terrain.mines:
+                reached.add(cell)
+                to_visit.append(cell)
     return terrain.goal in reached

@@ -1,4 +1,7 @@
-"""Everything that the game says, in Portuguese and English. The Portuguese has no accents, as in the course."""
+"""Everything that the game says, in Portuguese and in English.
+
+The Portuguese has no accents, as in the course.
+"""
 
 from typing import Literal, TypeAlias
 
@@ -10,12 +13,15 @@ TEXTS = {
         "\nBem vindo ao Campo DEISIado\n\n1 - Novo Jogo\n2 - Ler Jogo\n0 - Sair\n",
         "\nWelcome to Campo DEISIado\n\n1 - New Game\n2 - Load Game\n0 - Quit\n",
     ),
-    # Questions.
+    # The key of a question ends in "?".
     "name?": ("Introduz o nome do jogador", "Enter the player's name"),
     "legend?": ("Mostrar legenda (s/n)?", "Show the legend (y/n)?"),
     "rows?": ("Quantas linhas?", "How many rows?"),
     "columns?": ("Quantas colunas?", "How many columns?"),
-    "mines?": ("Quantas minas (ou enter para o valor por omissao)?", "How many mines (or enter for the default)?"),
+    "mines?": (
+        "Quantas minas (ou enter para o valor por omissao)?",
+        "How many mines (or enter for the default)?",
+    ),
     "file?": ("Qual o ficheiro de jogo a carregar?", "Which game file should be loaded?"),
     "move?": ("Introduz a celula destino (ex: 2D)", "Enter the target cell (e.g. 2D)"),
     # Words that the player types. The Portuguese ones work in both languages.
@@ -24,7 +30,7 @@ TEXTS = {
     "quit": ("sair", "quit"),
     "help": ("ajuda", "help"),
     "cheat": ("abracadabra", "abracadabra"),
-    # Why an answer is refused.
+    # The key of the reason why an answer is refused ends in "!".
     "bad answer": ("Resposta invalida.", "Invalid answer."),
     "menu!": ("Escolhe 1, 2 ou 0.", "Choose 1, 2 or 0."),
     "name!": (
@@ -32,9 +38,18 @@ TEXTS = {
         "A name is two words, each capitalized and 3 characters or longer.",
     ),
     "legend!": ("Responde s ou n.", "Answer y or n."),
-    "rows!": ("O numero de linhas vai de {low} a {high}.", "The number of rows is from {low} to {high}."),
-    "columns!": ("O numero de colunas vai de {low} a {high}.", "The number of columns is from {low} to {high}."),
-    "mines!": ("O numero de minas vai de {low} a {high}.", "The number of mines is from {low} to {high}."),
+    "rows!": (
+        "O numero de linhas vai de {low} a {high}.",
+        "The number of rows is from {low} to {high}.",
+    ),
+    "columns!": (
+        "O numero de colunas vai de {low} a {high}.",
+        "The number of columns is from {low} to {high}.",
+    ),
+    "mines!": (
+        "O numero de minas vai de {low} a {high}.",
+        "The number of mines is from {low} to {high}.",
+    ),
     "winnable mines!": (
         "Para haver caminho ate a meta, o numero de minas vai de {low} a {high}.",
         "To leave a route to the goal, the number of mines is from {low} to {high}.",
@@ -42,7 +57,10 @@ TEXTS = {
     "file!": ("Escreve o caminho de um ficheiro.", "Type the path of a file."),
     # Play.
     "bad move": ("Movimento invalido.", "Invalid move."),
-    "no route": ("Aviso: este campo nao tem caminho ate a meta.", "Warning: this field has no route to the goal."),
+    "no route": (
+        "Aviso: este campo nao tem caminho ate a meta.",
+        "Warning: this field has no route to the goal.",
+    ),
     "lost": ("Perdeste o jogo!", "You lost the game!"),
     "won": ("Ganhaste o jogo!", "You won the game!"),
     "rules": (
@@ -59,23 +77,44 @@ TEXTS = {
     ),
     # Faults of a file, by their codes.
     "bad file": ("Ficheiro invalido", "Invalid file"),
-    "cause": ("linha {line}, coluna {column}: {message}", "line {line}, column {column}: {message}"),
+    "cause": (
+        "linha {line}, coluna {column}: {message}",
+        "line {line}, column {column}: {message}",
+    ),
     "no file": ("{path}: o ficheiro nao existe", "{path}: there is no such file"),
-    "no access": ("{path}: nao e um ficheiro que se possa ler", "{path}: this is not a file that can be read"),
+    "no access": (
+        "{path}: nao e um ficheiro que se possa ler",
+        "{path}: this is not a file that can be read",
+    ),
     "too-large": ("o ficheiro tem mais de 1 MB", "the file is over 1 MB"),
     "bad-encoding": ("isto nao e um ficheiro de texto", "this is not a text file"),
     "empty-terrain": ("o ficheiro esta vazio", "the file is empty"),
-    "bad-symbol": ("{found} nao e J, F, * nem uma celula vazia", "{found} is not J, F, * or an empty cell"),
+    "bad-symbol": (
+        "{found} nao e J, F, * nem uma celula vazia",
+        "{found} is not J, F, * or an empty cell",
+    ),
     "ragged-row": (
         "esperava {wanted} celulas nesta linha, e ha {count}",
         "expected {wanted} cells in this row, not {count}",
     ),
     "too-many-rows": ("um campo tem no maximo {high} linhas", "a field has at most {high} rows"),
-    "too-many-columns": ("um campo tem no maximo {high} colunas", "a field has at most {high} columns"),
+    "too-many-columns": (
+        "um campo tem no maximo {high} colunas",
+        "a field has at most {high} columns",
+    ),
     "too-few-cells": ("um campo tem pelo menos {low} celulas", "a field has at least {low} cells"),
-    "unexpected-size": ("o campo tem {found}, e pediste {wanted}", "the field is {found}, but you asked for {wanted}"),
-    "missing-marker": ("falta o {marker} no canto {corner}", "{marker} is missing from the {corner} corner"),
-    "misplaced-marker": ("o {marker} fica no canto {corner}", "{marker} belongs in the {corner} corner"),
+    "unexpected-size": (
+        "o campo tem {found}, e pediste {wanted}",
+        "the field is {found}, but you asked for {wanted}",
+    ),
+    "missing-marker": (
+        "falta o {marker} no canto {corner}",
+        "{marker} is missing from the {corner} corner",
+    ),
+    "misplaced-marker": (
+        "o {marker} fica no canto {corner}",
+        "{marker} belongs in the {corner} corner",
+    ),
     "repeated-marker": ("so pode haver um {marker}", "there can be only one {marker}"),
     "corner of J": ("superior esquerdo", "top left"),
     "corner of F": ("inferior direito", "bottom right"),
@@ -83,13 +122,16 @@ TEXTS = {
 
 
 def text(language: Language, key: str, **values: object) -> str:
-    return TEXTS[key][LANGUAGES.index(language)].format(**values)
+    """Give the words for `key`, with `values` filled in."""
+    template = TEXTS[key][LANGUAGES.index(language)]
+    return template.format(**values)
 
 
 def is_word(answer: str, key: str, language: Language) -> bool:
+    """Tell whether the player typed the word for `key`, in Portuguese or in the game's language."""
     return answer.lower() in (text("pt", key), text(language, key))
 
 
 def menu(language: Language = "pt") -> str:
-    """The menu, with its blank line before and after."""
+    """Give the menu, with its blank line before and after."""
     return text(language, "menu") + "\n"

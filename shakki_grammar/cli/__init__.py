@@ -1,1 +1,1 @@
-"""The commands: arguments and printing."""
+"""The `shakki` and `campo` commands. They only take arguments and print."""

@@ -1,4 +1,4 @@
-"""What the argument parsers of both commands share."""
+"""What the argument parsers of both programs share."""
 
 from __future__ import annotations
 
@@ -11,44 +11,54 @@ from ..diagnostics import printable
 from .console import Console
 
 Command: TypeAlias = Callable[[argparse.Namespace, Console], None]
+"""The function that runs one command. Its docstring is the command's help."""
 
 
 class ArgumentParser(argparse.ArgumentParser):
-    """A program or one of its commands. Its help ends with an example."""
+    """The parser of a program or of one of its commands. Its help ends with an example."""
 
     def __init__(self, prog: str, description: str, example: str, **_inherited: object) -> None:
-        epilog, formatter = f"example:\n  {example}", argparse.RawDescriptionHelpFormatter
-        # No abbreviations: a flag added later would break the scripts that used them.
-        super().__init__(prog, description=description, epilog=epilog, formatter_class=formatter, allow_abbrev=False)
-
-    def commands(
-        self, shared_options: Callable[[ArgumentParser], None], *, required: bool
-    ) -> Callable[[Command, str], ArgumentParser]:
-        """A function that adds a command, given what it runs and its example, whose second word is its name.
-
-        Shared options work both before and after the name, so they get their defaults from `run`.
-        """
-        self.add_argument("--version", action="version", version=f"{self.prog} {__version__}")
-        shared_options(self)
-        commands = self.add_subparsers(
-            prog=self.prog, metavar="COMMAND" if required else "[COMMAND]", required=required
+        super().__init__(
+            prog,
+            description=description,
+            epilog=f"example:\n  {example}",
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            # A flag that is added later would break the scripts that abbreviate another.
+            allow_abbrev=False,
         )
 
-        def add(run: Command, example: str) -> ArgumentParser:
-            parser = commands.add_parser(example.split()[1], help=run.__doc__, description=run.__doc__, example=example)
+    def commands(
+        self, add_shared_options: Callable[[ArgumentParser], None], *, required: bool
+    ) -> Callable[[str, Command, str], ArgumentParser]:
+        """Give a function that adds a command, from its name, its function and an example.
+
+        The shared options work both before and after a command's name. Argparse would let the
+        command's default overwrite a value given before it, so their defaults come from `run`.
+        """
+        self.add_argument("--version", action="version", version=f"{self.prog} {__version__}")
+        add_shared_options(self)
+        metavar = "COMMAND" if required else "[COMMAND]"
+        commands = self.add_subparsers(prog=self.prog, metavar=metavar, required=required)
+
+        def add_command(name: str, run: Command, example: str) -> ArgumentParser:
+            help = run.__doc__
+            parser = commands.add_parser(name, help=help, description=help, example=example)
             parser.set_defaults(run=run)
-            shared_options(parser)
+            add_shared_options(parser)
             return parser
 
-        return add
+        return add_command
 
     def run(self, arguments: Sequence[str] | None, **defaults: object) -> int:
-        def command() -> None:
+        """Parse the arguments, run the command that they name, and give its exit status."""
+        console = Console(self.prog)
+
+        def parse_and_run() -> None:
             args = self.parse_args(arguments, argparse.Namespace(**defaults))
             args.run(args, console)
 
-        console = Console(self.prog)
-        return console.run(command)
+        return console.run(parse_and_run)
 
     def error(self, message: str) -> NoReturn:
+        """Refuse the arguments. The message may quote them, so it is made safe to show."""
         super().error(printable(message))

@@ -1,4 +1,4 @@
-"""The `campo` command."""
+"""The `campo` program: its arguments and its commands. Each command's docstring is its help."""
 
 import argparse
 import io
@@ -6,8 +6,10 @@ import sys
 from collections.abc import Sequence
 
 from ..campo import Terrain, dumps_terrain, has_route, load_terrain, random_terrain
-from ..campo.dialogue import Dialogue, terrain_path
+from ..campo.dialogue import Dialogue
+from ..campo.files import terrain_path
 from ..campo.texts import LANGUAGES, text
+from ..streams import BOM
 from .arguments import ArgumentParser
 from .console import Console, UsageError, has_color, input_file
 
@@ -15,29 +17,39 @@ _LONGEST_ANSWER = 10_000
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Run `campo`, and give its exit status."""
     return _parser().run(arguments, lang="pt", seed=None, winnable=False)
 
 
 def _parser() -> ArgumentParser:
-    parser = ArgumentParser("campo", "Campo DEISIado: cross a hidden minefield.", "campo --lang en --winnable")
-    parser.set_defaults(run=lambda args, _: _dialogue(args).run())
-    command = parser.commands(_shared_options, required=False)
-    command(_check, "campo check field.txt").add_argument(
-        "files", metavar="FILE", nargs="+", help="- is standard input"
-    )
-    command(_play, "campo play field.txt").add_argument("file", metavar="FILE")
-    new = command(_new, "campo new 5 8 --mines 9 --winnable > field.txt")
+    description = "Campo DEISIado: cross a hidden minefield."
+    parser = ArgumentParser("campo", description, "campo --lang en --winnable")
+    parser.set_defaults(run=_menu)
+    add = parser.commands(_add_shared_options, required=False)
+
+    check = add("check", _check, "campo check field.txt")
+    check.add_argument("files", metavar="FILE", nargs="+", help="- is standard input")
+
+    play = add("play", _play, "campo play field.txt")
+    play.add_argument("file", metavar="FILE")
+
+    new = add("new", _new, "campo new 5 8 --mines 9 --winnable > field.txt")
     new.add_argument("rows", metavar="ROWS", type=int)
     new.add_argument("columns", metavar="COLUMNS", type=int)
     new.add_argument("--mines", metavar="N", type=int, help="default: by the field's size")
     return parser
 
 
-def _shared_options(parser: ArgumentParser) -> None:
+def _add_shared_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument
     unset = argparse.SUPPRESS
-    parser.add_argument("--lang", choices=LANGUAGES, default=unset, help="default: pt")
-    parser.add_argument("--seed", metavar="N", type=int, default=unset, help="make the same field each time")
-    parser.add_argument("--winnable", action="store_true", default=unset, help="make only fields with a route")
+    add("--lang", choices=LANGUAGES, default=unset, help="default: pt")
+    add("--seed", metavar="N", type=int, default=unset, help="make the same field each time")
+    add("--winnable", action="store_true", default=unset, help="make only fields with a route")
+
+
+def _menu(args: argparse.Namespace, console: Console) -> None:
+    _dialogue(args).run()
 
 
 def _check(args: argparse.Namespace, console: Console) -> None:
@@ -51,7 +63,9 @@ def _check(args: argparse.Namespace, console: Console) -> None:
 def _new(args: argparse.Namespace, console: Console) -> None:
     """print a random terrain file"""
     try:
-        terrain = random_terrain(args.rows, args.columns, args.mines, winnable=args.winnable, seed=args.seed)
+        terrain = random_terrain(
+            args.rows, args.columns, args.mines, winnable=args.winnable, seed=args.seed
+        )
     except ValueError as error:
         raise UsageError(error) from error
     print(dumps_terrain(terrain), end="")
@@ -72,14 +86,17 @@ def _terrain(file: str, args: argparse.Namespace) -> Terrain:
 def _dialogue(args: argparse.Namespace) -> Dialogue:
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="surrogateescape", newline=None)
-    return Dialogue(_read_answer, print, args.lang, has_color(sys.stdout), args.seed, args.winnable)
+    color = has_color(sys.stdout)
+    return Dialogue(_read_answer, print, args.lang, color, args.seed, args.winnable)
 
 
 def _read_answer() -> str:
     sys.stdout.flush()
-    answer = last = sys.stdin.readline(_LONGEST_ANSWER) if sys.stdin else ""
+    answer = sys.stdin.readline(_LONGEST_ANSWER) if sys.stdin else ""
     if not answer:
         raise EOFError
-    while len(last) == _LONGEST_ANSWER and not last.endswith("\n"):  # one answer, however long its line
-        last = sys.stdin.readline(_LONGEST_ANSWER)
-    return answer.removeprefix("\ufeff")
+    # A line is one answer however long it is, so we pass over the rest of a very long one.
+    part = answer
+    while len(part) == _LONGEST_ANSWER and not part.endswith("\n"):
+        part = sys.stdin.readline(_LONGEST_ANSWER)
+    return answer.removeprefix(BOM)

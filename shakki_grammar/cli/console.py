@@ -1,4 +1,4 @@
-"""What both commands share: the standard streams, and the exit statuses."""
+"""What both programs share: the standard streams, and the exit statuses."""
 
 import errno
 import io
@@ -8,9 +8,13 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import BinaryIO, TextIO
 
-from ..diagnostics import Diagnostic, FormatError, printable
+from ..diagnostics import Diagnostic, FormatError, UnwritableError, printable
+from ..streams import BOM
 
-FINE, CORRUPT, WRONG_USE, INTERRUPTED = 0, 1, 2, 130
+FINE = 0
+CORRUPT = 1
+WRONG_USE = 2
+INTERRUPTED = 130
 
 
 class UsageError(Exception):
@@ -18,12 +22,17 @@ class UsageError(Exception):
 
 
 def has_color(stream: TextIO) -> bool:
-    # Windows's old console prints escape codes as they are. Its newer terminals announce themselves.
-    obeys_codes = os.name != "nt" or any(name in os.environ for name in ("WT_SESSION", "ANSICON", "TERM"))
-    return stream.isatty() and obeys_codes and os.environ.get("TERM") != "dumb" and not os.environ.get("NO_COLOR")
+    """Tell whether the stream is a terminal that wants color."""
+    if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        return False
+    # Windows's old console prints escape codes as they are. Its newer ones set these variables.
+    is_newer = any(name in os.environ for name in ("WT_SESSION", "ANSICON", "TERM"))
+    is_old_windows_console = os.name == "nt" and not is_newer
+    return stream.isatty() and not is_old_windows_console
 
 
 def encoding_of(stream: TextIO) -> str:
+    """Give the encoding of a text stream."""
     return stream.encoding or "utf-8"
 
 
@@ -33,16 +42,13 @@ class Console:
     def __init__(self, program: str) -> None:
         self.program = program
         self.status = FINE
-        self._said: set[str] = set()
+        self._notes_given: set[str] = set()
         self._progress = ""
 
     def run(self, command: Callable[[], None]) -> int:
-        """The exit status of `command`, with a message and no traceback for whatever can go wrong around it."""
-        for name in "stdout", "stderr":
-            if (stream := getattr(sys, name)) is None:  # closed by the shell
-                setattr(sys, name, io.StringIO())
-            elif isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(errors="backslashreplace")
+        """Run a command and give its exit status. A failure gets a message, not a traceback."""
+        sys.stdout = _ready_for_any_text(sys.stdout)
+        sys.stderr = _ready_for_any_text(sys.stderr)
         try:
             with self.reporting():
                 try:
@@ -51,14 +57,11 @@ class Console:
                     sys.stdout.flush()
         except KeyboardInterrupt:
             self.status = INTERRUPTED
-        except OSError:  # a closed pipe, or no room for the message itself: there is no one to tell
+        except OSError:
+            # The pipe is closed, or there is no room for the message itself, so nobody can be told.
             pass
-        for stream in sys.stdout, sys.stderr:
-            try:
-                stream.flush()
-            except OSError:  # or Python would try again at exit, and complain
-                with suppress(OSError):
-                    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        _flush_or_discard(sys.stdout)
+        _flush_or_discard(sys.stderr)
         return self.status
 
     @contextmanager
@@ -71,33 +74,39 @@ class Console:
         except FormatError as error:
             self.report(error.diagnostics)
         except OSError as error:
-            self.refuse(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error))
-        except (UsageError, ImportError) as error:
+            reason = error.strerror or str(error)
+            self.refuse(f"{error.filename}: {reason}" if error.filename else reason)
+        except (UsageError, UnwritableError, ImportError) as error:
             self.refuse(str(error))
 
     def refuse(self, message: str) -> None:
+        """Say that the command cannot do what it was asked."""
         self.status = WRONG_USE
         self._tell(f"{self.program}: {printable(message)}")
 
     def fail(self) -> None:
+        """Remember that a record was corrupt."""
         self.status = max(self.status, CORRUPT)
 
     def report(self, diagnostics: Iterable[Diagnostic]) -> None:
+        """Print diagnostics. An error among them makes the status 1."""
         for diagnostic in diagnostics:
             if diagnostic.severity == "error":
                 self.fail()
-            self._tell(diagnostic.render(color=has_color(sys.stderr), encoding=encoding_of(sys.stderr)) + "\n")
+            text = diagnostic.render(color=has_color(sys.stderr), encoding=encoding_of(sys.stderr))
+            self._tell(f"{text}\n")
 
     def note(self, message: str) -> None:
-        """Say it once, however many records it is true of."""
-        if message not in self._said:
-            self._said.add(message)
+        """Print a note once, however many records it is true of."""
+        if message not in self._notes_given:
+            self._notes_given.add(message)
             self._tell(f"note: {printable(message)}")
 
     def progress(self, message: str) -> None:
-        """Show a line that the next one overwrites, on a terminal only."""
+        """Show a line that the next one overwrites, on a terminal only. An empty one clears it."""
         if (message or self._progress) and sys.stderr.isatty():
-            print(f"\r{message:{len(self._progress)}}\r", end="", file=sys.stderr, flush=True)
+            line = message.ljust(len(self._progress))
+            print(f"\r{line}\r", end="", file=sys.stderr, flush=True)
             self._progress = message
 
     def _tell(self, text: str) -> None:
@@ -105,18 +114,46 @@ class Console:
         print(text, file=sys.stderr)
 
 
-def emit(data: bytes, encoding: str = "utf-8") -> None:
-    """Write a file's content to standard output: its exact bytes, except that a terminal gets harmless text."""
-    if sys.stdout.isatty() or not hasattr(sys.stdout, "buffer"):
-        lines = data.decode(encoding, "replace").removeprefix("\ufeff").replace("\r\n", "\n").split("\n")
+def _ready_for_any_text(stream: TextIO | None) -> TextIO:
+    if stream is None:
+        # The shell has closed it.
+        return io.StringIO()
+    if isinstance(stream, io.TextIOWrapper):
+        stream.reconfigure(errors="backslashreplace")
+    return stream
+
+
+def _flush_or_discard(stream: TextIO) -> None:
+    try:
+        stream.flush()
+    except OSError:
+        # Python would try again at exit and complain, so we send what is left nowhere.
+        with suppress(OSError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def standard_output(encoding: str = "utf-8") -> Callable[[bytes], object]:
+    """Give a function that prints a file's exact bytes. A terminal gets harmless text instead."""
+
+    def print_harmlessly(data: bytes) -> None:
+        text = data.decode(encoding, "replace").removeprefix(BOM)
+        lines = text.replace("\r\n", "\n").split("\n")
         sys.stdout.write("\n".join(map(printable, lines)))
-    else:
-        sys.stdout.buffer.write(data)
+
+    if hasattr(sys.stdout, "buffer") and not sys.stdout.isatty():
+        return sys.stdout.buffer.write
+    return print_harmlessly
+
+
+def print_file(text: str) -> None:
+    """Print the content of a file as UTF-8, with a line feed after it."""
+    write = standard_output()
+    write(f"{text}\n".encode())
 
 
 @contextmanager
 def input_file(name: str) -> Iterator[tuple[BinaryIO, str]]:
-    """A file or, for ``-``, standard input; and its name in messages."""
+    """Open a file, or standard input for ``-``. Give the stream, and its name for messages."""
     if name != "-":
         with open(name, "rb") as stream:
             yield stream, name

@@ -1,108 +1,104 @@
-"""The commands that write records. Each docstring is the command's help."""
+"""The commands that write records. Each one's docstring is its help."""
 
 import os
-import shutil
 import sys
-import tempfile
 from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import ExitStack, suppress
-from itertools import islice
+from contextlib import nullcontext
+from itertools import chain
 
-from ..atomic import replacing
-from ..collection import records
-from ..convert import formats
+from ..api import dumps
+from ..convert import registry
+from ..convert.conversion import converted
+from ..convert.format import Format, Options
 from ..convert.position import Details
-from ..convert.reading import Options, unwritable
-from ..cursor import Cursor
-from ..diagnostics import FormatError, UnwritableError
-from ..files import dumps
-from ..fixing import mended
+from ..fixing import fix_stream
 from ..game import Game
-from ..records import errors
-from .console import Console, UsageError, emit
-from .inputs import cursor_of, grammars, sound_game
+from ..streams import replacing
+from .console import Console, UsageError, print_file, standard_output
+from .inputs import as_asked, cursor_of, grammars
 
-_SPOOL = 1 << 20  # bytes that `fix` keeps in memory before it uses a temporary file
+_PROGRESS_STEP = 500
 
 
 def new(args: Namespace, console: Console) -> None:
     """print a record of the starting position"""
-    try:
-        game = Game.new(args.white, args.black, date=args.date, grammar=grammars(args)[0])
-    except UnwritableError as error:
-        raise UsageError(error) from error
-    emit(f"{dumps(game)}\n".encode())
+    game = Game.new(args.white, args.black, date=args.date, grammar=grammars(args)[0])
+    print_file(dumps(game))
 
 
 def fix(args: Namespace, console: Console) -> None:
     """mend miscounted sizes and stray line breaks"""
-    (file,) = args.files
-    if args.write and file == "-":
+    if args.write and args.file == "-":
         raise UsageError("--write needs a file, not standard input")
-    changed = declined = 0
-    with tempfile.SpooledTemporaryFile(_SPOOL) as draft:
-        with cursor_of(file, args) as cursor:
-            for record in records(cursor, grammars(args)):
-                faults = errors(record.diagnostics)
-                if any(fault.code == "too-large" for fault in faults):  # the rest may be out of reach
-                    raise FormatError(faults)
-                text, changes = mended(record)
-                console.report(changes or record.diagnostics)
-                changed += bool(changes)
-                declined += bool(faults and not changes)
-                draft.write(cursor.decoder.encode(text if record.source.offset else cursor.decoder.mark + text))
-        if declined:
-            what = "1 record has" if declined == 1 else f"{declined:,} records have"
-            console.note(f"{what} no single way to be mended, and {'stay' if declined > 1 else 'stays'} unchanged")
-        draft.seek(0)
-        if args.write and changed:
-            with replacing(file) as target:
-                shutil.copyfileobj(draft, target)
-        elif not args.write and (changed or not declined):
-            while block := draft.read(_SPOOL):
-                emit(block, cursor.decoder.encoding or "utf-8")
+    # The import is here because it is slow, and no other command needs it.
+    from ..streams.spool import Spool
+
+    # Nothing may be printed or written until the whole file has been read, so it waits in a spool.
+    with Spool() as spool:
+        with cursor_of(args.file, args) as cursor:
+            tally = fix_stream(cursor, grammars(args), spool.write, console.report)
+        if tally.declined:
+            console.note(_declined(tally.declined))
+
+        if args.write:
+            if tally.mended:
+                with replacing(args.file) as target:
+                    target.writelines(spool.blocks())
+        elif tally.mended or not tally.declined:
+            write = standard_output(cursor.decoder.encoding or "utf-8")
+            for block in spool.blocks():
+                write(block)
+
+
+def _declined(count: int) -> str:
+    if count == 1:
+        return "1 record has no single way to be mended, and stays unchanged"
+    return f"{count:,} records have no single way to be mended, and stay unchanged"
 
 
 def convert(args: Namespace, console: Console) -> None:
     """convert between SHAKKI, FEN, EPD, PGN, JSON and SVG"""
-    (file,) = args.files
-    to_file = args.output not in (None, "-")
-    if to_file and _is_input(args.output, file):
-        raise UsageError(f"{args.output} is the input; write to another file")
-    # The output is opened at the first position, so that an input with none leaves an old file alone.
-    with ExitStack() as output, cursor_of(file, args) as cursor:
-        texts = _converted(cursor, args, console)
-        if args.to == "svg":
-            texts = iter(first := list(islice(texts, 2)))
-            if len(first) > 1:
-                raise UsageError("an SVG holds one position, and the input has more")
-        write = None
-        for count, text in enumerate(texts, 1):
-            write = write or (output.enter_context(replacing(args.output)).write if to_file else emit)
-            write(f"{text}\n".encode())
-            if count % 500 == 0 and (to_file or not sys.stdout.isatty()):
-                console.progress(f"{count:,} positions")
-        console.progress("")
+    output = None if args.output == "-" else args.output
+    if output and _is_the_input(output, args.file):
+        raise UsageError(f"{output} is the input; write to another file")
+    with cursor_of(args.file, args) as cursor:
+        source = registry.FORMATS[args.source] if args.source else registry.detect(cursor)
+        options = Options(_details(args, source, console), console.note, grammars(args))
+        readings = as_asked(registry.read(cursor, source.name, options), args)
+        texts = converted(readings, args.to, console.note, console.report)
+        _write_lines(texts, output, console)
 
 
-def _converted(cursor: Cursor, args: Namespace, console: Console) -> Iterator[str]:
-    given = {name: value for name in Details._fields if (value := getattr(args, name)) is not None}
+def _details(args: Namespace, source: Format, console: Console) -> Details:
+    asked = {"white": args.white, "black": args.black, "date": args.date}
+    given = {name: value for name, value in asked.items() if value is not None}
     if "" in given.values():
         raise UsageError("a name cannot be empty")
-    source = args.source or formats.detect(cursor)
-    if given and source not in ("fen", "epd", "pgn"):
+    if given and not source.takes_details:
         console.note("--white, --black and --date are not used, since the input has its own")
-    for record in formats.read(cursor, source, Options(Details(**given), console.note, grammars(args))):
-        if game := sound_game(record, args, console):
-            try:
-                yield formats.WRITERS[args.to](game, console.note)
-            except UnwritableError as error:
-                console.report(unwritable(record.source, error))
+    return Details(**given)
 
 
-def _is_input(output: str, file: str) -> bool:
-    with suppress(OSError, ValueError, AttributeError):  # either may not exist, and standard input may be no file
-        source = os.stat(sys.stdin.fileno() if file == "-" else file)
-        return os.path.isfile(output) and os.path.samestat(os.stat(output), source)
-    return False
+def _write_lines(texts: Iterator[str], output: str | None, console: Console) -> None:
+    # An input with no position must leave an old file alone, so we wait for the first one.
+    first = next(texts, None)
+    if first is None:
+        return
+    shows_progress = output is not None or not sys.stdout.isatty()
+    with replacing(output) if output is not None else nullcontext() as file:
+        write = file.write if file else standard_output()
+        for count, text in enumerate(chain([first], texts), 1):
+            write(f"{text}\n".encode())
+            if shows_progress and count % _PROGRESS_STEP == 0:
+                console.progress(f"{count:,} positions")
+    console.progress("")
+
+
+def _is_the_input(output: str, file: str) -> bool:
+    try:
+        input_status = os.stat(sys.stdin.fileno() if file == "-" else file)
+        return os.path.isfile(output) and os.path.samestat(os.stat(output), input_status)
+    except (OSError, ValueError, AttributeError):
+        # One of them does not exist, or standard input is not a file at all.
+        return False

@@ -1,4 +1,4 @@
-"""The arguments of the `shakki` command."""
+"""The arguments of the `shakki` program. `viewing.py` and `rewriting.py` have its commands."""
 
 import argparse
 import datetime
@@ -7,87 +7,143 @@ import os
 import sys
 from collections.abc import Sequence
 
-from ..convert.formats import READERS, WRITERS
-from ..decoding import known_encoding
-from ..grammars import Grammar
+from ..convert.registry import READERS, WRITERS
+from ..extension import Grammar
+from ..streams import known_encoding
 from . import rewriting, viewing
 from .arguments import ArgumentParser
 
+_FILE_HELP = "- is standard input"
+
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Run `shakki`, and give its exit status."""
     return _parser().run(arguments, grammar=None)
 
 
 def _parser() -> ArgumentParser:
-    parser = ArgumentParser("shakki", "Read, check, mend and convert SHAKKI chess files.", "shakki show rematch.shakki")
-    command = parser.commands(_grammar_option, required=True)
-
-    show = command(viewing.show, "shakki show rematch.shakki --flip")
-    _input_options(show, any_format=True)
-    _drawing_options(show)
-
-    check = command(viewing.check, "shakki check --strict *.shakki")
-    _input_options(check, many=True)
-    check.add_argument("--format", choices=["text", "json"], default="text", help="json goes to standard output")
-
-    _input_options(command(viewing.inspect, "shakki inspect rematch.shakki"))
-
-    fix = command(rewriting.fix, "shakki fix --write miscounted.shakki")
-    _input_options(fix, strict=False)
-    fix.add_argument("--write", action="store_true", help="replace the file, and print nothing")
-
-    convert = command(rewriting.convert, "shakki convert games.pgn --to shakki -o games.shakki")
-    _input_options(convert, any_format=True)
-    convert.add_argument("--to", choices=WRITERS, required=True, help="the format to write")
-    convert.add_argument("-o", "--output", metavar="OUT", help="write this file, not standard output")
-    convert.add_argument("--white", metavar="NAME", help="where FEN, EPD or PGN has none (default: White)")
-    convert.add_argument("--black", metavar="NAME", help="likewise (default: Black)")
-    convert.add_argument("--date", type=_date, metavar="YYYY-MM-DD", help="likewise (default: 1970-01-01)")
-
-    board = command(viewing.board, "shakki board draughts")
-    board.add_argument("game", choices=viewing.BOARDS)
-    _drawing_options(board)
-    board.add_argument("--svg", action="store_true", help="print an SVG picture")
-
-    new = command(rewriting.new, "shakki new --white Aino --black Eero > start.shakki")
-    new.add_argument("--white", metavar="NAME", required=True, help="1 to 9 characters")
-    new.add_argument("--black", metavar="NAME", required=True, help="1 to 9 characters")
-    new.add_argument("--date", type=_date, metavar="YYYY-MM-DD", help="default: today")
+    description = "Read, check, mend and convert SHAKKI chess files."
+    parser = ArgumentParser("shakki", description, "shakki show rematch.shakki")
+    add = parser.commands(_add_grammar, required=True)
+    _show(add("show", viewing.show, "shakki show rematch.shakki --flip"))
+    _check(add("check", viewing.check, "shakki check --strict *.shakki"))
+    _inspect(add("inspect", viewing.inspect, "shakki inspect rematch.shakki"))
+    _fix(add("fix", rewriting.fix, "shakki fix --write miscounted.shakki"))
+    _convert(add("convert", rewriting.convert, "shakki convert a.pgn --to shakki -o a.shakki"))
+    _board(add("board", viewing.board, "shakki board draughts"))
+    _new(add("new", rewriting.new, "shakki new --white Aino --black Eero > start.shakki"))
     return parser
 
 
-def _input_options(
-    parser: ArgumentParser, *, many: bool = False, any_format: bool = False, strict: bool = True
-) -> None:
-    parser.add_argument("files", metavar="FILE", nargs="+" if many else 1, help="- is standard input")
-    parser.add_argument("--encoding", type=_encoding, help="default: by byte order mark, or UTF-8, or Windows-1252")
-    if any_format:
-        parser.add_argument("--from", dest="source", choices=READERS, help="default: by content and extension")
-    if strict:
-        parser.add_argument("--strict", action="store_true", help="treat warnings as errors")
+# The arguments of each command.
 
 
-def _drawing_options(parser: ArgumentParser) -> None:
+def _show(parser: ArgumentParser) -> None:
+    _add_file(parser)
+    _add_source_format(parser)
+    _add_strict(parser)
+    _add_drawing(parser)
+
+
+def _check(parser: ArgumentParser) -> None:
+    parser.add_argument("files", metavar="FILE", nargs="+", help=_FILE_HELP)
+    _add_encoding(parser)
+    _add_strict(parser)
+    parser.add_argument(
+        "--format", choices=["text", "json"], default="text", help="json goes to standard output"
+    )
+
+
+def _inspect(parser: ArgumentParser) -> None:
+    _add_file(parser)
+    _add_strict(parser)
+
+
+def _fix(parser: ArgumentParser) -> None:
+    _add_file(parser)
+    parser.add_argument("--write", action="store_true", help="replace the file, and print nothing")
+
+
+def _convert(parser: ArgumentParser) -> None:
+    _add_file(parser)
+    _add_source_format(parser)
+    _add_strict(parser)
+    add = parser.add_argument
+    add("--to", choices=WRITERS, required=True, help="the format to write")
+    add("-o", "--output", metavar="OUT", help="write this file, not standard output")
+    add("--white", metavar="NAME", help="where FEN, EPD or PGN has none (default: White)")
+    add("--black", metavar="NAME", help="likewise (default: Black)")
+    add("--date", type=_date, metavar="YYYY-MM-DD", help="likewise (default: 1970-01-01)")
+
+
+def _board(parser: ArgumentParser) -> None:
+    parser.add_argument("game", choices=viewing.BOARDS)
+    _add_drawing(parser)
+    parser.add_argument("--svg", action="store_true", help="print an SVG picture")
+
+
+def _new(parser: ArgumentParser) -> None:
+    parser.add_argument("--white", metavar="NAME", required=True, help="1 to 9 characters")
+    parser.add_argument("--black", metavar="NAME", required=True, help="1 to 9 characters")
+    parser.add_argument("--date", type=_date, metavar="YYYY-MM-DD", help="default: today")
+
+
+# The arguments that several commands have.
+
+
+def _add_file(parser: ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help=_FILE_HELP)
+    _add_encoding(parser)
+
+
+def _add_encoding(parser: ArgumentParser) -> None:
+    help = "default: by byte order mark, or UTF-8, or Windows-1252"
+    parser.add_argument("--encoding", type=_encoding, help=help)
+
+
+def _add_source_format(parser: ArgumentParser) -> None:
+    help = "default: by content and extension"
+    parser.add_argument("--from", dest="source", choices=READERS, help=help)
+
+
+def _add_strict(parser: ArgumentParser) -> None:
+    parser.add_argument("--strict", action="store_true", help="treat warnings as errors")
+
+
+def _add_drawing(parser: ArgumentParser) -> None:
     parser.add_argument("--ascii", action="store_true", help="draw the pieces as letters")
     parser.add_argument("--flip", action="store_true", help="draw the board from black's side")
 
 
-def _grammar_option(parser: ArgumentParser) -> None:
-    unset = argparse.SUPPRESS
-    parser.add_argument("--grammar", type=_grammar, default=unset, metavar="MODULE:NAME", help="your own Grammar")
+def _add_grammar(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--grammar",
+        type=_grammar,
+        default=argparse.SUPPRESS,
+        metavar="MODULE:NAME",
+        help="your own Grammar",
+    )
+
+
+# The values of arguments.
 
 
 def _grammar(reference: str) -> Grammar:
     module, _, name = reference.partition(":")
     if not (module and name):
-        raise argparse.ArgumentTypeError(f"expected MODULE:NAME, such as clock:grammar, not {reference!r}")
-    sys.path.insert(0, os.getcwd())  # as `python -m` does
+        message = f"expected MODULE:NAME, such as clock:grammar, not {reference!r}"
+        raise argparse.ArgumentTypeError(message)
+    # The current folder is searched first, as it is by `python -m`.
+    sys.path.insert(0, os.getcwd())
     try:
         grammar = getattr(importlib.import_module(module), name)
-    except Exception as error:  # importing runs the user's code, which may raise anything
-        raise argparse.ArgumentTypeError(f"cannot load {reference}: {type(error).__name__}: {error}") from error
+    except Exception as error:
+        # Importing runs the user's code, which may raise anything.
+        message = f"cannot load {reference}: {type(error).__name__}: {error}"
+        raise argparse.ArgumentTypeError(message) from error
     if not isinstance(grammar, Grammar):
-        raise argparse.ArgumentTypeError(f"{reference} is a {type(grammar).__name__}, not a Grammar")
+        message = f"{reference} is a {type(grammar).__name__}, not a Grammar"
+        raise argparse.ArgumentTypeError(message)
     return grammar
 
 
@@ -102,4 +158,5 @@ def _date(text: str) -> datetime.date:
     try:
         return datetime.date.fromisoformat(text)
     except ValueError:
-        raise argparse.ArgumentTypeError(f"expected a date such as 2001-07-05, not {text!r}") from None
+        message = f"expected a date such as 2001-07-05, not {text!r}"
+        raise argparse.ArgumentTypeError(message) from None

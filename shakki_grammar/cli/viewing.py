@@ -1,4 +1,4 @@
-"""The commands that look at a file or a board. Each docstring is the command's help."""
+"""The commands that look at a file or a board. Each one's docstring is its help."""
 
 import json
 import sys
@@ -6,89 +6,113 @@ from argparse import Namespace
 from collections.abc import Iterator
 
 from ..boards import Board, ChessBoard, DraughtsBoard
-from ..collection import records
-from ..convert import formats, full_names
-from ..convert.reading import Options
+from ..convert import full_names, registry
+from ..convert.format import Options
 from ..diagnostics import Diagnostic, FormatError, Location, Span, printable
-from ..inspection import parts
-from .console import Console, emit, encoding_of, has_color
-from .inputs import cursor_of, diagnostics_of, grammars, sound_game
+from ..game import Game
+from ..reader.inspection import parts
+from ..reader.split import read_collection
+from .console import Console, encoding_of, has_color, print_file
+from .inputs import as_asked, cursor_of, grammars
 
 BOARDS: dict[str, type[Board]] = {"chess": ChessBoard, "draughts": DraughtsBoard}
+
+_SOME_GLYPHS = "♔⛀·"
 
 
 def show(args: Namespace, console: Console) -> None:
     """print the players, date, comments and board"""
-    gap = ""
-    with cursor_of(args.files[0], args) as cursor:
-        for record in formats.read(cursor, args.source, Options(grammars=grammars(args))):
-            if game := sound_game(record, args, console):
-                white, black = full_names(game)
-                lines = [f"White:   {white}", f"Black:   {black}", f"Date:    {game.date}"]
-                lines += (f"Comment: {comment}" for comment in game.comments)
-                print(gap + "\n".join(map(printable, lines)), _drawing(game.board, args), sep="\n\n")
-                gap = "\n"
+    is_first = True
+    with cursor_of(args.file, args) as cursor:
+        readings = registry.read(cursor, args.source, Options(grammars=grammars(args)))
+        for reading in as_asked(readings, args):
+            console.report(reading.diagnostics)
+            if reading.game is None:
+                continue
+            if not is_first:
+                print()
+            print(_heading(reading.game), _drawing(reading.game.board, args), sep="\n\n")
+            is_first = False
+
+
+def _heading(game: Game) -> str:
+    white, black = full_names(game)
+    lines = [f"White:   {white}", f"Black:   {black}", f"Date:    {game.date}"]
+    lines += [f"Comment: {comment}" for comment in game.comments]
+    return "\n".join(map(printable, lines))
 
 
 def board(args: Namespace, console: Console) -> None:
     """draw a game's starting position"""
     start = BOARDS[args.game]()
     if args.svg:
-        emit(f"{start.svg(flip=args.flip)}\n".encode())
+        print_file(start.svg(flip=args.flip))
     else:
         print(_drawing(start, args))
 
 
 def _drawing(board: Board, args: Namespace) -> str:
-    has_glyphs = printable("♔⛀·", encoding_of(sys.stdout)) == "♔⛀·"
-    return board.draw(color=has_color(sys.stdout), ascii=args.ascii or not has_glyphs, flip=args.flip)
+    has_glyphs = printable(_SOME_GLYPHS, encoding_of(sys.stdout)) == _SOME_GLYPHS
+    ascii = args.ascii or not has_glyphs
+    return board.draw(color=has_color(sys.stdout), ascii=ascii, flip=args.flip)
 
 
 def check(args: Namespace, console: Console) -> None:
     """report every fault in each file"""
-    found = _diagnostics(args, console)
+    diagnostics = _diagnostics_of_files(args, console)
     if args.format == "text":
-        console.report(found)
+        console.report(diagnostics)
         return
+    # We print the array a piece at a time, so that it is never held in memory.
     print("[", end="")
-    for index, diagnostic in enumerate(found):
+    separator = "\n"
+    for diagnostic in diagnostics:
         if diagnostic.severity == "error":
             console.fail()
-        print("," * (index > 0), json.dumps(_as_json(diagnostic)), sep="\n", end="")
+        print(separator + json.dumps(_as_json(diagnostic)), end="")
+        separator = ",\n"
     print("\n]")
 
 
-def _diagnostics(args: Namespace, console: Console) -> Iterator[Diagnostic]:
+def _diagnostics_of_files(args: Namespace, console: Console) -> Iterator[Diagnostic]:
     for file in args.files:
         with console.reporting(), cursor_of(file, args) as cursor:
             try:
-                for record in records(cursor, grammars(args)):
-                    yield from diagnostics_of(record, args)
+                for reading in as_asked(read_collection(cursor, grammars(args)), args):
+                    yield from reading.diagnostics
             except FormatError as error:
                 yield from error.diagnostics
 
 
-def _as_json(found: Diagnostic) -> dict[str, object]:
-    def place(span: Span, location: Location | None) -> dict[str, object]:
-        where = {"file": location.file, "line": location.line, "column": location.column} if location else {}
-        return {**where, "span": {"start": span.start, "end": span.end}}
-
+def _as_json(diagnostic: Diagnostic) -> dict[str, object]:
+    related = [
+        {"label": place.label, **_place_as_json(place.span, place.location)}
+        for place in diagnostic.related
+    ]
     return {
-        "code": found.code,
-        "severity": found.severity,
-        "message": found.message,
-        **place(found.span, found.location),
-        "label": found.label,
-        "help": found.help,
-        "related": [{"label": other.label, **place(other.span, other.location)} for other in found.related],
+        "code": diagnostic.code,
+        "severity": diagnostic.severity,
+        "message": diagnostic.message,
+        **_place_as_json(diagnostic.span, diagnostic.location),
+        "label": diagnostic.label,
+        "help": diagnostic.help,
+        "related": related,
     }
+
+
+def _place_as_json(span: Span, location: Location | None) -> dict[str, object]:
+    place: dict[str, object] = {}
+    if location:
+        place.update(file=location.file, line=location.line, column=location.column)
+    place["span"] = {"start": span.start, "end": span.end}
+    return place
 
 
 def inspect(args: Namespace, console: Console) -> None:
     """list the offset, tag, size and meaning of each part"""
-    with cursor_of(args.files[0], args) as cursor:
+    with cursor_of(args.file, args) as cursor:
         print("offset  tag  size  meaning")
-        for record in records(cursor, grammars(args)):
-            for part in parts(record):
+        for reading in as_asked(read_collection(cursor, grammars(args)), args):
+            for part in parts(reading):
                 print(printable(f"{part.offset:6}  {part.tag:3}  {part.size:4}  {part.meaning}"))
-            console.report(diagnostics_of(record, args))
+            console.report(reading.diagnostics)

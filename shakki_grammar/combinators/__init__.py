@@ -1,9 +1,10 @@
 """parsy with types, and a few primitives that know no format.
 
-Every parser here is a plain `parsy.Parser`. That class cannot be subscripted at run time, so a module that
-writes ``Parser[int]`` starts with ``from __future__ import annotations``.
+Every parser here is a `parsy.Parser`. That class cannot be subscripted at run time, so a module
+that writes ``Parser[int]`` starts with ``from __future__ import annotations``.
 
->>> seq(digits(2), string(":") >> digits(2)).combine(lambda minutes, seconds: 60 * minutes + seconds).parse("05:30")
+>>> clock = seq(digits(2), string(":") >> digits(2))
+>>> clock.combine(lambda minutes, seconds: 60 * minutes + seconds).parse("05:30")
 330
 """
 
@@ -27,7 +28,8 @@ from ._parsy import (
 )
 from .failures import coded, fault
 from .primitives import digits, length_prefixed, located, one_of, rest, switch, tokens
-from .sequence import Seq, seq
+from .quick import Seq
+from .sequence import seq
 
 __all__ = [
     "ParseError",

@@ -1,4 +1,8 @@
-"""Failures that carry their own code and help, and the diagnostics made of them."""
+"""Failures that carry their own code and help, and the diagnostics that are made of failures.
+
+parsy knows a failure only as a place and a set of strings that say what was expected there. So a
+*coded* failure is a string that brings a diagnostic along.
+"""
 
 from __future__ import annotations
 
@@ -8,20 +12,36 @@ from typing import Never, TypeAlias, TypeVar
 
 from ..diagnostics import Diagnostic, Span, quoted
 from ._parsy import Parser, Result, fail
-from .steps import failed, step
+from .quick import Quick, failed, step
 
 T = TypeVar("T")
 
-_SHOWN = 8  # characters from a plain failure on: parsy does not say how wide the field at fault is
+# parsy does not say how wide the field at fault is, so a plain failure shows this many characters.
+_SHOWN = 8
 
 Hint: TypeAlias = str | Callable[[str, int], str | None] | None
-"""Fixed words, or a function of the text and the fault's offset in it."""
+"""Fixed words, or a function that chooses them from the text and the offset of the fault."""
 
 
 class _Coded(str):
-    """parsy knows a failure only as a string, so this one brings a diagnostic along. Its span starts at 0."""
+    """A message that brings its diagnostic along. The span counts from the place of the failure."""
 
     diagnostic: Diagnostic
+
+
+def coded_failure(
+    text: str, at: int, code: str, message: str, help: Hint, label: Hint, width: int
+) -> Result[Never]:
+    """Make a coded failure for the `width` characters at `at`, which ``{found}`` stands for."""
+    found = text[at : at + width]
+    message = message.replace("{found}", _found_in_words(found))
+    if callable(help):
+        help = help(text, at)
+    if callable(label):
+        label = label(text, at)
+    expected = _Coded(message)
+    expected.diagnostic = Diagnostic(code, message, Span(0, len(found)), help=help, label=label)
+    return Result.failure(at, expected)
 
 
 def coded(
@@ -34,55 +54,67 @@ def coded(
     width: int = 1,
     unless: Parser[Never] | None = None,
 ) -> Parser[T]:
-    """Give a parser's failure a code and help, leaving it where it happened. The innermost code wins.
+    """Give a parser's failure a code, a message and help. The failure stays where it happened.
 
-    ``{found}`` in the message stands for the `width` characters at fault. `unless` is tried at the fault,
-    and if it fails with a code of its own, that is the better explanation.
+    ``{found}`` in the message stands for the `width` characters at fault. A failure that already
+    has a code keeps it. `unless` is tried at the fault, and if it fails with a code of its own,
+    that code is used instead.
     """
     attempt = step(parser)
 
     def parse(text: str, index: int) -> Result[T]:
         result = attempt(text, index)
-        return result if result.status else explain(text, result)
+        if result.status or _diagnostic_in(result):
+            return result
+        if unless:
+            closer_look = unless(text, result.furthest)
+            if _diagnostic_in(closer_look):
+                return failed(closer_look)
+        return coded_failure(text, result.furthest, code, message, help, label, width)
 
-    def explain(text: str, result: Result[T]) -> Result[Never]:
-        at = result.furthest
-        if _diagnostic_in(result):
-            return failed(result)
-        if unless and _diagnostic_in(better := unless(text, at)):
-            return better
-        found = text[at : at + width]
-        words = _Coded(message.replace("{found}", quoted(found) if found else "nothing"))
-        help_text, label_text = (hint(text, at) if callable(hint) else hint for hint in (help, label))
-        words.diagnostic = Diagnostic(code, str(words), Span(0, len(found)), help=help_text, label=label_text)
-        return Result.failure(at, words)
-
-    return Parser(parse)
+    return Quick(parse)
 
 
-def fault(code: str, message: str, help: Hint = None, *, label: Hint = None, width: int = 1) -> Parser[Never]:
-    """parsy's `fail`, `coded`."""
+def fault(
+    code: str, message: str, help: Hint = None, *, label: Hint = None, width: int = 1
+) -> Parser[Never]:
+    """Give a parser that always fails, as parsy's `fail` does, but with a code as in `coded`."""
     return coded(fail(message), code, message, help, label=label, width=width)
 
 
 def _diagnostic_in(result: Result[object]) -> Diagnostic | None:
-    candidates = [words for words in result.expected if isinstance(words, _Coded)]
-    return min(candidates).diagnostic if candidates else None  # min, since a set's order differs between runs
+    candidates = [expected for expected in result.expected if isinstance(expected, _Coded)]
+    if not candidates:
+        return None
+    # The order of a set differs between runs, and taking the least gives the same one each time.
+    return min(candidates).diagnostic
 
 
-def explain_failure(result: Result[object], text: str, code: str, end: int | None = None) -> Diagnostic:
-    """The diagnostic for a failed parse of `text` up to `end`. A failure with no code of its own gets `code`."""
-    at = result.furthest
-    if own := _diagnostic_in(result):
+def diagnostic_of(
+    failure: Result[object], text: str, code: str, end: int | None = None
+) -> Diagnostic:
+    """Explain a failed parse of `text` up to `end`. A failure with no code gets `code`."""
+    at = failure.furthest
+    own = _diagnostic_in(failure)
+    if own:
         return replace(own, span=own.span.shifted(at))
     found = text[at:end][:_SHOWN]
-    expected = " or ".join(sorted(map(_in_words, result.expected)))
-    message = f"expected {expected}, but found {quoted(found) if found else 'nothing'}"
-    return Diagnostic(code, message, Span(at, at + bool(found)))
+    expected = " or ".join(sorted(map(_expected_in_words, failure.expected)))
+    message = f"expected {expected}, but found {_found_in_words(found)}"
+    marked = 1 if found else 0
+    return Diagnostic(code, message, Span(at, at + marked))
 
 
-def _in_words(expected: str) -> str:
-    """parsy mixes descriptions, which have several words, with literal text."""
+def _found_in_words(found: str) -> str:
+    return quoted(found) if found else "nothing"
+
+
+def _expected_in_words(expected: str) -> str:
+    """Put literal text such as ``,`` in quotes, and leave a description such as ``a name`` bare.
+
+    parsy does not tell the two apart, so we take anything of several words for a description.
+    """
     if expected == "EOF":
         return "nothing more"
-    return expected if " " in expected.strip() else quoted(expected)
+    is_description = " " in expected.strip()
+    return expected if is_description else quoted(expected)

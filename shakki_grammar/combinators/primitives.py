@@ -1,4 +1,8 @@
-"""Parsers for whole fields. A step costs about a microsecond, so a grammar of single characters is slow."""
+"""Parsers that parsy lacks, for formats with fixed widths and sizes. They know no format.
+
+Each reads a whole field in one step. A step costs about a microsecond, so a grammar that is built
+from single characters is slow.
+"""
 
 from __future__ import annotations
 
@@ -8,8 +12,8 @@ from typing import TypeVar, overload
 
 from ..diagnostics import Diagnostic
 from ._parsy import Parser, Result, fail
-from .failures import explain_failure
-from .steps import NOTHING, failed, step
+from .failures import diagnostic_of
+from .quick import NOTHING, Leaf, Quick, Step, failed, step
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -21,45 +25,72 @@ def _rest(text: str, index: int) -> Result[str]:
     return Result(True, len(text), text[index:], -1, NOTHING)
 
 
-rest: Parser[str] = Parser(_rest)
-"""All the text that is left, line breaks included."""
+rest: Parser[str] = Quick(_rest)
+"""Parse all the text that is left, line breaks included."""
 
 
 def digits(width: int, low: int = 0, high: int | None = None) -> Parser[int]:
-    """A number of exactly `width` ASCII digits, from `low` to `high`. It fails at its first digit."""
-    top = 10**width - 1 if high is None else high
-    expected = "a digit" if width == 1 else f"{width} digits"
+    """Parse a number of exactly `width` ASCII digits, from `low` to `high`.
+
+    >>> digits(2, 1, 12).parse("07")
+    7
+    """
+    highest = 10**width - 1 if high is None else high
     if low or high is not None:
-        expected = f"a number from {low:0{width}} to {top:0{width}}"
+        expected = f"a number from {low:0{width}} to {highest:0{width}}"
+    else:
+        expected = "a digit" if width == 1 else f"{width} digits"
 
-    def parse(text: str, index: int) -> Result[int]:
-        field = text[index : index + width]
-        if field.isdigit() and field.isascii() and len(field) == width and low <= (number := int(field)) <= top:
-            return Result(True, index + width, number, -1, NOTHING)
-        return Result.failure(index, expected)
+    if width in (1, 2):
+        # There are few such numbers, and looking one up is quicker than converting it.
+        numbers = range(max(low, 0), min(highest, 10**width - 1) + 1)
+        return _look_up({str(number).zfill(width): number for number in numbers}, width, expected)
 
-    return Parser(parse)
+    def build(label: str) -> Step[int]:
+        def parse(text: str, index: int) -> Result[int]:
+            field = text[index : index + width]
+            if len(field) == width and field.isascii() and field.isdigit():
+                number = int(field)
+                if low <= number <= highest:
+                    return Result(True, index + width, number, -1, NOTHING)
+            return Result.failure(index, label)
+
+        return parse
+
+    return Leaf(build, expected)
 
 
 def one_of(table: Mapping[str, T]) -> Parser[T]:
-    """The value of a key of `table`, whose keys all have one length."""
+    """Parse a key of `table`, and give its value. The keys must all have one length.
+
+    >>> one_of({"y": True, "n": False}).parse("n")
+    False
+    """
     widths = {len(key) for key in table}
     if len(widths) != 1:
         raise ValueError(f"one_of needs keys of one length, not {list(table)}")
-    (width,) = widths
-    expected = " or ".join(map(repr, table))
+    return _look_up(table, widths.pop(), " or ".join(map(repr, table)))
 
-    def parse(text: str, index: int) -> Result[T]:
-        key = text[index : index + width]
-        if key in table:
-            return Result(True, index + width, table[key], -1, NOTHING)
-        return Result.failure(index, expected)
 
-    return Parser(parse)
+def _look_up(table: Mapping[str, T], width: int, expected: str) -> Parser[T]:
+    def build(label: str) -> Step[T]:
+        def parse(text: str, index: int) -> Result[T]:
+            key = text[index : index + width]
+            if key in table:
+                return Result(True, index + width, table[key], -1, NOTHING)
+            return Result.failure(index, label)
+
+        return parse
+
+    return Leaf(build, expected)
 
 
 def tokens(pattern: str, convert: Callable[[str], T]) -> Parser[tuple[T, ...]]:
-    """``regex(pattern).map(convert).many() << eof`` in one step. The pattern has no capturing group."""
+    """Parse all that is left as a run of matches of `pattern`, and convert each.
+
+    This is ``regex(pattern).map(convert).many() << eof`` in one step. The pattern may not have a
+    capturing group.
+    """
     token = re.compile(pattern)
     if token.groups:
         raise ValueError(f"tokens needs a pattern with no capturing group, not {pattern!r}")
@@ -68,29 +99,42 @@ def tokens(pattern: str, convert: Callable[[str], T]) -> Parser[tuple[T, ...]]:
         found = token.findall(text, index)
         if "".join(found) == text[index:]:
             return Result(True, len(text), tuple(map(convert, found)), -1, NOTHING)
-        while (match := token.match(text, index)) and match.end() > index:
+        # Something lies between the matches, and the fault is where the first such gap starts.
+        match = token.match(text, index)
+        while match and match.end() > index:
             index = match.end()
+            match = token.match(text, index)
         return Result.failure(index, pattern)
 
-    return Parser(parse)
+    return Quick(parse)
 
 
-def switch(key: Parser[U], cases: Mapping[U, Parser[T]], default: Parser[T] = _NO_CASE) -> Parser[T]:
-    """``key.bind(lambda k: cases.get(k, default))`` in one step. Unlike ``|``, it never backs out of a case."""
-    read_key, read_default = step(key), step(default)
-    read_case = {value: step(parser) for value, parser in cases.items()}
+def switch(
+    key: Parser[U], cases: Mapping[U, Parser[T]], default: Parser[T] = _NO_CASE
+) -> Parser[T]:
+    """Parse a key, and then go on with the parser that `cases` has for it, or with `default`.
+
+    Unlike ``|``, this never backs out of a case that fails.
+    """
+    read_key = step(key)
+    read_default = step(default)
+    readers = {value: step(parser) for value, parser in cases.items()}
 
     def parse(text: str, index: int) -> Result[T]:
         chosen = read_key(text, index)
         if not chosen.status:
             return failed(chosen)
-        return read_case.get(chosen.value, read_default)(text, chosen.index)
+        read_case = readers.get(chosen.value, read_default)
+        return read_case(text, chosen.index)
 
-    return Parser(parse)
+    return Quick(parse)
 
 
 def located(parser: Parser[T], build: Callable[[T, str, int, int], U]) -> Parser[U]:
-    """``build(value, text, start, end)``: parsy's `mark`, with offsets, and without its quadratic cost."""
+    """Parse with `parser`, and give ``build(value, text, start, end)``.
+
+    parsy's `mark` is similar, but it counts the lines from the start of the text at every use.
+    """
     attempt = step(parser)
 
     def parse(text: str, index: int) -> Result[U]:
@@ -100,42 +144,57 @@ def located(parser: Parser[T], build: Callable[[T, str, int, int], U]) -> Parser
         value = build(result.value, text, index, result.index)
         return Result(True, result.index, value, result.furthest, result.expected)
 
-    return Parser(parse)
+    return Quick(parse)
 
 
 @overload
 def length_prefixed(size: Parser[int], body: Parser[T]) -> Parser[T]: ...
 @overload
-def length_prefixed(size: Parser[int], body: Parser[T], *, recover: str) -> Parser[T | Diagnostic]: ...
-def length_prefixed(size: Parser[int], body: Parser[T], *, recover: str | None = None) -> Parser[T | Diagnostic]:
-    """A size, then that many characters, all of which `body` must use. Failures have offsets in the outer text.
+def length_prefixed(
+    size: Parser[int], body: Parser[T], *, recover: str
+) -> Parser[T | Diagnostic]: ...
+def length_prefixed(
+    size: Parser[int], body: Parser[T], *, recover: str | None = None
+) -> Parser[T | Diagnostic]:
+    """Parse a size, cut out that many characters, and parse all of them with `body`.
 
-    With `recover`, a body that fails yields its diagnostic as the value, under that code if it has none.
+    With `recover`, parsing goes on after a body that fails. The value is then the body's
+    diagnostic, and `recover` is its code if the failure has none of its own.
 
     >>> length_prefixed(digits(1), rest).many().parse("2ab3cde")
     ['ab', 'cde']
     """
-    read_size, read_body = step(size), step(body)
+    read_size = step(size)
+    read_body = step(body)
 
     def parse(text: str, index: int) -> Result[T | Diagnostic]:
         prefix = read_size(text, index)
         if not prefix.status:
             return failed(prefix)
-        start, length = prefix.index, prefix.value
-        data = text[start : start + length]
-        if len(data) != length:
-            return Result.failure(len(text), f"{length} characters of data")
-        try:
-            result = read_body(data, 0)
-        except (ValueError, LookupError, ArithmeticError) as error:  # as from .map(int): the data is at fault
-            result = Result.failure(0, f"valid data ({error})")
-        if result.status:
-            if result.index == length:
-                return Result(True, start + length, result.value, -1, NOTHING)
-            result = Result.failure(result.index, "EOF").aggregate(result)
-        result = Result(False, -1, result.value, start + result.furthest, result.expected)
-        if recover is None:
-            return result
-        return Result.success(start + length, explain_failure(result, text, recover, start + length))
+        start = prefix.index
+        end = start + prefix.value
+        if not start <= end <= len(text):
+            return Result.failure(len(text), f"{prefix.value} characters of data")
 
-    return Parser(parse)
+        inner = parse_all(read_body, text[start:end])
+        if inner.status:
+            return Result(True, end, inner.value, -1, NOTHING)
+        # The body counted its offsets from the start of its own data.
+        failure = Result(False, -1, inner.value, start + inner.furthest, inner.expected)
+        if recover is None:
+            return failure
+        return Result.success(end, diagnostic_of(failure, text, recover, end))
+
+    return Quick(parse)
+
+
+def parse_all(parser: Step[T], data: str) -> Result[T]:
+    """Run a parser that must use all of `data`, and give its result."""
+    try:
+        result = parser(data, 0)
+    except (ValueError, LookupError, ArithmeticError) as error:
+        # This is how a conversion such as .map(int) says that the data is at fault.
+        return Result.failure(0, f"valid data ({error})")
+    if result.status and result.index != len(data):
+        return Result.failure(result.index, "EOF").aggregate(result)
+    return result

@@ -1,17 +1,26 @@
-"""The extension chunks that hold what SHAKKI has no place for."""
+"""Our own extension chunks, which hold what SHAKKI has no place for.
+
+As in `grammar.py`, each rule has its name from `grammar.md`, with its ABNF above it.
+"""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ..chunk_type import ChunkType
-from ..combinators import one_of, regex, seq, string
+from ..combinators import one_of, seq
+from ..combinators.quick import regex, string
+from ..extension import ChunkType
 from ..pieces import Color, Square
+
+_SIDE_LETTERS = {Color.WHITE: "w", Color.BLACK: "b"}
 
 
 @dataclass(frozen=True)
 class State:
-    """The fields of a FEN after the placement. `castling` is FEN's letters, and empty for no rights."""
+    """The state of play: the five fields of a FEN after the placement.
+
+    `castling` has FEN's letters, and is empty if neither side may castle.
+    """
 
     turn: Color = Color.WHITE
     castling: str = ""
@@ -20,13 +29,13 @@ class State:
     fullmove_number: int = 1
 
     def __str__(self) -> str:
-        counters = f"{self.halfmove_clock} {self.fullmove_number}"
-        return f"{self.turn.value[0]} {self.castling or '-'} {self.en_passant or '-'} {counters}"
+        rights = f"{self.castling or '-'} {self.en_passant or '-'}"
+        return f"{_SIDE_LETTERS[self.turn]} {rights} {self.halfmove_clock} {self.fullmove_number}"
 
 
 @dataclass(frozen=True)
 class FullName:
-    """A player's name in full, or the next part of one that is too long for a chunk."""
+    """A player's name in full, or the next part of a name that is too long for one chunk."""
 
     color: Color
     text: str
@@ -34,21 +43,50 @@ class FullName:
 
 @dataclass(frozen=True)
 class GivenFor:
-    """The placement that the state came with, where the two do not fit by the rules of standard chess."""
+    """The placement that the state of play came with.
+
+    It is stored only if the state does not fit that placement by the rules of standard chess, as in
+    Chess960. It lets us tell such a state from one that an edit has made false.
+    """
 
     placement: str
 
 
-color = one_of({"w": Color.WHITE, "b": Color.BLACK})
-castling = one_of({"-": ""}) | regex("[KQA-Hkqa-h]{1,4}").desc("castling letters")
-en_passant = one_of({"-": None}) | regex("[a-h][36]").desc("a square on rank 3 or 6")
-counter = seq(regex("[0-9]{1,9}").desc("a number")).combine(int)
+# side = %s"w" / %s"b"
+side = one_of({letter: color for color, letter in _SIDE_LETTERS.items()})
 
-_space = string(" ")
-_state = seq(color << _space, castling << _space, en_passant << _space, counter << _space, counter).combine(State)
-_full_name = seq(color, regex("(?s).+").desc("a name")).combine(FullName)
-_given_for = regex("[KQRBNPkqrbnp1-8/]+").desc("a placement").map(GivenFor)
+# castling = "-" / 1*4(%s"K" / %s"Q" / %x41-48 / %s"k" / %s"q" / %x61-68)
+castling = regex("[KQA-Hkqa-h]{1,4}").desc("castling letters") | one_of({"-": ""})
 
-STATE = ChunkType("+ST", State, parser=_state, write=str)
-FULL_NAME = ChunkType("+NM", FullName, parser=_full_name, write=lambda name: name.color.value[0] + name.text)
-GIVEN_FOR = ChunkType("+GV", GivenFor, parser=_given_for, write=lambda given: given.placement)
+# passant = "-" / %x61-68 ("3" / "6")
+passant = one_of({"-": None}) | regex("[a-h][36]").desc("a square on rank 3 or 6")
+
+# counter = 1*9DIGIT
+counter = regex("[0-9]{1,9}").desc("a number").map(int)
+
+_gap = string(" ")
+
+# st-data = side " " castling " " passant " " counter " " counter
+st_data = seq(side << _gap, castling << _gap, passant << _gap, counter << _gap, counter).combine(
+    State
+)
+
+# nm-data = side 1*98any
+nm_data = seq(side, regex("(?s).+").desc("a name")).combine(FullName)
+
+# gv-data = 1*99(%x31-38 / "/" / "K" / "Q" / "R" / "B" / "N" / "P")
+gv_data = regex("[KQRBNPkqrbnp1-8/]+").desc("a placement").map(GivenFor)
+
+
+def _write_full_name(name: FullName) -> str:
+    return _SIDE_LETTERS[name.color] + name.text
+
+
+STATE = ChunkType("+ST", State, st_data, write=str)
+"""The chunk of the state of play."""
+
+FULL_NAME = ChunkType("+NM", FullName, nm_data, write=_write_full_name)
+"""The chunk of a name that has more than 9 characters."""
+
+GIVEN_FOR = ChunkType("+GV", GivenFor, gv_data, write=lambda given: given.placement)
+"""The chunk of the placement that an unusual state of play came with."""

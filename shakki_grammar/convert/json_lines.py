@@ -1,32 +1,36 @@
-"""Our JSON, which holds all of a record. `docs/formats.md` has its shape."""
+"""Our JSON, which holds all of a record, one record a line. `docs/formats.md` has its shape."""
 
 import json
 import re
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
-from ..chunk_type import ChunkType
-from ..combinators import rest
-from ..cursor import Cursor
+from .. import hints
+from ..api import loads
 from ..diagnostics import CorruptedChessFileError, Diagnostic, Span
-from ..files import loads
+from ..extension import Grammar, grammars_with, require_tag
 from ..game import Game
-from ..grammars import Grammar, grammars_with, player_type
 from ..pieces import Color, choose, create_piece
-from ..records import Record
-from ..syntax import MAX_RECORD, Chunk, Date, Dialect, Player
-from ..writer import assemble
-from .reading import Fault, Options, attempt, grouped, only_game, whole
+from ..reader.reading import Reading
+from ..streams import Cursor
+from ..syntax import MAX_RECORD, UNKNOWN, Chunk, Date, Dialect, Player, is_player
+from ..writer import assemble, new_chunk, player_chunk
+from .format import Format, Options
+from .reading import Fault, groups_of_lines, only_game, readings_of, span_of_all
 
 T = TypeVar("T")
 
 JSON_VERSION = 1
-_LIMIT = 8 * MAX_RECORD  # the JSON of the largest record, where every character needs an escape
+
+# This is enough for the largest record, even if every character in it needs an escape.
+_MAX_LENGTH = 8 * MAX_RECORD
+# JSON allows these unescaped, but terminals obey some of them, and some tools end a line at others.
+_RISKY_CHARACTER = re.compile("[\x7f-\x9f\u2028\u2029]")
 _TYPE_NAMES = {str: "a string", int: "a whole number", list: "an array"}
 
 
 def to_json(game: Game) -> str:
-    """One line of JSON."""
+    """Write the game as one line of JSON."""
     document = {
         "version": JSON_VERSION,
         "dialect": game.tree.dialect.magic,
@@ -34,92 +38,137 @@ def to_json(game: Game) -> str:
         "date": str(game.date),
         "chunks": [_chunk_to_json(chunk) for chunk in game.tree.chunks],
     }
-    # JSON allows these raw, but terminals obey some, and some tools end a line at others.
-    return re.sub("[\x7f-\x9f\u2028\u2029]", lambda m: f"\\u{ord(m[0]):04x}", json.dumps(document, ensure_ascii=False))
+    text = json.dumps(document, ensure_ascii=False)
+    return _RISKY_CHARACTER.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 def _chunk_to_json(chunk: Chunk[object]) -> dict[str, object]:
-    if chunk.tag == "PLR" and isinstance(player := chunk.value, Player):
-        pieces = [{"kind": piece.kind.value, "square": square} for square, piece in player.placements]
-        return {"tag": chunk.tag, "color": player.color.value, "name": player.name, "pieces": pieces}
-    return {"tag": chunk.tag, "data": chunk.data}
+    if not is_player(chunk):
+        return {"tag": chunk.tag, "data": chunk.data}
+    player = chunk.value
+    pieces = [{"kind": piece.kind.value, "square": square} for square, piece in player.placements]
+    return {"tag": chunk.tag, "color": player.color.value, "name": player.name, "pieces": pieces}
 
 
 def from_json(text: str | bytes, *, grammar: Grammar | None = None) -> Game:
-    """The game of one JSON record, in the dialect that it names, or `FormatError`."""
-    return only_game(read, text, Options(grammars=grammars_with(grammar)))
+    """Read one JSON object, in the dialect that it names, or raise `FormatError`."""
+    return only_game(_read, text, Options(grammars=grammars_with(grammar)))
 
 
-def read(cursor: Cursor, options: Options) -> Iterator[Record]:
-    def games(text: str) -> Iterator[Game]:
-        if not text.strip():
-            return
-        try:
-            yield _game(json.loads(text.rstrip(), object_pairs_hook=_without_repeats), options.grammars)
-        except json.JSONDecodeError as error:
-            span = Span(error.pos, min(error.pos + 1, len(error.doc)))
-            raise Fault(Diagnostic("bad-json", f"this is not JSON: {error.msg.removesuffix(' at')}", span)) from None
-        except CorruptedChessFileError as error:
-            first = error.diagnostics[0]
-            raise Fault(Diagnostic(first.code, first.message, whole(text))) from None
-        except (ValueError, RecursionError) as error:
-            raise Fault(Diagnostic("bad-json", str(error), whole(text))) from None
+def _read(cursor: Cursor, options: Options) -> Iterator[Reading]:
+    for source in groups_of_lines(cursor, _ObjectFinder().starts_object, _MAX_LENGTH):
+        yield from readings_of(source, _games_in(source.text, options.grammars))
 
-    is_whole = False
 
-    def starts_record(line: str) -> bool:
-        """A record is a line, or an object that a pretty-printer has spread over many."""
-        nonlocal is_whole
-        starts = line.startswith("{") or (is_whole and bool(line.strip()))
+class _ObjectFinder:
+    """Finds where objects start. One takes a line, unless a pretty-printer has spread it out."""
+
+    def __init__(self) -> None:
+        self._last_was_one_line = False
+
+    def starts_object(self, line: str) -> bool:
+        content = line.strip()
+        starts = line.startswith("{") or (self._last_was_one_line and content != "")
         if starts:
-            is_whole = line.strip() != "{" and not line.rstrip().endswith((",", "["))
+            goes_on = content == "{" or content.endswith((",", "["))
+            self._last_was_one_line = not goes_on
         return starts
 
-    for source in grouped(cursor, starts_record, _LIMIT):
-        yield from attempt(source, games)
+
+def _games_in(text: str, grammars: Sequence[Grammar]) -> Iterator[Game]:
+    if not text.strip():
+        return
+    try:
+        document = json.loads(text.rstrip(), object_pairs_hook=_without_repeats)
+        yield _game(document, grammars)
+    except json.JSONDecodeError as error:
+        message = f"this is not JSON: {error.msg.removesuffix(' at')}"
+        span = Span(error.pos, min(error.pos + 1, len(error.doc)))
+        raise Fault(Diagnostic("bad-json", message, span)) from None
+    except CorruptedChessFileError as error:
+        first = error.diagnostics[0]
+        raise Fault(Diagnostic(first.code, first.message, span_of_all(text))) from None
+    except RecursionError:
+        message = "this JSON is nested too deeply"
+        raise Fault(Diagnostic("bad-json", message, span_of_all(text))) from None
+    except ValueError as error:
+        raise Fault(Diagnostic("bad-json", str(error), span_of_all(text))) from None
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    if len(members := dict(pairs)) < len(pairs):
+    members = dict(pairs)
+    if len(members) < len(pairs):
         raise ValueError("an object has the same key twice")
     return members
 
 
 def _object(value: object, what: str, *keys: str) -> dict[str, object]:
-    """Unknown keys are refused, since passing over them would lose them."""
+    """Require an object with exactly these keys. Passing over another key would lose its value."""
     if not isinstance(value, dict) or value.keys() != set(keys):
         raise ValueError(f"{what} is an object with exactly the keys {', '.join(keys)}")
     return value
 
 
 def _get(members: dict[str, object], key: str, kind: type[T]) -> T:
-    if not isinstance(value := members[key], kind) or isinstance(value, bool):
+    value = members[key]
+    # To Python, true and false are whole numbers too.
+    if not isinstance(value, kind) or isinstance(value, bool):
         raise ValueError(f'"{key}" must be {_TYPE_NAMES[kind]}')
     return value
 
 
 def _game(document: object, grammars: Sequence[Grammar]) -> Game:
-    if isinstance(document, dict) and "version" in document and _get(document, "version", int) != JSON_VERSION:
-        raise ValueError(f"this is version {document['version']} of the JSON, and only {JSON_VERSION} can be read")
-    record = _object(document, "a record", "version", "dialect", "record_version", "date", "chunks")
-    grammar = next((grammar for grammar in grammars if grammar.dialect.magic == record["dialect"]), None)
-    if grammar is None:
-        raise ValueError(f'"dialect" must be {" or ".join(sorted({g.dialect.magic for g in grammars}))}')
-    date = re.fullmatch("([0-9]{4})-([0-9]{2})-([0-9]{2})", _get(record, "date", str))
-    if date is None:
-        raise ValueError('"date" must be YYYY-MM-DD')
+    # Another version may have other keys, so the version is looked at first.
+    if isinstance(document, dict) and "version" in document:
+        version = _get(document, "version", int)
+        if version != JSON_VERSION:
+            raise ValueError(
+                f"this is version {version} of the JSON, and only {JSON_VERSION} can be read"
+            )
+    keys = ("version", "dialect", "record_version", "date", "chunks")
+    record = _object(document, "a record", *keys)
+    grammar = _grammar(record["dialect"], grammars)
+    date = _date(_get(record, "date", str))
     chunks = [_chunk(chunk, grammar.dialect) for chunk in _get(record, "chunks", list)]
-    year, month, day = map(int, date.groups())
-    tree = assemble(grammar.dialect, _get(record, "record_version", int), Date(day, month, year), chunks)
+    tree = assemble(grammar.dialect, _get(record, "record_version", int), date, chunks)
+    # The data of the chunks is still raw, and only the grammar knows what each tag means.
     return loads(tree.source, grammar=grammar)
+
+
+def _grammar(magic: object, grammars: Sequence[Grammar]) -> Grammar:
+    for grammar in grammars:
+        if grammar.dialect.magic == magic:
+            return grammar
+    choices = sorted({grammar.dialect.magic for grammar in grammars})
+    raise ValueError(f'"dialect" must be {" or ".join(choices)}')
+
+
+def _date(text: str) -> Date:
+    found = re.fullmatch("([0-9]{4})-([0-9]{2})-([0-9]{2})", text)
+    if found is None:
+        raise ValueError('"date" must be YYYY-MM-DD')
+    year, month, day = map(int, found.groups())
+    return Date(day, month, year)
 
 
 def _chunk(value: object, dialect: Dialect) -> Chunk[object]:
     if isinstance(value, dict) and value.get("tag") == "PLR":
-        player = _object(value, "a PLR chunk", "tag", "color", "name", "pieces")
-        color = choose(Color, _get(player, "color", str))
-        pieces = [_object(piece, "a piece", "kind", "square") for piece in _get(player, "pieces", list)]
-        placements = tuple((_get(p, "square", str), create_piece(_get(p, "kind", str), color)) for p in pieces)
-        return player_type(dialect).chunk(Player(color, _get(player, "name", str), placements))
+        return player_chunk(dialect, _player(value))
     chunk = _object(value, "a chunk", "tag", "data")
-    return ChunkType(_get(chunk, "tag", str), str, rest, str).chunk(_get(chunk, "data", str))
+    tag = _get(chunk, "tag", str)
+    require_tag(tag)
+    return new_chunk(tag, _get(chunk, "data", str), UNKNOWN)
+
+
+def _player(value: object) -> Player:
+    player = _object(value, "a PLR chunk", "tag", "color", "name", "pieces")
+    color = choose(Color, _get(player, "color", str))
+    placements = []
+    for item in _get(player, "pieces", list):
+        piece = _object(item, "a piece", "kind", "square")
+        square = _get(piece, "square", str)
+        placements.append((square, create_piece(_get(piece, "kind", str), color)))
+    return Player(color, _get(player, "name", str), tuple(placements))
+
+
+JSON = Format("json", (".json", ".jsonl"), hints.JSON, _read, lambda game, _: to_json(game))

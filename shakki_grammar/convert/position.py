@@ -1,64 +1,101 @@
-"""Puts a position's state and full names into a game, and takes out what still holds of them."""
+"""Stores a position's state of play and full names in a game, and takes them out again.
+
+They travel in our extension chunks. A reader that does not know those may edit the record and leave
+them stale, so we take out only what is still true.
+"""
 
 import datetime
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from functools import cache
 from typing import NamedTuple, TypeAlias, TypeVar
 
-from ..chunk_type import ChunkType
+from ..boards.placement import write_placement
 from ..diagnostics import CorruptedChessFileError, quoted
+from ..extension import ChunkType
+from ..frames import MAX_DATA
 from ..game import VERSION, Game, build, player_chunks
-from ..grammar import FINNISH
-from ..grammars import CMT
-from ..pieces import FILES, Color, Kind, Piece, Square, create_piece
-from ..placement import write_placement
-from ..syntax import MAX_DATA, MAX_NAME, Chunk, Comment, Date
+from ..pieces import FILES, PIECES, Color, Kind, Piece, Square
+from ..syntax import FINNISH, MAX_NAME, Chunk, Date
+from ..writer import comment_chunk, new_chunk
 from .chunks import FULL_NAME, GIVEN_FOR, STATE, FullName, GivenFor, State
 
 T = TypeVar("T")
 
 OnLoss: TypeAlias = Callable[[str], object]
+"""A function that is told, in a sentence, of each thing that is left out."""
 
 EPOCH = Date(1, 1, 1970)
+_DEFAULT_STATE = State()
 _KNOWN_TAGS = ("CMT", "PLR", STATE.tag, FULL_NAME.tag, GIVEN_FOR.tag)
 
 
 class Details(NamedTuple):
-    """What a record needs and a position lacks. The defaults are fixed, so the same input gives the same output."""
+    """What a record needs and a bare position lacks.
+
+    The defaults are fixed, so that the same input always gives the same output.
+    """
 
     white: str = "White"
     black: str = "Black"
     date: Date | datetime.date = EPOCH
 
 
+_DEFAULT_DETAILS = Details()
+
+
 def ignore(loss: str) -> None:
-    """The `on_loss` of a caller who does not ask."""
+    """Do nothing. This is the `on_loss` of a caller who does not ask."""
 
 
-def make_game(pieces: Mapping[Square, Piece], state: State, details: Details, comments: Iterable[str] = ()) -> Game:
-    white, black, date = details
-    chunks: list[Chunk[object]] = [CMT.chunk(Comment(text)) for text in comments]
-    players = player_chunks(FINNISH, white[:MAX_NAME], black[:MAX_NAME], pieces)
-    # With a PLR chunk between ours, a miscounted size cannot be read as swallowing the next one, and can be mended.
-    for player, name in zip(players, (white, black), strict=True):
-        if len(name) > MAX_NAME:
-            parts = (name[at : at + MAX_DATA - 1] for at in range(0, len(name), MAX_DATA - 1))
-            chunks += (FULL_NAME.chunk(FullName(player.value.color, part)) for part in parts)
-        chunks.append(player)
-    if state != State():
-        chunks.append(STATE.chunk(state))
-    if _fitted(state, pieces) != state:
-        chunks.append(GIVEN_FOR.chunk(GivenFor(write_placement(pieces))))
-    return build(FINNISH, VERSION, date, chunks)
+def make_game(
+    pieces: Mapping[Square, Piece], state: State, details: Details, comments: Iterable[str] = ()
+) -> Game:
+    """Make the game of a position, with an extension chunk for each thing that needs one."""
+    white, black = player_chunks(
+        FINNISH, details.white[:MAX_NAME], details.black[:MAX_NAME], pieces
+    )
+    chunks: list[Chunk[object]] = [comment_chunk(text) for text in comments]
+    # Each full name stands before its player. With a PLR chunk between ours, a miscounted size
+    # cannot be read as swallowing the next of ours, and so it can be mended.
+    chunks += _full_name_chunks(Color.WHITE, details.white)
+    chunks.append(white)
+    chunks += _full_name_chunks(Color.BLACK, details.black)
+    chunks.append(black)
+    if state != _DEFAULT_STATE:
+        chunks.append(_own_chunk(STATE, state))
+    if _fitted(state, pieces) is not state:
+        chunks.append(_own_chunk(GIVEN_FOR, GivenFor(write_placement(pieces))))
+    return build(FINNISH, VERSION, details.date, chunks)
+
+
+def _full_name_chunks(color: Color, name: str) -> list[Chunk[FullName]]:
+    if len(name) <= MAX_NAME:
+        return []
+    # One character of each chunk goes to the color.
+    room = MAX_DATA - 1
+    parts = [name[start : start + room] for start in range(0, len(name), room)]
+    return [_own_chunk(FULL_NAME, FullName(color, part)) for part in parts]
+
+
+def _own_chunk(chunk_type: ChunkType[T], value: T) -> Chunk[T]:
+    """Make a chunk of a value that we have just parsed or made, so it need not be read back."""
+    return new_chunk(chunk_type.tag, chunk_type.write(value), value)
 
 
 def state_of(game: Game, on_loss: OnLoss) -> State:
-    """The game's state, less what an edit by a reader that does not know the state has made false."""
-    state, *more = _values(game, STATE, on_loss) or [State()]
-    if more:
+    """Give the game's state of play, without the rights that an edit has made false."""
+    states = _values(game, STATE, on_loss)
+    if len(states) > 1:
         on_loss(f"{STATE.tag} chunks after the first are left out")
-    fitted = _fitted(state, game.board)
-    if fitted == state or GivenFor(game.board.fen()) in _values(game, GIVEN_FOR, on_loss):
+    state = states[0] if states else _DEFAULT_STATE
+
+    pieces = dict(game.white.placements + game.black.placements)
+    fitted = _fitted(state, pieces)
+    if fitted is state:
+        return state
+    was_given_so = GivenFor(game.board.fen()) in _values(game, GIVEN_FOR, on_loss)
+    if was_given_so:
         return state
     if fitted.castling != state.castling:
         on_loss("castling rights that no longer fit the placement are left out")
@@ -68,60 +105,99 @@ def state_of(game: Game, on_loss: OnLoss) -> State:
 
 
 def full_names(game: Game, on_loss: OnLoss = ignore) -> tuple[str, str]:
-    """White's and black's names: in full where the record has that, and it still matches the short one."""
+    """Give white's and black's names, in full where the record has that.
+
+    A full name is used only while the player's short name is still the start of it.
+    """
     parts = _values(game, FULL_NAME, on_loss)
-
-    def name(color: Color, short: str) -> str:
-        full = "".join(part.text for part in parts if part.color is color)
-        if full and full[:MAX_NAME] != short:
-            on_loss(f"a full name that no longer matches the {color.value} player's name is left out")
-            return short
-        return full or short
-
-    return name(Color.WHITE, game.white.name), name(Color.BLACK, game.black.name)
+    names = []
+    for player in game.white, game.black:
+        full = "".join(part.text for part in parts if part.color is player.color)
+        if full and full[:MAX_NAME] != player.name:
+            color = player.color.value
+            on_loss(f"a full name that no longer matches the {color} player's name is left out")
+            full = ""
+        names.append(full or player.name)
+    white, black = names
+    return white, black
 
 
 def report_losses(game: Game, target: str, on_loss: OnLoss, *, holds: tuple[str, ...]) -> None:
-    """Tell what the game has, beyond the defaults, that is not among what the target `holds`."""
-    tags = [chunk.tag for chunk in game.tree.chunks]
-    has = {
-        "names": (game.white.name, game.black.name) != Details()[:2] or FULL_NAME.tag in tags,
-        "the date": game.date != EPOCH,
-        "the version": game.version != VERSION,
-        "comments": bool(game.comments),
-        "the state of play": STATE.tag in tags,
-        **{f"{quoted(tag)} chunks": True for tag in tags if tag not in _KNOWN_TAGS},
-    }
-    for what, is_there in has.items():
-        if is_there and what not in holds:
+    """Tell `on_loss` of each thing in the game that is not among what the target format `holds`."""
+    for what in _contents(game):
+        if what not in holds:
             on_loss(f"{target} cannot hold {what}")
+
+
+def _contents(game: Game) -> list[str]:
+    """Name what the game has besides its pieces. What is only a default does not count."""
+    tags = [chunk.tag for chunk in game.tree.chunks]
+    has_default_names = (
+        game.white.name == _DEFAULT_DETAILS.white and game.black.name == _DEFAULT_DETAILS.black
+    )
+    contents = []
+    if FULL_NAME.tag in tags or not has_default_names:
+        contents.append("names")
+    if game.date != EPOCH:
+        contents.append("the date")
+    if game.version != VERSION:
+        contents.append("the version")
+    if "CMT" in tags:
+        contents.append("comments")
+    if STATE.tag in tags:
+        contents.append("the state of play")
+    for tag in dict.fromkeys(tags):
+        if tag not in _KNOWN_TAGS:
+            contents.append(f"{quoted(tag)} chunks")
+    return contents
 
 
 def _values(game: Game, chunk_type: ChunkType[T], on_loss: OnLoss) -> tuple[T, ...]:
     try:
         return game.find_all(chunk_type)
-    except CorruptedChessFileError:  # the record is sound, and someone else may mean something else by the tag
+    except CorruptedChessFileError:
+        # The record itself is sound, and someone else may mean something else by the tag.
         on_loss(f"{chunk_type.tag} chunks that cannot be read are left out")
         return ()
 
 
 def _fitted(state: State, pieces: Mapping[Square, Piece]) -> State:
-    castling = "".join(right for right in state.castling if _can_castle(right, pieces))
-    en_passant = state.en_passant if state.en_passant and _was_passed(state.en_passant, state.turn, pieces) else None
+    """Keep only the rights that the pieces allow. If that is all, give the same object back."""
+    castling = "".join([right for right in state.castling if _can_castle(right, pieces)])
+    en_passant = state.en_passant
+    if en_passant and not _was_just_passed(en_passant, state.turn, pieces):
+        en_passant = None
+    if (castling, en_passant) == (state.castling, state.en_passant):
+        return state
     return replace(state, castling=castling, en_passant=en_passant)
 
 
 def _can_castle(right: str, pieces: Mapping[Square, Piece]) -> bool:
-    """K and Q need the king and rook at home. A Chess960 letter names the rook's file, with the king on that rank."""
-    color, rank = (Color.WHITE, "1") if right.isupper() else (Color.BLACK, "8")
-    rook_file, king_files = {"k": ("h", "e"), "q": ("a", "e")}.get(right.lower(), (right.lower(), FILES))
-    king, rook = create_piece(Kind.KING, color), create_piece(Kind.ROOK, color)
-    return pieces.get(rook_file + rank) is rook and any(pieces.get(file + rank) is king for file in king_files)
+    """Tell whether the king and the rook stand where a castling right needs them."""
+    rook, rook_square, king, king_squares = _needs_of(right)
+    return pieces.get(rook_square) is rook and king in map(pieces.get, king_squares)
 
 
-def _was_passed(square: Square, turn: Color, pieces: Mapping[Square, Piece]) -> bool:
-    """Whether the other side's pawn can just have made a double step over `square`."""
-    mover, ranks = (Color.BLACK, "765") if turn is Color.WHITE else (Color.WHITE, "234")
+@cache
+def _needs_of(right: str) -> tuple[Piece, Square, Piece, list[Square]]:
+    """Give the rook of a castling right with its square, and the king with those it may be on."""
+    own = PIECES[Color.WHITE if right.isupper() else Color.BLACK]
+    rank = "1" if right.isupper() else "8"
+    letter = right.lower()
+    if letter == "k":
+        rook_file, king_files = "h", "e"
+    elif letter == "q":
+        rook_file, king_files = "a", "e"
+    else:
+        # In Chess960 the letter is the rook's file, and the king may be anywhere on that rank.
+        rook_file, king_files = letter, FILES
+    return own[Kind.ROOK], rook_file + rank, own[Kind.KING], [file + rank for file in king_files]
+
+
+def _was_just_passed(square: Square, turn: Color, pieces: Mapping[Square, Piece]) -> bool:
+    """Tell whether the other side's pawn can just have made a double step over `square`."""
+    mover = Color.BLACK if turn is Color.WHITE else Color.WHITE
+    ranks = "765" if mover is Color.BLACK else "234"
     left, passed, reached = (square[0] + rank for rank in ranks)
     is_clear = left not in pieces and passed not in pieces
-    return square == passed and is_clear and pieces.get(reached) is create_piece(Kind.PAWN, mover)
+    return square == passed and is_clear and pieces.get(reached) is PIECES[mover][Kind.PAWN]

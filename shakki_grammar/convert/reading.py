@@ -1,101 +1,112 @@
-"""What the readers of all formats share."""
+"""What the readers of the other formats share: turning text and faults into readings."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from ..combinators import Parser
-from ..combinators.failures import explain_failure
-from ..cursor import Cursor, too_large
-from ..diagnostics import Diagnostic, FormatError, Source, Span, UnwritableError
+from ..combinators.failures import diagnostic_of
+from ..diagnostics import Diagnostic, FormatError, Source, Span, UnwritableError, errors_in
 from ..game import Game
-from ..grammars import SHAKKI, Grammar, grammars_with
-from ..records import Record, errors
-from .position import Details, OnLoss, ignore
+from ..reader.reading import Reading
+from ..streams import Cursor, too_large
+from .format import Options, Read
 
 T = TypeVar("T")
 
 
-class Options(NamedTuple):
-    details: Details = Details()
-    on_loss: OnLoss = ignore
-    grammars: tuple[Grammar, ...] = grammars_with(None)
-
-
 class Fault(Exception):
-    """Gives up on one record, with a span in its own text."""
+    """Gives up on one position. The diagnostic's span counts in that position's own text."""
 
     def __init__(self, diagnostic: Diagnostic) -> None:
         self.diagnostic = diagnostic
 
 
 def parsed(parser: Parser[T], text: str, code: str, start: int = 0) -> tuple[T, int]:
-    """The value and where it ends."""
+    """Give the parser's value and the offset after it, or raise `Fault`."""
     result = parser(text, start)
     if not result.status:
-        raise Fault(explain_failure(result, text, code))
+        raise Fault(diagnostic_of(result, text, code))
     return result.value, result.index
 
 
-def grouped(cursor: Cursor, starts_record: Callable[[str], bool], limit: int) -> Iterator[Source]:
-    """The lines of each record, joined."""
-    lines: list[str] = []
-    first, length = None, 0
+def groups_of_lines(
+    cursor: Cursor, starts_group: Callable[[str], bool], limit: int
+) -> Iterator[Source]:
+    """Join lines into groups of at most `limit` characters. `starts_group` sees every line."""
+    group: list[Source] = []
+    length = 0
     for line in cursor.lines(limit):
-        if starts_record(line.text) and first:
-            yield first._replace(text="".join(lines))
-            lines, first, length = [], None, 0
-        first = first._replace(guessed=True) if first and line.guessed else first or line
-        lines.append(line.text)
-        if (length := length + len(line.text)) > limit:
-            raise FormatError(first._replace(text="".join(lines)).locate([too_large("record", limit)]))
-    if first:
-        yield first._replace(text="".join(lines))
+        if starts_group(line.text) and group:
+            yield _joined(group)
+            group = []
+            length = 0
+        group.append(line)
+        length += len(line.text)
+        if length > limit:
+            raise FormatError(_joined(group).locate([too_large("record", limit)]))
+    if group:
+        yield _joined(group)
 
 
-def whole(text: str) -> Span:
-    return Span(len(text) - len(text.lstrip()), len(text.rstrip()))
+def _joined(lines: list[Source]) -> Source:
+    text = "".join(line.text for line in lines)
+    guessed = any(line.guessed for line in lines)
+    return lines[0]._replace(text=text, guessed=guessed)
+
+
+def span_of_all(text: str) -> Span:
+    """Mark all of a text but the white space at its ends."""
+    start = len(text) - len(text.lstrip())
+    return Span(start, len(text.rstrip()))
 
 
 def unwritable(source: Source, error: UnwritableError) -> tuple[Diagnostic, ...]:
-    return source.locate([Diagnostic("unwritable", str(error), whole(source.text))])
+    """Report a sound position that the target format cannot hold."""
+    return source.locate([Diagnostic("unwritable", str(error), span_of_all(source.text))])
 
 
-def attempt(source: Source, games: Callable[[str], Iterator[Game]]) -> Iterator[Record]:
-    """A record for each game in the source's text, and one for the fault that stops it."""
-    if warnings := source.warnings():
-        yield Record(source, SHAKKI, source.locate(warnings))
+def readings_of(source: Source, games: Iterator[Game]) -> Iterator[Reading]:
+    """Yield a reading for each of the games of `source`, and one for a fault that ends them."""
+    warnings = source.decoding_warnings()
+    if warnings:
+        yield Reading(source, source.locate(warnings))
     try:
-        for game in games(source.text):
-            yield Record(source, SHAKKI, game=game)
+        for game in games:
+            yield Reading(source, game=game)
     except Fault as fault:
-        yield Record(source, SHAKKI, source.locate([fault.diagnostic]))
+        yield Reading(source, source.locate([fault.diagnostic]))
     except UnwritableError as error:
-        yield Record(source, SHAKKI, unwritable(source, error))
+        yield Reading(source, unwritable(source, error))
 
 
-def at_least_one(records: Iterator[Record], name: str) -> Iterator[Record]:
-    """The records, and an error if none has either a game or an error."""
+def at_least_one(readings: Iterator[Reading], file_name: str) -> Iterator[Reading]:
+    """Pass the readings on, and add an error if none of them had a game or an error."""
     is_empty = True
-    for record in records:
-        is_empty = is_empty and not record.game and not errors(record.diagnostics)
-        yield record
+    for reading in readings:
+        if reading.game or errors_in(reading.diagnostics):
+            is_empty = False
+        yield reading
     if is_empty:
-        source = Source("", name)
-        yield Record(source, SHAKKI, source.locate([Diagnostic("truncated", "there is no position here", Span(0, 0))]))
+        source = Source("", file_name)
+        fault = Diagnostic("truncated", "there is no position here", Span(0, 0))
+        yield Reading(source, source.locate([fault]))
 
 
-def only_game(read: Callable[[Cursor, Options], Iterator[Record]], text: str | bytes, options: Options) -> Game:
+def only_game(read: Read, text: str | bytes, options: Options) -> Game:
+    """Read a text that must hold exactly one position, or raise `FormatError`."""
     cursor = Cursor(text)
     games: list[Game] = []
-    for record in at_least_one(read(cursor, options), cursor.name):
-        if faults := errors(record.diagnostics):
-            raise FormatError(faults)
-        if record.game and games:
-            message, help = "there is a second position", "read many with convert.iter_games"
-            raise FormatError(
-                record.source.locate([Diagnostic("trailing-data", message, whole(record.source.text), help=help)])
-            )
-        games += [record.game] if record.game else []
+    for reading in at_least_one(read(cursor, options), cursor.name):
+        errors = errors_in(reading.diagnostics)
+        if errors:
+            raise FormatError(errors)
+        if reading.game:
+            games.append(reading.game)
+        if len(games) > 1:
+            span = span_of_all(reading.source.text)
+            help = "read many with convert.iter_games"
+            second = Diagnostic("trailing-data", "there is a second position", span, help=help)
+            raise FormatError(reading.source.locate([second]))
     return games[0]

@@ -1,12 +1,20 @@
-"""What is wrong with a text, where, and how to say so."""
+"""What is wrong with a text, where it is, and how to say so. Every format uses these."""
 
-from .escaping import printable as printable
-from .escaping import quoted as quoted
-from .excerpt import Location as Location
-from .model import CorruptedChessFileError as CorruptedChessFileError
-from .model import Diagnostic as Diagnostic
-from .model import FormatError as FormatError
-from .model import Related as Related
-from .model import Span as Span
-from .model import UnwritableError as UnwritableError
-from .source import Source as Source
+from .escaping import printable, quoted
+from .excerpt import Location
+from .model import (
+    CorruptedChessFileError,
+    Diagnostic,
+    FormatError,
+    Related,
+    Span,
+    UnwritableError,
+    errors_in,
+    strictly,
+)
+from .source import Source
+
+__all__ = [
+    "CorruptedChessFileError", "Diagnostic", "FormatError", "Location", "Related", "Source", "Span",
+    "UnwritableError", "errors_in", "printable", "quoted", "strictly",
+]  # fmt: skip

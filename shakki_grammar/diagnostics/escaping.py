@@ -1,41 +1,54 @@
-"""Users' text, made safe to show."""
+"""Makes users' text safe to show on a terminal, and measures and colors it."""
 
 import unicodedata
 
-_JOINERS = "\u200c\u200d"  # invisible, but part of how words and emoji are spelled
+# These two are invisible, but they are part of how some words and emoji are spelled.
+_JOINERS = "\u200c\u200d"
 
 
 def printable(text: str, encoding: str = "utf-8") -> str:
-    r"""`text` with control characters, and whatever `encoding` lacks, as escapes.
+    r"""Write control characters, and any that `encoding` lacks, as backslash escapes.
 
     >>> print(printable("Väinö\x1b[2J\n", "ascii"))
     V\xe4in\xf6\x1b[2J\n
     """
     if not text.isprintable():
-        text = "".join(char if _is_harmless(char) else ascii(char)[1:-1] for char in text)
+        text = "".join(map(_harmless, text))
     return text.encode(encoding, "backslashreplace").decode(encoding)
 
 
-def _is_harmless(char: str) -> bool:
-    return char.isprintable() or char in _JOINERS or unicodedata.category(char) == "Zs"
+def _harmless(char: str) -> str:
+    is_a_space = unicodedata.category(char) == "Zs"
+    if char.isprintable() or is_a_space or char in _JOINERS:
+        return char
+    escape_in_quotes = ascii(char)
+    return escape_in_quotes[1:-1]
 
 
 def quoted(text: str) -> str:
+    """Put a user's text in quotes for a message."""
     return f"'{printable(text)}'"
 
 
+def counted(count: int, noun: str) -> str:
+    """Give "1 piece" or "2 pieces"."""
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
 def columns(text: str) -> int:
-    """How many columns of a terminal printable text takes."""
-    return sum(map(_columns, text))
+    """Count the columns of a terminal that printable text takes."""
+    return sum(map(_columns_of_character, text))
 
 
-def _columns(char: str) -> int:
-    is_hangul_vowel_or_final = "\u1160" <= char <= "\u11ff"
-    if unicodedata.category(char) in ("Mn", "Me", "Cf") or is_hangul_vowel_or_final:
+def _columns_of_character(char: str) -> int:
+    is_mark_or_invisible = unicodedata.category(char) in ("Mn", "Me", "Cf")
+    continues_a_hangul_syllable = "\u1160" <= char <= "\u11ff"
+    if is_mark_or_invisible or continues_a_hangul_syllable:
         return 0
-    return 2 if unicodedata.east_asian_width(char) in "WF" else 1
+    is_wide = unicodedata.east_asian_width(char) in ("W", "F")
+    return 2 if is_wide else 1
 
 
 def paint(text: str, style: str, color: bool = True) -> str:
-    """`text` in an ANSI style such as ``"1;31"``."""
+    """Put `text` in an ANSI style such as ``"1;31"``, unless `color` is false."""
     return f"\x1b[{style}m{text}\x1b[0m" if color else text

@@ -1,4 +1,4 @@
-"""A place in a file, and the window on its line that a message shows."""
+"""A place in a file, and the part of its line that a message shows."""
 
 import re
 from typing import NamedTuple
@@ -7,12 +7,16 @@ from .escaping import columns, printable
 
 LINE_BREAK = re.compile(r"\r\n?|\n")
 
-# A line of up to _WHOLE characters is shown whole. Of a longer one, the marked text and its neighbors are.
-_WHOLE, _BEFORE, _MARKED, _AFTER = 72, 12, 40, 16
+# A line of up to _WHOLE_LINE characters is shown whole. Of a longer one we show the marked text,
+# with some characters before and after it.
+_WHOLE_LINE = 72
+_MOST_BEFORE = 12
+_MOST_MARKED = 40
+_MOST_AFTER = 16
 
 
 class Location(NamedTuple):
-    """Where a span starts, counting lines and characters from 1, with the text around it."""
+    """Where a span starts, with the text around it. Lines and columns count from 1."""
 
     file: str
     line: int
@@ -25,20 +29,42 @@ class Location(NamedTuple):
         return f"{self.file}:{self.line}:{self.column}"
 
     def underlined(self, mark: str, encoding: str) -> tuple[str, str]:
-        """The excerpt, and the line that goes under it."""
-        before, marked, after = (printable(part, encoding) for part in (self.before, self.marked, self.after))
-        return before + marked + after, " " * columns(before) + mark * max(columns(marked), 1)
+        """Give the excerpt, and a line that has `mark` under each column of the marked text."""
+        before = printable(self.before, encoding)
+        marked = printable(self.marked, encoding)
+        after = printable(self.after, encoding)
+        indent = " " * columns(before)
+        marks = mark * max(columns(marked), 1)
+        return before + marked + after, indent + marks
 
 
-def window(text: str, line_start: int, start: int, end: int) -> tuple[str, str, str]:
-    """The text of a line before, in and after a span. A negative `line_start` lies before `text`."""
-    horizon = min(start + _WHOLE + 1, len(text))
+def excerpt(text: str, line_start: int, start: int, end: int) -> tuple[str, str, str]:
+    """Cut out what a line has before, in and after the span from `start` to `end`.
+
+    `line_start` is negative where the line began before `text` did.
+    """
+    line_end = _visible_line_end(text, start, end)
+    end = min(end, line_end, start + _MOST_MARKED)
+    left = max(line_start, 0)
+    right = line_end
+    if line_end - line_start > _WHOLE_LINE:
+        left = max(left, start - _MOST_BEFORE)
+        right = min(right, end + _MOST_AFTER)
+
+    before = text[left:start]
+    if left > line_start:
+        before = "..." + before
+    after = text[end:right]
+    if right < line_end:
+        after += "..."
+    return before, text[start:end], after
+
+
+def _visible_line_end(text: str, start: int, end: int) -> int:
+    """Find the end of the line, but look no further than an excerpt could show."""
+    horizon = min(start + _WHOLE_LINE + 1, len(text))
     line_break = LINE_BREAK.search(text, start, horizon)
-    line_end = line_break.start() if line_break else horizon
-    if line_break and line_end == start < end:  # the break itself is the fault
-        line_end = line_break.end()
-    end = min(end, line_end, start + _MARKED)
-    is_long = line_end - line_start > _WHOLE
-    left = max(start - _BEFORE if is_long else line_start, line_start, 0)
-    right = min(end + _AFTER if is_long else line_end, line_end)
-    return "..." * (left > line_start) + text[left:start], text[start:end], text[end:right] + "..." * (right < line_end)
+    if line_break is None:
+        return horizon
+    is_the_fault = line_break.start() == start and end > start
+    return line_break.end() if is_the_fault else line_break.start()

@@ -1,30 +1,32 @@
-"""Diagnostics, and the errors that carry them."""
+"""Diagnostics, their rendering, and the errors that carry them."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from typing import Literal
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple
 
 from .escaping import paint, printable
 from .excerpt import Location
 
-_STYLES = {"error": "1;31", "warning": "1;35", "note": "1;32"}
+_SEVERITY_STYLES = {"error": "1;31", "warning": "1;35", "note": "1;32"}
+_MESSAGE_STYLE = "1"
 _MARGIN_STYLE = "1;34"
 
 
 @dataclass(frozen=True, slots=True)
 class Span:
-    """The characters from `start` up to `end`, counted from 0."""
+    """The characters from `start` up to, but not including, `end`. Both count from 0."""
 
     start: int
     end: int
 
     def shifted(self, distance: int) -> "Span":
+        """Give the span that lies `distance` characters further on."""
         return Span(self.start + distance, self.end + distance)
 
 
 @dataclass(frozen=True, slots=True)
 class Related:
-    """A second place that explains a diagnostic."""
+    """A second place that helps to explain a diagnostic."""
 
     span: Span
     label: str
@@ -33,7 +35,10 @@ class Related:
 
 @dataclass(frozen=True, slots=True)
 class Diagnostic:
-    """One fault. The library fills in `location`; ``str()`` is the rendered message."""
+    """A report of one fault. ``str()`` gives the rendered message.
+
+    `label` is written beside the marked text, and `help` under it. The library fills in `location`.
+    """
 
     code: str
     message: str
@@ -48,39 +53,72 @@ class Diagnostic:
         return self.render()
 
     def render(self, *, color: bool = False, encoding: str = "utf-8") -> str:
-        """The message for a terminal, using only characters that `encoding` has."""
-        style = _STYLES[self.severity]
-
-        def margin(sign: str) -> str:
-            return paint(sign, _MARGIN_STYLE, color)
-
-        def excerpt(location: Location | None, mark: str, label: str | None, style: str) -> Iterator[str]:
-            if location:
-                line, underline = location.underlined(mark, encoding)
-                yield f" {margin('-->')} {printable(str(location), encoding)}"
-                yield f"  {margin('|')} {line}" if line else f"  {margin('|')}"
-                pointer = f"{underline} {printable(label, encoding)}" if label else underline
-                yield f"  {margin('|')} {paint(pointer, style, color)}"
-
-        title = paint(printable(f"{self.severity}[{self.code}]", encoding), style, color)
-        lines = [f"{title}: {paint(printable(self.message, encoding), '1', color)}"]
-        lines += excerpt(self.location, "^", self.label, style)
+        """Write the message for a terminal, using only characters that `encoding` has."""
+        pen = _Pen(color, encoding)
+        style = _SEVERITY_STYLES[self.severity]
+        title = pen.write(f"{self.severity}[{self.code}]", style)
+        lines = [f"{title}: {pen.write(self.message, _MESSAGE_STYLE)}"]
+        if self.location:
+            lines += pen.place(self.location, "^", self.label, style)
         for related in self.related:
-            lines += excerpt(related.location, "-", related.label, _MARGIN_STYLE)
+            if related.location:
+                lines += pen.place(related.location, "-", related.label, _MARGIN_STYLE)
         if self.help:
-            lines.append(f"  {margin('=')} help: {printable(self.help, encoding)}")
+            lines.append(
+                f"  {pen.write('=', _MARGIN_STYLE)} help: {printable(self.help, encoding)}"
+            )
         return "\n".join(lines)
 
 
+class _Pen(NamedTuple):
+    """Writes the parts of a message for one terminal."""
+
+    color: bool
+    encoding: str
+
+    def write(self, text: str, style: str) -> str:
+        return paint(printable(text, self.encoding), style, self.color)
+
+    def place(self, location: Location, mark: str, label: str | None, style: str) -> list[str]:
+        """Give three lines: the file and line, the excerpt, and the marks under it."""
+        arrow = self.write("-->", _MARGIN_STYLE)
+        bar = self.write("|", _MARGIN_STYLE)
+        line, marks = location.underlined(mark, self.encoding)
+        pointer = f"{marks} {label}" if label else marks
+        return [
+            f" {arrow} {printable(str(location), self.encoding)}",
+            f"  {bar} {line}" if line else f"  {bar}",
+            f"  {bar} {self.write(pointer, style)}",
+        ]
+
+
+def errors_in(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+    """Keep the errors, and leave out warnings and notes."""
+    return [diagnostic for diagnostic in diagnostics if diagnostic.severity == "error"]
+
+
+def strictly(diagnostics: Iterable[Diagnostic]) -> tuple[Diagnostic, ...]:
+    """Turn each warning into an error, as ``strict=True`` asks."""
+    return tuple(
+        replace(diagnostic, severity="error") if diagnostic.severity == "warning" else diagnostic
+        for diagnostic in diagnostics
+    )
+
+
 class FormatError(ValueError):
-    """Your input is bad. `diagnostics` says how, and is empty only in an error made from a bare message."""
+    """The input is bad, and `diagnostics` says how.
+
+    `diagnostics` is empty only in an error that was made from a bare message.
+    """
 
     def __init__(self, message: str | Iterable[Diagnostic] = "") -> None:
         self.diagnostics = () if isinstance(message, str) else tuple(message)
         super().__init__(self.diagnostics or message)
 
     def __str__(self) -> str:
-        return "\n\n".join(map(str, self.diagnostics)) or super().__str__()
+        if not self.diagnostics:
+            return super().__str__()
+        return "\n\n".join(map(str, self.diagnostics))
 
 
 class CorruptedChessFileError(FormatError):
@@ -88,4 +126,4 @@ class CorruptedChessFileError(FormatError):
 
 
 class UnwritableError(ValueError):
-    """You asked to write something that the format cannot hold."""
+    """The format cannot hold what it was asked to write."""

@@ -1,4 +1,4 @@
-"""A stretch of a file, which can turn offsets into lines and columns."""
+"""A stretch of a file, which knows where it lies and so can turn offsets into lines and columns."""
 
 import re
 from bisect import bisect_right
@@ -6,42 +6,63 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from .excerpt import LINE_BREAK, Location, window
+from .excerpt import LINE_BREAK, Location, excerpt
 from .model import Diagnostic, Related, Span
+
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 
 
 class Source(NamedTuple):
+    """Some `text` of the file `name`, and the offset, line and column at which it starts."""
+
     text: str
     name: str = "<text>"
     offset: int = 0
     line: int = 1
     column: int = 1
-    guessed: bool = False  # the text has the first character that depends on a guessed encoding
+    # True if the encoding was guessed, and no text before this one depended on the guess.
+    guessed: bool = False
 
     def locate(self, diagnostics: Iterable[Diagnostic]) -> tuple[Diagnostic, ...]:
-        """Diagnostics about `text`, in order, with offsets and locations in the whole file."""
-        text = self.text
-        line_starts = [1 - self.column, *(match.end() for match in LINE_BREAK.finditer(text))]
-        last_line_end = len(text.rstrip("\r\n"))
+        """Sort diagnostics about `text`, and give each its offset and location in the file."""
+        in_order = sorted(diagnostics, key=lambda diagnostic: diagnostic.span.start)
+        if not in_order:
+            return ()
+        first_line_start = 1 - self.column
+        later_line_starts = [line_break.end() for line_break in LINE_BREAK.finditer(self.text)]
+        line_starts = [first_line_start, *later_line_starts]
+        return tuple(self._located(diagnostic, line_starts) for diagnostic in in_order)
 
-        def location(span: Span) -> Location:
+    def _located(self, diagnostic: Diagnostic, line_starts: list[int]) -> Diagnostic:
+        related = []
+        for place in diagnostic.related:
+            location = self._location(place.span, line_starts)
+            related.append(Related(place.span.shifted(self.offset), place.label, location))
+        return replace(
+            diagnostic,
+            span=diagnostic.span.shifted(self.offset),
+            related=tuple(related),
+            location=self._location(diagnostic.span, line_starts),
+        )
+
+    def _location(self, span: Span, line_starts: list[int]) -> Location:
+        if span.start >= len(self.text):
             # The end of the text is shown on its last line, and not on the empty one after it.
-            start = last_line_end if span.start >= len(text) else max(span.start, 0)
-            end = start if span.start >= len(text) else max(span.end, start)
-            row = bisect_right(line_starts, start) - 1
-            excerpt = window(text, line_starts[row], start, end)
-            return Location(self.name, self.line + row, start - line_starts[row] + 1, *excerpt)
+            start = end = len(self.text.rstrip("\r\n"))
+        else:
+            start = max(span.start, 0)
+            end = max(span.end, start)
+        row = bisect_right(line_starts, start) - 1
+        column = start - line_starts[row] + 1
+        before, marked, after = excerpt(self.text, line_starts[row], start, end)
+        return Location(self.name, self.line + row, column, before, marked, after)
 
-        def located(found: Diagnostic) -> Diagnostic:
-            related = tuple(Related(r.span.shifted(self.offset), r.label, location(r.span)) for r in found.related)
-            return replace(found, span=found.span.shifted(self.offset), related=related, location=location(found.span))
-
-        return tuple(map(located, sorted(diagnostics, key=lambda found: found.span.start)))
-
-    def warnings(self) -> tuple[Diagnostic, ...]:
-        """What decoding has to say about `text`."""
-        first = self.guessed and re.search(r"[^\x00-\x7f]", self.text)
-        if not first:
+    def decoding_warnings(self) -> tuple[Diagnostic, ...]:
+        """Warn at the first character that depends on a guessed encoding, if it is in `text`."""
+        if not self.guessed:
+            return ()
+        first = _NOT_ASCII.search(self.text)
+        if first is None:
             return ()
         message = "this file is not UTF-8, so it was read as Windows-1252"
         help = "save it as UTF-8, or name its encoding with --encoding or encoding="

@@ -95,7 +95,9 @@ def facts_of_command(name, parser):
                 yield from facts_of_command(f"{name} {command}", subparser)
             continue
         for word in action.option_strings or [action.metavar or action.dest]:
-            yield f"{name} {word}" + (" VALUE" if action.option_strings and action.nargs != 0 else "")
+            yield f"{name} {word}" + (
+                " VALUE" if action.option_strings and action.nargs != 0 else ""
+            )
             yield from (f"{name} {word} {choice}" for choice in action.choices or ())
             if action.nargs == "+":
                 yield f"{name} {word}..."

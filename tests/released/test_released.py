@@ -82,9 +82,15 @@ def test_pickled_values_keep_what_equality_does_not_compare():
     assert convert.to_fen(game.rename("black", "Eero")) == FENS[1]
     assert str(unpickled("game-with-warning").warnings[0]).startswith("warning[impossible-date]")
     assert str(unpickled("diagnostic")) == str(PICKLED["diagnostic"]())
-    assert [chunk.value for chunk in unpickled("tree").chunks] == [chunk.value for chunk in PICKLED["tree"]().chunks]
+    assert [chunk.value for chunk in unpickled("tree").chunks] == [
+        chunk.value for chunk in PICKLED["tree"]().chunks
+    ]
 
 
 def test_a_pickled_error_opens_whole():
     stored, made = unpickled("error"), error_of(MISCOUNTED)
-    assert (type(stored), stored.diagnostics, str(stored)) == (type(made), made.diagnostics, str(made))
+    assert (type(stored), stored.diagnostics, str(stored)) == (
+        type(made),
+        made.diagnostics,
+        str(made),
+    )

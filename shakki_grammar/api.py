@@ -1,0 +1,128 @@
+"""`load`, `dump` and their kin: the functions that most users call.
+
+Each takes text, a stream or a path, and hands it to the reader or the writer.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import IO
+
+from .combinators.failures import diagnostic_of
+from .diagnostics import CorruptedChessFileError, Diagnostic, Source, strictly
+from .extension import SHAKKI, Grammar
+from .game import Game, translate
+from .grammar import file
+from .messages import TRUNCATED
+from .reader.reading import Reading, game_or_raise, games_of
+from .reader.record import judge, read_record
+from .reader.split import first_record, read_collection
+from .streams import BOM, Cursor, Path, Readable, opened, write_text
+from .syntax import MAX_RECORD, ChessFile
+from .writer import write_record
+
+
+def loads(
+    text: str | bytes,
+    *,
+    strict: bool = False,
+    encoding: str | None = None,
+    grammar: Grammar = SHAKKI,
+) -> Game:
+    """Read the first record in `text`, or raise `CorruptedChessFileError`.
+
+    `strict` makes warnings errors, and `encoding` overrides the one that is detected in bytes.
+
+    >>> loads("SHAKKI1205072001PLR10M5MarkoKa4PLR10V5LauriRf1END00").board["f1"]
+    <white knight>
+    """
+    source = _source_of(text, encoding, grammar)
+    return game_or_raise(read_record(source, grammar), strict)
+
+
+def load(
+    source: Path | Readable,
+    *,
+    strict: bool = False,
+    encoding: str | None = None,
+    grammar: Grammar = SHAKKI,
+) -> Game:
+    """Read the first record of a file, or of an open text or binary stream, as `loads` does."""
+    with opened(source, encoding) as cursor:
+        reading = read_record(first_record(cursor, grammar), grammar)
+    return game_or_raise(reading, strict)
+
+
+def iter_load(
+    source: Path | Readable,
+    *,
+    on_error: Callable[[CorruptedChessFileError], object] | None = None,
+    strict: bool = False,
+    encoding: str | None = None,
+    grammar: Grammar = SHAKKI,
+) -> Iterator[Game]:
+    """Yield a game for each record of a collection, in constant memory.
+
+    A corrupt record raises. With `on_error`, its error goes there instead, and reading goes on.
+    """
+    with opened(source, encoding) as cursor:
+        readings = read_collection(cursor, [grammar])
+        if strict:
+            readings = map(Reading.strictly, readings)
+        yield from games_of(readings, CorruptedChessFileError, on_error)
+
+
+def parse(
+    text: str | bytes, *, encoding: str | None = None, grammar: Grammar = SHAKKI
+) -> ChessFile:
+    """Give the tree of the first record, by syntax alone.
+
+    A chunk whose data is bad stays in the tree. Any other fault raises `CorruptedChessFileError`.
+    """
+    source = _source_of(text, encoding, grammar)
+    result = file(grammar.record)(source.text, 0)
+    if not result.status:
+        fault = diagnostic_of(result, source.text, TRUNCATED.code)
+        raise CorruptedChessFileError(source.locate([fault]))
+    return replace(result.value, warnings=source.decoding_warnings())
+
+
+def check(tree: ChessFile, *, strict: bool = False, grammar: Grammar = SHAKKI) -> Game:
+    """Give the game of a tree that keeps the rules, or raise `CorruptedChessFileError`."""
+    reading = judge(tree, Source(tree.source), grammar, tree.warnings)
+    return game_or_raise(reading, strict)
+
+
+def diagnose(
+    text: str | bytes,
+    *,
+    strict: bool = False,
+    encoding: str | None = None,
+    grammar: Grammar = SHAKKI,
+) -> list[Diagnostic]:
+    """List every error and warning of every record in `text`, in order. Bad input never raises."""
+    diagnostics: list[Diagnostic] = []
+    try:
+        for reading in read_collection(Cursor(text, encoding), [grammar]):
+            diagnostics += reading.diagnostics
+    except CorruptedChessFileError as error:
+        diagnostics += error.diagnostics
+    return list(strictly(diagnostics)) if strict else diagnostics
+
+
+def dumps(game: Game, *, grammar: Grammar | None = None) -> str:
+    """Write the game's record, in its own dialect or in that of `grammar`."""
+    if grammar:
+        game = translate(game, grammar.dialect)
+    return write_record(game.tree)
+
+
+def dump(game: Game, target: Path | IO[str] | IO[bytes], *, grammar: Grammar | None = None) -> None:
+    """Write the game's record as UTF-8. A path is replaced atomically, and a stream stays open."""
+    write_text(dumps(game, grammar=grammar), target)
+
+
+def _source_of(text: str | bytes, encoding: str | None, grammar: Grammar) -> Source:
+    if isinstance(text, str) and len(text) <= MAX_RECORD:
+        # There is nothing to decode, and no limit to watch.
+        return Source(text.removeprefix(BOM))
+    return first_record(Cursor(text, encoding), grammar)

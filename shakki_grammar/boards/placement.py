@@ -1,0 +1,84 @@
+"""Reads and writes FEN's piece placement, the usual way to write down a position.
+
+It gives the ranks from the top, with / between them. A letter is a piece, and a digit is a gap of
+that many empty squares: ``4k3/8/8/8/8/8/4P3/4K3``.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from ..combinators import Result, coded, eof, fault, seq
+from ..combinators.failures import diagnostic_of
+from ..combinators.quick import Quick, regex, string
+from ..diagnostics import FormatError, Source
+from ..pieces import CHESS_KINDS, FILES, PIECES, RANKS, Color, Piece, Square
+
+CODE = "bad-placement"
+_HELP = (
+    "a placement is 8 ranks with / between them, made of the letters KQRBNP and kqrbnp, "
+    "and 1 to 8 for gaps"
+)
+
+_CHESS_PIECES = [PIECES[color][kind] for color in Color for kind in CHESS_KINDS]
+_PIECE_OF = {piece.letter: piece for piece in _CHESS_PIECES}
+_SQUARES_FROM_THE_TOP = [file + rank for rank in reversed(RANKS) for file in FILES]
+
+# While we work, a gap is spelled out with one dot for each empty square.
+_EMPTY = "."
+_EMPTY_BOARD = dict.fromkeys(_SQUARES_FROM_THE_TOP, _EMPTY)
+_GAPS = {str(length): _EMPTY * length for length in range(8, 0, -1)}
+_SPELL_OUT = str.maketrans(_GAPS)
+
+_SYMBOLS = f"[{''.join(_PIECE_OF)}1-8]*+"
+_bad_symbol = regex(_SYMBOLS) >> fault(CODE, "{found} is neither a piece nor a gap", _HELP)
+_symbols = coded(regex(_SYMBOLS + r"(?![^/\s;])"), CODE, "", unless=_bad_symbol)
+
+
+@Quick
+def _rank(text: str, index: int) -> Result[str]:
+    """Parse the symbols of a rank, and spell out its gaps. There must be eight squares."""
+    symbols = _symbols(text, index)
+    if not symbols.status:
+        return symbols
+    squares = symbols.value.translate(_SPELL_OUT)
+    if len(squares) == 8:
+        return Result.success(symbols.index, squares)
+    message = f"this rank has {len(squares)} squares, not 8"
+    return fault(CODE, message, _HELP, width=len(symbols.value))(text, index)
+
+
+def _pieces(*ranks: str) -> dict[Square, Piece]:
+    squares = zip(_SQUARES_FROM_THE_TOP, "".join(ranks), strict=True)
+    return {square: _PIECE_OF[symbol] for square, symbol in squares if symbol != _EMPTY}
+
+
+_slash = coded(string("/"), CODE, "this placement has fewer than 8 ranks", _HELP)
+_no_ninth_rank = coded(regex("(?!/)"), CODE, "this placement has more than 8 ranks", _HELP)
+_next = _slash >> _rank
+_ranks = seq(_rank, _next, _next, _next, _next, _next, _next, _next)
+placement = _ranks.combine(_pieces) << _no_ninth_rank
+
+_ONLY_THE_FIRST_FIELD = "give only the first field of a FEN, or use convert.from_fen"
+_placement_alone = placement << coded(eof, CODE, "the placement ends here", _ONLY_THE_FIRST_FIELD)
+
+
+def read_placement(text: str) -> dict[Square, Piece]:
+    """Give the piece on each square of a placement, or raise `FormatError`."""
+    result = _placement_alone(text, 0)
+    if not result.status:
+        raise FormatError(Source(text).locate([diagnostic_of(result, text, CODE)]))
+    return result.value
+
+
+def write_placement(pieces: Mapping[Square, Piece]) -> str:
+    """Write the placement of these pieces."""
+    symbols = _EMPTY_BOARD.copy()
+    for square, piece in pieces.items():
+        symbols[square] = piece.letter
+    squares = "".join(symbols.values())
+    text = "/".join([squares[start : start + 8] for start in range(0, 64, 8)])
+    # The longest gaps come first, so that no gap is written as two shorter ones.
+    for digit, gap in _GAPS.items():
+        text = text.replace(gap, digit)
+    return text

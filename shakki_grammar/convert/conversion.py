@@ -1,0 +1,42 @@
+"""Converts the positions of a whole file one at a time, and goes on past the bad ones."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+
+from ..diagnostics import Diagnostic, UnwritableError
+from ..reader.reading import Reading
+from .position import OnLoss
+from .reading import unwritable
+from .registry import FORMATS, WRITERS
+
+Report = Callable[[Iterable[Diagnostic]], object]
+
+
+def converted(
+    readings: Iterable[Reading], target: str, on_loss: OnLoss, report: Report
+) -> Iterator[str]:
+    """Yield each sound position as text in the format `target`. `report` gets every diagnostic.
+
+    If the format holds one position and there are more, this raises `UnwritableError`.
+    """
+    texts = _texts(readings, target, on_loss, report)
+    if not FORMATS[target].holds_one:
+        return texts
+    first_two = list(islice(texts, 2))
+    if len(first_two) > 1:
+        raise UnwritableError(f"an {target.upper()} holds one position, and the input has more")
+    return iter(first_two)
+
+
+def _texts(
+    readings: Iterable[Reading], target: str, on_loss: OnLoss, report: Report
+) -> Iterator[str]:
+    write = WRITERS[target]
+    for reading in readings:
+        report(reading.diagnostics)
+        if reading.game is None:
+            continue
+        try:
+            yield write(reading.game, on_loss)
+        except UnwritableError as error:
+            report(unwritable(reading.source, error))

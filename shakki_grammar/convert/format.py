@@ -1,0 +1,41 @@
+"""`Format`, which is all that the rest of the library needs to know about one file format."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+from ..extension import Grammar, grammars_with
+from ..game import Game
+from ..reader.reading import Reading
+from ..streams import Cursor
+from .position import Details, OnLoss, ignore
+
+
+class Options(NamedTuple):
+    """What the user has said about how to read a file."""
+
+    details: Details = Details()
+    on_loss: OnLoss = ignore
+    grammars: tuple[Grammar, ...] = grammars_with(None)
+
+
+Read: TypeAlias = Callable[[Cursor, Options], Iterator[Reading]]
+Write: TypeAlias = Callable[[Game, OnLoss], str]
+
+
+@dataclass(frozen=True)
+class Format:
+    """A file format. One that is only read has no `write`, and one that is only written no `read`.
+
+    `sniff` is a pattern for how a file in the format starts.
+    """
+
+    name: str
+    suffixes: tuple[str, ...] = ()
+    sniff: str | None = None
+    read: Read | None = None
+    write: Write | None = None
+    # The format may lack names and a date, so that the user's own are needed.
+    takes_details: bool = False
+    # A file holds only one position.
+    holds_one: bool = False

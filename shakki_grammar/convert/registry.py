@@ -1,0 +1,75 @@
+"""The list of formats, and how to tell which of them a file is in."""
+
+import datetime
+import os
+import re
+from collections.abc import Callable, Iterator
+
+from .. import hints
+from ..diagnostics import FormatError
+from ..game import Game
+from ..reader.reading import Reading, games_of
+from ..streams import Cursor, Path, Readable, opened
+from ..syntax import Date
+from . import epd, fen, json_lines, pgn, shakki, svg
+from .format import Format, Options
+from .position import EPOCH, Details, OnLoss, ignore
+from .reading import at_least_one
+
+# Where a file looks like two formats, the earlier one wins.
+_ALL = [
+    shakki.FINNISH,
+    shakki.ENGLISH,
+    json_lines.JSON,
+    pgn.PGN,
+    fen.FEN,
+    epd.EPD,
+    svg.SVG,
+]
+FORMATS = {format.name: format for format in _ALL}
+READERS = {format.name: format.read for format in _ALL if format.read}
+WRITERS = {format.name: format.write for format in _ALL if format.write}
+
+_SAMPLE_LENGTH = 20_000
+
+
+def detect(cursor: Cursor) -> Format:
+    """Tell the format by how the text starts, or else by the suffix, or else by a later line."""
+    sample = cursor.peek(_SAMPLE_LENGTH).lstrip()
+    for format in _ALL:
+        if format.sniff and re.match(hints.COMMENT_LINES + format.sniff, sample):
+            return format
+    _, suffix = os.path.splitext(cursor.name)
+    for format in _ALL:
+        if suffix.lower() in format.suffixes:
+            return format
+    for format in _ALL:
+        if format.sniff and re.search(f"[\r\n]{format.sniff}", sample):
+            return format
+    return shakki.FINNISH
+
+
+def read(cursor: Cursor, format: str | None, options: Options) -> Iterator[Reading]:
+    """Read each position of a file, in the format of this name or else in the one detected."""
+    name = detect(cursor).name if format is None else format
+    if name not in READERS:
+        choices = ", ".join(READERS)
+        raise ValueError(f"{name!r} is not a format that can be read; choose from {choices}")
+    return at_least_one(READERS[name](cursor, options), cursor.name)
+
+
+def iter_games(
+    source: Path | Readable,
+    format: str | None = None,
+    *,
+    white: str = "White",
+    black: str = "Black",
+    date: Date | datetime.date = EPOCH,
+    encoding: str | None = None,
+    on_error: Callable[[FormatError], object] | None = None,
+    on_loss: OnLoss = ignore,
+) -> Iterator[Game]:
+    """Yield a game for each position of a file in any format, as `iter_load` does for SHAKKI."""
+    options = Options(Details(white, black, date), on_loss)
+    with opened(source, encoding) as cursor:
+        yield from games_of(read(cursor, format, options), FormatError, on_error)

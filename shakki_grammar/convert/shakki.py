@@ -1,0 +1,29 @@
+"""SHAKKI and its English dialect CHESS, as two formats to convert between."""
+
+from collections.abc import Iterator
+
+from ..api import dumps
+from ..extension import CHESS, SHAKKI, Grammar
+from ..game import Game
+from ..reader.reading import Reading
+from ..reader.split import read_collection
+from ..streams import Cursor
+from .format import Format, Options
+from .position import OnLoss
+
+
+def _format_of(own: Grammar, name: str, sniff: str) -> Format:
+    def read(cursor: Cursor, options: Options) -> Iterator[Reading]:
+        # Each header chooses its grammar, but a bad header is explained by the first in the list.
+        same = [grammar for grammar in options.grammars if grammar.dialect == own.dialect]
+        others = [grammar for grammar in options.grammars if grammar.dialect != own.dialect]
+        return read_collection(cursor, same + others)
+
+    def write(game: Game, on_loss: OnLoss) -> str:
+        return dumps(game, grammar=own)
+
+    return Format(name, (f".{name}",), sniff, read, write)
+
+
+FINNISH = _format_of(SHAKKI, "shakki", sniff="(?i:SHAKKI)")
+ENGLISH = _format_of(CHESS, "chess", sniff="CHESS[0-9]")

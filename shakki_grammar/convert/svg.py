@@ -1,0 +1,14 @@
+"""SVG: a picture of one position, with the players' full names. It is only written."""
+
+from ..boards import svg
+from ..game import Game
+from .format import Format
+from .position import OnLoss, full_names, report_losses
+
+
+def _write(game: Game, on_loss: OnLoss) -> str:
+    report_losses(game, "SVG", on_loss, holds=("names",))
+    return svg.draw(game.board, game.board.size, flip=False, names=full_names(game, on_loss))
+
+
+SVG = Format("svg", write=_write, holds_one=True)

@@ -1,0 +1,17 @@
+"""The classes that the course's programs use, as a thin adapter on the grammar.
+
+A program that was written for the course runs with only its imports changed.
+"""
+
+from ..diagnostics import CorruptedChessFileError
+from .broken_reader import BrokenReader
+from .chunk_io import ChunkIO
+from .classes import Board, Game, Piece, Player
+
+CorruptedChessFileException = CorruptedChessFileError
+"""The name that some editions of the course have for the error."""
+
+__all__ = [
+    "Board", "BrokenReader", "ChunkIO", "CorruptedChessFileError", "CorruptedChessFileException",
+    "Game", "Piece", "Player",
+]  # fmt: skip

@@ -1,0 +1,31 @@
+"""The course's stream for testing that a loader copes with a failing disk."""
+
+import io
+
+
+class BrokenReader(io.StringIO):
+    """A stream of `text` that fails once the lengths asked of it add up to `fail_at`."""
+
+    def __init__(self, text: str, fail_at: int) -> None:
+        super().__init__(text)
+        self._left = fail_at
+
+    # The course's read() must have its argument, which StringIO's need not.
+    def read(self, length: int) -> str:  # type: ignore[override]
+        """Read `length` characters, or raise `OSError` if it is time to fail."""
+        self._left -= length
+        if self._left <= 0:
+            raise OSError("simulated failure to read")
+        return super().read(length)
+
+    def close(self) -> None:
+        """Raise `OSError`, since a loader may not close the stream that it was given."""
+        raise OSError("the loader must leave closing to its caller")
+
+    def close_really(self) -> None:
+        """Close the stream."""
+        super().close()
+
+    def __del__(self) -> None:
+        # Otherwise the garbage collector would call close(), which raises.
+        self.close_really()

@@ -1,0 +1,65 @@
+"""Puts each part of a record into words, as far as it can be read, for `shakki inspect`."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from .. import frames
+from ..diagnostics import Diagnostic
+from ..diagnostics.escaping import counted
+from ..syntax import UNKNOWN, Comment, Player
+from . import headers
+from .partial import Outline, outline
+from .reading import Reading
+
+
+class Part(NamedTuple):
+    """A field or a chunk. Its offset counts from the start of the file."""
+
+    offset: int
+    tag: str
+    size: int
+    meaning: str
+
+
+def parts(reading: Reading) -> Iterator[Part]:
+    """Yield the parts of a record in order."""
+    was_only_passed_over = not reading.game and not reading.diagnostics
+    if was_only_passed_over:
+        return
+    text = reading.source.text
+    found = outline(text, headers.record_start(text), reading.grammar)
+    for part in _parts_of(found, text):
+        yield part._replace(offset=reading.source.offset + part.offset)
+
+
+def _parts_of(found: Outline, text: str) -> Iterator[Part]:
+    for name, span, value in found.fields:
+        meaning = _meaning(value) if isinstance(value, Diagnostic) else f"{name} {value}"
+        yield Part(span.start, "", span.end - span.start, meaning)
+    for chunk in found.chunks:
+        yield Part(chunk.span.start, chunk.tag, len(chunk.data), _meaning(chunk.value))
+
+    stopped_at_a_bad_field = isinstance(found.fields[-1].value, Diagnostic)
+    if found.has_end:
+        yield Part(found.stop, frames.END_TAG, 0, "end of the record")
+    elif not stopped_at_a_bad_field:
+        yield _unreadable_rest(text, found.stop)
+
+
+def _unreadable_rest(text: str, at: int) -> Part:
+    head = frames.head_at(text, at)
+    if head:
+        return Part(at, head.tag, head.size, "corrupt: the text ends inside this chunk")
+    return Part(at, "", len(text) - at, "corrupt: no chunk starts here")
+
+
+def _meaning(value: object) -> str:
+    if isinstance(value, Diagnostic):
+        return f"corrupt: {value.message}"
+    if isinstance(value, Player):
+        return f"{value.color.value} player {value.name}, {counted(len(value.placements), 'piece')}"
+    if isinstance(value, Comment):
+        return f"comment: {value.text}"
+    if value is UNKNOWN:
+        return "unknown chunk, skipped"
+    return repr(value)

@@ -1,0 +1,90 @@
+"""Reads as much as it can of a record that the grammar refuses, so that one pass finds most faults.
+
+The header's fields have fixed places, so a bad one need not hide what follows it. The chunks are
+read for as long as their sizes lead on.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from .. import checker, frames
+from .. import grammar as rules
+from ..combinators import Parser
+from ..combinators.failures import diagnostic_of
+from ..diagnostics import Diagnostic, Span
+from ..extension import Grammar
+from ..messages import TRUNCATED, explained
+from ..syntax import DATE_WIDTH, ChessFile, Chunk, Date, Dialect
+
+# The checker needs a date even where the record's own is bad, and no rule objects to this one.
+_STAND_IN_DATE = Date(1, 1, 1)
+
+
+class Field(NamedTuple):
+    """A field before the chunks. Its value is a `Diagnostic` if it did not parse."""
+
+    name: str
+    span: Span
+    value: object
+
+
+class Outline(NamedTuple):
+    """The parts of a record that could be read. `stop` is the offset after the last of them."""
+
+    fields: list[Field]
+    chunks: list[Chunk[object]]
+    stop: int
+    has_end: bool
+
+
+def outline(text: str, start: int, grammar: Grammar) -> Outline:
+    """Read the record at `start` for as long as there is reason to trust what is read."""
+    fields = _fields(text, start, grammar.dialect)
+    magic = fields[0]
+    if _is_bad(magic):
+        return Outline([magic], [], start, has_end=False)
+
+    chunks = grammar.chunk.many()(text, start + grammar.dialect.chunks_offset)
+    has_end = text.startswith(frames.END, chunks.index)
+    if not has_end:
+        # A bad field may have the wrong length, and then all that follows it is out of step.
+        for count, field in enumerate(fields, 1):
+            if _is_bad(field):
+                return Outline(fields[:count], [], field.span.start, has_end=False)
+    return Outline(fields, chunks.value, chunks.index, has_end)
+
+
+def _fields(text: str, start: int, dialect: Dialect) -> list[Field]:
+    layout: list[tuple[str, Parser[object], int]] = [
+        ("header", rules.magic(dialect), len(dialect.magic)),
+        ("version", rules.version(dialect), dialect.version_digits),
+        ("date", rules.date, DATE_WIDTH),
+    ]
+    fields = []
+    for name, parser, width in layout:
+        result = explained(parser, dialect)(text, start)
+        value = result.value if result.status else diagnostic_of(result, text, TRUNCATED.code)
+        fields.append(Field(name, Span(start, start + width), value))
+        start += width
+    return fields
+
+
+def _is_bad(field: Field) -> bool:
+    return isinstance(field.value, Diagnostic)
+
+
+def all_faults(text: str, start: int, grammar: Grammar, refusal: Diagnostic) -> list[Diagnostic]:
+    """List the faults of the record at `start`, which the grammar has refused with `refusal`."""
+    parts = outline(text, start, grammar)
+    values = [field.value for field in parts.fields]
+    # If a field is bad, the refusal is about the first such field, and is among these already.
+    syntax_faults = [value for value in values if isinstance(value, Diagnostic)] or [refusal]
+
+    date = values[-1] if isinstance(values[-1], Date) else _STAND_IN_DATE
+    span = Span(start, parts.stop + len(frames.END))
+    partial_tree = ChessFile(grammar.dialect, 0, date, tuple(parts.chunks), span, text)
+    faults = syntax_faults + checker.apply(checker.PARTIAL_RULES, partial_tree)
+    if parts.has_end:
+        faults += checker.no_player_is_missing(partial_tree)
+    return faults

@@ -1,0 +1,81 @@
+"""`Reading`: what came of reading one record, in any format, and the ways to use one."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple, TypeVar
+
+from ..diagnostics import (
+    CorruptedChessFileError,
+    Diagnostic,
+    FormatError,
+    Source,
+    Span,
+    errors_in,
+    strictly,
+)
+from ..extension import SHAKKI, Grammar
+from ..game import Game
+
+E = TypeVar("E", bound=FormatError)
+
+
+class Edit(NamedTuple):
+    """One change to a text: `new` takes the place of `span`. `done` says so to the user."""
+
+    span: Span
+    new: str
+    done: str
+
+
+class Reading(NamedTuple):
+    """The text of a record with what surrounds it, and what was found there.
+
+    The sources of a SHAKKI file's readings join up to all of its text. So a reading may also have
+    no game and no diagnostic, for text that was only passed over.
+    """
+
+    source: Source
+    diagnostics: tuple[Diagnostic, ...] = ()
+    game: Game | None = None
+    grammar: Grammar = SHAKKI
+    # The edits that mend a corrupt record, if there is exactly one way to mend it.
+    edits: tuple[Edit, ...] = ()
+
+    def strictly(self) -> "Reading":
+        """Give the reading as ``strict=True`` has it: a warning is an error, and costs the game."""
+        diagnostics = strictly(self.diagnostics)
+        game = None if errors_in(diagnostics) else self.game
+        return self._replace(diagnostics=diagnostics, game=game)
+
+
+def game_or_raise(reading: Reading, strict: bool) -> Game:
+    """Give the game, or raise `CorruptedChessFileError` with the errors."""
+    if strict:
+        reading = reading.strictly()
+    if reading.game is None:
+        raise CorruptedChessFileError(errors_in(reading.diagnostics))
+    return reading.game
+
+
+def games_of(
+    readings: Iterator[Reading], error_type: type[E], on_error: Callable[[E], object] | None
+) -> Iterator[Game]:
+    """Yield each game. The error of a corrupt record is raised, or else given to `on_error`."""
+    for outcome in _games_and_errors(readings, error_type):
+        if isinstance(outcome, Game):
+            yield outcome
+        elif on_error is None:
+            raise outcome
+        else:
+            on_error(outcome)
+
+
+def _games_and_errors(readings: Iterator[Reading], error_type: type[E]) -> Iterator[Game | E]:
+    try:
+        for reading in readings:
+            errors = errors_in(reading.diagnostics)
+            if errors:
+                yield error_type(errors)
+            elif reading.game:
+                yield reading.game
+    except error_type as failure_of_the_stream:
+        yield failure_of_the_stream

@@ -1,0 +1,117 @@
+"""What `mypy --strict` sees from a user's own project."""
+
+import re
+
+import pytest
+
+from ..support import ROOT, python
+
+PRELUDE = """\
+from __future__ import annotations
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import assert_type
+import shakki_grammar as shakki
+from shakki_grammar import SHAKKI, ChessFile, ChunkType, Diagnostic, convert
+from shakki_grammar.combinators import *
+
+@dataclass(frozen=True)
+class Clock:
+    white: int
+    black: int
+
+@dataclass(frozen=True)
+class Rated:
+    name: str
+    rating: int
+
+CLOCK = ChunkType("CLK", Clock, parser=seq(digits(4), digits(4)).combine(Clock),
+                  write=lambda clock: f"{clock.white:04}{clock.black:04}")
+
+def at_most_one_clock(file: ChessFile) -> Iterator[Diagnostic]:
+    for chunk in file.chunks_of(Clock)[1:]:
+        yield Diagnostic("extra-clock", "a game has only one clock", chunk.span)
+
+grammar = SHAKKI.with_chunk(CLOCK).with_rule(at_most_one_clock)
+game = shakki.loads("", grammar=grammar)
+shakki.dumps(game.add(CLOCK, Clock(300, 280)))
+assert_type(game.find(Clock), Clock | None)
+assert_type(game.find_all(CLOCK), tuple[Clock, ...])
+assert_type(game.tree.chunks_of(Clock)[0].value, Clock)
+assert_type(game.find(convert.STATE), convert.State | None)
+assert_type(shakki.fix(b"").text, bytes)
+assert_type(seq(rest, digits(4)).combine(Rated), Parser[Rated])
+assert_type(length_prefixed(digits(1), rest), Parser[str])
+assert_type(length_prefixed(digits(1), rest, recover="x"), Parser[str | Diagnostic])
+assert_type(coded(digits(1), "a", "b").many(), Parser[list[int]])
+assert_type(string("a") >> digits(1) << eof | regex("b"), Parser[int | str])
+assert_type(one_of({"a": 1.5}).optional(), Parser[float | None])
+assert_type(tokens(".", int), Parser[tuple[int, ...]])
+assert_type(located(rest, lambda value, text, start, end: end), Parser[int])
+"""
+
+PLANTED = [
+    "seq(digits(4), rest).combine(Rated)",
+    "seq(digits(4)).combine(Clock)",
+    "seq(digits(4), digits(4), digits(4)).combine(Clock)",
+    "seq(digits(4), digits(4).optional()).combine(Clock)",
+    "digits(2).map(str.upper)",
+    "digits(2).parse('12').upper()",
+    "digits(2).many().concat()",
+    "digits(2).bind(lambda n: n)",
+    "length_prefixed(rest, rest)",
+    "wrong: Parser[int] = coded(rest, 'a', 'b')",
+    "game.find(Clock).white",
+    "game.find_all(Clock)[0].red",
+    "game.add(CLOCK, Rated('a', 1))",
+    "game.replace(CLOCK, 5)",
+    "ChunkType('CLK', Clock, parser=digits(4), write=lambda clock: f'{clock.white}')",
+    "ChunkType('CLK', Clock, parser=CLOCK.parser, write=lambda clock: clock.white)",
+    "SHAKKI.with_rule(lambda file: [file.version])",
+    "game.board['a4'] = shakki.create_piece('king', 'white')",
+    "game.white.name = 'Aino'",
+    "Diagnostic('a', 'b', (1, 2))",
+]
+
+
+@pytest.fixture(scope="module")
+def faulty_lines(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("project")
+    lines = [*PRELUDE.splitlines(), *PLANTED]
+    (folder / "user.py").write_text("\n".join(lines))
+    run = python("-m", "mypy", "--strict", "--disallow-any-expr", "user.py", cwd=folder, text=True)
+    assert "user.py" in run.stdout, run.stderr
+    errors = re.findall(r"^user\.py:(\d+): error: (.*)", run.stdout, re.MULTILINE)
+    return [(lines[int(number) - 1], message) for number, message in errors]
+
+
+def test_sound_code_passes_with_no_any(faulty_lines):
+    # mypy counts a dataclass decorator's own signature as Any.
+    assert [
+        (line, why)
+        for line, why in faulty_lines
+        if line not in PLANTED and not line.startswith("@data")
+    ] == []
+
+
+@pytest.mark.parametrize("mistake", PLANTED)
+def test_a_planted_mistake_is_caught(faulty_lines, mistake):
+    assert [why for line, why in faulty_lines if line == mistake and "Any" not in why]
+
+
+def test_the_stub_matches_parsy(tmp_path):
+    # What the stub leaves out or narrows on purpose.
+    allowed = ["Parser.combine", "Parser.combine_dict", "Parser.until"]
+    (allowlist := tmp_path / "allowed").write_text(
+        "".join(f"shakki_grammar.combinators._parsy.{n}\n" for n in allowed)
+    )
+    arguments = [
+        "shakki_grammar.combinators._parsy",
+        "--allowlist",
+        allowlist,
+        "--ignore-unused-allowlist",
+    ]
+    run = python(
+        "-m", "mypy.stubtest", *arguments, cwd=tmp_path, text=True, env={"MYPYPATH": str(ROOT)}
+    )
+    assert run.returncode == 0, run.stdout

@@ -1,0 +1,99 @@
+"""Every example in the manual is run."""
+
+import doctest
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+import shakki_grammar as shakki
+from shakki_grammar import campo, convert
+
+from ..support import ROOT, environment
+from .markdown import PAGES, blocks
+
+COMMANDS = """
+shakki() {{ {0} -m shakki_grammar "$@"; }}
+campo() {{ {0} -m shakki_grammar.campo "$@"; }}
+""".format(shlex.quote(sys.executable))
+
+
+def tidy(text):
+    return [line.rstrip() for line in text.rstrip().splitlines()]
+
+
+def run_python(text, names):
+    test = doctest.DocTestParser().get_doctest(text, names, "manual", None, 0)
+    failed, tried = doctest.DocTestRunner().run(test, clear_globs=False)
+    assert (failed, bool(tried)) == (0, True)
+    names.update(test.globs)
+
+
+def run_commands(text, _):
+    for command, expected in re.findall(
+        r"^\$ (.*)\n((?:[^$].*\n|\n)*)", text.replace("\n\n", "\n \n"), re.MULTILINE
+    ):
+        env = environment(PYTHONUNBUFFERED="1")
+        run = subprocess.run(
+            ["sh", "-c", f"{COMMANDS}({command}) 2>&1"],
+            env=env,
+            capture_output=True,
+            encoding="utf-8",
+        )
+        assert tidy(run.stdout) == tidy(expected)
+
+
+def is_from_the_examples(text, _):
+    assert any(text in path.read_text("utf-8") for path in (ROOT / "examples").glob("*.py"))
+
+
+def is_a_record(text, _):
+    game = shakki.loads(
+        text, strict=True, grammar=shakki.CHESS if text.startswith("CHESS") else shakki.SHAKKI
+    )
+    losses = []
+    convert.to_pgn(game, on_loss=losses.append)
+    assert (shakki.dumps(game), losses) == (text.strip(), [])
+
+
+RUNNERS = {
+    "pycon": run_python,
+    "console": run_commands,
+    "python": is_from_the_examples,
+    "shakki": is_a_record,
+    "json": lambda text, _: convert.from_json(text),
+    "terrain": lambda text, _: campo.loads_terrain(text),
+}
+ELSEWHERE = {"abnf", "sh", "text"}  # test_reference.py, .ci/run, and pictures
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_examples(page, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for language, text in blocks(page):
+        assert language in RUNNERS.keys() | ELSEWHERE
+        if language in RUNNERS:
+            RUNNERS[language](text, names)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]+)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / path
+        assert target.exists()
+        if anchor:
+            headings = re.findall("^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [
+                re.sub("[^a-z ]", "", heading.lower()).replace(" ", "-") for heading in headings
+            ]
+
+
+def test_the_picture_is_current():
+    assert (ROOT / "docs" / "rematch.svg").read_text("utf-8").strip() == shakki.load(
+        ROOT / "examples" / "rematch.shakki"
+    ).svg()

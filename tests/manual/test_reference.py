@@ -1,0 +1,201 @@
+"""grammar.md and the code say the same."""
+
+import ast
+import re
+import string
+
+import abnf
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import shakki_grammar as shakki
+from shakki_grammar import convert
+from shakki_grammar.extension import CMT, player_type
+
+from ..strategies import SNIPPETS, games, mutated, near_records
+from ..support import BLACK, ROOT, SHORT, WHITE, corpus
+from ..test_messages import expected as expected_messages
+from .markdown import blocks, names, table
+
+PAGE = ROOT / "grammar.md"
+PLR = player_type(shakki.SHAKKI.dialect)
+BODY_RULES = {
+    "CMT": "cmt-data",
+    "PLR": "plr-data",
+    "+ST": "st-data",
+    "+NM": "nm-data",
+    "+GV": "gv-data",
+}
+TYPES = {kind.tag: kind for kind in (CMT, PLR, convert.STATE, convert.FULL_NAME, convert.GIVEN_FOR)}
+
+
+class Reference(abnf.Rule):
+    pass
+
+
+Reference.load_grammar("".join(text for language, text in blocks(PAGE) if language == "abnf"))
+
+
+def matches(rule, text):
+    try:
+        Reference(rule).parse_all(text)
+    except abnf.ParseError:
+        return False
+    return True
+
+
+def by_the_page(text):
+    """The chunks of a record that starts the text, by the ABNF and rules 1 and 2; or None."""
+    if not (matches("header", text[:8]) and matches("date", text[8:16])):
+        return None
+    chunks, at = [], 16
+    while (tag := text[at : at + 3]) != "END":
+        if not (matches("tag", tag) and matches("size", size := text[at + 3 : at + 5])):
+            return None
+        data = text[at + 5 : at + 5 + int(size)]
+        if len(data) < int(size) or not matches("data", data):
+            return None
+        chunks.append((tag, data, tag not in ("CMT", "PLR") or matches(BODY_RULES[tag], data)))
+        at += 5 + len(data)
+    return chunks if matches("end", text[at : at + 5]) else None
+
+
+def agree(text):
+    try:
+        tree = shakki.parse(text)
+        chunks = [
+            (chunk.tag, chunk.data, not isinstance(chunk.value, shakki.Diagnostic))
+            for chunk in tree.chunks
+        ]
+    except shakki.CorruptedChessFileError:
+        chunks = None
+    return by_the_page(text.lstrip("\ufeff \t\r\n")) == chunks
+
+
+def test_the_corpus():
+    assert all(agree(text) for folder in ("valid", "invalid") for _, text, _ in corpus(folder))
+    for _, text, expected in corpus("valid"):
+        assert matches("file", text) or "trailing-data" in expected["warnings"]
+
+
+@given(near_records)
+def test_generated_records(text):
+    assert agree(text)
+
+
+def test_every_day_and_month():
+    assert all(
+        agree(SHORT.replace("0507", date))
+        for n in range(100)
+        for date in (f"{n:02}07", f"05{n:02}")
+    )
+
+
+@pytest.mark.parametrize("char", "\ufeff \t\r\n\x1a\x0c\xa0\0x")
+def test_what_may_surround_a_record(char):
+    for text in char + SHORT, SHORT + char:
+        assert matches("file", text) == (not shakki.diagnose(text))
+
+
+def bodies_agree(tag, data):
+    return matches(BODY_RULES[tag], data) != isinstance(TYPES[tag].read(data), shakki.Diagnostic)
+
+
+SAMPLES = {"CMT": "a\nb", "PLR": BLACK[5:], "+ST": "b Kh e3 0 12", "+NM": "wÄ", "+GV": "8/Pp"}
+
+
+@pytest.mark.parametrize("tag", BODY_RULES)
+def test_each_body_with_any_one_character_changed(tag):
+    sample = SAMPLES[tag]
+    assert matches(BODY_RULES[tag], sample)
+    changed = (
+        sample[:at] + char + sample[at + 1 :]
+        for at in range(len(sample))
+        for char in string.printable + "²Ä"
+    )
+    assert [data for data in changed if not bodies_agree(tag, data)] == []
+
+
+@given(st.data())
+def test_generated_bodies(data):
+    tag = data.draw(st.sampled_from(list(BODY_RULES)))
+    samples = (
+        games().map(lambda game: game.tree.chunks[0].data)
+        if tag == "PLR"
+        else st.just(SAMPLES[tag])
+    )
+    assert bodies_agree(tag, data.draw(mutated(samples, [*SNIPPETS, "-", "Q"]))[:99])
+
+
+def test_the_letters():
+    for what, *cells in table(PAGE, "| | SHAKKI | CHESS |"):
+        letters = [cell.strip("`") for cell in cells]
+        assert letters == [
+            str(getattr(g.dialect, what.replace(" ", "_"))) for g in (shakki.SHAKKI, shakki.CHESS)
+        ]
+        assert what == "version digits" or matches(what, letters[0])
+
+
+def test_the_annotated_example():
+    parts = names(PAGE, "| Part |")
+    assert ("shakki", "".join(parts) + "\n") in blocks(PAGE)
+    assert parts[3:5] == [BLACK, WHITE]
+
+
+def codes_in(paths):
+    """Find the codes in these modules: the strings with a hyphen, and three with none."""
+    nodes = (node for path in paths for node in ast.walk(ast.parse(path.read_text("utf-8"))))
+    strings = {
+        node.value
+        for node in nodes
+        if isinstance(node, ast.Constant) and isinstance(node.value, str)
+    }
+    found = {
+        text
+        for text in strings
+        if re.fullmatch("[a-z]+(-[a-z]+)+|truncated|mended|unwritable", text)
+    }
+    return found - {"draught-king"}
+
+
+def test_the_tables_of_codes():
+    sources = set((ROOT / "shakki_grammar").rglob("*.py"))
+    terrain = {path for path in sources if path.parent.name == "campo"}
+    ours, others = names(PAGE, "| Code |"), names(ROOT / "docs" / "formats.md", "| Code |")
+    assert sorted(ours + others) == sorted(codes_in(sources - terrain))
+    assert set(names(ROOT / "docs" / "campo.md", "| Code |")) == codes_in(terrain)
+    rendered = re.findall(r"^\w+\[(.*?)\]", "\n".join(expected_messages().values()), re.MULTILINE)
+    assert set(ours + others) <= set(rendered)
+
+
+def rules_in(text):
+    """Give each ABNF rule by its name, without comments and with single spaces."""
+    text = re.sub(" ;.*", "", text)
+    rules = re.findall(r"^([a-z-]+) += (.*(?:\n +/ .*)*)", text, re.MULTILINE)
+    return {name: " ".join(definition.split()) for name, definition in rules}
+
+
+def quotations_in(module):
+    source = (ROOT / "shakki_grammar" / module).read_text("utf-8")
+    return source, rules_in("\n".join(re.findall(r"^ *# (.*)", source, re.MULTILINE)))
+
+
+ABNF = [rules_in(text) for language, text in blocks(PAGE) if language == "abnf"]
+
+
+@pytest.mark.parametrize(
+    ("module", "rules"), list(zip(["grammar.py", "convert/chunks.py"], ABNF, strict=True))
+)
+def test_each_rule_is_quoted_above_the_parser_of_its_name(module, rules):
+    source, quoted = quotations_in(module)
+    assert quoted == rules
+    for rule in rules:
+        name = rule.replace("-", "_")
+        assert re.search(rf"# {rule} = .*\n(#  +/.*\n)* *(def )?{name}_?\b", source), rule
+
+
+def test_the_writer_quotes_its_rules_truly():
+    _, quoted = quotations_in("writer.py")
+    assert quoted
+    assert quoted.items() <= ABNF[0].items()

@@ -1,0 +1,175 @@
+import io
+import tracemalloc
+
+import pytest
+
+import shakki_grammar as shakki
+from shakki_grammar import frames
+from shakki_grammar.reader.extent import HORIZON
+
+from ..support import (
+    BAD_PIECE,
+    BLACK,
+    ENGLISH,
+    HEADER,
+    MISCOUNTED,
+    REMATCH,
+    SHORT,
+    WHITE,
+    chunk,
+    places,
+    record,
+)
+
+FILLER = chunk("CMT", "x" * 95)
+
+
+def read(text):
+    """For each record, its black player or its error's code and line."""
+    found = []
+
+    def on_error(error):
+        found.append((error.diagnostics[0].code, error.diagnostics[0].location.line))
+
+    for game in shakki.iter_load(
+        io.StringIO(text) if isinstance(text, str) else text, on_error=on_error
+    ):
+        found.append(game.black.name)
+    return found
+
+
+class Endless:
+    def __init__(self, start, repeated):
+        self.text, self.repeated, self.given = start, repeated, 0
+
+    def read(self, size):
+        self.text += self.repeated * (size // len(self.repeated) + 1) * (len(self.text) < size)
+        block, self.text = self.text[:size], self.text[size:]
+        self.given += size
+        return block
+
+
+@pytest.mark.parametrize("gap", ["", " ", "\n", "\r\n", "\r", "\n\n  ", "\n\x1a", "\n\ufeff"])
+def test_records_follow_each_other(gap):
+    text = gap.join([SHORT, REMATCH, SHORT])
+    assert [shakki.dumps(game) for game in shakki.iter_load(io.StringIO(text), strict=True)] == [
+        SHORT,
+        REMATCH,
+        SHORT,
+    ]
+    assert [warning.code for warning in shakki.loads(text).warnings] == ["trailing-data"]
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    ("bad", "code"),
+    [
+        (BAD_PIECE, "bad-piece"),
+        (MISCOUNTED, "wrong-size"),
+        (SHORT.replace("PLR13", "PLR99"), "wrong-size"),
+        (SHORT[:-10], "truncated"),
+        (SHORT[:-5], "missing-end"),
+        (SHORT.replace("SHAKKI", "SHOKKI"), "bad-magic"),
+        (ENGLISH, "bad-magic"),
+    ],
+)
+def test_a_bad_record_is_named_by_its_line_and_reading_resumes(bad, code, newline):
+    text = newline.join([bad, SHORT, bad, SHORT, bad])
+    assert read(text) == [(code, 1), "Marko", (code, 3), "Marko", (code, 5)]
+    assert [found.code for found in shakki.diagnose(text)] == [code] * 3
+    with pytest.raises(shakki.CorruptedChessFileError) as refusal:
+        shakki.loads(text)
+    assert refusal.value.diagnostics[0].code == code
+
+
+def test_without_on_error_a_bad_record_raises():
+    games = shakki.iter_load(io.StringIO(f"{SHORT}\n{BAD_PIECE}\n{SHORT}"))
+    assert next(games).black.name == "Marko"
+    with pytest.raises(shakki.CorruptedChessFileError) as refusal:
+        next(games)
+    assert places(refusal.value.diagnostics) == [("bad-piece", 62 + 28)]
+
+
+def test_other_text_between_records_is_trailing_data():
+    text = f"{SHORT}\nSHAKKI notes\n{SHORT} more"
+    assert (read(text), places(shakki.diagnose(text))) == (
+        ["Marko"] * 2,
+        [("trailing-data", 62), ("trailing-data", 137)],
+    )
+
+
+def test_a_comment_may_quote_a_header_even_in_a_bad_record():
+    quoting = record(chunk("CMT", f"\n{HEADER}xx"), BLACK, WHITE)
+    assert read(f"{quoting}\n{quoting.replace('Ka4', 'Ha4')}\n{SHORT}") == [
+        "Marko",
+        ("bad-piece", 4),
+        "Marko",
+    ]
+
+
+def test_a_size_that_reaches_into_the_next_record_does_not_swallow_it():
+    reaching = record(BLACK, WHITE, "CMT24ok")
+    assert read(f"{reaching}\n{SHORT}") == [("wrong-size", 1), "Marko"]
+
+
+def test_records_before_a_failure_of_the_stream_go_through():
+    assert read(io.BytesIO(f"{SHORT}\n{SHORT}\n".encode() + b"\x81")) == [
+        "Marko",
+        "Marko",
+        ("bad-encoding", 3),
+    ]
+
+
+def sized(length):
+    fill = length - len(SHORT) - 5
+    return record(BLACK, WHITE, FILLER * (fill // 100), chunk("CMT", "x" * (fill % 100)))
+
+
+@pytest.mark.parametrize("length", [1022, 1024, 1026, 40_000, 1_000_000])
+def test_records_of_any_length_up_to_the_limit(length):
+    text = f"\n{sized(length)}\n{SHORT}"
+    assert read(text) == ["Marko", "Marko"]
+    assert shakki.load(io.StringIO(text)) == shakki.loads(text)
+
+
+@pytest.mark.parametrize("length", [1_000_001, HORIZON - 3, 3_000_000])
+def test_a_record_over_the_limit(length):
+    text = sized(length)
+    assert read(f"{SHORT}\n{text}\n{BAD_PIECE}") == ["Marko", ("too-large", 2), ("bad-piece", 3)]
+    for load in shakki.loads, shakki.parse, lambda text: shakki.load(io.BytesIO(text.encode())):
+        with pytest.raises(shakki.CorruptedChessFileError) as refusal:
+            load(text)
+        assert places(refusal.value.diagnostics) == [("too-large", 1_000_000)]
+
+
+@pytest.mark.parametrize(
+    ("start", "repeated"), [(HEADER, FILLER), (HEADER, "x"), ("", "\0"), ("", " "), ("", "y\n")]
+)
+def test_an_endless_stream_is_refused(start, repeated):
+    with pytest.raises(shakki.CorruptedChessFileError, match="too-large"):
+        shakki.load(stream := Endless(start, repeated))
+    assert stream.given < 1_200_000
+    ((code, _),) = read(stream := Endless(start, repeated))
+    assert code == "too-large"
+    assert stream.given < 12_000_000
+
+
+def test_endless_text_after_a_record():
+    assert shakki.load(Endless(SHORT, "x")).warnings[0].code == "trailing-data"
+    assert read(Endless(SHORT, "x")) == ["Marko", ("too-large", 1)]
+
+
+def test_a_chain_through_many_headers_is_followed_once(monkeypatch):
+    steps, head = [], frames.head_at
+    monkeypatch.setattr(frames, "head_at", lambda text, at: steps.append(at) or head(text, at))
+    assert len(shakki.diagnose(f"{HEADER}CMT17\n" * 500)) == 500
+    assert len(steps) < 500 * 20
+
+
+def test_a_collection_is_never_held_whole():
+    data = f"{record(FILLER * 20, BLACK, WHITE)}\n".encode() * 1500
+    tracemalloc.start()
+    count = sum(1 for _ in shakki.iter_load(io.BytesIO(data)))
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert (count, peak < len(data) / 3) == (1500, True)
