@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import IO
 
+from . import checker
 from .combinators.failures import diagnostic_of
 from .diagnostics import CorruptedChessFileError, Diagnostic, Source, strictly
 from .extension import SHAKKI, Grammar
@@ -14,7 +15,7 @@ from .game import Game, translate
 from .grammar import file
 from .messages import TRUNCATED
 from .reader.reading import Reading, game_or_raise, games_of
-from .reader.record import judge, read_record
+from .reader.record import judged, read_record
 from .reader.split import first_record, read_collection
 from .streams import BOM, Cursor, Path, Readable, opened, write_text
 from .syntax import MAX_RECORD, ChessFile
@@ -80,6 +81,9 @@ def parse(
     """
     source = _source_of(text, encoding, grammar)
     result = file(grammar.record)(source.text, 0)
+    undecodable = source.undecodable(result.index if result.status else len(source.text))
+    if undecodable:
+        raise CorruptedChessFileError(source.locate(undecodable))
     if not result.status:
         fault = diagnostic_of(result, source.text, TRUNCATED.code)
         raise CorruptedChessFileError(source.locate([fault]))
@@ -88,8 +92,8 @@ def parse(
 
 def check(tree: ChessFile, *, strict: bool = False, grammar: Grammar = SHAKKI) -> Game:
     """Give the game of a tree that keeps the rules, or raise `CorruptedChessFileError`."""
-    reading = judge(tree, Source(tree.source), grammar, tree.warnings)
-    return game_or_raise(reading, strict)
+    faults = [*checker.apply(grammar.rules, tree), *tree.warnings]
+    return game_or_raise(judged(tree, Source(tree.source), grammar, faults), strict)
 
 
 def diagnose(

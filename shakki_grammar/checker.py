@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeAlias
 
+from . import hints
 from .diagnostics import Diagnostic, Related, Span, quoted
 from .frames import END
 from .grammar import AFTER_RECORD
@@ -59,25 +60,34 @@ def no_player_is_missing(file: ChessFile) -> Iterator[Diagnostic]:
         return
     found = "only one" if players else "none"
     message = f"a game needs two players, but this one has {found}"
-    miscased = [chunk for chunk in file.chunks if _is_miscased_player(chunk)]
-    if miscased:
+    mistyped = [chunk for chunk in file.chunks if _is_mistyped_player(chunk)]
+    if not mistyped:
+        help = "each color needs a PLR chunk, even with no pieces"
+    elif mistyped[0].tag.upper() == "PLR":
         help = "letter case matters: write PLR"
     else:
-        help = "each color needs a PLR chunk, even with no pieces"
-    related = [Related(_tag_span(chunk), "skipped as an unknown chunk") for chunk in miscased[:2]]
+        help = f"{quoted(mistyped[0].tag)} may be a misspelling of PLR"
+    related = [Related(_tag_span(chunk), "skipped as an unknown chunk") for chunk in mistyped[:2]]
     end = Span(file.span.end - len(END), file.span.end)
     yield Diagnostic("missing-player", message, end, help=help, related=tuple(related))
 
 
 def date_exists(file: ChessFile) -> Iterator[Diagnostic]:
-    """Warn of a date that no calendar has, such as 31 February."""
+    """Warn of a date that no calendar has, such as 31 February, or that has its year first."""
+    date = file.date
     try:
-        file.date.to_date()
+        date.to_date()
     except ValueError:
-        end = file.span.start + file.dialect.chunks_offset
-        span = Span(end - DATE_WIDTH, end)
-        message = f"the calendar has no {file.date}"
-        yield Diagnostic("impossible-date", message, span, "warning", "the date is DDMMYYYY")
+        message = f"the calendar has no {date}"
+        help = "the date is DDMMYYYY"
+        yield Diagnostic("impossible-date", message, _date_span(file), "warning", help)
+        return
+    # Read as a year, the MMDD of a date that has its year first is at most 1231.
+    if date.year <= 1231:
+        year_first = hints.year_first_date(f"{date.day:02}{date.month:02}{date.year:04}")
+        if year_first:
+            message = f"this date is in the year {date.year}"
+            yield Diagnostic("unlikely-date", message, _date_span(file), "warning", year_first)
 
 
 def nothing_follows(file: ChessFile) -> Iterator[Diagnostic]:
@@ -87,12 +97,16 @@ def nothing_follows(file: ChessFile) -> Iterator[Diagnostic]:
         return
     start = len(file.source) - len(trailing)
     end = start + len(trailing.rstrip(AFTER_RECORD))
-    if trailing.startswith(file.dialect.magic):
-        help = "read a file of many records with iter_load"
-    else:
-        help = f"chunks and comments go before {END}"
+    is_a_record = trailing.startswith(file.dialect.magic)
+    help = "read a file of many records with iter_load" if is_a_record else None
+    yield trailing_data(Span(start, end), help)
+
+
+def trailing_data(span: Span, help: str | None = None) -> Diagnostic:
+    """Make the warning about text that follows a record."""
     message = f"the text after {END} is not part of the record"
-    yield Diagnostic("trailing-data", message, Span(start, end), "warning", help)
+    help = help or f"chunks and comments go before {END}"
+    return Diagnostic("trailing-data", message, span, "warning", help)
 
 
 PARTIAL_RULES: tuple[Rule, ...] = (
@@ -154,8 +168,17 @@ def _squares_taken(dialect: Dialect, players: list[Chunk[Player]]) -> Iterator[D
             )
 
 
-def _is_miscased_player(chunk: Chunk[object]) -> bool:
-    return chunk.tag != "PLR" and chunk.tag.upper() == "PLR"
+def _is_mistyped_player(chunk: Chunk[object]) -> bool:
+    """Tell whether the tag is PLR in another case or order, or with one letter wrong."""
+    tag = chunk.tag.upper()
+    same_letters = sorted(tag) == sorted("PLR")
+    in_place = [ours for ours, theirs in zip("PLR", tag, strict=False) if ours == theirs]
+    return chunk.tag != "PLR" and (same_letters or len(in_place) == 2)
+
+
+def _date_span(file: ChessFile) -> Span:
+    end = file.span.start + file.dialect.chunks_offset
+    return Span(end - DATE_WIDTH, end)
 
 
 def _tag_span(chunk: Chunk[object]) -> Span:

@@ -9,10 +9,10 @@ from typing import AnyStr, Generic, NamedTuple
 
 from .diagnostics import CorruptedChessFileError, Diagnostic, errors_in
 from .extension import SHAKKI, Grammar
-from .reader.reading import Reading
-from .reader.repair import edited
+from .reader.reading import Reading, edited
 from .reader.split import read_collection
 from .streams import Cursor
+from .streams.guessing import as_escapes
 
 
 class Fixed(NamedTuple, Generic[AnyStr]):
@@ -23,7 +23,7 @@ class Fixed(NamedTuple, Generic[AnyStr]):
 
 
 def fix(text: AnyStr, *, encoding: str | None = None, grammar: Grammar = SHAKKI) -> Fixed[AnyStr]:
-    """Mend miscounted sizes and stray line breaks in every record. Bytes keep their encoding.
+    """Mend stale counts and stray line breaks in every record. Bytes keep their encoding.
 
     A corrupt record with no way to mend it, or with two, raises `CorruptedChessFileError`.
 
@@ -56,18 +56,23 @@ class Tally:
     mended: int = 0
     declined: int = 0
 
+    @property
+    def is_worth_printing(self) -> bool:
+        """Whether the copy is sound, or at least better than the original."""
+        return self.mended > 0 or self.declined == 0
+
 
 def fix_stream(
     cursor: Cursor,
     grammars: Sequence[Grammar],
     write: Callable[[bytes], object],
     report: Callable[[Iterable[Diagnostic]], object],
-) -> Tally:
+    tally: Tally,
+) -> None:
     """Copy a file to `write` in constant memory, mending the records that can be mended.
 
     `report` gets the changes to each of those, and the diagnostics of each of the others.
     """
-    tally = Tally()
     for reading in read_collection(cursor, grammars):
         errors = errors_in(reading.diagnostics)
         if any(error.code == "too-large" for error in errors):
@@ -82,10 +87,12 @@ def fix_stream(
         if reading.source.offset == 0:
             text = cursor.decoder.mark + text
         write(cursor.decoder.encode(text))
-    return tally
 
 
 def _mend(reading: Reading) -> Fixed[str]:
+    """Apply the reading's edits. Guessed characters become escapes, to get their bytes back."""
     source = reading.source
-    notes = [Diagnostic("mended", edit.done, edit.span, "note") for edit in reading.edits]
-    return Fixed(edited(source.text, reading.edits), source.locate(notes))
+    help = "the record is not UTF-8, so it was counted as Windows-1252" if source.guessed else None
+    notes = [Diagnostic("mended", edit.done, edit.span, "note", help) for edit in reading.edits]
+    text = as_escapes(source.text, source.guessed)
+    return Fixed(edited(text, reading.edits), source.locate(notes))

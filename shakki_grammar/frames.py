@@ -21,6 +21,10 @@ END_TAG = "END"
 END = END_TAG + "0" * SIZE_WIDTH
 
 _HEAD = re.compile(f"(?!{END_TAG})([^\r\n]{{{TAG_WIDTH}}})([0-9]{{{SIZE_WIDTH}}})")
+_LOOSE_HEAD = re.compile(f"(?!{END_TAG})([^\r\n]{{{TAG_WIDTH}}})([0-9]{{1,{SIZE_WIDTH + 1}}})")
+
+USUAL_HEAD = f"[A-Z+][A-Z0-9]{{{TAG_WIDTH - 1}}}[0-9]{{{SIZE_WIDTH}}}"
+"""A pattern for the head of a chunk whose tag is in capitals, as tags nearly always are."""
 
 
 class Head(NamedTuple):
@@ -29,6 +33,12 @@ class Head(NamedTuple):
     start: int
     tag: str
     size: int
+    size_width: int = SIZE_WIDTH
+
+    @property
+    def is_regular(self) -> bool:
+        """Whether the size has as many digits as it should."""
+        return self.size_width == SIZE_WIDTH
 
     @property
     def size_span(self) -> Span:
@@ -38,7 +48,7 @@ class Head(NamedTuple):
     @property
     def data_start(self) -> int:
         """Where the data starts."""
-        return self.start + _HEAD_WIDTH
+        return self.start + TAG_WIDTH + self.size_width
 
     @property
     def end(self) -> int:
@@ -53,6 +63,24 @@ def head_at(text: str, at: int) -> Head | None:
         return None
     tag, size = found.groups()
     return Head(at, tag, int(size))
+
+
+def loose_heads_at(text: str, at: int) -> list[Head]:
+    """List the heads that may be meant at `at`, if a size may have too few digits or one extra."""
+    found = _LOOSE_HEAD.match(text, at)
+    if found is None:
+        return []
+    tag, digits = found.groups()
+    return [Head(at, tag, int(digits[:width]), width) for width in range(1, len(digits) + 1)]
+
+
+def heads_that_reach(text: str, at: int, tag: str) -> Iterator[Head]:
+    """Yield each head with this tag whose data would include the character at `at`."""
+    earliest = max(at - MAX_DATA - _HEAD_WIDTH, 0)
+    for found in re.compile(re.escape(tag)).finditer(text, earliest, at):
+        head = head_at(text, found.start())
+        if head and head.data_start <= at < head.end:
+            yield head
 
 
 def heads(text: str, at: int) -> Iterator[Head]:

@@ -5,12 +5,14 @@ code. So a wrong guess here costs only the help. Each function takes the text th
 and the offset of the fault in it.
 """
 
+import datetime
 import re
+import unicodedata
 
 from .diagnostics import quoted
 from .frames import END
 from .pieces import SQUARES, Kind
-from .syntax import Dialect
+from .syntax import DATE_WIDTH, MAX_NAME, NAME_START, Dialect
 
 # How files of other formats start. `convert` tells the formats apart by these patterns too.
 COMMENT_LINES = r"(?:[#%;][^\r\n]*+\s++)*+"
@@ -40,9 +42,6 @@ _FOREIGN_LETTERS = {
     "T": ("Finnish", Kind.ROOK),
     "L": ("Finnish", Kind.BISHOP),
 }
-
-# In a player's data, the name comes after one letter of color and one digit of length.
-_NAME_START = 2
 
 
 def example_start(dialect: Dialect) -> str:
@@ -85,6 +84,9 @@ def color(dialect: Dialect, data: str, at: int) -> str:
 
 def piece(dialect: Dialect, data: str, at: int) -> str:
     """Guess what was meant by a capital that is no piece's letter."""
+    in_the_name = _fault_in_the_name(data, at)
+    if in_the_name:
+        return in_the_name
     letter = data[at]
     as_a_square = data[at : at + 2].lower()
     if as_a_square in SQUARES:
@@ -101,6 +103,9 @@ def piece(dialect: Dialect, data: str, at: int) -> str:
 
 def square(dialect: Dialect, data: str, at: int) -> str:
     """Guess what was meant where a square should be."""
+    in_the_name = _fault_in_the_name(data, at)
+    if in_the_name:
+        return in_the_name
     found = data[at : at + 2]
     if found.lower() in SQUARES:
         return f"squares are lower case: write {found.lower()}"
@@ -113,10 +118,51 @@ def square(dialect: Dialect, data: str, at: int) -> str:
         return f"pieces follow each other with no separator: remove the {quoted(first)}"
 
     name = _name_in(data)
-    is_right_after_the_name = at == _NAME_START + len(name)
+    is_right_after_the_name = at == NAME_START + len(name)
     if is_right_after_the_name and found.isalpha():
         return f"the name was read as {quoted(name)}; if it is longer, correct its length"
     return "a square is a letter from a to h and a digit from 1 to 8"
+
+
+def _fault_in_the_name(data: str, at: int) -> str | None:
+    """Explain a fault right after the name, if the name's length is its cause."""
+    if at != NAME_START + len(_name_in(data)):
+        return None
+    if re.match(r".1[0-9][^\W\d]{4}", data):
+        return f"a name has at most {MAX_NAME} characters, and its length is one digit; shorten it"
+    has_marks = any(map(unicodedata.combining, data[: at + 1]))
+    if has_marks and not data[at : at + 1].isupper():
+        return f"{decomposed(data)}; count both in the name length"
+    return None
+
+
+def decomposed(text: str) -> str:
+    """Explain that a letter of `text` is made of a base and a combining mark."""
+    marks = (at for at in range(1, len(text)) if unicodedata.combining(text[at]))
+    at = next(marks, 1)
+    letter = unicodedata.normalize("NFC", text[at - 1 : at + 1])
+    return f"{quoted(letter)} is two characters here, a letter and a combining mark"
+
+
+def date(text: str, at: int) -> str:
+    """Guess what was meant by a bad day, month or year."""
+    # The field at fault starts 0, 2 or 4 characters into the date.
+    for start in at, at - 2, at - 4:
+        year_first = year_first_date(text[max(start, 0) : start + DATE_WIDTH])
+        if year_first:
+            return year_first
+    return "the date is DDMMYYYY, as in 05072001 for 5 July 2001"
+
+
+def year_first_date(digits: str) -> str | None:
+    """Say how to write a date that is written as YYYYMMDD, if these digits are one."""
+    if not re.fullmatch("(19|20)[0-9]{6}", digits):
+        return None
+    try:
+        meant = datetime.date.fromisoformat(digits)
+    except ValueError:
+        return None
+    return f"this looks like YYYYMMDD, but the date is DDMMYYYY: write {meant:%d%m%Y}"
 
 
 def owner(data: str, at: int) -> str:
@@ -126,5 +172,5 @@ def owner(data: str, at: int) -> str:
 
 def _name_in(data: str) -> str:
     """Read the name in a player's data. The grammar has accepted it, as the fault comes later."""
-    length = int(data[_NAME_START - 1])
-    return data[_NAME_START : _NAME_START + length]
+    length = int(data[NAME_START - 1])
+    return data[NAME_START : NAME_START + length]

@@ -51,7 +51,9 @@ LINE_BREAK = Message(
     "`shakki fix` removes them if nothing else is wrong",
 )
 
-_DATE_HELP = "the date is DDMMYYYY, as in 05072001 for 5 July 2001"
+_END_WITHOUT_SIZE = Message(
+    LINE_BREAK.code, "the line ends after END, which lacks its size", f"write {END}"
+)
 _SIZE_HELP = (
     f"a chunk is a tag of {TAG_WIDTH} characters, a size such as {size_text(7)}, "
     "and that much data; check the size before this one too"
@@ -75,9 +77,9 @@ def _table(dialect: Dialect) -> list[Row]:
         hints.example_start(dialect),
         dialect.version_digits,
     )
-    bad_day = Message("bad-date", _expected("a day from 01 to 31"), _DATE_HELP, 2)
-    bad_month = Message("bad-date", _expected("a month from 01 to 12"), _DATE_HELP, 2)
-    bad_year = Message("bad-date", _expected("a year of 4 digits"), _DATE_HELP, 4)
+    bad_day = Message("bad-date", _expected("a day from 01 to 31"), hints.date, 2)
+    bad_month = Message("bad-date", _expected("a month from 01 to 12"), hints.date, 2)
+    bad_year = Message("bad-date", _expected("a year of 4 digits"), hints.date, 4)
     bad_size = Message(
         "bad-size", _expected(f"a size of {SIZE_WIDTH} digits"), _SIZE_HELP, SIZE_WIDTH
     )
@@ -163,6 +165,8 @@ def _failure(dialect: Dialect, labels: frozenset[str], text: str, at: int) -> Re
     begun = re.compile(row.unfinished).match(text, at) if row.unfinished else None
     if begun and begun.end() == len(text):
         return _coded(TRUNCATED, text, begun.end())
+    if row.label == "end size" and re.compile(r"[\r\n]++(?!0)").match(text, at):
+        return _coded(_END_WITHOUT_SIZE, text, at)
     # Until the header is whole, we cannot know that the next line belongs to a record at all.
     is_in_header = row.label in ("magic", "version")
     if begun and text[begun.end()] in "\r\n" and not is_in_header:

@@ -18,6 +18,8 @@ T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 
 DATE_WIDTH = len("DDMMYYYY")
+# In a player's data, the name comes after one letter of color and one digit of length.
+NAME_START = 2
 MAX_NAME = 9
 MAX_RECORD = 1_000_000
 

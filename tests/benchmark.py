@@ -7,6 +7,7 @@ import sys
 import tempfile
 import time
 import tracemalloc
+from collections import Counter
 from pathlib import Path
 from statistics import median
 
@@ -15,6 +16,7 @@ import chess
 import shakki_grammar as shakki
 from shakki_grammar import campo, convert
 
+from .edits import edited_record
 from .support import BLACK, BOOKS, HEADER, WHITE, chunk, python, record
 
 ROUNDS = 9
@@ -181,6 +183,8 @@ def files():
         ):
             source.write_text(text)
             _command(f"refuse 50 MB of {label}", "check", source)
+        source.write_text(record("PLR00" * 199_000))
+        _command("refuse 1 MB of PLR00", "check", source)
 
 
 def repair():
@@ -202,6 +206,23 @@ def repair():
     print(f"a size off by 1 to 3: {tally}, {tally['restored'] / sum(tally.values()):.2%} restored")
 
 
+def edits():
+    chance = random.Random(1)
+    games = [convert.from_fen(fen) for fen in positions("openings") + positions("endgames")]
+    for count in 1, 2, 3:
+        tally = Counter()
+        for game in games:
+            edited, meant = edited_record(game, count, chance)
+            try:
+                fixed = shakki.fix(edited).text
+            except shakki.CorruptedChessFileError:
+                tally["declined"] += 1
+            else:
+                tally[{meant: "restored", edited: "still loads"}.get(fixed, "wrong")] += 1
+        rate = tally["restored"] / (len(games) - tally["still loads"])
+        print(f"{count} edits: {dict(tally)}, {rate:.1%} restored, {tally['wrong']} wrong")
+
+
 def game():
     state = campo.start(campo.random_terrain(99, 26, 500, winnable=True, seed=1))
     target = next(
@@ -221,7 +242,7 @@ def game():
 if __name__ == "__main__":
     sections = {
         section.__name__: section
-        for section in (speed, commands, imports, scale, files, repair, game)
+        for section in (speed, commands, imports, scale, files, repair, edits, game)
     }
     print(f"Python {platform.python_version()}, python-chess {chess.__version__}")
     for name in sys.argv[1:] or sections:

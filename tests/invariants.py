@@ -1,18 +1,14 @@
 """What must hold for any bytes at all. The fuzzers and the property tests share these."""
 
 import io
-from contextlib import suppress
 
 import shakki_grammar as shakki
 from shakki_grammar import campo, convert
-from shakki_grammar.streams.decoding import Decoder
+from shakki_grammar.streams import Cursor
 
 
 def _inside(diagnostics, data):
-    length = 0
-    with suppress(UnicodeError):
-        for block in Decoder(io.BytesIO(data)):
-            length += len(block)
+    length = len(Cursor(data).peek(len(data)))
     for found in diagnostics:
         for span in (found.span, *(related.span for related in found.related)):
             assert 0 <= span.start <= span.end <= length, found

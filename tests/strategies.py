@@ -44,7 +44,7 @@ tags = texts(3, 3).filter(lambda tag: tag not in ("END", "PLR") and not {"\r", "
 
 
 @st.composite
-def games(draw):
+def games(draw, tags=tags):
     names = draw(texts(1, 9)), draw(texts(1, 9))
     game = shakki.Game.new(
         *names, draw(placements), date=draw(dates), version=draw(st.integers(0, 99))

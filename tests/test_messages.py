@@ -63,6 +63,15 @@ TEXTS = {
     "windows-1252": SHORT.replace("Lauri", "Väinö").encode("cp1252"),
     "undecodable": HEADER.encode() + b"CMT01\x81",
     "lone-surrogate": record("CMT01\udce4", BLACK, WHITE),
+    "end-and-a-line-break": f"{HEADER}{BLACK}{WHITE}END\n",
+    "misspelled-tag": SHORT.replace("PLR13", "PRL13"),
+    "name-of-ten": black("M10AleksanteriKa4"),
+    "name-with-a-combining-mark": black("M5Va\u0308ino\u0308Ka4"),
+    "size-with-a-combining-mark": record("CMT04Hyva\u0308", BLACK, WHITE),
+    "year-first": SHORT.replace("05072001", "20010705"),
+    "year-first-and-no-month": SHORT.replace("05072001", "19991231"),
+    "size-of-one-digit": record("CMT2hi", BLACK, WHITE),
+    "renamed": SHORT.replace("Marko", "Eero"),
     "too-large": HEADER + chunk("CMT", "x" * 95) * 10_000,
 }
 CASES = {
@@ -90,6 +99,10 @@ CASES = {
     "fen-too-many-pieces": unwritable,
     "pgn-move": lambda: raised(convert.from_pgn, '[Event "?"]\n\n1. e4 e5 2. Ke3 *'),
     "pgn-tag": lambda: raised(convert.from_pgn, '[Event "?"]\n[White Aino]\n\n1. e4 *'),
+    "json-shape": lambda: raised(
+        convert.from_json, convert.to_json(shakki.loads(SHORT)).replace('"rook"', "5")
+    ),
+    "flood": lambda: shakki.diagnose(record("PLR00" * 200))[-1:],
     "json-syntax": lambda: raised(convert.from_json, '{"version": 1, x}'),
 }
 

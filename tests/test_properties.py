@@ -50,7 +50,7 @@ def test_every_reader_keeps_its_invariants(invariant, data):
     invariant(data.draw(near.map(str.encode) | st.binary()))
 
 
-@given(games(), st.data())
+@given(games(tags=st.sampled_from(["XYZ", "+AB"])), st.data())
 def test_fix_never_writes_a_third_file(game, data):
     original = shakki.dumps(game)
     chunk = data.draw(st.sampled_from(game.tree.chunks))

@@ -1,6 +1,7 @@
 """The rules of a terrain file. Each is one small function from its rows to diagnostics."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from statistics import mode
 
 from ..diagnostics import Diagnostic, Span, quoted
@@ -23,13 +24,26 @@ def check(
         # Not all of the file was read, so we do not know its shape or its corners.
         return faults + over_the_limits
 
-    faults += _rectangle(rows, size, language)
+    shape_faults = list(_rectangle(rows, size, language))
     top_left = rows[0].entries[0]
     bottom_right = rows[-1].entries[-1]
-    faults += _marker(rows, "J", top_left, language)
+    shape_faults += _marker(rows, "J", top_left, language)
     if bottom_right is not top_left:
-        faults += _marker(rows, "F", bottom_right, language)
-    return faults
+        shape_faults += _marker(rows, "F", bottom_right, language)
+    return faults + [_with_cause(each, rows, language) for each in shape_faults]
+
+
+def _with_cause(found: Diagnostic, rows: Sequence[Row], language: Language) -> Diagnostic:
+    """Say so if the fault may come from a comma at the end of a line, which adds a cell."""
+    narrowest = min(len(row.entries) for row in rows)
+    for row in rows:
+        if len(row.entries) < 2 or row.entries[-1].text != "":
+            continue
+        makes_it_ragged = found.code == "ragged-row" and len(row.entries) == narrowest + 1
+        moves_the_goal = row.entries[-2].symbol == "F" and found.span.start >= row.span.start
+        if makes_it_ragged or moves_the_goal:
+            return replace(found, message=f"{found.message}; {text(language, 'last comma')}")
+    return found
 
 
 def fault(language: Language, code: str, span: Span, **values: object) -> Diagnostic:

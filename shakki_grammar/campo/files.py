@@ -1,6 +1,7 @@
 """Reads and writes terrain files."""
 
 import os
+import re
 from dataclasses import replace
 from typing import BinaryIO
 
@@ -85,8 +86,8 @@ def _decoded(content: str | bytes, name: str, language: Language) -> Source:
         raise FormatError([translated]) from None
 
     source = cursor.take(MAX_BYTES)
-    if "\0" in source.text:
+    not_text = re.search("[\0\udc80-\udcff]", source.text)
+    if not_text:
         # A binary file gets one message, and not one for each of its bytes.
-        zero = source.text.index("\0")
-        raise FormatError(source.locate([fault(language, "bad-encoding", Span(zero, zero + 1))]))
+        raise FormatError(source.locate([fault(language, "bad-encoding", Span(*not_text.span()))]))
     return source

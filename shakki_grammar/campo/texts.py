@@ -116,6 +116,10 @@ TEXTS = {
         "{marker} belongs in the {corner} corner",
     ),
     "repeated-marker": ("so pode haver um {marker}", "there can be only one {marker}"),
+    "last comma": (
+        "uma virgula no fim da linha acrescenta uma celula vazia",
+        "a comma at the end of the line adds an empty cell",
+    ),
     "corner of J": ("superior esquerdo", "top left"),
     "corner of F": ("inferior direito", "bottom right"),
 }

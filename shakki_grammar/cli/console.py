@@ -6,10 +6,11 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import BinaryIO, TextIO
 
 from ..diagnostics import Diagnostic, FormatError, UnwritableError, printable
-from ..streams import BOM
+from ..streams import BOM, write_all
 
 FINE = 0
 CORRUPT = 1
@@ -42,6 +43,8 @@ class Console:
     def __init__(self, program: str) -> None:
         self.program = program
         self.status = FINE
+        # A command that writes a file sets this, to go on even if nobody reads its messages.
+        self.must_finish = False
         self._notes_given: set[str] = set()
         self._progress = ""
 
@@ -69,11 +72,11 @@ class Console:
         """Turn a failure of the block into a message and a status."""
         try:
             yield
-        except BrokenPipeError:
-            raise
         except FormatError as error:
             self.report(error.diagnostics)
         except OSError as error:
+            if _is_closed_pipe(error):
+                raise
             reason = error.strerror or str(error)
             self.refuse(f"{error.filename}: {reason}" if error.filename else reason)
         except (UsageError, UnwritableError, ImportError) as error:
@@ -111,7 +114,17 @@ class Console:
 
     def _tell(self, text: str) -> None:
         self.progress("")
-        print(text, file=sys.stderr)
+        try:
+            print(text, file=sys.stderr)
+        except OSError:
+            if not self.must_finish:
+                raise
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    # On Windows, writing to a closed pipe is an invalid argument.
+    is_windows_way = error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or is_windows_way
 
 
 def _ready_for_any_text(stream: TextIO | None) -> TextIO:
@@ -141,7 +154,7 @@ def standard_output(encoding: str = "utf-8") -> Callable[[bytes], object]:
         sys.stdout.write("\n".join(map(printable, lines)))
 
     if hasattr(sys.stdout, "buffer") and not sys.stdout.isatty():
-        return sys.stdout.buffer.write
+        return partial(write_all, sys.stdout.buffer)
     return print_harmlessly
 
 

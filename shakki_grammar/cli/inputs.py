@@ -1,13 +1,17 @@
 """Applies the options about input, which many of `shakki`'s commands share."""
 
+import os
+import stat
+import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import BinaryIO, TextIO
 
 from ..extension import Grammar, grammars_with
 from ..reader.reading import Reading
 from ..streams import Cursor
-from .console import input_file
+from .console import UsageError, input_file
 
 
 def grammars(args: Namespace) -> tuple[Grammar, ...]:
@@ -16,10 +20,24 @@ def grammars(args: Namespace) -> tuple[Grammar, ...]:
 
 
 @contextmanager
-def cursor_of(file: str, args: Namespace) -> Iterator[Cursor]:
-    """Open a file in the encoding from --encoding."""
+def cursor_of(file: str, args: Namespace, output: str | None = None) -> Iterator[Cursor]:
+    """Open a file in the encoding from --encoding. It may not be the command's output too."""
     with input_file(file) as (stream, name):
-        yield Cursor(stream, args.encoding, name)
+        if _is_same_file(stream, sys.stdout if output is None else output):
+            raise UsageError(f"{output or 'standard output'} is the input; write to another file")
+        cursor = Cursor(stream, args.encoding, name)
+        cursor.before_waiting = sys.stdout.flush
+        yield cursor
+
+
+def _is_same_file(stream: BinaryIO, output: str | TextIO) -> bool:
+    try:
+        ours = os.stat(stream.fileno())
+        theirs = os.stat(output if isinstance(output, str) else output.fileno())
+    except (OSError, ValueError):
+        # The output does not exist yet, or one of the two is not a file at all.
+        return False
+    return stat.S_ISREG(ours.st_mode) and os.path.samestat(ours, theirs)
 
 
 def as_asked(readings: Iterator[Reading], args: Namespace) -> Iterator[Reading]:

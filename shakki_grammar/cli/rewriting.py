@@ -1,6 +1,5 @@
 """The commands that write records. Each one's docstring is its help."""
 
-import os
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
@@ -12,9 +11,9 @@ from ..convert import registry
 from ..convert.conversion import converted
 from ..convert.format import Format, Options
 from ..convert.position import Details
-from ..fixing import fix_stream
+from ..fixing import Tally, fix_stream
 from ..game import Game
-from ..streams import replacing
+from ..streams import is_replaceable, replacing
 from .console import Console, UsageError, print_file, standard_output
 from .inputs import as_asked, cursor_of, grammars
 
@@ -28,27 +27,37 @@ def new(args: Namespace, console: Console) -> None:
 
 
 def fix(args: Namespace, console: Console) -> None:
-    """mend miscounted sizes and stray line breaks"""
-    if args.write and args.file == "-":
-        raise UsageError("--write needs a file, not standard input")
+    """mend stale counts and stray line breaks"""
     # The import is here because it is slow, and no other command needs it.
     from ..streams.spool import Spool
 
-    # Nothing may be printed or written until the whole file has been read, so it waits in a spool.
-    with Spool() as spool:
-        with cursor_of(args.file, args) as cursor:
-            tally = fix_stream(cursor, grammars(args), spool.write, console.report)
-        if tally.declined:
-            console.note(_declined(tally.declined))
+    if args.write and (args.file == "-" or not is_replaceable(args.file)):
+        raise UsageError("--write needs a regular file, not standard input, a pipe or a device")
+    console.must_finish = args.write
+    tally = Tally()
+    has_printed = False
 
-        if args.write:
-            if tally.mended:
-                with replacing(args.file) as target:
-                    target.writelines(spool.blocks())
-        elif tally.mended or not tally.declined:
+    def print_spool() -> None:
+        nonlocal has_printed
+        if spool.tell() and (has_printed or tally.is_worth_printing):
             write = standard_output(cursor.decoder.encoding or "utf-8")
             for block in spool.blocks():
                 write(block)
+            sys.stdout.flush()
+            has_printed = True
+
+    # The copy waits in a spool, since a file that cannot be read to its end gives no output.
+    with Spool() as spool:
+        with cursor_of(args.file, args) as cursor:
+            cursor.before_waiting = print_spool
+            fix_stream(cursor, grammars(args), spool.write, console.report, tally)
+        if tally.declined:
+            console.note(_declined(tally.declined))
+        if not args.write:
+            print_spool()
+        elif tally.mended:
+            with replacing(args.file, console.note) as target:
+                target.writelines(spool.blocks())
 
 
 def _declined(count: int) -> str:
@@ -60,9 +69,8 @@ def _declined(count: int) -> str:
 def convert(args: Namespace, console: Console) -> None:
     """convert between SHAKKI, FEN, EPD, PGN, JSON and SVG"""
     output = None if args.output == "-" else args.output
-    if output and _is_the_input(output, args.file):
-        raise UsageError(f"{output} is the input; write to another file")
-    with cursor_of(args.file, args) as cursor:
+    console.must_finish = output is not None
+    with cursor_of(args.file, args, output) as cursor:
         source = registry.FORMATS[args.source] if args.source else registry.detect(cursor)
         options = Options(_details(args, source, console), console.note, grammars(args))
         readings = as_asked(registry.read(cursor, source.name, options), args)
@@ -86,19 +94,10 @@ def _write_lines(texts: Iterator[str], output: str | None, console: Console) -> 
     if first is None:
         return
     shows_progress = output is not None or not sys.stdout.isatty()
-    with replacing(output) if output is not None else nullcontext() as file:
+    with replacing(output, console.note) if output is not None else nullcontext() as file:
         write = file.write if file else standard_output()
         for count, text in enumerate(chain([first], texts), 1):
             write(f"{text}\n".encode())
             if shows_progress and count % _PROGRESS_STEP == 0:
                 console.progress(f"{count:,} positions")
     console.progress("")
-
-
-def _is_the_input(output: str, file: str) -> bool:
-    try:
-        input_status = os.stat(sys.stdin.fileno() if file == "-" else file)
-        return os.path.isfile(output) and os.path.samestat(os.stat(output), input_status)
-    except (OSError, ValueError, AttributeError):
-        # One of them does not exist, or standard input is not a file at all.
-        return False

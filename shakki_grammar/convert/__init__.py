@@ -7,7 +7,7 @@ that may have to leave something out takes `on_loss`, and calls it with a senten
 '4k3/8/8/8/8/8/8/4K2R b K - 3 40'
 """
 
-from .chunks import FULL_NAME, GIVEN_FOR, STATE, FullName, GivenFor, State
+from ..plus_chunks import FULL_NAME, GIVEN_FOR, STATE, FullName, GivenFor, State
 from .fen import from_fen, to_fen
 from .json_lines import from_json, to_json
 from .pgn import from_pgn, to_pgn

@@ -9,12 +9,12 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
+from .. import plus_chunks
 from ..boards.placement import placement
 from ..combinators import Parser, coded, eof, seq
 from ..combinators.quick import regex
 from ..pieces import Color, Piece, Square
-from . import chunks
-from .chunks import State
+from ..plus_chunks import State
 
 T = TypeVar("T")
 
@@ -47,28 +47,28 @@ _NO_MORE_FIELDS = r";|\Z"
 _NO_MORE_NUMBERS = r";|\Z|[A-Za-z]"
 
 turn = coded(
-    _field(chunks.side, Color.WHITE, _NO_MORE_FIELDS),
+    _field(plus_chunks.side, Color.WHITE, _NO_MORE_FIELDS),
     "bad-turn",
     _expected("w or b for the side to move"),
 )
 castling = coded(
-    _field(chunks.castling, "", _NO_MORE_FIELDS),
+    _field(plus_chunks.castling, "", _NO_MORE_FIELDS),
     "bad-castling",
     _expected("castling rights such as KQkq or HAha, or -"),
 )
 en_passant = coded(
-    _field(chunks.passant, None, _NO_MORE_FIELDS),
+    _field(plus_chunks.passant, None, _NO_MORE_FIELDS),
     "bad-en-passant",
     _expected("an en passant square on rank 3 or 6, or -"),
     width=2,
 )
 halfmove_clock = coded(
-    _field(chunks.counter, 0, _NO_MORE_NUMBERS),
+    _field(plus_chunks.counter, 0, _NO_MORE_NUMBERS),
     "bad-counter",
     _expected("a number for the halfmove clock"),
 )
 fullmove_number = coded(
-    _field(chunks.counter, 1, _NO_MORE_NUMBERS),
+    _field(plus_chunks.counter, 1, _NO_MORE_NUMBERS),
     "bad-counter",
     _expected("a number for the fullmove number"),
 )
@@ -76,7 +76,7 @@ state = seq(turn, castling, en_passant, halfmove_clock, fullmove_number).combine
 
 
 def _counter_operation(name: str) -> Parser[tuple[str, int]]:
-    return regex(rf"{name}\s+") >> chunks.counter.tag(name) << regex(r"\s*(?:;|\Z)")
+    return regex(rf"{name}\s+") >> plus_chunks.counter.tag(name) << regex(r"\s*(?:;|\Z)")
 
 
 gap = regex(r"[\s;]*")

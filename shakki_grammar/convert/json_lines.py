@@ -3,22 +3,21 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from typing import TypeVar
 
 from .. import hints
 from ..api import loads
-from ..diagnostics import CorruptedChessFileError, Diagnostic, Span
+from ..diagnostics import CorruptedChessFileError, Diagnostic, Span, quoted
 from ..extension import Grammar, grammars_with, require_tag
-from ..game import Game
-from ..pieces import Color, choose, create_piece
+from ..game import VERSION, Game
+from ..pieces import SQUARES, Color, choose, create_piece
+from ..reader.headers import end_of_gap
 from ..reader.reading import Reading
-from ..streams import Cursor
+from ..streams import BOM, Cursor
 from ..syntax import MAX_RECORD, UNKNOWN, Chunk, Date, Dialect, Player, is_player
 from ..writer import assemble, new_chunk, player_chunk
 from .format import Format, Options
-from .reading import Fault, groups_of_lines, only_game, readings_of, span_of_all
-
-T = TypeVar("T")
+from .json_shape import Node, WrongShape, span_of
+from .reading import Fault, groups_of_lines, only_game, readings_of
 
 JSON_VERSION = 1
 
@@ -26,7 +25,6 @@ JSON_VERSION = 1
 _MAX_LENGTH = 8 * MAX_RECORD
 # JSON allows these unescaped, but terminals obey some of them, and some tools end a line at others.
 _RISKY_CHARACTER = re.compile("[\x7f-\x9f\u2028\u2029]")
-_TYPE_NAMES = {str: "a string", int: "a whole number", list: "an array"}
 
 
 def to_json(game: Game) -> str:
@@ -56,7 +54,7 @@ def from_json(text: str | bytes, *, grammar: Grammar | None = None) -> Game:
 
 
 def _read(cursor: Cursor, options: Options) -> Iterator[Reading]:
-    for source in groups_of_lines(cursor, _ObjectFinder().starts_object, _MAX_LENGTH):
+    for source in groups_of_lines(cursor, _ObjectFinder(), _MAX_LENGTH):
         yield from readings_of(source, _games_in(source.text, options.grammars))
 
 
@@ -64,35 +62,53 @@ class _ObjectFinder:
     """Finds where objects start. One takes a line, unless a pretty-printer has spread it out."""
 
     def __init__(self) -> None:
-        self._last_was_one_line = False
+        self._is_whole = False
 
-    def starts_object(self, line: str) -> bool:
+    def starts_group(self, line: str) -> bool:
+        line = line.lstrip(BOM)
         content = line.strip()
-        starts = line.startswith("{") or (self._last_was_one_line and content != "")
+        starts = line.startswith("{") or (self._is_whole and content != "")
         if starts:
             goes_on = content == "{" or content.endswith((",", "["))
-            self._last_was_one_line = not goes_on
+            self._is_whole = not goes_on
+        elif line.startswith("}"):
+            self._is_whole = True
         return starts
+
+    def is_whole(self) -> bool:
+        return self._is_whole
 
 
 def _games_in(text: str, grammars: Sequence[Grammar]) -> Iterator[Game]:
-    if not text.strip():
-        return
+    """Read each object in `text`. Files that were joined with no line break leave several."""
+    start = end_of_gap(text, 0)
+    while text[start:].strip():
+        document, end = _decoded(text, start)
+        try:
+            yield _game(Node(document), grammars)
+        except WrongShape as error:
+            span = span_of(error.path, text, start)
+            raise Fault(Diagnostic("bad-json", str(error), span)) from None
+        except CorruptedChessFileError as error:
+            first = error.diagnostics[0]
+            raise Fault(Diagnostic(first.code, first.message, Span(start, end))) from None
+        start = end_of_gap(text, end)
+
+
+def _decoded(text: str, start: int) -> tuple[object, int]:
+    text = text.rstrip()
     try:
-        document = json.loads(text.rstrip(), object_pairs_hook=_without_repeats)
-        yield _game(document, grammars)
+        return json.JSONDecoder(object_pairs_hook=_without_repeats).raw_decode(text, start)
     except json.JSONDecodeError as error:
         message = f"this is not JSON: {error.msg.removesuffix(' at')}"
-        span = Span(error.pos, min(error.pos + 1, len(error.doc)))
-        raise Fault(Diagnostic("bad-json", message, span)) from None
-    except CorruptedChessFileError as error:
-        first = error.diagnostics[0]
-        raise Fault(Diagnostic(first.code, first.message, span_of_all(text))) from None
+        span = Span(error.pos, min(error.pos + 1, len(text)))
     except RecursionError:
         message = "this JSON is nested too deeply"
-        raise Fault(Diagnostic("bad-json", message, span_of_all(text))) from None
+        span = Span(start, len(text))
     except ValueError as error:
-        raise Fault(Diagnostic("bad-json", str(error), span_of_all(text))) from None
+        message = str(error)
+        span = Span(start, len(text))
+    raise Fault(Diagnostic("bad-json", message, span))
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
@@ -102,73 +118,70 @@ def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
     return members
 
 
-def _object(value: object, what: str, *keys: str) -> dict[str, object]:
-    """Require an object with exactly these keys. Passing over another key would lose its value."""
-    if not isinstance(value, dict) or value.keys() != set(keys):
-        raise ValueError(f"{what} is an object with exactly the keys {', '.join(keys)}")
-    return value
-
-
-def _get(members: dict[str, object], key: str, kind: type[T]) -> T:
-    value = members[key]
-    # To Python, true and false are whole numbers too.
-    if not isinstance(value, kind) or isinstance(value, bool):
-        raise ValueError(f'"{key}" must be {_TYPE_NAMES[kind]}')
-    return value
-
-
-def _game(document: object, grammars: Sequence[Grammar]) -> Game:
+def _game(record: Node, grammars: Sequence[Grammar]) -> Game:
     # Another version may have other keys, so the version is looked at first.
-    if isinstance(document, dict) and "version" in document:
-        version = _get(document, "version", int)
-        if version != JSON_VERSION:
-            raise ValueError(
-                f"this is version {version} of the JSON, and only {JSON_VERSION} can be read"
-            )
-    keys = ("version", "dialect", "record_version", "date", "chunks")
-    record = _object(document, "a record", *keys)
+    if record.has("version") and record["version"].get(int) != JSON_VERSION:
+        version = record["version"]
+        version.refuse(
+            f"this is version {version.value} of the JSON, and only {JSON_VERSION} can be read"
+        )
+    record.require_keys("a record", "version", "dialect", "record_version", "date", "chunks")
     grammar = _grammar(record["dialect"], grammars)
-    date = _date(_get(record, "date", str))
-    chunks = [_chunk(chunk, grammar.dialect) for chunk in _get(record, "chunks", list)]
-    tree = assemble(grammar.dialect, _get(record, "record_version", int), date, chunks)
+    date = _date(record["date"])
+    version_number = record["record_version"].get(int)
+    with record["date"].blamed():
+        assemble(grammar.dialect, VERSION, date, [])
+    with record["record_version"].blamed():
+        assemble(grammar.dialect, version_number, date, [])
+    chunks = [_chunk(chunk, grammar.dialect) for chunk in record["chunks"].items()]
+    with record["chunks"].blamed():
+        tree = assemble(grammar.dialect, version_number, date, chunks)
     # The data of the chunks is still raw, and only the grammar knows what each tag means.
     return loads(tree.source, grammar=grammar)
 
 
-def _grammar(magic: object, grammars: Sequence[Grammar]) -> Grammar:
-    for grammar in grammars:
-        if grammar.dialect.magic == magic:
-            return grammar
-    choices = sorted({grammar.dialect.magic for grammar in grammars})
-    raise ValueError(f'"dialect" must be {" or ".join(choices)}')
+def _grammar(magic: Node, grammars: Sequence[Grammar]) -> Grammar:
+    named = [grammar for grammar in grammars if grammar.dialect.magic == magic.value]
+    if not named:
+        choices = sorted({grammar.dialect.magic for grammar in grammars})
+        magic.refuse(f"this must be {' or '.join(choices)}")
+    return named[0]
 
 
-def _date(text: str) -> Date:
-    found = re.fullmatch("([0-9]{4})-([0-9]{2})-([0-9]{2})", text)
+def _date(date: Node) -> Date:
+    found = re.fullmatch("([0-9]{4})-([0-9]{2})-([0-9]{2})", date.get(str))
     if found is None:
-        raise ValueError('"date" must be YYYY-MM-DD')
+        date.refuse("this must be YYYY-MM-DD")
     year, month, day = map(int, found.groups())
     return Date(day, month, year)
 
 
-def _chunk(value: object, dialect: Dialect) -> Chunk[object]:
-    if isinstance(value, dict) and value.get("tag") == "PLR":
-        return player_chunk(dialect, _player(value))
-    chunk = _object(value, "a chunk", "tag", "data")
-    tag = _get(chunk, "tag", str)
-    require_tag(tag)
-    return new_chunk(tag, _get(chunk, "data", str), UNKNOWN)
+def _chunk(chunk: Node, dialect: Dialect) -> Chunk[object]:
+    if chunk.has("tag") and chunk["tag"].value == "PLR":
+        player = _player(chunk)
+        with chunk.blamed():
+            return player_chunk(dialect, player)
+    chunk.require_keys("a chunk", "tag", "data")
+    tag = chunk["tag"].get(str)
+    with chunk["tag"].blamed():
+        require_tag(tag)
+    with chunk["data"].blamed():
+        return new_chunk(tag, chunk["data"].get(str), UNKNOWN)
 
 
-def _player(value: object) -> Player:
-    player = _object(value, "a PLR chunk", "tag", "color", "name", "pieces")
-    color = choose(Color, _get(player, "color", str))
+def _player(player: Node) -> Player:
+    player.require_keys("a PLR chunk", "tag", "color", "name", "pieces")
+    with player["color"].blamed():
+        color = choose(Color, player["color"].get(str))
     placements = []
-    for item in _get(player, "pieces", list):
-        piece = _object(item, "a piece", "kind", "square")
-        square = _get(piece, "square", str)
-        placements.append((square, create_piece(_get(piece, "kind", str), color)))
-    return Player(color, _get(player, "name", str), tuple(placements))
+    for piece in player["pieces"].items():
+        piece.require_keys("a piece", "kind", "square")
+        square = piece["square"].get(str)
+        if square not in SQUARES:
+            piece["square"].refuse(f"{quoted(square)} is not a square from a1 to h8")
+        with piece["kind"].blamed():
+            placements.append((square, create_piece(piece["kind"].get(str), color)))
+    return Player(color, player["name"].get(str), tuple(placements))
 
 
 JSON = Format("json", (".json", ".jsonl"), hints.JSON, _read, lambda game, _: to_json(game))

@@ -92,7 +92,7 @@ game = seq(space >> comments, tags, tokens, ending, comments).combine(_game)
 
 def blocks(cursor: Cursor) -> Iterator[Source]:
     """Yield the lines of one game at a time, so that a fault in one does not hide the next."""
-    return groups_of_lines(cursor, _GameFinder().starts_game, MAX_RECORD)
+    return groups_of_lines(cursor, _GameFinder(), MAX_RECORD)
 
 
 class _GameFinder:
@@ -103,7 +103,10 @@ class _GameFinder:
         self._has_ended = False
         self._in_comment = False
 
-    def starts_game(self, line: str) -> bool:
+    def is_whole(self) -> bool:
+        return self._has_ended and not self._in_comment
+
+    def starts_group(self, line: str) -> bool:
         line = line.strip()
         if self._is_tag(line):
             starts = self._has_moves

@@ -16,9 +16,9 @@ from ..extension import ChunkType
 from ..frames import MAX_DATA
 from ..game import VERSION, Game, build, player_chunks
 from ..pieces import FILES, PIECES, Color, Kind, Piece, Square
+from ..plus_chunks import FULL_NAME, GIVEN_FOR, STATE, FullName, GivenFor, State
 from ..syntax import FINNISH, MAX_NAME, Chunk, Date
 from ..writer import comment_chunk, new_chunk
-from .chunks import FULL_NAME, GIVEN_FOR, STATE, FullName, GivenFor, State
 
 T = TypeVar("T")
 

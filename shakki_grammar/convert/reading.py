@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from typing import TypeVar
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Protocol, TypeVar
 
 from ..combinators import Parser
 from ..combinators.failures import diagnostic_of
@@ -31,29 +32,41 @@ def parsed(parser: Parser[T], text: str, code: str, start: int = 0) -> tuple[T, 
     return result.value, result.index
 
 
-def groups_of_lines(
-    cursor: Cursor, starts_group: Callable[[str], bool], limit: int
-) -> Iterator[Source]:
-    """Join lines into groups of at most `limit` characters. `starts_group` sees every line."""
+class Grouper(Protocol):
+    """Looks at each line in turn, to tell where one position's lines end."""
+
+    def starts_group(self, line: str) -> bool:
+        """Tell whether a new position starts on this line."""
+
+    def is_whole(self) -> bool:
+        """Tell whether the lines so far end a position."""
+
+
+def groups_of_lines(cursor: Cursor, grouper: Grouper, limit: int) -> Iterator[Source]:
+    """Join lines into groups of at most `limit` characters."""
     group: list[Source] = []
     length = 0
     for line in cursor.lines(limit):
-        if starts_group(line.text) and group:
+        if grouper.starts_group(line.text) and group:
             yield _joined(group)
             group = []
-            length = 0
+        length = len(line.text) + (length if group else 0)
         group.append(line)
-        length += len(line.text)
         if length > limit:
             raise FormatError(_joined(group).locate([too_large("record", limit)]))
+        if grouper.is_whole() and not cursor.arrived(1):
+            # The next line may be long in coming.
+            yield _joined(group)
+            group = []
     if group:
         yield _joined(group)
 
 
 def _joined(lines: list[Source]) -> Source:
+    first = lines[0]
     text = "".join(line.text for line in lines)
-    guessed = any(line.guessed for line in lines)
-    return lines[0]._replace(text=text, guessed=guessed)
+    guessed = [span.shifted(line.offset - first.offset) for line in lines for span in line.guessed]
+    return first._replace(text=text, guessed=tuple(guessed))
 
 
 def span_of_all(text: str) -> Span:
@@ -69,16 +82,27 @@ def unwritable(source: Source, error: UnwritableError) -> tuple[Diagnostic, ...]
 
 def readings_of(source: Source, games: Iterator[Game]) -> Iterator[Reading]:
     """Yield a reading for each of the games of `source`, and one for a fault that ends them."""
+    undecodable = source.undecodable(len(source.text))
+    if undecodable:
+        yield Reading(source, source.locate(undecodable))
+        return
     warnings = source.decoding_warnings()
     if warnings:
         yield Reading(source, source.locate(warnings))
     try:
         for game in games:
-            yield Reading(source, game=game)
+            yield Reading(source, _warnings_of(game, source), game)
     except Fault as fault:
         yield Reading(source, source.locate([fault.diagnostic]))
     except UnwritableError as error:
         yield Reading(source, unwritable(source, error))
+
+
+def _warnings_of(game: Game, source: Source) -> tuple[Diagnostic, ...]:
+    """Move a game's warnings from the record that we made to the text that the user has."""
+    if not game.warnings:
+        return ()
+    return source.locate(replace(each, span=span_of_all(source.text)) for each in game.warnings)
 
 
 def at_least_one(readings: Iterator[Reading], file_name: str) -> Iterator[Reading]:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from .. import hints
 from ..diagnostics import FormatError
 from ..game import Game
+from ..reader.headers import GAP
 from ..reader.reading import Reading, games_of
 from ..streams import Cursor, Path, Readable, opened
 from ..syntax import Date
@@ -35,10 +36,16 @@ _SAMPLE_LENGTH = 20_000
 
 def detect(cursor: Cursor) -> Format:
     """Tell the format by how the text starts, or else by the suffix, or else by a later line."""
-    sample = cursor.peek(_SAMPLE_LENGTH).lstrip()
-    for format in _ALL:
-        if format.sniff and re.match(hints.COMMENT_LINES + format.sniff, sample):
-            return format
+    while True:
+        sample = cursor.arrived(_SAMPLE_LENGTH)
+        is_all_we_get = cursor.has_ended or len(sample) == _SAMPLE_LENGTH
+        sample = sample.lstrip(GAP).lstrip()
+        for format in _ALL:
+            if format.sniff and re.match(hints.COMMENT_LINES + format.sniff, sample):
+                return format
+        if is_all_we_get:
+            break
+        cursor.wait()
     _, suffix = os.path.splitext(cursor.name)
     for format in _ALL:
         if suffix.lower() in format.suffixes:

@@ -10,6 +10,7 @@ from .excerpt import LINE_BREAK, Location, excerpt
 from .model import Diagnostic, Related, Span
 
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+_ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
 
 
 class Source(NamedTuple):
@@ -20,8 +21,10 @@ class Source(NamedTuple):
     offset: int = 0
     line: int = 1
     column: int = 1
-    # True if the encoding was guessed, and no text before this one depended on the guess.
-    guessed: bool = False
+    # The parts of the text that were not UTF-8, and so were read as Windows-1252.
+    guessed: tuple[Span, ...] = ()
+    # No text before this one was guessed at, so the warning about it belongs here.
+    is_first_guess: bool = False
 
     def locate(self, diagnostics: Iterable[Diagnostic]) -> tuple[Diagnostic, ...]:
         """Sort diagnostics about `text`, and give each its offset and location in the file."""
@@ -59,11 +62,21 @@ class Source(NamedTuple):
 
     def decoding_warnings(self) -> tuple[Diagnostic, ...]:
         """Warn at the first character that depends on a guessed encoding, if it is in `text`."""
-        if not self.guessed:
+        if not (self.guessed and self.is_first_guess):
             return ()
-        first = _NOT_ASCII.search(self.text)
+        first = _NOT_ASCII.search(self.text, self.guessed[0].start)
         if first is None:
             return ()
         message = "this file is not UTF-8, so it was read as Windows-1252"
         help = "save it as UTF-8, or name its encoding with --encoding or encoding="
         return (Diagnostic("guessed-encoding", message, Span(*first.span()), "warning", help),)
+
+    def undecodable(self, end: int) -> tuple[Diagnostic, ...]:
+        """Report the first byte before `end` that could not be decoded at all, if there is one."""
+        found = _ESCAPED_BYTE.search(self.text, 0, end) if self.guessed else None
+        if found is None:
+            return ()
+        byte = found[0].encode(errors="surrogateescape").hex().upper()
+        message = f"the byte {byte} here is not UTF-8 or Windows-1252 text"
+        help = "if this is a text file, name its encoding with --encoding or encoding="
+        return (Diagnostic("bad-encoding", message, Span(*found.span()), help=help),)

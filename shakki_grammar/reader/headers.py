@@ -3,17 +3,55 @@
 import re
 from collections.abc import Sequence
 from functools import cache
+from typing import NamedTuple
 
+from .. import frames
 from ..extension import Grammar
-from ..grammar import BEFORE_RECORD
-from ..syntax import ENGLISH, FINNISH
+from ..frames import END, USUAL_HEAD
+from ..grammar import AFTER_RECORD, BEFORE_RECORD
+from ..syntax import DATE_WIDTH, ENGLISH, FINNISH
+
+GAP = BEFORE_RECORD + AFTER_RECORD
+"""What may lie between two records, when files have been joined."""
 
 _BEFORE_RECORD = re.compile(f"[{BEFORE_RECORD}]*")
+_GAP = re.compile(f"[{GAP}]*")
+# A line is a record with a damaged header if it ends in END00, or has bytes that are not text.
+_DAMAGED_LINE = re.compile(f"(?<![^\r\n\ufeff])[^\r\n]*(?:{END}[ \t]*(?![^\r\n])|[\udc80-\udcff])")
+
+
+class _Patterns(NamedTuple):
+    header: re.Pattern[str]  # a magic word and a digit
+    header_line: re.Pattern[str]  # the line break before a line that starts with that
+    record_start: re.Pattern[str]  # a header and a date, damaged or not, before a chunk's head
+
+
+@cache
+def _patterns_of(magics: tuple[str, ...]) -> _Patterns:
+    magic = "|".join(map(re.escape, {*magics, FINNISH.magic, ENGLISH.magic}))
+    header = f"(?:{magic})[0-9]"
+    damaged_number = f"(?i:{magic})[0-9A-Za-z]{{0,4}}[0-9]{{4}}[0-9A-Za-z]{{0,8}}?"
+    damaged_word = f"[A-Za-z]{{4,6}}[0-9]{{{DATE_WIDTH + 2},{DATE_WIDTH + 3}}}"
+    return _Patterns(
+        re.compile(header),
+        re.compile(f"\r?[\r\n][\ufeff \t]*{header}"),
+        re.compile(f"\ufeff?(?:{damaged_number}|{damaged_word})(?={USUAL_HEAD})"),
+    )
+
+
+def _patterns(grammars: Sequence[Grammar]) -> _Patterns:
+    return _patterns_of(tuple([grammar.dialect.magic for grammar in grammars]))
 
 
 def record_start(text: str, at: int = 0) -> int:
     """Skip the white space and byte order marks that may stand before a header."""
     skipped = _BEFORE_RECORD.match(text, at)
+    return skipped.end() if skipped else at
+
+
+def end_of_gap(text: str, at: int) -> int:
+    """Skip all that may lie between two records."""
+    skipped = _GAP.match(text, at)
     return skipped.end() if skipped else at
 
 
@@ -25,22 +63,55 @@ def grammar_at(text: str, at: int, grammars: Sequence[Grammar]) -> Grammar:
     return grammars[0]
 
 
-def is_header(text: str, at: int, grammar: Grammar) -> bool:
-    """Tell whether a record starts at `at`, in the grammar's dialect or one of our two."""
-    return bool(_header(grammar.dialect.magic).match(text, at))
+def starts_record(text: str, at: int, grammars: Sequence[Grammar]) -> bool:
+    """Tell whether a record starts at `at`, which comes after another. It may be damaged."""
+    patterns = _patterns(grammars)
+    return bool(
+        patterns.header.match(text, at)
+        or patterns.record_start.match(text, at)
+        or _DAMAGED_LINE.match(text, at)
+    )
 
 
-def next_header_line(text: str, at: int, grammar: Grammar) -> int | None:
+def has_header(text: str, grammars: Sequence[Grammar]) -> bool:
+    """Tell whether there is a header anywhere in `text`."""
+    return bool(_patterns(grammars).header.search(text))
+
+
+def next_header_line(text: str, at: int, grammars: Sequence[Grammar]) -> int | None:
     """Find the line break before the next line that starts with a header."""
-    found = _header_line(grammar.dialect.magic).search(text, at)
+    found = _patterns(grammars).header_line.search(text, at)
     return found.start() if found else None
 
 
-@cache
-def _header(magic: str) -> re.Pattern[str]:
-    return re.compile(f"\ufeff?(?:{re.escape(magic)}|{FINNISH.magic}|{ENGLISH.magic})[0-9]")
+def inner_header(text: str, start: int, end: int, grammars: Sequence[Grammar]) -> int | None:
+    """Find the first header after the one at `start`, and before `end`."""
+    found = _patterns(grammars).header.search(text, start + 1, end)
+    return found.start() if found else None
 
 
-@cache
-def _header_line(magic: str) -> re.Pattern[str]:
-    return re.compile(f"\r?[\r\n][\ufeff \t]*{_header(magic).pattern}")
+def next_record(text: str, start: int, grammars: Sequence[Grammar]) -> int | None:
+    """Find the record after the one at `start`, without relying on that one's sizes.
+
+    It is on the next line that starts with a header, unless something earlier is sure to be one.
+    """
+    line = next_header_line(text, start, grammars)
+    end = len(text) if line is None else line
+    past_own_header = start + DATE_WIDTH
+    inline = _patterns(grammars).record_start.finditer(text, past_own_header, end)
+    found = next((each.start() for each in inline if not _is_quoted(text, each.start())), line)
+
+    end = len(text) if found is None else found
+    for end_mark in re.compile(END).finditer(text, start, end):
+        after = end_of_gap(text, end_mark.end())
+        if starts_record(text, after, grammars) and not _is_quoted(text, end_mark.start()):
+            return after
+    return found
+
+
+def _is_quoted(text: str, at: int) -> bool:
+    """Tell whether `at` is in the data of a comment whose size fits."""
+    for head in frames.heads_that_reach(text, at, "CMT"):
+        if re.compile(f"{USUAL_HEAD}|{END}").match(text, head.end):
+            return True
+    return False

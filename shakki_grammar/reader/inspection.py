@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from .. import frames
-from ..diagnostics import Diagnostic
+from ..diagnostics import Diagnostic, errors_in
 from ..diagnostics.escaping import counted
 from ..syntax import UNKNOWN, Comment, Player
 from . import headers
+from .flood import MAX_FAULTS
 from .partial import Outline, outline
 from .reading import Reading
 
@@ -23,7 +24,7 @@ class Part(NamedTuple):
 
 def parts(reading: Reading) -> Iterator[Part]:
     """Yield the parts of a record in order."""
-    was_only_passed_over = not reading.game and not reading.diagnostics
+    was_only_passed_over = not reading.game and not errors_in(reading.diagnostics)
     if was_only_passed_over:
         return
     text = reading.source.text
@@ -42,8 +43,14 @@ def _parts_of(found: Outline, text: str) -> Iterator[Part]:
     stopped_at_a_bad_field = isinstance(found.fields[-1].value, Diagnostic)
     if found.has_end:
         yield Part(found.stop, frames.END_TAG, 0, "end of the record")
+    elif _is_flooded(found):
+        yield Part(found.stop, "", len(text) - found.stop, "not read: there are too many faults")
     elif not stopped_at_a_bad_field:
         yield _unreadable_rest(text, found.stop)
+
+
+def _is_flooded(found: Outline) -> bool:
+    return sum(isinstance(chunk.value, Diagnostic) for chunk in found.chunks) > MAX_FAULTS
 
 
 def _unreadable_rest(text: str, at: int) -> Part:

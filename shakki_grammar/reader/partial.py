@@ -16,6 +16,7 @@ from ..diagnostics import Diagnostic, Span
 from ..extension import Grammar
 from ..messages import TRUNCATED, explained
 from ..syntax import DATE_WIDTH, ChessFile, Chunk, Date, Dialect
+from .flood import chunk_until_flood
 
 # The checker needs a date even where the record's own is bad, and no rule objects to this one.
 _STAND_IN_DATE = Date(1, 1, 1)
@@ -45,7 +46,7 @@ def outline(text: str, start: int, grammar: Grammar) -> Outline:
     if _is_bad(magic):
         return Outline([magic], [], start, has_end=False)
 
-    chunks = grammar.chunk.many()(text, start + grammar.dialect.chunks_offset)
+    chunks = chunk_until_flood(grammar).many()(text, start + grammar.dialect.chunks_offset)
     has_end = text.startswith(frames.END, chunks.index)
     if not has_end:
         # A bad field may have the wrong length, and then all that follows it is out of step.

@@ -1,6 +1,6 @@
 """`Reading`: what came of reading one record, in any format, and the ways to use one."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, TypeVar
 
 from ..diagnostics import (
@@ -24,6 +24,18 @@ class Edit(NamedTuple):
     span: Span
     new: str
     done: str
+
+
+def edited(text: str, edits: Iterable[Edit]) -> str:
+    """Apply edits, which are in the order of the text."""
+    parts = []
+    kept_from = 0
+    for edit in edits:
+        parts.append(text[kept_from : edit.span.start])
+        parts.append(edit.new)
+        kept_from = edit.span.end
+    parts.append(text[kept_from:])
+    return "".join(parts)
 
 
 class Reading(NamedTuple):

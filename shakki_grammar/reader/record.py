@@ -8,6 +8,7 @@ from ..game import game_of
 from ..messages import TRUNCATED
 from ..syntax import ChessFile
 from . import headers, partial, repair
+from .flood import capped, parse_record
 from .reading import Reading
 
 
@@ -15,34 +16,56 @@ def read_record(source: Source, grammar: Grammar) -> Reading:
     """Read the record that the source starts with. Bad input never raises."""
     text = source.text
     start = headers.record_start(text)
-    result = grammar.record(text, start)
+    result = parse_record(text, start, grammar)
     if result.status:
-        return judge(result.value, source, grammar, source.decoding_warnings())
+        return read_tree(result.value, source, grammar)
 
-    next_record = headers.next_header_line(text, start, grammar)
+    next_record = headers.next_record(text, start, [grammar])
     if next_record:
         # The next record is no part of this one's fault, so we read this one again without it.
         alone = source._replace(text=text[:next_record])
         return read_record(alone, grammar)._replace(source=source)
 
+    undecodable = source.undecodable(len(text))
+    if undecodable:
+        # We do not know what the text is, so there is nothing more to say about it.
+        return Reading(source, source.locate(undecodable), grammar=grammar)
     refusal = diagnostic_of(result, text, TRUNCATED.code)
-    faults = [*partial.all_faults(text, start, grammar, refusal), *source.decoding_warnings()]
-    found = repair.search(text, start, grammar)
-    if found is None:
-        return Reading(source, source.locate(faults), grammar=grammar)
-    # Repair has found the cause, and the other errors are only its echoes.
-    warnings = [fault for fault in faults if fault.severity == "warning"]
-    diagnostics = source.locate([found.diagnostic, *warnings])
-    return Reading(source, diagnostics, grammar=grammar, edits=found.edits)
+    faults = partial.all_faults(text, start, grammar, refusal)
+    return _corrupt(source, grammar, faults, repair.search(text, start, grammar))
 
 
-def judge(
-    tree: ChessFile, source: Source, grammar: Grammar, warnings: tuple[Diagnostic, ...]
-) -> Reading:
-    """Apply the grammar's rules to a tree. `warnings` are those from decoding its source."""
-    found = checker.apply(grammar.rules, tree)
-    if not found and not warnings:
+def read_tree(tree: ChessFile, source: Source, grammar: Grammar) -> Reading:
+    """Apply the rules to the tree that was just parsed from `source`."""
+    faults = checker.apply(grammar.rules, tree)
+    if not faults and not source.guessed:
         return Reading(source, (), game_of(tree, ()), grammar)
-    diagnostics = source.locate([*found, *warnings])
-    game = None if errors_in(found) else game_of(tree, diagnostics)
+    undecodable = source.undecodable(tree.span.end)
+    if undecodable:
+        return Reading(source, source.locate(undecodable), grammar=grammar)
+    if not errors_in(faults):
+        return judged(tree, source, grammar, [*faults, *source.decoding_warnings()])
+
+    # Sizes can lead to END00 by chance, and a name length can be stale on its own.
+    record = tree.source[: tree.span.end]
+    found = repair.search(record, tree.span.start, grammar)
+    is_last = not any(fault.code == "trailing-data" for fault in faults)
+    return _corrupt(source, grammar, faults, found if found and found.edits and is_last else None)
+
+
+def judged(tree: ChessFile, source: Source, grammar: Grammar, faults: list[Diagnostic]) -> Reading:
+    """Give the reading of a tree that has these faults. It has a game if none is an error."""
+    diagnostics = source.locate(capped(faults))
+    game = None if errors_in(faults) else game_of(tree, diagnostics)
     return Reading(source, diagnostics, game, grammar)
+
+
+def _corrupt(
+    source: Source, grammar: Grammar, faults: list[Diagnostic], found: repair.Repair | None
+) -> Reading:
+    if found and found.faults:
+        # Repair has found the causes, and the other errors are only their echoes.
+        warnings = [fault for fault in faults if fault.severity == "warning"]
+        faults = found.faults + warnings
+    diagnostics = source.locate(capped([*faults, *source.decoding_warnings()]))
+    return Reading(source, diagnostics, grammar=grammar, edits=found.edits if found else ())

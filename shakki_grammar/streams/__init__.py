@@ -1,11 +1,12 @@
 """Decoding, looking ahead and atomic writing, for every format. The library's only I/O is here."""
 
-from .atomic import replacing
+from .atomic import Path, is_replaceable, replacing
 from .cursor import Cursor, too_large
-from .decoding import BOM, Readable, known_encoding
-from .opening import Path, opened, write_text
+from .decoding import BOM, known_encoding
+from .inlet import Readable
+from .opening import opened, write_all, write_text
 
 __all__ = [
-    "BOM", "Cursor", "Path", "Readable", "known_encoding", "opened", "replacing", "too_large",
-    "write_text",
+    "BOM", "Cursor", "Path", "Readable", "is_replaceable", "known_encoding", "opened", "replacing",
+    "too_large", "write_all", "write_text",
 ]  # fmt: skip

@@ -1,30 +1,21 @@
 """Turns a stream into text, a block at a time, and finds its encoding on the way.
 
-A byte order mark names the encoding. Without one we take UTF-8, and if the bytes are not that,
-Windows-1252.
+An encoding that is named, or the byte order mark of UTF-16 or UTF-32, holds for the whole stream.
+Otherwise `guessing.py` chooses between UTF-8 and Windows-1252.
 """
 
 import codecs
 from collections.abc import Iterator
 from itertools import chain
-from typing import Protocol
+
+from .guessing import Block, guess
+from .inlet import Inlet
 
 BOM = "\ufeff"
 
 # UTF-32 comes before UTF-16 because its mark starts with UTF-16's.
-_MARKED_ENCODINGS = ("utf-32-le", "utf-32-be", "utf-8", "utf-16-le", "utf-16-be")
+_MARKED_ENCODINGS = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
 _LONGEST_MARK = 4
-_FALLBACK = "cp1252"
-_BLOCK_SIZE = 65_536
-# This many bytes choose between UTF-8 and the fallback, since a stream may have no end to wait for.
-_EVIDENCE = 1_000_000
-
-
-class Readable(Protocol):
-    """An open text or binary stream."""
-
-    def read(self, size: int, /) -> str | bytes:
-        """Give up to `size` characters or bytes, and none at the end."""
 
 
 def known_encoding(name: str) -> str:
@@ -37,63 +28,49 @@ def known_encoding(name: str) -> str:
 class Decoder:
     """The text of a stream, without its byte order mark.
 
-    Once some text has been read, `encoding` and `mark` tell how to write it back.
+    Once some text has been read, `encoding` and `mark` tell how to write it back. The encoding is
+    `None` if it is guessed.
     """
 
-    def __init__(self, stream: Readable, encoding: str | None = None) -> None:
-        self._stream = stream
+    def __init__(self, inlet: Inlet, encoding: str | None = None) -> None:
+        self._inlet = inlet
         self.encoding = None if encoding is None else known_encoding(encoding)
         self.mark = ""
-        self.guessed = False
 
-    def __iter__(self) -> Iterator[str]:
-        """Yield blocks of text. All that can be decoded comes before any `UnicodeError`."""
-        first = self._read()
-        if isinstance(first, str):
-            blocks = self._text_blocks(first)
-        else:
-            blocks = self._decode(self._byte_blocks(first))
-        start = next(filter(None, blocks), "")
-        if start.startswith(BOM):
-            self.mark = BOM
-        yield start.removeprefix(BOM)
-        yield from blocks
+    def __iter__(self) -> Iterator[Block]:
+        """Yield a block for each read. All that can be decoded comes before any `UnicodeError`."""
+        is_first = True
+        for block in self._blocks():
+            if is_first and block.text.startswith(BOM):
+                self.mark = BOM
+                guessed = tuple(span.shifted(-len(BOM)) for span in block.guessed)
+                yield Block(block.text.removeprefix(BOM), guessed)
+            else:
+                yield block
+            is_first = is_first and not block.text
 
     def encode(self, text: str) -> bytes:
-        """Encode text as the stream was encoded."""
-        return text.encode(self.encoding or "utf-8")
+        """Encode text as the stream was encoded. `guessing.as_escapes` prepares guessed text."""
+        return text.encode(self.encoding or "utf-8", "surrogateescape")
 
-    def _read(self) -> str | bytes:
-        block = self._stream.read(_BLOCK_SIZE)
-        if not isinstance(block, str | bytes):
-            raise OSError(f"read() gave {type(block).__name__}, not text or bytes")
-        return block
+    def _blocks(self) -> Iterator[Block]:
+        reads = iter(self._inlet)
+        first = next(reads, "")
+        if isinstance(first, str):
+            yield from (Block(str(text)) for text in chain([first], reads))
+            return
 
-    def _text_blocks(self, block: str | bytes) -> Iterator[str]:
-        while block:
-            yield str(block)
-            block = self._read()
-
-    def _byte_blocks(self, block: str | bytes) -> Iterator[bytes]:
-        while block and isinstance(block, bytes):
-            yield block
-            block = self._read()
-
-    def _decode(self, blocks: Iterator[bytes]) -> Iterator[str]:
-        pending = _extended_to(_LONGEST_MARK, b"", blocks)
-        self.encoding = _encoding_by_mark(pending, self.encoding)
+        later = (data for data in reads if isinstance(data, bytes))
+        while len(first) < _LONGEST_MARK:
+            more = next(later, b"")
+            if not more:
+                break
+            first += more
+        self.encoding = _encoding_by_mark(first, self.encoding)
         if self.encoding is None:
-            # ASCII is the same in UTF-8 and in the fallback, so the choice can wait.
-            while pending.isascii():
-                if not pending:
-                    return
-                yield pending.decode()
-                pending = next(blocks, b"")
-            first = next(index for index, byte in enumerate(pending) if byte > 127)
-            pending = _extended_to(first + _EVIDENCE, pending, blocks)
-            self.guessed = not _is_utf8(pending[first : first + _EVIDENCE])
-            self.encoding = _FALLBACK if self.guessed else "utf-8"
-        yield from _decode_as(self.encoding, chain([pending], blocks))
+            yield from guess(chain([first], later))
+        else:
+            yield from map(Block, _decode_as(self.encoding, chain([first], later)))
 
 
 def _encoding_by_mark(start: bytes, named: str | None) -> str | None:
@@ -107,34 +84,13 @@ def _encoding_by_mark(start: bytes, named: str | None) -> str | None:
     return named
 
 
-def _decode_as(encoding: str, blocks: Iterator[bytes]) -> Iterator[str]:
+def _decode_as(encoding: str, reads: Iterator[bytes]) -> Iterator[str]:
     decoder = codecs.getincrementaldecoder(encoding)()
     try:
-        for block in blocks:
-            yield decoder.decode(block)
+        for data in reads:
+            yield decoder.decode(data)
         yield decoder.decode(b"", final=True)
     except UnicodeDecodeError as error:
         sound_bytes = error.object[: error.start]
         yield sound_bytes.decode(encoding, "replace")
         raise
-
-
-def _extended_to(size: int, start: bytes, blocks: Iterator[bytes]) -> bytes:
-    """Add blocks to `start` until it has `size` bytes, or the blocks run out."""
-    gathered = bytearray(start)
-    while len(gathered) < size:
-        block = next(blocks, b"")
-        if not block:
-            break
-        gathered += block
-    return bytes(gathered)
-
-
-def _is_utf8(sample: bytes) -> bool:
-    # A sample of the full size may end in the middle of a character.
-    is_all_there_is = len(sample) < _EVIDENCE
-    try:
-        codecs.getincrementaldecoder("utf-8")().decode(sample, final=is_all_there_is)
-    except UnicodeDecodeError:
-        return False
-    return True

@@ -1,15 +1,15 @@
 """Lets a function take either a path or an open stream. A caller's stream is never closed."""
 
+import errno
+import io
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import IO, TypeAlias, cast
+from typing import IO, cast
 
-from .atomic import replacing
+from .atomic import Path, replacing
 from .cursor import Cursor
-from .decoding import Readable
-
-Path: TypeAlias = str | os.PathLike[str]
+from .inlet import Readable
 
 
 @contextmanager
@@ -38,4 +38,16 @@ def write_text(text: str, target: Path | IO[str] | IO[bytes]) -> None:
     try:
         cast("IO[str]", target).write(text)
     except TypeError:
-        cast("IO[bytes]", target).write(text.encode())
+        write_all(cast("IO[bytes]", target), text.encode())
+
+
+def write_all(stream: IO[bytes], data: bytes) -> None:
+    """Write all of `data`. An unbuffered stream may take only a part of it at a time."""
+    while data:
+        count: int | None = stream.write(data)
+        if count is None and not issubclass(type(stream), io.RawIOBase):
+            # Many streams that people write themselves take everything, and give no count.
+            return
+        if not count:
+            raise BlockingIOError(errno.EAGAIN, "the stream cannot take all of the text")
+        data = data[count:]

@@ -13,6 +13,8 @@ class Spool(SpooledTemporaryFile[bytes]):
         super().__init__(max_size=_BLOCK_SIZE)
 
     def blocks(self) -> Iterator[bytes]:
-        """Yield all that has been written, a block at a time."""
+        """Yield all that has been written, a block at a time, and then forget it."""
         self.seek(0)
-        return iter(lambda: self.read(_BLOCK_SIZE), b"")
+        yield from iter(lambda: self.read(_BLOCK_SIZE), b"")
+        self.seek(0)
+        self.truncate()

@@ -359,3 +359,10 @@ def test_no_mine_shows_during_play(field, data):
         assert not state.showing & field.mines
         if state.outcome is None:
             state = move(state, data.draw(st.sampled_from(field.around(state.player, 2))))
+
+
+@pytest.mark.parametrize("text", ["J, ,*,\n , ,F,\n", "J, ,*,\n , ,F\n"])
+def test_a_comma_at_the_end_of_a_line_is_named_as_the_cause(text):
+    with pytest.raises(FormatError) as refusal:
+        loads_terrain(text, language="en")
+    assert "a comma at the end of the line" in str(refusal.value)

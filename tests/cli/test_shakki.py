@@ -148,7 +148,8 @@ def test_fix_keeps_every_other_byte(cli, encoding):
     mended = damaged.replace("PLR15", "PLR17").encode(encoding)
     run = cli("fix", file(damaged.encode(encoding)))
     assert run[:2] == (0, mended)
-    assert "note[mended]: changed this PLR chunk's size from 15 to 17\n --> file:3:20\n" in run.err
+    assert "note[mended]: changed this PLR chunk's size from 15 to 17; the player" in run.err
+    assert " --> file:3:20\n" in run.err
     os.chmod("file", 0o604)
     assert cli("fix", "--write", "file")[:2] == (0, b"")
     after = os.stat("file")
@@ -172,7 +173,8 @@ def test_fix_mends_what_it_can_of_a_collection_unless_it_cannot_read_it_all(cli)
     assert Path("file").read_text() == f"{BAD_PIECE}\n{SHORT}"
     for rest in b"\x81", b"SHAKKI1" + b"x" * 1_100_000:
         data = f"{MISCOUNTED}\n".encode() + rest
-        assert (cli("fix", "--write", file(data)).status, Path("file").read_bytes()) == (1, data)
+        run = cli("fix", "--write", "--encoding", "utf-8", file(data))
+        assert (run.status, Path("file").read_bytes()) == (1, data)
 
 
 def test_convert_goes_on_past_a_bad_record_and_says_each_loss_once(cli):
@@ -228,7 +230,10 @@ def test_the_output_never_destroys_anything(cli):
             python(*SHAKKI, "convert", "-", "--to", "fen", "-o", "file", stdin=same).returncode == 2
         )
     for bad in BAD_PIECE.encode(), f"{REMATCH}\n".encode() + b"\x81":
-        assert cli("convert", file(bad, "bad"), "--to", "fen", "-o", "file").status == 1
+        assert (
+            cli("convert", file(bad, "bad"), "--encoding=utf-8", "--to=fen", "-o", "file").status
+            == 1
+        )
     assert cli("convert", file(SHORT * 2, "two"), "--to", "svg", "-o", "file").status == 2
     assert (Path("file").read_text(), sorted(os.listdir())) == (
         SHORT,

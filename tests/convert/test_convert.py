@@ -351,3 +351,21 @@ def test_collections_name_bad_lines_and_go_on():
 def test_a_format_must_be_known():
     with pytest.raises(ValueError, match="choose from"):
         read(START, "svg")
+
+
+@pytest.mark.parametrize("gap", ["", "\ufeff", "\n\ufeff"])
+def test_json_files_may_be_joined(gap):
+    assert read(gap.join([to_json(loads(SHORT))] * 3)) == [PLACEMENT] * 3
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_json_of_the_wrong_shape_is_blamed_at_its_key(indent):
+    text = json.dumps(DOCUMENT, indent=indent).replace('"a1"', '"a9"')
+    found = refusal(from_json, text)
+    assert found.message.startswith("chunks[1].pieces[0].square: ")
+    assert text[found.span.start : found.span.end] == '"a9"'
+
+
+def test_a_warning_about_a_converted_record_is_shown(cli):
+    run = cli("show", "-", "--strict", stdin=json.dumps(DOCUMENT).replace("07-05", "02-31"))
+    assert (run.status, run.err[:22]) == (1, "error[impossible-date]")

@@ -95,7 +95,11 @@ def test_every_day_and_month():
 @pytest.mark.parametrize("char", "\ufeff \t\r\n\x1a\x0c\xa0\0x")
 def test_what_may_surround_a_record(char):
     for text in char + SHORT, SHORT + char:
-        assert matches("file", text) == (not shakki.diagnose(text))
+        try:
+            is_clean = not shakki.loads(text).warnings
+        except shakki.CorruptedChessFileError:
+            is_clean = False
+        assert matches("file", text) == is_clean
 
 
 def bodies_agree(tag, data):
@@ -185,7 +189,7 @@ ABNF = [rules_in(text) for language, text in blocks(PAGE) if language == "abnf"]
 
 
 @pytest.mark.parametrize(
-    ("module", "rules"), list(zip(["grammar.py", "convert/chunks.py"], ABNF, strict=True))
+    ("module", "rules"), list(zip(["grammar.py", "plus_chunks.py"], ABNF, strict=True))
 )
 def test_each_rule_is_quoted_above_the_parser_of_its_name(module, rules):
     source, quoted = quotations_in(module)

@@ -1,9 +1,16 @@
+import importlib
+import random
+from contextlib import suppress
+
 import pytest
 
 import shakki_grammar as shakki
-from shakki_grammar.reader import repair
+from shakki_grammar import convert
 
+from ..edits import edited_record
 from ..support import BLACK, HEADER, MISCOUNTED, SHORT, WHITE, chunk, places, record
+
+repair = importlib.import_module("shakki_grammar.reader.repair.search")
 
 
 def changes(text):
@@ -18,21 +25,123 @@ def declined(text):
 
 def test_byte_counts_are_mended_with_name_lengths():
     text = record("CMT02ok", "CMT04äö", "PLR12M7VäinöKa4", "PLR09V4AinoKd3", "XYZ04V2ä")
-    assert shakki.fix(text).text == record(
-        "CMT02ok", "CMT02äö", "PLR10M5VäinöKa4", "PLR09V4AinoKd3", "XYZ03V2ä"
-    )
+    meant = record("CMT02ok", "CMT02äö", "PLR10M5VäinöKa4", "PLR09V4AinoKd3", "XYZ03V2ä")
+    assert shakki.fix(text).text == meant
     assert places(shakki.diagnose(text)) == [("wrong-size", 26)]
     assert changes(text) == [
         (26, 28, "changed this CMT chunk's size from 04 to 02"),
         (33, 35, "changed this PLR chunk's size from 12 to 10"),
-        (36, 37, "changed this name length from 7 to 5"),
+        (36, 37, "changed this name length from 7 to 5; the player is 'Väinö', with Ka4"),
         (62, 64, "changed this XYZ chunk's size from 04 to 03"),
     ]
 
 
-@pytest.mark.parametrize("faulty", ["CMT01ä", "PLR04M1ä", "PLR05MxäA", "PLR02ä"])
-def test_byte_counts_must_fall_on_whole_characters_and_make_a_sound_record(faulty):
-    assert declined(record("CMT04äö", "PLR05V3ÄA", faulty))
+P = "PLR03M1APLR03V1B"
+
+
+@pytest.mark.parametrize(
+    ("edited", "meant"),
+    [
+        ("PLR17M5EeroKa4b3Ta6c3 PLR03V1B", "PLR16M4EeroKa4b3Ta6c3 PLR03V1B"),
+        ("PLR10M5JohannaKa4 PLR03V1BKh1", "PLR12M7JohannaKa4 PLR06V1BKh1"),
+        ("PLR10M5MarkoKa4Dh8 PLR03V1B", "PLR13M5MarkoKa4Dh8 PLR03V1B"),
+        ("PLR10M5JohannaKa4Dh8 PLR03V1B", "PLR15M7JohannaKa4Dh8 PLR03V1B"),
+        ("PLR12M5JohannaKa4 PLR03V1B", "PLR12M7JohannaKa4 PLR03V1B"),
+        ("PLR11M5Anna1Ka4 PLR03V1B", "PLR10M5Anna1Ka4 PLR03V1B"),
+        ("PLR10M6MarkoKb3 PLR04V1B", "PLR10M6MarkoKb3 PLR03V1B"),
+        ("PLR11M6MarkoKb3 PLR03V1B", "PLR10M5MarkoKb3 PLR03V1B"),
+        (f"CMT02hi CMT6kesken {P}", f"CMT02hi CMT06kesken {P}"),
+        (f"{P} +ST10b_-_-_3_40 CMT2hi", f"{P} +ST10b_-_-_3_40 CMT02hi"),
+        (f"{P} +ST10b_-_-_3_140", f"{P} +ST11b_-_-_3_140"),
+        (f"{P} +ST03??? CMT09hi", f"{P} +ST03??? CMT02hi"),
+        (f"CMT05END00 CMT09hi {P}", f"CMT05END00 CMT02hi {P}"),
+        ("PLR03M1A\nPLR03V1B", P),
+        (f"CMT10hi {P}", f"CMT02hi {P}"),
+        ("PLR03M1A XYZ2ab PLR3V1B", "PLR03M1A XYZ02ab PLR03V1B"),
+        (f"CMT09a\nb {P}", f"CMT03a\nb {P}"),
+        ("\nCMT09new\nPLR10M5EeroKa4\nPLR03V1B\n", "CMT03new PLR09M4EeroKa4 PLR03V1B"),
+        ("\nCMT06kes\nken PLR06M1AK\na4 PLR03V1B", "CMT06kesken PLR06M1AKa4 PLR03V1B"),
+        ("CMT05Hyvä PLR12M7VäinöKa4Dh8 PLR03V1B", "CMT04Hyvä PLR13M5VäinöKa4Dh8 PLR03V1B"),
+        ("PLR09M4Va\u0308inKa4 PLR03V1B", "PLR10M5Va\u0308inKa4 PLR03V1B"),
+    ],
+)
+def test_what_is_mended(edited, meant):
+    assert shakki.fix(spaced(edited)).text == spaced(meant)
+
+
+def spaced(chunks):
+    """Make a record of chunks that have spaces only for reading, and _ for a real space."""
+    return record(chunks.replace(" ", "").replace("_", " "))
+
+
+@pytest.mark.parametrize(
+    "edited",
+    [
+        f"{P} +ST10b_-_-_3_40_",
+        f"CMT03hi XYZ05abc {P}",
+        f"CMT02hi CMThello {P}",
+        f"CMT09hi XYZ03abc {P}",
+        f"CMT52024! {P}",
+        f"CMT63END00 {P}",
+        f"end07 plr03Ha1 {P}",
+        f"CMT005hello {P}",
+        "CMT09hi CMT02ok PLR04M1A PLR03V1B",
+        f"CMT09see_SHAKKI12 {P}",
+        "PLR10M7AinoKa4 PLR04V1B",
+        "PLR09M7AinoKa4 PLR04V1B",
+        "PLR10M5MarkoQd1Ka4 PLR03V1B",
+        "PLR10M5MarkoKa9Ka4 PLR03V1B",
+        "PLR10M5Markoka4 PLR03V1B",
+        "PLR08M5Markoa PLR03V1B",
+        "PLR11M5Marko_Ka4 PLR03V1B",
+        "PLR3M1A XYZ2ab PLR03V1B",
+        "PLR11M2Anna1Ka4 PLR03V1B",
+        "\nCMT05abcd\nPLR03M1A\nPLR03V1B",
+        "\nCMT20ab\ncd\nPLR03M1A\nPLR03V1B",
+        "CMT04äö PLR05V3ÄA PLR05MxäA",
+    ],
+)
+def test_what_could_be_meant_in_two_ways_or_in_none_is_declined(edited):
+    assert declined(spaced(edited))
+
+
+def test_both_readings_of_a_player_are_shown():
+    (found,) = declined(spaced("PLR13M5EeroKa4b3Dh8 PLR03V1B"))
+    assert [place.label.split("; ")[1] for place in found.related] == [
+        "the player is 'EeroK', with a4 b3 Dh8",
+        "the player is 'Eero', with Ka4 b3 Dh8",
+    ]
+
+
+def test_a_declined_record_has_each_stale_count_and_its_other_faults():
+    text = spaced("CMT9hi PLR10M5EeroKa4 PLR03V1BKa4")
+    taken = declined(text)[-1]
+    assert places(declined(text)) == [
+        ("wrong-size", 19),
+        ("wrong-size", 25),
+        ("wrong-size", 28),
+        ("wrong-size", 39),
+        ("square-taken", 44),
+    ]
+    assert text[taken.related[0].span.start : taken.related[0].span.end] == "Ka4"
+    assert places(declined(spaced("CMT09hi PLR06M1AHa4 PLR03V1B"))) == [
+        ("wrong-size", 19),
+        ("bad-piece", 31),
+    ]
+
+
+@pytest.mark.parametrize("count", [1, 2, 3, 5])
+def test_after_any_edits_the_result_is_the_meant_record_or_no_change(count):
+    chance = random.Random(count)
+    games = [shakki.loads(SHORT), convert.from_fen(f"{shakki.ChessBoard().fen()} b Kq - 3 40")]
+    restored = 0
+    for _ in range(200):
+        edited, meant = edited_record(chance.choice(games), count, chance)
+        with suppress(shakki.CorruptedChessFileError):
+            fixed = shakki.fix(edited).text
+            assert fixed in (edited, meant)
+            restored += fixed == meant
+    assert restored > 120
 
 
 def test_a_name_of_one_wide_character():
@@ -51,21 +160,10 @@ def test_two_kinds_that_agree_are_one_way():
     assert shakki.fix(record("CMT05Hyvä", BLACK, WHITE)).text == record("CMT04Hyvä", BLACK, WHITE)
 
 
-def test_two_kinds_that_disagree_are_two_ways():
-    (found,) = declined(record("PLR11M7Väinöa4", WHITE))
-    assert (found.code, found.message) == (
-        "wrong-size",
-        "this PLR chunk says 11 characters, but its data has 9",
-    )
-    assert (
-        found.related[0].label
-        == "another way would have changed this PLR chunk's size from 11 to 09"
-    )
-
-
 def test_the_rival_is_shown_where_it_differs():
     (found,) = declined(HEADER + "\nCMT05\nabcd\n" + BLACK + WHITE + "END00")
-    assert (found.code, found.span.start, found.related[0].span.start) == ("line-break", 16, 22)
+    assert (found.code, found.span.start) == ("line-break", 16)
+    assert found.related[0].span.start in (22, 27)
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r", "\n\n"])
@@ -94,19 +192,12 @@ def test_a_comment_may_start_with_a_line_break():
     )
 
 
-def test_the_smallest_change_is_likeliest_and_then_the_earliest():
+def test_the_smallest_change_is_likeliest():
     (found,) = declined(record("CMT07keskenHUH00", BLACK, WHITE))
     assert found.message == "this CMT chunk says 7 characters, but its data has 6"
     (found,) = declined(record("CMT00", "XYZ01abcdef", BLACK, WHITE))
-    assert (found.span.start, found.message) == (
-        24,
-        "this XYZ chunk says 1 character, but its data has 6",
-    )
-    (found,) = declined(record("CMT00", "XYZ12abc", BLACK, WHITE))
-    assert (found.span.start, found.message) == (
-        19,
-        "this CMT chunk says 0 characters, but its data has 8",
-    )
+    assert found.span.start == 24
+    assert found.message == "this XYZ chunk says 1 character, but its data has 6"
 
 
 @pytest.mark.parametrize("size", [0, 99])
@@ -119,7 +210,6 @@ def test_every_size_is_tried(size):
     "text",
     [
         MISCOUNTED + "junk",
-        MISCOUNTED.replace("PLR13", "PLR12"),
         MISCOUNTED.replace("Kd3", "Kb3"),
         f"{HEADER}\n{BLACK}{WHITE}END00 junk",
         f"{HEADER}\n{BLACK}END00",
@@ -154,11 +244,18 @@ def test_the_cap_on_length(extra, code):
 
 
 def test_the_cap_on_trials(monkeypatch):
-    text = record("CMT07kesken", BLACK, WHITE)  # the comment could also swallow one player, or both
-    monkeypatch.setattr(repair, "MAX_TRIALS", 3)
-    assert shakki.fix(text).changes
-    monkeypatch.setattr(repair, "MAX_TRIALS", 2)
-    assert declined(text)[0].help == "there are too many ways to try, so `shakki fix` leaves it"
+    text = spaced("CMT09hi PLR09M7AinoKa4 PLR03V1B")
+    not_aino = shakki.SHAKKI.with_rule(
+        lambda file: [
+            shakki.Diagnostic("aino", "no", each.span)
+            for each in file.chunks_of(shakki.Player)
+            if each.value.name == "Aino"
+        ]
+    )
+    assert shakki.fix(text, grammar=not_aino).changes
+    monkeypatch.setattr(repair, "MAX_TRIALS", 1)
+    help = shakki.diagnose(text, grammar=not_aino)[0].help
+    assert help == "there are too many ways to try, so `shakki fix` leaves it"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])

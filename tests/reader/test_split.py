@@ -173,3 +173,71 @@ def test_a_collection_is_never_held_whole():
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert (count, peak < len(data) / 3) == (1500, True)
+
+
+GERMAN = shakki.Grammar.of(shakki.Dialect("SCHACH", 2, *"WSKDTLS"))
+
+
+@pytest.mark.parametrize("gap", ["", "\n", "\ufeff", "\n\ufeff", "\ufeff\n\ufeff"])
+@pytest.mark.parametrize(
+    "bad",
+    [
+        BAD_PIECE,
+        MISCOUNTED,
+        SHORT[:-10],
+        SHORT[:-5],
+        HEADER + "CMT09ab",
+        SHORT.replace("SHAKKI", "SHOKKI"),
+        SHORT.replace("SHAKKI", "shakki"),
+        SHORT.replace("I12", "Ixx"),
+    ],
+)
+def test_one_bad_record_costs_only_itself(bad, gap):
+    found = read(gap.join([SHORT, bad, SHORT, MISCOUNTED, bad, bad, SHORT]))
+    assert [each == "Marko" for each in found] == [True, False, True, False, False, False, True]
+
+
+def test_a_repair_never_swallows_the_next_record():
+    first = record(BLACK, WHITE, "CMT03hi")
+    assert shakki.fix(first + SHORT).text == first.replace("CMT03", "CMT02") + SHORT
+
+
+def test_records_of_a_users_dialect_are_found_among_the_others(cli, monkeypatch):
+    german = shakki.dumps(shakki.loads(SHORT), grammar=GERMAN)
+    text = "".join([SHORT[:-10], german, german[:-10], german, SHORT])
+    run = cli("convert", "-", "--to", "fen", "--grammar", f"{__name__}:GERMAN", stdin=text)
+    assert (run.status, run.out.count("\n"), run.err.count("error[")) == (1, 3, 2)
+
+
+@pytest.mark.parametrize("gap", [b"", b"\n", b"\n\xef\xbb\xbf"])
+def test_utf_8_and_windows_1252_may_be_mixed(gap):
+    sound = SHORT.replace("Marko", "Väinö")
+    stale = sound.replace("PLR17", "PLR15")
+    data = sound.encode("cp1252") + gap + sound.encode() + b"\n" + stale.encode("cp1252")
+    fixed, (note,) = shakki.fix(data)
+    assert fixed == data.replace(b"PLR15", b"PLR17")
+    assert "Windows-1252" in note.help
+    assert read(io.BytesIO(fixed)) == ["Väinö"] * 3
+
+
+@pytest.mark.parametrize("byte", [b"\x81", b"\x8d", b"\x8f", b"\x90", b"\x9d"])
+def test_a_byte_that_is_not_text_spoils_one_record(byte, cli):
+    spoiled = SHORT.encode().replace(b"M", byte, 2)
+    data = b"\n".join([SHORT.encode(), spoiled, MISCOUNTED.encode()])
+    assert read(io.BytesIO(data)) == ["Marko", ("bad-encoding", 2), ("wrong-size", 3)]
+    assert cli("fix", "-", stdin=data)[:2] == (1, data.replace(b"PLR15", b"PLR17"))
+
+
+@pytest.mark.parametrize("count", [150, 190_000])
+def test_a_flood_of_faults_is_cut_short(count, cli):
+    text = f"{record('PLR00' * count)}\n{SHORT}"
+    found = shakki.diagnose(text)
+    assert (len(found), found[-1].code) == (101, "too-many-faults")
+    assert read(text) == [("bad-color", 1), "Marko"]
+    assert "not read: there are too many faults" in cli("inspect", "-", stdin=text).out
+
+
+def test_a_flood_of_warnings_does_not_cost_the_game():
+    warning = shakki.Diagnostic("odd", "odd", shakki.Span(0, 0), "warning")
+    game = shakki.loads(SHORT, grammar=shakki.SHAKKI.with_rule(lambda file: [warning] * 200))
+    assert (len(game.warnings), game.warnings[-1].code) == (101, "too-many-faults")

@@ -1,0 +1,53 @@
+"""Cuts a flood of faults short. Explaining each of 200,000 would take long, and help nobody."""
+
+from __future__ import annotations
+
+from .. import grammar as rules
+from ..combinators import Parser, Result
+from ..diagnostics import Diagnostic, Span, errors_in
+from ..extension import Grammar
+from ..messages import explained
+from ..syntax import ChessFile, Chunk
+
+MAX_FAULTS = 100
+"""The most diagnostics that one record gets."""
+
+# A text up to this long cannot have enough faults to be slow, so we need not count them.
+_SHORT = 32_768
+
+
+def parse_record(text: str, start: int, grammar: Grammar) -> Result[ChessFile]:
+    """Parse the record at `start`. In a long one, give up once there are too many faults."""
+    if len(text) <= _SHORT:
+        return grammar.record(text, start)
+    record = rules.record(grammar.dialect, chunk_until_flood(grammar))
+    return explained(record, grammar.dialect)(text, start)
+
+
+def chunk_until_flood(grammar: Grammar) -> Parser[Chunk[object]]:
+    """Give a parser of chunks, for one use, that fails after more than `MAX_FAULTS` bad ones."""
+    faults = 0
+
+    def parse(text: str, index: int) -> Result[Chunk[object]]:
+        nonlocal faults
+        if faults > MAX_FAULTS:
+            return Result.failure(index, "fewer faults")
+        result = grammar.chunk(text, index)
+        if result.status and isinstance(result.value.value, Diagnostic):
+            faults += 1
+        return result
+
+    return Parser(parse)
+
+
+def capped(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
+    """Keep the first `MAX_FAULTS` diagnostics, and add one that says so if there were more."""
+    if len(diagnostics) <= MAX_FAULTS:
+        return diagnostics
+    in_order = sorted(diagnostics, key=lambda diagnostic: diagnostic.span.start)
+    kept, left_out = in_order[:MAX_FAULTS], in_order[MAX_FAULTS:]
+    message = f"this record has more than {MAX_FAULTS} faults, and the rest are left out"
+    at = left_out[0].span.start
+    if errors_in(left_out):
+        return [*kept, Diagnostic("too-many-faults", message, Span(at, at))]
+    return [*kept, Diagnostic("too-many-faults", message, Span(at, at), "warning")]

@@ -1,0 +1,143 @@
+"""Turns a way to read a record into edits, and into diagnostics that say what is stale."""
+
+import unicodedata
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from ...diagnostics import Diagnostic, Span, quoted
+from ...diagnostics.escaping import counted
+from ...frames import size_text
+from ...hints import decomposed
+from ...messages import LINE_BREAK
+from ...syntax import NAME_START
+from ..reading import Edit
+from .page import Page, without_breaks
+from .recount import Cut, byte_count
+
+PLAYER_IS = "the player is"
+
+
+class Way(NamedTuple):
+    """One way to read a whole record: a cut for each chunk, and the line breaks around them."""
+
+    page: Page
+    cuts: tuple[Cut, ...]
+    unfolding: tuple[Edit, ...]
+
+    @property
+    def doubt(self) -> tuple[int, int]:
+        """How much this way changes. The way that changes least is the likeliest."""
+        resized = [cut for cut in self.cuts if cut.is_resized]
+        return len(resized), sum(abs(len(cut.data) - cut.head.size) for cut in resized)
+
+    def edits(self) -> tuple[Edit, ...]:
+        """List the edits in the order of the text."""
+        edits = list(self.unfolding)
+        for cut in self.cuts:
+            edits += self._edits_of(cut)
+        return tuple(sorted(edits, key=lambda edit: edit.span.start))
+
+    def _edits_of(self, cut: Cut) -> list[Edit]:
+        edits = list(cut.unfolding)
+        head = cut.head
+        reading = f"; {_player_in_words(cut.data)}" if head.tag == "PLR" else ""
+        if cut.is_resized:
+            span = self._size_span(cut)
+            old = without_breaks(self.page.raw[span.start : span.end])
+            new = size_text(len(cut.data))
+            done = f"changed this {head.tag} chunk's size from {old} to {new}"
+            # A line break between the digits goes with them.
+            edits = [edit for edit in edits if not span.start < edit.span.start < span.end]
+            edits.append(Edit(span, new, done if cut.name_length else done + reading))
+        if cut.name_length:
+            span = self._name_length_span(cut)
+            done = f"changed this name length from {self.page.raw[span.start]} to {cut.name_length}"
+            edits.append(Edit(span, str(cut.name_length), done + reading))
+        return edits
+
+    def faults(self, *, with_names: bool) -> list[Diagnostic]:
+        """Report each stale size, and the first stray line break. Each help says what to do."""
+        faults = []
+        for cut in self.cuts:
+            if cut.is_resized:
+                faults.append(self._wrong_size(cut))
+            if cut.name_length and with_names:
+                faults.append(self._wrong_name_length(cut))
+        breaks = [edit for edit in self.edits() if not edit.new]
+        if breaks:
+            help = "a record has no line breaks between its fields"
+            faults.append(
+                Diagnostic(LINE_BREAK.code, LINE_BREAK.sentence, breaks[0].span, help=help)
+            )
+        return sorted(faults, key=lambda fault: fault.span.start)
+
+    @property
+    def counts_bytes(self) -> bool:
+        """Whether every size that is wrong is right in bytes, which makes them one mistake."""
+        return all(_counts_bytes(cut) for cut in self.cuts if cut.is_resized)
+
+    def _wrong_size(self, cut: Cut) -> Diagnostic:
+        head = cut.head
+        size = len(cut.data)
+        said = counted(head.size, "character")
+        message = f"this {head.tag} chunk says {said}, but its data has {size}"
+        help = f"change the size to {size_text(size)}"
+        if cut.name_length:
+            help += f", and the name length to {cut.name_length}"
+        if head.size == size:
+            message = f"this {head.tag} chunk's size does not have {len(size_text(0))} digits"
+        elif len(unicodedata.normalize("NFC", cut.data)) == head.size:
+            help = f"{decomposed(cut.data)}; {help}"
+        elif _counts_bytes(cut):
+            help = "sizes count characters, not UTF-8 bytes"
+        return Diagnostic("wrong-size", message, self._size_span(cut), help=help)
+
+    def _wrong_name_length(self, cut: Cut) -> Diagnostic:
+        span = self._name_length_span(cut)
+        name, _ = _name_and_pieces(cut.data)
+        said = self.page.raw[span.start]
+        message = f"this name length says {said}, but {quoted(name)} has {len(name)}"
+        return Diagnostic("wrong-size", message, span, help=f"change it to {len(name)}")
+
+    def _size_span(self, cut: Cut) -> Span:
+        flat = cut.head.size_span
+        return self.page.span(flat.start, flat.end)
+
+    def _name_length_span(self, cut: Cut) -> Span:
+        name_start = cut.head.data_start + NAME_START
+        return self.page.span(name_start - 1, name_start)
+
+
+def _counts_bytes(cut: Cut) -> bool:
+    return cut.head.is_regular and byte_count(cut.data) == cut.head.size
+
+
+def _name_and_pieces(data: str) -> tuple[str, str]:
+    name_end = NAME_START + int(data[NAME_START - 1])
+    return data[NAME_START:name_end], data[name_end:]
+
+
+def _player_in_words(data: str) -> str:
+    """Say how a player was read, since a name that ends like a piece can be misread."""
+    if not data[NAME_START - 1 : NAME_START].isdecimal():
+        return "the player cannot be read"
+    name, pieces = _name_and_pieces(data)
+    return f"{PLAYER_IS} {quoted(name)}, with {' '.join(_split(pieces)) or 'no pieces'}"
+
+
+def _split(pieces: str) -> Iterator[str]:
+    piece = ""
+    for character in pieces:
+        piece += character
+        if character.isdigit():
+            yield piece
+            piece = ""
+
+
+def original_offset(offset: int, edits: Iterable[Edit]) -> int:
+    """Turn an offset in an edited text into one in the text as it was."""
+    for edit in edits:
+        if edit.span.start + len(edit.new) > offset:
+            break
+        offset += edit.span.end - edit.span.start - len(edit.new)
+    return offset

@@ -1,0 +1,169 @@
+"""The commands among real pipes, terminals, descriptors and signals."""
+
+import errno
+import io
+import os
+import select
+import signal
+import subprocess
+import sys
+
+import pytest
+
+import shakki_grammar as shakki
+from shakki_grammar import convert
+from shakki_grammar.cli.shakki import main
+
+from ..support import BAD_PIECE, MISCOUNTED, PLACEMENT, SHORT, environment, in_terminal, python
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files and signals")
+
+SHAKKI = ("-m", "shakki_grammar")
+FEN = f"{PLACEMENT} w - - 0 1"
+
+
+@pytest.fixture
+def path(tmp_path):
+    (tmp_path / "file").write_text(MISCOUNTED)
+    return tmp_path / "file"
+
+
+def test_a_file_is_written_even_if_nobody_reads_the_notes(path):
+    reader, writer = os.pipe()
+    os.close(reader)
+    run = python(*SHAKKI, "fix", "--write", path, stdout=writer, stderr=writer)
+    assert (run.returncode, path.read_text()) == (0, SHORT)
+    out = path.with_name("out")
+    run = python(*SHAKKI, "convert", path, "--to", "fen", "-o", out, stderr=writer)
+    assert (run.returncode, out.read_text()) == (0, f"{FEN}\n")
+    os.close(writer)
+
+
+def test_write_refuses_a_pipe():
+    run = python(*SHAKKI, "fix", "--write", "/dev/stdin", input=MISCOUNTED.encode())
+    assert (run.returncode, b"regular file" in run.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("name", ["/dev/stdout", "/dev/fd/1"])
+def test_a_descriptor_is_written_through(path, name):
+    with path.open("a") as log:
+        python(*SHAKKI, "convert", "-", "--to", "fen", "-o", name, input=SHORT.encode(), stdout=log)
+    assert path.read_text() == f"{MISCOUNTED}{FEN}\n"
+
+
+def test_a_command_does_not_feed_on_itself(path):
+    path.write_text(SHORT)
+    with path.open("a") as same:
+        run = python(*SHAKKI, "convert", path, "--to", "shakki", stdout=same)
+    assert (run.returncode, path.read_text()) == (2, SHORT)
+
+
+def test_a_folder_is_not_a_file(cli):
+    assert cli("convert", "-", "--to", "fen", "-o", "new/", stdin=SHORT).status == 2
+    assert os.listdir() == []
+
+
+def test_the_group_is_kept_where_the_owner_cannot_be(path, monkeypatch):
+    changes = []
+
+    def chown(name, owner, group):
+        if owner != -1:
+            raise PermissionError
+        changes.append(group)
+
+    monkeypatch.setattr(os, "chown", chown)
+    shakki.dump(shakki.loads(SHORT), path)
+    assert changes == [path.stat().st_gid]
+
+
+def test_split_hard_links_are_told(path, cli):
+    os.link(path, "other")
+    assert "other hard links keep the old content" in cli("fix", "--write", path).err
+    os.link(path, "third")
+    with pytest.warns(UserWarning, match="hard links"):
+        shakki.dump(shakki.loads(SHORT), path)
+
+
+def test_extended_attributes_are_kept_or_their_loss_is_told(path, cli, monkeypatch):
+    try:
+        os.setxattr(path, "user.origin", b"club")
+    except (OSError, AttributeError):
+        pytest.skip("this file system has no extended attributes")
+    shakki.dump(shakki.loads(SHORT), path)
+    assert os.getxattr(path, "user.origin") == b"club"
+    path.write_text(MISCOUNTED)
+    monkeypatch.setattr(os, "setxattr", lambda *_: os.stat("absent"))
+    assert "has lost extended attributes" in cli("fix", "--write", path).err
+
+
+def test_sigterm_leaves_no_draft(path):
+    code = f"""if True:
+        import os, signal, shakki_grammar as shakki
+        os.fsync = lambda _: os.kill(os.getpid(), signal.SIGTERM)
+        shakki.dump(shakki.loads({SHORT!r}), "file")"""
+    assert python("-c", code, cwd=path.parent).returncode == -signal.SIGTERM
+    assert (os.listdir(path.parent), path.read_text()) == (["file"], MISCOUNTED)
+
+
+def test_a_short_write_is_finished():
+    class Slow(io.RawIOBase):
+        taken = b""
+
+        def write(self, data):
+            self.taken += bytes(data[:7])
+            return len(data[:7])
+
+    stream = Slow()
+    shakki.dump(shakki.loads(SHORT), stream)
+    assert stream.taken == SHORT.encode()
+
+
+def test_a_closed_pipe_is_quiet_as_windows_reports_it(monkeypatch, capsys):
+    class Closed(io.StringIO):
+        def write(self, text):
+            raise OSError(errno.EINVAL, "Invalid argument")
+
+    monkeypatch.setattr(sys, "stdout", Closed())
+    assert (main(["board", "chess"]), capsys.readouterr().err) == (0, "")
+
+
+def answers(arguments, pieces):
+    """Send each piece down a pipe that stays open, and wait for the words that answer it."""
+    command = [sys.executable, *SHAKKI, *arguments.split(), "-"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with subprocess.Popen(command, env=environment(), bufsize=0, **pipes) as process:
+        for piece, expected in pieces:
+            process.stdin.write(piece if isinstance(piece, bytes) else piece.encode())
+            output = b""
+            while expected.encode() not in output:
+                assert select.select([process.stdout], [], [], 30)[0], (expected, output)
+                more = process.stdout.read(65536)
+                assert more, (expected, output)
+                output += more
+        process.stdin.close()
+        process.stdout.read()
+    return process.returncode
+
+
+NAMED = SHORT.replace("Lauri", "Väinö")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "pieces", "status"),
+    [
+        ("show", [(NAMED, "Väinö"), (f"\n{NAMED}\n".encode("cp1252"), "White:   Väinö")], 0),
+        ("check", [(f"{BAD_PIECE}\n", "bad-piece"), (f"{MISCOUNTED}\n", "<stdin>:2:20")], 1),
+        ("show", [(SHORT, "Marko"), (" junk\nmore\n", "trailing-data"), (SHORT, "Marko")], 0),
+        ("fix", [(f"{MISCOUNTED}\n", SHORT), (f"{NAMED}\n", NAMED)], 0),
+        ("convert --to shakki", [(f"{FEN}\n", "END00")] * 2, 0),
+        ("convert --to fen", [(convert.to_json(shakki.loads(NAMED)) + "\n", FEN)] * 2, 0),
+        ("convert --to fen", [('[Event "?"]\n\n1. e4 *\n', "4P3")] * 2, 0),
+    ],
+)
+def test_a_record_that_has_arrived_is_answered_at_once(arguments, pieces, status):
+    assert answers(arguments, pieces) == status
+
+
+def test_one_ctrl_d_ends_the_input():
+    status, output = in_terminal(*SHAKKI, "show", "-", typed=f"{NAMED}\n\x04".encode())
+    assert (status, "Väinö" in output) == (0, True)

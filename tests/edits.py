@@ -1,0 +1,87 @@
+"""Edits a record as people do: the text changes, and the counts stay as they were."""
+
+import re
+import string
+from dataclasses import dataclass
+
+from shakki_grammar.pieces import SQUARES
+
+from .support import HEADER
+
+NAMES = """A Al Bo Eve Ian Eero Aino Marko Lauri Väinö Magnus Johanna Kristian Aleksandr McDonald JJ
+    R2D2 Player1 DeLuca Team42 X Anna-Liis Kd3x Bot3000 Hämäläine Lea Dan""".split()
+WORDS = """a to move wins kesken huono Laurin peli White BLACK mate in 3 12 2001 1-0 Kd3 e4! Rf1?
+    ELO 2100 FIDE2024 the END hyvä No.7 ... round 05 game12 (draw) 14:30 CMT""".split()
+
+
+@dataclass
+class Part:
+    """A chunk as it now reads, with the counts that it had."""
+
+    tag: str
+    size: int
+    text: str
+    name: str = ""
+    name_length: int = 0
+    pieces: tuple[str, ...] = ()
+
+    def written(self, recounted):
+        data = self.text
+        if self.tag == "PLR":
+            length = len(self.name) if recounted else self.name_length
+            data = f"{self.text}{length}{self.name}{''.join(self.pieces)}"
+        return f"{self.tag}{len(data) if recounted else self.size:02}{data}"
+
+
+def comment(chance):
+    return " ".join(chance.choices(WORDS, k=chance.randint(0, 14)))[:99]
+
+
+def parts_of(game, chance):
+    """Take a game apart, with new names, a comment, perhaps an unknown chunk, and in any order."""
+    parts = []
+    for chunk in game.tree.chunks:
+        if chunk.tag == "PLR":
+            name = chance.choice(NAMES)
+            pieces = re.findall("[A-Z]?[a-h][1-8]", chunk.data[2 + len(chunk.value.name) :])
+            size = 2 + len(name) + len("".join(pieces))
+            parts.append(Part("PLR", size, chunk.data[0], name, len(name), tuple(pieces)))
+        else:
+            parts.append(Part(chunk.tag, len(chunk.data), chunk.data))
+    text = comment(chance)
+    parts.append(Part("CMT", len(text), text))
+    if chance.random() < 0.25:
+        text = "".join(
+            chance.choices(string.ascii_letters + string.digits, k=chance.randint(0, 20))
+        )
+        parts.append(Part(chance.choice(["XYZ", "CLK", "EVT"]), len(text), text))
+    chance.shuffle(parts)
+    return parts
+
+
+def edit(parts, chance):
+    players = [part for part in parts if part.tag == "PLR"]
+    player = chance.choice(players)
+    kind = chance.choice(["rename", "pieces", "comment"])
+    if kind == "rename":
+        player.name = chance.choice(NAMES)
+    elif kind == "comment":
+        next(part for part in parts if part.tag == "CMT").text = comment(chance)
+    elif chance.random() < 0.5 and player.pieces:
+        at = chance.randrange(len(player.pieces))
+        player.pieces = player.pieces[:at] + player.pieces[at + 1 :]
+    else:
+        free = sorted(SQUARES - {piece[-2:] for each in players for piece in each.pieces})
+        square = chance.choice(free)
+        letter = chance.choice("DTLR" if square[1] in "18" else ["D", "T", "L", "R", "", ""])
+        at = chance.randint(0, len(player.pieces))
+        player.pieces = (*player.pieces[:at], letter + square, *player.pieces[at:])
+
+
+def edited_record(game, count, chance):
+    """Give a record after `count` edits, and the record that its editor meant."""
+    parts = parts_of(game, chance)
+    for _ in range(count):
+        edit(parts, chance)
+    stale, meant = ("".join(part.written(flag) for part in parts) for flag in (False, True))
+    return f"{HEADER}{stale}END00", f"{HEADER}{meant}END00"
