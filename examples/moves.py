@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from shakki_grammar import SHAKKI, ChessFile, ChunkType, Diagnostic, Player, Span
+from shakki_grammar import SHAKKI, ChessFile, ChunkType, Diagnostic, Player
 from shakki_grammar.combinators import coded, regex, seq, string
 
 
@@ -28,9 +28,16 @@ square = coded(
 move = seq(square, square).combine(Move)
 moves = move.sep_by(string(","), min=1).map(tuple).map(Moves)
 
-MOVES = ChunkType(
-    "MOV", Moves, moves, write=lambda line: ",".join(m.origin + m.target for m in line.moves)
-)
+
+def write(line: Moves) -> str:
+    return ",".join(move.origin + move.target for move in line.moves)
+
+
+def describe(line: Moves) -> str:
+    return f"{len(line.moves)} moves, from {line.moves[0].origin} to {line.moves[-1].target}"
+
+
+MOVES = ChunkType("MOV", Moves, moves, write, describe=describe, long=True)
 
 
 def every_move_has_a_piece(file: ChessFile) -> Iterator[Diagnostic]:
@@ -41,10 +48,9 @@ def every_move_has_a_piece(file: ChessFile) -> Iterator[Diagnostic]:
         occupied = {square for player in players for square in player.value.pieces}
         for number, step in enumerate(chunk.value.moves):
             if step.origin not in occupied:
-                start = chunk.data_span.start + len("e2e4,") * number
-                yield Diagnostic(
-                    "empty-origin", f"there is no piece on {step.origin}", Span(start, start + 2)
-                )
+                start = len("e2e4,") * number
+                span = file.span_in(chunk, start, start + 2)
+                yield Diagnostic("empty-origin", f"there is no piece on {step.origin}", span)
                 break
             occupied = occupied - {step.origin} | {step.target}
 

@@ -4,7 +4,7 @@ To see how it works, start with `grammar.py`, which is the format. `syntax.py` h
 the grammar gives, `checker.py` has the rules, and `api.py` has `load` and `dump`.
 """
 
-from .api import check, diagnose, dump, dumps, iter_load, load, loads, parse
+from .api import check, diagnose, dump, dump_all, dumps, iter_load, load, loads, parse
 from .boards import Board, ChessBoard, DraughtsBoard
 from .checker import Rule
 from .diagnostics import (
@@ -28,6 +28,6 @@ __all__ = [
     "CHESS", "SHAKKI", "UNKNOWN", "Board", "ChessBoard", "ChessFile", "Chunk", "ChunkType", "Color",
     "Comment", "CorruptedChessFileError", "Date", "Diagnostic", "Dialect", "DraughtsBoard", "Fixed",
     "FormatError", "Game", "Grammar", "Kind", "Location", "Piece", "Player", "Related", "Rule",
-    "Span", "Square", "UnwritableError", "check", "create_piece", "diagnose", "dump", "dumps",
-    "fix", "iter_load", "load", "loads", "parse",
+    "Span", "Square", "UnwritableError", "check", "create_piece", "diagnose", "dump",
+    "dump_all", "dumps", "fix", "iter_load", "load", "loads", "parse",
 ]  # fmt: skip

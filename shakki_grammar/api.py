@@ -3,21 +3,23 @@
 Each takes text, a stream or a path, and hands it to the reader or the writer.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import IO
 
 from . import checker
 from .combinators.failures import diagnostic_of
 from .diagnostics import CorruptedChessFileError, Diagnostic, Source, strictly
-from .extension import SHAKKI, Grammar
-from .game import Game, translate
+from .extension import SHAKKI, Grammar, require_grammar
+from .game import Game, require_game, translate
 from .grammar import file
 from .messages import TRUNCATED
+from .mistakes import require
+from .reader.hand_built import as_written
 from .reader.reading import Reading, game_or_raise, games_of
 from .reader.record import judged, read_record
 from .reader.split import first_record, read_collection
-from .streams import BOM, Cursor, Path, Readable, opened, write_text
+from .streams import BOM, Cursor, Path, Readable, opened, write_texts
 from .syntax import MAX_RECORD, ChessFile
 from .writer import write_record
 
@@ -48,6 +50,7 @@ def load(
     grammar: Grammar = SHAKKI,
 ) -> Game:
     """Read the first record of a file, or of an open text or binary stream, as `loads` does."""
+    require_grammar(grammar)
     with opened(source, encoding) as cursor:
         reading = read_record(first_record(cursor, grammar), grammar)
     return game_or_raise(reading, strict)
@@ -65,6 +68,7 @@ def iter_load(
 
     A corrupt record raises. With `on_error`, its error goes there instead, and reading goes on.
     """
+    require_grammar(grammar)
     with opened(source, encoding) as cursor:
         readings = read_collection(cursor, [grammar])
         if strict:
@@ -91,9 +95,17 @@ def parse(
 
 
 def check(tree: ChessFile, *, strict: bool = False, grammar: Grammar = SHAKKI) -> Game:
-    """Give the game of a tree that keeps the rules, or raise `CorruptedChessFileError`."""
-    faults = [*checker.apply(grammar.rules, tree), *tree.warnings]
-    return game_or_raise(judged(tree, Source(tree.source), grammar, faults), strict)
+    """Give the game of a tree that keeps the rules, or raise `CorruptedChessFileError`.
+
+    A tree that was built by hand must also be one that can be written and read back.
+    """
+    require(tree, ChessFile, "a ChessFile from parse")
+    require_grammar(grammar)
+    written = as_written(tree, grammar)
+    faults = checker.apply(grammar.rules, written)
+    if written is tree:
+        faults += tree.warnings
+    return game_or_raise(judged(written, Source(written.source), grammar, faults), strict)
 
 
 def diagnose(
@@ -104,6 +116,7 @@ def diagnose(
     grammar: Grammar = SHAKKI,
 ) -> list[Diagnostic]:
     """List every error and warning of every record in `text`, in order. Bad input never raises."""
+    require_grammar(grammar)
     diagnostics: list[Diagnostic] = []
     try:
         for reading in read_collection(Cursor(text, encoding), [grammar]):
@@ -115,17 +128,28 @@ def diagnose(
 
 def dumps(game: Game, *, grammar: Grammar | None = None) -> str:
     """Write the game's record, in its own dialect or in that of `grammar`."""
-    if grammar:
+    require_game(game)
+    if grammar is not None:
+        require_grammar(grammar)
         game = translate(game, grammar.dialect)
     return write_record(game.tree)
 
 
 def dump(game: Game, target: Path | IO[str] | IO[bytes], *, grammar: Grammar | None = None) -> None:
     """Write the game's record as UTF-8. A path is replaced atomically, and a stream stays open."""
-    write_text(dumps(game, grammar=grammar), target)
+    write_texts([dumps(game, grammar=grammar)], target)
+
+
+def dump_all(
+    games: Iterable[Game], target: Path | IO[str] | IO[bytes], *, grammar: Grammar | None = None
+) -> None:
+    """Write a collection, one record a line, in constant memory. The target is as for `dump`."""
+    require(games, Iterable, "a list or an iterator of games (dump writes one)")
+    write_texts((f"{dumps(game, grammar=grammar)}\n" for game in games), target)
 
 
 def _source_of(text: str | bytes, encoding: str | None, grammar: Grammar) -> Source:
+    require_grammar(grammar)
     if isinstance(text, str) and len(text) <= MAX_RECORD:
         # There is nothing to decode, and no limit to watch.
         return Source(text.removeprefix(BOM))

@@ -7,6 +7,7 @@ from . import hints
 from .diagnostics import Diagnostic, Related, Span, quoted
 from .frames import END
 from .grammar import AFTER_RECORD
+from .mistakes import require
 from .pieces import Color, Piece, Square
 from .syntax import DATE_WIDTH, ChessFile, Chunk, Dialect, Player, is_player
 from .writer import SURROGATE, piece_spans
@@ -125,6 +126,8 @@ def apply(rules: Iterable[Rule], file: ChessFile) -> list[Diagnostic]:
     diagnostics: list[Diagnostic] = []
     for rule in rules:
         diagnostics += rule(file)
+    for diagnostic in diagnostics:
+        require(diagnostic, Diagnostic, "a rule to give Diagnostic values")
     return diagnostics
 
 

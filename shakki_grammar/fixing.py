@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import AnyStr, Generic, NamedTuple
 
 from .diagnostics import CorruptedChessFileError, Diagnostic, errors_in
-from .extension import SHAKKI, Grammar
+from .extension import SHAKKI, Grammar, require_grammar
 from .reader.reading import Reading, edited
 from .reader.split import read_collection
 from .streams import Cursor
@@ -30,6 +30,7 @@ def fix(text: AnyStr, *, encoding: str | None = None, grammar: Grammar = SHAKKI)
     >>> fix("SHAKKI1205072001PLR07M5MarkoKa4PLR10V5LauriRf1END00").text
     'SHAKKI1205072001PLR10M5MarkoKa4PLR10V5LauriRf1END00'
     """
+    require_grammar(grammar)
     cursor = Cursor(text, encoding)
     texts = []
     changes: list[Diagnostic] = []

@@ -3,18 +3,29 @@
 from __future__ import annotations
 
 import datetime
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from types import UnionType
 from typing import TypeVar
 
-from . import checker
+from . import checker, long_values
 from .boards import ChessBoard, svg
 from .boards.placement import read_placement
 from .diagnostics import CorruptedChessFileError, Diagnostic, Source, UnwritableError, errors_in
-from .extension import CMT, SHAKKI, ChunkType, Grammar
+from .extension import (
+    CMT,
+    SHAKKI,
+    ChunkType,
+    Grammar,
+    read_run,
+    require_grammar,
+    require_tag,
+    write_run,
+)
+from .mistakes import require
 from .pieces import Color, Piece, Square, choose
-from .syntax import ChessFile, Chunk, Date, Dialect, Player, is_player
-from .writer import assemble, comment_chunk, player_chunk
+from .syntax import CONTINUED, ChessFile, Chunk, Date, Dialect, Player, is_player
+from .writer import assemble, comment_chunk, new_chunk, player_chunk
 
 T = TypeVar("T")
 
@@ -54,10 +65,12 @@ class Game:
 
         By default it has the starting position, and is dated today.
         """
+        require_grammar(grammar)
         if placement is None:
             placement = ChessBoard()
         elif isinstance(placement, str):
             placement = read_placement(placement)
+        require(placement, Mapping, "FEN's piece placement, or a mapping of square to piece")
         for piece in placement.values():
             _require_piece(piece)
         chunks = player_chunks(grammar.dialect, white, black, placement)
@@ -90,16 +103,15 @@ class Game:
         it also works on a game that was loaded without it.
         """
         if not isinstance(kind, ChunkType):
+            require(kind, (type, UnionType, tuple), "a ChunkType, or the class of its values")
             return tuple(chunk.value for chunk in self.tree.chunks_of(kind))
-        values = [self._read(kind, chunk) for chunk in self.tree.chunks if chunk.tag == kind.tag]
+        values = []
+        for place in self._runs(kind):
+            value = read_run(kind, self.tree.chunks[place])
+            if isinstance(value, Diagnostic):
+                raise CorruptedChessFileError(Source(self.tree.source).locate([value]))
+            values.append(value)
         return tuple(values)
-
-    def _read(self, chunk_type: ChunkType[T], chunk: Chunk[object]) -> T:
-        value = chunk_type.read(chunk.data)
-        if isinstance(value, Diagnostic):
-            fault = replace(value, span=value.span.shifted(chunk.span.start))
-            raise CorruptedChessFileError(Source(self.tree.source).locate([fault]))
-        return value
 
     def put(self, square: Square, piece: Piece, *, replace: bool = False) -> Game:
         """Put `piece` on `square`. A piece that is there already is an error, unless `replace`."""
@@ -142,21 +154,35 @@ class Game:
         return self._with_chunks([*self.tree.chunks, comment_chunk(text)])
 
     def add(self, chunk_type: ChunkType[T], value: T) -> Game:
-        """Add a chunk that holds `value` after the other chunks."""
-        return self._with_chunks([*self.tree.chunks, chunk_type.chunk(value)])
+        """Add `value` after the other chunks."""
+        require(chunk_type, ChunkType, "a ChunkType, and then its value")
+        chunks = list(self.tree.chunks)
+        if chunk_type.long and long_values.goes_on(chunks[-1], chunk_type.tag):
+            # Someone has left the last value open, and the new one must not continue it.
+            chunks.append(new_chunk(chunk_type.tag, "", CONTINUED))
+        return self._with_chunks(chunks + write_run(chunk_type, value))
 
     def replace(self, chunk_type: ChunkType[T], value: T) -> Game:
-        """Put `value` in the first chunk of this type, or in a new one if there is none."""
-        chunks = list(self.tree.chunks)
-        tags = [chunk.tag for chunk in chunks]
-        if chunk_type.tag not in tags:
+        """Put `value` in the place of the first value of this type, or add it if there is none."""
+        require(chunk_type, ChunkType, "a ChunkType, and then its value")
+        first = next(self._runs(chunk_type), None)
+        if first is None:
             return self.add(chunk_type, value)
-        chunks[tags.index(chunk_type.tag)] = chunk_type.chunk(value)
+        chunks = list(self.tree.chunks)
+        chunks[first] = write_run(chunk_type, value)
         return self._with_chunks(chunks)
 
-    def without(self, chunk_type: ChunkType[T]) -> Game:
-        """Remove every chunk of this type."""
-        return self._with_chunks(chunk for chunk in self.tree.chunks if chunk.tag != chunk_type.tag)
+    def without(self, chunk_type: ChunkType[T] | type[T] | str) -> Game:
+        """Remove every chunk of a chunk type, of a tag, or whose value is of a class."""
+        if isinstance(chunk_type, ChunkType):
+            tags = {chunk_type.tag}
+        elif isinstance(chunk_type, str):
+            require_tag(chunk_type)
+            tags = {chunk_type}
+        else:
+            require(chunk_type, type, "a ChunkType, a tag or a class")
+            tags = {chunk.tag for chunk in self.tree.chunks_of(chunk_type)}
+        return self._with_chunks(chunk for chunk in self.tree.chunks if chunk.tag not in tags)
 
     def svg(self, *, flip: bool = False) -> str:
         """Draw the board and the players' names as SVG. `flip` shows it from black's side."""
@@ -170,6 +196,9 @@ class Game:
     def __repr__(self) -> str:
         players = f"{self.white.name!r} against {self.black.name!r}"
         return f"<Game {players}, {self.date}, {self.board.fen()}>"
+
+    def _runs(self, chunk_type: ChunkType[T]) -> Iterator[long_values.Place]:
+        return long_values.runs(self.tree.chunks, chunk_type.tag, long=chunk_type.long)
 
     def _player(self, color: Color) -> Player:
         return self.white if color is Color.WHITE else self.black
@@ -217,6 +246,7 @@ def build(
     dialect: Dialect, version: int, date: Date | datetime.date, chunks: Iterable[Chunk[object]]
 ) -> Game:
     """Make a game of these parts, or raise `UnwritableError` if its record would not load."""
+    require(date, (Date, datetime.date), "a Date or a datetime.date")
     tree = assemble(dialect, version, Date(date.day, date.month, date.year), chunks)
     diagnostics = checker.apply(checker.RULES, tree)
     errors = errors_in(diagnostics)
@@ -236,6 +266,10 @@ def translate(game: Game, dialect: Dialect) -> Game:
     return build(dialect, game.version, game.date, chunks)
 
 
+def require_game(value: object) -> None:
+    """Raise `TypeError` unless `value` is a `Game`."""
+    require(value, Game, "one Game (dump_all writes many, and check makes one of a tree)")
+
+
 def _require_piece(piece: Piece) -> None:
-    if not isinstance(piece, Piece):
-        raise TypeError(f"expected a Piece from create_piece, not {piece!r}")
+    require(piece, Piece, "a Piece from create_piece")

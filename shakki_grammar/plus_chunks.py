@@ -8,8 +8,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from .combinators import one_of, seq
-from .combinators.quick import regex, string
-from .extension import ChunkType
+from .combinators.quick import regex, remembering, string
+from .extension import AnyChunkType, ChunkType
 from .pieces import Color, Square
 
 _SIDE_LETTERS = {Color.WHITE: "w", Color.BLACK: "b"}
@@ -82,16 +82,30 @@ def _write_full_name(name: FullName) -> str:
     return _SIDE_LETTERS[name.color] + name.text
 
 
-STATE = ChunkType("+ST", State, st_data, write=str)
-"""The chunk of the state of play."""
+def _describe_state(state: State) -> str:
+    return f"state of play: {state.turn.value} to move ({state})"
 
-FULL_NAME = ChunkType("+NM", FullName, nm_data, write=_write_full_name)
+
+def _describe_full_name(name: FullName) -> str:
+    return f"{name.color.value}'s full name: {name.text}"
+
+
+STATE = ChunkType("+ST", State, remembering(st_data), write=str, describe=_describe_state)
+"""The chunk of the state of play. The same few states fill a collection, so we remember them."""
+
+FULL_NAME = ChunkType("+NM", FullName, nm_data, _write_full_name, describe=_describe_full_name)
 """The chunk of a name that has more than 9 characters."""
 
-GIVEN_FOR = ChunkType("+GV", GivenFor, gv_data, write=lambda given: given.placement)
+GIVEN_FOR = ChunkType(
+    "+GV",
+    GivenFor,
+    gv_data,
+    write=lambda given: given.placement,
+    describe=lambda given: f"the state of play was given for {given.placement}",
+)
 """The chunk of the placement that an unusual state of play came with."""
 
-PLUS_TYPES: dict[str, ChunkType[State] | ChunkType[FullName] | ChunkType[GivenFor]] = {
+PLUS_TYPES: dict[str, AnyChunkType] = {
     STATE.tag: STATE,
     FULL_NAME.tag: FULL_NAME,
     GIVEN_FOR.tag: GIVEN_FOR,

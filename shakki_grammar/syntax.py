@@ -4,9 +4,11 @@ Two nodes are equal when they would be written the same, wherever in a file they
 """
 
 import datetime
-from collections.abc import Iterable, Mapping
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
+from itertools import takewhile
 from types import MappingProxyType
 from typing import Generic, NamedTuple, TypeGuard, TypeVar
 
@@ -124,10 +126,14 @@ class Unknown(Enum):
     """The type of `UNKNOWN`. An enum's member stays the same object when it is pickled."""
 
     UNKNOWN = "unknown"
+    CONTINUED = "continued"
 
 
 UNKNOWN = Unknown.UNKNOWN
 """The value of a chunk whose tag the grammar does not know."""
+
+CONTINUED = Unknown.CONTINUED
+"""The value of each chunk of a long value after its first."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -167,10 +173,30 @@ class ChessFile:
         """Give the chunks whose value is a `kind`, in order."""
         return tuple(chunk for chunk in self.chunks if holds(chunk, kind))
 
+    def span_in(self, chunk: Chunk[object], start: int, end: int) -> Span:
+        """Find where the characters from `start` to `end` of a chunk's value are written.
+
+        A long value goes on in the chunks after its first, and this steps over their heads.
+        """
+        index = bisect_left(self.chunks, chunk.span.start, key=lambda each: each.span.start)
+        later = takewhile(lambda each: each.value is CONTINUED, self.chunks[index + 1 :])
+        return span_in_run([chunk, *later], Span(start, end))
+
 
 def holds(chunk: Chunk[object], kind: type[T]) -> TypeGuard[Chunk[T]]:
     """Tell whether the chunk's value is a `kind`, in a way that mypy understands."""
     return isinstance(chunk.value, kind)
+
+
+def span_in_run(run: Sequence[Chunk[object]], span: Span) -> Span:
+    """Turn a span in the joined data of these chunks into one in the file."""
+
+    def in_file(offset: int) -> int:
+        index = min(offset // frames.MAX_DATA, len(run) - 1)
+        return run[index].data_span.start + offset - index * frames.MAX_DATA
+
+    start = in_file(span.start)
+    return Span(start, in_file(span.end - 1) + 1 if span.end > span.start else start)
 
 
 def is_player(chunk: Chunk[object]) -> TypeGuard[Chunk[Player]]:

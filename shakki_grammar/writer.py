@@ -71,15 +71,20 @@ def new_chunk(tag: str, data: str, value: T) -> Chunk[T]:
 
     The data is not parsed again. `ChunkType.chunk` does that for a user's own `write`.
     """
+    require_fit(tag, data)
+    if SURROGATE.search(data):
+        raise UnwritableError(f"{data!r} has a lone surrogate, which no file can hold")
+    return Chunk(tag, data, value, Span(0, len(write_chunk(tag, data))))
+
+
+def require_fit(tag: str, data: str) -> None:
+    """Raise unless `data` is text that fits in one chunk."""
     if not isinstance(data, str):
         raise TypeError(f"the data of a {tag} chunk is text, not {data!r}")
     if len(data) > MAX_DATA:
         raise UnwritableError(
             f"a chunk holds {MAX_DATA} characters, and this {tag} chunk needs {len(data)}"
         )
-    if SURROGATE.search(data):
-        raise UnwritableError(f"{data!r} has a lone surrogate, which no file can hold")
-    return Chunk(tag, data, value, Span(0, len(write_chunk(tag, data))))
 
 
 def player_chunk(dialect: Dialect, player: Player) -> Chunk[Player]:

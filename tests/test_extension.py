@@ -1,16 +1,18 @@
+import io
 import pickle
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import moves
 import parsy
+import pdn
 import pytest
 from clock import CLOCK, Clock, grammar
 
 import shakki_grammar as shakki
-from shakki_grammar import SHAKKI, ChunkType, UnwritableError, dumps, loads
+from shakki_grammar import SHAKKI, ChunkType, UnwritableError, convert, dumps, loads
 from shakki_grammar.combinators import digits, rest
 
-from .support import BLACK, ROOT, SHORT, WHITE, places, record
+from .support import BLACK, ENGLISH, ROOT, SHORT, WHITE, places, record
 
 TIMED = record(BLACK, WHITE, "CLK0803000280")
 
@@ -139,3 +141,150 @@ def test_a_chunk_with_parser_writer_and_rule_takes_at_most_20_lines():
         len([line for line in (ROOT / "examples" / "clock.py").read_text().splitlines() if line])
         <= 20
     )
+
+
+TEXT = ChunkType("TXT", str, rest, str, long=True)
+SHUTTLE = moves.Moves((moves.Move("a4", "a5"), moves.Move("a5", "a4")) * 80)
+
+
+@pytest.mark.parametrize("length", [0, 1, 98, 99, 100, 198, 400])
+def test_two_long_values_stay_two(length):
+    values = ("x" * length, "y" * length)
+    text = dumps(loads(SHORT).add(TEXT, values[0]).add(TEXT, values[1]))
+    assert text.count("TXT") == 2 * (length // 99 + 1)
+    assert loads(text).find_all(TEXT) == values
+    assert loads(text, grammar=SHAKKI.with_chunk(TEXT)).find_all(str) == values
+    assert loads(text).replace(TEXT, "z" * 150).find_all(TEXT) == ("z" * 150, values[1])
+
+
+def test_a_value_that_was_left_open_is_not_continued():
+    game = loads(record(BLACK, WHITE, "TXT99" + "x" * 99))
+    assert game.add(TEXT, "y").find_all(TEXT) == ("x" * 99, "y")
+
+
+def test_a_long_game_goes_through_every_edit_and_command(cli):
+    text = dumps(loads(SHORT).add(moves.MOVES, SHUTTLE))
+    game = loads(text, grammar=moves.grammar)
+    assert game.find(moves.Moves) == game.find(moves.MOVES) == SHUTTLE
+    assert {dumps(game.without(each)) for each in (moves.MOVES, moves.Moves, "MOV")} == {SHORT}
+    options = ("-", "--grammar", "moves:grammar")
+    assert "MOV:     160 moves, from a4 to a4\n" in cli("show", *options, stdin=text).out
+    assert cli("inspect", *options, stdin=text).out.count("continued") == 8
+
+
+@pytest.mark.parametrize(("new", "code"), [("a9", "bad-move"), ("h8", "empty-origin")])
+def test_a_fault_in_a_later_chunk_has_its_true_offset(new, code):
+    text = dumps(loads(SHORT).add(moves.MOVES, SHUTTLE))
+    at = text.index(",", loads(text).tree.chunks[4].span.start) + 1
+    (found,) = shakki.diagnose(text[:at] + new + text[at + 2 :], grammar=moves.grammar)
+    assert (found.code, found.location.column, found.location.marked) == (code, at + 1, new)
+
+
+def test_repair_does_not_split_a_long_value():
+    text = dumps(loads(SHORT).add(TEXT, "ab" * 60))
+    with pytest.raises(shakki.CorruptedChessFileError):
+        shakki.fix(text.replace("ab", "", 1))
+
+
+def test_without_describe_the_commands_print_the_tag_and_the_data(cli):
+    for command, line in ("show", "CLK:     03000280"), ("inspect", "CLK: 03000280"):
+        assert line in cli(command, "-", "--grammar", "clock:grammar", stdin=TIMED).out
+
+
+def test_the_commands_know_our_own_chunks(cli):
+    text = dumps(convert.from_fen("8/8/8/8/8/8/8/8 b K", white="Aino-Maija"))
+    assert "White:   Aino-Maija\n" in cli("show", "-", stdin=text).out
+    assert "To move: black\n" in cli("show", "-", stdin=text).out
+    assert "unknown" not in cli("inspect", "-", stdin=text).out
+    run = cli("check", "-", stdin=text.replace("b K", "x K"))
+    assert (run.status, run.err[:18]) == (0, "warning[bad-chunk]")
+    assert shakki.diagnose(text.replace("b K", "x K")) == []
+
+
+def test_an_exception_from_a_map_is_the_cause_of_the_error():
+    number = SHAKKI.with_chunk(ChunkType("NUM", int, rest.map(int), str))
+    with pytest.raises(shakki.CorruptedChessFileError) as refusal:
+        loads(record(BLACK, WHITE, "NUM01x"), grammar=number)
+    assert type(refusal.value.__cause__) is ValueError
+
+
+@pytest.mark.parametrize(
+    ("mistake", "words"),
+    [
+        (lambda: shakki.dump([loads(SHORT)], io.StringIO()), "dump_all"),
+        (lambda: shakki.dump_all(loads(SHORT), io.StringIO()), "dump writes one"),
+        (lambda: shakki.dump(loads(SHORT), 5), "a path or an open stream"),
+        (lambda: loads(SHORT, grammar="CHESS"), "shakki_grammar.CHESS"),
+        (lambda: dumps(loads(SHORT), grammar="CHESS"), "shakki_grammar.CHESS"),
+        (lambda: shakki.fix(SHORT, grammar=SHAKKI.dialect), "a Grammar"),
+        (lambda: shakki.Game.new("A", "B", grammar="CHESS"), "a Grammar"),
+        (lambda: shakki.Game.new("A", "B", date="2001-07-05"), "a Date"),
+        (lambda: shakki.check(SHORT), "a ChessFile"),
+        (lambda: convert.to_fen(SHORT), "one Game"),
+        (lambda: loads(SHORT).find("CMT"), "a ChunkType"),
+        (lambda: loads(SHORT).add(Clock, Clock(1, 2)), "a ChunkType"),
+        (lambda: loads(SHORT).without(5), "a tag or a class"),
+        (lambda: SHAKKI.with_chunk(Clock), "a ChunkType"),
+        (lambda: ChunkType("ABC", str, rest, str, describe="text"), "functions"),
+        (lambda: shakki.Diagnostic("a", "b", shakki.Span(0, 0), "fatal"), '"warning"'),
+        (lambda: loads(SHORT, grammar=SHAKKI.with_rule(lambda file: ["bad"])), "Diagnostic"),
+    ],
+)
+def test_a_wrong_argument_says_what_to_pass(mistake, words):
+    with pytest.raises(TypeError, match=words):
+        mistake()
+
+
+def test_the_chunks_of_the_format_cannot_be_long():
+    with pytest.raises(ValueError, match="cannot be long"):
+        ChunkType("CMT", str, rest, str, long=True)
+
+
+def tree_with(index, **changes):
+    tree = shakki.parse(record("CMT01a", BLACK, WHITE))
+    chunks = list(tree.chunks)
+    chunks[index] = replace(chunks[index], **changes)
+    return replace(tree, chunks=tuple(chunks))
+
+
+@pytest.mark.parametrize(
+    "tree",
+    [
+        tree_with(0, data="x" * 100),
+        tree_with(0, tag="END"),
+        tree_with(0, tag="TOOLONG"),
+        tree_with(0, data="b"),
+        tree_with(1, data="junk"),
+        tree_with(1, data="M1A"),
+        tree_with(1, value=shakki.UNKNOWN),
+        replace(shakki.parse(SHORT), version=100),
+        replace(shakki.parse(SHORT), date=shakki.Date(1, 13, 2001)),
+    ],
+)
+def test_check_refuses_a_tree_that_would_not_read_back(tree):
+    with pytest.raises(shakki.CorruptedChessFileError, match="unwritable"):
+        shakki.check(tree)
+
+
+def test_check_takes_a_sound_tree_that_was_built_by_hand():
+    game = shakki.check(tree_with(0, data="hi", value=shakki.Comment("hi")))
+    assert game.tree.source == record("CMT02hi", BLACK, WHITE)
+    assert shakki.check(shakki.parse(ENGLISH, grammar=shakki.CHESS)).black.name == "Marko"
+
+
+def test_dump_all_mirrors_iter_load_and_is_atomic(tmp_path):
+    path = tmp_path / "games"
+    shakki.dump_all([loads(SHORT), loads(TIMED)], path)
+    shakki.dump_all(shakki.iter_load(path), path)
+    with pytest.raises(TypeError):
+        shakki.dump_all([loads(SHORT), "junk"], path)
+    assert path.read_text() == f"{SHORT}\n{TIMED}\n"
+
+
+def test_the_pdn_example():
+    assert pdn.read_position("W:W31-50:B1-20.").board == shakki.DraughtsBoard()
+    position = pdn.read_position("B:BK5,1:W")
+    assert (position.turn.value, dict(position.board).keys()) == ("black", {"j10", "b10"})
+    for text, code in {"W:W51:B": "bad-square", "W:W9-3:B": "bad-range"}.items():
+        with pytest.raises(shakki.FormatError, match=code):
+            pdn.read_position(text)

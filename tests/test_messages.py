@@ -7,6 +7,7 @@ from clock import grammar as with_clock
 
 import shakki_grammar as shakki
 from shakki_grammar import convert
+from shakki_grammar.combinators import digits, run
 from shakki_grammar.course import BrokenReader
 
 from .support import (
@@ -102,6 +103,7 @@ CASES = {
     "json-shape": lambda: raised(
         convert.from_json, convert.to_json(shakki.loads(SHORT)).replace('"rook"', "5")
     ),
+    "own-format": lambda: raised(run, digits(2), "1x"),
     "flood": lambda: shakki.diagnose(record("PLR00" * 200))[-1:],
     "json-syntax": lambda: raised(convert.from_json, '{"version": 1, x}'),
 }

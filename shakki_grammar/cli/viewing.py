@@ -3,13 +3,17 @@
 import json
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ..boards import Board, ChessBoard, DraughtsBoard
 from ..convert import full_names, registry
 from ..convert.format import Options
+from ..convert.position import turn_of
 from ..diagnostics import Diagnostic, FormatError, Location, Span, printable
+from ..extension import Grammar
 from ..game import Game
+from ..reader.describing import plus_chunks_parse, users_values
+from ..reader.headers import grammar_at
 from ..reader.inspection import parts
 from ..reader.split import read_collection
 from .console import Console, encoding_of, has_color, print_file
@@ -24,21 +28,34 @@ def show(args: Namespace, console: Console) -> None:
     """print the players, date, comments and board"""
     is_first = True
     with cursor_of(args.file, args) as cursor:
-        readings = registry.read(cursor, args.source, Options(grammars=grammars(args)))
+        readings = registry.read(cursor, args.source, Options(grammars=_watchful_grammars(args)))
         for reading in as_asked(readings, args):
             console.report(reading.diagnostics)
             if reading.game is None:
                 continue
             if not is_first:
                 print()
-            print(_heading(reading.game), _drawing(reading.game.board, args), sep="\n\n")
+            print(
+                _heading(reading.game, grammars(args)),
+                _drawing(reading.game.board, args),
+                sep="\n\n",
+            )
             is_first = False
 
 
-def _heading(game: Game) -> str:
+def _watchful_grammars(args: Namespace) -> tuple[Grammar, ...]:
+    return tuple(grammar.with_rule(plus_chunks_parse) for grammar in grammars(args))
+
+
+def _heading(game: Game, grammars: Sequence[Grammar]) -> str:
     white, black = full_names(game)
     lines = [f"White:   {white}", f"Black:   {black}", f"Date:    {game.date}"]
+    turn = turn_of(game)
+    if turn:
+        lines.append(f"To move: {turn.value}")
     lines += [f"Comment: {comment}" for comment in game.comments]
+    grammar = grammar_at(game.tree.source, game.tree.span.start, grammars)
+    lines += [f"{tag}:     {words}" for tag, words in users_values(game.tree, grammar)]
     return "\n".join(map(printable, lines))
 
 
@@ -78,7 +95,7 @@ def _diagnostics_of_files(args: Namespace, console: Console) -> Iterator[Diagnos
     for file in args.files:
         with console.reporting(), cursor_of(file, args) as cursor:
             try:
-                for reading in as_asked(read_collection(cursor, grammars(args)), args):
+                for reading in as_asked(read_collection(cursor, _watchful_grammars(args)), args):
                     yield from reading.diagnostics
             except FormatError as error:
                 yield from error.diagnostics
@@ -112,7 +129,7 @@ def inspect(args: Namespace, console: Console) -> None:
     """list the offset, tag, size and meaning of each part"""
     with cursor_of(args.file, args) as cursor:
         print("offset  tag  size  meaning")
-        for reading in as_asked(read_collection(cursor, grammars(args)), args):
+        for reading in as_asked(read_collection(cursor, _watchful_grammars(args)), args):
             for part in parts(reading):
                 print(printable(f"{part.offset:6}  {part.tag:3}  {part.size:4}  {part.meaning}"))
             console.report(reading.diagnostics)

@@ -8,10 +8,8 @@ that writes ``Parser[int]`` starts with ``from __future__ import annotations``.
 330
 """
 
-from ._parsy import (
-    ParseError,
-    Parser,
-    Result,
+from ._parsy import ParseError, Parser, Result
+from .basics import (
     alt,
     any_char,
     char_from,
@@ -29,6 +27,7 @@ from ._parsy import (
 from .failures import coded, fault
 from .primitives import digits, length_prefixed, located, one_of, rest, switch, tokens
 from .quick import Seq
+from .running import run
 from .sequence import seq
 
 __all__ = [
@@ -52,6 +51,7 @@ __all__ = [
     "peek",
     "regex",
     "rest",
+    "run",
     "seq",
     "string",
     "string_from",

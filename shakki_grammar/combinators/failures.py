@@ -1,8 +1,4 @@
-"""Failures that carry their own code and help, and the diagnostics that are made of failures.
-
-parsy knows a failure only as a place and a set of strings that say what was expected there. So a
-*coded* failure is a string that brings a diagnostic along.
-"""
+"""Failures that carry their own code and help, and the diagnostics that are made of failures."""
 
 from __future__ import annotations
 
@@ -11,7 +7,9 @@ from dataclasses import replace
 from typing import Never, TypeAlias, TypeVar
 
 from ..diagnostics import Diagnostic, Span, quoted
+from ..diagnostics.model import CausedBy
 from ._parsy import Parser, Result, fail
+from .expected import Coded, Expected, diagnostic_in
 from .quick import Quick, failed, step
 
 T = TypeVar("T")
@@ -23,25 +21,24 @@ Hint: TypeAlias = str | Callable[[str, int], str | None] | None
 """Fixed words, or a function that chooses them from the text and the offset of the fault."""
 
 
-class _Coded(str):
-    """A message that brings its diagnostic along. The span counts from the place of the failure."""
-
-    diagnostic: Diagnostic
-
-
 def coded_failure(
     text: str, at: int, code: str, message: str, help: Hint, label: Hint, width: int
 ) -> Result[Never]:
     """Make a coded failure for the `width` characters at `at`, which ``{found}`` stands for."""
     found = text[at : at + width]
+    if not found and message.startswith("{found}"):
+        # "nothing is not a square" would be a riddle.
+        message = message.replace("{found}", "the end of the text", 1)
     message = message.replace("{found}", _found_in_words(found))
     if callable(help):
         help = help(text, at)
     if callable(label):
         label = label(text, at)
-    expected = _Coded(message)
+    expected = Coded(message)
     expected.diagnostic = Diagnostic(code, message, Span(0, len(found)), help=help, label=label)
-    return Result.failure(at, expected)
+    failure = Result.failure(at, expected)
+    failure.expected = Expected(failure.expected)
+    return failure
 
 
 def coded(
@@ -64,11 +61,11 @@ def coded(
 
     def parse(text: str, index: int) -> Result[T]:
         result = attempt(text, index)
-        if result.status or _diagnostic_in(result):
+        if result.status or diagnostic_in(result.expected):
             return result
         if unless:
             closer_look = unless(text, result.furthest)
-            if _diagnostic_in(closer_look):
+            if diagnostic_in(closer_look.expected):
                 return failed(closer_look)
         return coded_failure(text, result.furthest, code, message, help, label, width)
 
@@ -82,25 +79,20 @@ def fault(
     return coded(fail(message), code, message, help, label=label, width=width)
 
 
-def _diagnostic_in(result: Result[object]) -> Diagnostic | None:
-    candidates = [expected for expected in result.expected if isinstance(expected, _Coded)]
-    if not candidates:
-        return None
-    # The order of a set differs between runs, and taking the least gives the same one each time.
-    return min(candidates).diagnostic
-
-
 def diagnostic_of(
     failure: Result[object], text: str, code: str, end: int | None = None
 ) -> Diagnostic:
     """Explain a failed parse of `text` up to `end`. A failure with no code gets `code`."""
     at = failure.furthest
-    own = _diagnostic_in(failure)
+    own = diagnostic_in(failure.expected)
     if own:
         return replace(own, span=own.span.shifted(at))
     found = text[at:end][:_SHOWN]
     expected = " or ".join(sorted(map(_expected_in_words, failure.expected)))
     message = f"expected {expected}, but found {_found_in_words(found)}"
+    for each in failure.expected:
+        if isinstance(each, CausedBy):
+            message = CausedBy(message, each.cause)
     marked = 1 if found else 0
     return Diagnostic(code, message, Span(at, at + marked))
 

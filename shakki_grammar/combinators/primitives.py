@@ -14,6 +14,7 @@ from ..diagnostics import Diagnostic
 from ._parsy import Parser, Result, fail
 from .failures import diagnostic_of
 from .quick import NOTHING, Leaf, Quick, Step, failed, step
+from .running import parse_all
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -125,7 +126,8 @@ def switch(
         if not chosen.status:
             return failed(chosen)
         read_case = readers.get(chosen.value, read_default)
-        return read_case(text, chosen.index)
+        result = read_case(text, chosen.index)
+        return result.aggregate(chosen) if chosen.expected else result
 
     return Quick(parse)
 
@@ -186,15 +188,3 @@ def length_prefixed(
         return Result.success(end, diagnostic_of(failure, text, recover, end))
 
     return Quick(parse)
-
-
-def parse_all(parser: Step[T], data: str) -> Result[T]:
-    """Run a parser that must use all of `data`, and give its result."""
-    try:
-        result = parser(data, 0)
-    except (ValueError, LookupError, ArithmeticError) as error:
-        # This is how a conversion such as .map(int) says that the data is at fault.
-        return Result.failure(0, f"valid data ({error})")
-    if result.status and result.index != len(data):
-        return Result.failure(result.index, "EOF").aggregate(result)
-    return result

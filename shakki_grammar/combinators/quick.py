@@ -2,17 +2,19 @@
 
 parsy builds `map`, `combine`, ``>>`` and ``<<`` from `bind`, which makes a new parser for every
 value that it parses. `Quick` is a `parsy.Parser` that does each of them in one step instead.
+Its one addition is that `until` keeps the code of a failure.
 """
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Generic, Never, TypeAlias, TypeVar, TypeVarTuple, cast, overload
 
 from . import _parsy as parsy
 from ._parsy import Parser, Result
+from .expected import diagnostic_in
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -36,6 +38,8 @@ NOTHING: frozenset[str] = frozenset()
 
 def step(parser: Parser[T]) -> Step[T]:
     """Give the function inside a parser. Calling it directly saves a call at every step."""
+    if type(parser).__call__ is not Parser.__call__:
+        return parser
     # A forward declaration has no function yet, so it is called as it is.
     return getattr(parser, "wrapped_fn", parser)
 
@@ -123,6 +127,37 @@ class Quick(_TypedParser[T_co]):
 
         return _run_of_fields(self, self.pattern, parse) if self.pattern else Quick(parse)
 
+    def until(  # type: ignore[override]  # The stub has overloads for consume_other.
+        self,
+        other: Parser[object],
+        min: int = 0,
+        max: float = float("inf"),
+        consume_other: bool = False,
+    ) -> Parser[list[object]]:
+        stock = Parser.until(self, other, min, max, consume_other)
+
+        def parse(text: str, index: int) -> Result[list[object]]:
+            result = stock(text, index)
+            if result.status:
+                return result
+            # parsy forgets why neither parser matched, so we ask them again for a code.
+            why = (other | self)(text, result.furthest)
+            return failed(why) if not why.status and diagnostic_in(why.expected) else result
+
+        return Quick(parse)
+
+
+def _stays_quick(name: str) -> Callable[[Parser[object]], Parser[object]]:
+    def method(self: Parser[object], *arguments: object, **options: object) -> Parser[object]:
+        return Quick(step(getattr(Parser, name)(self, *arguments, **options)))
+
+    return method
+
+
+# These work as parsy's do, but give a `Quick` so that the methods above still apply to the result.
+for _name in "bind", "times", "mark", "should_fail", "__add__":
+    setattr(Quick, _name, _stays_quick(_name))
+
 
 class Leaf(Quick[T_co]):
     """A parser that has no parser inside it. `desc` just builds it again with another label."""
@@ -135,7 +170,7 @@ class Leaf(Quick[T_co]):
         return Leaf(self._build, description, self.pattern)
 
 
-class Seq(Quick[Sequence[object]], Generic[*Fields]):
+class Seq(Quick[list[object]], Generic[*Fields]):
     """Parsers in a row, as `seq` gives them. It knows the type of each, for `combine`."""
 
     def __init__(self, parsers: Sequence[Parser[object]]) -> None:
@@ -144,7 +179,12 @@ class Seq(Quick[Sequence[object]], Generic[*Fields]):
         as_a_list = self.combine(lambda *values: list(values))
         super().__init__(step(as_a_list), self.pattern)
 
-    def combine(self, combine_fn: Callable[[*Fields], U]) -> Parser[U]:
+    def concat(self: Seq[*tuple[str, ...]]) -> Parser[str]:
+        """Give a parser whose value is the texts of the parsers in the row, joined."""
+        return self.combine(lambda *texts: "".join(texts))
+
+    # This is narrower than the stub's, so that mypy checks each argument.
+    def combine(self, combine_fn: Callable[[*Fields], U]) -> Parser[U]:  # type: ignore[override]
         """Give a parser whose value is `combine_fn` of the values of the parsers in the row."""
         steps = self._steps
         # The overloads of seq have tied each parser's type to an argument of combine_fn.
@@ -220,6 +260,13 @@ def _run_of_fields(field: Parser[T], pattern: str, one_by_one: Step[list[T]]) ->
         return Result(True, len(text), list(map(value_of, found)), len(text), at_the_end)
 
     return Quick(parse)
+
+
+def remembering(parser: Parser[T]) -> Parser[T]:
+    """Remember the results for the latest short texts. The values must be immutable."""
+    attempt = step(parser)
+    recall = lru_cache(maxsize=4096)(attempt)
+    return Quick(lambda text, index: (recall if len(text) < 100 else attempt)(text, index))
 
 
 def string(expected: str) -> Parser[str]:

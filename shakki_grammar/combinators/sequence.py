@@ -56,6 +56,17 @@ def seq(
     h: Parser[H],
     /,
 ) -> Seq[A, B, C, D, E, F, G, H]: ...
-def seq(*parsers: Parser[object]) -> Parser[object]:
-    """Run parsers one after another, giving a list or what ``.combine(function)`` makes of it."""
-    return Seq(parsers)
+@overload
+def seq(*parsers: Parser[object]) -> Parser[list[object]]: ...
+@overload
+def seq(**named: Parser[object]) -> Parser[dict[str, object]]: ...
+def seq(*parsers: Parser[object], **named: Parser[object]) -> Parser[object]:
+    """Run parsers one after another, giving a list or what ``.combine(function)`` makes of it.
+
+    Parsers that are given by name give a dict, as in parsy.
+    """
+    if not named:
+        return Seq(parsers)
+    if parsers:
+        raise ValueError("give seq its parsers either in order or by name, not both")
+    return Seq(list(named.values())).map(lambda values: dict(zip(named, values, strict=True)))

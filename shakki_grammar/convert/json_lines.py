@@ -8,7 +8,7 @@ from .. import hints
 from ..api import loads
 from ..diagnostics import CorruptedChessFileError, Diagnostic, Span, quoted
 from ..extension import Grammar, grammars_with, require_tag
-from ..game import VERSION, Game
+from ..game import VERSION, Game, require_game
 from ..pieces import SQUARES, Color, choose, create_piece
 from ..reader.headers import end_of_gap
 from ..reader.reading import Reading
@@ -29,6 +29,7 @@ _RISKY_CHARACTER = re.compile("[\x7f-\x9f\u2028\u2029]")
 
 def to_json(game: Game) -> str:
     """Write the game as one line of JSON."""
+    require_game(game)
     document = {
         "version": JSON_VERSION,
         "dialect": game.tree.dialect.magic,

@@ -14,7 +14,7 @@ from ..boards.placement import write_placement
 from ..diagnostics import CorruptedChessFileError, quoted
 from ..extension import ChunkType
 from ..frames import MAX_DATA
-from ..game import VERSION, Game, build, player_chunks
+from ..game import VERSION, Game, build, player_chunks, require_game
 from ..pieces import FILES, PIECES, Color, Kind, Piece, Square
 from ..plus_chunks import FULL_NAME, GIVEN_FOR, STATE, FullName, GivenFor, State
 from ..syntax import FINNISH, MAX_NAME, Chunk, Date
@@ -104,11 +104,18 @@ def state_of(game: Game, on_loss: OnLoss) -> State:
     return fitted
 
 
+def turn_of(game: Game) -> Color | None:
+    """Give the side to move, if the record says."""
+    states = _values(game, STATE, ignore)
+    return states[0].turn if states else None
+
+
 def full_names(game: Game, on_loss: OnLoss = ignore) -> tuple[str, str]:
     """Give white's and black's names, in full where the record has that.
 
     A full name is used only while the player's short name is still the start of it.
     """
+    require_game(game)
     parts = _values(game, FULL_NAME, on_loss)
     names = []
     for player in game.white, game.black:
@@ -124,6 +131,7 @@ def full_names(game: Game, on_loss: OnLoss = ignore) -> tuple[str, str]:
 
 def report_losses(game: Game, target: str, on_loss: OnLoss, *, holds: tuple[str, ...]) -> None:
     """Tell `on_loss` of each thing in the game that is not among what the target format `holds`."""
+    require_game(game)
     for what in _contents(game):
         if what not in holds:
             on_loss(f"{target} cannot hold {what}")

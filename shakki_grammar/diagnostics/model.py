@@ -33,6 +33,23 @@ class Related:
     location: Location | None = field(default=None, compare=False, repr=False)
 
 
+class CausedBy(str):
+    """A message that remembers the exception which led to it.
+
+    The message holds it, and not the diagnostic, so that a diagnostic can always be pickled.
+    """
+
+    cause: Exception
+
+    def __new__(cls, message: str, cause: Exception) -> "CausedBy":
+        self = super().__new__(cls, message)
+        self.cause = cause
+        return self
+
+    def __reduce__(self) -> tuple[type[str], tuple[str]]:
+        return str, (str(self),)
+
+
 @dataclass(frozen=True, slots=True)
 class Diagnostic:
     """A report of one fault. ``str()`` gives the rendered message.
@@ -48,6 +65,15 @@ class Diagnostic:
     label: str | None = None
     related: tuple[Related, ...] = ()
     location: Location | None = field(default=None, compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        if self.severity not in _SEVERITY_STYLES:
+            raise TypeError(f'a severity is "error", "warning" or "note", not {self.severity!r}')
+
+    @property
+    def cause(self) -> Exception | None:
+        """The exception from a parser's own function that became this diagnostic, if one did."""
+        return self.message.cause if isinstance(self.message, CausedBy) else None
 
     def __str__(self) -> str:
         return self.render()
@@ -114,6 +140,9 @@ class FormatError(ValueError):
     def __init__(self, message: str | Iterable[Diagnostic] = "") -> None:
         self.diagnostics = () if isinstance(message, str) else tuple(message)
         super().__init__(self.diagnostics or message)
+        causes = [each.cause for each in self.diagnostics if getattr(each, "cause", None)]
+        if causes:
+            self.__cause__ = causes[0]
 
     def __str__(self) -> str:
         if not self.diagnostics:

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from .. import grammar as rules
 from ..combinators import Parser, Result
 from ..diagnostics import Diagnostic, Span, errors_in
-from ..extension import Grammar
-from ..messages import explained
+from ..extension import Grammar, record_parser
 from ..syntax import ChessFile, Chunk
 
 MAX_FAULTS = 100
@@ -20,8 +18,7 @@ def parse_record(text: str, start: int, grammar: Grammar) -> Result[ChessFile]:
     """Parse the record at `start`. In a long one, give up once there are too many faults."""
     if len(text) <= _SHORT:
         return grammar.record(text, start)
-    record = rules.record(grammar.dialect, chunk_until_flood(grammar))
-    return explained(record, grammar.dialect)(text, start)
+    return record_parser(grammar, chunk_until_flood(grammar))(text, start)
 
 
 def chunk_until_flood(grammar: Grammar) -> Parser[Chunk[object]]:

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from .. import frames
 from ..diagnostics import Diagnostic, errors_in
-from ..diagnostics.escaping import counted
-from ..syntax import UNKNOWN, Comment, Player
+from ..extension import Grammar
 from . import headers
+from .describing import meanings
 from .flood import MAX_FAULTS
 from .partial import Outline, outline
 from .reading import Reading
@@ -29,16 +29,18 @@ def parts(reading: Reading) -> Iterator[Part]:
         return
     text = reading.source.text
     found = outline(text, headers.record_start(text), reading.grammar)
-    for part in _parts_of(found, text):
+    for part in _parts_of(found, text, reading.grammar):
         yield part._replace(offset=reading.source.offset + part.offset)
 
 
-def _parts_of(found: Outline, text: str) -> Iterator[Part]:
+def _parts_of(found: Outline, text: str, grammar: Grammar) -> Iterator[Part]:
     for name, span, value in found.fields:
-        meaning = _meaning(value) if isinstance(value, Diagnostic) else f"{name} {value}"
+        meaning = (
+            f"corrupt: {value.message}" if isinstance(value, Diagnostic) else f"{name} {value}"
+        )
         yield Part(span.start, "", span.end - span.start, meaning)
-    for chunk in found.chunks:
-        yield Part(chunk.span.start, chunk.tag, len(chunk.data), _meaning(chunk.value))
+    for chunk, meaning in zip(found.chunks, meanings(found.chunks, grammar), strict=True):
+        yield Part(chunk.span.start, chunk.tag, len(chunk.data), meaning)
 
     stopped_at_a_bad_field = isinstance(found.fields[-1].value, Diagnostic)
     if found.has_end:
@@ -58,15 +60,3 @@ def _unreadable_rest(text: str, at: int) -> Part:
     if head:
         return Part(at, head.tag, head.size, "corrupt: the text ends inside this chunk")
     return Part(at, "", len(text) - at, "corrupt: no chunk starts here")
-
-
-def _meaning(value: object) -> str:
-    if isinstance(value, Diagnostic):
-        return f"corrupt: {value.message}"
-    if isinstance(value, Player):
-        return f"{value.color.value} player {value.name}, {counted(len(value.placements), 'piece')}"
-    if isinstance(value, Comment):
-        return f"comment: {value.text}"
-    if value is UNKNOWN:
-        return "unknown chunk, skipped"
-    return repr(value)

@@ -13,7 +13,7 @@ from .. import grammar as rules
 from ..combinators import Parser
 from ..combinators.failures import diagnostic_of
 from ..diagnostics import Diagnostic, Span
-from ..extension import Grammar
+from ..extension import Grammar, with_long_values
 from ..messages import TRUNCATED, explained
 from ..syntax import DATE_WIDTH, ChessFile, Chunk, Date, Dialect
 from .flood import chunk_until_flood
@@ -53,7 +53,7 @@ def outline(text: str, start: int, grammar: Grammar) -> Outline:
         for count, field in enumerate(fields, 1):
             if _is_bad(field):
                 return Outline(fields[:count], [], field.span.start, has_end=False)
-    return Outline(fields, chunks.value, chunks.index, has_end)
+    return Outline(fields, list(with_long_values(grammar, chunks.value)), chunks.index, has_end)
 
 
 def _fields(text: str, start: int, dialect: Dialect) -> list[Field]:

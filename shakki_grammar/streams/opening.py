@@ -3,7 +3,7 @@
 import errno
 import io
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import IO, cast
 
@@ -27,18 +27,21 @@ def opened(source: Path | Readable, encoding: str | None) -> Iterator[Cursor]:
         yield Cursor(source, encoding)
 
 
-def write_text(text: str, target: Path | IO[str] | IO[bytes]) -> None:
-    """Write text to a stream, or replace a file with it atomically. Bytes are UTF-8."""
+def write_texts(texts: Iterable[str], target: Path | IO[str] | IO[bytes]) -> None:
+    """Write texts to a stream, or replace a file with them atomically. Bytes are UTF-8."""
     if isinstance(target, str | os.PathLike):
         with replacing(target) as stream:
-            stream.write(text.encode())
+            stream.writelines(text.encode() for text in texts)
         return
-    # Many streams are of neither io class, so only trying tells a text stream from a binary one.
-    # That is also why the two casts are needed.
-    try:
-        cast("IO[str]", target).write(text)
-    except TypeError:
-        write_all(cast("IO[bytes]", target), text.encode())
+    if not hasattr(target, "write"):
+        raise TypeError(f"expected a path or an open stream, not {type(target).__name__}")
+    for text in texts:
+        # Many streams are of neither io class, so only trying tells a text stream from a binary
+        # one. That is also why the two casts are needed.
+        try:
+            cast("IO[str]", target).write(text)
+        except TypeError:
+            write_all(cast("IO[bytes]", target), text.encode())
 
 
 def write_all(stream: IO[bytes], data: bytes) -> None:

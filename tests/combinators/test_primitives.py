@@ -1,9 +1,11 @@
+import pickle
+
 import parsy
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from shakki_grammar import Diagnostic, Span
+from shakki_grammar import Diagnostic, FormatError, Span
 from shakki_grammar import combinators as c
 from shakki_grammar.combinators.failures import diagnostic_of
 
@@ -206,3 +208,77 @@ def test_literal_text_is_quoted():
         failure(c.string(", ") | c.string(" "), "1234567890").message
         == "expected ' ' or ', ', but found '12345678'"
     )
+
+
+SQUARE = c.coded(c.regex("[a-h][1-8]"), "bad-square", "{found} is not a square", width=2)
+
+
+@pytest.mark.parametrize(
+    "parser",
+    [
+        c.fault("bad-square", "m") | c.fail("m"),
+        c.fail("m") | c.fault("bad-square", "m"),
+        parsy.alt(c.fault("bad-square", "m"), parsy.fail("m"), c.fault("later", "m")),
+        SQUARE.until(c.string(";")),
+        (c.string("").bind(lambda _: SQUARE).times(1)).until(c.string(";")),
+        c.digits(1).until(SQUARE),
+        SQUARE.sep_by(c.string(",")) << c.eof,
+        SQUARE.optional() << c.eof,
+        c.switch(SQUARE.optional(), {None: c.eof}),
+    ],
+)
+def test_a_code_survives_composition(parser):
+    assert failure(parser, "x9").code == "bad-square"
+
+
+def test_desc_replaces_a_code_as_it_replaces_any_failure():
+    assert failure(SQUARE.desc("a move"), "x9").code == "plain"
+
+
+def test_found_at_the_end_of_the_text():
+    assert failure(SQUARE, "").message == "the end of the text is not a square"
+
+
+def test_a_subclass_keeps_its_own_call():
+    class Shouting(parsy.Parser):
+        def __call__(self, text, index):
+            return super().__call__(text.upper(), index)
+
+    assert c.seq(Shouting(c.string("A"))).parse("a") == ["A"]
+
+
+def test_seq_takes_parsers_in_order_or_by_name():
+    with pytest.raises(ValueError, match="not both"):
+        c.seq(c.rest, other=c.rest)
+
+
+def nested():
+    brackets = parsy.forward_declaration()
+    brackets.become(c.string("(") >> brackets | c.eof)
+    return brackets
+
+
+@pytest.mark.parametrize(
+    ("parser", "cause", "words"),
+    [
+        (c.rest.map(int), ValueError, "invalid literal"),
+        (c.rest.map(c.digits(1).parse), parsy.ParseError, "a digit"),
+        (c.rest.map(lambda text: c.run(SQUARE, text)), FormatError, "('((' is not a square)"),
+        (nested(), RecursionError, "nested too deeply"),
+    ],
+)
+def test_an_exception_about_the_data_becomes_a_diagnostic_and_stays_its_cause(parser, cause, words):
+    with pytest.raises(FormatError) as refusal:
+        c.run(parser, "(" * 5000)
+    (found,) = refusal.value.diagnostics
+    assert (found.code, words in found.message) == ("bad-syntax", True)
+    assert type(found.cause) is type(refusal.value.__cause__) is cause
+    assert pickle.loads(pickle.dumps(found)) == found
+
+
+def test_run():
+    assert c.run(SQUARE.many(), "a1b2") == ["a1", "b2"]
+    with pytest.raises(FormatError, match=r"'b9' is not a square\n --> moves:1:3"):
+        c.run(SQUARE.many(), "a1b9", name="moves")
+    with pytest.raises(TypeError, match="a parser and then text"):
+        c.run("a1", SQUARE)

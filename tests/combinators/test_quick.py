@@ -30,6 +30,17 @@ GRAMMARS = {
     "optional": lambda p: (p.string("a") >> p.string("b")).optional("none"),
     "many": lambda p: (p.regex("a") << (p.regex("b") >> p.regex("1")).optional()).many(),
     "seq": lambda p: p.seq(p.regex("a").many(), p.regex("b").optional(), p.regex("1")),
+    "until": lambda p: p.regex("a").until(p.regex("b"), 1, 3),
+    "until, consuming": lambda p: p.regex("[a1]").until(p.regex("b"), consume_other=True),
+    "bind": lambda p: p.regex("[ab]").bind(p.string),
+    "times": lambda p: p.regex("a").times(1, 2) + p.regex("b").at_most(1) + p.regex("1") * 1,
+    "at_least": lambda p: p.regex("[ab]").at_least(2).concat(),
+    "sep_by": lambda p: p.regex("a").sep_by(p.regex("b"), max=2),
+    "mark and tag": lambda p: p.regex("a+").mark().tag("marked"),
+    "should_fail": lambda p: p.regex("a").should_fail("no a") >> p.regex("."),
+    "combine": lambda p: p.regex(".").times(2).combine(max),
+    "concat": lambda p: p.seq(p.regex("a"), p.regex(".")).concat(),
+    "by name": lambda p: p.seq(x=p.regex("a"), _y=p.regex(".")).combine_dict(dict),
     "a run of fields": lambda p: p.seq(p.char_from("ab").optional(), p.string("1")).many(),
     "a whole field": lambda p: (p.string("a").result(0) | p.string("b1")).desc("field"),
 }
@@ -43,10 +54,11 @@ def outcome(parser, text):
     return prefix.status, prefix.index, prefix.value, failure
 
 
+@pytest.mark.parametrize("ours", [OURS, combinators], ids=["own", "public"])
 @pytest.mark.parametrize("name", GRAMMARS)
 @given(text=st.text("ab1", max_size=6))
-def test_each_method_behaves_as_parsys(name, text):
-    assert outcome(GRAMMARS[name](OURS), text) == outcome(GRAMMARS[name](parsy), text)
+def test_each_method_behaves_as_parsys(ours, name, text):
+    assert outcome(GRAMMARS[name](ours), text) == outcome(GRAMMARS[name](parsy), text)
 
 
 def record_parser(rules):

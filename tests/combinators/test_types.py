@@ -1,6 +1,7 @@
 """What `mypy --strict` sees from a user's own project."""
 
 import re
+import shutil
 
 import pytest
 
@@ -46,6 +47,15 @@ assert_type(length_prefixed(digits(1), rest, recover="x"), Parser[str | Diagnost
 assert_type(coded(digits(1), "a", "b").many(), Parser[list[int]])
 assert_type(string("a") >> digits(1) << eof | regex("b"), Parser[int | str])
 assert_type(one_of({"a": 1.5}).optional(), Parser[float | None])
+assert_type(seq(rest, string("a")).concat(), Parser[str])
+assert_type(digits(1).until(string("a"), consume_other=True), Parser[list[int | str]])
+assert_type(regex("(a)(b)", group=(1, 2)), Parser[tuple[str, ...]])
+assert_type(digits(1) + digits(1), Parser[int])
+assert_type(digits(1).many() + rest.times(1), Parser[list[int | str]])
+assert_type(digits(1).times(1, float("inf")), Parser[list[int]])
+assert_type(digits(4).times(2).combine(Clock), Parser[Clock])
+assert_type(seq(white=digits(4), black=digits(4)).combine_dict(Clock), Parser[Clock])
+assert_type(run(digits(1), "1"), int)
 assert_type(tokens(".", int), Parser[tuple[int, ...]])
 assert_type(located(rest, lambda value, text, start, end: end), Parser[int])
 """
@@ -99,9 +109,15 @@ def test_a_planted_mistake_is_caught(faulty_lines, mistake):
     assert [why for line, why in faulty_lines if line == mistake and "Any" not in why]
 
 
+def test_the_examples_pass_from_outside_the_checkout(tmp_path):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    run = python("-m", "mypy", "--strict", "examples", cwd=tmp_path, text=True)
+    assert run.returncode == 0, run.stdout
+
+
 def test_the_stub_matches_parsy(tmp_path):
     # What the stub leaves out or narrows on purpose.
-    allowed = ["Parser.combine", "Parser.combine_dict", "Parser.until"]
+    allowed = ["Parser.until"]
     (allowlist := tmp_path / "allowed").write_text(
         "".join(f"shakki_grammar.combinators._parsy.{n}\n" for n in allowed)
     )

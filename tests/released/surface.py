@@ -68,7 +68,7 @@ def facts_of_signature(name, function):
     parameters = [each for each in parameters if each.name not in ("self", "_cls")]
     required = []
     for position, each in enumerate(parameters):
-        if each.kind is each.VAR_POSITIONAL:
+        if each.kind in (each.VAR_POSITIONAL, each.VAR_KEYWORD):
             yield f"{name}(*{each.name})"
             continue
         place = "keyword" if each.kind is each.KEYWORD_ONLY else f"position {position}"

@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ... import frames
-from ...combinators.primitives import parse_all
+from ...combinators import rest
+from ...combinators.running import parse_all
 from ...diagnostics import Span
 from ...extension import Grammar
 from ...frames import END, MAX_DATA, Head
@@ -58,9 +59,9 @@ class Recount:
         self._grammar = grammar
         self.unfolds = unfold
         self._surely_folded = surely_folded
-        self._parsers = {tag: kind.parser for tag, kind in PLUS_TYPES.items()} | dict(
-            grammar.bodies
-        )
+        # One chunk of a long value cannot be parsed alone, so any data will do for it.
+        ours = {tag: rest if each.long else each.parser for tag, each in PLUS_TYPES.items()}
+        self._parsers = ours | dict(grammar.bodies)
         self._known_head = re.compile(f"(?:{'|'.join(map(re.escape, self._parsers))})[0-9]")
 
         # Going backwards, we keep only the cuts that lead on to END00.
@@ -227,7 +228,12 @@ class Recount:
     def _checked(self, cut: Cut) -> Iterator[Cut]:
         """Yield the cut with each name length that makes it parse, or else marked as unsound."""
         tag = cut.head.tag
-        if tag == "PLR":
+        is_full = MAX_DATA in (cut.head.size, len(cut.data))
+        may_be_long = tag not in ("CMT", "PLR", "+NM") and self._tag_at(cut.end) == tag
+        if cut.is_resized and is_full and may_be_long:
+            # Only a full chunk goes on in the next, so this would split a value or join two.
+            yield cut._replace(is_sound=False)
+        elif tag == "PLR":
             players = [each for each in self._players(cut) if self._parses(tag, each.data)]
             yield from players or [cut._replace(is_sound=self._parses(tag, cut.data))]
         elif tag in PLUS_TYPES and not cut.is_resized and not cut.unfolding:

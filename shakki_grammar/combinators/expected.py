@@ -1,0 +1,41 @@
+"""Lets a failure carry more than parsy knows of.
+
+To parsy, a failure is a place and a set of strings that say what was expected there. So a *coded*
+failure has a string that brings a diagnostic along, in a set that does not lose it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Set
+
+from ..diagnostics import Diagnostic
+
+
+class Coded(str):
+    """A message that brings its diagnostic along. The span counts from the place of the failure."""
+
+    diagnostic: Diagnostic
+
+
+class Expected(frozenset[str]):
+    """A set whose union prefers a coded string to a plain one with the same words."""
+
+    def __or__(self, other: Set[str]) -> Expected:  # type: ignore[override]  # all are str
+        together = [*self, *other]
+        # A set keeps the first of equal strings.
+        return Expected([*_coded_in(together), *together])
+
+    def __ror__(self, other: Set[str]) -> Expected:  # type: ignore[override]  # as above
+        return self | other
+
+
+def diagnostic_in(expected: Iterable[str]) -> Diagnostic | None:
+    """Give the diagnostic of a coded failure, or `None` for a plain one."""
+    coded = _coded_in(expected)
+    return coded[0].diagnostic if coded else None
+
+
+def _coded_in(expected: Iterable[str]) -> list[Coded]:
+    # The order of a set differs between runs, and sorting gives the same one first each time.
+    coded = [each for each in expected if isinstance(each, Coded)]
+    return sorted(coded, key=lambda each: (each, each.diagnostic.code))
