@@ -35,7 +35,7 @@ ENGLISH = "CHESS01205072001PLR17B5MarkoKa4b3Ra6c3PLR13W5LauriKd3Nf1END00"
 
 def corpus(folder):
     """The name, text and expected result of each case."""
-    paths = sorted((ROOT / "tests" / "corpus" / folder).glob("*.shakki"))
+    paths = sorted((ROOT / "shakki_grammar" / "conform" / "corpus" / folder).glob("*.shakki"))
     assert paths
     return [
         (p.stem, p.read_bytes().decode(), json.loads(p.with_suffix(".json").read_bytes()))

@@ -1,4 +1,4 @@
-"""The arguments of the `shakki` program. `viewing.py` and `rewriting.py` have its commands."""
+"""The arguments of the `shakki` program. The modules beside this one have its commands."""
 
 import argparse
 import datetime
@@ -6,11 +6,12 @@ import importlib
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
 from ..convert.registry import READERS, WRITERS
 from ..extension import Grammar
 from ..streams import known_encoding
-from . import rewriting, viewing
+from . import rewriting, teaching, viewing
 from .arguments import ArgumentParser
 
 _FILE_HELP = "- is standard input"
@@ -32,6 +33,8 @@ def _parser() -> ArgumentParser:
     _convert(add("convert", rewriting.convert, "shakki convert a.pgn --to shakki -o a.shakki"))
     _board(add("board", viewing.board, "shakki board draughts"))
     _new(add("new", rewriting.new, "shakki new --white Aino --black Eero > start.shakki"))
+    _conform(add("conform", teaching.conform, "shakki conform chunkIO.py"))
+    _generate(add("generate", teaching.generate, "shakki generate --count 5 --fault bad-piece"))
     return parser
 
 
@@ -86,6 +89,23 @@ def _new(parser: ArgumentParser) -> None:
     parser.add_argument("--white", metavar="NAME", required=True, help="1 to 9 characters")
     parser.add_argument("--black", metavar="NAME", required=True, help="1 to 9 characters")
     parser.add_argument("--date", type=_date, metavar="YYYY-MM-DD", help="default: today")
+
+
+def _conform(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("paths", metavar="PATH", nargs="*", help="a chunkIO.py, or a folder that has one")
+    add("--command", metavar="CMD", action="append", default=[], help="a reader in any language")
+    add("--template", metavar="DIR", help="where to find the modules that a folder lacks")
+    add("--level", choices=["course", "full"], default="course", help="default: course")
+    add("--seed", metavar="N", type=int, default=0, help="choose other random cases")
+    add("--timeout", metavar="SECONDS", type=_seconds, help="a case (default: 2; a command: 5)")
+    add("--format", choices=["text", "json"], default="text")
+
+
+def _generate(parser: ArgumentParser) -> None:
+    parser.add_argument("--count", metavar="N", type=_count, default=10, help="default: 10")
+    parser.add_argument("--seed", metavar="N", type=int, help="print the same records each time")
+    parser.add_argument("--fault", metavar="CODE", help="give each record this one fault")
 
 
 # The arguments that several commands have.
@@ -152,6 +172,19 @@ def _encoding(name: str) -> str:
         return known_encoding(name)
     except (LookupError, ValueError):
         raise argparse.ArgumentTypeError(f"{name!r} is not a text encoding") from None
+
+
+def _count(text: str) -> int:
+    if not (text.isascii() and text.isdecimal()):
+        raise argparse.ArgumentTypeError(f"expected a whole number, not {text!r}")
+    return int(text)
+
+
+def _seconds(text: str) -> float:
+    with suppress(ValueError):
+        if 0 < float(text) <= 3600:
+            return float(text)
+    raise argparse.ArgumentTypeError(f"expected seconds above 0 and up to 3600, not {text!r}")
 
 
 def _date(text: str) -> datetime.date:

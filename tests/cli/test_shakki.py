@@ -277,7 +277,8 @@ def test_wrong_use(cli, arguments):
 
 
 @pytest.mark.parametrize(
-    "command", ["", "show", "check", "inspect", "fix", "convert", "board", "new"]
+    "command",
+    ["", "show", "check", "inspect", "fix", "convert", "board", "new", "conform", "generate"],
 )
 def test_help_has_an_example(cli, command):
     assert f"example:\n  shakki {command}" in cli(*command.split(), "--help").out

@@ -18,6 +18,7 @@ from .markdown import PAGES, blocks
 COMMANDS = """
 shakki() {{ {0} -m shakki_grammar "$@"; }}
 campo() {{ {0} -m shakki_grammar.campo "$@"; }}
+python() {{ {0} "$@"; }}
 """.format(shlex.quote(sys.executable))
 
 

@@ -165,6 +165,7 @@ def codes_in(paths):
 
 def test_the_tables_of_codes():
     sources = set((ROOT / "shakki_grammar").rglob("*.py"))
+    sources = {path for path in sources if "conform" not in path.parts}
     terrain = {path for path in sources if path.parent.name == "campo"}
     ours, others = names(PAGE, "| Code |"), names(ROOT / "docs" / "formats.md", "| Code |")
     assert sorted(ours + others) == sorted(codes_in(sources - terrain))

@@ -1,0 +1,91 @@
+"""A child process that can be waited for with a time limit, and ended with all that it started."""
+
+import os
+import queue
+import signal
+import subprocess
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import IO
+
+
+class Child:
+    """A process whose output is read by threads, so that waiting for it can have a time limit."""
+
+    def __init__(
+        self, command: list[str], read: Callable[[IO[bytes]], bytes], folder: Path | None = None
+    ) -> None:
+        pipe = subprocess.PIPE
+        # A session of its own lets us end all that the process has started.
+        self._process = subprocess.Popen(
+            command, stdin=pipe, stdout=pipe, stderr=pipe, cwd=folder, start_new_session=True
+        )
+        self._output: queue.Queue[bytes] = queue.Queue()
+        self._complaint = b""
+        self._threads = [
+            threading.Thread(target=self._read_output, args=[read], daemon=True),
+            threading.Thread(target=self._read_complaints, daemon=True),
+        ]
+        for thread in self._threads:
+            thread.start()
+
+    def _read_output(self, read: Callable[[IO[bytes]], bytes]) -> None:
+        assert self._process.stdout
+        with self._process.stdout as stream:
+            for part in iter(lambda: read(stream), b""):
+                # Nobody is taking the parts of a flood, so we keep only its start.
+                if self._output.empty():
+                    self._output.put(part)
+        self._output.put(b"")
+
+    def _read_complaints(self) -> None:
+        assert self._process.stderr
+        with self._process.stderr as stream:
+            for line in iter(lambda: stream.readline(1000), b""):
+                self._complaint = line.strip() or self._complaint
+
+    def send(self, data: bytes, *, is_last: bool = False) -> None:
+        """Write to the standard input of the process."""
+        assert self._process.stdin
+        # The process may have ended without reading.
+        with suppress(OSError):
+            self._process.stdin.write(data)
+            self._process.stdin.flush()
+        if is_last:
+            self._close_input()
+
+    def _close_input(self) -> None:
+        assert self._process.stdin
+        with suppress(OSError):
+            self._process.stdin.close()
+
+    def receive(self, seconds: float) -> bytes | None:
+        """Give the next part of the output: empty at its end, and `None` if none comes in time."""
+        try:
+            return self._output.get(timeout=seconds)
+        except queue.Empty:
+            return None
+
+    def wait(self, seconds: float) -> int | None:
+        """Give the status of the process, or `None` if it does not end in time."""
+        try:
+            return self._process.wait(seconds)
+        except subprocess.TimeoutExpired:
+            return None
+
+    def last_complaint(self) -> str:
+        """Give the last line of its standard error."""
+        return self._complaint.decode(errors="replace")
+
+    def stop(self) -> int:
+        """End the process and all that it has started, and give its status."""
+        # Windows has no groups of processes.
+        with suppress(OSError, AttributeError):
+            os.killpg(self._process.pid, signal.SIGKILL)
+        self._process.kill()
+        self._close_input()
+        for thread in self._threads:
+            thread.join(1)
+        return self._process.wait()

@@ -1,0 +1,1 @@
+"""The modules that a student's `chunkIO.py` imports. This folder goes on its import path."""
