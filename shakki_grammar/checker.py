@@ -10,7 +10,7 @@ from .grammar import AFTER_RECORD
 from .mistakes import require
 from .pieces import Color, Piece, Square
 from .syntax import DATE_WIDTH, ChessFile, Chunk, Dialect, Player, is_player
-from .writer import SURROGATE, piece_spans
+from .writer import SURROGATE, piece_spans, write_date
 
 Rule: TypeAlias = Callable[[ChessFile], Iterable[Diagnostic]]
 """A function that gives a diagnostic for each place where a tree breaks a rule."""
@@ -85,7 +85,7 @@ def date_exists(file: ChessFile) -> Iterator[Diagnostic]:
         return
     # Read as a year, the MMDD of a date that has its year first is at most 1231.
     if date.year <= 1231:
-        year_first = hints.year_first_date(f"{date.day:02}{date.month:02}{date.year:04}")
+        year_first = hints.year_first_date(write_date(date))
         if year_first:
             message = f"this date is in the year {date.year}"
             yield Diagnostic("unlikely-date", message, _date_span(file), "warning", year_first)

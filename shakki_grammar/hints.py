@@ -17,7 +17,7 @@ from .syntax import DATE_WIDTH, MAX_NAME, NAME_START, Dialect
 # How files of other formats start. `convert` tells the formats apart by these patterns too.
 COMMENT_LINES = r"(?:[#%;][^\r\n]*+\s++)*+"
 FEN = r"(?:[KQRBNPkqrbnp1-8]{1,8}/[KQRBNPkqrbnp1-8]|[^\s/]{1,16}(?:/[^\s/]{1,16}){5})"
-PGN = r'(?:\[\s*+\w++\s*+"|1\.\s*+[a-hN])'
+PGN = r'(?:\[\s*+\w++\s*+"|1\.\s*+[a-hN♘])'
 JSON = r'\{\s*"'
 
 _CONVERT_IT = "`shakki convert --to shakki` makes a record of it"

@@ -5,12 +5,18 @@ As in `grammar.py`, each rule has its name from `grammar.md`, with its ABNF abov
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import TypeAlias
 
+from . import grammar
 from .combinators import one_of, seq
 from .combinators.quick import regex, remembering, string
 from .extension import AnyChunkType, ChunkType
 from .pieces import Color, Square
+from .syntax import Date
+from .writer import write_date
 
 _SIDE_LETTERS = {Color.WHITE: "w", Color.BLACK: "b"}
 
@@ -45,11 +51,39 @@ class FullName:
 class GivenFor:
     """The placement that the state of play came with.
 
-    It is stored only if the state does not fit that placement by the rules of standard chess, as in
-    Chess960. It lets us tell such a state from one that an edit has made false.
+    It lets us tell whether a piece has been moved since. It is stored if something depends on that:
+    a state that does not fit by the rules of standard chess, a best move, or a result.
     """
 
     placement: str
+
+
+Pairs: TypeAlias = tuple[tuple[str, str], ...]
+"""Names, each with its value, in order."""
+
+
+@dataclass(frozen=True)
+class Operations:
+    """EPD's operations, each a name and its operands, and the side that was to move."""
+
+    turn: Color
+    pairs: Pairs
+
+
+@dataclass(frozen=True)
+class Tags:
+    """PGN's tags, and the side that was to move."""
+
+    turn: Color
+    pairs: Pairs
+
+
+@dataclass(frozen=True)
+class GivenDate:
+    """A date as its source wrote it, such as 1972.??.??, and the date that stands for it."""
+
+    stored_as: Date
+    text: str
 
 
 # side = %s"w" / %s"b"
@@ -66,6 +100,15 @@ counter = regex("[0-9]{1,9}").desc("a number").map(int)
 
 _gap = string(" ")
 
+
+def _pair(name: str, value: str) -> tuple[str, str]:
+    return name, value
+
+
+def _unescaped(value: str) -> str:
+    return re.sub(r"\\(.)", r"\1", value)
+
+
 # st-data = side " " castling " " passant " " counter " " counter
 st_data = seq(side << _gap, castling << _gap, passant << _gap, counter << _gap, counter).combine(
     State
@@ -76,6 +119,47 @@ nm_data = seq(side, regex("(?s).+").desc("a name")).combine(FullName)
 
 # gv-data = 1*99(%x31-38 / "/" / "K" / "Q" / "R" / "B" / "N" / "P")
 gv_data = regex("[KQRBNPkqrbnp1-8/]+").desc("a placement").map(GivenFor)
+
+
+# word = 1*(%x00-09 / %x0B-0C / %x0E-1F / "!" / %x23-3A / %x3C-5A / %x5E-10FFFF)
+word = regex(r'[^ ";\[\]\\\r\n]+').desc("a name")
+
+# in-quotes = *(%x00-09 / %x0B-0C / %x0E-21 / %x23-5B / %x5D-10FFFF / "\" in-tag)
+in_quotes = regex(r'(?:[^"\\\r\n]|\\[^\r\n])*+')
+
+# operands = *(%x00-09 / %x0B-0C / %x0E-21 / %x23-3A / %x3C-10FFFF / DQUOTE in-quotes DQUOTE)
+operands = (regex(r'[^";\r\n]+') | string('"') + in_quotes + string('"')).many().concat()
+
+# operation = " " word [" " operands] %x3B
+operation = seq(_gap >> word, (_gap >> operands).optional("") << string(";")).combine(_pair)
+
+# op-data = side 1*operation
+op_data = seq(side, operation.at_least(1).map(tuple)).combine(Operations)
+
+# pgn-tag = "[" word " " DQUOTE in-quotes DQUOTE "]"
+pgn_tag = seq(
+    string("[") >> word, string(' "') >> in_quotes.map(_unescaped) << string('"]')
+).combine(_pair)
+
+# pt-data = side 1*pgn-tag
+pt_data = seq(side, pgn_tag.at_least(1).map(tuple)).combine(Tags)
+
+# dt-data = date *any
+dt_data = seq(grammar.date, grammar.data).combine(GivenDate)
+
+
+def write_operations(pairs: Iterable[tuple[str, str]]) -> str:
+    """Write operations as EPD does."""
+    return " ".join(f"{name} {operands};" if operands else f"{name};" for name, operands in pairs)
+
+
+def escaped(value: str) -> str:
+    """Escape a tag's value as PGN does."""
+    return value.replace("\\", "\\\\").replace('"', '\\"')
+
+
+def _write_tags(pairs: Pairs) -> str:
+    return "".join(f'[{name} "{escaped(value)}"]' for name, value in pairs)
 
 
 def _write_full_name(name: FullName) -> str:
@@ -101,13 +185,40 @@ GIVEN_FOR = ChunkType(
     GivenFor,
     gv_data,
     write=lambda given: given.placement,
-    describe=lambda given: f"the state of play was given for {given.placement}",
+    describe=lambda given: f"the placement was {given.placement}",
 )
-"""The chunk of the placement that an unusual state of play came with."""
+"""The chunk of the placement that the other chunks came with."""
 
-PLUS_TYPES: dict[str, AnyChunkType] = {
-    STATE.tag: STATE,
-    FULL_NAME.tag: FULL_NAME,
-    GIVEN_FOR.tag: GIVEN_FOR,
-}
+OPERATIONS = ChunkType(
+    "+OP",
+    Operations,
+    op_data,
+    write=lambda value: f"{_SIDE_LETTERS[value.turn]} {write_operations(value.pairs)}",
+    describe=lambda value: f"EPD operations: {write_operations(value.pairs)}",
+    long=True,
+)
+"""The chunks of the operations that a position had in EPD."""
+
+TAGS = ChunkType(
+    "+PT",
+    Tags,
+    pt_data,
+    write=lambda value: _SIDE_LETTERS[value.turn] + _write_tags(value.pairs),
+    describe=lambda value: f"PGN tags: {_write_tags(value.pairs)}",
+    long=True,
+)
+"""The chunks of the tags that a position had in PGN."""
+
+GIVEN_DATE = ChunkType(
+    "+DT",
+    GivenDate,
+    dt_data,
+    write=lambda given: write_date(given.stored_as) + given.text,
+    describe=lambda given: f"the date was given as {given.text}",
+    long=True,
+)
+"""The chunk of a date that the record's own cannot say."""
+
+_TYPES: list[AnyChunkType] = [STATE, FULL_NAME, GIVEN_FOR, OPERATIONS, TAGS, GIVEN_DATE]
+PLUS_TYPES: dict[str, AnyChunkType] = {each.tag: each for each in _TYPES}
 """Each of our own chunk types by its tag."""

@@ -24,7 +24,13 @@ def write_record(file: ChessFile) -> str:
 
 def _write_start(dialect: Dialect, version: int, date: Date) -> str:
     header = f"{dialect.magic}{version:0{dialect.version_digits}}"
-    return f"{header}{date.day:02}{date.month:02}{date.year:04}"
+    return header + write_date(date)
+
+
+# date = day month year
+def write_date(date: Date) -> str:
+    """Write a date as DDMMYYYY."""
+    return f"{date.day:02}{date.month:02}{date.year:04}"
 
 
 # chunk = tag size data

@@ -53,9 +53,17 @@ def _converted(data, format):
     return games
 
 
+def _no_loss(loss):
+    raise AssertionError(loss)
+
+
 def fen(data):
     for game in _converted(data, "fen"):
-        assert convert.from_fen(convert.to_fen(game)) == game
+        assert convert.from_fen(convert.to_fen(game)).board == game.board
+        line = convert.to_epd(game, on_loss=_no_loss)
+        assert convert.to_epd(convert.from_fen(line)) == line
+        assert convert.to_fen(convert.from_fen(line)) == convert.to_fen(game)
+        assert convert.from_pgn(convert.to_pgn(game)).board == game.board
 
 
 def json(data):
@@ -65,7 +73,9 @@ def json(data):
 
 def pgn(data):
     for game in _converted(data, "pgn"):
-        assert convert.from_pgn(convert.to_pgn(game)).board == game.board
+        losses = []
+        assert convert.from_pgn(convert.to_pgn(game, on_loss=losses.append)).board == game.board
+        assert all("control characters" in loss for loss in losses)
 
 
 def terrain(data):

@@ -100,6 +100,10 @@ def _piece(piece: Piece, square: Square, x: int, y: int) -> str:
 
 
 def _text(x: int, y: int, text: str, style: str = "") -> str:
+    return f'<text x="{x}" y="{y}" fill="#333"{style}>{escape(text)}</text>'
+
+
+def escape(text: str) -> str:
+    """Make a user's text safe to put between the tags of SVG or HTML."""
     # We escape by hand, since html.escape would load a large table of entities at every import.
-    escaped = printable(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-    return f'<text x="{x}" y="{y}" fill="#333"{style}>{escaped}</text>'
+    return printable(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")

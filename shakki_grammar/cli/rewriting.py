@@ -7,7 +7,7 @@ from contextlib import nullcontext
 from itertools import chain
 
 from ..api import dumps
-from ..convert import registry
+from ..convert import STATE, State, registry
 from ..convert.conversion import converted
 from ..convert.format import Format, Options
 from ..convert.position import Details
@@ -23,7 +23,7 @@ _PROGRESS_STEP = 500
 def new(args: Namespace, console: Console) -> None:
     """print a record of the starting position"""
     game = Game.new(args.white, args.black, date=args.date, grammar=grammars(args)[0])
-    print_file(dumps(game))
+    print_file(dumps(game.add(STATE, State(castling="KQkq"))))
 
 
 def fix(args: Namespace, console: Console) -> None:
@@ -67,12 +67,12 @@ def _declined(count: int) -> str:
 
 
 def convert(args: Namespace, console: Console) -> None:
-    """convert between SHAKKI, FEN, EPD, PGN, JSON and SVG"""
+    """convert between SHAKKI, FEN, EPD, PGN, JSON, SVG and HTML"""
     output = None if args.output == "-" else args.output
     console.must_finish = output is not None
     with cursor_of(args.file, args, output) as cursor:
         source = registry.FORMATS[args.source] if args.source else registry.detect(cursor)
-        options = Options(_details(args, source, console), console.note, grammars(args))
+        options = Options(_details(args, source, console), console.note, grammars(args), args.at)
         readings = as_asked(registry.read(cursor, source.name, options), args)
         texts = converted(readings, args.to, console.note, console.report)
         _write_lines(texts, output, console)
@@ -85,6 +85,8 @@ def _details(args: Namespace, source: Format, console: Console) -> Details:
         raise UsageError("a name cannot be empty")
     if given and not source.takes_details:
         console.note("--white, --black and --date are not used, since the input has its own")
+    if args.at != "end" and source.name != "pgn":
+        console.note("--at is not used, since the input has no moves")
     return Details(**given)
 
 

@@ -124,6 +124,8 @@ def _add_encoding(parser: ArgumentParser) -> None:
 def _add_source_format(parser: ArgumentParser) -> None:
     help = "default: by content and extension"
     parser.add_argument("--from", dest="source", choices=READERS, help=help)
+    help = "which position of a PGN game to take, N in half-moves (default: end)"
+    parser.add_argument("--at", type=_at, default="end", metavar="start|end|N", help=help)
 
 
 def _add_strict(parser: ArgumentParser) -> None:
@@ -172,6 +174,10 @@ def _encoding(name: str) -> str:
         return known_encoding(name)
     except (LookupError, ValueError):
         raise argparse.ArgumentTypeError(f"{name!r} is not a text encoding") from None
+
+
+def _at(text: str) -> str | int:
+    return text if text in ("start", "end") else _count(text)
 
 
 def _count(text: str) -> int:

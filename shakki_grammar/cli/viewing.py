@@ -28,7 +28,9 @@ def show(args: Namespace, console: Console) -> None:
     """print the players, date, comments and board"""
     is_first = True
     with cursor_of(args.file, args) as cursor:
-        readings = registry.read(cursor, args.source, Options(grammars=_watchful_grammars(args)))
+        readings = registry.read(
+            cursor, args.source, Options(grammars=_watchful_grammars(args), at=args.at)
+        )
         for reading in as_asked(readings, args):
             console.report(reading.diagnostics)
             if reading.game is None:

@@ -5,7 +5,7 @@ from itertools import islice
 
 from ..diagnostics import Diagnostic, UnwritableError
 from ..reader.reading import Reading
-from .position import OnLoss
+from .losses import OnLoss
 from .reading import unwritable
 from .registry import FORMATS, WRITERS
 
@@ -21,7 +21,7 @@ def converted(
     """
     texts = _texts(readings, target, on_loss, report)
     if not FORMATS[target].holds_one:
-        return texts
+        return FORMATS[target].document(texts)
     first_two = list(islice(texts, 2))
     if len(first_two) > 1:
         raise UnwritableError(f"an {target.upper()} holds one position, and the input has more")

@@ -12,7 +12,9 @@ from ..syntax import MAX_RECORD, Date
 from . import fen_grammar
 from .fen_grammar import SPACE
 from .format import Format, Options
-from .position import EPOCH, Details, OnLoss, ignore, make_game, report_losses, state_of
+from .kept import Kept
+from .losses import OnLoss, ignore
+from .position import EPOCH, Details, make_game, report_losses, state_of
 from .reading import only_game, parsed, readings_of
 
 
@@ -26,10 +28,10 @@ def _games_in(text: str, options: Options) -> Iterator[Game]:
     content = text.lstrip(SPACE)
     if not content or content.startswith(("#", "%")):
         return
-    line, _ = parsed(fen_grammar.line, text.rstrip(SPACE), placement.CODE)
-    if line.operations:
-        options.on_loss("EPD operations other than hmvc and fmvn are left out")
-    yield make_game(line.pieces, line.state, options.details)
+    line, _ = parsed(fen_grammar.line, fen_grammar.tidied(text), placement.CODE)
+    if line.has_other_words:
+        options.on_loss("words in an EPD line that are no operation are passed over")
+    yield make_game(line.pieces, line.state, options.details, kept=Kept(line.operations))
 
 
 def from_fen(
@@ -51,11 +53,6 @@ def to_fen(game: Game, *, on_loss: OnLoss = ignore) -> str:
 
 def _write(game: Game, on_loss: OnLoss) -> str:
     report_losses(game, "FEN", on_loss, holds=("the state of play",))
-    return six_fields(game, on_loss)
-
-
-def six_fields(game: Game, on_loss: OnLoss) -> str:
-    """Write the game's FEN for use inside another format, which reports its own losses."""
     return f"{game.board.fen()} {state_of(game, on_loss)}"
 
 

@@ -6,6 +6,7 @@ operations such as ``bm Nf3;``.
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
@@ -14,20 +15,27 @@ from ..boards.placement import placement
 from ..combinators import Parser, coded, eof, seq
 from ..combinators.quick import regex
 from ..pieces import Color, Piece, Square
-from ..plus_chunks import State
+from ..plus_chunks import Pairs, State
 
 T = TypeVar("T")
 
-SPACE = "\ufeff\x1a \t\r\n"
-"""White space, and the marks that are left where files were joined."""
+SPACE = "\ufeff\x1a\0 \t\r\n"
+"""White space, and the marks that programs and joining files leave at the ends of a line."""
 
 
 class Line(NamedTuple):
-    """A position, and the names of those of its operations that are no part of the state."""
+    """A position and its operations, and whether there were words that are none."""
 
     pieces: dict[Square, Piece]
     state: State
-    operations: list[str]
+    operations: Pairs
+    has_other_words: bool
+
+
+def tidied(text: str) -> str:
+    """Trim a line's end. In a line with no spaces, as from a link, underscores stand for them."""
+    text = text.rstrip(SPACE)
+    return text if " " in text.lstrip(SPACE) else text.replace("_", " ")
 
 
 def _field(parser: Parser[T], default: T, absent: str) -> Parser[T]:
@@ -46,6 +54,8 @@ def _expected(what: str) -> str:
 _NO_MORE_FIELDS = r";|\Z"
 _NO_MORE_NUMBERS = r";|\Z|[A-Za-z]"
 
+dash = regex(r"-(?![^\s;])")
+
 turn = coded(
     _field(plus_chunks.side, Color.WHITE, _NO_MORE_FIELDS),
     "bad-turn",
@@ -63,51 +73,67 @@ en_passant = coded(
     width=2,
 )
 halfmove_clock = coded(
-    _field(plus_chunks.counter, 0, _NO_MORE_NUMBERS),
+    _field(plus_chunks.counter | dash.result(0), 0, _NO_MORE_NUMBERS),
     "bad-counter",
     _expected("a number for the halfmove clock"),
 )
 fullmove_number = coded(
-    _field(plus_chunks.counter, 1, _NO_MORE_NUMBERS),
+    _field(plus_chunks.counter | dash.result(1), 1, _NO_MORE_NUMBERS),
     "bad-counter",
     _expected("a number for the fullmove number"),
 )
 state = seq(turn, castling, en_passant, halfmove_clock, fullmove_number).combine(State)
 
 
-def _counter_operation(name: str) -> Parser[tuple[str, int]]:
-    return regex(rf"{name}\s+") >> plus_chunks.counter.tag(name) << regex(r"\s*(?:;|\Z)")
+def _operation(name: str, operands: str) -> tuple[str, str]:
+    return name, operands.strip()
 
+
+def _closed(operands: str) -> str:
+    """Close a quotation that the end of the line has left open."""
+    return operands if re.fullmatch(_OPERANDS, operands) else f'{operands}"'
+
+
+_COUNTER = "(?:hmvc|fmvn)"
+_NAME = rf"(?!{_COUNTER}\b)[A-Za-z]\w*"
+_OPERANDS = r'(?:\s+(?:"(?:[^"\\]|\\.)*+"|[^\s;"]++))*+\s*'
+_STANDARD_NAMES = r"(?:[abdps]m|ac[dns]|ce|eco|id|nic|pv|[cDv][0-9]+)\b"
 
 gap = regex(r"[\s;]*")
-operands = regex(r'(?:\s+(?:"(?:[^"\\]|\\.)*+"|[^\s;"]++))*+\s*')
-counter = _counter_operation("hmvc") | _counter_operation("fmvn")
-other = regex(r"(?!(?:hmvc|fmvn)\b)[A-Za-z]\w*") << operands << regex(";")
-# A last operation often lacks its semicolon. Only a common one may, or else a mistyped counter
-# would pass for an operation.
-unclosed = regex(r"(?:[ab]m|id|ce|dm|pv|[cD][0-9]+)\b") << operands << eof
-operation = (counter | other | unclosed) << gap
-no_operations: Parser[list[str | tuple[str, int]]] = regex(r"[\s;]*\Z").map(lambda _: [])
+end = regex(r"\s*(?:;|\Z)")
+counter_value = regex(r"\s+") >> plus_chunks.counter.map(str)
+counter = seq(regex(_COUNTER), counter_value << end).combine(_operation)
+other = seq(regex(_NAME), regex(_OPERANDS) << regex(";")).combine(_operation)
+# A last operation often lacks its semicolon, and even its closing quote. At first only a standard
+# one may, or else a mistyped counter would pass for an operation.
+unclosed_operands = regex(rf'{_OPERANDS}(?:(?<=\s)"[^";\\]*)?\Z').map(_closed)
+unclosed = seq(regex(_STANDARD_NAMES), unclosed_operands).combine(_operation)
+unclosed_other = seq(regex(_NAME), regex(r'\s+(?:-?[0-9.]+|"[^"\\]*")\Z')).combine(_operation)
+# Other words may follow an operation, but not ones that would hide a counter or a second position.
+words = regex(rf"(?!{_COUNTER}\b|[^;]*?(?:/[1-8KQRBNPkqrbnp]+){{7}})[^;]+").result(None)
+
+first_operation = (counter | other | unclosed) << gap
+later_operation = (counter | other | unclosed | unclosed_other | words) << gap
+some_operations = seq(first_operation, later_operation.many()).combine(
+    lambda first, later: [first, *later]
+)
+no_operations: Parser[list[tuple[str, str] | None]] = regex(r"[\s;]*\Z").map(lambda _: [])
 operations = coded(
-    no_operations | gap >> operation.many() << eof,
+    no_operations | gap >> some_operations << eof,
     "bad-operation",
     _expected("an EPD operation that ends with ';'"),
     "an operation is a name, its operands and a semicolon, as in bm Nf3;",
 )
 
 
-def _line(
-    pieces: dict[Square, Piece], state: State, operations: list[str | tuple[str, int]]
-) -> Line:
-    others = []
-    for operation in operations:
-        if isinstance(operation, str):
-            others.append(operation)
-        elif operation[0] == "hmvc":
-            state = replace(state, halfmove_clock=operation[1])
-        else:
-            state = replace(state, fullmove_number=operation[1])
-    return Line(pieces, state, others)
+def _line(pieces: dict[Square, Piece], state: State, found: list[tuple[str, str] | None]) -> Line:
+    operations = tuple(filter(None, found))
+    for name, operands in operations:
+        if name == "hmvc":
+            state = replace(state, halfmove_clock=int(operands))
+        elif name == "fmvn":
+            state = replace(state, fullmove_number=int(operands))
+    return Line(pieces, state, operations, has_other_words=len(operations) < len(found))
 
 
 line = seq(regex(f"[{SPACE}]*") >> placement, state, operations).combine(_line)

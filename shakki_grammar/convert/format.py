@@ -2,13 +2,25 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from ..extension import Grammar, grammars_with
 from ..game import Game
 from ..reader.reading import Reading
 from ..streams import Cursor
-from .position import Details, OnLoss, ignore
+from .losses import OnLoss, ignore
+from .position import Details
+
+At: TypeAlias = Literal["start", "end"] | int
+"""Which position of a game to take. A number counts half-moves."""
+
+
+def require_at(at: At) -> At:
+    """Give `at` back, or raise `ValueError` if it names no position."""
+    is_a_count = type(at) is int and at >= 0
+    if not is_a_count and at not in ("start", "end"):
+        raise ValueError(f'at is "start", "end" or a number of half-moves, not {at!r}')
+    return at
 
 
 class Options(NamedTuple):
@@ -17,6 +29,7 @@ class Options(NamedTuple):
     details: Details = Details()
     on_loss: OnLoss = ignore
     grammars: tuple[Grammar, ...] = grammars_with(None)
+    at: At = "end"
 
 
 Read: TypeAlias = Callable[[Cursor, Options], Iterator[Reading]]
@@ -39,3 +52,5 @@ class Format:
     takes_details: bool = False
     # A file holds only one position.
     holds_one: bool = False
+    # This turns the texts of the positions into the parts of a file, if they need more around them.
+    document: Callable[[Iterator[str]], Iterator[str]] = iter

@@ -5,29 +5,40 @@ them stale, so we take out only what is still true.
 """
 
 import datetime
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cache
-from typing import NamedTuple, TypeAlias, TypeVar
+from typing import NamedTuple, TypeVar
 
 from ..boards.placement import write_placement
-from ..diagnostics import CorruptedChessFileError, quoted
+from ..diagnostics import quoted
 from ..extension import ChunkType
 from ..frames import MAX_DATA
 from ..game import VERSION, Game, build, player_chunks, require_game
 from ..pieces import FILES, PIECES, Color, Kind, Piece, Square
-from ..plus_chunks import FULL_NAME, GIVEN_FOR, STATE, FullName, GivenFor, State
+from ..plus_chunks import (
+    FULL_NAME,
+    GIVEN_DATE,
+    GIVEN_FOR,
+    OPERATIONS,
+    PLUS_TYPES,
+    STATE,
+    TAGS,
+    FullName,
+    GivenFor,
+    State,
+)
 from ..syntax import FINNISH, MAX_NAME, Chunk, Date
 from ..writer import comment_chunk, new_chunk
+from .kept import COUNTERS, Kept
+from .losses import OnLoss, ignore, values_of
 
 T = TypeVar("T")
 
-OnLoss: TypeAlias = Callable[[str], object]
-"""A function that is told, in a sentence, of each thing that is left out."""
-
 EPOCH = Date(1, 1, 1970)
 _DEFAULT_STATE = State()
-_KNOWN_TAGS = ("CMT", "PLR", STATE.tag, FULL_NAME.tag, GIVEN_FOR.tag)
+_NOTHING_KEPT = Kept()
+_KNOWN_TAGS = ("CMT", "PLR", *PLUS_TYPES)
 
 
 class Details(NamedTuple):
@@ -44,27 +55,29 @@ class Details(NamedTuple):
 _DEFAULT_DETAILS = Details()
 
 
-def ignore(loss: str) -> None:
-    """Do nothing. This is the `on_loss` of a caller who does not ask."""
-
-
 def make_game(
-    pieces: Mapping[Square, Piece], state: State, details: Details, comments: Iterable[str] = ()
+    pieces: Mapping[Square, Piece],
+    state: State,
+    details: Details,
+    comments: Iterable[str] = (),
+    kept: Kept = _NOTHING_KEPT,
 ) -> Game:
     """Make the game of a position, with an extension chunk for each thing that needs one."""
     white, black = player_chunks(
         FINNISH, details.white[:MAX_NAME], details.black[:MAX_NAME], pieces
     )
     chunks: list[Chunk[object]] = [comment_chunk(text) for text in comments]
-    # Each full name stands before its player. With a PLR chunk between ours, a miscounted size
-    # cannot be read as swallowing the next of ours, and so it can be mended.
     chunks += _full_name_chunks(Color.WHITE, details.white)
     chunks.append(white)
     chunks += _full_name_chunks(Color.BLACK, details.black)
     chunks.append(black)
     if state != _DEFAULT_STATE:
         chunks.append(_own_chunk(STATE, state))
-    if _fitted(state, pieces) is not state:
+    is_tied_to_the_pieces = _fitted(state, pieces) is not state
+    if kept != _NOTHING_KEPT:
+        chunks += kept.chunks(state.turn)
+        is_tied_to_the_pieces |= kept.is_about_the_position
+    if is_tied_to_the_pieces:
         chunks.append(_own_chunk(GIVEN_FOR, GivenFor(write_placement(pieces))))
     return build(FINNISH, VERSION, details.date, chunks)
 
@@ -85,7 +98,7 @@ def _own_chunk(chunk_type: ChunkType[T], value: T) -> Chunk[T]:
 
 def state_of(game: Game, on_loss: OnLoss) -> State:
     """Give the game's state of play, without the rights that an edit has made false."""
-    states = _values(game, STATE, on_loss)
+    states = values_of(game, STATE, on_loss)
     if len(states) > 1:
         on_loss(f"{STATE.tag} chunks after the first are left out")
     state = states[0] if states else _DEFAULT_STATE
@@ -94,7 +107,7 @@ def state_of(game: Game, on_loss: OnLoss) -> State:
     fitted = _fitted(state, pieces)
     if fitted is state:
         return state
-    was_given_so = GivenFor(game.board.fen()) in _values(game, GIVEN_FOR, on_loss)
+    was_given_so = GivenFor(game.board.fen()) in values_of(game, GIVEN_FOR, on_loss)
     if was_given_so:
         return state
     if fitted.castling != state.castling:
@@ -106,7 +119,7 @@ def state_of(game: Game, on_loss: OnLoss) -> State:
 
 def turn_of(game: Game) -> Color | None:
     """Give the side to move, if the record says."""
-    states = _values(game, STATE, ignore)
+    states = values_of(game, STATE, ignore)
     return states[0].turn if states else None
 
 
@@ -116,7 +129,7 @@ def full_names(game: Game, on_loss: OnLoss = ignore) -> tuple[str, str]:
     A full name is used only while the player's short name is still the start of it.
     """
     require_game(game)
-    parts = _values(game, FULL_NAME, on_loss)
+    parts = values_of(game, FULL_NAME, on_loss)
     names = []
     for player in game.white, game.black:
         full = "".join(part.text for part in parts if part.color is player.color)
@@ -127,6 +140,15 @@ def full_names(game: Game, on_loss: OnLoss = ignore) -> tuple[str, str]:
         names.append(full or player.name)
     white, black = names
     return white, black
+
+
+def known_names(game: Game, on_loss: OnLoss) -> tuple[str | None, str | None]:
+    """Give the full names, but `None` for White and Black, which only stand in for no name."""
+    white, black = full_names(game, on_loss)
+    return (
+        None if white == _DEFAULT_DETAILS.white else white,
+        None if black == _DEFAULT_DETAILS.black else black,
+    )
 
 
 def report_losses(game: Game, target: str, on_loss: OnLoss, *, holds: tuple[str, ...]) -> None:
@@ -146,7 +168,7 @@ def _contents(game: Game) -> list[str]:
     contents = []
     if FULL_NAME.tag in tags or not has_default_names:
         contents.append("names")
-    if game.date != EPOCH:
+    if game.date != EPOCH or GIVEN_DATE.tag in tags:
         contents.append("the date")
     if game.version != VERSION:
         contents.append("the version")
@@ -154,19 +176,20 @@ def _contents(game: Game) -> list[str]:
         contents.append("comments")
     if STATE.tag in tags:
         contents.append("the state of play")
+    if TAGS.tag in tags:
+        contents.append("PGN tags")
+    if OPERATIONS.tag in tags and not _has_only_counters(game):
+        contents.append("EPD operations")
     for tag in dict.fromkeys(tags):
         if tag not in _KNOWN_TAGS:
             contents.append(f"{quoted(tag)} chunks")
     return contents
 
 
-def _values(game: Game, chunk_type: ChunkType[T], on_loss: OnLoss) -> tuple[T, ...]:
-    try:
-        return game.find_all(chunk_type)
-    except CorruptedChessFileError:
-        # The record itself is sound, and someone else may mean something else by the tag.
-        on_loss(f"{chunk_type.tag} chunks that cannot be read are left out")
-        return ()
+def _has_only_counters(game: Game) -> bool:
+    """Tell whether the game's EPD operations say no more than its state of play does."""
+    names = [name for stored in values_of(game, OPERATIONS, ignore) for name, _ in stored.pairs]
+    return bool(names) and all(name in COUNTERS for name in names)
 
 
 def _fitted(state: State, pieces: Mapping[Square, Piece]) -> State:

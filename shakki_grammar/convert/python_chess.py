@@ -3,12 +3,18 @@
 from __future__ import annotations
 
 import datetime
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from ..boards.placement import write_placement
 from ..game import Game
+from ..pieces import Piece, Square
+from ..plus_chunks import State
 from ..syntax import Date
-from .fen import from_fen, six_fields
-from .position import EPOCH, OnLoss, ignore, report_losses
+from .fen import from_fen
+from .losses import OnLoss, ignore
+from .position import EPOCH, report_losses, state_of
 
 if TYPE_CHECKING:
     import chess
@@ -21,16 +27,25 @@ def require_chess() -> None:
     except ImportError as error:
         raise ImportError(
             "this needs python-chess, the extra shakki-grammar[chess]: "
-            'run `pip install "chess>=2"`, or `pip install ".[chess]"` in a clone of shakki_grammar'
+            'run `pip install chess`, or `pip install ".[chess]"` in a clone of shakki_grammar'
         ) from error
 
 
-def board_of(fen: str, chess960: bool = False) -> chess.Board:
+def standard_fen(pieces: Mapping[Square, Piece], state: State) -> str:
+    """Write a FEN whose castling rights are in the order that other programs demand."""
+    in_order = [right for right in "KHGFEDCBAQkhgfedcbaq" if right in state.castling]
+    # A side has two rights at most.
+    whites = [right for right in in_order if right.isupper()][:2]
+    blacks = [right for right in in_order if right.islower()][:2]
+    return f"{write_placement(pieces)} {replace(state, castling=''.join(whites + blacks))}"
+
+
+def board_of(pieces: Mapping[Square, Piece], state: State, chess960: bool = False) -> chess.Board:
     """Make a python-chess board. It is for Chess960 if asked, or if its castling rights say so."""
     require_chess()
     import chess
 
-    board = chess.Board(fen, chess960=chess960)
+    board = chess.Board(standard_fen(pieces, state), chess960=chess960)
     if board.has_chess960_castling_rights():
         board.chess960 = True
     return board
@@ -39,7 +54,7 @@ def board_of(fen: str, chess960: bool = False) -> chess.Board:
 def to_chess(game: Game, *, on_loss: OnLoss = ignore) -> chess.Board:
     """Make a python-chess board of the game's position and state of play."""
     report_losses(game, "a python-chess board", on_loss, holds=("the state of play",))
-    return board_of(six_fields(game, on_loss))
+    return board_of(game.board, state_of(game, on_loss))
 
 
 def from_chess(

@@ -12,9 +12,10 @@ from ..reader.headers import GAP
 from ..reader.reading import Reading, games_of
 from ..streams import Cursor, Path, Readable, opened
 from ..syntax import Date
-from . import epd, fen, json_lines, pgn, shakki, svg
-from .format import Format, Options
-from .position import EPOCH, Details, OnLoss, ignore
+from . import epd, fen, html, json_lines, pgn, shakki, svg
+from .format import At, Format, Options, require_at
+from .losses import OnLoss, ignore
+from .position import EPOCH, Details
 from .reading import at_least_one
 
 # Where a file looks like two formats, the earlier one wins.
@@ -26,6 +27,7 @@ _ALL = [
     fen.FEN,
     epd.EPD,
     svg.SVG,
+    html.HTML,
 ]
 FORMATS = {format.name: format for format in _ALL}
 READERS = {format.name: format.read for format in _ALL if format.read}
@@ -75,8 +77,9 @@ def iter_games(
     encoding: str | None = None,
     on_error: Callable[[FormatError], object] | None = None,
     on_loss: OnLoss = ignore,
+    at: At = "end",
 ) -> Iterator[Game]:
     """Yield a game for each position of a file in any format, as `iter_load` does for SHAKKI."""
-    options = Options(Details(white, black, date), on_loss)
+    options = Options(Details(white, black, date), on_loss, at=require_at(at))
     with opened(source, encoding) as cursor:
         yield from games_of(read(cursor, format, options), FormatError, on_error)

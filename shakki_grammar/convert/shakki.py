@@ -9,7 +9,7 @@ from ..reader.reading import Reading
 from ..reader.split import read_collection
 from ..streams import Cursor
 from .format import Format, Options
-from .position import OnLoss
+from .losses import OnLoss
 
 
 def _format_of(own: Grammar, name: str, sniff: str) -> Format:

@@ -3,7 +3,8 @@
 from ..boards import svg
 from ..game import Game
 from .format import Format
-from .position import OnLoss, full_names, report_losses
+from .losses import OnLoss
+from .position import full_names, report_losses
 
 
 def _write(game: Game, on_loss: OnLoss) -> str:

@@ -263,7 +263,7 @@ def test_a_users_grammar_comes_to_every_command(cli, command):
         "show file --grammar absent:grammar",
         "show file --grammar clock:CLOCK",
         "fix --write -",
-        "convert file --to epd",
+        "convert file --to pdf",
         "convert file --to fen --date 31.2.",
         "convert file --to fen --white=",
         "convert file --to fen -o absent/out",

@@ -170,7 +170,6 @@ def test_without_python_chess_the_error_says_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "chess.pgn", None)
     for use in (
         lambda: from_pgn("1. e4"),
-        lambda: to_pgn(loads(SHORT)),
         lambda: convert.to_chess(loads(SHORT)),
     ):
         with pytest.raises(ImportError, match="pip install"):

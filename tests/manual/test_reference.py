@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import shakki_grammar as shakki
-from shakki_grammar import convert
 from shakki_grammar.extension import CMT, player_type
+from shakki_grammar.plus_chunks import PLUS_TYPES
 
 from ..strategies import SNIPPETS, games, mutated, near_records
 from ..support import BLACK, ROOT, SHORT, WHITE, corpus
@@ -26,8 +26,11 @@ BODY_RULES = {
     "+ST": "st-data",
     "+NM": "nm-data",
     "+GV": "gv-data",
+    "+OP": "op-data",
+    "+PT": "pt-data",
+    "+DT": "dt-data",
 }
-TYPES = {kind.tag: kind for kind in (CMT, PLR, convert.STATE, convert.FULL_NAME, convert.GIVEN_FOR)}
+TYPES = {kind.tag: kind for kind in (CMT, PLR, *PLUS_TYPES.values())}
 
 
 class Reference(abnf.Rule):
@@ -106,7 +109,16 @@ def bodies_agree(tag, data):
     return matches(BODY_RULES[tag], data) != isinstance(TYPES[tag].read(data), shakki.Diagnostic)
 
 
-SAMPLES = {"CMT": "a\nb", "PLR": BLACK[5:], "+ST": "b Kh e3 0 12", "+NM": "wÄ", "+GV": "8/Pp"}
+SAMPLES = {
+    "CMT": "a\nb",
+    "PLR": BLACK[5:],
+    "+ST": "b Kh e3 0 12",
+    "+NM": "wÄ",
+    "+GV": "8/Pp",
+    "+OP": 'w a; id "\\"";',
+    "+PT": 'b[A "\\\\"]',
+    "+DT": "01011972?",
+}
 
 
 @pytest.mark.parametrize("tag", BODY_RULES)
@@ -160,7 +172,7 @@ def codes_in(paths):
         for text in strings
         if re.fullmatch("[a-z]+(-[a-z]+)+|truncated|mended|unwritable", text)
     }
-    return found - {"draught-king"}
+    return found - {"draught-king", "half-move"}
 
 
 def test_the_tables_of_codes():
