@@ -36,7 +36,7 @@ def fix(text: AnyStr, *, encoding: str | None = None, grammar: Grammar = SHAKKI)
     changes: list[Diagnostic] = []
     errors: list[Diagnostic] = []
     for reading in read_collection(cursor, [grammar]):
-        mended = _mend(reading)
+        mended = mend(reading)
         texts.append(mended.text)
         changes += mended.changes
         if not mended.changes:
@@ -79,7 +79,7 @@ def fix_stream(
         if any(error.code == "too-large" for error in errors):
             # Reading may stop here, and then the copy would lack the rest of the file.
             raise CorruptedChessFileError(errors)
-        text, changes = _mend(reading)
+        text, changes = mend(reading)
         report(changes or reading.diagnostics)
         if changes:
             tally.mended += 1
@@ -90,7 +90,7 @@ def fix_stream(
         write(cursor.decoder.encode(text))
 
 
-def _mend(reading: Reading) -> Fixed[str]:
+def mend(reading: Reading) -> Fixed[str]:
     """Apply the reading's edits. Guessed characters become escapes, to get their bytes back."""
     source = reading.source
     help = "the record is not UTF-8, so it was counted as Windows-1252" if source.guessed else None

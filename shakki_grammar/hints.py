@@ -19,7 +19,16 @@ COMMENT_LINES = r"(?:[#%;][^\r\n]*+\s++)*+"
 FEN = r"(?:[KQRBNPkqrbnp1-8]{1,8}/[KQRBNPkqrbnp1-8]|[^\s/]{1,16}(?:/[^\s/]{1,16}){5})"
 PGN = r'(?:\[\s*+\w++\s*+"|1\.\s*+[a-hN♘])'
 JSON = r'\{\s*"'
+# A record has ten digits after its first word. A readable file has its ending, or else a section.
+READABLE = (
+    r"(?i:(?:SHAKKI|CHESS)(?![0-9]{10})"
+    r"(?:[^\r\n]{0,200}?(?:Tallennustiedosto|Save\s+file)|[ \t][^\r\n]*+\s++#))"
+)
 
+_IS_READABLE = (
+    "this is the course's readable format; read it with shakki_grammar.readable.load, "
+    "or `shakki convert --to shakki`"
+)
 _CONVERT_IT = "`shakki convert --to shakki` makes a record of it"
 _OTHER_FILES = {
     "CHESS[0-9]": "this is the English dialect; read it with grammar=CHESS",
@@ -52,6 +61,8 @@ def example_start(dialect: Dialect) -> str:
 
 def magic(dialect: Dialect, text: str, at: int) -> str:
     """Guess what a text that does not start with the header is."""
+    if re.compile(READABLE).match(text, at):
+        return _IS_READABLE
     found = text[at : at + len(dialect.magic)]
     if found.upper() == dialect.magic:
         return f"letter case matters: write {dialect.magic}"
@@ -59,6 +70,12 @@ def magic(dialect: Dialect, text: str, at: int) -> str:
         if re.compile(pattern).match(text, at):
             return help
     return example_start(dialect)
+
+
+def version(dialect: Dialect, text: str, at: int) -> str:
+    """Guess why the header goes on with no version."""
+    is_readable = re.compile(READABLE).match(text, at - len(dialect.magic))
+    return _IS_READABLE if is_readable else example_start(dialect)
 
 
 def cut_short(text: str, at: int) -> str:

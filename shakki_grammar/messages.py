@@ -74,7 +74,7 @@ def _table(dialect: Dialect) -> list[Row]:
     bad_version = Message(
         "bad-version",
         _expected(f"a version of {dialect.version_digits} digits"),
-        hints.example_start(dialect),
+        partial(hints.version, dialect),
         dialect.version_digits,
     )
     bad_day = Message("bad-date", _expected("a day from 01 to 31"), hints.date, 2)

@@ -14,9 +14,13 @@ from . import grammar
 from .combinators import one_of, seq
 from .combinators.quick import regex, remembering, string
 from .extension import AnyChunkType, ChunkType
+from .frames import MAX_DATA
 from .pieces import Color, Square
-from .syntax import Date
-from .writer import write_date
+from .syntax import MAX_NAME, Chunk, Date
+from .writer import new_chunk, write_date
+
+EPOCH = Date(1, 1, 1970)
+"""The date of a record whose source had none."""
 
 _SIDE_LETTERS = {Color.WHITE: "w", Color.BLACK: "b"}
 
@@ -222,3 +226,13 @@ GIVEN_DATE = ChunkType(
 _TYPES: list[AnyChunkType] = [STATE, FULL_NAME, GIVEN_FOR, OPERATIONS, TAGS, GIVEN_DATE]
 PLUS_TYPES: dict[str, AnyChunkType] = {each.tag: each for each in _TYPES}
 """Each of our own chunk types by its tag."""
+
+
+def full_name_chunks(color: Color, name: str) -> list[Chunk[FullName]]:
+    """Make the chunks of a full name. One that fits in its PLR chunk needs none."""
+    if len(name) <= MAX_NAME:
+        return []
+    # One character of each chunk goes to the color.
+    room = MAX_DATA - 1
+    parts = [FullName(color, name[start : start + room]) for start in range(0, len(name), room)]
+    return [new_chunk(FULL_NAME.tag, _write_full_name(part), part) for part in parts]

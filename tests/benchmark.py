@@ -14,7 +14,7 @@ from statistics import median
 import chess
 
 import shakki_grammar as shakki
-from shakki_grammar import campo, convert
+from shakki_grammar import campo, convert, readable
 
 from .edits import edited_record
 from .support import BLACK, BOOKS, HEADER, WHITE, chunk, python, record
@@ -145,6 +145,7 @@ def scale():
         sound = record(BLACK, WHITE, chunk("CMT", "x" * 55) * (2 * size - 1))
         for label, function, text in (
             ("loads", shakki.loads, sound),
+            ("text", readable.loads, readable.dumps(shakki.loads(sound))),
             ("fix", shakki.fix, sound.replace("PLR17", "PLR18")),
         ):
             (each,) = race((function, [text] * 10))

@@ -3,7 +3,7 @@
 import io
 
 import shakki_grammar as shakki
-from shakki_grammar import campo, convert
+from shakki_grammar import campo, convert, readable
 from shakki_grammar.streams import Cursor
 
 
@@ -49,7 +49,8 @@ def _converted(data, format):
     for error in errors:
         _inside(error.diagnostics, data)
     for game in games:
-        assert shakki.loads(shakki.dumps(game)) == game
+        grammar = shakki.SHAKKI if game.tree.dialect == shakki.SHAKKI.dialect else shakki.CHESS
+        assert shakki.loads(shakki.dumps(game), grammar=grammar) == game
     return games
 
 
@@ -76,6 +77,11 @@ def pgn(data):
         losses = []
         assert convert.from_pgn(convert.to_pgn(game, on_loss=losses.append)).board == game.board
         assert all("control characters" in loss for loss in losses)
+
+
+def readable_text(data):
+    for game in _converted(data, "readable"):
+        assert readable.loads(readable.dumps(game)) == game
 
 
 def terrain(data):
@@ -106,6 +112,10 @@ def seeds():
         pgn: [
             (ROOT / "examples" / "opera.pgn").read_text(),
             f'[FEN "{start} b - -"]\n{{a}} *\n\n1. e4 $1 (1. d4 {{b\nc}}) 1... e5!? ; d\n1/2-1/2',
+        ],
+        readable_text: [
+            (ROOT / "examples" / "club.sav").read_text(),
+            *(readable.dumps(shakki.loads(text)) for _, text, _ in corpus("valid")),
         ],
         terrain: ["J, ,*\n , ,F\n", '\r\n"j";"";*\r\n\t\t"f"\r\n', "J\n\n*\nF"],
     }

@@ -6,7 +6,7 @@ import pytest
 from clock import grammar as with_clock
 
 import shakki_grammar as shakki
-from shakki_grammar import convert
+from shakki_grammar import convert, readable
 from shakki_grammar.combinators import digits, run
 from shakki_grammar.course import BrokenReader
 
@@ -41,6 +41,7 @@ def unwritable():
     return raised(convert.from_fen, "/".join(["Q" * 8] * 8))
 
 
+CLUB = (ROOT / "examples" / "club.sav").read_text()
 TEXTS = {
     **{name: text for name, text, _ in corpus("invalid")},
     **{name: text for name, text, expected in corpus("valid") if expected["warnings"]},
@@ -104,6 +105,11 @@ CASES = {
         convert.from_json, convert.to_json(shakki.loads(SHORT)).replace('"rook"', "5")
     ),
     "own-format": lambda: raised(run, digits(2), "1x"),
+    "readable-by-mistake": lambda: shakki.diagnose(CLUB),
+    "readable": lambda: raised(
+        readable.loads,
+        CLUB.replace("Date", "Dat").replace("#Black", "#Blak").replace(" : f3", " f3"),
+    ),
     "flood": lambda: shakki.diagnose(record("PLR00" * 200))[-1:],
     "json-syntax": lambda: raised(convert.from_json, '{"version": 1, x}'),
 }

@@ -96,6 +96,11 @@ class Console:
         for diagnostic in diagnostics:
             if diagnostic.severity == "error":
                 self.fail()
+            self.show([diagnostic])
+
+    def show(self, diagnostics: Iterable[Diagnostic]) -> None:
+        """Print diagnostics that need not be the last word, and leave the status alone."""
+        for diagnostic in diagnostics:
             text = diagnostic.render(color=has_color(sys.stderr), encoding=encoding_of(sys.stderr))
             self._tell(f"{text}\n")
 

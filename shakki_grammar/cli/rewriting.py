@@ -67,7 +67,7 @@ def _declined(count: int) -> str:
 
 
 def convert(args: Namespace, console: Console) -> None:
-    """convert between SHAKKI, FEN, EPD, PGN, JSON, SVG and HTML"""
+    """convert between SHAKKI, its readable form, FEN, EPD, PGN, JSON, SVG and HTML"""
     output = None if args.output == "-" else args.output
     console.must_finish = output is not None
     with cursor_of(args.file, args, output) as cursor:

@@ -15,7 +15,9 @@ from ..game import Game
 from ..reader.describing import plus_chunks_parse, users_values
 from ..reader.headers import grammar_at
 from ..reader.inspection import parts
+from ..reader.reading import Reading
 from ..reader.split import read_collection
+from ..streams import Cursor
 from .console import Console, encoding_of, has_color, print_file
 from .inputs import as_asked, cursor_of, grammars
 
@@ -97,10 +99,17 @@ def _diagnostics_of_files(args: Namespace, console: Console) -> Iterator[Diagnos
     for file in args.files:
         with console.reporting(), cursor_of(file, args) as cursor:
             try:
-                for reading in as_asked(read_collection(cursor, _watchful_grammars(args)), args):
+                for reading in as_asked(_records_or_games(cursor, args), args):
                     yield from reading.diagnostics
             except FormatError as error:
                 yield from error.diagnostics
+
+
+def _records_or_games(cursor: Cursor, args: Namespace) -> Iterator[Reading]:
+    grammars = _watchful_grammars(args)
+    if registry.is_readable(cursor):
+        return registry.read(cursor, "readable", Options(grammars=grammars))
+    return read_collection(cursor, grammars)
 
 
 def _as_json(diagnostic: Diagnostic) -> dict[str, object]:

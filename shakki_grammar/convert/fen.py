@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from .. import hints
 from ..boards import placement
 from ..game import Game
+from ..plus_chunks import EPOCH
 from ..reader.reading import Reading
 from ..streams import Cursor
 from ..syntax import MAX_RECORD, Date
@@ -14,7 +15,7 @@ from .fen_grammar import SPACE
 from .format import Format, Options
 from .kept import Kept
 from .losses import OnLoss, ignore
-from .position import EPOCH, Details, make_game, report_losses, state_of
+from .position import Details, make_game, report_losses, state_of
 from .reading import only_game, parsed, readings_of
 
 

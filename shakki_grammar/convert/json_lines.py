@@ -13,11 +13,12 @@ from ..pieces import SQUARES, Color, choose, create_piece
 from ..reader.headers import end_of_gap
 from ..reader.reading import Reading
 from ..streams import BOM, Cursor
+from ..streams.lines import groups_of_lines
 from ..syntax import MAX_RECORD, UNKNOWN, Chunk, Date, Dialect, Player, is_player
 from ..writer import assemble, new_chunk, player_chunk
 from .format import Format, Options
 from .json_shape import Node, WrongShape, span_of
-from .reading import Fault, groups_of_lines, only_game, readings_of
+from .reading import Fault, only_game, readings_of
 
 JSON_VERSION = 1
 

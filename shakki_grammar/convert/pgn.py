@@ -7,13 +7,13 @@ from collections.abc import Mapping
 from .. import hints
 from ..game import Game
 from ..pieces import FILES, PIECES, Color, Kind, Piece, Square
-from ..plus_chunks import escaped
+from ..plus_chunks import EPOCH, escaped
 from ..syntax import Date
 from . import pgn_reading
 from .format import At, Format, Options, require_at
 from .kept import ROSTER, result_of, tags_of
 from .losses import OnLoss, ignore
-from .position import EPOCH, Details, known_names, report_losses, state_of
+from .position import Details, known_names, report_losses, state_of
 from .python_chess import standard_fen
 from .reading import only_game
 

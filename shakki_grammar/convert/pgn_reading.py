@@ -11,7 +11,7 @@ from ..diagnostics import Diagnostic, FormatError
 from ..diagnostics.escaping import counted
 from ..frames import MAX_DATA
 from ..game import Game
-from ..plus_chunks import GivenDate
+from ..plus_chunks import EPOCH, GivenDate
 from ..reader.reading import Reading
 from ..streams import Cursor, too_large
 from ..syntax import MAX_RECORD, Date
@@ -21,7 +21,7 @@ from .kept import ROSTER, Kept, result_of
 from .losses import OnLoss
 from .pgn_grammar import CODE, GameText, Token, number_of
 from .pgn_playing import fen_after, main_line
-from .position import EPOCH, Details, make_game
+from .position import Details, make_game
 from .python_chess import require_chess
 from .reading import Fault, readings_of, span_of_all
 

@@ -13,10 +13,10 @@ from typing import NamedTuple, TypeVar
 from ..boards.placement import write_placement
 from ..diagnostics import quoted
 from ..extension import ChunkType
-from ..frames import MAX_DATA
 from ..game import VERSION, Game, build, player_chunks, require_game
 from ..pieces import FILES, PIECES, Color, Kind, Piece, Square
 from ..plus_chunks import (
+    EPOCH,
     FULL_NAME,
     GIVEN_DATE,
     GIVEN_FOR,
@@ -24,9 +24,9 @@ from ..plus_chunks import (
     PLUS_TYPES,
     STATE,
     TAGS,
-    FullName,
     GivenFor,
     State,
+    full_name_chunks,
 )
 from ..syntax import FINNISH, MAX_NAME, Chunk, Date
 from ..writer import comment_chunk, new_chunk
@@ -35,7 +35,6 @@ from .losses import OnLoss, ignore, values_of
 
 T = TypeVar("T")
 
-EPOCH = Date(1, 1, 1970)
 _DEFAULT_STATE = State()
 _NOTHING_KEPT = Kept()
 _KNOWN_TAGS = ("CMT", "PLR", *PLUS_TYPES)
@@ -67,9 +66,9 @@ def make_game(
         FINNISH, details.white[:MAX_NAME], details.black[:MAX_NAME], pieces
     )
     chunks: list[Chunk[object]] = [comment_chunk(text) for text in comments]
-    chunks += _full_name_chunks(Color.WHITE, details.white)
+    chunks += full_name_chunks(Color.WHITE, details.white)
     chunks.append(white)
-    chunks += _full_name_chunks(Color.BLACK, details.black)
+    chunks += full_name_chunks(Color.BLACK, details.black)
     chunks.append(black)
     if state != _DEFAULT_STATE:
         chunks.append(_own_chunk(STATE, state))
@@ -80,15 +79,6 @@ def make_game(
     if is_tied_to_the_pieces:
         chunks.append(_own_chunk(GIVEN_FOR, GivenFor(write_placement(pieces))))
     return build(FINNISH, VERSION, details.date, chunks)
-
-
-def _full_name_chunks(color: Color, name: str) -> list[Chunk[FullName]]:
-    if len(name) <= MAX_NAME:
-        return []
-    # One character of each chunk goes to the color.
-    room = MAX_DATA - 1
-    parts = [name[start : start + room] for start in range(0, len(name), room)]
-    return [_own_chunk(FULL_NAME, FullName(color, part)) for part in parts]
 
 
 def _own_chunk(chunk_type: ChunkType[T], value: T) -> Chunk[T]:

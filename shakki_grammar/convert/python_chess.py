@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 from ..boards.placement import write_placement
 from ..game import Game
 from ..pieces import Piece, Square
-from ..plus_chunks import State
+from ..plus_chunks import EPOCH, State
 from ..syntax import Date
 from .fen import from_fen
 from .losses import OnLoss, ignore
-from .position import EPOCH, report_losses, state_of
+from .position import report_losses, state_of
 
 if TYPE_CHECKING:
     import chess

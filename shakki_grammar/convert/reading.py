@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Protocol, TypeVar
+from typing import TypeVar
 
 from ..combinators import Parser
 from ..combinators.failures import diagnostic_of
 from ..diagnostics import Diagnostic, FormatError, Source, Span, UnwritableError, errors_in
 from ..game import Game
 from ..reader.reading import Reading
-from ..streams import Cursor, too_large
+from ..streams import Cursor
 from .format import Options, Read
 
 T = TypeVar("T")
@@ -30,43 +30,6 @@ def parsed(parser: Parser[T], text: str, code: str, start: int = 0) -> tuple[T, 
     if not result.status:
         raise Fault(diagnostic_of(result, text, code))
     return result.value, result.index
-
-
-class Grouper(Protocol):
-    """Looks at each line in turn, to tell where one position's lines end."""
-
-    def starts_group(self, line: str) -> bool:
-        """Tell whether a new position starts on this line."""
-
-    def is_whole(self) -> bool:
-        """Tell whether the lines so far end a position."""
-
-
-def groups_of_lines(cursor: Cursor, grouper: Grouper, limit: int) -> Iterator[Source]:
-    """Join lines into groups of at most `limit` characters."""
-    group: list[Source] = []
-    length = 0
-    for line in cursor.lines(limit):
-        if grouper.starts_group(line.text) and group:
-            yield _joined(group)
-            group = []
-        length = len(line.text) + (length if group else 0)
-        group.append(line)
-        if length > limit:
-            raise FormatError(_joined(group).locate([too_large("record", limit)]))
-        if grouper.is_whole() and not cursor.arrived(1):
-            # The next line may be long in coming.
-            yield _joined(group)
-            group = []
-    if group:
-        yield _joined(group)
-
-
-def _joined(lines: list[Source]) -> Source:
-    first = lines[0]
-    text = "".join(line.text for line in lines)
-    guessed = [span.shifted(line.offset - first.offset) for line in lines for span in line.guessed]
-    return first._replace(text=text, guessed=tuple(guessed))
 
 
 def span_of_all(text: str) -> Span:

@@ -8,18 +8,20 @@ from collections.abc import Callable, Iterator
 from .. import hints
 from ..diagnostics import FormatError
 from ..game import Game
+from ..plus_chunks import EPOCH
 from ..reader.headers import GAP
 from ..reader.reading import Reading, games_of
 from ..streams import Cursor, Path, Readable, opened
 from ..syntax import Date
-from . import epd, fen, html, json_lines, pgn, shakki, svg
+from . import epd, fen, html, json_lines, pgn, readable, shakki, svg
 from .format import At, Format, Options, require_at
 from .losses import OnLoss, ignore
-from .position import EPOCH, Details
+from .position import Details
 from .reading import at_least_one
 
 # Where a file looks like two formats, the earlier one wins.
 _ALL = [
+    readable.READABLE,
     shakki.FINNISH,
     shakki.ENGLISH,
     json_lines.JSON,
@@ -34,10 +36,14 @@ READERS = {format.name: format.read for format in _ALL if format.read}
 WRITERS = {format.name: format.write for format in _ALL if format.write}
 
 _SAMPLE_LENGTH = 20_000
+# A record and a readable file start alike, so a first line must be whole or this long to tell.
+_SHORTEST_START = 30
 
 
 def detect(cursor: Cursor) -> Format:
     """Tell the format by how the text starts, or else by the suffix, or else by a later line."""
+    if is_readable(cursor):
+        return readable.READABLE
     while True:
         sample = cursor.arrived(_SAMPLE_LENGTH)
         is_all_we_get = cursor.has_ended or len(sample) == _SAMPLE_LENGTH
@@ -56,6 +62,17 @@ def detect(cursor: Cursor) -> Format:
         if format.sniff and re.search(f"[\r\n]{format.sniff}", sample):
             return format
     return shakki.FINNISH
+
+
+def is_readable(cursor: Cursor) -> bool:
+    """Tell whether a file is in the readable format, and wait for no more than it takes to tell."""
+    while True:
+        sample = cursor.arrived(_SAMPLE_LENGTH)
+        start = sample.lstrip(GAP).lstrip()
+        may_tell = len(start) > _SHORTEST_START or "\n" in start
+        if may_tell or cursor.has_ended or len(sample) == _SAMPLE_LENGTH:
+            return bool(re.match(hints.READABLE, start))
+        cursor.wait()
 
 
 def read(cursor: Cursor, format: str | None, options: Options) -> Iterator[Reading]:

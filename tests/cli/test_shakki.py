@@ -185,7 +185,7 @@ def test_convert_goes_on_past_a_bad_record_and_says_each_loss_once(cli):
     assert (run.status, run.out, run.err[:17]) == (1, f"{SHORT}\n", "error[unwritable]")
 
 
-@pytest.mark.parametrize("format", ["shakki", "chess", "fen", "pgn", "json"])
+@pytest.mark.parametrize("format", ["shakki", "chess", "readable", "epd", "fen", "pgn", "json"])
 def test_each_format_is_told_by_its_content(cli, format):
     there = cli("convert", "-", "--to", format, stdin=f"{SHORT}\n{SHORT}")
     back = cli("convert", file(there.out, "misnamed.epd"), "--to", "fen")
@@ -278,7 +278,19 @@ def test_wrong_use(cli, arguments):
 
 @pytest.mark.parametrize(
     "command",
-    ["", "show", "check", "inspect", "fix", "convert", "board", "new", "conform", "generate"],
+    [
+        "",
+        "show",
+        "check",
+        "inspect",
+        "fix",
+        "convert",
+        "board",
+        "new",
+        "edit",
+        "conform",
+        "generate",
+    ],
 )
 def test_help_has_an_example(cli, command):
     assert f"example:\n  shakki {command}" in cli(*command.split(), "--help").out

@@ -10,7 +10,7 @@ import sys
 import pytest
 
 import shakki_grammar as shakki
-from shakki_grammar import campo, convert
+from shakki_grammar import campo, convert, readable
 
 from ..support import ROOT, environment
 from .markdown import PAGES, blocks
@@ -60,12 +60,17 @@ def is_a_record(text, _):
     assert (shakki.dumps(game), losses) == (text.strip(), [])
 
 
+def is_as_we_write_it(text, _):
+    assert readable.dumps(readable.loads(text, strict=True)) == text
+
+
 RUNNERS = {
     "pycon": run_python,
     "console": run_commands,
     "python": is_from_the_examples,
     "shakki": is_a_record,
     "json": lambda text, _: convert.from_json(text),
+    "readable": is_as_we_write_it,
     "terrain": lambda text, _: campo.loads_terrain(text),
 }
 ELSEWHERE = {"abnf", "sh", "text"}  # test_reference.py, .ci/run, and pictures

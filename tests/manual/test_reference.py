@@ -180,6 +180,7 @@ def test_the_tables_of_codes():
     sources = {path for path in sources if "conform" not in path.parts}
     terrain = {path for path in sources if path.parent.name == "campo"}
     ours, others = names(PAGE, "| Code |"), names(ROOT / "docs" / "formats.md", "| Code |")
+    others += names(ROOT / "docs" / "readable.md", "| Code |")
     assert sorted(ours + others) == sorted(codes_in(sources - terrain))
     assert set(names(ROOT / "docs" / "campo.md", "| Code |")) == codes_in(terrain)
     rendered = re.findall(r"^\w+\[(.*?)\]", "\n".join(expected_messages().values()), re.MULTILINE)
@@ -199,10 +200,12 @@ def quotations_in(module):
 
 
 ABNF = [rules_in(text) for language, text in blocks(PAGE) if language == "abnf"]
+ABNF += [rules_in(text) for kind, text in blocks(ROOT / "docs" / "readable.md") if kind == "abnf"]
 
 
 @pytest.mark.parametrize(
-    ("module", "rules"), list(zip(["grammar.py", "plus_chunks.py"], ABNF, strict=True))
+    ("module", "rules"),
+    list(zip(["grammar.py", "plus_chunks.py", "readable/grammar.py"], ABNF, strict=True)),
 )
 def test_each_rule_is_quoted_above_the_parser_of_its_name(module, rules):
     source, quoted = quotations_in(module)

@@ -1,0 +1,104 @@
+"""`load`, `dump` and their kin for the readable format, and reading a file of many games."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import IO
+
+from ..diagnostics import CorruptedChessFileError, Diagnostic, FormatError, Source, Span
+from ..extension import Grammar, grammars_with, require_grammar
+from ..game import Game, require_game
+from ..reader.headers import GAP
+from ..reader.reading import Reading, game_or_raise
+from ..streams import Cursor, Path, Readable, opened, write_texts
+from ..streams.lines import groups_of_lines
+from ..syntax import MAX_RECORD
+from .grammar import first_line
+from .meaning import OnLoss, read_game
+from .writer import write_game
+
+
+def loads(
+    text: str | bytes,
+    *,
+    strict: bool = False,
+    encoding: str | None = None,
+    grammar: Grammar | None = None,
+    on_loss: OnLoss | None = None,
+) -> Game:
+    """Read the first game of a readable file, or raise `CorruptedChessFileError` with every fault.
+
+    The game is in the dialect of its language, or of `grammar`. `on_loss` is told of each thing
+    that is left out, such as an unknown section.
+    """
+    return _first_game(Cursor(text, encoding), strict, grammar, on_loss)
+
+
+def load(
+    source: Path | Readable,
+    *,
+    strict: bool = False,
+    encoding: str | None = None,
+    grammar: Grammar | None = None,
+    on_loss: OnLoss | None = None,
+) -> Game:
+    """Read the first game of a file, or of an open text or binary stream, as `loads` does."""
+    with opened(source, encoding) as cursor:
+        return _first_game(cursor, strict, grammar, on_loss)
+
+
+def dumps(game: Game) -> str:
+    """Write a game in the readable format, in the language of its dialect."""
+    require_game(game)
+    return write_game(game)
+
+
+def dump(game: Game, target: Path | IO[str] | IO[bytes]) -> None:
+    """Write a game as UTF-8. A path is replaced atomically, and a stream stays open."""
+    write_texts([dumps(game)], target)
+
+
+def read_games(cursor: Cursor, grammars: Sequence[Grammar], on_loss: OnLoss) -> Iterator[Reading]:
+    """Read each game of a file. Each starts with its own first line."""
+    for source in _sources(cursor):
+        yield read_game(source, grammars, on_loss)
+
+
+def _sources(cursor: Cursor) -> Iterator[Source]:
+    try:
+        yield from groups_of_lines(cursor, _GameFinder(), MAX_RECORD)
+    except FormatError as error:
+        raise CorruptedChessFileError(error.diagnostics) from error.__cause__
+
+
+class _GameFinder:
+    def __init__(self) -> None:
+        self._has_text = False
+
+    def starts_group(self, line: str) -> bool:
+        content = line.lstrip(GAP).lstrip()
+        starts = self._has_text and first_line(content, 0).status
+        self._has_text |= content != ""
+        return starts
+
+    def is_whole(self) -> bool:
+        # The format has no mark for the end of a game, so only the next game can show it.
+        return False
+
+
+def _first_game(
+    cursor: Cursor, strict: bool, grammar: Grammar | None, on_loss: OnLoss | None
+) -> Game:
+    if grammar is not None:
+        require_grammar(grammar)
+    grammars = [grammar] if grammar else grammars_with(None)
+    sources = _sources(cursor)
+    source = next(sources, Source("", cursor.name))
+    reading = read_game(source, grammars, on_loss or (lambda loss: None))
+    second = next(sources, None)
+    if second and reading.game:
+        help = "read a file of many games with convert.iter_games"
+        warning = Diagnostic("trailing-data", "another game follows", Span(0, 1), "warning", help)
+        diagnostics = (*reading.diagnostics, *second.locate([warning]))
+        game = replace(reading.game, warnings=diagnostics)
+        reading = reading._replace(diagnostics=diagnostics, game=game)
+    return game_or_raise(reading, strict)

@@ -1,0 +1,114 @@
+"""The readable format as parsers, from small to large, built only from our public combinators.
+
+As in SHAKKI's grammar, each rule has its ABNF above it. After a sound first line any text parses: a
+line that is no entry stays in the tree, so that `meaning.py` can report every fault in one pass.
+"""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from ..combinators import Parser, coded, eof, located, peek, regex, seq, string
+from ..diagnostics import Span
+from .words import IN_ENGLISH, IN_FINNISH, Language
+
+
+@dataclass(frozen=True)
+class Text:
+    """A part of a line, without the white space around it."""
+
+    text: str
+    span: Span
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A line of the form ``key : value``."""
+
+    key: Text
+    value: Text
+
+
+@dataclass(frozen=True)
+class Line:
+    """A line as a whole, and as an entry if it is one."""
+
+    whole: Text
+    entry: Entry | None
+
+
+@dataclass(frozen=True)
+class Section:
+    """A title and the lines under it."""
+
+    title: Text
+    lines: list[Line]
+
+
+@dataclass(frozen=True)
+class FirstLine:
+    """The line that says which language the file is in."""
+
+    language: Language
+    version: Text
+
+
+@dataclass(frozen=True)
+class Document:
+    """One game. `stray` has the lines that stand before its first section."""
+
+    first_line: FirstLine
+    stray: list[Line]
+    sections: list[Section]
+
+
+def _trimmed(found: str, _: str, start: int, end: int) -> Text:
+    text = found.rstrip()
+    return Text(text, Span(start, start + len(text)))
+
+
+def _text(pattern: str) -> Parser[Text]:
+    return located(regex(pattern), _trimmed)
+
+
+# spaces = *WSP
+spaces = regex(r"[^\S\r\n]*")
+
+# breaks = *(WSP / CR / LF)
+breaks = regex(r"[\s\ufeff\x1a]*")
+
+# text = *not-break
+text = _text(r"[^\r\n\x1a]*")
+
+# key = quoted / *not-colon
+key = _text(r'"(?:[^"\\\r\n]|\\.)*"|[^:\r\n]*')
+
+# entry = key spaces ":" spaces text
+entry = seq(key << spaces << string(":") << spaces, text).combine(Entry)
+
+# line = (entry / text) breaks
+line = regex(r"(?=[^#])") >> seq(peek(text), entry | text.result(None)).combine(Line) << breaks
+
+# section = "#" spaces text breaks *line
+section = seq(string("#") >> spaces >> text << breaks, line.many()).combine(Section)
+
+
+def _first_line_in(language: Language) -> Parser[FirstLine]:
+    ending = language.ending.replace(" ", r"[^\S\r\n]++") + r"[^\S\r\n]*+(?![^\r\n])"
+    magic = regex(language.dialect.magic, re.IGNORECASE)
+    version = _text(rf"(?i)[^\r\n]*?(?={ending})")
+    whole = magic >> spaces >> version << regex(ending, re.IGNORECASE)
+    return whole.map(lambda version: FirstLine(language, version))
+
+
+# first-line = "SHAKKI" text "Tallennustiedosto" / "CHESS" text "Save file"
+first_line = coded(
+    (_first_line_in(IN_FINNISH) | _first_line_in(IN_ENGLISH)).desc("a first line"),
+    "bad-magic",
+    "this is not the first line of a readable file",
+    "write SHAKKI 1.2 Tallennustiedosto, or CHESS 1.2 Save file",
+)
+
+# document = breaks first-line breaks *line *section
+document = seq(breaks >> first_line << breaks, line.many(), section.many() << eof).combine(Document)

@@ -1,0 +1,163 @@
+"""Turns one game of the readable format into a record, and lets SHAKKI's own checker judge it.
+
+We remember which line each part of the record came from, to move the checker's diagnostics there.
+"""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from .. import checker
+from ..combinators.failures import diagnostic_of
+from ..diagnostics import Diagnostic, Source, Span, errors_in, quoted
+from ..extension import Grammar
+from ..game import VERSION, game_of
+from ..pieces import PIECES, Color
+from ..plus_chunks import EPOCH, FULL_NAME, GIVEN_DATE, FullName, GivenDate, full_name_chunks
+from ..reader.flood import capped
+from ..reader.reading import Reading
+from ..syntax import MAX_NAME, ChessFile, Chunk, Date, Player, is_player
+from ..writer import assemble, piece_spans, player_chunk
+from . import grammar as readable_grammar
+from .grammar import Text
+from .layout import Unit, in_order, other_chunks, tidied
+from .sections import Contents, contents_of, date_of
+
+OnLoss = Callable[[str], object]
+
+
+def read_game(source: Source, grammars: Sequence[Grammar], on_loss: OnLoss) -> Reading:
+    """Read one game, with the grammar of its language's dialect, or else the first."""
+    undecodable = source.undecodable(len(source.text))
+    if undecodable:
+        return Reading(source, source.locate(undecodable))
+    result = readable_grammar.document(source.text, 0)
+    if not result.status:
+        return Reading(source, source.locate([diagnostic_of(result, source.text, "bad-line")]))
+
+    first_line = result.value.first_line
+    own = [grammar for grammar in grammars if grammar.dialect == first_line.language.dialect]
+    grammar = (own or grammars)[0]
+    contents = contents_of(result.value, on_loss)
+    tree = None
+    with contents.blaming(first_line.version.span):
+        tree = _checked_tree(contents, first_line.version, grammar, on_loss)
+
+    diagnostics = source.locate(capped([*contents.faults, *source.decoding_warnings()]))
+    game = game_of(tree, diagnostics) if tree and not errors_in(diagnostics) else None
+    return Reading(source, diagnostics, game, grammar)
+
+
+def _checked_tree(
+    contents: Contents, version: Text, grammar: Grammar, on_loss: OnLoss
+) -> ChessFile:
+    date, date_span = _date(contents)
+    players = [_player(color, contents, grammar, on_loss) for color in contents.language.colors]
+    placed = [*contents.comments, *players, *contents.others]
+    span_of = {id(unit): span for unit, span in placed}
+    units = in_order([unit for unit, _ in placed], contents.order)
+    chunks = [chunk for unit in units for chunk in unit.chunks]
+    text = assemble(grammar.dialect, _version(version, grammar, on_loss), date, chunks).source
+    # The data of the other chunks is still raw, and only the grammar knows what each tag means.
+    tree = grammar.record.parse(text)
+
+    origins = {0: date_span or version.span}
+    spans = [span_of[id(unit)] for unit in units for _ in unit.chunks]
+    for chunk, span in zip(tree.chunks, spans, strict=True):
+        origins[chunk.span.start] = span
+        if is_player(chunk):
+            lines = contents.pieces.get(chunk.value.color, [])
+            for piece, (_, _, line) in zip(piece_spans(tree.dialect, chunk), lines, strict=False):
+                origins[piece.start] = line
+    contents.faults += _moved(checker.apply(grammar.rules, tree), origins)
+    return tree
+
+
+def _moved(faults: list[Diagnostic], origins: dict[int, Span]) -> list[Diagnostic]:
+    """Move diagnostics from the record to the lines that its parts came from."""
+    starts = sorted(origins)
+
+    def origin(span: Span) -> Span:
+        return origins[starts[bisect_right(starts, span.start) - 1]]
+
+    moved = []
+    for fault in faults:
+        related = tuple(replace(place, span=origin(place.span)) for place in fault.related)
+        help = "the date is day.month.year" if fault.code.endswith("-date") else fault.help
+        moved.append(replace(fault, span=origin(fault.span), related=related, help=help))
+    return moved
+
+
+def _version(version: Text, grammar: Grammar, on_loss: OnLoss) -> int:
+    """The version 1.2 is a record's 12."""
+    found = re.fullmatch(r"([0-9]{1,9})\.([0-9])", version.text)
+    number = int(found[1] + found[2]) if found else None
+    if number is not None and number < 10**grammar.dialect.version_digits:
+        return number
+    on_loss(f"a record cannot hold the version {quoted(version.text[:40])}, and gets {VERSION}")
+    return VERSION
+
+
+def _date(contents: Contents) -> tuple[Date, Span | None]:
+    """The course never looks at the date, so a missing or odd one does not cost the game."""
+    entry = contents.metadata.get(contents.language.date)
+    if entry is None or not entry.value.text:
+        return EPOCH, None
+    text, span = entry.value.text, entry.value.span
+    date = date_of(text)
+    if date is None:
+        message = f"{quoted(text[:40])} is not a date, and is kept only as text"
+        contents.report("bad-date", message, span, "a date is like 24.12.2003", "warning")
+        data = GIVEN_DATE.write(GivenDate(EPOCH, text))
+        contents.others.append((Unit(GIVEN_DATE.tag, other_chunks(GIVEN_DATE.tag, data)), span))
+    return date or EPOCH, span
+
+
+def _player(
+    color: Color, contents: Contents, grammar: Grammar, on_loss: OnLoss
+) -> tuple[Unit, Span]:
+    label = contents.language.colors[color]
+    span = contents.titles.get(label, Span(0, 0))
+    name = _name(color, contents)
+    placements = [
+        (square, PIECES[color][kind]) for kind, square, _ in contents.pieces.get(color, [])
+    ]
+    # If the player cannot be written, an empty one stands in so that the rest is still checked.
+    chunks: list[Chunk[object]] = [player_chunk(grammar.dialect, Player(color, "?", ()))]
+    with contents.blaming(span):
+        player = Player(color, name[:MAX_NAME], tuple(placements))
+        chunks = [*full_name_chunks(color, name), player_chunk(grammar.dialect, player)]
+    if len(name) > MAX_NAME:
+        _drop_older_full_name(color, contents, on_loss)
+    return Unit(label, chunks), span
+
+
+def _name(color: Color, contents: Contents) -> str:
+    language = contents.language
+    key = language.colors[color]
+    entry = contents.metadata.get(key)
+    if entry and entry.value.text:
+        exact = contents.exact_names.get(color)
+        # The exact name counts only while nobody has changed the one that is shown.
+        return exact if exact and tidied(exact) == entry.value.text else entry.value.text
+    if entry:
+        contents.report("bad-name", f"the {color.value} player's name is empty", entry.key.span)
+    elif language.metadata in contents.titles:
+        message = f"the {color.value} player has no name"
+        span = contents.titles[language.metadata]
+        contents.report("missing-player", message, span, f"add a line such as {key} : Aino")
+    return "?"
+
+
+def _drop_older_full_name(color: Color, contents: Contents, on_loss: OnLoss) -> None:
+    """All +NM chunks of one side are joined, so an older one would garble the new name."""
+    start = FULL_NAME.write(FullName(color, ""))
+    kept = [
+        (unit, span)
+        for unit, span in contents.others
+        if not (unit.label == FULL_NAME.tag and unit.chunks[0].data.startswith(start))
+    ]
+    if len(kept) < len(contents.others):
+        on_loss(f"an older full name of the {color.value} player is left out")
+        contents.others = kept

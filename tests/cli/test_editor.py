@@ -1,0 +1,89 @@
+import os
+import re
+from pathlib import Path
+
+import pytest
+
+from ..support import BAD_PIECE, BLACK, ENGLISH, REMATCH, ROOT, SHORT, WHITE, in_terminal, record
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell and sed")
+
+
+@pytest.fixture
+def edit(cli, monkeypatch, tmp_path):
+    monkeypatch.delenv("VISUAL", raising=False)
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+
+    def run(content, editor, *options):
+        monkeypatch.setenv("EDITOR", editor)
+        Path("file").write_bytes(content.encode() if isinstance(content, str) else content)
+        return cli("edit", "file", *options), Path("file").read_bytes()
+
+    return run
+
+
+def renamed(text, name="Eero"):
+    return re.sub(r"PLR17(.)5Marko", rf"PLR{12 + len(name)}\g<1>{len(name)}{name}", text)
+
+
+@pytest.mark.parametrize("text", [REMATCH, ENGLISH, record(WHITE, "XYZ01 ", BLACK, "CMT01#")])
+def test_an_edit_changes_the_name_and_its_counts_and_nothing_else(edit, text):
+    run, after = edit(f" {text} junk\r\n", "sed -i s/Marko/Eero/")
+    assert (run.status, after.decode(), os.listdir()) == (0, f" {renamed(text)} junk\r\n", ["file"])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_the_other_records_and_the_encoding_stay(edit, encoding):
+    first = f"{SHORT.replace('Lauri', 'Väinö')}\r\n{BAD_PIECE}\r\n"
+    run, after = edit(f"{first}{SHORT}".encode(encoding), "sed -i s/Marko/Päivi/", "--record=3")
+    assert (run.status, after) == (0, f"{first}{renamed(SHORT, 'Päivi')}".encode(encoding))
+
+
+def test_no_change_leaves_the_file_alone(edit):
+    assert edit(f"\n{SHORT}\n\n", "true") == ((0, b"", ""), f"\n{SHORT}\n\n".encode())
+    assert edit(BAD_PIECE, "true")[0].status == 1
+
+
+@pytest.mark.parametrize(
+    ("editor", "words"),
+    [
+        ("sed -i s/a4/a9/", "bad-square"),
+        ("sed -i s/Kommentit/Komentit/", "did you mean #Kommentit"),
+        ("sed -i s/Tallennettu/Paikka/", "error[bad-key]"),
+        ("sed -i s/Marko/李/", "encoding has no"),
+        ("sed -i d", "must have one game"),
+        ("false", "the editor (false) failed"),
+        ("echo >> file; sed -i s/Marko/Eero/", "has changed while"),
+    ],
+)
+def test_after_a_failure_the_file_stays_and_the_text_is_kept(edit, editor, words):
+    before = SHORT.replace("Lauri", "Väinö").encode("cp1252")
+    run, after = edit(before, editor)
+    assert (run.status, after.rstrip(), words in run.err) == (1, before, True)
+    assert Path(re.search("kept in (.*)", run.err)[1]).exists()
+
+
+def test_a_corrupt_record_opens_as_raw_text(edit):
+    run, after = edit(f"{SHORT}\n{BAD_PIECE}\n", "sed -i s/MarkoH/EeroK/", "--record", "2")
+    assert (run.status, after.decode()) == (0, f"{SHORT}\n{renamed(SHORT)}\n")
+    assert run.err.startswith("error[bad-piece]")
+
+
+def test_a_readable_file_is_edited_as_it_is(edit):
+    text = (ROOT / "examples" / "club.sav").read_text().lower() + "#audience\nnone"
+    assert edit(text, "sed -i s/g8/h8/")[1].decode() == text.replace("g8", "h8")
+    assert edit(text, "sed -i s/g8/h9/")[0].status == 1
+
+
+def test_wrong_use(edit):
+    assert edit(SHORT, "true", "--record", "2")[0].status == 2
+    assert edit("8/8/8/8/8/8/8/8", "true")[0].status == 2
+
+
+@pytest.mark.parametrize(("typed", "status"), [(b"\n", 0), (b"n\n", 1)])
+def test_a_terminal_is_offered_the_editor_again(tmp_path, typed, status):
+    (path := tmp_path / "file").write_text(SHORT)
+    env = {"VISUAL": "sed -i -e s/a9/a5/ -e s/a4/a9/", "TMPDIR": str(tmp_path)}
+    got, output = in_terminal("-m", "shakki_grammar", "edit", path, typed=typed, env=env)
+    assert (got, "Edit again?" in output) == (status, True)
+    assert path.read_text() == (SHORT if status else SHORT.replace("a4", "a5"))
