@@ -15,6 +15,8 @@ import chess
 
 import shakki_grammar as shakki
 from shakki_grammar import campo, convert, readable
+from shakki_grammar.campo.rules import view_of
+from shakki_grammar.campo.solver import Solver
 
 from .edits import edited_record
 from .support import BLACK, BOOKS, HEADER, WHITE, chunk, python, record
@@ -240,10 +242,38 @@ def game():
     )
 
 
+def fair():
+    for mines in 15, 515, 770, 1000:
+        making, hints = [], []
+        for seed in range(10):
+            began = time.process_time()
+            terrain = campo.fair_terrain(99, 26, mines, seed=seed)
+            making.append(time.process_time() - began)
+            # A field that is not fair leaves the solver stuck, and then a hint takes longest.
+            for field in terrain, campo.random_terrain(99, 26, mines, seed=seed):
+                hints += hint_times(field)
+        print(
+            f"99x26, {mines} mines: made in {max(making):.2f} s, a hint {max(hints):.3f} s at most"
+        )
+
+
+def hint_times(terrain):
+    solver = Solver(terrain.rows, terrain.columns, len(terrain.mines))
+    state = campo.start(terrain)
+    while state.outcome is None:
+        began = time.process_time()
+        solver.see(view_of(state))
+        hint = solver.hint()
+        yield time.process_time() - began
+        if hint is None:
+            return
+        state = campo.move(state, hint.cell)
+
+
 if __name__ == "__main__":
     sections = {
         section.__name__: section
-        for section in (speed, commands, imports, scale, files, repair, edits, game)
+        for section in (speed, commands, imports, scale, files, repair, edits, game, fair)
     }
     print(f"Python {platform.python_version()}, python-chess {chess.__version__}")
     for name in sys.argv[1:] or sections:

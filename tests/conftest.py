@@ -30,6 +30,7 @@ class Run(NamedTuple):
 
 def _runner(main, monkeypatch, capsysbinary, tmp_path):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("FORCE_COLOR", raising=False)
     monkeypatch.setattr(sys, "path", list(sys.path))
 
     def run(*arguments, stdin=""):

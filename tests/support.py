@@ -58,7 +58,7 @@ def environment(**more):
     inherited = {
         name: value
         for name, value in os.environ.items()
-        if name not in ("NO_COLOR", "PYTHONUNBUFFERED")
+        if name not in ("NO_COLOR", "FORCE_COLOR", "PYTHONUNBUFFERED")
     }
     return {
         **inherited,

@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Mapping
 
 from ..diagnostics import printable
+from ..diagnostics.escaping import columns
 from ..pieces import Color, Kind, Piece, Square
 from .layout import Cell, rows
+from .text import as_text
 
 # These are in pixels: the side of a square, the border, and the extra height for two names.
 _SIDE = 48
@@ -15,7 +17,7 @@ _LIGHT_SQUARE = "#ecd9b9"
 _DARK_SQUARE = "#b08862"
 _PAINT = {Color.WHITE: 'fill="#fff" stroke="#222"', Color.BLACK: 'fill="#2b2b2b" stroke="#000"'}
 _DETAIL = {Color.WHITE: "#222", Color.BLACK: "#ddd"}
-_NAME_STYLE = ' font-size="16" font-weight="bold"'
+_NAME_SIZE = 16
 
 # Each kind has an outline and some lines on it, drawn to fit one square.
 _FOOT = "M12 42v-3q0-3 3-3h18q3 0 3 3v3z"
@@ -72,10 +74,20 @@ def draw(
 
     if names:
         near, far = reversed(names) if flip else names
-        parts.append(_text(width // 2, top - 10, far, _NAME_STYLE))
-        parts.append(_text(width // 2, height - 9, near, _NAME_STYLE))
+        parts.append(_text(width // 2, top - 10, far, _name_style(far, width)))
+        parts.append(_text(width // 2, height - 9, near, _name_style(near, width)))
     parts.append("</svg>")
     return "\n".join(parts)
+
+
+def _name_style(name: str, width: int) -> str:
+    """Make a long name small enough to fit. The font is unknown, so we guess that it is wide."""
+    ems = 0.0
+    for char in printable(name):
+        is_narrow = char.isascii() and not char.isupper() and char not in "mw@%&"
+        ems += 0.72 if is_narrow else 1.15 * min(columns(char), 1)
+    size = min(_NAME_SIZE, (width - _MARGIN) / max(ems, 1))
+    return f' font-size="{size:.3g}" font-weight="bold"'
 
 
 def _row(row: list[Cell], pieces: Mapping[Square, Piece], y: int) -> Iterator[str]:
@@ -93,7 +105,7 @@ def _piece(piece: Piece, square: Square, x: int, y: int) -> str:
     return (
         f'<g transform="translate({x} {y})" stroke-width="1.5"'
         ' stroke-linejoin="round" stroke-linecap="round">'
-        f"<title>{piece} {piece.color.value} {piece.kind.value} on {square}</title>"
+        f"<title>{as_text(piece.glyph)} {piece.color.value} {piece.kind.value} on {square}</title>"
         f'<path d="{outline}" {_PAINT[piece.color]}/>'
         f'<path d="{details}" fill="none" stroke="{_DETAIL[piece.color]}"/></g>'
     )

@@ -30,10 +30,15 @@ def draw(pieces: Mapping[Square, Piece], size: int, *, color: bool, ascii: bool,
     return "\n".join(lines)
 
 
+def as_text(glyph: str) -> str:
+    """Keep a glyph from becoming an emoji. Of ours, only the black pawn can."""
+    return f"{glyph}\N{VARIATION SELECTOR-15}" if glyph == "♟" else glyph
+
+
 def _plain_cell(cell: Cell, piece: Piece | None, ascii: bool) -> str:
     if piece is None:
         return " ." if ascii else " ·"
-    return f" {piece.letter if ascii else piece.glyph}"
+    return f" {piece.letter if ascii else as_text(piece.glyph)}"
 
 
 def _colored_cell(cell: Cell, piece: Piece | None, ascii: bool) -> str:
@@ -42,5 +47,5 @@ def _colored_cell(cell: Cell, piece: Piece | None, ascii: bool) -> str:
         return paint("   ", background)
     # White's outline glyphs are faint and let the square through, so both sides get the solid ones.
     solid_glyph = create_piece(piece.kind, Color.BLACK).glyph
-    symbol = piece.letter if ascii else solid_glyph
+    symbol = piece.letter if ascii else as_text(solid_glyph)
     return paint(f" {symbol} ", f"{background};{_INK[piece.color]}")

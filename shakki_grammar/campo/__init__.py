@@ -1,7 +1,7 @@
 """Campo DEISIado: a terminal game in which the player crosses a hidden minefield.
 
-`terrain.py` is the field, `rules.py` the game, and `dialogue.py` the talking. `grammar.py` and
-`checker.py` read terrain files, just as their namesakes read SHAKKI.
+`terrain.py` is the field, `rules.py` the game, `solver.py` the hints, and `dialogue.py` the
+talking. `grammar.py` and `checker.py` read terrain files, just as their namesakes read SHAKKI.
 
 >>> state = move(start(loads_terrain("J, ,*,\\n , , ,F")), Cell(1, 2))
 >>> draw(state, legend=False).splitlines()
@@ -10,6 +10,7 @@
 
 from .answers import is_valid_name, parse_cell
 from .drawing import column_legend, draw
+from .fairness import fair_terrain, is_fair
 from .files import dumps_terrain, load_terrain, loads_terrain
 from .rules import (
     Outcome,
@@ -26,7 +27,7 @@ from .texts import menu
 
 __all__ = [
     "Cell", "Outcome", "State", "Terrain", "column_legend", "default_mines", "draw",
-    "dumps_terrain", "has_route", "hide", "is_legal_move", "is_number_showing",
-    "is_valid_mine_count", "is_valid_name", "load_terrain", "loads_terrain", "menu", "move",
-    "parse_cell", "random_terrain", "reveal_around", "start",
+    "dumps_terrain", "fair_terrain", "has_route", "hide", "is_fair", "is_legal_move",
+    "is_number_showing", "is_valid_mine_count", "is_valid_name", "load_terrain", "loads_terrain",
+    "menu", "move", "parse_cell", "random_terrain", "reveal_around", "start",
 ]  # fmt: skip

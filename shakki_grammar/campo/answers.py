@@ -25,3 +25,8 @@ def parse_cell(text: str) -> Cell | None:
         return None
     number, letter = found.groups()
     return Cell(row=int(number) - 1, column=ord(letter.upper()) - ord("A"))
+
+
+def cell_name(cell: Cell) -> str:
+    """Write a cell as the player would type it."""
+    return f"{cell.row + 1}{chr(ord('A') + cell.column)}"

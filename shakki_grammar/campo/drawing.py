@@ -3,7 +3,7 @@
 from string import ascii_uppercase
 
 from ..diagnostics.escaping import paint
-from .rules import State
+from .rules import State, view_of
 from .terrain import Cell
 
 _MARGIN = "   "
@@ -43,7 +43,7 @@ def _symbols(state: State, reveal: bool) -> dict[Cell, str]:
         symbols = {cell: str(number) for cell, number in terrain.numbers().items()}
         symbols |= dict.fromkeys(terrain.mines, "*")
     else:
-        symbols = {cell: str(terrain.mines_near(cell)) for cell in state.showing}
+        symbols = {cell: str(number) for cell, number in view_of(state).numbers.items()}
     symbols[terrain.goal] = "F"
     symbols[state.player] = "J"
     return symbols

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from enum import Enum
+from typing import NamedTuple
 
 from .terrain import REACH, START, Cell, Terrain
 
@@ -21,6 +22,18 @@ class State:
     player: Cell = START
     showing: frozenset[Cell] = frozenset()
     outcome: Outcome | None = None
+
+
+class View(NamedTuple):
+    """All that the player sees at one turn: the own cell, and the numbers that are showing."""
+
+    player: Cell
+    numbers: dict[Cell, int]
+
+
+def view_of(state: State) -> View:
+    """Give what the player sees, which tells nothing else of where the mines are."""
+    return View(state.player, {cell: state.terrain.mines_near(cell) for cell in state.showing})
 
 
 def start(terrain: Terrain) -> State:

@@ -122,6 +122,16 @@ def default_mines(rows: int, columns: int, *, winnable: bool = False) -> int:
     return min(usual, most_allowed)
 
 
+def checked_mine_count(rows: int, columns: int, mines: int | None, *, winnable: bool) -> int:
+    """Give `mines`, or the default for `None`. Raise `ValueError` if the field cannot have that."""
+    if mines is None:
+        mines = default_mines(rows, columns, winnable=winnable)
+    allowed = allowed_mines(rows, columns, winnable=winnable)
+    if mines not in allowed:
+        raise ValueError(f"this field takes {allowed[0]} to {allowed[-1]} mines, not {mines}")
+    return mines
+
+
 def random_terrain(
     rows: int,
     columns: int,
@@ -132,12 +142,7 @@ def random_terrain(
 ) -> Terrain:
     """Place mines uniformly at random. With `winnable`, one random shortest route is kept free."""
     empty = Terrain(rows, columns)
-    if mines is None:
-        mines = default_mines(rows, columns, winnable=winnable)
-    allowed = allowed_mines(rows, columns, winnable=winnable)
-    if mines not in allowed:
-        raise ValueError(f"this field takes {allowed[0]} to {allowed[-1]} mines, not {mines}")
-
+    mines = checked_mine_count(rows, columns, mines, winnable=winnable)
     random = Random(seed)
     kept_free = {START, empty.goal}
     if winnable:

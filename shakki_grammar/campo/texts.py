@@ -29,6 +29,7 @@ TEXTS = {
     "no": ("n", "n"),
     "quit": ("sair", "quit"),
     "help": ("ajuda", "help"),
+    "hint": ("dica", "hint"),
     "cheat": ("abracadabra", "abracadabra"),
     # The key of the reason why an answer is refused ends in "!".
     "bad answer": ("Resposta invalida.", "Invalid answer."),
@@ -61,6 +62,63 @@ TEXTS = {
         "Aviso: este campo nao tem caminho ate a meta.",
         "Warning: this field has no route to the goal.",
     ),
+    "not a cell": (
+        "Isso nao e uma celula: escreve a linha e depois a coluna.",
+        "That is not a cell: type the row and then the column.",
+    ),
+    "off the board": ("Essa celula fica fora do campo.", "That cell is off the board."),
+    "same cell": ("Ja estas nessa celula.", "You are on that cell already."),
+    "too far": (
+        "Essa celula fica longe demais: um salto vai ate duas celulas.",
+        "That cell is too far: a jump goes up to two cells.",
+    ),
+    "mine count": ("Minas neste campo: {mines}", "Mines in this field: {mines}"),
+    "the mine": ("Havia uma mina em {cell}.", "There was a mine on {cell}."),
+    "score": ("Saltos: {jumps}. Dicas: {hints}.", "Jumps: {jumps}. Hints: {hints}."),
+    "again": ("Para repetir este campo: {command}", "To play this field again: {command}"),
+    # Hints, and the reasons why a cell is safe.
+    "safe": ("Dica: salta para {cell}. {why}", "Hint: jump to {cell}. {why}"),
+    "on the way": ("Dai podes seguir para {cell}.", "From there you can go on to {cell}."),
+    "no hint": (
+        "Dica: nenhum salto que te faca avancar e de certeza seguro. Vais ter de arriscar.",
+        "Hint: no jump that gets you further is provably safe. You will have to guess.",
+    ),
+    "goal": ("E a meta.", "It is the goal."),
+    "visited": ("Ja la estiveste.", "You have been there."),
+    "numbered": (
+        "Viste la um numero, por isso nao tem mina.",
+        "You saw a number there, so it is no mine.",
+    ),
+    "full": (
+        "O {number} em {clue} ja tem todas as suas minas: {mines}.",
+        "The {number} on {clue} already has all its mines: {mines}.",
+    ),
+    "zero": (
+        "{clue} esta em branco e nao e mina, por isso nao tem minas a volta.",
+        "{clue} is blank and is no mine, so it has no mines around it.",
+    ),
+    "what if": (
+        "Se tivesse mina, o que viste em {clue} nao batia certo com o resto.",
+        "If it were a mine, what you saw on {clue} would not fit the rest.",
+    ),
+    "every layout": (
+        "Nao tem mina em nenhuma disposicao das minas que bata certo com o que viste.",
+        "It is free in every layout of the mines that fits what you have seen.",
+    ),
+    # Fair fields.
+    "fair": ("o campo e justo", "the field is fair"),
+    "needs a guess": (
+        "o campo nao e justo: nao se ganha sem arriscar",
+        "the field is not fair: it cannot be won without a guess",
+    ),
+    "won by running": (
+        "o campo nao e justo: ganha-se indo a direito para a meta",
+        "the field is not fair: a straight run to the goal wins",
+    ),
+    "no fair field": (
+        "Nao encontrei um campo justo assim. Tenta outro tamanho ou outro numero de minas.",
+        "No fair field was found like that. Try another size, or another number of mines.",
+    ),
     "lost": ("Perdeste o jogo!", "You lost the game!"),
     "won": ("Ganhaste o jogo!", "You won the game!"),
     "rules": (
@@ -68,11 +126,13 @@ TEXTS = {
         "Podes saltar ate duas celulas em qualquer direcao, mesmo por cima de minas.\n"
         "Um numero conta as minas nas 8 celulas vizinhas, e so ves os numeros a tua volta.\n"
         "Se parares num numero que estava a vista, nao ves nenhum nessa jogada.\n"
+        "dica indica um salto seguro, sem gastar a jogada.\n"
         "abracadabra mostra o campo todo uma vez, e sair termina o programa.",
         "Take J to F without stepping on a mine. Type the target's row and column, such as 2D.\n"
         "You may jump up to two cells in any direction, even over mines.\n"
         "A number counts the mines in its 8 neighbors, and you see only the numbers around you.\n"
         "If you land on a number that was showing, you see none for that turn.\n"
+        "hint names a safe jump, and costs no move.\n"
         "abracadabra shows the whole field once, and quit ends the program.",
     ),
     # Faults of a file, by their codes.

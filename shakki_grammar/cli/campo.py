@@ -7,8 +7,10 @@ from collections.abc import Sequence
 
 from ..campo import Terrain, dumps_terrain, has_route, load_terrain, random_terrain
 from ..campo.dialogue import Dialogue
+from ..campo.fairness import LEVELS, fair_terrain, is_fair, is_won_by_running, level_terrain
 from ..campo.files import terrain_path
 from ..campo.texts import LANGUAGES, text
+from ..diagnostics import printable
 from ..streams import BOM
 from .arguments import ArgumentParser
 from .console import Console, UsageError, has_color, input_file
@@ -18,12 +20,12 @@ _LONGEST_ANSWER = 10_000
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run `campo`, and give its exit status."""
-    return _parser().run(arguments, lang="pt", seed=None, winnable=False)
+    return _parser().run(arguments, lang="pt", seed=None, winnable=False, fair=False, level=None)
 
 
 def _parser() -> ArgumentParser:
     description = "Campo DEISIado: cross a hidden minefield."
-    parser = ArgumentParser("campo", description, "campo --lang en --winnable")
+    parser = ArgumentParser("campo", description, "campo --lang en --level easy")
     parser.set_defaults(run=_menu)
     add = parser.commands(_add_shared_options, required=False)
 
@@ -34,8 +36,8 @@ def _parser() -> ArgumentParser:
     play.add_argument("file", metavar="FILE")
 
     new = add("new", _new, "campo new 5 8 --mines 9 --winnable > field.txt")
-    new.add_argument("rows", metavar="ROWS", type=int)
-    new.add_argument("columns", metavar="COLUMNS", type=int)
+    new.add_argument("rows", metavar="ROWS", type=int, nargs="?")
+    new.add_argument("columns", metavar="COLUMNS", type=int, nargs="?")
     new.add_argument("--mines", metavar="N", type=int, help="default: by the field's size")
     return parser
 
@@ -46,33 +48,55 @@ def _add_shared_options(parser: ArgumentParser) -> None:
     add("--lang", choices=LANGUAGES, default=unset, help="default: pt")
     add("--seed", metavar="N", type=int, default=unset, help="make the same field each time")
     add("--winnable", action="store_true", default=unset, help="make only fields with a route")
+    add("--fair", action="store_true", default=unset, help="make only fields that need no guess")
+    add("--level", choices=LEVELS, default=unset, help="a fair field, with no questions")
 
 
 def _menu(args: argparse.Namespace, console: Console) -> None:
-    _dialogue(args).run()
+    if args.level:
+        _dialogue(args).play_level(args.level)
+    else:
+        _dialogue(args).run()
 
 
 def _check(args: argparse.Namespace, console: Console) -> None:
-    """report every fault in each terrain file"""
+    """report every fault in each terrain file, or say whether it is fair"""
     for file in args.files:
         with console.reporting():
-            if not has_route(_terrain(file, args)):
+            terrain = _terrain(file, args)
+            if not has_route(terrain):
                 console.note(f"{file}: {text(args.lang, 'no route')}")
+            why_not = "won by running" if is_won_by_running(terrain) else "needs a guess"
+            verdict = text(args.lang, "fair" if is_fair(terrain) else why_not)
+            print(f"{printable(file)}: {verdict}")
 
 
 def _new(args: argparse.Namespace, console: Console) -> None:
     """print a random terrain file"""
     try:
-        terrain = random_terrain(
-            args.rows, args.columns, args.mines, winnable=args.winnable, seed=args.seed
-        )
+        print(dumps_terrain(_new_terrain(args)), end="")
     except ValueError as error:
         raise UsageError(error) from error
-    print(dumps_terrain(terrain), end="")
+
+
+def _new_terrain(args: argparse.Namespace) -> Terrain:
+    if args.level:
+        if args.rows is not None or args.mines is not None:
+            raise UsageError("--level chooses the size and the mines itself")
+        return level_terrain(args.level, args.seed)
+    if args.columns is None:
+        raise UsageError("give ROWS and COLUMNS, or --level")
+    if args.fair:
+        return fair_terrain(args.rows, args.columns, args.mines, seed=args.seed)
+    return random_terrain(
+        args.rows, args.columns, args.mines, winnable=args.winnable, seed=args.seed
+    )
 
 
 def _play(args: argparse.Namespace, console: Console) -> None:
     """play one game on a terrain file"""
+    if args.level:
+        raise UsageError("--level makes its own field, so leave out either it or the file")
     if args.file == "-":
         raise UsageError("the moves come from standard input, so the terrain must be a file")
     _dialogue(args).play_once(_terrain(args.file, args))
@@ -87,7 +111,7 @@ def _dialogue(args: argparse.Namespace) -> Dialogue:
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="surrogateescape", newline=None)
     color = has_color(sys.stdout)
-    return Dialogue(_read_answer, print, args.lang, color, args.seed, args.winnable)
+    return Dialogue(_read_answer, print, args.lang, color, args.seed, args.winnable, args.fair)
 
 
 def _read_answer() -> str:

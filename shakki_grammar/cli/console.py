@@ -23,8 +23,12 @@ class UsageError(Exception):
 
 
 def has_color(stream: TextIO) -> bool:
-    """Tell whether the stream is a terminal that wants color."""
-    if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+    """Tell whether to use color: on a terminal that wants it, or wherever it is forced."""
+    if os.environ.get("NO_COLOR"):
+        return False
+    if os.environ.get("FORCE_COLOR"):
+        return True
+    if os.environ.get("TERM") == "dumb":
         return False
     # Windows's old console prints escape codes as they are. Its newer ones set these variables.
     is_newer = any(name in os.environ for name in ("WT_SESSION", "ANSICON", "TERM"))

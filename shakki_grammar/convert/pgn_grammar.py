@@ -56,8 +56,10 @@ space = regex(rf"(?:{_BLANK}|{_LINE_START}%[^\r\n]*)*+")
 # A comment may quote a game. But if it has an Event tag on a line of its own, or reaches the
 # opening brace of another game's comment, then its own closing brace was forgotten.
 _NEXT_EVENT = rf'{_LINE_START}\[Event\s*"'
-_NEXT_GAMES_COMMENT = rf"(?:{_TAG_START}|{_LINE_START}{_FIRST_NUMBER})[^{{}}]*+\{{"
-_BRACES = rf"\{{(?:(?!{_NEXT_EVENT}|{_NEXT_GAMES_COMMENT})[^}}])*+\}}"
+_ANY_START = rf"{_TAG_START}|{_LINE_START}{_FIRST_NUMBER}"
+_UP_TO_AN_INNER_BRACE = rf"(?:(?!{_ANY_START})[^{{}}])*+\{{"
+_UP_TO_THE_END = rf"(?:(?!{_NEXT_EVENT})[^{{}}])*+\}}"
+_BRACES = rf"\{{(?:{_UP_TO_AN_INNER_BRACE})*+{_UP_TO_THE_END}"
 comment = _token("comment", rf"{_BRACES}|;[^\r\n]*")
 comments = (comment << space).many()
 

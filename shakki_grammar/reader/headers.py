@@ -17,7 +17,9 @@ GAP = BEFORE_RECORD + AFTER_RECORD
 _BEFORE_RECORD = re.compile(f"[{BEFORE_RECORD}]*")
 _GAP = re.compile(f"[{GAP}]*")
 # A line is a record with a damaged header if it ends in END00, or has bytes that are not text.
-_DAMAGED_LINE = re.compile(f"(?<![^\r\n\ufeff])[^\r\n]*(?:{END}[ \t]*(?![^\r\n])|[\udc80-\udcff])")
+_DAMAGED_LINE = re.compile(
+    f"(?<![^\r\n\ufeff])[^\r\n\ufeff]*(?:{END}[ \t]*(?![^\r\n])|[\udc80-\udcff])"
+)
 
 
 class _Patterns(NamedTuple):

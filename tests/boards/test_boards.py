@@ -13,7 +13,7 @@ SVG = "{http://www.w3.org/2000/svg}"
 
 CHESS = """\
 8 ♜ ♞ ♝ ♛ ♚ ♝ ♞ ♜
-7 ♟ ♟ ♟ ♟ ♟ ♟ ♟ ♟
+7 ♟︎ ♟︎ ♟︎ ♟︎ ♟︎ ♟︎ ♟︎ ♟︎
 6 · · · · · · · ·
 5 · · · · · · · ·
 4 · · · · · · · ·
@@ -148,3 +148,15 @@ def test_a_games_svg_has_its_names_as_text():
 
     assert names(game._repr_svg_()) == ["\\x00\\uffff]]>", "<b>&x"]
     assert names(game.svg(flip=True)) == ["<b>&x", "\\x00\\uffff]]>"]
+
+
+def test_no_pawn_can_become_an_emoji():
+    board = ChessBoard()
+    for drawing in board.draw(), board.draw(color=True), board.svg():
+        assert drawing.count("♟") == drawing.count("♟\ufe0e") >= 8
+
+
+def test_a_long_name_is_made_small_enough_to_fit(cli):
+    svg = cli("convert", "-", "--to=svg", "--white", "W" * 60, stdin="8/8/8/8/8/8/8/8").out
+    sizes = [float(size) for size in re.findall(r'font-size="([\d.]+)" font-weight', svg)]
+    assert (sizes[0], sizes[1] * 60 * 1.1 < 432) == (16, True)

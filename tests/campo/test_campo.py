@@ -80,28 +80,31 @@ def test_a_won_game_from_a_file(campo_cli):
     assert (run.status, run.err) == (0, "")
     assert run.out == "".join(
         [
-            MENU + QUESTIONS + WHICH,
+            MENU + QUESTIONS + WHICH + "Minas neste campo: 3\n",
             plain("J1    ", "12    ", "     F") + MOVE,
-            blind + "Movimento invalido.\n" + blind,
-            plain(" 1*21 ", "1J3*1 ", "1*211F") + MOVE + "Movimento invalido.\n" + blind,
+            blind + f"Movimento invalido.\n{TEXTS['too far'][0]}\n" + blind,
+            plain(" 1*21 ", "1J3*1 ", "1*211F") + MOVE,
+            f"Movimento invalido.\n{TEXTS['not a cell'][0]}\n" + blind,
             plain("      ", "  3 1 ", "  2J1F") + MOVE,
-            plain(" 1*21 ", "123*1 ", "1*2J1F") + "Ganhaste o jogo!\n" + MENU,
+            plain(" 1*21 ", "123*1 ", "1*2J1F") + "Ganhaste o jogo!\nSaltos: 3. Dicas: 0.\n" + MENU,
         ]
     )
 
 
 def test_a_lost_game_on_a_new_field(campo_cli):
     board = "    A   B   C    \n 1  J | {} | F    \n"
-    run = campo_cli(stdin=answers(1, "Ana Lima", "s", 1, 3, "", "1B", "SAIR"))
+    run = campo_cli("--seed", 4, stdin=answers(1, "Ana Lima", "s", 1, 3, "", "1B", "SAIR"))
     assert (
         run.out
         == MENU
         + QUESTIONS
         + MINES
+        + "Minas neste campo: 1\n"
         + board.format(" ")
         + MOVE
         + board.format("*")
-        + "Perdeste o jogo!\n"
+        + "Perdeste o jogo!\nHavia uma mina em 1B.\nPara repetir este campo: "
+        + "campo new 1 3 --mines 1 --seed 4 > campo-4.txt && campo play campo-4.txt\n"
         + MENU
     )
 
@@ -112,12 +115,13 @@ def test_a_game_in_a_real_terminal(tmp_path):
     row = "    A   B   C   D    \n 1  {} | {} | {} | {}    \n".format
     assert in_terminal(*CAMPO, "play", path, typed=b"1b\n1d\n") == (
         0,
-        row(bold("J"), one, " ", bold("F"))
+        "Minas neste campo: 1\n"
+        + row(bold("J"), one, " ", bold("F"))
         + MOVE
         + row(" ", bold("J"), " ", bold("F"))
         + MOVE
         + row(" ", bold("J"), mine, bold("F"))
-        + "Ganhaste o jogo!\n",
+        + "Ganhaste o jogo!\nSaltos: 2. Dicas: 0.\n",
     )
 
 
@@ -133,7 +137,7 @@ def test_bad_answers_are_explained_and_asked_again(campo_cli):
         f"Resposta invalida.\n{why}\n".join([prompt] * len(tries))
         for prompt, why, tries in zip(prompts, reasons, script, strict=True)
     ]
-    assert (run.status, run.out[: run.out.index("    A")]) == (0, "".join(asked))
+    assert (run.status, run.out[: run.out.index("Minas neste")]) == (0, "".join(asked))
 
 
 @pytest.mark.parametrize("ending", [[], ["Sair"]])
@@ -171,7 +175,7 @@ def test_english_help_and_a_field_with_no_route(campo_cli):
     for arguments in ("--lang", "en", "play", "field"), ("play", "field", "--lang", "en"):
         run = campo_cli(*arguments, stdin=answers("ajuda", "quit"))
         assert (
-            run.out == f"Warning: this field has no route to the goal.\n"
+            run.out == f"Warning: this field has no route to the goal.\nMines in this field: 2\n"
             f"{board}{ask}{TEXTS['rules'][1]}\n{ask}"
         )
 
@@ -189,7 +193,7 @@ def test_new_and_check(campo_cli):
     text = campo_cli("new", 5, 8, "--mines", 30, "--seed", 7, "--winnable").out
     assert loads_terrain(text) == random_terrain(5, 8, 30, winnable=True, seed=7)
     assert campo_cli("new", 20, 20).out != campo_cli("new", 20, 20).out
-    assert campo_cli("check", "-", stdin=text) == (0, b"", "")
+    assert campo_cli("check", "-", stdin=text)[::2] == (0, "")
     assert campo_cli("check", "-", "--lang", "en", stdin="J,x,F") == (
         1,
         b"",

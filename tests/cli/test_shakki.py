@@ -347,6 +347,12 @@ def test_color_is_for_terminals_that_want_it(env, colored):
     ) == colored
 
 
+@pytest.mark.parametrize(("no_color", "colored"), [("", True), ("1", False)])
+def test_color_can_be_forced(no_color, colored):
+    run = python(*SHAKKI, "board", "chess", env={"FORCE_COLOR": "1", "NO_COLOR": no_color})
+    assert (b"\x1b[" in run.stdout) == colored
+
+
 def test_a_terminal_gets_progress_and_no_raw_control_characters(tmp_path):
     (path := tmp_path / "in").write_text((record("CMT04\x1b[2J", BLACK, WHITE) + "\n") * 500)
     assert (

@@ -264,3 +264,11 @@ def test_bytes_keep_their_encoding_and_mark(encoding):
         "Lauri", "Väinö"
     )
     assert shakki.fix(text.encode(encoding)).text == text.replace("PLR15", "PLR17").encode(encoding)
+
+
+def test_line_breaks_cannot_take_a_comment_past_the_largest_size():
+    assert declined(record("CMT50" + "x\n" * 50 + "x", BLACK, WHITE))
+
+
+def test_a_record_of_digits_is_not_searched_for_long():
+    assert declined(record(("CMT98" + "0" * 99) * 20, BLACK, WHITE))[0].code != "wrong-size"

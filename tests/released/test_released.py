@@ -4,6 +4,8 @@ The files in `samples` were written by the release 8ecd081. Never write them aga
 """
 
 import pickle
+import re
+import zlib
 from pathlib import Path
 
 import pytest
@@ -28,7 +30,11 @@ NAMES = [("Häkkinen-Söderström, Päivi", "Eero"), ("Aino", "x" * 200), ("Laur
 def test_nothing_that_was_released_is_gone():
     released = (HERE / "surface.txt").read_text("utf-8").splitlines()
     today = set(facts())
-    assert [fact for fact in released if fact not in today] == []
+    gone = [fact for fact in released if fact not in today]
+    # An argument that was required may become optional.
+    assert [
+        fact for fact in gone if re.sub(r"requires \(.*", "requires ()", fact) not in today
+    ] == []
 
 
 @pytest.mark.parametrize("name", ["finnish.shakki", "english.shakki", "version-1.jsonl"])
@@ -94,3 +100,14 @@ def test_a_pickled_error_opens_whole():
         made.diagnostics,
         str(made),
     )
+
+
+def test_a_seed_gives_the_field_that_it_gave():
+    sizes = [(5, 8), (7, 2), (20, 26)]
+    fields = [
+        campo.dumps_terrain(campo.random_terrain(*size, winnable=winnable, seed=seed))
+        for size in sizes
+        for winnable in (False, True)
+        for seed in range(20)
+    ]
+    assert zlib.crc32("".join(fields).encode()) == 1510773529

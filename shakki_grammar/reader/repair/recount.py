@@ -25,6 +25,8 @@ from .page import BREAKS, Page, without_breaks
 # Any three characters make a tag, but people choose ones like these.
 _USUAL_TAG = re.compile("[A-Za-z+][A-Za-z]{2}|[A-Z][A-Z0-9]{2}")
 _CAPITALS = re.compile("[A-Z+][A-Z]{2}")
+# In a text of nothing but digits a chunk could start anywhere, so we try only so many ends.
+_MOST_EFFORT = 100_000
 
 
 class Cut(NamedTuple):
@@ -67,8 +69,12 @@ class Recount:
         # Going backwards, we keep only the cuts that lead on to END00.
         self.cuts_at: dict[int, list[Cut]] = {self.last: []}
         self._later_starts = [self.last]
+        self._effort = 0
         self._least_error: dict[int, int] = {}
         for at in reversed(range(first, self.last)):
+            if self._effort > _MOST_EFFORT:
+                # We stop short of the first chunk, and so there is no way to read the record.
+                break
             cuts = self._cuts_from(at)
             if cuts:
                 self.cuts_at[at] = cuts
@@ -93,6 +99,7 @@ class Recount:
 
     def _cuts_of(self, head: Head) -> Iterator[Cut]:
         ends = self._ends_in_reach(head)
+        self._effort += len(ends)
         if not head.is_regular:
             ends = [end for end in ends if not self._swallows(head, end)]
         fitting = [end for end in ends if self._fits(head, end)]
@@ -123,15 +130,14 @@ class Recount:
 
     def _may_end_at(self, head: Head, end: int, trusted: list[int]) -> bool:
         """Tell whether a chunk may end at `end`, although its size says otherwise."""
-        if self._swallows(head, end):
-            return False
         if not self._is_clear_tag(head.tag):
             # This may be just some text, such as "game12", so we allow only a small slip.
-            holds_a_chunk = any(
-                self._size_at(at, is_off_by=0) for at in range(head.data_start, end)
-            )
-            if holds_a_chunk or abs(end - head.end) > NEARLY:
+            if abs(end - head.end) > NEARLY:
                 return False
+            if any(self._size_at(at, is_off_by=0) for at in range(head.data_start, end)):
+                return False
+        if self._swallows(head, end):
+            return False
         tag = self._tag_at(end)
         if trusted:
             # A size also fits by chance if its chunk was shortened by just the length of the next.
@@ -148,6 +154,12 @@ class Recount:
         return self._size_at(end, is_off_by=0) and (is_near or not _has_space(tag))
 
     def _fits(self, head: Head, end: int) -> bool:
+        if end > head.end:
+            # Neither line breaks nor bytes can make a size smaller than the flat data.
+            return False
+        raw = self._page.raw[self._page.after(head.data_start) : self._page.before(end)]
+        if byte_count(raw) < head.size:
+            return False
         return any(_has_size(data, head) for data, _ in self._unfoldings(head, end))
 
     def _tag_at(self, at: int) -> str:

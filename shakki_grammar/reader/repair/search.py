@@ -112,11 +112,8 @@ def _errors(text: str, start: int, grammar: Grammar) -> list[Diagnostic] | None:
     return errors_in(checker.apply(grammar.rules, result.value))
 
 
-def _declined(best: Way, help: str, related: tuple[Related, ...]) -> Repair | None:
-    faults = best.faults(with_names=True)
-    if not faults:
-        return None
-    first, *others = faults
+def _declined(best: Way, help: str, related: tuple[Related, ...]) -> Repair:
+    first, *others = best.faults(with_names=True)
     return Repair([replace(first, help=help, related=related), *others])
 
 
