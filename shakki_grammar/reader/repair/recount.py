@@ -232,7 +232,8 @@ class Recount:
             untouched = [(data, edits) for data, edits in fitting if not edits]
             return untouched or fitting or [trimmed]
         if not fitting:
-            return [trimmed, flattened]
+            # Data that is merely too long is no reason to take its line breaks away.
+            return [trimmed, flattened] if len(trimmed[0]) <= MAX_DATA else [trimmed]
         # A size also fits by chance if the data was shortened by just the break that follows it.
         keeps_a_last_break = any(data.endswith(tuple(BREAKS)) for data, _ in fitting)
         return [*fitting, trimmed] if keeps_a_last_break else fitting
