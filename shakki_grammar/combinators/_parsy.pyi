@@ -4,7 +4,7 @@ import enum
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Generic, Literal, Never, Protocol, TypeVar, overload, type_check_only
+from typing import Generic, Literal, Never, Protocol, TypeAlias, TypeVar, overload, type_check_only
 
 __all__ = [
     "ParseError",
@@ -31,6 +31,9 @@ _U = TypeVar("_U")
 _E = TypeVar("_E", bound=enum.Enum)
 
 _T_contra = TypeVar("_T_contra", contravariant=True)
+
+# A list or a dict has no type for each item, so combine cannot check its function's arguments.
+_Unchecked: TypeAlias = Callable[..., _U]  # type: ignore[explicit-any]
 
 @type_check_only
 class _Adds(Protocol[_T_contra, _T_co]):
@@ -63,9 +66,8 @@ class Parser(Generic[_T_co]):
     def parse_partial(self, stream: str) -> tuple[_T_co, str]: ...
     def bind(self, bind_fn: Callable[[_T_co], Parser[_U]]) -> Parser[_U]: ...
     def map(self, map_function: Callable[[_T_co], _U]) -> Parser[_U]: ...
-    # A list or a dict has no type for each item, so these two cannot check the arguments.
-    def combine(self, combine_fn: Callable[..., _U]) -> Parser[_U]: ...  # type: ignore[explicit-any]
-    def combine_dict(self, combine_fn: Callable[..., _U]) -> Parser[_U]: ...  # type: ignore[explicit-any]
+    def combine(self, combine_fn: _Unchecked[_U]) -> Parser[_U]: ...
+    def combine_dict(self, combine_fn: _Unchecked[_U]) -> Parser[_U]: ...
     def concat(self: Parser[Iterable[str]]) -> Parser[str]: ...
     def then(self, other: Parser[_U]) -> Parser[_U]: ...
     def skip(self, other: Parser[object]) -> Parser[_T_co]: ...

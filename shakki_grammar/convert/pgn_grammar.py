@@ -53,11 +53,11 @@ RESULT = rf"(?:1{_DASH}0|0{_DASH}1|1/2(?:{_DASH}1/2)?|½(?:{_DASH}½)?|\*)"
 # A line that starts with % counts as white space.
 space = regex(rf"(?:{_BLANK}|{_LINE_START}%[^\r\n]*)*+")
 
-# A comment may quote a game. But if it has an Event tag on a line of its own, or reaches the
-# opening brace of another game's comment, then its own closing brace was forgotten.
+# A comment may quote moves or a game. But if it has an Event tag on a line of its own, or runs over
+# a move or a tag to another opening brace, then its own closing brace was forgotten.
 _NEXT_EVENT = rf'{_LINE_START}\[Event\s*"'
-_ANY_START = rf"{_TAG_START}|{_LINE_START}{_FIRST_NUMBER}"
-_UP_TO_AN_INNER_BRACE = rf"(?:(?!{_ANY_START})[^{{}}])*+\{{"
+_PART_OF_A_GAME = rf"{_TAG_START}|[0-9]\.|[a-h][1-8]|O-O"
+_UP_TO_AN_INNER_BRACE = rf"(?:(?!{_PART_OF_A_GAME})[^{{}}])*+\{{"
 _UP_TO_THE_END = rf"(?:(?!{_NEXT_EVENT})[^{{}}])*+\}}"
 _BRACES = rf"\{{(?:{_UP_TO_AN_INNER_BRACE})*+{_UP_TO_THE_END}"
 comment = _token("comment", rf"{_BRACES}|;[^\r\n]*")

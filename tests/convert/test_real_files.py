@@ -58,10 +58,11 @@ ITALIAN = "e4 e5 Nf3 Nf6 Bc4 Bc5 d3"
         ("1.e2–e4N e5?!∞ 2.♘f3+= N +/- Nc6 -+ =", [after("e4 e5 Nf3 Nc6")]),
         ("1. e4 a6 2. e5 d5 3. exd6 ep *", [after("e4 a6 e5 d5 exd6")]),
         ("1. e4 {" + "long " * 5000 + "\n1. a3 } e5 *\n1. e4", [after("e4 e5"), E4]),
+        ("1. e4 {note e5 2. Nf3 {x} Nc6 *\n1. e4 *", [("bad-pgn", 1), E4]),
         ("1. e4 {a { b} e5 *", [after("e4 e5")]),
         ("1. e4 e5 *\n" * 2000, [after("e4 e5")] * 2000),
     ],
-    ids=range(19),
+    ids=range(20),
 )
 def test_where_a_game_ends(text, expected):
     assert read(text, "pgn") == expected
