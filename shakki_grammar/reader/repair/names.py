@@ -39,7 +39,8 @@ def name_lengths(data: str, growth: int, dialect: Dialect) -> list[int]:
     if not possible:
         return []
     likely = _likely(text, stated, growth, possible)
-    return [length for length in likely if not _swallows(text[stated:length])]
+    # Dropping only the doubtful reading would leave a less likely one to be taken for certain.
+    return [] if any(_swallows(text[stated:length]) for length in likely) else likely
 
 
 def _swallows(gained: str) -> bool:

@@ -24,6 +24,8 @@ from .page import BREAKS, Page, without_breaks
 
 # Any three characters make a tag, but people choose ones like these.
 _USUAL_TAG = re.compile("[A-Za-z+][A-Za-z]{2}|[A-Z][A-Z0-9]{2}")
+# The end of a word such as "game12" or "FIDE2024" looks like the head of a chunk.
+_IN_A_WORD = re.compile("(?<=[A-Za-z])[a-z]+[0-9]|(?<=[A-Z])[A-Z]+[0-9]{3}")
 _CAPITALS = re.compile("[A-Z+][A-Z]{2}")
 # In a text of nothing but digits a chunk could start anywhere, so we try only so many ends.
 _MOST_EFFORT = 100_000
@@ -172,6 +174,8 @@ class Recount:
         """Tell whether it is more than chance that a chunk seems to start at `at`."""
         if self._is_known(at):
             return True
+        if _IN_A_WORD.match(self._page.flat, at):
+            return False
         return bool(_USUAL_TAG.fullmatch(self._tag_at(at))) and self._size_at(at, is_off_by=0)
 
     def _size_at(self, at: int, *, is_off_by: int) -> bool:
