@@ -189,11 +189,9 @@ def test_a_latin_1_name_goes_there_and_back():
         dumps(from_pgn(f'[White "{name}"]\n[Black "A \\"B\\" \\\\"]\n\n1. e4 *'.encode("latin-1")))
     )
     headers = chess.pgn.read_game(io.StringIO(to_pgn(game))).headers
-    assert (headers["White"], headers["Black"], headers["FEN"]) == (
-        name,
-        'A "B" \\',
-        f"{E4} b KQkq - 0 1",
-    )
+    assert (headers["White"], headers["FEN"]) == (name, f"{E4} b KQkq - 0 1")
+    # python-chess undoes escapes only from version 2 on, so we look at the text itself.
+    assert '[Black "A \\"B\\" \\\\"]' in to_pgn(game)
     assert from_pgn(to_pgn(game)) == game
 
 

@@ -82,6 +82,7 @@ def spaced(chunks):
         f"CMT02hi CMThello {P}",
         f"CMT09hi XYZ03abc {P}",
         f"CMT52024! {P}",
+        f"CMT08aIDE05_xCMT {P}",
         "CMT01game02ok PLR04M1A PLR03V1B",
         "PLR10M5Player1g6Kh4 PLR03V1B",
         f"CMT63END00 {P}",

@@ -127,6 +127,12 @@ class Recount:
             # The digit after a size is usually data, unless the size is plainly short: CMT6kesken.
             is_short = head.size_width < frames.SIZE_WIDTH and not flat[head.data_start].isdigit()
             return is_short and head.size > 0 and head.tag in self._parsers
+        leads_to_a_bad_head = (
+            self._tag_at(head.end) in self._parsers and head.end not in self.cuts_at
+        )
+        if leads_to_a_bad_head and not self._known_head.search(flat, head.data_start, head.end):
+            # The size may well be right, and the fault be in that next chunk's own size.
+            return False
         # Three characters with a space among them are much more likely text, as in "move 12".
         return not _has_space(head.tag)
 
@@ -192,9 +198,7 @@ class Recount:
         data = self._page.flat[head.data_start : end]
         if END in data or headers.has_header(data, [self._grammar]):
             return True
-        # Where the size leads to a known tag, that is a chunk even if its own size is mistyped.
-        grows_over_a_tag = head.end < end and self._tag_at(head.end) in self._parsers
-        return grows_over_a_tag or bool(self._known_head.search(data))
+        return bool(self._known_head.search(data))
 
     def _cuts_between(self, head: Head, end: int) -> Iterator[Cut]:
         in_head = self._page.span(head.start, head.data_start)
