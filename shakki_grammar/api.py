@@ -7,12 +7,10 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import IO
 
-from . import checker
 from .combinators.failures import diagnostic_of
 from .diagnostics import CorruptedChessFileError, Diagnostic, Source, strictly
-from .extension import SHAKKI, Grammar, require_grammar
-from .game import Game, require_game, translate
-from .grammar import file
+from .extension import SHAKKI, Grammar, faults_of, require_grammar
+from .game import Game, require_game
 from .messages import TRUNCATED
 from .mistakes import require
 from .reader.hand_built import as_written
@@ -21,6 +19,7 @@ from .reader.record import judged, read_record
 from .reader.split import first_record, read_collection
 from .streams import BOM, Cursor, Path, Readable, opened, write_texts
 from .syntax import MAX_RECORD, ChessFile
+from .translation import translate
 from .writer import write_record
 
 
@@ -84,7 +83,7 @@ def parse(
     A chunk whose data is bad stays in the tree. Any other fault raises `CorruptedChessFileError`.
     """
     source = _source_of(text, encoding, grammar)
-    result = file(grammar.record)(source.text, 0)
+    result = grammar.syntax.file(source.text, 0)
     undecodable = source.undecodable(result.index if result.status else len(source.text))
     if undecodable:
         raise CorruptedChessFileError(source.locate(undecodable))
@@ -101,8 +100,10 @@ def check(tree: ChessFile, *, strict: bool = False, grammar: Grammar = SHAKKI) -
     """
     require(tree, ChessFile, "a ChessFile from parse")
     require_grammar(grammar)
+    if grammar.dialect != tree.dialect:
+        grammar = replace(Grammar.of(tree.dialect), rules=grammar.rules)
     written = as_written(tree, grammar)
-    faults = checker.apply(grammar.rules, written)
+    faults = faults_of(written, grammar)
     if written is tree:
         faults += tree.warnings
     return game_or_raise(judged(written, Source(written.source), grammar, faults), strict)
@@ -127,11 +128,14 @@ def diagnose(
 
 
 def dumps(game: Game, *, grammar: Grammar | None = None) -> str:
-    """Write the game's record, in its own dialect or in that of `grammar`."""
+    """Write the game's record as it is, or as `grammar` writes it.
+
+    What that grammar cannot hold, or would refuse to load, is an `UnwritableError`.
+    """
     require_game(game)
     if grammar is not None:
         require_grammar(grammar)
-        game = translate(game, grammar.dialect)
+        game = translate(game, grammar)
     return write_record(game.tree)
 
 

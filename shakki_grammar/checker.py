@@ -8,9 +8,10 @@ from .diagnostics import Diagnostic, Related, Span, quoted
 from .frames import END
 from .grammar import AFTER_RECORD
 from .mistakes import require
-from .pieces import Color, Piece, Square
-from .syntax import DATE_WIDTH, ChessFile, Chunk, Dialect, Player, is_player
-from .writer import SURROGATE, piece_spans, write_date
+from .pieces import CHESS_KINDS, SQUARES, Color, Piece, Square
+from .spelling import Spelling, plain_spelling
+from .syntax import DATE_WIDTH, ChessFile, Chunk, Player, is_player
+from .writer import SURROGATE, write_date
 
 Rule: TypeAlias = Callable[[ChessFile], Iterable[Diagnostic]]
 """A function that gives a diagnostic for each place where a tree breaks a rule."""
@@ -34,8 +35,12 @@ def text_is_unicode(file: ChessFile) -> Iterator[Diagnostic]:
         yield Diagnostic("bad-encoding", message, Span(*found.span()), help=help)
 
 
-def players_fit_together(file: ChessFile) -> Iterator[Diagnostic]:
-    """Report a third player, a second one of the same color, and two pieces on one square."""
+def players_fit_together(file: ChessFile, spelling: Spelling | None = None) -> Iterator[Diagnostic]:
+    """Report a third player, a second one of the same color, and pieces that fit no board.
+
+    A tree holds no grammar, so `spelling` tells where in a player's data each thing is.
+    """
+    spelling = spelling or plain_spelling(file.dialect)
     chunks = _plr_chunks(file)
     for extra in chunks[2:]:
         yield _extra_player(extra)
@@ -43,7 +48,7 @@ def players_fit_together(file: ChessFile) -> Iterator[Diagnostic]:
     # A third player is one fault, so we do not also look at its color and squares.
     players = list(filter(is_player, chunks[:2]))
     if len(players) == 2 and players[0].value.color is players[1].value.color:
-        yield _same_color(file.dialect, *players)
+        yield _same_color(spelling, *players)
 
     board: dict[Square, Piece] = {}
     piece_count = 0
@@ -51,7 +56,10 @@ def players_fit_together(file: ChessFile) -> Iterator[Diagnostic]:
         board.update(player.value.placements)
         piece_count += len(player.value.placements)
     if len(board) < piece_count:
-        yield from _squares_taken(file.dialect, players)
+        yield from _squares_taken(spelling, players)
+    if not (spelling.is_plain and SQUARES.issuperset(board)):
+        for player in players:
+            yield from _not_of_chess(spelling, player)
 
 
 def no_player_is_missing(file: ChessFile) -> Iterator[Diagnostic]:
@@ -121,11 +129,14 @@ PARTIAL_RULES: tuple[Rule, ...] = (
 RULES: tuple[Rule, ...] = (*PARTIAL_RULES, no_player_is_missing, nothing_follows)
 
 
-def apply(rules: Iterable[Rule], file: ChessFile) -> list[Diagnostic]:
-    """Give all that the rules have to say about a tree."""
+def apply(rules: Iterable[Rule], file: ChessFile, spelling: Spelling) -> list[Diagnostic]:
+    """Give all that the rules have to say about a tree, whose players have this spelling."""
     diagnostics: list[Diagnostic] = []
     for rule in rules:
-        diagnostics += rule(file)
+        if rule is players_fit_together:
+            diagnostics += players_fit_together(file, spelling)
+        else:
+            diagnostics += rule(file)
     for diagnostic in diagnostics:
         require(diagnostic, Diagnostic, "a rule to give Diagnostic values")
     return diagnostics
@@ -141,21 +152,23 @@ def _extra_player(chunk: Chunk[object]) -> Diagnostic:
     return Diagnostic("extra-player", message, _tag_span(chunk), help=help)
 
 
-def _same_color(dialect: Dialect, first: Chunk[Player], second: Chunk[Player]) -> Diagnostic:
+def _same_color(spelling: Spelling, first: Chunk[Player], second: Chunk[Player]) -> Diagnostic:
     color = first.value.color
     other = Color.BLACK if color is Color.WHITE else Color.WHITE
     message = f"both players are {color.value}"
-    help = f"start one player's data with {dialect.colors[other]} for {other.value}"
-    related = Related(_span_through_color(first), f"{first.value.name} is {color.value} too")
-    span = _span_through_color(second)
+    letter = spelling.colors.get(other)
+    help = f"start one player's data with {letter} for {other.value}" if letter else None
+    label = f"{first.value.name} is {color.value} too"
+    related = Related(_span_through_color(spelling, first), label)
+    span = _span_through_color(spelling, second)
     return Diagnostic("same-color", message, span, help=help, related=(related,))
 
 
-def _squares_taken(dialect: Dialect, players: list[Chunk[Player]]) -> Iterator[Diagnostic]:
+def _squares_taken(spelling: Spelling, players: list[Chunk[Player]]) -> Iterator[Diagnostic]:
     """Report each piece that is put on the square of an earlier one."""
     first_on: dict[Square, Related] = {}
     for chunk in players:
-        spans = piece_spans(dialect, chunk)
+        spans = spelling.piece_spans(chunk)
         for (square, piece), span in zip(chunk.value.placements, spans, strict=True):
             label = f"{chunk.value.name}'s {piece.kind.value}"
             if square not in first_on:
@@ -169,6 +182,23 @@ def _squares_taken(dialect: Dialect, players: list[Chunk[Player]]) -> Iterator[D
                 label=label,
                 related=(first_on[square],),
             )
+
+
+def _not_of_chess(spelling: Spelling, chunk: Chunk[Player]) -> Iterator[Diagnostic]:
+    """Report what a user's parser has accepted, although a game has no place for it."""
+    player = chunk.value
+    require(player.color, Color, "a Color as the color of a player")
+    require(player.name, str, "text as the name of a player")
+    for index, (square, piece) in enumerate(player.placements):
+        require(piece, Piece, "a Piece from create_piece among a player's placements")
+        if square not in SQUARES:
+            code, message = "bad-square", f"{square!r} is not a square from a1 to h8"
+        elif piece.kind not in CHESS_KINDS or piece.color is not player.color:
+            code, message = "bad-piece", f"{piece!r} is not a {player.color.value} chess piece"
+        else:
+            continue
+        help = "the grammar's PLR accepts this, but a game is on a chess board"
+        yield Diagnostic(code, message, spelling.piece_spans(chunk)[index], help=help)
 
 
 def _is_mistyped_player(chunk: Chunk[object]) -> bool:
@@ -188,6 +218,7 @@ def _tag_span(chunk: Chunk[object]) -> Span:
     return Span(chunk.span.start, chunk.span.start + len(chunk.tag))
 
 
-def _span_through_color(chunk: Chunk[Player]) -> Span:
+def _span_through_color(spelling: Spelling, chunk: Chunk[Player]) -> Span:
     """Mark a player's tag, size and color, as in PLR13V."""
-    return Span(chunk.span.start, chunk.data_span.start + 1)
+    color = spelling.outline(chunk.data).color
+    return Span(chunk.span.start, chunk.data_span.start + (color.span.end if color else 0))

@@ -132,7 +132,7 @@ class _OneRecord:
 
     def _from_readable(self, cursor: Cursor) -> tuple[str, list[Diagnostic]]:
         losses: list[str] = []
-        readings = list(read_games(cursor, [self.chosen.grammar], losses.append))
+        readings = list(read_games(cursor, [self.chosen.grammar], losses.append, self.chosen.game))
         diagnostics: list[Diagnostic] = []
         for diagnostic in _diagnostics(readings):
             would_lose_text = diagnostic.code in _LOSES_TEXT

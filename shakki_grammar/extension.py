@@ -1,132 +1,34 @@
-"""The two values with which the format is extended: `ChunkType` and `Grammar`.
+"""`Grammar`, the value with which the format is extended.
 
-`SHAKKI` and `CHESS` are built from them at the end of this file, just as a user's grammar is.
+`SHAKKI` and `CHESS` are built from it at the end of this file, just as a user's grammar is.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cache, cached_property, partial
-from typing import Any, Generic, TypeAlias, TypeVar
+import dataclasses
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from typing import TypeVar, Unpack
 
-from . import grammar, long_values
+from . import checker, grammar, long_values
 from .checker import RULES, Rule
-from .combinators import Parser
-from .combinators.failures import diagnostic_of
-from .combinators.running import parse_all
-from .diagnostics import Diagnostic, UnwritableError
-from .frames import END_TAG, TAG_WIDTH
+from .chunk_types import AnyChunkType, ChunkType, Undoing, read_run, reader_of, with_parser
+from .combinators import Parser, invertible
+from .combinators.built import recipe_of
+from .combinators.replacing import replaced
+from .combinators.tabled import TabledRun
+from .diagnostics import Diagnostic
 from .messages import explained
 from .mistakes import require
-from .syntax import (
-    CONTINUED,
-    ENGLISH,
-    FINNISH,
-    ChessFile,
-    Chunk,
-    Comment,
-    Dialect,
-    Player,
-    span_in_run,
-)
-from .writer import SURROGATE, new_chunk, require_fit, write_chunk, write_player
+from .nesting import nestable
+from .pieces import SQUARES
+from .replacements import Replaceable, Replacement, names_in, replacement, rules_of, swapped
+from .spelling import Spelling, plain_spelling
+from .syntax import CONTINUED, ENGLISH, FINNISH, ChessFile, Chunk, Comment, Dialect, Player
+from .versions import Syntax, version_of
 
 T = TypeVar("T")
-
-
-@dataclass(frozen=True, eq=False)
-class ChunkType(Generic[T]):
-    """What a tag means: the class of its values, and how its data is parsed and written.
-
-    `describe` gives a value's line in `shakki show` and `shakki inspect`. With `long`, a value may
-    have any length, and takes as many chunks as it needs.
-    """
-
-    tag: str
-    type: type[T]
-    parser: Parser[T]
-    write: Callable[[T], str]
-    describe: Callable[[T], str] | None = field(default=None, kw_only=True)
-    long: bool = field(default=False, kw_only=True)
-
-    def __post_init__(self) -> None:
-        require(self.tag, str, "a tag of three characters")
-        require_tag(self.tag)
-        if not isinstance(self.parser, Parser):
-            raise TypeError(f"the parser of {self.tag} must be a parsy.Parser, not {self.parser!r}")
-        if not callable(self.write) or not callable(self.describe or str):
-            raise TypeError(f"write and describe of {self.tag} must be functions of a value")
-        if self.long and self.tag in ("CMT", "PLR"):
-            raise ValueError(f"every reader knows {self.tag} as one chunk, so it cannot be long")
-
-    def read(self, data: str) -> T | Diagnostic:
-        """Parse a chunk's data. A fault's offsets count from the start of the chunk."""
-        head = write_chunk(self.tag, "")
-        value = _read_data(self, data)
-        if isinstance(value, Diagnostic):
-            return replace(value, span=value.span.shifted(len(head)))
-        return value
-
-    def chunk(self, value: T) -> Chunk[T]:
-        """Make a chunk of `value`, or raise `UnwritableError` if it would not read back equal."""
-        data, read_back = _write_and_read_back(self, value)
-        return new_chunk(self.tag, data, read_back)
-
-
-# A grammar has chunk types of many different classes, and only Any can say that.
-AnyChunkType: TypeAlias = ChunkType[Any]  # type: ignore[explicit-any]
-
-
-def _read_data(chunk_type: ChunkType[T], data: str) -> T | Diagnostic:
-    result = parse_all(chunk_type.parser, data)
-    return result.value if result.status else diagnostic_of(result, data, "bad-chunk")
-
-
-def read_run(chunk_type: ChunkType[T], run: Sequence[Chunk[object]]) -> T | Diagnostic:
-    """Parse the chunks of one value. A fault has its true offset in their record."""
-    value = _read_data(chunk_type, long_values.data_of(run))
-    if isinstance(value, Diagnostic):
-        return replace(value, span=span_in_run(run, value.span))
-    return value
-
-
-def write_run(chunk_type: ChunkType[T], value: T) -> list[Chunk[object]]:
-    """Make the chunks of one value, or raise `UnwritableError` if it would not read back equal."""
-    if not chunk_type.long:
-        return [chunk_type.chunk(value)]
-    data, read_back = _write_and_read_back(chunk_type, value)
-    return long_values.split(chunk_type.tag, data, read_back)
-
-
-def _write_and_read_back(chunk_type: ChunkType[T], value: T) -> tuple[str, T]:
-    tag = chunk_type.tag
-    if not isinstance(value, chunk_type.type):
-        raise TypeError(f"a {tag} chunk holds a {chunk_type.type.__name__}, not {value!r}")
-    data = chunk_type.write(value)
-    if not (chunk_type.long and isinstance(data, str)):
-        require_fit(tag, data)
-
-    read_back = _read_data(chunk_type, data)
-    if isinstance(read_back, Diagnostic):
-        raise UnwritableError(
-            f"{tag} wrote {data!r}, which its own parser refuses: {read_back.message}"
-        ) from read_back.cause
-    can_be_compared = type(value).__eq__ is not object.__eq__
-    if can_be_compared and read_back != value:
-        raise UnwritableError(
-            f"{tag} wrote {value!r} as {data!r}, which reads back as {read_back!r}"
-        )
-    return data, read_back
-
-
-def require_tag(tag: str) -> None:
-    """Raise `ValueError` unless a chunk can have this tag."""
-    has_line_break = "\r" in tag or "\n" in tag
-    if len(tag) != TAG_WIDTH or has_line_break or SURROGATE.search(tag):
-        raise ValueError(f"a tag is three characters with no line break, and {tag!r} is not")
-    if tag == END_TAG:
-        raise ValueError(f"the tag {END_TAG!r} ends a record, and cannot be a chunk's")
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,12 +42,13 @@ class Grammar:
     bodies: tuple[tuple[str, Parser[object]], ...] = field(default=(), repr=False)
     rules: tuple[Rule, ...] = field(default=(), repr=False)
     chunk_types: tuple[AnyChunkType, ...] = field(default=(), repr=False)
+    _replacements: tuple[Replacement, ...] = field(default=(), repr=False, kw_only=True)
 
     @staticmethod
     def of(dialect: Dialect) -> Grammar:
         """Make the plain grammar of a dialect: CMT, PLR and the format's rules."""
         require(dialect, Dialect, "a Dialect, such as SHAKKI.dialect")
-        return Grammar(dialect, rules=RULES).with_chunk(CMT).with_chunk(player_type(dialect))
+        return plain_grammar(dialect)
 
     def with_chunk(self, chunk_type: ChunkType[T], *, replace: bool = False) -> Grammar:
         """Give a grammar that also reads this type of chunk."""
@@ -160,26 +63,68 @@ class Grammar:
             raise ValueError(
                 "the values of PLR must be Player, since the rules and the board are made of them"
             )
+        own = own_version(self, chunk_type)
         # One chunk of a long value means nothing alone, so `with_long_values` parses them later.
-        bodies[tag] = grammar.data.result(CONTINUED) if chunk_type.long else chunk_type.parser
+        bodies[tag] = grammar.data.result(CONTINUED) if own.long else own.parser
         others = [each for each in self.chunk_types if each.tag != tag]
-        return Grammar(self.dialect, tuple(bodies.items()), self.rules, (*others, chunk_type))
+        return dataclasses.replace(self, bodies=tuple(bodies.items()), chunk_types=(*others, own))
 
     def with_rule(self, rule: Rule) -> Grammar:
         """Give a grammar that also checks this rule."""
         if not callable(rule):
             raise TypeError(f"a rule is a function from a ChessFile to diagnostics, not {rule!r}")
-        return Grammar(self.dialect, self.bodies, (*self.rules, rule), self.chunk_types)
+        return dataclasses.replace(self, rules=(*self.rules, rule))
+
+    def with_syntax(self, **parsers: Unpack[Replaceable]) -> Grammar:
+        """Give a grammar in which these parsers replace the rules of their names, wherever used.
+
+        >>> from shakki_grammar.combinators import string
+        >>> with_commas = SHAKKI.with_syntax(square=grammar.square << string(","))
+        >>> with_commas.syntax.plr_data.parse("V4AinoKa4,b3,").pieces.keys()
+        dict_keys(['a4', 'b3'])
+        """
+        new = [replacement(name, parser) for name, parser in parsers.items()]
+        changed = dataclasses.replace(self, _replacements=(*self._replacements, *new))
+        for chunk_type in self.chunk_types:
+            changed = changed.with_chunk(chunk_type, replace=True)
+
+        used = {name for each in changed.chunk_types for name in names_in(each.parser)}
+        for name in sorted(parsers.keys() - used):
+            raise ValueError(
+                f"replacing {name} would change nothing, since no chunk of this grammar uses it; "
+                "a rule is not seen inside parsy's own combinators, or inside a bind"
+            )
+        return changed
+
+    @cached_property
+    def syntax(self) -> Syntax:
+        """This grammar's own version of each rule, such as ``CHESS.syntax.piece``."""
+        return Syntax(self.dialect, self._replacements, self.chunk, self.record)
 
     @cached_property
     def chunk(self) -> Parser[Chunk[object]]:
-        """The parser of one chunk."""
-        return grammar.chunk(dict(self.bodies))
+        """The parser of one chunk. Bad data stays in it as a fault, except inside another chunk."""
+        return nestable(self._framed, lambda run: read_run(type_of(self, run[0].tag), run))
 
     @cached_property
     def record(self) -> Parser[ChessFile]:
-        """The parser of one record."""
-        return record_parser(self, self.chunk)
+        """The parser of one record. A chunk whose data is bad stays in the tree."""
+        return record_parser(self, self._framed)
+
+    @cached_property
+    def _framed(self) -> Parser[Chunk[object]]:
+        bodies = dict(self.bodies)
+        for each in self.chunk_types:
+            if bodies.get(each.tag) is each.parser and not is_plain(each, self.dialect):
+                bodies[each.tag] = reader_of(each)
+        return grammar.chunk_of(bodies, recover="bad-chunk")
+
+    @cached_property
+    def _spelling(self) -> Spelling:
+        players = type_of(self, "PLR")
+        if is_plain(players, self.dialect):
+            return plain_spelling(self.dialect)
+        return Spelling(self.dialect, players.parser)
 
 
 def require_grammar(value: object) -> None:
@@ -187,12 +132,72 @@ def require_grammar(value: object) -> None:
     require(value, Grammar, "a Grammar, such as shakki_grammar.CHESS")
 
 
+def type_of(language: Grammar, tag: str) -> AnyChunkType:
+    """Give a grammar's chunk type of a tag. One that lacks CMT or PLR writes them as usual."""
+    for chunk_type in language.chunk_types:
+        if chunk_type.tag == tag:
+            return chunk_type
+    return type_of(plain_grammar(language.dialect), tag)
+
+
+def own_version(language: Grammar, chunk_type: ChunkType[T]) -> ChunkType[T]:
+    """Give a chunk type as a grammar has it, with the grammar's replacements of the rules in it.
+
+    Only PLR follows the dialect. A reader copies an unknown chunk into another dialect as it is, so
+    the meaning of any other chunk must not depend on the dialect.
+    """
+    dialect, replacements = language.dialect, language._replacements
+    is_translated = chunk_type.tag == "PLR" and not is_plain(chunk_type, dialect)
+    if not replacements and not is_translated:
+        return chunk_type
+    used = names_in(chunk_type.parser)
+    if not (used and is_translated) and used.isdisjoint(each.name for each in replacements):
+        return chunk_type
+    parser = version_of(
+        chunk_type.parser, dialect, replacements, translated=chunk_type.tag == "PLR"
+    )
+    return with_parser(chunk_type, parser)
+
+
+def is_plain(chunk_type: AnyChunkType, dialect: Dialect) -> bool:
+    """Tell whether this is the format's own CMT or PLR."""
+    return chunk_type is CMT or chunk_type is player_type(dialect)
+
+
+def own_syntax(language: Grammar) -> frozenset[str]:
+    """Name what a grammar writes in its own way: its replaced rules, and CMT and PLR if so."""
+    tags = [tag for tag in ("CMT", "PLR") if not is_plain(type_of(language, tag), language.dialect)]
+    return frozenset([*tags, *(each.name for each in language._replacements)])
+
+
+def spelling_of(language: Grammar) -> Spelling:
+    """Give the way to ask a grammar about its players."""
+    return language._spelling
+
+
+def faults_of(
+    tree: ChessFile, language: Grammar, rules: Iterable[Rule] | None = None
+) -> list[Diagnostic]:
+    """Apply a grammar's rules, or only these, to a tree that is in its syntax."""
+    return checker.apply(language.rules if rules is None else rules, tree, language._spelling)
+
+
+def chunk_parser(language: Grammar) -> Parser[Chunk[object]]:
+    """Give the parser of the chunks in a grammar's records."""
+    return language._framed
+
+
 def record_parser(language: Grammar, chunk: Parser[Chunk[object]]) -> Parser[ChessFile]:
     """Build the parser of a grammar's records, with its messages and its long values."""
-    record = explained(grammar.record(language.dialect, chunk), language.dialect)
+    swaps = {**rules_of(language.dialect), grammar.chunk: chunk}
+    record = explained(swapped(grammar.record, swaps), language._spelling)
     if not any(each.long for each in language.chunk_types):
         return record
-    return record.map(lambda tree: replace(tree, chunks=with_long_values(language, tree.chunks)))
+
+    def filled(tree: ChessFile) -> ChessFile:
+        return dataclasses.replace(tree, chunks=with_long_values(language, tree.chunks))
+
+    return record.map(invertible(filled, lambda tree: tree))
 
 
 def with_long_values(
@@ -204,18 +209,36 @@ def with_long_values(
         if chunk_type.long:
             for place in long_values.runs(chunks, chunk_type.tag, long=True):
                 value = read_run(chunk_type, chunks[place])
-                filled[place.start] = replace(chunks[place.start], value=value)
+                filled[place.start] = dataclasses.replace(chunks[place.start], value=value)
     return tuple(filled)
 
 
-CMT = ChunkType("CMT", Comment, parser=grammar.cmt_data, write=lambda comment: comment.text)
+CMT = ChunkType("CMT", Comment, grammar.cmt_data)
 
 
 @cache
 def player_type(dialect: Dialect) -> ChunkType[Player]:
     """Give the type of the PLR chunks of a dialect."""
-    parser = explained(grammar.plr_data(dialect), dialect, whole=True)
-    return ChunkType("PLR", Player, parser, write=partial(write_player, dialect))
+
+    def every_piece() -> list[str]:
+        return [letter + square for letter in dialect.letters.values() for square in SQUARES]
+
+    def with_a_table(part: object) -> Parser[object] | None:
+        # The only run in plr-data is that of the pieces, and it is most of the work of a load.
+        name, parts, _ = recipe_of(part)
+        if name == "many" and isinstance(parts[0], Parser):
+            return TabledRun(parts[0], every_piece)
+        return None
+
+    plain = version_of(grammar.plr_data, dialect, (), translated=True)
+    parser = replaced(plain, with_a_table)
+    return ChunkType("PLR", Player, parser, Undoing("PLR", parser))
+
+
+@cache
+def plain_grammar(dialect: Dialect) -> Grammar:
+    """Give the grammar of a dialect that nobody has extended. There is only one."""
+    return Grammar(dialect, rules=RULES).with_chunk(CMT).with_chunk(player_type(dialect))
 
 
 SHAKKI = Grammar.of(FINNISH)

@@ -117,6 +117,11 @@ def tag_and_data(text: str, start: int, end: int) -> tuple[str, str]:
     return text[start : start + TAG_WIDTH], text[start + _HEAD_WIDTH : end]
 
 
+def write_chunk(tag: str, data: str) -> str:
+    """Write a chunk's tag, size and data."""
+    return tag + size_text(len(data)) + data
+
+
 def size_text(size: int) -> str:
     """Write a size as a chunk has it, such as 07."""
     return str(size).zfill(SIZE_WIDTH)

@@ -12,7 +12,8 @@ import unicodedata
 from .diagnostics import quoted
 from .frames import END
 from .pieces import SQUARES, Kind
-from .syntax import DATE_WIDTH, MAX_NAME, NAME_START, Dialect
+from .spelling import Part, Spelling
+from .syntax import DATE_WIDTH, MAX_NAME, Dialect
 
 # How files of other formats start. `convert` tells the formats apart by these patterns too.
 COMMENT_LINES = r"(?:[#%;][^\r\n]*+\s++)*+"
@@ -91,36 +92,41 @@ def end(text: str, at: int) -> str:
     return f"end the record with {END}"
 
 
-def color(dialect: Dialect, data: str, at: int) -> str:
+def color(spelling: Spelling, data: str, at: int) -> str | None:
     """Guess what was meant where a player's color should be."""
+    colors = spelling.colors
     capital = data[at : at + 1].upper()
-    if capital in dialect.colors.values():
+    if capital in colors.values():
         return f"letter case matters: write {capital}"
-    return f"a player starts with {dialect.black} for black or {dialect.white} for white"
+    choices = " or ".join(f"{text} for {color.value}" for color, text in colors.items())
+    return f"a player starts with {choices}" if choices else None
 
 
-def piece(dialect: Dialect, data: str, at: int) -> str:
+def piece(spelling: Spelling, data: str, at: int) -> str | None:
     """Guess what was meant by a capital that is no piece's letter."""
-    in_the_name = _fault_in_the_name(data, at)
+    in_the_name = _fault_in_the_name(spelling, data, at)
     if in_the_name:
         return in_the_name
     letter = data[at]
+    letters = spelling.letters
     as_a_square = data[at : at + 2].lower()
-    if as_a_square in SQUARES:
+    if as_a_square in SQUARES and spelling.keeps("square"):
         return f"squares are lower case: write {as_a_square} for a pawn there"
+    if not letters:
+        return None
     if letter == "P":
         return "a pawn has no letter: write its square alone"
-    if letter in _FOREIGN_LETTERS:
-        language, kind = _FOREIGN_LETTERS[letter]
+    language, kind = _FOREIGN_LETTERS.get(letter, ("", Kind.PAWN))
+    if kind in letters and letters[kind] == spelling.dialect.letters[kind]:
         there = f"{letter} is the {language} letter for a {kind.value}"
-        return f"{there}; in {dialect.magic} it is {dialect.letters[kind]}"
-    letters = [f"{letter} ({kind.value})" for kind, letter in dialect.letters.items() if letter]
-    return f"use {', '.join(letters)}, or no letter for a pawn"
+        return f"{there}; in {spelling.dialect.magic} it is {letters[kind]}"
+    choices = [f"{letter} ({kind.value})" for kind, letter in letters.items()]
+    return f"use {', '.join(choices)}, or no letter for a pawn"
 
 
-def square(dialect: Dialect, data: str, at: int) -> str:
+def square(spelling: Spelling, data: str, at: int) -> str:
     """Guess what was meant where a square should be."""
-    in_the_name = _fault_in_the_name(data, at)
+    in_the_name = _fault_in_the_name(spelling, data, at)
     if in_the_name:
         return in_the_name
     found = data[at : at + 2]
@@ -129,23 +135,25 @@ def square(dialect: Dialect, data: str, at: int) -> str:
 
     first = found[:1]
     following = data[at + 1 : at + 3]
-    if following in SQUARES and first.upper() in dialect.letters.values():
+    name = _name_before(spelling, data, at)
+    if following in SQUARES and first.upper() in spelling.letters.values():
         return f"piece letters are upper case: write {first.upper()}{following}"
-    if first in (" ", ","):
+    if first in (" ", ",") and name and spelling.keeps("piece"):
         return f"pieces follow each other with no separator: remove the {quoted(first)}"
-
-    name = _name_in(data)
-    is_right_after_the_name = at == NAME_START + len(name)
-    if is_right_after_the_name and found.isalpha():
-        return f"the name was read as {quoted(name)}; if it is longer, correct its length"
+    if name and at == name.span.end and found.isalpha():
+        return (
+            f"the name was read as {quoted(str(name.value))}; if it is longer, correct its length"
+        )
     return "a square is a letter from a to h and a digit from 1 to 8"
 
 
-def _fault_in_the_name(data: str, at: int) -> str | None:
+def _fault_in_the_name(spelling: Spelling, data: str, at: int) -> str | None:
     """Explain a fault right after the name, if the name's length is its cause."""
-    if at != NAME_START + len(_name_in(data)):
+    name = _name_before(spelling, data, at)
+    if name is None or at != name.span.end:
         return None
-    if re.match(r".1[0-9][^\W\d]{4}", data):
+    has_two_digits = re.compile(r"1[0-9][^\W\d]{4}").match(data, name.span.start)
+    if has_two_digits and spelling.keeps("name"):
         return f"a name has at most {MAX_NAME} characters, and its length is one digit; shorten it"
     has_marks = any(map(unicodedata.combining, data[: at + 1]))
     if has_marks and not data[at : at + 1].isupper():
@@ -182,12 +190,14 @@ def year_first_date(digits: str) -> str | None:
     return f"this looks like YYYYMMDD, but the date is DDMMYYYY: write {meant:%d%m%Y}"
 
 
-def owner(data: str, at: int) -> str:
+def owner(spelling: Spelling, data: str, at: int) -> str | None:
     """Say whose pieces the fault is among."""
-    return f"in {_name_in(data)}'s pieces"
+    name = _name_before(spelling, data, at)
+    return f"in {name.value}'s pieces" if name else None
 
 
-def _name_in(data: str) -> str:
-    """Read the name in a player's data. The grammar has accepted it, as the fault comes later."""
-    length = int(data[NAME_START - 1])
-    return data[NAME_START : NAME_START + length]
+def _name_before(spelling: Spelling, data: str, at: int) -> Part | None:
+    """Find the player's name. A rule may also be used in text that is no player's data."""
+    outline = spelling.outline(data)
+    name = outline.name
+    return name if name and outline.fault == at and name.span.end <= at else None

@@ -3,21 +3,29 @@
 A failure carries the labels of the rules that failed at the furthest place. One table turns a label
 into a code, a sentence and help. Two general rules come before the table: a text that ends inside a
 field is `truncated`, and a line break inside one is `line-break`.
+
+Each label knows how to ask the table, so a rule keeps its words in a parser of anyone's.
 """
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 from typing import NamedTuple, Never, TypeVar
 
 from . import grammar, hints
 from .combinators import Parser, Result
-from .combinators.failures import Hint, coded_failure
-from .combinators.quick import Quick, step
+from .combinators.built import Built, recipe_of, step
+from .combinators.expected import Label
+from .combinators.failures import Hint, coded_failure, in_words
+from .combinators.replacing import parts_in, replaced
+from .combinators.writers import Refusal
+from .diagnostics import UnwritableError
 from .frames import END, SIZE_WIDTH, TAG_WIDTH, size_text
-from .syntax import Dialect
+from .pieces import CHESS_KINDS
+from .spelling import Spelling, plain_spelling
+from .syntax import FINNISH, MAX_NAME
 
 T = TypeVar("T")
 
@@ -64,9 +72,10 @@ _NAME_HELP = (
 _BLANK_TO_THE_END = f"[{grammar.AFTER_RECORD}]*\\Z"
 
 
-@cache
-def _table(dialect: Dialect) -> list[Row]:
+def _table(spelling: Spelling) -> list[Row]:
     """The first row that fits a failure gives its message."""
+    dialect = spelling.dialect
+    owner = partial(hints.owner, spelling)
     magic = dialect.magic
     bad_magic = Message(
         "bad-magic", _expected(f"the header '{magic}'"), partial(hints.magic, dialect), len(magic)
@@ -90,15 +99,15 @@ def _table(dialect: Dialect) -> list[Row]:
         SIZE_WIDTH,
     )
     missing_end = Message("missing-end", "the record has no END chunk", hints.end, 0)
-    bad_color = Message("bad-color", _expected("a player's color"), partial(hints.color, dialect))
+    bad_color = Message("bad-color", _expected("a player's color"), partial(hints.color, spelling))
     bad_name = Message(
         "bad-name", _expected("a name length from 1 to 9 that fits the chunk"), _NAME_HELP
     )
     bad_piece = Message(
-        "bad-piece", "{found} is not a piece letter", partial(hints.piece, dialect), 1, hints.owner
+        "bad-piece", "{found} is not a piece letter", partial(hints.piece, spelling), 1, owner
     )
     bad_square = Message(
-        "bad-square", _expected("a square"), partial(hints.square, dialect), 2, hints.owner
+        "bad-square", _expected("a square"), partial(hints.square, spelling), 2, owner
     )
     return [
         Row("magic", bad_magic, _start_of(magic)),
@@ -109,7 +118,7 @@ def _table(dialect: Dialect) -> list[Row]:
         Row("size", bad_size, _fewer_digits(SIZE_WIDTH)),
         Row("end size", bad_end, when=_is_a_size),
         Row("end size", bad_size, _fewer_digits(SIZE_WIDTH)),
-        Row("end", missing_end, f"(?!{_BLANK_TO_THE_END}){grammar.in_tag}*"),
+        Row("end", missing_end, f"(?!{_BLANK_TO_THE_END}){grammar.IN_TAG}*"),
         Row("color", bad_color),
         Row("name", bad_name),
         Row("piece letter", bad_piece, when=str.isupper),
@@ -134,30 +143,56 @@ def _is_a_size(found: str) -> bool:
     return grammar.size(found, 0).status
 
 
-def explained(parser: Parser[T], dialect: Dialect, *, whole: bool = False) -> Parser[T]:
-    """Give a rule of the grammar the codes and words of the table for its failures.
-
-    With `whole`, stopping before the end of the text is a failure too.
-    """
+def explained(parser: Parser[T], spelling: Spelling) -> Parser[T]:
+    """Give a record, or a field of one, the codes and words of the table for its failures."""
     attempt = step(parser)
 
     def parse(text: str, index: int) -> Result[T]:
         result = attempt(text, index)
-        stopped_early = whole and result.index < len(text)
-        if result.status and not stopped_early:
+        if result.status:
             return result
-        return _failure(dialect, result.expected, text, result.furthest)
+        return _in_a_record(spelling, result.expected, text, result.furthest)
 
-    return Quick(parse)
+    return Built(parse, recipe_of(parser))
 
 
-def _failure(dialect: Dialect, labels: frozenset[str], text: str, at: int) -> Result[Never]:
+def in_own_words(parser: Parser[T], spelling: Spelling) -> Parser[T]:
+    """Let the labels of the rules in a parser explain themselves by this spelling."""
+
+    def own_label(part: object) -> Label | None:
+        if not Label.explains(part):
+            return None
+        label = Label(part)
+        label.explain = partial(_explain, spelling)
+        return label
+
+    return replaced(parser, own_label)
+
+
+def _explain(
+    spelling: Spelling, expected: frozenset[str], text: str, at: int
+) -> Result[Never] | None:
+    if text.lstrip(grammar.BEFORE_RECORD).startswith(spelling.dialect.magic):
+        return _in_a_record(spelling, expected, text, at)
+    # A user's own label may have the same words as one of ours.
+    ours = frozenset(filter(Label.explains, expected))
+    row = _row_for(spelling, ours, text, at)
+    if row is None:
+        return None
+    others = in_words(expected - ours - {"EOF"})
+    if not others:
+        return _coded(row.message, text, at)
+    sentence = row.message.sentence.replace(", but found", f" or {others}, but found")
+    return _coded(row.message._replace(sentence=sentence), text, at)
+
+
+def _in_a_record(spelling: Spelling, labels: frozenset[str], text: str, at: int) -> Result[Never]:
     if "size" in labels and re.compile(_BLANK_TO_THE_END).match(text, at - TAG_WIDTH):
         # White space at the end of the text was read as a tag, but it is END00 that is missing.
         labels = frozenset({"end"})
         at -= TAG_WIDTH
 
-    row = _row_for(dialect, labels, text, at)
+    row = _row_for(spelling, labels, text, at)
     if row is None:
         # Only a chunk's data has no label, and it fails by being shorter than its size: CMT10hi.
         return _coded(TRUNCATED, text, at)
@@ -174,8 +209,8 @@ def _failure(dialect: Dialect, labels: frozenset[str], text: str, at: int) -> Re
     return _coded(row.message, text, at)
 
 
-def _row_for(dialect: Dialect, labels: frozenset[str], text: str, at: int) -> Row | None:
-    for row in _table(dialect):
+def _row_for(spelling: Spelling, labels: frozenset[str], text: str, at: int) -> Row | None:
+    for row in _table(spelling):
         found = text[at : at + row.message.width]
         if row.label in labels and (row.when is None or row.when(found)):
             return row
@@ -185,3 +220,24 @@ def _row_for(dialect: Dialect, labels: frozenset[str], text: str, at: int) -> Ro
 def _coded(message: Message, text: str, at: int) -> Result[Never]:
     code, sentence, help, width, beside = message
     return coded_failure(text, at, code, sentence, help, beside, width)
+
+
+def unwritable(tag: str, refusal: Refusal) -> str:
+    """Say why a chunk cannot hold a value, by the label of the rule that refused it."""
+    value = refusal.value
+    match [label for label in refusal.expected if Label.explains(label)]:
+        case ["name"] if len(refusal.expected) == 1:
+            return f"a name is text of 1 to {MAX_NAME} characters, and {value!r} is not"
+        case ["square"] if len(refusal.expected) == 1:
+            return f"{value!r} is not a square from a1 to h8"
+        case ["piece letter"] if value not in CHESS_KINDS:
+            return f"a {getattr(value, 'value', value)} is not a chess piece"
+    if isinstance(refusal.__cause__, UnwritableError):
+        return str(refusal.__cause__)
+    return f"{tag} cannot hold what its own parser refuses: {refusal}"
+
+
+# `grammar.py` has only the labels, and here they learn their Finnish words.
+for _label in parts_in(grammar.file):
+    if isinstance(_label, Label):
+        _label.explain = partial(_explain, plain_spelling(FINNISH))

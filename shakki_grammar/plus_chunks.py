@@ -11,13 +11,12 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from . import grammar
-from .combinators import one_of, seq
-from .combinators.quick import regex, remembering, string
-from .extension import AnyChunkType, ChunkType
+from .chunk_types import AnyChunkType, ChunkType
+from .combinators import invertible, one_of, regex, seq, string, write
 from .frames import MAX_DATA
 from .pieces import Color, Square
 from .syntax import MAX_NAME, Chunk, Date
-from .writer import new_chunk, write_date
+from .writer import new_chunk
 
 EPOCH = Date(1, 1, 1970)
 """The date of a record whose source had none."""
@@ -113,6 +112,14 @@ def _unescaped(value: str) -> str:
     return re.sub(r"\\(.)", r"\1", value)
 
 
+def escaped(value: str) -> str:
+    """Escape a tag's value as PGN does."""
+    return value.replace("\\", "\\\\").replace('"', '\\"')
+
+
+_as_a_pair = invertible(_pair, tuple)
+
+
 # st-data = side " " castling " " passant " " counter " " counter
 st_data = seq(side << _gap, castling << _gap, passant << _gap, counter << _gap, counter).combine(
     State
@@ -135,21 +142,24 @@ in_quotes = regex(r'(?:[^"\\\r\n]|\\[^\r\n])*+')
 operands = (regex(r'[^";\r\n]+') | string('"') + in_quotes + string('"')).many().concat()
 
 # operation = " " word [" " operands] %x3B
-operation = seq(_gap >> word, (_gap >> operands).optional("") << string(";")).combine(_pair)
+operation = seq(_gap >> word, string(";").result("") | _gap >> operands << string(";")).combine(
+    _as_a_pair
+)
 
 # op-data = side 1*operation
 op_data = seq(side, operation.at_least(1).map(tuple)).combine(Operations)
 
 # pgn-tag = "[" word " " DQUOTE in-quotes DQUOTE "]"
 pgn_tag = seq(
-    string("[") >> word, string(' "') >> in_quotes.map(_unescaped) << string('"]')
-).combine(_pair)
+    string("[") >> word,
+    string(' "') >> in_quotes.map(invertible(_unescaped, escaped)) << string('"]'),
+).combine(_as_a_pair)
 
 # pt-data = side 1*pgn-tag
 pt_data = seq(side, pgn_tag.at_least(1).map(tuple)).combine(Tags)
 
 # dt-data = date *any
-dt_data = seq(grammar.date, grammar.data).combine(GivenDate)
+dt_data = seq(grammar.date.desc("a date as DDMMYYYY"), grammar.data).combine(GivenDate)
 
 
 def write_operations(pairs: Iterable[tuple[str, str]]) -> str:
@@ -157,17 +167,8 @@ def write_operations(pairs: Iterable[tuple[str, str]]) -> str:
     return " ".join(f"{name} {operands};" if operands else f"{name};" for name, operands in pairs)
 
 
-def escaped(value: str) -> str:
-    """Escape a tag's value as PGN does."""
-    return value.replace("\\", "\\\\").replace('"', '\\"')
-
-
-def _write_tags(pairs: Pairs) -> str:
-    return "".join(f'[{name} "{escaped(value)}"]' for name, value in pairs)
-
-
-def _write_full_name(name: FullName) -> str:
-    return _SIDE_LETTERS[name.color] + name.text
+def _describe_tags(tags: Tags) -> str:
+    return f"PGN tags: {write(pgn_tag.many(), list(tags.pairs))}"
 
 
 def _describe_state(state: State) -> str:
@@ -178,17 +179,16 @@ def _describe_full_name(name: FullName) -> str:
     return f"{name.color.value}'s full name: {name.text}"
 
 
-STATE = ChunkType("+ST", State, remembering(st_data), write=str, describe=_describe_state)
-"""The chunk of the state of play. The same few states fill a collection, so we remember them."""
+STATE = ChunkType("+ST", State, st_data, write=str, describe=_describe_state)
+"""The chunk of the state of play. A state already prints as FEN's fields, which is its data."""
 
-FULL_NAME = ChunkType("+NM", FullName, nm_data, _write_full_name, describe=_describe_full_name)
+FULL_NAME = ChunkType("+NM", FullName, nm_data, describe=_describe_full_name)
 """The chunk of a name that has more than 9 characters."""
 
 GIVEN_FOR = ChunkType(
     "+GV",
     GivenFor,
     gv_data,
-    write=lambda given: given.placement,
     describe=lambda given: f"the placement was {given.placement}",
 )
 """The chunk of the placement that the other chunks came with."""
@@ -197,27 +197,18 @@ OPERATIONS = ChunkType(
     "+OP",
     Operations,
     op_data,
-    write=lambda value: f"{_SIDE_LETTERS[value.turn]} {write_operations(value.pairs)}",
     describe=lambda value: f"EPD operations: {write_operations(value.pairs)}",
     long=True,
 )
 """The chunks of the operations that a position had in EPD."""
 
-TAGS = ChunkType(
-    "+PT",
-    Tags,
-    pt_data,
-    write=lambda value: _SIDE_LETTERS[value.turn] + _write_tags(value.pairs),
-    describe=lambda value: f"PGN tags: {_write_tags(value.pairs)}",
-    long=True,
-)
+TAGS = ChunkType("+PT", Tags, pt_data, describe=_describe_tags, long=True)
 """The chunks of the tags that a position had in PGN."""
 
 GIVEN_DATE = ChunkType(
     "+DT",
     GivenDate,
     dt_data,
-    write=lambda given: write_date(given.stored_as) + given.text,
     describe=lambda given: f"the date was given as {given.text}",
     long=True,
 )
@@ -235,4 +226,4 @@ def full_name_chunks(color: Color, name: str) -> list[Chunk[FullName]]:
     # One character of each chunk goes to the color.
     room = MAX_DATA - 1
     parts = [FullName(color, name[start : start + room]) for start in range(0, len(name), room)]
-    return [new_chunk(FULL_NAME.tag, _write_full_name(part), part) for part in parts]
+    return [new_chunk(FULL_NAME.tag, FULL_NAME.write(part), part) for part in parts]

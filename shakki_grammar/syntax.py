@@ -13,15 +13,14 @@ from types import MappingProxyType
 from typing import Generic, NamedTuple, TypeGuard, TypeVar
 
 from . import frames
-from .diagnostics import Diagnostic, Span
+from .combinators import invertible
+from .diagnostics import Diagnostic, Span, UnwritableError
 from .pieces import PIECES, Color, Kind, Piece, Square
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 
 DATE_WIDTH = len("DDMMYYYY")
-# In a player's data, the name comes after one letter of color and one digit of length.
-NAME_START = 2
 MAX_NAME = 9
 MAX_RECORD = 1_000_000
 
@@ -204,39 +203,79 @@ def is_player(chunk: Chunk[object]) -> TypeGuard[Chunk[Player]]:
     return chunk.tag == "PLR" and isinstance(chunk.value, Player)
 
 
-def make_square(file: str, rank: str) -> Square:
-    """Build a square, such as a4."""
-    return file + rank
+class Header(NamedTuple):
+    """What the start of a record says."""
 
-
-def make_piece(kind: Kind, square: Square) -> tuple[Kind, Square]:
-    """Build a piece as the text has it. It gets its color from its player."""
-    return kind, square
-
-
-def make_player(color: Color, name: str, pieces: Iterable[tuple[Kind, Square]]) -> Player:
-    """Build a player, whose pieces all have the player's color."""
-    own = PIECES[color]
-    placements = [(square, own[kind]) for kind, square in pieces]
-    return Player(color, name, tuple(placements))
-
-
-def make_chunk(value: object, text: str, start: int, end: int) -> Chunk[object]:
-    """Build the chunk that lies from `start` to `end`. It keeps its data as it was written."""
-    tag, data = frames.tag_and_data(text, start, end)
-    return Chunk(tag, data, value, Span(start, end))
+    dialect: Dialect
+    version: int
 
 
 class Parts(NamedTuple):
     """What the grammar reads of a record."""
 
-    version: int
+    header: Header
     date: Date
     chunks: list[Chunk[object]]
 
 
-def make_file(dialect: Dialect, parts: Parts, text: str, start: int, end: int) -> ChessFile:
-    """Build the tree of the record that lies from `start` to `end`."""
-    return ChessFile(
-        dialect, parts.version, parts.date, tuple(parts.chunks), Span(start, end), text
-    )
+# A class is written by taking its fields. Each function below has its inverse beside it instead.
+
+
+def _square(file: str, rank: str) -> Square:
+    return file + rank
+
+
+def _file_and_rank(square: Square) -> tuple[str, str]:
+    return square[:1], square[1:]
+
+
+make_square = invertible(_square, _file_and_rank)
+"""Build a square, such as a4."""
+
+
+def _piece(kind: Kind, square: Square) -> tuple[Kind, Square]:
+    return kind, square
+
+
+make_piece = invertible(_piece, tuple)
+"""Build a piece as the text has it. It gets its color from its player."""
+
+
+def _player(color: Color, name: str, pieces: Iterable[tuple[Kind, Square]]) -> Player:
+    own = PIECES[color]
+    placements = [(square, own[kind]) for kind, square in pieces]
+    return Player(color, name, tuple(placements))
+
+
+def _color_name_and_pieces(player: Player) -> tuple[Color, str, list[tuple[Kind, Square]]]:
+    color = player.color
+    pieces = []
+    for square, piece in player.placements:
+        if piece.color is not color:
+            raise UnwritableError(
+                f"the {color.value} player cannot have a {piece.color.value} piece"
+            )
+        pieces.append((piece.kind, square))
+    return color, player.name, pieces
+
+
+make_player = invertible(_player, _color_name_and_pieces)
+"""Build a player, whose pieces all have the player's color."""
+
+
+def _chunk(value: object, text: str, start: int, end: int) -> Chunk[object]:
+    tag, data = frames.tag_and_data(text, start, end)
+    return Chunk(tag, data, value, Span(start, end))
+
+
+make_chunk = invertible(_chunk, lambda chunk: frames.write_chunk(chunk.tag, chunk.data))
+"""Build the chunk that lies from `start` to `end`. It keeps its data as it was written."""
+
+
+def _file(parts: Parts, text: str, start: int, end: int) -> ChessFile:
+    (dialect, version), date, chunks = parts
+    return ChessFile(dialect, version, date, tuple(chunks), Span(start, end), text)
+
+
+make_file = invertible(_file, lambda file: file.source[file.span.start : file.span.end])
+"""Build the tree of the record that lies from `start` to `end`."""

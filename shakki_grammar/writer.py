@@ -1,13 +1,15 @@
-"""Turns a tree into text. It is the mirror of the grammar, and refuses what that could not read."""
+"""Joins a header, a date and chunks into a record, and refuses what the grammar could not read.
+
+The data of a chunk is written by its chunk type, which undoes the parser of that data.
+"""
 
 import re
 from collections.abc import Iterable
 from typing import TypeVar
 
 from .diagnostics import Span, UnwritableError
-from .frames import END, MAX_DATA, size_text
-from .pieces import SQUARES
-from .syntax import MAX_NAME, MAX_RECORD, ChessFile, Chunk, Comment, Date, Dialect, Player
+from .frames import END, MAX_DATA, write_chunk
+from .syntax import MAX_RECORD, ChessFile, Chunk, Comment, Date, Dialect
 
 T = TypeVar("T")
 
@@ -33,45 +35,6 @@ def write_date(date: Date) -> str:
     return f"{date.day:02}{date.month:02}{date.year:04}"
 
 
-# chunk = tag size data
-def write_chunk(tag: str, data: str) -> str:
-    """Write a chunk's tag, size and data."""
-    return tag + size_text(len(data)) + data
-
-
-# plr-data = color name *piece
-def write_player(dialect: Dialect, player: Player) -> str:
-    """Write the data of a PLR chunk, or raise `UnwritableError`."""
-    name = player.name
-    if not isinstance(name, str) or not 1 <= len(name) <= MAX_NAME:
-        raise UnwritableError(f"a name is text of 1 to {MAX_NAME} characters, and {name!r} is not")
-    letters = dialect.letters
-    pieces = ""
-    for square, piece in player.placements:
-        if piece.kind not in letters:
-            raise UnwritableError(f"a {piece.kind.value} is not a chess piece")
-        if piece.color is not player.color:
-            raise UnwritableError(
-                f"the {player.color.value} player cannot have a {piece.color.value} piece"
-            )
-        if square not in SQUARES:
-            raise UnwritableError(f"{square!r} is not a square from a1 to h8")
-        pieces += letters[piece.kind] + square
-    return f"{dialect.colors[player.color]}{len(name)}{name}{pieces}"
-
-
-def piece_spans(dialect: Dialect, chunk: Chunk[Player]) -> list[Span]:
-    """Find where each of a player's pieces is written. A piece is shared, so it has no span."""
-    letters = dialect.letters
-    widths = [len(letters[piece.kind] + square) for square, piece in chunk.value.placements]
-    start = chunk.span.end - sum(widths)
-    spans = []
-    for width in widths:
-        spans.append(Span(start, start + width))
-        start += width
-    return spans
-
-
 def new_chunk(tag: str, data: str, value: T) -> Chunk[T]:
     """Make a chunk of data that was written from `value`, or raise `UnwritableError`.
 
@@ -91,11 +54,6 @@ def require_fit(tag: str, data: str) -> None:
         raise UnwritableError(
             f"a chunk holds {MAX_DATA} characters, and this {tag} chunk needs {len(data)}"
         )
-
-
-def player_chunk(dialect: Dialect, player: Player) -> Chunk[Player]:
-    """Make the PLR chunk of a player."""
-    return new_chunk("PLR", write_player(dialect, player), player)
 
 
 def comment_chunk(text: str) -> Chunk[Comment]:

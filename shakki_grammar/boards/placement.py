@@ -8,9 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from ..combinators import Result, coded, eof, fault, seq
+from ..combinators import Parser, Result, coded, eof, fault, regex, seq, string
 from ..combinators.failures import diagnostic_of
-from ..combinators.quick import Quick, regex, string
 from ..diagnostics import FormatError, Source
 from ..pieces import CHESS_KINDS, FILES, PIECES, RANKS, Color, Piece, Square
 
@@ -35,7 +34,7 @@ _bad_symbol = regex(_SYMBOLS) >> fault(CODE, "{found} is neither a piece nor a g
 _symbols = coded(regex(_SYMBOLS + r"(?![^/\s;])"), CODE, "", unless=_bad_symbol)
 
 
-@Quick
+@Parser
 def _rank(text: str, index: int) -> Result[str]:
     """Parse the symbols of a rank, and spell out its gaps. There must be eight squares."""
     symbols = _symbols(text, index)

@@ -74,7 +74,7 @@ def convert(args: Namespace, console: Console) -> None:
         source = registry.FORMATS[args.source] if args.source else registry.detect(cursor)
         options = Options(_details(args, source, console), console.note, grammars(args), args.at)
         readings = as_asked(registry.read(cursor, source.name, options), args)
-        texts = converted(readings, args.to, console.note, console.report)
+        texts = converted(readings, args.to, options, console.report)
         _write_lines(texts, output, console)
 
 

@@ -10,6 +10,7 @@ from argparse import Namespace
 from typing import TYPE_CHECKING
 
 from .console import Console, UsageError, standard_output
+from .inputs import grammars
 
 if TYPE_CHECKING:
     from ..conform import Report
@@ -73,10 +74,9 @@ def generate(args: Namespace, console: Console) -> None:
     """print random records, sound or with one fault each"""
     from ..conform import generate
 
+    write = standard_output()
     try:
-        records = generate(args.count, args.seed, fault=args.fault)
+        for record in generate(args.count, args.seed, fault=args.fault, grammar=grammars(args)[0]):
+            write(f"{record}\n".encode())
     except ValueError as error:
         raise UsageError(error) from error
-    write = standard_output()
-    for record in records:
-        write(f"{record}\n".encode())

@@ -6,6 +6,8 @@ that writes ``Parser[int]`` starts with ``from __future__ import annotations``.
 >>> clock = seq(digits(2), string(":") >> digits(2))
 >>> clock.combine(lambda minutes, seconds: 60 * minutes + seconds).parse("05:30")
 330
+>>> write(clock, [5, 30])
+'05:30'
 """
 
 from ._parsy import ParseError, Parser, Result
@@ -15,6 +17,7 @@ from .basics import (
     char_from,
     eof,
     fail,
+    forward_declaration,
     from_enum,
     index,
     peek,
@@ -24,11 +27,13 @@ from .basics import (
     success,
     test_char,
 )
+from .built import Seq
 from .failures import coded, fault
+from .inverses import invertible
 from .primitives import digits, length_prefixed, located, one_of, rest, switch, tokens
-from .quick import Seq
 from .running import run
 from .sequence import seq
+from .writing import write
 
 __all__ = [
     "ParseError",
@@ -43,8 +48,10 @@ __all__ = [
     "eof",
     "fail",
     "fault",
+    "forward_declaration",
     "from_enum",
     "index",
+    "invertible",
     "length_prefixed",
     "located",
     "one_of",
@@ -59,4 +66,5 @@ __all__ = [
     "switch",
     "test_char",
     "tokens",
+    "write",
 ]

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Never, TypeAlias, TypeVar
 
 from ..diagnostics import Diagnostic, Span, quoted
 from ..diagnostics.model import CausedBy
-from ._parsy import Parser, Result, fail
-from .expected import Coded, Expected, diagnostic_in
-from .quick import Quick, failed, step
+from ._parsy import Parser, Result
+from .basics import fail
+from .built import Built, Recipe, failed, failure, step
+from .expected import Coded, Expected, Label, diagnostic_in
 
 T = TypeVar("T")
 
@@ -34,11 +35,25 @@ def coded_failure(
         help = help(text, at)
     if callable(label):
         label = label(text, at)
-    expected = Coded(message)
-    expected.diagnostic = Diagnostic(code, message, Span(0, len(found)), help=help, label=label)
-    failure = Result.failure(at, expected)
-    failure.expected = Expected(failure.expected)
-    return failure
+    return failure_of(Diagnostic(code, message, Span(at, at + len(found)), help=help, label=label))
+
+
+def failure_of(diagnostic: Diagnostic) -> Result[Never]:
+    """Make the coded failure that `diagnostic_of` turns back into this diagnostic."""
+    at = diagnostic.span.start
+    expected = Coded(diagnostic.message)
+    expected.diagnostic = replace(diagnostic, span=diagnostic.span.shifted(-at))
+    return failure(at, Expected([expected]))
+
+
+def with_its_code(result: Result[T], text: str) -> Result[T]:
+    """Let the labels of a failure in `text` explain it, unless it has a code already."""
+    if diagnostic_in(result.expected):
+        return result
+    for label in sorted(result.expected):
+        if isinstance(label, Label) and label.explain:
+            return label.explain(result.expected, text, result.furthest) or result
+    return result
 
 
 def coded(
@@ -69,7 +84,10 @@ def coded(
                 return failed(closer_look)
         return coded_failure(text, result.furthest, code, message, help, label, width)
 
-    return Quick(parse)
+    def again(parser: Parser[T], unless: Parser[Never] | None) -> Parser[T]:
+        return coded(parser, code, message, help, label=label, width=width, unless=unless)
+
+    return Built(parse, Recipe("coded", (parser, unless), again))
 
 
 def fault(
@@ -80,21 +98,26 @@ def fault(
 
 
 def diagnostic_of(
-    failure: Result[object], text: str, code: str, end: int | None = None
+    result: Result[object], text: str, code: str, end: int | None = None
 ) -> Diagnostic:
     """Explain a failed parse of `text` up to `end`. A failure with no code gets `code`."""
-    at = failure.furthest
-    own = diagnostic_in(failure.expected)
+    result = with_its_code(result, text)
+    at = result.furthest
+    own = diagnostic_in(result.expected)
     if own:
         return replace(own, span=own.span.shifted(at))
     found = text[at:end][:_SHOWN]
-    expected = " or ".join(sorted(map(_expected_in_words, failure.expected)))
-    message = f"expected {expected}, but found {_found_in_words(found)}"
-    for each in failure.expected:
+    message = f"expected {in_words(result.expected)}, but found {_found_in_words(found)}"
+    for each in result.expected:
         if isinstance(each, CausedBy):
             message = CausedBy(message, each.cause)
     marked = 1 if found else 0
     return Diagnostic(code, message, Span(at, at + marked))
+
+
+def in_words(expected: Iterable[str]) -> str:
+    """List what was expected, with "or" between."""
+    return " or ".join(sorted(set(map(_expected_in_words, expected))))
 
 
 def _found_in_words(found: str) -> str:

@@ -8,12 +8,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import TypeVar, overload
 
 from ..diagnostics import Diagnostic
-from ._parsy import Parser, Result, fail
-from .failures import diagnostic_of
-from .quick import NOTHING, Leaf, Quick, Step, failed, step
+from ._parsy import Parser, Result
+from .basics import fail
+from .built import NOTHING, Built, Leaf, Recipe, Step, failed, failure, step
+from .failures import diagnostic_of, with_its_code
 from .running import parse_all
 
 T = TypeVar("T")
@@ -26,7 +28,7 @@ def _rest(text: str, index: int) -> Result[str]:
     return Result(True, len(text), text[index:], -1, NOTHING)
 
 
-rest: Parser[str] = Quick(_rest)
+rest: Parser[str] = Built(_rest, Recipe("rest"))
 """Parse all the text that is left, line breaks included."""
 
 
@@ -38,27 +40,29 @@ def digits(width: int, low: int = 0, high: int | None = None) -> Parser[int]:
     """
     highest = 10**width - 1 if high is None else high
     if low or high is not None:
-        expected = f"a number from {low:0{width}} to {highest:0{width}}"
+        label = f"a number from {low:0{width}} to {highest:0{width}}"
     else:
-        expected = "a digit" if width == 1 else f"{width} digits"
+        label = "a digit" if width == 1 else f"{width} digits"
+    recipe = Recipe("digits", (width, low, high))
 
     if width in (1, 2):
         # There are few such numbers, and looking one up is quicker than converting it.
         numbers = range(max(low, 0), min(highest, 10**width - 1) + 1)
-        return _look_up({str(number).zfill(width): number for number in numbers}, width, expected)
+        table = {str(number).zfill(width): number for number in numbers}
+        return _look_up(table, width, label, recipe)
 
-    def build(label: str) -> Step[int]:
+    def build(expected: frozenset[str]) -> Step[int]:
         def parse(text: str, index: int) -> Result[int]:
             field = text[index : index + width]
             if len(field) == width and field.isascii() and field.isdigit():
                 number = int(field)
                 if low <= number <= highest:
                     return Result(True, index + width, number, -1, NOTHING)
-            return Result.failure(index, label)
+            return failure(index, expected)
 
         return parse
 
-    return Leaf(build, expected)
+    return Leaf(build, label, recipe)
 
 
 def one_of(table: Mapping[str, T]) -> Parser[T]:
@@ -70,20 +74,20 @@ def one_of(table: Mapping[str, T]) -> Parser[T]:
     widths = {len(key) for key in table}
     if len(widths) != 1:
         raise ValueError(f"one_of needs keys of one length, not {list(table)}")
-    return _look_up(table, widths.pop(), " or ".join(map(repr, table)))
+    return _look_up(table, widths.pop(), " or ".join(map(repr, table)), Recipe("one_of", (table,)))
 
 
-def _look_up(table: Mapping[str, T], width: int, expected: str) -> Parser[T]:
-    def build(label: str) -> Step[T]:
+def _look_up(table: Mapping[str, T], width: int, label: str, recipe: Recipe) -> Parser[T]:
+    def build(expected: frozenset[str]) -> Step[T]:
         def parse(text: str, index: int) -> Result[T]:
             key = text[index : index + width]
             if key in table:
                 return Result(True, index + width, table[key], -1, NOTHING)
-            return Result.failure(index, label)
+            return failure(index, expected)
 
         return parse
 
-    return Leaf(build, expected)
+    return Leaf(build, label, recipe)
 
 
 def tokens(pattern: str, convert: Callable[[str], T]) -> Parser[tuple[T, ...]]:
@@ -107,7 +111,7 @@ def tokens(pattern: str, convert: Callable[[str], T]) -> Parser[tuple[T, ...]]:
             match = token.match(text, index)
         return Result.failure(index, pattern)
 
-    return Quick(parse)
+    return Built(parse, Recipe("tokens", (pattern, convert)))
 
 
 def switch(
@@ -129,13 +133,14 @@ def switch(
         result = read_case(text, chosen.index)
         return result.aggregate(chosen) if chosen.expected else result
 
-    return Quick(parse)
+    return Built(parse, Recipe("switch", (key, cases, default), switch))
 
 
 def located(parser: Parser[T], build: Callable[[T, str, int, int], U]) -> Parser[U]:
     """Parse with `parser`, and give ``build(value, text, start, end)``.
 
-    parsy's `mark` is similar, but it counts the lines from the start of the text at every use.
+    Inside `length_prefixed`, and so inside a chunk, the text is only that data. parsy's `mark` is
+    similar, but it counts the lines from the start of the text at every use.
     """
     attempt = step(parser)
 
@@ -146,14 +151,14 @@ def located(parser: Parser[T], build: Callable[[T, str, int, int], U]) -> Parser
         value = build(result.value, text, index, result.index)
         return Result(True, result.index, value, result.furthest, result.expected)
 
-    return Quick(parse)
+    return Built(parse, Recipe("located", (parser, build), located))
 
 
 @overload
 def length_prefixed(size: Parser[int], body: Parser[T]) -> Parser[T]: ...
 @overload
 def length_prefixed(
-    size: Parser[int], body: Parser[T], *, recover: str
+    size: Parser[int], body: Parser[T], *, recover: str | None
 ) -> Parser[T | Diagnostic]: ...
 def length_prefixed(
     size: Parser[int], body: Parser[T], *, recover: str | None = None
@@ -182,9 +187,11 @@ def length_prefixed(
         if inner.status:
             return Result(True, end, inner.value, -1, NOTHING)
         # The body counted its offsets from the start of its own data.
-        failure = Result(False, -1, inner.value, start + inner.furthest, inner.expected)
+        inner = with_its_code(inner, text[start:end])
+        outer = failure(start + inner.furthest, inner.expected)
         if recover is None:
-            return failure
-        return Result.success(end, diagnostic_of(failure, text, recover, end))
+            return outer
+        return Result.success(end, diagnostic_of(outer, text, recover, end))
 
-    return Quick(parse)
+    again = partial(length_prefixed, recover=recover)
+    return Built(parse, Recipe("length_prefixed", (size, body), again))

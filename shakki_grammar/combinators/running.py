@@ -7,8 +7,8 @@ from typing import TypeVar
 from ..diagnostics import FormatError, Source
 from ..diagnostics.model import CausedBy
 from ._parsy import ParseError, Parser, Result
+from .built import Step
 from .failures import diagnostic_of
-from .quick import Step
 
 T = TypeVar("T")
 

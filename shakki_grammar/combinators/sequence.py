@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import TypeVar, overload
 
 from ._parsy import Parser
-from .quick import Seq
+from .built import Built, Recipe, Seq, step
 
 A = TypeVar("A")
 B = TypeVar("B")
@@ -69,4 +70,10 @@ def seq(*parsers: Parser[object], **named: Parser[object]) -> Parser[object]:
         return Seq(parsers)
     if parsers:
         raise ValueError("give seq its parsers either in order or by name, not both")
-    return Seq(list(named.values())).map(lambda values: dict(zip(named, values, strict=True)))
+    return _by_name(named)
+
+
+def _by_name(named: Mapping[str, Parser[object]]) -> Parser[dict[str, object]]:
+    row: Parser[list[object]] = Seq(list(named.values()))
+    as_a_dict = row.map(lambda values: dict(zip(named, values, strict=True)))
+    return Built(step(as_a_dict), Recipe("seq by name", (named,), _by_name))

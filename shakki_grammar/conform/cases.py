@@ -12,9 +12,8 @@ from typing import NamedTuple
 
 from ..api import loads
 from ..diagnostics import CorruptedChessFileError
-from ..frames import END, MAX_DATA
+from ..frames import END, MAX_DATA, write_chunk
 from ..pieces import SQUARES
-from ..writer import write_chunk
 from .answers import Position, Question
 from .generating import generate
 from .rules import RULE_OF_CODE

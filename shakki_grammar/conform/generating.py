@@ -1,26 +1,37 @@
 """Makes varied records at random: sound ones, or ones with exactly one fault."""
 
 from collections.abc import Callable, Iterator
+from itertools import chain, islice, product
 from random import Random
+from string import ascii_uppercase
 
 from ..api import diagnose
-from ..frames import END, END_TAG, MAX_DATA, size_text
-from ..pieces import SQUARES
-from ..writer import write_chunk
+from ..diagnostics import Span, UnwritableError
+from ..extension import SHAKKI, Grammar, require_grammar, spelling_of
+from ..frames import END, END_TAG, MAX_DATA, size_text, write_chunk
+from ..pieces import CHESS_KINDS, PIECES, SQUARES, Color, Kind
+from ..players import new_player, player_chunk
 
 _NAMES = "A Bo Eve Aino Eero Marko Lauri Magnus Johanna Kristian Aleksandr R2D2 END PLR03".split()
 _WORDS = "white black to move mate in 3 kesken peli 1-0 e4! Kd3 END PLR CMT05 2001".split()
 _OTHER_SCRIPTS = ["Väinö", "José", "Дима", "李明"]
-_LETTERS = ["K", "D", "T", "L", "R", "", "", ""]
+_KINDS = [*CHESS_KINDS, Kind.PAWN, Kind.PAWN]
+
+# A user's grammar may refuse every record that we can think of.
+_MOST_TRIES = 1000
 
 
 class _Draft:
     """The parts of one record, which a fault may change before they are joined."""
 
-    def __init__(self, random: Random, plain: bool) -> None:
+    def __init__(self, random: Random, plain: bool, grammar: Grammar) -> None:
         self.random = random
-        self.magic = "SHAKKI"
-        self.version = "12" if plain else f"{random.randint(10, 19)}"
+        self.grammar = grammar
+        self.spelling = spelling_of(grammar)
+        self.magic = grammar.dialect.magic
+        version = 12 if plain else random.randint(10, 19)
+        width = grammar.dialect.version_digits
+        self.version = f"{version % 10**width:0{width}}"
         day, month, year = random.randint(1, 28), random.randint(1, 12), random.randint(1990, 2030)
         self.date = f"{day:02}{month:02}{year}"
         self.end = END
@@ -28,17 +39,18 @@ class _Draft:
         others = [] if plain else _OTHER_SCRIPTS
         self.squares = random.sample(sorted(SQUARES), random.randint(0, 32))
         self.players = [
-            self._player(color, random.choice(_NAMES + others), self.squares[first::2])
-            for first, color in enumerate(random.sample("MV", 2))
+            self.player(color, random.choice(_NAMES + others), self.squares[first::2])
+            for first, color in enumerate(random.sample([Color.BLACK, Color.WHITE], 2))
         ]
         self.others = []
-        for tag in random.choices(["CMT", "CMT", "XYZ", "CLK"], k=random.randint(0, 3)):
+        for tag in random.choices(["CMT", "CMT", *_unknown_tags(grammar)], k=random.randint(0, 3)):
             words = random.choices(_WORDS + others, k=random.randint(0, 12))
             self.others.append(write_chunk(tag, " ".join(words)[:MAX_DATA]))
 
-    def _player(self, color: str, name: str, squares: list[str]) -> str:
-        pieces = [self.random.choice(_LETTERS) + square for square in squares]
-        return f"{color}{len(name)}{name}{''.join(pieces)}"
+    def player(self, color: Color, name: str, squares: list[str]) -> str:
+        placements = [(square, PIECES[color][self.random.choice(_KINDS)]) for square in squares]
+        player = new_player(self.grammar, color, name, placements)
+        return player_chunk(self.grammar, player).data
 
     def text(self) -> str:
         chunks = [*self.others, *(write_chunk("PLR", data) for data in self.players)]
@@ -54,12 +66,34 @@ class _Draft:
         return self.text()
 
     def with_piece(self, *choices: str) -> str:
-        first, second = self.players
-        return self.with_players(first + self.random.choice(choices), second)
+        outline = self.spelling.outline(self.players[0])
+        last = outline.pieces[-1] if outline.pieces else outline.name
+        end = last.span.end if last else len(self.players[0])
+        return self._with_in_first_player(Span(end, end), self.random.choice(choices))
 
-    def with_start(self, color: str | None = None, length: str | None = None) -> str:
+    def with_taken_square(self) -> str:
+        def pawn_on(square: str) -> str:
+            return self.spelling.text_of("piece", (Kind.PAWN, square)) or square
+
+        return self.with_piece(*[pawn_on(each) for each in self.squares] or [pawn_on("a1") * 2])
+
+    def with_color(self, text: str) -> str:
+        color = self.spelling.outline(self.players[0]).color
+        return self._with_in_first_player(color.span if color else Span(0, 1), text)
+
+    def with_same_color(self) -> str:
+        second = self.players[1]
+        color = self.spelling.outline(second).color
+        return self.with_color(second[color.span.start : color.span.end] if color else second[0])
+
+    def with_name_length(self, text: str) -> str:
+        name = self.spelling.outline(self.players[0]).name
+        start = name.span.start if name else 0
+        return self._with_in_first_player(Span(start, start + 1), text)
+
+    def _with_in_first_player(self, span: Span, text: str) -> str:
         first, second = self.players
-        return self.with_players((color or first[0]) + (length or first[1]) + first[2:], second)
+        return self.with_players(first[: span.start] + text + first[span.end :], second)
 
     def with_chunk(self, chunk: str) -> str:
         self.others.append(chunk)
@@ -68,6 +102,14 @@ class _Draft:
     def cut(self) -> str:
         text = self.text()
         return text[: self.random.randrange(len(text) // 2, len(text))]
+
+
+def _unknown_tags(grammar: Grammar) -> list[str]:
+    """Give two tags that mean nothing to the grammar, so that any words will do as their data."""
+    known = {END_TAG, *dict(grammar.bodies)}
+    others = map("".join, product(reversed(ascii_uppercase), repeat=3))
+    unknown = (tag for tag in chain(["XYZ", "CLK"], others) if tag not in known)
+    return list(islice(unknown, 2))
 
 
 _FAULTS: dict[str, Callable[[_Draft], str]] = {
@@ -79,14 +121,16 @@ _FAULTS: dict[str, Callable[[_Draft], str]] = {
     "missing-end": lambda draft: draft.set("end", ""),
     "bad-end": lambda draft: draft.set("end", write_chunk(END_TAG, "abc")),
     "line-break": lambda draft: draft.set("date", f"{draft.date}\n"),
-    "bad-color": lambda draft: draft.with_start(color=draft.random.choice("XWBmv")),
-    "bad-name": lambda draft: draft.with_start(length=draft.random.choice("0x")),
+    "bad-color": lambda draft: draft.with_color(draft.random.choice("XWBmv")),
+    "bad-name": lambda draft: draft.with_name_length(draft.random.choice("0x")),
     "bad-piece": lambda draft: draft.with_piece(*(f"{letter}a1" for letter in "HNQBP")),
     "bad-square": lambda draft: draft.with_piece("x1", "Ka9", "Ki1", "Ta0"),
     "missing-player": lambda draft: draft.with_players(draft.players[0]),
-    "extra-player": lambda draft: draft.with_players(*draft.players, "M1C"),
-    "same-color": lambda draft: draft.with_start(color=draft.players[1][0]),
-    "square-taken": lambda draft: draft.with_piece(*draft.squares or ["a1a1"]),
+    "extra-player": lambda draft: draft.with_players(
+        *draft.players, draft.player(Color.BLACK, "C", [])
+    ),
+    "same-color": _Draft.with_same_color,
+    "square-taken": _Draft.with_taken_square,
     "wrong-size": lambda draft: draft.with_chunk(
         f"CMT{size_text(draft.random.randint(1, 9))}kesken"
     ),
@@ -98,36 +142,57 @@ FAULT_CODES = tuple(_FAULTS)
 
 
 def generate(
-    count: int, seed: int | None = None, *, fault: str | None = None, plain: bool = False
+    count: int,
+    seed: int | None = None,
+    *,
+    fault: str | None = None,
+    plain: bool = False,
+    grammar: Grammar = SHAKKI,
 ) -> Iterator[str]:
     """Yield `count` records. The same seed gives the same ones.
 
     With `fault`, each has exactly one diagnostic, of that code. `plain` keeps to what the course
-    says: version 12, and ASCII.
+    says: version 12, and ASCII. The records are in the syntax of `grammar`, but have none of its
+    own chunks. If it refuses all such records, the iterator raises `ValueError`.
     """
+    require_grammar(grammar)
     if fault is not None and fault not in _FAULTS:
         choices = ", ".join(FAULT_CODES)
         raise ValueError(f"{fault!r} is not a fault that can be made; choose from {choices}")
-    return _records(count, Random(seed), fault, plain)
+    return _records(count, Random(seed), fault, plain, grammar)
 
 
-def _records(count: int, random: Random, fault: str | None, plain: bool) -> Iterator[str]:
+def _records(
+    count: int, random: Random, fault: str | None, plain: bool, grammar: Grammar
+) -> Iterator[str]:
     make = _FAULTS[fault] if fault else _Draft.text
     wanted = [fault] if fault else []
+
+    def record_after(previous: str | None) -> str:
+        why = ""
+        for _ in range(_MOST_TRIES):
+            try:
+                text = make(_Draft(random, plain, grammar))
+            except UnwritableError as error:
+                why = f": {error}"
+                continue
+            if _has_only(wanted, text, previous, grammar):
+                return text
+            why = "".join(f": {each.message}" for each in diagnose(text, grammar=grammar)[:1])
+        what = f"with only the fault {fault}" if fault else "that is sound"
+        raise ValueError(f"no record {what} could be made for this grammar{why}")
+
     previous = None
     for _ in range(count):
-        text = make(_Draft(random, plain))
-        while not _has_only(wanted, text, previous):
-            text = make(_Draft(random, plain))
-        yield text
-        previous = text
+        previous = record_after(previous)
+        yield previous
 
 
-def _has_only(wanted: list[str], text: str, previous: str | None) -> bool:
+def _has_only(wanted: list[str], text: str, previous: str | None, grammar: Grammar) -> bool:
     """Tell whether a record has just these faults, both alone and as a line of a collection."""
 
     def codes(text: str) -> list[str]:
-        return [diagnostic.code for diagnostic in diagnose(text)]
+        return [diagnostic.code for diagnostic in diagnose(text, grammar=grammar)]
 
     if codes(text) != wanted or codes(f"{text}\n") != wanted:
         return False

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterator
 
-from ..extension import SHAKKI
+from ..extension import SHAKKI, player_type
+from ..frames import write_chunk
+from ..players import edited
 from ..reader.headers import record_start
 from ..reader.partial import outline
-from ..syntax import NAME_START, Chunk, is_player
-from ..writer import piece_spans, write_chunk
+from ..syntax import Chunk, is_player
 from .cases import verdict
 
 _MOST_TRIALS = 120
@@ -46,12 +47,12 @@ def _smaller_data(chunk: Chunk[object]) -> Iterator[str]:
             half = (len(data) + 1) // 2
             yield from (data[:-half], data[half:], data[1:], data[:-1])
         return
-    name = chunk.value.name
-    pieces_start = NAME_START + len(name)
+    name, placements = chunk.value.name, chunk.value.placements
+    smaller = []
     if len(name) > 1:
-        for shorter in name[0], name[1:], name[:-1]:
-            yield f"{data[0]}{len(shorter)}{shorter}{data[pieces_start:]}"
-    for span in piece_spans(SHAKKI.dialect, chunk):
-        piece = span.shifted(-chunk.data_span.start)
-        yield data[: piece.start]
-        yield data[: piece.start] + data[piece.end :]
+        smaller += [(shorter, placements) for shorter in (name[0], name[1:], name[:-1])]
+    for index in range(len(placements)):
+        smaller.append((name, placements[:index]))
+        smaller.append((name, placements[:index] + placements[index + 1 :]))
+    for new_name, new_placements in smaller:
+        yield player_type(SHAKKI.dialect).write(edited(chunk.value, new_name, new_placements))

@@ -5,7 +5,8 @@ from itertools import islice
 
 from ..diagnostics import Diagnostic, UnwritableError
 from ..reader.reading import Reading
-from .losses import OnLoss
+from ..translation import translate
+from .format import Options
 from .reading import unwritable
 from .registry import FORMATS, WRITERS
 
@@ -13,13 +14,13 @@ Report = Callable[[Iterable[Diagnostic]], object]
 
 
 def converted(
-    readings: Iterable[Reading], target: str, on_loss: OnLoss, report: Report
+    readings: Iterable[Reading], target: str, options: Options, report: Report
 ) -> Iterator[str]:
     """Yield each sound position as text in the format `target`. `report` gets every diagnostic.
 
     If the format holds one position and there are more, this raises `UnwritableError`.
     """
-    texts = _texts(readings, target, on_loss, report)
+    texts = _texts(readings, target, options, report)
     if not FORMATS[target].holds_one:
         return FORMATS[target].document(texts)
     first_two = list(islice(texts, 2))
@@ -29,14 +30,18 @@ def converted(
 
 
 def _texts(
-    readings: Iterable[Reading], target: str, on_loss: OnLoss, report: Report
+    readings: Iterable[Reading], target: str, options: Options, report: Report
 ) -> Iterator[str]:
     write = WRITERS[target]
+    # A user's own grammar comes first, so what we write in its dialect is in its syntax.
+    grammars = (each for each in options.grammars if each.dialect == FORMATS[target].dialect)
+    grammar = next(grammars, None)
     for reading in readings:
         report(reading.diagnostics)
         if reading.game is None:
             continue
         try:
-            yield write(reading.game, on_loss)
+            game = translate(reading.game, grammar, options.on_loss) if grammar else reading.game
+            yield write(game, options.on_loss)
         except UnwritableError as error:
             report(unwritable(reading.source, error))

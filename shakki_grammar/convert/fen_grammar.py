@@ -12,8 +12,7 @@ from typing import NamedTuple, TypeVar
 
 from .. import plus_chunks
 from ..boards.placement import placement
-from ..combinators import Parser, coded, eof, seq
-from ..combinators.quick import regex
+from ..combinators import Parser, coded, eof, regex, seq
 from ..pieces import Color, Piece, Square
 from ..plus_chunks import Pairs, State
 

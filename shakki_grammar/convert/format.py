@@ -8,6 +8,7 @@ from ..extension import Grammar, grammars_with
 from ..game import Game
 from ..reader.reading import Reading
 from ..streams import Cursor
+from ..syntax import Dialect
 from .losses import OnLoss, ignore
 from .position import Details
 
@@ -54,3 +55,5 @@ class Format:
     holds_one: bool = False
     # This turns the texts of the positions into the parts of a file, if they need more around them.
     document: Callable[[Iterator[str]], Iterator[str]] = iter
+    # The format is this dialect of records, and a game is translated into it before it is written.
+    dialect: Dialect | None = None

@@ -6,16 +6,18 @@ from collections.abc import Iterator, Sequence
 
 from .. import hints
 from ..api import loads
+from ..chunk_types import require_tag
 from ..diagnostics import CorruptedChessFileError, Diagnostic, Span, quoted
-from ..extension import Grammar, grammars_with, require_tag
+from ..extension import Grammar, grammars_with, player_type, type_of
 from ..game import VERSION, Game, require_game
 from ..pieces import SQUARES, Color, choose, create_piece
+from ..players import as_plain, new_player, player_chunk
 from ..reader.headers import end_of_gap
 from ..reader.reading import Reading
 from ..streams import BOM, Cursor
 from ..streams.lines import groups_of_lines
 from ..syntax import MAX_RECORD, UNKNOWN, Chunk, Date, Dialect, Player, is_player
-from ..writer import assemble, new_chunk, player_chunk
+from ..writer import assemble, new_chunk
 from .format import Format, Options
 from .json_shape import Node, WrongShape, span_of
 from .reading import Fault, only_game, readings_of
@@ -36,18 +38,21 @@ def to_json(game: Game) -> str:
         "dialect": game.tree.dialect.magic,
         "record_version": game.version,
         "date": str(game.date),
-        "chunks": [_chunk_to_json(chunk) for chunk in game.tree.chunks],
+        "chunks": [_chunk_to_json(chunk, game.tree.dialect) for chunk in game.tree.chunks],
     }
     text = json.dumps(document, ensure_ascii=False)
     return _RISKY_CHARACTER.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
-def _chunk_to_json(chunk: Chunk[object]) -> dict[str, object]:
+def _chunk_to_json(chunk: Chunk[object], dialect: Dialect) -> dict[str, object]:
     if not is_player(chunk):
         return {"tag": chunk.tag, "data": chunk.data}
     player = chunk.value
     pieces = [{"kind": piece.kind.value, "square": square} for square, piece in player.placements]
-    return {"tag": chunk.tag, "color": player.color.value, "name": player.name, "pieces": pieces}
+    members = {"tag": chunk.tag, "color": player.color.value, "name": player.name, "pieces": pieces}
+    is_plain = player_type(dialect).read(chunk.data) == as_plain(player)
+    # Only the data itself is sure to hold all that a user's grammar has put there.
+    return {**members} if is_plain else {**members, "data": chunk.data}
 
 
 def from_json(text: str | bytes, *, grammar: Grammar | None = None) -> Game:
@@ -135,7 +140,7 @@ def _game(record: Node, grammars: Sequence[Grammar]) -> Game:
         assemble(grammar.dialect, VERSION, date, [])
     with record["record_version"].blamed():
         assemble(grammar.dialect, version_number, date, [])
-    chunks = [_chunk(chunk, grammar.dialect) for chunk in record["chunks"].items()]
+    chunks = [_chunk(chunk, grammar) for chunk in record["chunks"].items()]
     with record["chunks"].blamed():
         tree = assemble(grammar.dialect, version_number, date, chunks)
     # The data of the chunks is still raw, and only the grammar knows what each tag means.
@@ -158,11 +163,9 @@ def _date(date: Node) -> Date:
     return Date(day, month, year)
 
 
-def _chunk(chunk: Node, dialect: Dialect) -> Chunk[object]:
+def _chunk(chunk: Node, grammar: Grammar) -> Chunk[object]:
     if chunk.has("tag") and chunk["tag"].value == "PLR":
-        player = _player(chunk)
-        with chunk.blamed():
-            return player_chunk(dialect, player)
+        return _player_chunk(chunk, grammar)
     chunk.require_keys("a chunk", "tag", "data")
     tag = chunk["tag"].get(str)
     with chunk["tag"].blamed():
@@ -171,8 +174,25 @@ def _chunk(chunk: Node, dialect: Dialect) -> Chunk[object]:
         return new_chunk(tag, chunk["data"].get(str), UNKNOWN)
 
 
+def _player_chunk(chunk: Node, grammar: Grammar) -> Chunk[object]:
+    player = _player(chunk)
+    if not chunk.has("data"):
+        with chunk.blamed():
+            own = new_player(grammar, player.color, player.name, player.placements)
+            return player_chunk(grammar, own)
+    data = chunk["data"]
+    as_read = type_of(grammar, "PLR").read(data.get(str))
+    if isinstance(as_read, Diagnostic):
+        data.refuse(f"read this with the grammar that wrote it; for this one, {as_read.message}")
+    if as_plain(as_read) != player:
+        data.refuse("this must have the same color, name and pieces as the keys beside it")
+    with data.blamed():
+        return new_chunk("PLR", data.get(str), UNKNOWN)
+
+
 def _player(player: Node) -> Player:
-    player.require_keys("a PLR chunk", "tag", "color", "name", "pieces")
+    data = ["data"] if player.has("data") else []
+    player.require_keys("a PLR chunk", "tag", "color", "name", "pieces", *data)
     with player["color"].blamed():
         color = choose(Color, player["color"].get(str))
     placements = []

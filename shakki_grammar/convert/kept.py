@@ -3,7 +3,7 @@
 from typing import NamedTuple, TypeVar
 
 from .. import long_values
-from ..extension import ChunkType
+from ..chunk_types import ChunkType
 from ..game import Game
 from ..pieces import Color
 from ..plus_chunks import (

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import TypeAlias, TypeVar
 
+from ..chunk_types import ChunkType
 from ..diagnostics import CorruptedChessFileError
-from ..extension import ChunkType
 from ..game import Game
 
 T = TypeVar("T")

@@ -9,8 +9,8 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from ..combinators import Parser, Result, coded, eof, fault, located, peek, seq
-from ..combinators.quick import Quick, regex, string
+from ..combinators import Parser, Result, coded, eof, fault, located, peek, regex, seq, string
+from ..combinators.built import Built
 from ..diagnostics import Span
 
 CODE = "bad-pgn"
@@ -77,7 +77,7 @@ between_tags = regex(rf"(?:{_BLANK}|{_LINE_START}%[^\r\n]*|;[^\r\n]*(?=\s*[\[%;]
 _BLANK_LINE = re.compile(r"\n[ \t]*\r?\n|\r[ \t]*\r|\ufeff")
 
 
-@Quick
+@Built
 def tags(text: str, index: int) -> Result[list[Tag]]:
     """Parse one game's tags. A game may be its tags alone, and then the next game's follow them.
 
@@ -143,7 +143,7 @@ def moves(result_tag: str) -> Parser[list[Token]]:
             found.append(new)
             index = result.index
 
-    return Quick(parse)
+    return Built(parse)
 
 
 class _MainLine:

@@ -11,10 +11,12 @@ from functools import cache
 from typing import NamedTuple, TypeVar
 
 from ..boards.placement import write_placement
+from ..chunk_types import ChunkType
 from ..diagnostics import quoted
-from ..extension import ChunkType
-from ..game import VERSION, Game, build, player_chunks, require_game
+from ..extension import SHAKKI
+from ..game import VERSION, Game, build, require_game
 from ..pieces import FILES, PIECES, Color, Kind, Piece, Square
+from ..players import extras_of, player_chunks
 from ..plus_chunks import (
     EPOCH,
     FULL_NAME,
@@ -28,7 +30,7 @@ from ..plus_chunks import (
     State,
     full_name_chunks,
 )
-from ..syntax import FINNISH, MAX_NAME, Chunk, Date
+from ..syntax import MAX_NAME, Chunk, Date
 from ..writer import comment_chunk, new_chunk
 from .kept import COUNTERS, Kept
 from .losses import OnLoss, ignore, values_of
@@ -62,9 +64,7 @@ def make_game(
     kept: Kept = _NOTHING_KEPT,
 ) -> Game:
     """Make the game of a position, with an extension chunk for each thing that needs one."""
-    white, black = player_chunks(
-        FINNISH, details.white[:MAX_NAME], details.black[:MAX_NAME], pieces
-    )
+    white, black = player_chunks(SHAKKI, details.white[:MAX_NAME], details.black[:MAX_NAME], pieces)
     chunks: list[Chunk[object]] = [comment_chunk(text) for text in comments]
     chunks += full_name_chunks(Color.WHITE, details.white)
     chunks.append(white)
@@ -78,7 +78,7 @@ def make_game(
         is_tied_to_the_pieces |= kept.is_about_the_position
     if is_tied_to_the_pieces:
         chunks.append(_own_chunk(GIVEN_FOR, GivenFor(write_placement(pieces))))
-    return build(FINNISH, VERSION, details.date, chunks)
+    return build(SHAKKI, VERSION, details.date, chunks)
 
 
 def _own_chunk(chunk_type: ChunkType[T], value: T) -> Chunk[T]:
@@ -158,6 +158,7 @@ def _contents(game: Game) -> list[str]:
     contents = []
     if FULL_NAME.tag in tags or not has_default_names:
         contents.append("names")
+    contents += extras_of(game.white, game.black)
     if game.date != EPOCH or GIVEN_DATE.tag in tags:
         contents.append("the date")
     if game.version != VERSION:

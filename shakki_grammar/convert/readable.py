@@ -19,7 +19,7 @@ def _read(cursor: Cursor, options: Options) -> Iterator[Reading]:
 def _write(game: Game, on_loss: OnLoss) -> str:
     if game.tree.dialect not in (FINNISH, ENGLISH):
         on_loss("the readable format has no words for this dialect, so it is written in Finnish")
-    return dumps(game).removesuffix("\n")
+    return dumps(game, on_loss=on_loss).removesuffix("\n")
 
 
 def _with_blank_lines(texts: Iterator[str]) -> Iterator[str]:

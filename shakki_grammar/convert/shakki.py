@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from ..api import dumps
 from ..extension import CHESS, SHAKKI, Grammar
 from ..game import Game
 from ..reader.reading import Reading
 from ..reader.split import read_collection
 from ..streams import Cursor
+from ..writer import write_record
 from .format import Format, Options
 from .losses import OnLoss
 
@@ -20,9 +20,9 @@ def _format_of(own: Grammar, name: str, sniff: str) -> Format:
         return read_collection(cursor, same + others)
 
     def write(game: Game, on_loss: OnLoss) -> str:
-        return dumps(game, grammar=own)
+        return write_record(game.tree)
 
-    return Format(name, (f".{name}",), sniff, read, write)
+    return Format(name, (f".{name}",), sniff, read, write, dialect=own.dialect)
 
 
 FINNISH = _format_of(SHAKKI, "shakki", sniff="(?i:SHAKKI)")

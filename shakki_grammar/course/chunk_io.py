@@ -11,10 +11,11 @@ from ..diagnostics import CorruptedChessFileError, Diagnostic, Source, Span
 from ..messages import explained
 from ..reader.extent import HORIZON
 from ..reader.headers import record_start
+from ..spelling import plain_spelling
 from ..syntax import FINNISH, Date
 from .classes import Game, freeze, thaw
 
-_SIZE = explained(grammar.size, FINNISH)
+_SIZE = explained(grammar.size, plain_spelling(FINNISH))
 
 
 class TextInput(Protocol):

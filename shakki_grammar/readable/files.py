@@ -7,6 +7,7 @@ from typing import IO
 from ..diagnostics import CorruptedChessFileError, Diagnostic, FormatError, Source, Span
 from ..extension import Grammar, grammars_with, require_grammar
 from ..game import Game, require_game
+from ..players import report_extras
 from ..reader.headers import GAP
 from ..reader.reading import Reading, game_or_raise
 from ..streams import Cursor, Path, Readable, opened, write_texts
@@ -46,21 +47,30 @@ def load(
         return _first_game(cursor, strict, grammar, on_loss)
 
 
-def dumps(game: Game) -> str:
-    """Write a game in the readable format, in the language of its dialect."""
+def dumps(game: Game, *, on_loss: OnLoss | None = None) -> str:
+    """Write a game in the readable format, in the language of its dialect.
+
+    A player's field of a user's own is an `UnwritableError`, or is left out if `on_loss` is given.
+    """
     require_game(game)
+    report_extras([game.white, game.black], "the readable format", on_loss)
     return write_game(game)
 
 
-def dump(game: Game, target: Path | IO[str] | IO[bytes]) -> None:
+def dump(game: Game, target: Path | IO[str] | IO[bytes], *, on_loss: OnLoss | None = None) -> None:
     """Write a game as UTF-8. A path is replaced atomically, and a stream stays open."""
-    write_texts([dumps(game)], target)
+    write_texts([dumps(game, on_loss=on_loss)], target)
 
 
-def read_games(cursor: Cursor, grammars: Sequence[Grammar], on_loss: OnLoss) -> Iterator[Reading]:
-    """Read each game of a file. Each starts with its own first line."""
+def read_games(
+    cursor: Cursor, grammars: Sequence[Grammar], on_loss: OnLoss, original: Game | None = None
+) -> Iterator[Reading]:
+    """Read each game of a file. Each starts with its own first line.
+
+    If the file is an edit of an `original`, its players keep what the format does not show of them.
+    """
     for source in _sources(cursor):
-        yield read_game(source, grammars, on_loss)
+        yield read_game(source, grammars, on_loss, original)
 
 
 def _sources(cursor: Cursor) -> Iterator[Source]:

@@ -6,19 +6,21 @@ We remember which line each part of the record came from, to move the checker's 
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
-from .. import checker
+from ..combinators import write
 from ..combinators.failures import diagnostic_of
-from ..diagnostics import Diagnostic, Source, Span, errors_in, quoted
-from ..extension import Grammar
-from ..game import VERSION, game_of
-from ..pieces import PIECES, Color
-from ..plus_chunks import EPOCH, FULL_NAME, GIVEN_DATE, FullName, GivenDate, full_name_chunks
+from ..diagnostics import Diagnostic, Source, Span, UnwritableError, errors_in, quoted
+from ..extension import Grammar, faults_of, spelling_of
+from ..game import VERSION, Game, game_of
+from ..pieces import PIECES, Color, Piece, Square
+from ..players import edited, new_player, player_chunk
+from ..plus_chunks import EPOCH, FULL_NAME, GIVEN_DATE, GivenDate, full_name_chunks, side
 from ..reader.flood import capped
 from ..reader.reading import Reading
-from ..syntax import MAX_NAME, ChessFile, Chunk, Date, Player, is_player
-from ..writer import assemble, piece_spans, player_chunk
+from ..syntax import MAX_NAME, ChessFile, Chunk, Date, is_player
+from ..writer import assemble
 from . import grammar as readable_grammar
 from .grammar import Text
 from .layout import Unit, in_order, other_chunks, tidied
@@ -27,7 +29,9 @@ from .sections import Contents, contents_of, date_of
 OnLoss = Callable[[str], object]
 
 
-def read_game(source: Source, grammars: Sequence[Grammar], on_loss: OnLoss) -> Reading:
+def read_game(
+    source: Source, grammars: Sequence[Grammar], on_loss: OnLoss, original: Game | None = None
+) -> Reading:
     """Read one game, with the grammar of its language's dialect, or else the first."""
     undecodable = source.undecodable(len(source.text))
     if undecodable:
@@ -42,18 +46,20 @@ def read_game(source: Source, grammars: Sequence[Grammar], on_loss: OnLoss) -> R
     contents = contents_of(result.value, on_loss)
     tree = None
     with contents.blaming(first_line.version.span):
-        tree = _checked_tree(contents, first_line.version, grammar, on_loss)
+        tree = _checked_tree(contents, first_line.version, grammar, on_loss, original)
 
     diagnostics = source.locate(capped([*contents.faults, *source.decoding_warnings()]))
-    game = game_of(tree, diagnostics) if tree and not errors_in(diagnostics) else None
+    game = game_of(tree, diagnostics, grammar) if tree and not errors_in(diagnostics) else None
     return Reading(source, diagnostics, game, grammar)
 
 
 def _checked_tree(
-    contents: Contents, version: Text, grammar: Grammar, on_loss: OnLoss
+    contents: Contents, version: Text, grammar: Grammar, on_loss: OnLoss, original: Game | None
 ) -> ChessFile:
     date, date_span = _date(contents)
-    players = [_player(color, contents, grammar, on_loss) for color in contents.language.colors]
+    players = [
+        _player(color, contents, grammar, on_loss, original) for color in contents.language.colors
+    ]
     placed = [*contents.comments, *players, *contents.others]
     span_of = {id(unit): span for unit, span in placed}
     units = in_order([unit for unit, _ in placed], contents.order)
@@ -62,15 +68,21 @@ def _checked_tree(
     # The data of the other chunks is still raw, and only the grammar knows what each tag means.
     tree = grammar.record.parse(text)
 
+    faults = faults_of(tree, grammar)
+    if not faults:
+        return tree
+
     origins = {0: date_span or version.span}
     spans = [span_of[id(unit)] for unit in units for _ in unit.chunks]
     for chunk, span in zip(tree.chunks, spans, strict=True):
         origins[chunk.span.start] = span
         if is_player(chunk):
             lines = contents.pieces.get(chunk.value.color, [])
-            for piece, (_, _, line) in zip(piece_spans(tree.dialect, chunk), lines, strict=False):
+            for piece, (_, _, line) in zip(
+                spelling_of(grammar).piece_spans(chunk), lines, strict=False
+            ):
                 origins[piece.start] = line
-    contents.faults += _moved(checker.apply(grammar.rules, tree), origins)
+    contents.faults += _moved(faults, origins)
     return tree
 
 
@@ -115,7 +127,7 @@ def _date(contents: Contents) -> tuple[Date, Span | None]:
 
 
 def _player(
-    color: Color, contents: Contents, grammar: Grammar, on_loss: OnLoss
+    color: Color, contents: Contents, grammar: Grammar, on_loss: OnLoss, original: Game | None
 ) -> tuple[Unit, Span]:
     label = contents.language.colors[color]
     span = contents.titles.get(label, Span(0, 0))
@@ -123,14 +135,29 @@ def _player(
     placements = [
         (square, PIECES[color][kind]) for kind, square, _ in contents.pieces.get(color, [])
     ]
-    # If the player cannot be written, an empty one stands in so that the rest is still checked.
-    chunks: list[Chunk[object]] = [player_chunk(grammar.dialect, Player(color, "?", ()))]
+    players = filter(is_player, original.tree.chunks if original else ())
+    old = next((chunk for chunk in players if chunk.value.color is color), None)
+
+    def chunk_with(name: str, placements: Sequence[tuple[Square, Piece]]) -> Chunk[object]:
+        if old is None:
+            return player_chunk(grammar, new_player(grammar, color, name, placements))
+        player = edited(old.value, name, placements)
+        return old if player == old.value else player_chunk(grammar, player)
+
+    def named_chunks() -> list[Chunk[object]]:
+        if len(name) > MAX_NAME:
+            # A user's grammar may hold a longer name, and then it needs no chunks of its own.
+            with suppress(UnwritableError):
+                return [chunk_with(name, placements)]
+        return [*full_name_chunks(color, name), chunk_with(name[:MAX_NAME], placements)]
+
+    chunks: list[Chunk[object]] = []
     with contents.blaming(span):
-        player = Player(color, name[:MAX_NAME], tuple(placements))
-        chunks = [*full_name_chunks(color, name), player_chunk(grammar.dialect, player)]
+        chunks = named_chunks()
     if len(name) > MAX_NAME:
         _drop_older_full_name(color, contents, on_loss)
-    return Unit(label, chunks), span
+    # If the player cannot be written, an empty one stands in so that the rest is still checked.
+    return Unit(label, chunks or [chunk_with("?", ())]), span
 
 
 def _name(color: Color, contents: Contents) -> str:
@@ -140,7 +167,9 @@ def _name(color: Color, contents: Contents) -> str:
     if entry and entry.value.text:
         exact = contents.exact_names.get(color)
         # The exact name counts only while nobody has changed the one that is shown.
-        return exact if exact and tidied(exact) == entry.value.text else entry.value.text
+        return (
+            exact if exact is not None and tidied(exact) == entry.value.text else entry.value.text
+        )
     if entry:
         contents.report("bad-name", f"the {color.value} player's name is empty", entry.key.span)
     elif language.metadata in contents.titles:
@@ -152,7 +181,7 @@ def _name(color: Color, contents: Contents) -> str:
 
 def _drop_older_full_name(color: Color, contents: Contents, on_loss: OnLoss) -> None:
     """All +NM chunks of one side are joined, so an older one would garble the new name."""
-    start = FULL_NAME.write(FullName(color, ""))
+    start = write(side, color)
     kept = [
         (unit, span)
         for unit, span in contents.others

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Literal
 
+from ..chunk_types import require_tag
 from ..diagnostics import Diagnostic, Related, Span, quoted
-from ..extension import require_tag
 from ..pieces import SQUARES, Color, Kind, Square
 from ..syntax import UNKNOWN, Date
 from ..writer import new_chunk

@@ -7,9 +7,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from .. import long_values
+from ..chunk_types import AnyChunkType, read_run
 from ..diagnostics import Diagnostic
 from ..diagnostics.escaping import counted
-from ..extension import CMT, AnyChunkType, Grammar, read_run
+from ..extension import CMT, Grammar
 from ..plus_chunks import PLUS_TYPES
 from ..syntax import UNKNOWN, ChessFile, Chunk, Player, Unknown, is_player
 

@@ -6,9 +6,9 @@ A record whose sizes lead to END00 ends there. Any other ends where the next one
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .. import checker, frames
+from .. import frames
 from ..diagnostics import errors_in
-from ..extension import Grammar
+from ..extension import Grammar, faults_of
 from ..frames import END
 from ..streams import Cursor
 from ..syntax import MAX_RECORD, ChessFile
@@ -134,7 +134,6 @@ def _swallowed_record(
     first_chunk = inner + headers.grammar_at(text, inner, grammars).dialect.chunks_offset
     if not text.startswith(END, frames.stop_of_chunks(text, first_chunk), end):
         return None
-    rules = headers.grammar_at(text, start, grammars).rules
-    if tree and not errors_in(checker.apply(rules, tree)):
+    if tree and not errors_in(faults_of(tree, headers.grammar_at(text, start, grammars))):
         return None
     return len(text[:inner].rstrip(headers.GAP))

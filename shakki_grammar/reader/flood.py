@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..combinators import Parser, Result
 from ..diagnostics import Diagnostic, Span, errors_in
-from ..extension import Grammar, record_parser
+from ..extension import Grammar, chunk_parser, record_parser
 from ..syntax import ChessFile, Chunk
 
 MAX_FAULTS = 100
@@ -23,13 +23,14 @@ def parse_record(text: str, start: int, grammar: Grammar) -> Result[ChessFile]:
 
 def chunk_until_flood(grammar: Grammar) -> Parser[Chunk[object]]:
     """Give a parser of chunks, for one use, that fails after more than `MAX_FAULTS` bad ones."""
+    chunk = chunk_parser(grammar)
     faults = 0
 
     def parse(text: str, index: int) -> Result[Chunk[object]]:
         nonlocal faults
         if faults > MAX_FAULTS:
             return Result.failure(index, "fewer faults")
-        result = grammar.chunk(text, index)
+        result = chunk(text, index)
         if result.status and isinstance(result.value.value, Diagnostic):
             faults += 1
         return result

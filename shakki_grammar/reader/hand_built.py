@@ -1,7 +1,9 @@
 """Checks a tree that may have been built by hand, and so may not say what its own text would."""
 
+from ..chunk_types import require_tag
 from ..diagnostics import CorruptedChessFileError, Diagnostic, Source, Span, quoted
-from ..extension import Grammar, require_tag
+from ..extension import Grammar
+from ..players import as_plain
 from ..syntax import ChessFile, Chunk, Player
 from ..writer import assemble, require_fit
 
@@ -16,8 +18,6 @@ def as_written(tree: ChessFile, grammar: Grammar) -> ChessFile:
     except ValueError as error:
         raise _refusal(str(error), tree, tree.span) from None
 
-    if grammar.dialect != tree.dialect:
-        grammar = Grammar.of(tree.dialect)
     read_back = grammar.record.parse(written.source)
     for ours, theirs in zip(written.chunks, read_back.chunks, strict=True):
         if not _agree(ours, theirs):
@@ -34,15 +34,11 @@ def _agree(ours: Chunk[object], theirs: Chunk[object]) -> bool:
         return True
     if isinstance(theirs.value, Diagnostic):
         return False
-    if isinstance(theirs.value, Player):
-        return isinstance(ours.value, Player) and _facts(ours.value) == _facts(theirs.value)
     kind = type(theirs.value)
+    if isinstance(theirs.value, Player) and type(ours.value) is not kind:
+        return isinstance(ours.value, Player) and as_plain(ours.value) == as_plain(theirs.value)
     can_be_compared = type(ours.value) is kind and kind.__eq__ is not object.__eq__
     return not can_be_compared or ours.value == theirs.value
-
-
-def _facts(player: Player) -> tuple[object, ...]:
-    return player.color, player.name, player.placements
 
 
 def _refusal(message: str, tree: ChessFile, span: Span) -> CorruptedChessFileError:

@@ -9,13 +9,12 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from .. import checker, frames
-from .. import grammar as rules
 from ..combinators import Parser
 from ..combinators.failures import diagnostic_of
 from ..diagnostics import Diagnostic, Span
-from ..extension import Grammar, with_long_values
+from ..extension import Grammar, faults_of, spelling_of, with_long_values
 from ..messages import TRUNCATED, explained
-from ..syntax import DATE_WIDTH, ChessFile, Chunk, Date, Dialect
+from ..syntax import DATE_WIDTH, ChessFile, Chunk, Date
 from .flood import chunk_until_flood
 
 # The checker needs a date even where the record's own is bad, and no rule objects to this one.
@@ -41,7 +40,7 @@ class Outline(NamedTuple):
 
 def outline(text: str, start: int, grammar: Grammar) -> Outline:
     """Read the record at `start` for as long as there is reason to trust what is read."""
-    fields = _fields(text, start, grammar.dialect)
+    fields = _fields(text, start, grammar)
     magic = fields[0]
     if _is_bad(magic):
         return Outline([magic], [], start, has_end=False)
@@ -56,15 +55,16 @@ def outline(text: str, start: int, grammar: Grammar) -> Outline:
     return Outline(fields, list(with_long_values(grammar, chunks.value)), chunks.index, has_end)
 
 
-def _fields(text: str, start: int, dialect: Dialect) -> list[Field]:
+def _fields(text: str, start: int, grammar: Grammar) -> list[Field]:
+    dialect, rules = grammar.dialect, grammar.syntax
     layout: list[tuple[str, Parser[object], int]] = [
-        ("header", rules.magic(dialect), len(dialect.magic)),
-        ("version", rules.version(dialect), dialect.version_digits),
+        ("header", rules.magic.result(dialect.magic), len(dialect.magic)),
+        ("version", rules.version, dialect.version_digits),
         ("date", rules.date, DATE_WIDTH),
     ]
     fields = []
     for name, parser, width in layout:
-        result = explained(parser, dialect)(text, start)
+        result = explained(parser, spelling_of(grammar))(text, start)
         value = result.value if result.status else diagnostic_of(result, text, TRUNCATED.code)
         fields.append(Field(name, Span(start, start + width), value))
         start += width
@@ -85,7 +85,7 @@ def all_faults(text: str, start: int, grammar: Grammar, refusal: Diagnostic) -> 
     date = values[-1] if isinstance(values[-1], Date) else _STAND_IN_DATE
     span = Span(start, parts.stop + len(frames.END))
     partial_tree = ChessFile(grammar.dialect, 0, date, tuple(parts.chunks), span, text)
-    faults = syntax_faults + checker.apply(checker.PARTIAL_RULES, partial_tree)
+    faults = syntax_faults + faults_of(partial_tree, grammar, checker.PARTIAL_RULES)
     if parts.has_end:
         faults += checker.no_player_is_missing(partial_tree)
     return faults

@@ -1,9 +1,8 @@
 """Takes the text of one record through the grammar and the checker, and repair if need be."""
 
-from .. import checker
 from ..combinators.failures import diagnostic_of
 from ..diagnostics import Diagnostic, Source, errors_in
-from ..extension import Grammar
+from ..extension import Grammar, faults_of
 from ..game import game_of
 from ..messages import TRUNCATED
 from ..syntax import ChessFile
@@ -37,9 +36,9 @@ def read_record(source: Source, grammar: Grammar) -> Reading:
 
 def read_tree(tree: ChessFile, source: Source, grammar: Grammar) -> Reading:
     """Apply the rules to the tree that was just parsed from `source`."""
-    faults = checker.apply(grammar.rules, tree)
+    faults = faults_of(tree, grammar)
     if not faults and not source.guessed:
-        return Reading(source, (), game_of(tree, ()), grammar)
+        return Reading(source, (), game_of(tree, (), grammar), grammar)
     undecodable = source.undecodable(tree.span.end)
     if undecodable:
         return Reading(source, source.locate(undecodable), grammar=grammar)
@@ -56,7 +55,7 @@ def read_tree(tree: ChessFile, source: Source, grammar: Grammar) -> Reading:
 def judged(tree: ChessFile, source: Source, grammar: Grammar, faults: list[Diagnostic]) -> Reading:
     """Give the reading of a tree that has these faults. It has a game if none is an error."""
     diagnostics = source.locate(capped(faults))
-    game = None if errors_in(faults) else game_of(tree, diagnostics)
+    game = None if errors_in(faults) else game_of(tree, diagnostics, grammar)
     return Reading(source, diagnostics, game, grammar)
 
 

@@ -1,7 +1,7 @@
 """Turns a way to read a record into edits, and into diagnostics that say what is stale."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from ...diagnostics import Diagnostic, Span, quoted
@@ -9,8 +9,9 @@ from ...diagnostics.escaping import counted
 from ...frames import size_text
 from ...hints import decomposed
 from ...messages import LINE_BREAK
-from ...syntax import NAME_START
+from ...spelling import Spelling
 from ..reading import Edit
+from .names import NAME_START
 from .page import Page, without_breaks
 from .recount import Cut, byte_count
 
@@ -23,6 +24,7 @@ class Way(NamedTuple):
     page: Page
     cuts: tuple[Cut, ...]
     unfolding: tuple[Edit, ...]
+    spelling: Spelling
 
     @property
     def doubt(self) -> tuple[int, int]:
@@ -40,7 +42,8 @@ class Way(NamedTuple):
     def _edits_of(self, cut: Cut) -> list[Edit]:
         edits = list(cut.unfolding)
         head = cut.head
-        reading = f"; {_player_in_words(cut.data)}" if head.tag == "PLR" else ""
+        is_new_player = head.tag == "PLR" and (cut.is_resized or cut.name_length)
+        reading = f"; {_player_in_words(cut.data, self.spelling)}" if is_new_player else ""
         if cut.is_resized:
             span = self._size_span(cut)
             old = without_breaks(self.page.raw[span.start : span.end])
@@ -94,7 +97,7 @@ class Way(NamedTuple):
 
     def _wrong_name_length(self, cut: Cut) -> Diagnostic:
         span = self._name_length_span(cut)
-        name, _ = _name_and_pieces(cut.data)
+        name = self.spelling.outline(cut.data).name_text
         said = self.page.raw[span.start]
         message = f"this name length says {said}, but {quoted(name)} has {len(name)}"
         return Diagnostic("wrong-size", message, span, help=f"change it to {len(name)}")
@@ -112,26 +115,11 @@ def _counts_bytes(cut: Cut) -> bool:
     return cut.head.is_regular and byte_count(cut.data) == cut.head.size
 
 
-def _name_and_pieces(data: str) -> tuple[str, str]:
-    name_end = NAME_START + int(data[NAME_START - 1])
-    return data[NAME_START:name_end], data[name_end:]
-
-
-def _player_in_words(data: str) -> str:
+def _player_in_words(data: str, spelling: Spelling) -> str:
     """Say how a player was read, since a name that ends like a piece can be misread."""
-    if not data[NAME_START - 1 : NAME_START].isdecimal():
-        return "the player cannot be read"
-    name, pieces = _name_and_pieces(data)
-    return f"{PLAYER_IS} {quoted(name)}, with {' '.join(_split(pieces)) or 'no pieces'}"
-
-
-def _split(pieces: str) -> Iterator[str]:
-    piece = ""
-    for character in pieces:
-        piece += character
-        if character.isdigit():
-            yield piece
-            piece = ""
+    outline = spelling.outline(data)
+    pieces = [data[piece.span.start : piece.span.end] for piece in outline.pieces]
+    return f"{PLAYER_IS} {quoted(outline.name_text)}, with {' '.join(pieces) or 'no pieces'}"
 
 
 def original_offset(offset: int, edits: Iterable[Edit]) -> int:

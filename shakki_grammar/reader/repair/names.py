@@ -3,12 +3,18 @@
 Pieces follow the name with nothing between, so ``M5EeroKa4`` can be Eero with a king on a4, or
 "EeroK" with a pawn there. The counts often tell which: if the size and the name length are both
 one too large, the player was renamed.
+
+Those guesses hold only for the format's own PLR. Under a user's, no name length is changed.
 """
 
 import re
-from functools import cache
 
-from ...syntax import MAX_NAME, NAME_START, Dialect
+from ...combinators.running import parse_all
+from ...spelling import Spelling
+from ...syntax import MAX_NAME
+
+# In the format's own PLR, the name comes after one letter of color and one digit of length.
+NAME_START = 2
 
 # No game has a pawn on the first or last rank, so the a1 of "Anna1" is probably part of the name.
 _UNLIKELY_PAWN = re.compile("[a-h][18]")
@@ -22,7 +28,7 @@ NEARLY = 3
 """How far off a size is after a slip in counting, or after one piece was added or removed."""
 
 
-def name_lengths(data: str, growth: int, dialect: Dialect) -> list[int]:
+def name_lengths(data: str, growth: int, spelling: Spelling) -> list[int]:
     """List the name lengths that a person may have meant, the likeliest first.
 
     `growth` is how much longer the data is than its size says.
@@ -34,13 +40,37 @@ def name_lengths(data: str, growth: int, dialect: Dialect) -> list[int]:
     possible = [
         length
         for length in range(1, min(MAX_NAME, len(text)) + 1)
-        if _pieces(dialect).fullmatch(text, length)
+        if parse_all(spelling.parser, with_name_length(data, length)).status
     ]
     if not possible:
         return []
     likely = _likely(text, stated, growth, possible)
     # Dropping only the doubtful reading would leave a less likely one to be taken for certain.
     return [] if any(_swallows(text[stated:length]) for length in likely) else likely
+
+
+def with_name_length(data: str, length: int) -> str:
+    """Give a player's data with another digit for the length of the name."""
+    return f"{data[: NAME_START - 1]}{length}{data[NAME_START:]}"
+
+
+def is_the_only_reading(data: str, spelling: Spelling) -> bool:
+    """Tell whether the data of a user's PLR parses, and would not with a shorter name.
+
+    If it would, the player may have been renamed, and the name would now take in a piece.
+    """
+    outline = spelling.outline(data)
+    if outline.name is None or outline.fault is not None:
+        return False
+    name, span = outline.name_text, outline.name.span
+    if spelling.text_of("name", name) is None:
+        return False
+    for length in range(1, len(name)):
+        shorter = spelling.text_of("name", name[:length])
+        other = f"{data[: span.start]}{shorter}{name[length:]}{data[span.end :]}"
+        if shorter and parse_all(spelling.parser, other).status:
+            return False
+    return True
 
 
 def _swallows(gained: str) -> bool:
@@ -88,9 +118,3 @@ def _may_hide_a_piece(text: str, stated: int, length: int) -> bool:
     may_be_a_piece_letter = gained.upper() in _PIECE_LETTERS and following.islower()
     may_be_half_a_square = gained in "abcdefgh" and not following
     return len(gained) == 1 and (may_be_a_piece_letter or may_be_half_a_square or gained.isdigit())
-
-
-@cache
-def _pieces(dialect: Dialect) -> re.Pattern[str]:
-    letters = "".join(dialect.letters.values())
-    return re.compile(f"(?:[{letters}]?[a-h][1-8])*")

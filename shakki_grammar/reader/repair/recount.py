@@ -13,13 +13,13 @@ from ... import frames
 from ...combinators import rest
 from ...combinators.running import parse_all
 from ...diagnostics import Span
-from ...extension import Grammar
+from ...extension import Grammar, spelling_of
 from ...frames import END, MAX_DATA, Head
+from ...nesting import takes_a_chunk_after
 from ...plus_chunks import PLUS_TYPES
-from ...syntax import NAME_START
 from .. import headers
 from ..reading import Edit
-from .names import NEARLY, name_lengths
+from .names import NEARLY, is_the_only_reading, name_lengths, with_name_length
 from .page import BREAKS, Page, without_breaks
 
 # Any three characters make a tag, but people choose ones like these.
@@ -66,6 +66,7 @@ class Recount:
         # One chunk of a long value cannot be parsed alone, so any data will do for it.
         ours = {tag: rest if each.long else each.parser for tag, each in PLUS_TYPES.items()}
         self._parsers = ours | dict(grammar.bodies)
+        self.spelling = spelling_of(grammar)
         self._known_head = re.compile(f"(?:{'|'.join(map(re.escape, self._parsers))})[0-9]")
 
         # Going backwards, we keep only the cuts that lead on to END00.
@@ -251,11 +252,17 @@ class Recount:
         tag = cut.head.tag
         is_full = MAX_DATA in (cut.head.size, len(cut.data))
         may_be_long = tag not in ("CMT", "PLR", "+NM") and self._tag_at(cut.end) == tag
+        if cut.is_resized and self._holds_chunks(tag, cut.data):
+            # Nothing tells the chunks inside it from those after it, so we cannot count it again.
+            return
         if cut.is_resized and is_full and may_be_long:
             # Only a full chunk goes on in the next, so this would split a value or join two.
             yield cut._replace(is_sound=False)
+        elif tag == "PLR" and not self.spelling.is_plain:
+            is_sure = not cut.is_resized or is_the_only_reading(cut.data, self.spelling)
+            yield cut._replace(is_sound=is_sure and self._parses(tag, cut.data))
         elif tag == "PLR":
-            players = [each for each in self._players(cut) if self._parses(tag, each.data)]
+            players = list(self._players(cut))
             yield from players or [cut._replace(is_sound=self._parses(tag, cut.data))]
         elif tag in PLUS_TYPES and not cut.is_resized and not cut.unfolding:
             # We have not touched it, and someone else may mean something else by the tag.
@@ -265,12 +272,14 @@ class Recount:
 
     def _players(self, cut: Cut) -> Iterator[Cut]:
         growth = len(cut.data) - cut.head.size
-        color, stated, rest = cut.data[:1], cut.data[1:NAME_START], cut.data[NAME_START:]
-        for length in name_lengths(cut.data, growth, self._grammar.dialect):
-            if str(length) == stated:
-                yield cut
-            else:
-                yield cut._replace(data=f"{color}{length}{rest}", name_length=length)
+        for length in name_lengths(cut.data, growth, self.spelling):
+            data = with_name_length(cut.data, length)
+            yield cut if data == cut.data else cut._replace(data=data, name_length=length)
+
+    def _holds_chunks(self, tag: str, data: str) -> bool:
+        own = [each.parser for each in self._grammar.chunk_types if each.tag == tag]
+        # The data may be only the end of a long value, so we also ask about a value's start.
+        return any(takes_a_chunk_after(parser, text) for parser in own for text in (data, ""))
 
     def _parses(self, tag: str, data: str) -> bool:
         return tag not in self._parsers or parse_all(self._parsers[tag], data).status

@@ -5,9 +5,8 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from ... import checker
 from ...diagnostics import Diagnostic, Related, Span, errors_in
-from ...extension import Grammar
+from ...extension import Grammar, faults_of
 from ...frames import END
 from ...grammar import AFTER_RECORD
 from ..reading import Edit, edited
@@ -93,7 +92,7 @@ def _way(page: Page, recount: Recount, cuts: tuple[Cut, ...]) -> Way:
         in_header = page.unfold(page.before(0), page.before(recount.first))
         in_end = page.unfold(page.before(recount.last), page.after(len(page.flat)))
         unfolding = in_header + in_end
-    return Way(page, cuts, tuple(unfolding))
+    return Way(page, cuts, tuple(unfolding), recount.spelling)
 
 
 def _sound_ways(ways: list[Way], start: int, grammar: Grammar) -> list[Way]:
@@ -109,7 +108,7 @@ def _errors(text: str, start: int, grammar: Grammar) -> list[Diagnostic] | None:
     result = grammar.record(text, start)
     if not result.status or text[result.index :].strip(AFTER_RECORD):
         return None
-    return errors_in(checker.apply(grammar.rules, result.value))
+    return errors_in(faults_of(result.value, grammar))
 
 
 def _declined(best: Way, help: str, related: tuple[Related, ...]) -> Repair:

@@ -1,0 +1,61 @@
+"""The one speed-up that has a precondition: a run of a parser that has only a few texts.
+
+Nothing gets it without asking, and only the pieces of our own `PLR` ask.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Hashable, Iterable
+from functools import cached_property
+from typing import TypeVar
+
+from ._parsy import Parser, Result
+from .built import Built, recipe_of, step
+
+T = TypeVar("T", bound=Hashable)
+
+
+class TabledRun(Built[list[T]]):
+    """``item.many()``, done by looking each text up in a table that is made once from `item`.
+
+    `texts` must give every text of the item, and the item must not look at the text around it. The
+    recipe is that of the plain run, so a parser that is made again from it has no table.
+    """
+
+    def __init__(self, item: Parser[T], texts: Callable[[], Iterable[str]]) -> None:
+        run = item.many()
+        super().__init__(self._parse, recipe_of(run))
+        self._item = item
+        self._texts = texts
+        self._one_by_one = step(run)
+        self._expected_at_the_end = item("", 0).expected
+
+    @cached_property
+    def _value_of(self) -> dict[str, T]:
+        return {text: self._item(text, 0).value for text in self._texts()}
+
+    @cached_property
+    def text_of(self) -> dict[object, str]:
+        """The text of each value. Every parse shares the values, and this hashes them all."""
+        return {value: text for text, value in self._value_of.items()}
+
+    @cached_property
+    def _split(self) -> Callable[[str, int], list[str]]:
+        """Give a function that cuts a text after each character that ends an item."""
+        texts = self.text_of.values()
+        endings = {text[-1] for text in texts}
+        # Otherwise one text could be the start of another, and we might cut in the wrong place.
+        if any(endings & set(text[:-1]) for text in texts):
+            raise TypeError("a character that ends one text of a table may not be inside another")
+        ending = re.escape("".join(sorted(endings)))
+        return re.compile(f"[^{ending}]*+[{ending}]|[^{ending}]++").findall
+
+    def _parse(self, text: str, index: int) -> Result[list[T]]:
+        value_of = self._value_of
+        try:
+            values = [value_of[item] for item in self._split(text, index)]
+        except KeyError:
+            # The run stops before the end of the text, and the item itself says where and why.
+            return self._one_by_one(text, index)
+        return Result(True, len(text), values, len(text), self._expected_at_the_end)

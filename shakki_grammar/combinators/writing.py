@@ -1,0 +1,235 @@
+"""Makes a writer of a parser, by undoing each step of its recipe.
+
+The walk is done once, and gives a function from a value to its text. `writers.py` has the small
+functions that it is put together from.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from math import inf
+from typing import TypeVar
+
+from ..diagnostics import UnwritableError
+from ..mistakes import require
+from . import inverses, writers
+from ._parsy import Parser
+from .built import recipe_of
+from .failures import diagnostic_of
+from .inverses import Inverse
+from .replacing import parts_in
+from .running import parse_all
+from .tabled import TabledRun
+from .writers import Refusal, Writer
+
+T = TypeVar("T")
+
+# The value of each of these is the very text that it matched, if that is so of its parts too.
+_KEEP_TEXT = {
+    "string", "regex", "rest", "char_from", "any_char", "test_char", "seq", "many", "times", "alt",
+    "optional", "concat", "__add__", "desc", "coded", "rule",
+}  # fmt: skip
+_LOOKS_AROUND = re.compile(r"\(\?(?:=|<=)")
+
+_FROM_PARSY = (
+    "a parser that has no recipe, such as one of parsy's own",
+    "take it from shakki_grammar.combinators",
+)
+
+
+def write(parser: Parser[T], value: T) -> str:
+    """Give the text that `parser` parses as `value`, or raise `UnwritableError` if it has none.
+
+    A parser with a step that cannot be undone is a `TypeError`.
+
+    >>> from shakki_grammar.combinators import digits, string
+    >>> write(digits(2).sep_by(string(",")), [7, 12])
+    '07,12'
+    """
+    require(parser, Parser, "a parser and then a value")
+    try:
+        text = writer_of(parser)(value)
+    except Refusal as refusal:
+        raise UnwritableError(str(refusal)) from refusal.__cause__
+    read_back(parser, text, value, "write")
+    return text
+
+
+def read_back(parser: Parser[T], text: str, value: T, who: str) -> T:
+    """Parse what `who` wrote for `value`, or raise `UnwritableError` if that gives another."""
+    result = parse_all(parser, text)
+    if not result.status:
+        fault = diagnostic_of(result, text, "bad-syntax")
+        message = f"{who} wrote {text!r}, which its own parser refuses: {fault.message}"
+        raise UnwritableError(message) from fault.cause
+    if not writers.agree(result.value, value):
+        message = f"{who} wrote {value!r} as {text!r}, which reads back as {result.value!r}"
+        raise UnwritableError(message)
+    return result.value
+
+
+def writer_of(parser: Parser[object]) -> Writer:
+    """Make the writer of a parser, or raise `TypeError` at a step that cannot be undone."""
+    return _writer(parser, ())
+
+
+def _writer(parser: Parser[object], around: tuple[object, ...]) -> Writer:
+    """Make the writer of a parser that is inside those `around` it."""
+    if parser in around or _is_not_yet_given(parser):
+        return writers.later(parser, lambda: _undone(parser, (parser,)))
+    writer = _undone(parser, (*around, parser))
+    if isinstance(parser, TabledRun):
+        return writers.from_a_table(parser.text_of, writer)
+    return writer
+
+
+def _undone(parser: Parser[object], around: tuple[object, ...]) -> Writer:
+    def undo(part: object) -> Writer:
+        assert isinstance(part, Parser)
+        return _writer(part, around)
+
+    name, parts, _ = recipe_of(parser)
+    match name, parts:
+        case "string", [str(text)]:
+            return writers.one_of({text: text})
+        case "regex", [re.Pattern() as pattern] if _LOOKS_AROUND.search(pattern.pattern):
+            # This may match only beside other text, so it is checked when the whole is read back.
+            return writers.any_text
+        case "regex" | "rest" | "char_from" | "any_char" | "test_char", _:
+            return writers.as_it_is(parser)
+        case "concat" | "__add__", _ if _keeps_its_text(parser):
+            return writers.as_it_is(parser)
+        case "digits", [int(width), *_]:
+            return writers.number(parser, width)
+        case "one_of", [Mapping() as table]:
+            return writers.one_of(table)
+        case "result", [inner, value]:
+            return writers.one_of({_fixed_text(inner): value})
+        case "success", [value]:
+            return writers.one_of({"": value})
+        case "eof", _:
+            return writers.one_of({"": None})
+        case "fail", [expected]:
+            return writers.nothing(expected)
+        case "coded" | "rule" | "forward", [inner, *_]:
+            return undo(inner)
+        case "desc", [inner, str(label)]:
+            return writers.labelled(undo(inner), label)
+        case "then", [dropped, inner]:
+            return writers.between(_fixed_text(dropped), undo(inner), "")
+        case "skip", [inner, dropped]:
+            return writers.between("", undo(inner), _fixed_text(dropped))
+        case "seq", inners:
+            return writers.in_a_row([undo(inner) for inner in inners])
+        case "seq by name", [Mapping() as named]:
+            return writers.by_name({key: undo(inner) for key, inner in named.items()})
+        case "alt", inners:
+            return writers.first_of(parser, [undo(inner) for inner in inners])
+        case "optional", [inner, default]:
+            return writers.first_of(parser, [undo(inner), writers.one_of({"": default})])
+        case "many", [inner]:
+            return writers.repeated(undo(inner), 0, inf)
+        case "times", [inner, int(count)] | [inner, int(count), None]:
+            return writers.repeated(undo(inner), count, count)
+        case "times", [inner, int(low), int(high) | float(high)]:
+            return writers.repeated(undo(inner), low, high)
+        case "sep_by", [inner, separator, int(low), int(high) | float(high)]:
+            return writers.repeated(undo(inner), low, high, _fixed_text(separator))
+        case "length_prefixed", [size, body]:
+            return writers.with_its_size(undo(size), undo(body))
+        case "map", [inner, function]:
+            return _through(inverses.inverse_of_map(function), parser, undo(inner))
+        case "combine", [inner, function]:
+            row = recipe_of(inner)
+            arguments = len(row.parts) if row.name == "seq" else None
+            return _through(inverses.inverse_of_combine(function, arguments), parser, undo(inner))
+        case "combine_dict", [inner, function] if recipe_of(inner).name == "seq by name":
+            (by_name,) = recipe_of(inner).parts
+            assert isinstance(by_name, Mapping)
+            if any(key.startswith("_") for key in by_name):
+                raise _cannot_undo("a name that starts with _", "join that part with >> or <<")
+            inverse = inverses.inverse_of_combine_dict(function, list(by_name))
+            return _through(inverse, parser, undo(inner))
+        case "located", [_, build]:
+            # The function was given the text, so its inverse can give that back.
+            return _through(inverses.given_inverse(build), parser, writers.any_text)
+        case "", _:
+            raise _cannot_undo(*_FROM_PARSY)
+        case _:
+            shown = "+" if name == "__add__" else name
+            raise _cannot_undo(f"the step {shown!r}", "say it with other steps")
+
+
+def _fixed_text(part: object, around: tuple[object, ...] = ()) -> str:
+    """Choose a text for a parser whose value is thrown away, as that of ``a`` in ``a >> b`` is."""
+
+    def text_of(inner: object) -> str:
+        return _fixed_text(inner, (*around, part))
+
+    name, parts, _ = recipe_of(part)
+    match name, parts:
+        case _ if part in around:
+            pass
+        case "string", [str(text)]:
+            return text
+        case "char_from", [str(characters)] if characters:
+            return characters[0]
+        case "one_of", [Mapping() as table]:
+            return str(next(iter(table)))
+        case "regex", [re.Pattern() as pattern]:
+            return _text_for(pattern)
+        case "optional" | "many" | "success" | "eof" | "peek" | "should_fail", _:
+            return ""
+        case "times", [inner, int(count), *_]:
+            return text_of(inner) * count if count else ""
+        case "seq" | "then" | "skip" | "__add__", inners:
+            return "".join(map(text_of, inners))
+        case "desc" | "coded" | "rule" | "forward" | "result" | "map" | "concat", [inner, *_]:
+            return text_of(inner)
+        case "alt", inners:
+            for inner in inners:
+                with suppress(TypeError):
+                    return text_of(inner)
+        case "", _:
+            raise _cannot_undo(*_FROM_PARSY)
+    raise _thrown_away(f"the step {name!r}")
+
+
+def _text_for(pattern: re.Pattern[str]) -> str:
+    """Find the text that a pattern plainly stands for: none, a space, or the pattern's own."""
+    literal = re.sub(r"\\(\W)", r"\1", pattern.pattern)
+    is_literal = re.fullmatch(r"(?:\\\W|[^\\.^$*+?{}\[\]|()])*", pattern.pattern)
+    for text in [literal] if is_literal else ["", " "]:
+        if pattern.fullmatch(text):
+            return text
+    raise _thrown_away(f"regex({pattern.pattern!r})")
+
+
+def _keeps_its_text(parser: Parser[object]) -> bool:
+    steps = [part for part in parts_in(parser) if isinstance(part, Parser)]
+    return all(recipe_of(each).name in _KEEP_TEXT for each in steps)
+
+
+def _is_not_yet_given(parser: Parser[object]) -> bool:
+    """Tell whether this is a forward declaration, ours or parsy's, before its `become`."""
+    return recipe_of(parser)[:2] == ("forward", ()) or not hasattr(parser, "wrapped_fn")
+
+
+def _through(inverse: Inverse | None, parser: Parser[object], inner: Writer) -> Writer:
+    """Undo the function of a step such as `map`, which is the last part of its recipe."""
+    if inverse:
+        return writers.through(inverse, inner)
+    step, parts, _ = recipe_of(parser)
+    name = inverses.name_of(parts[-1])
+    raise _cannot_undo(f"{step}({name})", f"give its inverse, as in invertible({name}, inverse)")
+
+
+def _thrown_away(what: str) -> TypeError:
+    remedy = 'put the text to write first, as in string(",") | ...'
+    return _cannot_undo(f"{what}, whose text is thrown away", remedy)
+
+
+def _cannot_undo(what: str, remedy: str) -> TypeError:
+    return TypeError(f"there is no way to undo {what}; {remedy}")

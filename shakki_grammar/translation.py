@@ -1,0 +1,80 @@
+"""Puts a game into another grammar: another dialect, other rules, or both."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from . import long_values
+from .chunk_types import AnyChunkType, is_of_its_class, read_run, write_run
+from .combinators.writers import agree
+from .diagnostics import Diagnostic, UnwritableError, errors_in
+from .extension import Grammar, faults_of, plain_grammar, spelling_of, type_of
+from .game import Game, build, is_plain_game
+from .players import as_plain, new_player, player_chunk, report_extras
+from .syntax import Chunk, Player, Unknown, is_player
+
+
+def translate(game: Game, target: Grammar, on_loss: Callable[[str], object] | None = None) -> Game:
+    """Give the same game as `target` writes it, or raise `UnwritableError` if it cannot.
+
+    With `on_loss`, a player's fields that the grammar has no place for are left out instead.
+    """
+    is_plain_target = target is plain_grammar(target.dialect)
+    is_same_dialect = target.dialect == game.tree.dialect
+    if is_plain_target and is_same_dialect and is_plain_game(game):
+        return game
+
+    chunks = [
+        _player(chunk, target, is_same_dialect, on_loss) if is_player(chunk) else chunk
+        for chunk in game.tree.chunks
+    ]
+    for chunk_type in target.chunk_types:
+        if chunk_type.tag != "PLR":
+            # A value may change its number of chunks, so we go from the last to the first.
+            for place in reversed(
+                [*long_values.runs(chunks, chunk_type.tag, long=chunk_type.long)]
+            ):
+                chunks[place] = _run(chunks[place], chunk_type)
+    translated = build(target, game.version, game.date, chunks)
+    if not is_plain_target:
+        _require_that_it_loads(translated, target)
+    return translated
+
+
+def _player(
+    chunk: Chunk[Player],
+    target: Grammar,
+    is_same_dialect: bool,
+    on_loss: Callable[[str], object] | None,
+) -> Chunk[object]:
+    player = chunk.value
+    players = type_of(target, "PLR")
+    if is_same_dialect:
+        as_read = players.read(chunk.data)
+        if isinstance(as_read, Player) and as_plain(as_read) == as_plain(player):
+            return Chunk(chunk.tag, chunk.data, as_read, chunk.span)
+    if isinstance(player, players.type) and type(player) is not Player:
+        with suppress(UnwritableError):
+            return player_chunk(target, player)
+
+    written = player_chunk(target, new_player(target, player.color, player.name, player.placements))
+    name = f"plain {target.dialect.magic}" if spelling_of(target).is_plain else "this grammar"
+    report_extras([player], name, on_loss)
+    return written
+
+
+def _run(run: Sequence[Chunk[object]], chunk_type: AnyChunkType) -> Sequence[Chunk[object]]:
+    """Write a value again if the type would not read it as it is. Data that nobody read stays."""
+    value = run[0].value
+    if isinstance(value, Unknown) or not is_of_its_class(value, chunk_type):
+        return run
+    as_read = read_run(chunk_type, run)
+    reads_the_same = not isinstance(as_read, Diagnostic) and agree(as_read, value)
+    return run if reads_the_same else write_run(chunk_type, value)
+
+
+def _require_that_it_loads(game: Game, grammar: Grammar) -> None:
+    tree = grammar.record.parse(game.tree.source)
+    for error in errors_in(faults_of(tree, grammar)):
+        raise UnwritableError(f"the grammar would refuse this record: {error.message}")

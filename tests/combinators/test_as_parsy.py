@@ -1,0 +1,168 @@
+"""Our parsers mean what stock parsy's do: the same value, and the same failure."""
+
+from dataclasses import dataclass
+
+import parsy
+import pytest
+from hypothesis import given, reject, settings
+from hypothesis import strategies as st
+
+from shakki_grammar import CHESS, SHAKKI, combinators, grammar
+from shakki_grammar.combinators import regex, seq, string
+from shakki_grammar.combinators.built import recipe_of
+from shakki_grammar.combinators.expected import diagnostic_in
+from shakki_grammar.combinators.replacing import parts_in, replaced
+from shakki_grammar.combinators.tabled import TabledRun
+from shakki_grammar.extension import type_of
+
+from ..strategies import mutated, near_records
+from ..support import BLACK, WHITE, corpus
+from . import random_parsers as random
+from .random_parsers import OURS, STOCK, built
+
+ANY_PARSER = random.sources(
+    random.WRITABLE_LEAVES + random.OTHER_LEAVES, random.WRITABLE_STEPS + random.OTHER_STEPS
+)
+
+
+def outcome(parser, text, *, with_words=True):
+    """Give what parsing a prefix gives, and what parsing the whole text says."""
+    prefix = parser(text, 0)
+    whole = (parser << parsy.eof)(text, 0)
+    failure = None if whole.status else (whole.furthest, with_words and set(whole.expected))
+    # Chunks are equal whatever their values, so we compare how they are shown too.
+    return prefix.status, prefix.index, prefix.value, repr(prefix.value), failure
+
+
+def ours_unless_endless(parser, text, **options):
+    try:
+        return outcome(parser, text, **options)
+    except RuntimeError as error:
+        assert "for ever" in str(error)
+        reject()
+
+
+@settings(max_examples=600)
+@given(ANY_PARSER, st.lists(random.texts, min_size=4, max_size=4))
+def test_a_random_parser_behaves_as_on_stock_parsy(source, texts):
+    ours, stock = built(source, OURS), built(source, STOCK)
+    # Inside a length_prefixed, a rule of the format turns its label into words.
+    has_labels = not any(word in source for word in ("length_prefixed", "'chunk'", "'record'"))
+    with_words = has_labels or "rules" not in source
+    for text in texts:
+        expected = ours_unless_endless(ours, text, with_words=with_words)
+        has_a_code = ".until(" in source and ("rules" in source or "bad-test" in source)
+        if has_a_code and not expected[0]:
+            # Our until keeps a code, which parsy's forgets.
+            assert not stock(text, 0).status
+        else:
+            assert (
+                expected[: 4 if has_a_code else 5]
+                == (outcome(stock, text, with_words=with_words)[: 4 if has_a_code else 5])
+            )
+
+
+@settings(max_examples=300)
+@given(ANY_PARSER, random.texts)
+def test_a_parser_that_is_made_again_from_its_recipe_behaves_the_same(source, text):
+    def same_leaf_again(part):
+        is_a_leaf = isinstance(part, parsy.Parser) and len(list(parsers_in(part))) == 1
+        return part.map(lambda value: value) if is_a_leaf and recipe_of(part).name else None
+
+    parser = built(source, OURS)
+    assert ours_unless_endless(parser, text) == outcome(replaced(parser, same_leaf_again), text)
+
+
+def parsers_in(parser):
+    return (part for part in parts_in(parser) if isinstance(part, parsy.Parser))
+
+
+def agree(text):
+    ours, stock = (outcome(p.rules["file"], text, with_words=False) for p in (OURS, STOCK))
+    return ours == stock
+
+
+def test_the_grammar_parses_the_corpus_on_stock_parsy():
+    assert {type(STOCK.rules[name]) for name in grammar.__all__} == {parsy.Parser}
+    texts = [text for folder in ("valid", "invalid") for _, text, _ in corpus(folder)]
+    assert [text for text in texts if not agree(text)] == []
+    for _, text, expected in corpus("valid"):
+        tree, _ = STOCK.rules["file"].parse_partial(text)
+        assert [{"tag": each.tag, "data": each.data} for each in tree.chunks] == expected["chunks"]
+
+
+@given(near_records)
+def test_it_means_the_same_for_generated_records(text):
+    assert agree(text)
+
+
+@given(mutated(st.sampled_from([BLACK[5:], WHITE[5:], "M1A"]), [*"KDHa48 ", "Ka4", "h8"]))
+def test_the_table_of_pieces_changes_nothing(data):
+    assert outcome(type_of(SHAKKI, "PLR").parser, data) == outcome(STOCK.rules["plr_data"], data)
+
+
+def test_only_our_own_players_have_the_table():
+    def has_a_table(parser):
+        return any(isinstance(part, TabledRun) for part in parts_in(parser))
+
+    assert has_a_table(type_of(CHESS, "PLR").parser)
+    own = SHAKKI.with_syntax(square=grammar.square << string(","))
+    others = [grammar.plr_data, grammar.piece.many(), CHESS.syntax.plr_data]
+    assert not any(map(has_a_table, [type_of(own, "PLR").parser, *others]))
+
+
+def test_a_table_checks_its_precondition():
+    with pytest.raises(TypeError, match="may not be inside another"):
+        TabledRun(string("a") | string("ab"), lambda: ["a", "ab"]).parse("ab")
+
+
+def test_a_description_does_not_make_a_parser_backtrack():
+    square = grammar.square
+    assert (seq(square.optional(), square).desc("move") | square).parse("e4") == "e4"
+
+
+def test_each_parse_makes_its_own_value():
+    @dataclass
+    class Move:
+        origin: str
+        target: str
+
+    move = seq(grammar.square, grammar.square).combine(Move).desc("move")
+    first, second = move.many().parse("e2e4e2e4")
+    assert first is not second
+    assert move.parse("e2e4") is not move.parse("e2e4")
+
+
+EMPTY = regex("a*")
+
+
+@pytest.mark.parametrize(
+    "parser",
+    [
+        EMPTY.many(),
+        EMPTY.at_least(1),
+        EMPTY.times(1, max=float("inf")),
+        EMPTY.sep_by(parsy.regex(",?")),
+        EMPTY.until(string(";")),
+        grammar.piece.optional().many(),
+    ],
+)
+def test_repeating_a_parser_that_matches_nothing_raises(parser):
+    with pytest.raises(RuntimeError, match="would repeat for ever"):
+        combinators.run(parser, "aab")
+
+
+def test_a_repetition_that_ends_may_match_nothing():
+    assert EMPTY.times(3).parse("a") == ["a", "", ""]
+    assert EMPTY.sep_by(string(",")).parse(",a,") == ["", "a", ""]
+    assert EMPTY.until(combinators.eof, min=2).parse("") == ["", ""]
+
+
+def test_a_forward_declaration_must_be_given_first():
+    with pytest.raises(RuntimeError, match="before its become"):
+        combinators.forward_declaration().parse("")
+
+
+def test_a_label_is_plain_text_to_parsy():
+    result = grammar.square("x", 0)
+    assert (result.expected, diagnostic_in(result.expected)) == ({"square"}, None)
