@@ -50,14 +50,12 @@ def players_fit_together(file: ChessFile, spelling: Spelling | None = None) -> I
     if len(players) == 2 and players[0].value.color is players[1].value.color:
         yield _same_color(spelling, *players)
 
-    board: dict[Square, Piece] = {}
-    piece_count = 0
+    placements: list[tuple[Square, Piece]] = []
     for player in players:
-        board.update(player.value.placements)
-        piece_count += len(player.value.placements)
-    if len(board) < piece_count:
+        placements += player.value.placements
+    if len(dict(placements)) < len(placements):
         yield from _squares_taken(spelling, players)
-    if not (spelling.is_plain and SQUARES.issuperset(board)):
+    if not spelling.is_plain:
         for player in players:
             yield from _not_of_chess(spelling, player)
 

@@ -9,7 +9,6 @@ from typing import Any, Generic, Never, TypeAlias, TypeVar
 
 from . import long_values
 from .combinators import Parser, Result
-from .combinators.built import step
 from .combinators.failures import diagnostic_of
 from .combinators.running import parse_all
 from .combinators.writers import Refusal, Writer
@@ -73,6 +72,14 @@ class ChunkType(Generic[T]):
         data, as_read = _write_and_read_back(self, value)
         return new_chunk(self.tag, data, as_read)
 
+    def _parse(self, data: str, index: int) -> Result[T]:
+        result = inside_a_chunk(self.parser, data, index)
+        is_whole = result.status and result.index == len(data)
+        if is_whole and not is_of_its_class(result.value, self):
+            kind = _class_name(self)
+            raise TypeError(f"the parser of {self.tag} gave {result.value!r}, not a {kind}")
+        return result
+
 
 # A grammar has chunk types of many different classes, and only Any can say that.
 AnyChunkType: TypeAlias = ChunkType[Any]  # type: ignore[explicit-any]
@@ -117,17 +124,7 @@ def with_parser(chunk_type: ChunkType[T], parser: Parser[T]) -> ChunkType[T]:
 
 def reader_of(chunk_type: ChunkType[T]) -> Parser[T]:
     """Give the parser of a chunk type's data, with a check of the class of each value."""
-    attempt = step(chunk_type.parser)
-
-    def parse(data: str, index: int) -> Result[T]:
-        result = inside_a_chunk(attempt, data, index)
-        is_whole = result.status and result.index == len(data)
-        if is_whole and not is_of_its_class(result.value, chunk_type):
-            kind = _class_name(chunk_type)
-            raise TypeError(f"the parser of {chunk_type.tag} gave {result.value!r}, not a {kind}")
-        return result
-
-    return Parser(parse)
+    return Parser(chunk_type._parse)
 
 
 def is_of_its_class(value: object, chunk_type: ChunkType[T]) -> bool:
@@ -145,7 +142,7 @@ def _class_name(chunk_type: ChunkType[T]) -> str:
 
 
 def _read_data(chunk_type: ChunkType[T], data: str) -> T | Diagnostic:
-    result = parse_all(reader_of(chunk_type), data)
+    result = parse_all(chunk_type._parse, data)
     return result.value if result.status else diagnostic_of(result, data, "bad-chunk")
 
 

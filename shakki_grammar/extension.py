@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import TypeVar, Unpack
@@ -25,7 +25,18 @@ from .nesting import nestable
 from .pieces import SQUARES
 from .replacements import Replaceable, Replacement, names_in, replacement, rules_of, swapped
 from .spelling import Spelling, plain_spelling
-from .syntax import CONTINUED, ENGLISH, FINNISH, ChessFile, Chunk, Comment, Dialect, Player
+from .syntax import (
+    CONTINUED,
+    ENGLISH,
+    FINNISH,
+    ChessFile,
+    Chunk,
+    Comment,
+    Dialect,
+    Player,
+    file_maker,
+    make_file,
+)
 from .versions import Syntax, version_of
 
 T = TypeVar("T")
@@ -189,7 +200,8 @@ def chunk_parser(language: Grammar) -> Parser[Chunk[object]]:
 
 def record_parser(language: Grammar, chunk: Parser[Chunk[object]]) -> Parser[ChessFile]:
     """Build the parser of a grammar's records, with its messages and its long values."""
-    swaps = {**rules_of(language.dialect), grammar.chunk: chunk}
+    swaps: dict[Hashable, object] = {grammar.chunk: chunk, make_file: file_maker(language.dialect)}
+    swaps.update(rules_of(language.dialect).items())
     record = explained(swapped(grammar.record, swaps), language._spelling)
     if not any(each.long for each in language.chunk_types):
         return record

@@ -122,6 +122,11 @@ def write_chunk(tag: str, data: str) -> str:
     return tag + size_text(len(data)) + data
 
 
+def width_of(data: str) -> int:
+    """Count the characters of the chunk that has this data."""
+    return _HEAD_WIDTH + len(data)
+
+
 def size_text(size: int) -> str:
     """Write a size as a chunk has it, such as 07."""
     return str(size).zfill(SIZE_WIDTH)

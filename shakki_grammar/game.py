@@ -315,10 +315,10 @@ def grammar_of(game: Game) -> Grammar:
     return game._grammar or plain_grammar(game.tree.dialect)
 
 
-def is_plain_game(game: Game) -> bool:
-    """Tell whether a game is surely in the plain syntax of its dialect."""
-    is_plain = grammar_of(game) is plain_grammar(game.tree.dialect) and not game._lost
-    return is_plain and type(game.white) is Player and type(game.black) is Player
+def is_written_by(game: Game, plain: Grammar) -> bool:
+    """Tell whether a game is surely in the syntax of this plain grammar."""
+    has_plain_players = type(game.white) is Player and type(game.black) is Player
+    return grammar_of(game) is plain and has_plain_players and not game._lost
 
 
 def game_of(tree: ChessFile, warnings: tuple[Diagnostic, ...], grammar: Grammar) -> Game:
@@ -337,6 +337,8 @@ def build(
     require(date, (Date, datetime.date), "a Date or a datetime.date")
     tree = assemble(grammar.dialect, version, Date(date.day, date.month, date.year), chunks)
     diagnostics = faults_of(tree, grammar, checker.RULES)
+    if not diagnostics:
+        return game_of(tree, (), grammar)
     errors = errors_in(diagnostics)
     if errors:
         raise UnwritableError(errors[0].message)

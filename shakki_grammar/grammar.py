@@ -16,23 +16,23 @@ from collections.abc import Mapping
 
 from .combinators import (
     Parser,
+    any_char,
     char_from,
     digits,
     length_prefixed,
     located,
     regex,
+    rest,
     seq,
     string,
     switch,
 )
 from .pieces import Color, Kind
 from .syntax import (
-    FINNISH,
     UNKNOWN,
     Chunk,
     Comment,
     Date,
-    Header,
     Parts,
     make_chunk,
     make_file,
@@ -41,13 +41,12 @@ from .syntax import (
     make_square,
 )
 
-# The format uses single characters only in runs, which are quicker to read as one pattern.
-ANY = r"[\s\S]"
+# The format has these characters only in runs, which are quicker to read as one pattern.
 IN_TAG = r"[^\r\n]"
 SPACE = " \t\r\n"
 
 # any = %x00-D7FF / %xE000-10FFFF
-any_ = regex(ANY)
+any_ = any_char
 
 # in-tag = %x00-09 / %x0B-0C / %x0E-D7FF / %xE000-10FFFF
 in_tag = regex(IN_TAG)
@@ -59,13 +58,13 @@ space = char_from(SPACE)
 # The header and the date.
 
 # magic = %s"SHAKKI"
-magic = string("SHAKKI").result(FINNISH).desc("magic")
+magic = string("SHAKKI").desc("magic")
 
 # version = 2DIGIT
 version = digits(2).desc("version")
 
 # header = magic version
-header = seq(magic, version).combine(Header)
+header = magic >> version
 
 # day = "0" %x31-39 / %x31-32 DIGIT / "3" %x30-31
 day = digits(2, 1, 31).desc("day")
@@ -89,7 +88,7 @@ tag = regex(f"(?!END){IN_TAG * 3}").desc("tag")  # Rule 2: no chunk has the tag 
 size = digits(2).desc("size")
 
 # data = *99any
-data = regex(f"{ANY}*")  # Rule 1: `length_prefixed` shows it only `size` characters.
+data = rest  # Rule 1: `length_prefixed` shows it only `size` characters.
 
 # end = %s"END00"
 end = string("END").desc("end") >> string("00").desc("end size")

@@ -42,11 +42,12 @@ def player_chunks(
     grammar: Grammar, white: str, black: str, pieces: Mapping[Square, Piece]
 ) -> list[Chunk[Player]]:
     """Share the pieces out between two new players, and make white's chunk and then black's."""
-    chunks = []
-    for color, name in (Color.WHITE, white), (Color.BLACK, black):
-        own = [(square, piece) for square, piece in pieces.items() if piece.color is color]
-        chunks.append(player_chunk(grammar, new_player(grammar, color, name, own)))
-    return chunks
+    own: dict[Color, list[tuple[Square, Piece]]] = {Color.WHITE: [], Color.BLACK: []}
+    for square, piece in pieces.items():
+        own[piece.color].append((square, piece))
+    first = new_player(grammar, Color.WHITE, white, own[Color.WHITE])
+    second = new_player(grammar, Color.BLACK, black, own[Color.BLACK])
+    return [player_chunk(grammar, first), player_chunk(grammar, second)]
 
 
 def edited(player: Player, name: str, placements: Iterable[tuple[Square, Piece]]) -> Player:

@@ -121,7 +121,7 @@ _as_a_pair = invertible(_pair, tuple)
 
 
 # st-data = side " " castling " " passant " " counter " " counter
-st_data = seq(side << _gap, castling << _gap, passant << _gap, counter << _gap, counter).combine(
+st_data = seq(side, _gap >> castling, _gap >> passant, _gap >> counter, _gap >> counter).combine(
     State
 )
 

@@ -6,7 +6,7 @@ rule's name, so that it is recognized too when someone builds on it.
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias, TypedDict, TypeVar
 
 from . import grammar
@@ -77,9 +77,8 @@ def replacement(name: str, parser: object) -> Replacement:
 
 def rules_of(dialect: Dialect) -> Swaps:
     """Give the rules in which a dialect has its own letters."""
-    magic = string(dialect.magic).result(dialect)
     return {
-        grammar.magic: magic.desc(_label_of(grammar.magic)),
+        grammar.magic: string(dialect.magic).desc(_label_of(grammar.magic)),
         grammar.version: digits(dialect.version_digits).desc(_label_of(grammar.version)),
         grammar.black: string(dialect.black).result(Color.BLACK),
         grammar.white: string(dialect.white).result(Color.WHITE),
@@ -91,9 +90,9 @@ def rules_of(dialect: Dialect) -> Swaps:
     }
 
 
-def swapped(parser: Parser[T], swaps: Swaps) -> Parser[T]:
-    """Put each of these parsers in the place of its rule, just as it is."""
-    return replaced(parser, lambda part: swaps.get(part) if isinstance(part, Parser) else None)
+def swapped(parser: Parser[T], swaps: Mapping[Hashable, object]) -> Parser[T]:
+    """Put each of these parsers and functions in the place of the one that it stands for."""
+    return replaced(parser, lambda part: swaps.get(part) if callable(part) else None)
 
 
 def with_replacements(

@@ -5,7 +5,7 @@ Two nodes are equal when they would be written the same, wherever in a file they
 
 import datetime
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from itertools import takewhile
@@ -203,17 +203,10 @@ def is_player(chunk: Chunk[object]) -> TypeGuard[Chunk[Player]]:
     return chunk.tag == "PLR" and isinstance(chunk.value, Player)
 
 
-class Header(NamedTuple):
-    """What the start of a record says."""
-
-    dialect: Dialect
-    version: int
-
-
 class Parts(NamedTuple):
     """What the grammar reads of a record."""
 
-    header: Header
+    version: int
     date: Date
     chunks: list[Chunk[object]]
 
@@ -249,13 +242,10 @@ def _player(color: Color, name: str, pieces: Iterable[tuple[Kind, Square]]) -> P
 
 def _color_name_and_pieces(player: Player) -> tuple[Color, str, list[tuple[Kind, Square]]]:
     color = player.color
-    pieces = []
-    for square, piece in player.placements:
-        if piece.color is not color:
-            raise UnwritableError(
-                f"the {color.value} player cannot have a {piece.color.value} piece"
-            )
-        pieces.append((piece.kind, square))
+    pieces = [(piece.kind, square) for square, piece in player.placements if piece.color is color]
+    if len(pieces) < len(player.placements):
+        other = Color.BLACK if color is Color.WHITE else Color.WHITE
+        raise UnwritableError(f"the {color.value} player cannot have a {other.value} piece")
     return color, player.name, pieces
 
 
@@ -272,10 +262,15 @@ make_chunk = invertible(_chunk, lambda chunk: frames.write_chunk(chunk.tag, chun
 """Build the chunk that lies from `start` to `end`. It keeps its data as it was written."""
 
 
-def _file(parts: Parts, text: str, start: int, end: int) -> ChessFile:
-    (dialect, version), date, chunks = parts
-    return ChessFile(dialect, version, date, tuple(chunks), Span(start, end), text)
+def file_maker(dialect: Dialect) -> Callable[[Parts, str, int, int], ChessFile]:
+    """Give the `make_file` of a dialect."""
+
+    def tree_of(parts: Parts, text: str, start: int, end: int) -> ChessFile:
+        version, date, chunks = parts
+        return ChessFile(dialect, version, date, tuple(chunks), Span(start, end), text)
+
+    return invertible(tree_of, lambda file: file.source[file.span.start : file.span.end])
 
 
-make_file = invertible(_file, lambda file: file.source[file.span.start : file.span.end])
+make_file = file_maker(FINNISH)
 """Build the tree of the record that lies from `start` to `end`."""

@@ -10,7 +10,7 @@ from .chunk_types import AnyChunkType, is_of_its_class, read_run, write_run
 from .combinators.writers import agree
 from .diagnostics import Diagnostic, UnwritableError, errors_in
 from .extension import Grammar, faults_of, plain_grammar, spelling_of, type_of
-from .game import Game, build, is_plain_game
+from .game import Game, build, is_written_by
 from .players import as_plain, new_player, player_chunk, report_extras
 from .syntax import Chunk, Player, Unknown, is_player
 
@@ -21,10 +21,10 @@ def translate(game: Game, target: Grammar, on_loss: Callable[[str], object] | No
     With `on_loss`, a player's fields that the grammar has no place for are left out instead.
     """
     is_plain_target = target is plain_grammar(target.dialect)
-    is_same_dialect = target.dialect == game.tree.dialect
-    if is_plain_target and is_same_dialect and is_plain_game(game):
+    if is_plain_target and is_written_by(game, target):
         return game
 
+    is_same_dialect = target.dialect == game.tree.dialect
     chunks = [
         _player(chunk, target, is_same_dialect, on_loss) if is_player(chunk) else chunk
         for chunk in game.tree.chunks

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from typing import TypeVar
 
 from .diagnostics import Span, UnwritableError
-from .frames import END, MAX_DATA, write_chunk
+from .frames import END, MAX_DATA, width_of, write_chunk
 from .syntax import MAX_RECORD, ChessFile, Chunk, Comment, Date, Dialect
 
 T = TypeVar("T")
@@ -41,9 +41,9 @@ def new_chunk(tag: str, data: str, value: T) -> Chunk[T]:
     The data is not parsed again. `ChunkType.chunk` does that for a user's own `write`.
     """
     require_fit(tag, data)
-    if SURROGATE.search(data):
+    if not data.isascii() and SURROGATE.search(data):
         raise UnwritableError(f"{data!r} has a lone surrogate, which no file can hold")
-    return Chunk(tag, data, value, Span(0, len(write_chunk(tag, data))))
+    return Chunk(tag, data, value, Span(0, width_of(data)))
 
 
 def require_fit(tag: str, data: str) -> None:

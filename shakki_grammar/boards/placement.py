@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from ..combinators import Parser, Result, coded, eof, fault, regex, seq, string
+from ..combinators.built import NOTHING, step
 from ..combinators.failures import diagnostic_of
 from ..diagnostics import FormatError, Source
 from ..pieces import CHESS_KINDS, FILES, PIECES, RANKS, Color, Piece, Square
@@ -31,7 +32,7 @@ _SPELL_OUT = str.maketrans(_GAPS)
 
 _SYMBOLS = f"[{''.join(_PIECE_OF)}1-8]*+"
 _bad_symbol = regex(_SYMBOLS) >> fault(CODE, "{found} is neither a piece nor a gap", _HELP)
-_symbols = coded(regex(_SYMBOLS + r"(?![^/\s;])"), CODE, "", unless=_bad_symbol)
+_symbols = step(coded(regex(_SYMBOLS + r"(?![^/\s;])"), CODE, "", unless=_bad_symbol))
 
 
 @Parser
@@ -42,7 +43,7 @@ def _rank(text: str, index: int) -> Result[str]:
         return symbols
     squares = symbols.value.translate(_SPELL_OUT)
     if len(squares) == 8:
-        return Result.success(symbols.index, squares)
+        return Result(True, symbols.index, squares, -1, NOTHING)
     message = f"this rank has {len(squares)} squares, not 8"
     return fault(CODE, message, _HELP, width=len(symbols.value))(text, index)
 
@@ -52,9 +53,8 @@ def _pieces(*ranks: str) -> dict[Square, Piece]:
     return {square: _PIECE_OF[symbol] for square, symbol in squares if symbol != _EMPTY}
 
 
-_slash = coded(string("/"), CODE, "this placement has fewer than 8 ranks", _HELP)
 _no_ninth_rank = coded(regex("(?!/)"), CODE, "this placement has more than 8 ranks", _HELP)
-_next = _slash >> _rank
+_next = coded(string("/") >> _rank, CODE, "this placement has fewer than 8 ranks", _HELP)
 _ranks = seq(_rank, _next, _next, _next, _next, _next, _next, _next)
 placement = _ranks.combine(_pieces) << _no_ninth_rank
 

@@ -9,7 +9,7 @@ from typing import Never, TypeVar, overload
 
 from . import _parsy as parsy
 from ._parsy import Parser, Result
-from .built import NOTHING, Built, Leaf, Recipe, Step, failure, step
+from .built import NOTHING, Built, Leaf, Literal, Recipe, Step, failure, step
 
 T = TypeVar("T")
 E = TypeVar("E", bound=Enum)
@@ -28,17 +28,7 @@ def string(expected_string: str, transform: Callable[[str], str] = _unchanged) -
     recipe = Recipe("string", (expected_string,))
     if transform is not _unchanged:
         return Built(step(parsy.string(expected_string, transform)), recipe)
-    width = len(expected_string)
-
-    def build(expected: frozenset[str]) -> Step[str]:
-        def parse(text: str, index: int) -> Result[str]:
-            if text[index : index + width] == expected_string:
-                return Result(True, index + width, expected_string, -1, NOTHING)
-            return failure(index, expected)
-
-        return parse
-
-    return Leaf(build, expected_string, recipe)
+    return Literal(expected_string, value=expected_string, label=expected_string, recipe=recipe)
 
 
 @overload

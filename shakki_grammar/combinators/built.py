@@ -232,6 +232,43 @@ class Leaf(Built[T_co]):
         return Leaf(self._build, label, Recipe("desc", (self, label)))
 
 
+class Literal(Built[T_co]):
+    """A parser of one fixed text. Where its value is not wanted, it need not give a result."""
+
+    def __init__(self, literal: str, value: T_co, label: str, recipe: Recipe) -> None:
+        width = len(literal)
+        expected = frozenset([label])
+
+        def parse(text: str, index: int) -> Result[T_co]:
+            if text[index : index + width] == literal:
+                return Result(True, index + width, value, -1, NOTHING)
+            return failure(index, expected)
+
+        super().__init__(parse, recipe)
+        self._literal = literal
+        self._value = value
+        self._label = label
+
+    def desc(self, description: str) -> Parser[T_co]:
+        label = Label.of(description)
+        return Literal(self._literal, self._value, label, Recipe("desc", (self, label)))
+
+    def result(self, value: U) -> Parser[U]:
+        return Literal(self._literal, value, self._label, Recipe("result", (self, value)))
+
+    def then(self, other: Parser[U]) -> Parser[U]:
+        literal, width = self._literal, len(self._literal)
+        attempt = step(self)
+        read_other = step(other)
+
+        def parse(text: str, index: int) -> Result[U]:
+            if text[index : index + width] == literal:
+                return read_other(text, index + width)
+            return failed(attempt(text, index))
+
+        return Built(parse, Recipe("then", (self, other)))
+
+
 class Seq(Built[list[object]], Generic[*Fields]):
     """Parsers in a row, as `seq` gives them. It knows the type of each, for `combine`."""
 
@@ -286,7 +323,7 @@ def _in_a_row(steps: Sequence[Step[object]], build: Callable[[*tuple[object, ...
             if not result.status:
                 return failed(result.aggregate(furthest))
             if result.expected:
-                furthest = result.aggregate(furthest)
+                furthest = result.aggregate(furthest) if furthest else result
             values.append(result.value)
             index = result.index
         if furthest:

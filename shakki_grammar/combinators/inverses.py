@@ -6,8 +6,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import ParamSpec, TypeAlias, TypeVar
 
-from ..mistakes import require
-
 P = ParamSpec("P")
 R = TypeVar("R")
 
@@ -79,16 +77,18 @@ def name_of(function: object) -> str:
 
 
 def _fields_of(value: object, kind: type, names: Sequence[str]) -> tuple[object, ...]:
-    require(value, kind, f"a {kind.__name__}")
+    if not isinstance(value, kind):
+        raise TypeError(f"it is not a {kind.__name__}")
     return tuple([getattr(value, name) for name in names])
 
 
 def _digits_of(value: object) -> str:
-    require(value, int, "a whole number")
+    if not isinstance(value, int):
+        raise TypeError("it is not a whole number")
     return str(value)
 
 
 def _items_of(value: object) -> list[object]:
     if not isinstance(value, tuple):
-        raise TypeError(f"expected a tuple, not {type(value).__name__}")
+        raise TypeError("it is not a tuple")
     return list(value)

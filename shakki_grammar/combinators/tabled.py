@@ -37,13 +37,13 @@ class TabledRun(Built[list[T]]):
 
     @cached_property
     def text_of(self) -> dict[object, str]:
-        """The text of each value. Every parse shares the values, and this hashes them all."""
+        """The text of each value. Every parse shares the values, so they must be immutable."""
         return {value: text for text, value in self._value_of.items()}
 
     @cached_property
     def _split(self) -> Callable[[str, int], list[str]]:
         """Give a function that cuts a text after each character that ends an item."""
-        texts = self.text_of.values()
+        texts = self._value_of.keys()
         endings = {text[-1] for text in texts}
         # Otherwise one text could be the start of another, and we might cut in the wrong place.
         if any(endings & set(text[:-1]) for text in texts):
@@ -52,9 +52,8 @@ class TabledRun(Built[list[T]]):
         return re.compile(f"[^{ending}]*+[{ending}]|[^{ending}]++").findall
 
     def _parse(self, text: str, index: int) -> Result[list[T]]:
-        value_of = self._value_of
         try:
-            values = [value_of[item] for item in self._split(text, index)]
+            values = list(map(self._value_of.__getitem__, self._split(text, index)))
         except KeyError:
             # The run stops before the end of the text, and the item itself says where and why.
             return self._one_by_one(text, index)

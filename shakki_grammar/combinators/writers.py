@@ -28,7 +28,7 @@ _under_way: ContextVar[tuple[tuple[object, int], ...]] = ContextVar("under way",
 
 
 class Refusal(Exception):
-    """A step cannot write `value`. It tells what it `expected`, or else has a `reason`."""
+    """A step cannot write `value`. It says in words what it `expected`, or else has a `reason`."""
 
     def __init__(self, value: object, expected: Collection[str] = (), reason: str = "") -> None:
         self.value = value
@@ -36,7 +36,7 @@ class Refusal(Exception):
         self.reason = reason
 
     def __str__(self) -> str:
-        return self.reason or f"expected {in_words(self.expected)}, not {self.value!r}"
+        return self.reason or f"expected {' or '.join(self.expected)}, not {self.value!r}"
 
 
 def agree(read: object, written: object) -> bool:
@@ -50,12 +50,11 @@ def as_it_is(parser: Parser[object]) -> Writer:
     attempt = step(parser)
 
     def write(value: object) -> str:
-        if not isinstance(value, str):
-            raise Refusal(value, reason=f"expected text, not {value!r}")
-        result = attempt(value, 0)
-        if result.status and result.index == len(value):
-            return value
-        raise Refusal(value, result.expected or attempt("", 0).expected or ["shorter text"])
+        text = any_text(value)
+        result = attempt(text, 0)
+        if result.status and result.index == len(text):
+            return text
+        raise Refusal(value, [in_words(result.expected or attempt("", 0).expected) or "other text"])
 
     return write
 
@@ -63,7 +62,7 @@ def as_it_is(parser: Parser[object]) -> Writer:
 def any_text(value: object) -> str:
     """Write text as it is."""
     if not isinstance(value, str):
-        raise Refusal(value, reason=f"expected text, not {value!r}")
+        raise Refusal(value, ["text"])
     return value
 
 
@@ -73,10 +72,10 @@ def number(parser: Parser[object], width: int) -> Writer:
 
     def write(value: object) -> str:
         if isinstance(value, int) and 0 <= value < 10**width:
-            text = f"{value:0{width}}"
+            text = str(int(value)).zfill(width)
             if attempt(text, 0).status:
                 return text
-        raise Refusal(value, attempt("", 0).expected)
+        raise Refusal(value, [in_words(attempt("", 0).expected)])
 
     return write
 
@@ -84,13 +83,13 @@ def number(parser: Parser[object], width: int) -> Writer:
 def one_of(table: Mapping[str, object]) -> Writer:
     """Write the first text that stands for the value."""
     pairs = list(table.items())
+    choices = [repr(meaning) for meaning in table.values()]
 
     def write(value: object) -> str:
         for text, meaning in pairs:
             if meaning is value or meaning == value:
                 return text
-        choices = " or ".join(repr(meaning) for _, meaning in pairs)
-        raise Refusal(value, reason=f"expected {choices}, not {value!r}")
+        raise Refusal(value, choices)
 
     return write
 
@@ -126,7 +125,7 @@ def in_a_row(inners: Sequence[Writer]) -> Writer:
 
     def write(values: object) -> str:
         if not isinstance(values, list | tuple) or len(values) != len(inners):
-            raise Refusal(values, reason=f"expected {len(inners)} values, not {values!r}")
+            raise Refusal(values, [f"{len(inners)} values"])
         text = ""
         for inner, value in zip(inners, values):  # noqa: B905  # The lengths were just compared.
             text += inner(value)
@@ -140,7 +139,7 @@ def by_name(inners: Mapping[str, Writer]) -> Writer:
 
     def write(values: object) -> str:
         if not isinstance(values, Mapping) or values.keys() != inners.keys():
-            raise Refusal(values, reason=f"expected a dict of {list(inners)}, not {values!r}")
+            raise Refusal(values, [f"a dict of {list(inners)}"])
         return "".join([inner(values[key]) for key, inner in inners.items()])
 
     return write
@@ -151,10 +150,10 @@ def repeated(inner: Writer, low: float, high: float, separator: str = "") -> Wri
 
     def write(values: object) -> str:
         if not isinstance(values, list | tuple):
-            raise Refusal(values, reason=f"expected a list, not {values!r}")
+            raise Refusal(values, ["a list"])
         if not low <= len(values) <= high:
             limit = f"at least {low}" if len(values) < low else f"at most {high}"
-            raise Refusal(values, reason=f"expected {limit} of these, not {values!r}")
+            raise Refusal(values, [f"a list of {limit}"])
         return separator.join([inner(value) for value in values])
 
     return write
@@ -166,7 +165,7 @@ def from_a_table(text_of: Mapping[object, str], one_by_one: Writer) -> Writer:
     def write(values: object) -> str:
         try:
             if isinstance(values, list):
-                return "".join([text_of[value] for value in values])
+                return "".join(map(text_of.__getitem__, values))
         except (KeyError, TypeError):
             pass
         return one_by_one(values)

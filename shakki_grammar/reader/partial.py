@@ -58,7 +58,7 @@ def outline(text: str, start: int, grammar: Grammar) -> Outline:
 def _fields(text: str, start: int, grammar: Grammar) -> list[Field]:
     dialect, rules = grammar.dialect, grammar.syntax
     layout: list[tuple[str, Parser[object], int]] = [
-        ("header", rules.magic.result(dialect.magic), len(dialect.magic)),
+        ("header", rules.magic, len(dialect.magic)),
         ("version", rules.version, dialect.version_digits),
         ("date", rules.date, DATE_WIDTH),
     ]

@@ -1,14 +1,21 @@
 """Takes the text of one record through the grammar and the checker, and repair if need be."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from ..combinators.failures import diagnostic_of
 from ..diagnostics import Diagnostic, Source, errors_in
 from ..extension import Grammar, faults_of
 from ..game import game_of
 from ..messages import TRUNCATED
 from ..syntax import ChessFile
-from . import headers, partial, repair
+from . import headers, partial
 from .flood import capped, parse_record
 from .reading import Reading
+
+if TYPE_CHECKING:
+    from .repair import Repair
 
 
 def read_record(source: Source, grammar: Grammar) -> Reading:
@@ -31,7 +38,7 @@ def read_record(source: Source, grammar: Grammar) -> Reading:
         return Reading(source, source.locate(undecodable), grammar=grammar)
     refusal = diagnostic_of(result, text, TRUNCATED.code)
     faults = partial.all_faults(text, start, grammar, refusal)
-    return _corrupt(source, grammar, faults, repair.search(text, start, grammar))
+    return _corrupt(source, grammar, faults, _search(text, start, grammar))
 
 
 def read_tree(tree: ChessFile, source: Source, grammar: Grammar) -> Reading:
@@ -47,7 +54,7 @@ def read_tree(tree: ChessFile, source: Source, grammar: Grammar) -> Reading:
 
     # Sizes can lead to END00 by chance, and a name length can be stale on its own.
     record = tree.source[: tree.span.end]
-    found = repair.search(record, tree.span.start, grammar)
+    found = _search(record, tree.span.start, grammar)
     is_last = not any(fault.code == "trailing-data" for fault in faults)
     return _corrupt(source, grammar, faults, found if found and found.edits and is_last else None)
 
@@ -59,8 +66,15 @@ def judged(tree: ChessFile, source: Source, grammar: Grammar, faults: list[Diagn
     return Reading(source, diagnostics, game, grammar)
 
 
+def _search(text: str, start: int, grammar: Grammar) -> Repair | None:
+    # The import is here because it is slow, and no sound record needs it.
+    from .repair import search
+
+    return search(text, start, grammar)
+
+
 def _corrupt(
-    source: Source, grammar: Grammar, faults: list[Diagnostic], found: repair.Repair | None
+    source: Source, grammar: Grammar, faults: list[Diagnostic], found: Repair | None
 ) -> Reading:
     if found and found.faults:
         # Repair has found the causes, and the other errors are only their echoes.
