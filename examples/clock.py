@@ -14,7 +14,7 @@ class Clock:
 
 
 clock = seq(digits(4), digits(4)).combine(Clock)
-CLOCK = ChunkType("CLK", Clock, clock, write=lambda value: f"{value.white:04}{value.black:04}")
+CLOCK = ChunkType("CLK", Clock, clock)
 
 
 def at_most_one_clock(file: ChessFile) -> Iterator[Diagnostic]:

@@ -11,5 +11,5 @@ class Event:
     name: str
 
 
-EVENT = ChunkType("EVT", Event, parser=rest.map(Event), write=lambda event: event.name)
+EVENT = ChunkType("EVT", Event, rest.map(Event))
 grammar = SHAKKI.with_chunk(EVENT)

@@ -29,15 +29,11 @@ move = seq(square, square).combine(Move)
 moves = move.sep_by(string(","), min=1).map(tuple).map(Moves)
 
 
-def write(line: Moves) -> str:
-    return ",".join(move.origin + move.target for move in line.moves)
-
-
 def describe(line: Moves) -> str:
     return f"{len(line.moves)} moves, from {line.moves[0].origin} to {line.moves[-1].target}"
 
 
-MOVES = ChunkType("MOV", Moves, moves, write, describe=describe, long=True)
+MOVES = ChunkType("MOV", Moves, moves, describe=describe, long=True)
 
 
 def every_move_has_a_piece(file: ChessFile) -> Iterator[Diagnostic]:

@@ -10,7 +10,7 @@ from clock import CLOCK, Clock, grammar
 
 import shakki_grammar as shakki
 from shakki_grammar import SHAKKI, ChunkType, UnwritableError, convert, dumps, loads
-from shakki_grammar.combinators import digits, rest
+from shakki_grammar.combinators import digits, rest, run, write
 
 from .support import BLACK, ENGLISH, ROOT, SHORT, WHITE, places, record
 
@@ -114,7 +114,22 @@ class Plain:
         (
             lambda: loads(SHORT).add(CLOCK, Clock(10_000, 0)),
             UnwritableError,
-            "its own parser refuses",
+            "^CLK cannot hold what its own parser refuses: expected 4 digits, not 10000$",
+        ),
+        (
+            lambda: loads(SHORT).add(ChunkType("NUM", int, digits(1), str), 10),
+            UnwritableError,
+            "NUM wrote '10', which its own parser refuses",
+        ),
+        (
+            lambda: ChunkType("CLK", Clock, digits(1).many(), str).read("12"),
+            TypeError,
+            r"^the parser of CLK gave \[1, 2\], not a Clock$",
+        ),
+        (
+            lambda: loads(TIMED, grammar=SHAKKI.with_chunk(ChunkType("CLK", Clock, rest))),
+            TypeError,
+            "not a Clock",
         ),
         (
             lambda: loads(SHORT).add(ChunkType("LOW", str, rest, str.lower), "A"),
@@ -128,6 +143,11 @@ def test_mistakes_are_named_when_they_are_made(mistake, error, words):
         mistake()
 
 
+def test_a_class_that_only_mypy_can_check_is_taken_on_trust():
+    numbers = ChunkType("NUM", list[int], digits(1).many())
+    assert loads(SHORT).add(numbers, [1, 2]).find(numbers) == [1, 2]
+
+
 def test_a_value_needs_no_equality():
     assert dumps(
         loads(SHORT).add(
@@ -136,7 +156,7 @@ def test_a_value_needs_no_equality():
     ).endswith("ABC00END00")
 
 
-def test_a_chunk_with_parser_writer_and_rule_takes_at_most_20_lines():
+def test_a_chunk_with_parser_and_rule_takes_at_most_20_lines():
     assert (
         len([line for line in (ROOT / "examples" / "clock.py").read_text().splitlines() if line])
         <= 20
@@ -196,8 +216,8 @@ def test_the_commands_know_our_own_chunks(cli):
     assert "White:   Aino-Maija\n" in cli("show", "-", stdin=text).out
     assert "To move: black\n" in cli("show", "-", stdin=text).out
     assert "unknown" not in cli("inspect", "-", stdin=text).out
-    run = cli("check", "-", stdin=text.replace("b K", "x K"))
-    assert (run.status, run.err[:18]) == (0, "warning[bad-chunk]")
+    checked = cli("check", "-", stdin=text.replace("b K", "x K"))
+    assert (checked.status, checked.err[:18]) == (0, "warning[bad-chunk]")
     assert shakki.diagnose(text.replace("b K", "x K")) == []
 
 
@@ -282,9 +302,9 @@ def test_dump_all_mirrors_iter_load_and_is_atomic(tmp_path):
 
 
 def test_the_pdn_example():
-    assert pdn.read_position("W:W31-50:B1-20.").board == shakki.DraughtsBoard()
-    position = pdn.read_position("B:BK5,1:W")
-    assert (position.turn.value, dict(position.board).keys()) == ("black", {"j10", "b10"})
-    for text, code in {"W:W51:B": "bad-square", "W:W9-3:B": "bad-range"}.items():
-        with pytest.raises(shakki.FormatError, match=code):
-            pdn.read_position(text)
+    text = "B:BK5,1,50:W"
+    position = run(pdn.position, text)
+    assert [each.square for each in position.first.draughts] == [5, 1, 50]
+    assert write(pdn.position, position) == text
+    with pytest.raises(shakki.FormatError, match=r"bad-square.: '51' is not a square"):
+        run(pdn.position, "W:W51:B")

@@ -36,7 +36,7 @@ class Refusal(Exception):
         self.reason = reason
 
     def __str__(self) -> str:
-        return self.reason or f"expected {' or '.join(self.expected)}, not {self.value!r}"
+        return self.reason or f"expected {' or '.join(dict.fromkeys(self.expected))}, not {self.value!r}"
 
 
 def agree(read: object, written: object) -> bool:

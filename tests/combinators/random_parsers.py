@@ -3,6 +3,7 @@
 import enum
 import runpy
 from dataclasses import dataclass
+from itertools import product
 from types import SimpleNamespace
 from typing import NamedTuple
 
@@ -143,3 +144,4 @@ def built(source, p):
 
 _PARTS = [*"aab1120,() AMVK", "ab", "e4", "Ka4", "1a", "M1A", "05072001", "CMT01a", "END00"]
 texts = st.lists(st.sampled_from(_PARTS), max_size=4).map("".join)
+SOME_TEXTS = ["", *_PARTS, *map("".join, product(["a", "1", "12", ",", "(a)", "Ka4"], repeat=3))]

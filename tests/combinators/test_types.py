@@ -13,7 +13,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import assert_type
 import shakki_grammar as shakki
-from shakki_grammar import SHAKKI, ChessFile, ChunkType, Diagnostic, convert
+from shakki_grammar import CHESS, SHAKKI, ChessFile, ChunkType, Diagnostic, Kind, Player, convert
+from shakki_grammar.grammar import piece, plr_data, square
 from shakki_grammar.combinators import *
 
 @dataclass(frozen=True)
@@ -56,6 +57,15 @@ assert_type(digits(1).times(1, float("inf")), Parser[list[int]])
 assert_type(digits(4).times(2).combine(Clock), Parser[Clock])
 assert_type(seq(white=digits(4), black=digits(4)).combine_dict(Clock), Parser[Clock])
 assert_type(run(digits(1), "1"), int)
+assert_type(piece.many(), Parser[list[tuple[Kind, str]]])
+assert_type(plr_data, Parser[Player])
+assert_type(CHESS.syntax.piece, Parser[tuple[Kind, str]])
+assert_type(SHAKKI.with_syntax(square=square << string(",")).syntax.square, Parser[str])
+assert_type(rest.map(invertible(str.upper, str.lower)), Parser[str])
+assert_type(write(digits(1), 1), str)
+depth: forward_declaration[int] = forward_declaration()
+depth.become(string("(") >> depth | success(0))
+assert_type(depth.many(), Parser[list[int]])
 assert_type(tokens(".", int), Parser[tuple[int, ...]])
 assert_type(located(rest, lambda value, text, start, end: end), Parser[int])
 """
@@ -78,6 +88,14 @@ PLANTED = [
     "ChunkType('CLK', Clock, parser=digits(4), write=lambda clock: f'{clock.white}')",
     "ChunkType('CLK', Clock, parser=CLOCK.parser, write=lambda clock: clock.white)",
     "SHAKKI.with_rule(lambda file: [file.version])",
+    "SHAKKI.with_syntax(name=digits(2))",
+    "SHAKKI.with_syntax(king=string('X'))",
+    "SHAKKI.with_syntax(size=digits(3))",
+    "CHESS.syntax.piece.parse('').upper()",
+    "CHESS.syntax.pieces",
+    "depth.become(rest)",
+    "seq(rest, rest).combine(invertible(Clock, lambda clock: (clock.white, clock.black)))",
+    "invertible(Clock, lambda clock: clock.red)",
     "game.board['a4'] = shakki.create_piece('king', 'white')",
     "game.white.name = 'Aino'",
     "Diagnostic('a', 'b', (1, 2))",

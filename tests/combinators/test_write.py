@@ -1,0 +1,215 @@
+"""A writer follows from a parser."""
+
+import pickle
+from dataclasses import dataclass
+
+import parsy
+import pytest
+from hypothesis import given, reject, settings
+
+from shakki_grammar import CHESS, ChunkType, Color, Kind, UnwritableError, grammar, parse
+from shakki_grammar import combinators as c
+from shakki_grammar.combinators import digits, invertible, regex, rest, seq, string, write
+from shakki_grammar.extension import type_of
+
+from ..strategies import games
+from ..support import ENGLISH, REMATCH
+from . import random_parsers as random
+from .random_parsers import OURS, Box, Pair, built
+
+
+@settings(max_examples=600)
+@given(random.sources(random.WRITABLE_LEAVES, random.WRITABLE_STEPS))
+def test_what_write_gives_parses_back_equal(source):
+    parser = built(source, OURS)
+    try:
+        results = [parser(text, 0) for text in random.SOME_TEXTS]
+    except RuntimeError:
+        reject()
+    for value in [result.value for result in results if result.status]:
+        try:
+            text = write(parser, value)
+        except UnwritableError as error:
+            # A value that the parser gave is refused only if its text is ambiguous.
+            assert str(error).startswith("write wrote"), value
+        except RuntimeError:
+            reject()
+        else:
+            assert parser.parse(text) == value
+
+
+@given(games())
+def test_each_rule_writes_a_game_as_it_was_read(game):
+    syntax = CHESS.syntax if game.tree.dialect == CHESS.dialect else grammar
+    for chunk in game.tree.chunks:
+        assert write(syntax.chunk, chunk) == game.tree.source[chunk.span.start : chunk.span.end]
+        if chunk.tag == "PLR":
+            assert write(syntax.plr_data, chunk.value) == chunk.data
+
+
+@dataclass(frozen=True)
+class Clock:
+    white: int
+    black: int = 0
+
+
+def boxes():
+    nested = parsy.forward_declaration()
+    nested.become(digits(1) | (string("(") >> nested << string(")")).map(Box))
+    return nested
+
+
+def lists():
+    nested = c.forward_declaration()
+    nested.become(digits(1) | string("(") >> nested.sep_by(string(",")) << string(")"))
+    return nested
+
+
+def redundant_brackets():
+    nested = c.forward_declaration()
+    nested.become(digits(1) | string("(") >> nested << string(")"))
+    return nested
+
+
+@pytest.mark.parametrize(
+    ("parser", "value", "text"),
+    [
+        (seq(digits(4), string(":") >> digits(4)).combine(Clock), Clock(300, 5), "0300:0005"),
+        (digits(1).map(Clock), Clock(3), "3"),
+        (seq(digits(1)).combine(Clock), Clock(3), "3"),
+        (seq(black=digits(1), white=digits(1)).combine_dict(Clock), Clock(1, 2), "21"),
+        (digits(1).times(2).combine(Pair), Pair(1, 2), "12"),
+        (regex("-?[0-9]+").map(int).sep_by(regex(r"\s+")).map(tuple), (1, -20), "1 -20"),
+        (c.length_prefixed(digits(2), rest), "a\nb", "03a\nb"),
+        (c.one_of({"y": True, "n": False}).many(), [False, True], "ny"),
+        (digits(1) | digits(2), 7, "7"),
+        (digits(2) | digits(1), 7, "07"),
+        (digits(1).optional(), None, ""),
+        (digits(1).optional(0), 0, "0"),
+        (rest.map(invertible(float, str)), 0.5, "0.5"),
+        (regex("[A-Za-z]+").map(invertible(str.swapcase, str)).optional(), None, ""),
+        (c.from_enum(Color), Color.BLACK, "black"),
+        (seq(regex("[a-z]+(?=;)") | string("-"), rest), ["a", ";"], "a;"),
+        (regex(r"\[") >> digits(1) << regex(r"\s*") << c.eof, 1, "[1"),
+        (c.char_from("+-") >> c.one_of({"a": 1, "b": 2}) >> rest, "", "+a"),
+        ((string("-").desc("a dash") * 2 >> rest.times(0)).result(1), 1, "--"),
+        (c.alt(regex("[;,]"), string(";")) >> rest, "x", ";x"),
+        (lists(), [1, [2, []]], "(1,(2,()))"),
+        (boxes(), Box(Box(3)), "((3))"),
+        (grammar.piece.many(), [(Kind.KING, "a4"), (Kind.PAWN, "b3")], "Ka4b3"),
+        (CHESS.syntax.piece, (Kind.ROOK, "a1"), "Ra1"),
+        (CHESS.syntax.header, 12, "CHESS012"),
+        (grammar.file, parse(f" {REMATCH}\n"), REMATCH),
+        (CHESS.syntax.file, parse(ENGLISH, grammar=CHESS), ENGLISH),
+    ],
+)
+def test_the_text_of_a_value(parser, value, text):
+    assert write(parser, value) == text
+
+
+@pytest.mark.parametrize(
+    ("parser", "value", "message"),
+    [
+        (digits(2), 100, "expected 2 digits, not 100"),
+        (digits(2, 1, 12), 13, "expected a number from 01 to 12, not 13"),
+        (digits(2), "12", "expected 2 digits, not '12'"),
+        (regex("[a-z]+"), "aB", "expected '[a-z]+', not 'aB'"),
+        (regex("a*"), "b", "expected other text, not 'b'"),
+        (rest, 5, "expected text, not 5"),
+        (digits(1).optional(), "x", "expected a digit or None, not 'x'"),
+        (seq(digits(1), rest), [1], "expected 2 values, not [1]"),
+        (seq(a=rest), {"b": ""}, "expected a dict of ['a'], not {'b': ''}"),
+        (digits(1).many(), 5, "expected a list, not 5"),
+        (digits(1).at_least(1), [], "expected a list of at least 1, not []"),
+        (digits(1).at_most(1), [1, 2], "expected a list of at most 1, not [1, 2]"),
+        (digits(1).map(Box) | rest, Box(10), "expected a digit, not 10"),
+        (rest.map(int), "1", "'1' cannot be taken apart: it is not a whole number"),
+        (rest.times(1).map(tuple), [""], "[''] cannot be taken apart: it is not a tuple"),
+        (c.alt(rest.map(Box)), 1, "1 cannot be taken apart: it is not a Box"),
+        (c.alt(), 1, "expected no value, not 1"),
+        (c.fault("bad-test", "something else"), 1, "expected something else, not 1"),
+        (grammar.square, "i9", "expected square, not 'i9'"),
+        (redundant_brackets(), "x", "expected a digit, not 'x'"),
+        (
+            c.length_prefixed(digits(1, 0, 1), rest),
+            "ab",
+            "'ab' has a length that cannot be written: expected a number from 0 to 1, not 2",
+        ),
+        (
+            seq(rest, string("!")),
+            ["a", "!"],
+            "write wrote 'a!', which its own parser refuses: expected '!', but found nothing",
+        ),
+        (
+            digits(1).map(Clock),
+            Clock(1, 2),
+            "write wrote Clock(white=1, black=2) as '1', "
+            "which reads back as Clock(white=1, black=0)",
+        ),
+    ],
+)
+def test_a_value_that_has_no_text_is_refused(parser, value, message):
+    with pytest.raises(UnwritableError) as refusal:
+        write(parser, value)
+    assert str(refusal.value) == message
+
+
+def test_the_table_of_pieces_takes_only_a_list():
+    (*_, pieces) = type_of(CHESS, "PLR").parser.recipe.parts[0].recipe.parts[0].recipe.parts
+    with pytest.raises(UnwritableError, match="expected a list"):
+        write(pieces, 5)
+
+
+def endless():
+    nested = c.forward_declaration()
+    nested.become(string("(") >> nested)
+    return nested
+
+
+@pytest.mark.parametrize(
+    ("parser", "words"),
+    [
+        (rest.map(float), "map(float); give its inverse, as in invertible(float, inverse)"),
+        (seq(rest).combine(lambda text: text), "combine(<lambda>)"),
+        (seq(a=rest).combine_dict(dict), "combine_dict(dict)"),
+        (seq(_a=rest).combine_dict(Box), "a name that starts with _; join that part with >>"),
+        (parsy.regex("a"), "one of parsy's own; take it from shakki_grammar.combinators"),
+        (rest << parsy.string("a"), "one of parsy's own"),
+        (rest.bind(string), "the step 'bind'"),
+        (digits(1) + digits(1), "the step '+'"),
+        (seq(rest, string("a") >> rest).concat(), "the step 'concat'"),
+        (regex("(a)b", group=1), "the step 'regex group'"),
+        (c.located(rest, max), "located(max)"),
+        (regex("[;,]") >> rest, "regex('[;,]'), whose text is thrown away; put the text to write"),
+        (digits(1) >> rest, "the step 'digits', whose text is thrown away"),
+        ((digits(1) | rest) >> rest, "the step 'alt', whose text is thrown away"),
+        (endless() >> rest, "thrown away"),
+    ],
+)
+def test_a_step_that_cannot_be_undone_is_named_when_the_chunk_type_is_made(parser, words):
+    with pytest.raises(TypeError) as mistake:
+        ChunkType("ABC", object, parser)
+    message = str(mistake.value)
+    assert message.startswith("ABC cannot be written: there is no way to undo ")
+    assert words in message
+    assert message.endswith(", or pass write=")
+    assert ChunkType("ABC", object, parser, write=str).write(1) == "1"
+
+
+def test_wrong_arguments():
+    with pytest.raises(TypeError, match="a parser and then a value"):
+        write("a", rest)
+    with pytest.raises(TypeError, match="a function and then its inverse"):
+        invertible(float, "str")
+
+
+def test_a_bug_in_an_inverse_stays_the_cause():
+    with pytest.raises(UnwritableError) as refusal:
+        write(rest.map(invertible(Box, lambda box: box.contents)), Box(""))
+    assert type(refusal.value.__cause__) is AttributeError
+
+
+def test_a_parse_error_with_our_labels_can_be_pickled():
+    with pytest.raises(parsy.ParseError) as refusal:
+        grammar.square.parse("x")
+    assert pickle.loads(pickle.dumps(refusal.value)).expected == {"square"}

@@ -1,0 +1,413 @@
+"""An extension survives all that we do to a game, or we refuse and say why."""
+
+import copy
+import json
+import os
+import pickle
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import clock
+import long_names
+import parsy
+import pytest
+import rating
+from rating import RATED, RatedPlayer
+
+import shakki_grammar as shakki
+from shakki_grammar import (
+    CHESS,
+    SHAKKI,
+    ChunkType,
+    Color,
+    Game,
+    Player,
+    UnwritableError,
+    conform,
+    convert,
+    dumps,
+    grammar,
+    loads,
+    readable,
+)
+from shakki_grammar.combinators import digits, invertible, regex, rest, seq, string
+
+from .support import BLACK, ENGLISH, SHORT, WHITE, chunk, places, record
+
+QUEEN = shakki.create_piece("queen", "black")
+LONG_NAME = "Häkkinen-Söderström, Päivi"
+
+
+@dataclass
+class Example:
+    """A worked example, and how its records are spelled."""
+
+    module: object
+    player: str
+    others: str = ""
+
+    @property
+    def grammar(self):
+        return self.module.grammar
+
+    @property
+    def option(self):
+        return f"--grammar={self.module.__name__}:grammar"
+
+    def text(self, name="Marko", pieces="Ka4b3", more=""):
+        white = self.player.format(color="V", size=5, name="Lauri", pieces="Kd3", rating=1500)
+        black = self.player.format(color="M", size=len(name), name=name, pieces=pieces, rating=1850)
+        return record(chunk("PLR", black), chunk("PLR", white), self.others, more)
+
+    def game(self):
+        return loads(self.text(), grammar=self.grammar)
+
+
+CLOCK = Example(clock, "{color}{size}{name}{pieces}", "CLK0803000280")
+LONG = Example(long_names, "{color}{size:02}{name}{pieces}")
+RATING = Example(rating, "{color}{size}{name}{pieces}/{rating}")
+each_example = pytest.mark.parametrize(
+    "example", [CLOCK, LONG, RATING], ids=["clock", "long names", "rating"]
+)
+
+
+@each_example
+def test_every_edit_keeps_it(example):
+    game = example.game()
+    assert dumps(game) == dumps(game, grammar=example.grammar) == example.text()
+    assert dumps(game.move("a4", "a5")) == example.text(pieces="Ka5b3")
+    assert dumps(game.move("a4", "b3", replace=True)) == example.text(pieces="Kb3")
+    assert dumps(game.put("h8", QUEEN)) == example.text(pieces="Ka4b3Dh8")
+    assert dumps(game.remove("a4").rename("black", "Eero")) == example.text("Eero", "b3")
+    edited = game.add_comment("hi").with_date(game.date).without("XYZ").remove("b3")
+    assert dumps(edited) == example.text(pieces="Ka4", more="CMT02hi")
+    for same in copy.copy(game), copy.deepcopy(game), replace(game, warnings=()):
+        assert dumps(same.remove("b3")) == example.text(pieces="Ka4")
+
+
+@each_example
+def test_a_new_game_and_a_plain_one_are_written_in_it(example):
+    made = Game.new("Aino", "Eero", grammar=example.grammar).move("e2", "e4")
+    for text in dumps(made), dumps(loads(SHORT), grammar=example.grammar):
+        assert dumps(loads(text, grammar=example.grammar)) == text
+
+
+@each_example
+def test_a_pickle_keeps_it_and_its_grammar_can_be_given_back(example):
+    game = pickle.loads(pickle.dumps(pickle.loads(pickle.dumps(example.game()))))
+    assert dumps(game) == dumps(game, grammar=example.grammar) == example.text()
+    assert game.black == example.game().black
+    again = shakki.check(game.tree, grammar=example.grammar)
+    assert dumps(again.remove("b3")) == example.text(pieces="Ka4")
+    if example is CLOCK:
+        assert dumps(game.remove("b3")) == example.text(pieces="Ka4")
+        return
+    for still_lost in game, game.add_comment("hi"), copy.deepcopy(game):
+        with pytest.raises(UnwritableError, match=r"a pickle does not keep one.*check\(game.tree"):
+            still_lost.remove("b3")
+
+
+def test_a_pickle_knows_that_its_grammar_is_lost_even_if_its_text_does_not_show_it():
+    commas = SHAKKI.with_syntax(square=grammar.square << string(","))
+    game = pickle.loads(pickle.dumps(Game.new("A", "B", {}, grammar=commas)))
+    with pytest.raises(UnwritableError, match="pickle"):
+        game.put("a1", QUEEN)
+    with pytest.raises(UnwritableError, match="its SQR was written in"):
+        game.add(ChunkType("SQR", str, grammar.square), "a1")
+    assert dumps(game.add(clock.CLOCK, clock.Clock(1, 2))).endswith("CLK0800010002END00")
+
+
+def test_a_game_that_never_had_its_grammar_refuses_an_edit_too():
+    game = RATING.game()
+    as_an_older_pickle_has_it = Game(game.tree, game.white, game.black, game.board, ())
+    half_rated = loads(SHORT).replace(RATED, game.white)
+    for each in as_an_older_pickle_has_it, half_rated:
+        with pytest.raises(UnwritableError, match="does not have the grammar"):
+            each.remove("d3")
+        with pytest.raises(UnwritableError, match="plain SHAKKI cannot hold a player's rating"):
+            dumps(each, grammar=SHAKKI)
+
+
+@each_example
+def test_json_keeps_it(example):
+    text = convert.to_json(pickle.loads(pickle.dumps(example.game())))
+    assert json.loads(text)["chunks"][0]["name"] == "Marko"
+    game = convert.from_json(text, grammar=example.grammar)
+    assert dumps(game.remove("b3")) == example.text(pieces="Ka4")
+    plain = convert.from_json(convert.to_json(loads(SHORT)), grammar=example.grammar)
+    assert dumps(plain) == dumps(loads(SHORT), grammar=example.grammar)
+
+
+def test_json_is_not_read_as_something_else():
+    text = convert.to_json(RATING.game())
+    with pytest.raises(shakki.FormatError, match="read this with the grammar that wrote it"):
+        convert.from_json(text)
+    with pytest.raises(shakki.FormatError, match="the same color, name and pieces"):
+        convert.from_json(text.replace('"Marko"', '"Eero"'), grammar=rating.grammar)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell and sed")
+@each_example
+def test_edit_keeps_it(example, cli, monkeypatch):
+    name = LONG_NAME if example is LONG else "Eero"
+    monkeypatch.setenv("VISUAL", f"sed -i -e 's/Marko/{name}/' -e s/b3/b5/")
+    Path("file").write_text(example.text(), "utf-8")
+    assert cli("edit", "file", example.option).status == 0
+    assert Path("file").read_text("utf-8") == example.text(name, "Ka4b5")
+
+
+@each_example
+def test_fix_mends_a_size(example):
+    text = example.text(more="CMT02hi")
+    for stale in text.replace("b3", "b3c4"), text.replace("hi", "hello"):
+        meant = example.text(pieces="Ka4b3c4", more="CMT02hi")
+        meant = meant if "c4" in stale else text.replace("02hi", "05hello")
+        assert shakki.fix(stale, grammar=example.grammar).text == meant
+
+
+@pytest.mark.parametrize("example", [LONG, RATING], ids=["long names", "rating"])
+@pytest.mark.parametrize("name", ["Eero", "Ee", "Marko Polo"])
+def test_fix_declines_a_rename_that_it_cannot_follow(example, name):
+    # With its old length, Eero would take in the king's letter, and the king would be a pawn.
+    with pytest.raises(shakki.CorruptedChessFileError):
+        shakki.fix(example.text().replace("Marko", name), grammar=example.grammar)
+
+
+@pytest.mark.parametrize(
+    "own",
+    [
+        SHAKKI.with_syntax(name=parsy.regex("5.....")),
+        SHAKKI.with_syntax(plr_data=parsy.Parser(grammar.plr_data)),
+    ],
+)
+def test_fix_declines_where_it_cannot_ask_about_the_name(own):
+    with pytest.raises(shakki.CorruptedChessFileError):
+        shakki.fix(SHORT.replace("c3", ""), grammar=own)
+
+
+def test_the_readable_format_keeps_a_long_name():
+    game = LONG.game().rename("black", LONG_NAME)
+    text = readable.dumps(game)
+    assert dumps(readable.loads(text, grammar=long_names.grammar)) == LONG.text(LONG_NAME)
+    assert convert.full_names(readable.loads(text)) == ("Lauri", LONG_NAME)
+
+
+def test_what_cannot_hold_a_rating_says_so(cli):
+    for write in readable.dumps, lambda game: dumps(game, grammar=CHESS):
+        with pytest.raises(UnwritableError, match="cannot hold a player's rating"):
+            write(RATING.game())
+    for target in "readable", "chess", "fen", "epd", "pgn":
+        run = cli("convert", "-", "--to", target, RATING.option, stdin=RATING.text())
+        assert (run.status, run.err.count("cannot hold a player's rating")) == (0, 1), target
+    run = cli("convert", "-", "--to", "shakki", RATING.option, stdin=RATING.text())
+    assert (run.out, run.err) == (f"{RATING.text()}\n", "")
+
+
+def test_a_default_is_no_loss():
+    game = loads(dumps(loads(SHORT), grammar=rating.grammar), grammar=rating.grammar)
+    assert (game.white.rating, dumps(game, grammar=CHESS)) == (0, ENGLISH)
+
+
+@each_example
+def test_the_commands_write_in_the_grammar(example, cli):
+    texts = [
+        cli("new", "--white", "A", "--black", "B", example.option).out,
+        cli("convert", "-", "--to", "shakki", example.option, stdin=ENGLISH).out,
+        cli("convert", "-", "--to", "shakki", example.option, stdin="8/8/8/8/8/8/8/K7 w").out,
+        cli("generate", "--count=40", "--seed=1", example.option).out,
+    ]
+    for text in texts:
+        assert text.startswith("SHAKKI")
+        assert shakki.diagnose(text, grammar=example.grammar) == []
+
+
+@pytest.mark.parametrize("own", [CHESS, long_names.grammar, rating.grammar])
+@pytest.mark.parametrize("code", ["bad-color", "same-color", "bad-piece", "square-taken"])
+def test_generate_makes_a_fault_in_the_grammar(own, code):
+    (text,) = conform.generate(1, 1, fault=code, grammar=own)
+    assert [each.code for each in shakki.diagnose(text, grammar=own)] == [code]
+
+
+def test_generate_says_when_the_grammar_refuses_all_that_it_can_make(cli, monkeypatch):
+    monkeypatch.setattr(conform.generating, "_MOST_TRIES", 5)
+    run = cli("generate", "--fault=bad-name", LONG.option)
+    assert (run.status, "no record with only the fault bad-name" in run.err) == (2, True)
+    with pytest.raises(ValueError, match=r"no record that is sound.*defaults"):
+        next(conform.generate(1, grammar=WITH_AGES))
+
+
+def test_a_rating_is_changed_by_replacing_its_player():
+    game = RATING.game()
+    changed = game.replace(RATED, replace(game.white, rating=1501)).remove("b3")
+    assert dumps(changed) == RATING.text(pieces="Ka4").replace("/1500", "/1501")
+
+
+def test_a_rating_goes_into_another_grammar_that_has_one():
+    english = CHESS.with_chunk(RATED, replace=True)
+    assert "B5MarkoKa4b3/1850" in dumps(RATING.game(), grammar=english)
+    for both in (
+        long_names.grammar.with_chunk(RATED, replace=True),
+        rating.grammar.with_syntax(name=long_names.long_name),
+    ):
+        assert "M05MarkoKa4b3/1850" in dumps(RATING.game(), grammar=both)
+
+
+def test_a_replaced_plr_data_may_give_a_subclass():
+    own = SHAKKI.with_syntax(plr_data=rating.rated_player)
+    assert dumps(loads(RATING.text(), grammar=own).remove("b3")) == RATING.text(pieces="Ka4")
+
+
+def test_a_given_write_is_used_for_every_edit():
+    def write(player):
+        return SHAKKI.chunk_types[1].write(player) + f"/{player.rating}"
+
+    parser = parsy.seq(grammar.plr_data, parsy.regex("/([0-9]+)", group=1).map(int))
+    players = ChunkType("PLR", RatedPlayer, parser.combine(rating.with_rating), write)
+    own = SHAKKI.with_chunk(players, replace=True)
+    assert dumps(loads(RATING.text(), grammar=own).remove("b3")) == RATING.text(pieces="Ka4")
+    assert dumps(Game.new("A", "B", {}, grammar=own)).endswith("PLR05V1A/0PLR05M1B/0END00")
+
+
+@dataclass(frozen=True)
+class Aged(Player):
+    age: int
+
+
+def with_a_number(kind, field):
+    def make(player, number):
+        return kind(player.color, player.name, player.placements, number)
+
+    both = invertible(make, lambda player: (player, getattr(player, field)))
+    parser = seq(grammar.plr_data, string("/") >> digits(4)).combine(both)
+    return SHAKKI.with_chunk(ChunkType("PLR", kind, parser), replace=True)
+
+
+WITH_AGES = with_a_number(Aged, "age")
+
+
+def test_a_field_with_no_default_is_not_made_up():
+    with pytest.raises(UnwritableError, match="give its other fields defaults"):
+        Game.new("A", "B", grammar=WITH_AGES)
+    with pytest.raises(UnwritableError, match="give its other fields defaults"):
+        dumps(loads(SHORT), grammar=WITH_AGES)
+    with pytest.raises(shakki.CorruptedChessFileError, match="give its other fields defaults"):
+        readable.loads(readable.dumps(loads(SHORT)), grammar=WITH_AGES)
+
+
+@pytest.mark.parametrize("defaults", [(), (0,)])
+def test_a_subclass_that_cannot_be_copied_is_not_edited(defaults):
+    class ByHand(Player):
+        def __init__(self, color, name, placements, rating):
+            super().__init__(color, name, placements)
+            object.__setattr__(self, "rating", rating)
+
+    ByHand.__init__.__defaults__ = defaults
+    game = loads(RATING.text(), grammar=with_a_number(ByHand, "rating"))
+    with pytest.raises(UnwritableError, match="make it a dataclass"):
+        game.remove("b3")
+
+
+def test_dumps_does_not_write_what_the_grammar_would_refuse():
+    two_clocks = CLOCK.game().add(clock.CLOCK, clock.Clock(1, 2))
+    for game, words in (
+        (two_clocks, "only one clock"),
+        (loads(SHORT.replace("END", "CLK01xEND")), "4 d"),
+    ):
+        with pytest.raises(UnwritableError, match=f"would refuse this record: .*{words}"):
+            dumps(game, grammar=clock.grammar)
+    with pytest.raises(UnwritableError, match="a name is text of 1 to 9 characters"):
+        dumps(LONG.game().rename("black", LONG_NAME), grammar=SHAKKI)
+    with pytest.raises(UnwritableError, match="a number from 01 to 40, not 41"):
+        LONG.game().rename("black", "x" * 41)
+
+
+@pytest.mark.parametrize(
+    ("own", "piece", "code"),
+    [
+        (SHAKKI.with_syntax(square=regex("[a-j][0-9]+")), "Kj10", "bad-square"),
+        (SHAKKI.with_syntax(king=string("X").result(shakki.Kind.DRAUGHT)), "Xa1", "bad-piece"),
+    ],
+)
+def test_what_a_parser_accepts_and_no_board_holds_is_a_diagnostic(own, piece, code):
+    (found,) = shakki.diagnose(record(chunk("PLR", f"M1Ab3{piece}"), "PLR03V1B"), grammar=own)
+    assert (found.code, found.location.marked) == (code, piece)
+
+
+def test_a_parser_of_its_own_has_all_of_its_data_marked():
+    def player(text):
+        color = Color.WHITE if text[0] == "w" else Color.BLACK
+        return Player(color, "A", ((text[1:], shakki.create_piece("king", color)),))
+
+    own = SHAKKI.with_chunk(ChunkType("PLR", Player, rest.map(player), str), replace=True)
+    found = shakki.diagnose(record("PLR04wj10", "PLR03wa1"), grammar=own)
+    assert [(each.code, each.location.marked) for each in found] == [
+        ("bad-square", "wj10"),
+        ("same-color", "PLR03"),
+    ]
+
+
+def test_a_hand_built_tree_must_have_the_rating_of_its_data():
+    tree = RATING.game().tree
+    black, white = tree.chunks
+    wrong = replace(black, value=replace(black.value, rating=1))
+    with pytest.raises(shakki.CorruptedChessFileError, match="unwritable"):
+        shakki.check(replace(tree, chunks=(wrong, white)), grammar=rating.grammar)
+
+
+# A chunk that holds chunks.
+
+
+@dataclass(frozen=True)
+class Box:
+    chunks: tuple
+
+
+TEXT = ChunkType("TXT", str, rest, long=True)
+KNOWS_TEXT = SHAKKI.with_chunk(TEXT)
+
+
+def with_boxes(inner, **options):
+    box = ChunkType("BOX", Box, inner.many().map(tuple).map(Box), **options)
+    return box, KNOWS_TEXT.with_chunk(box)
+
+
+@pytest.mark.parametrize("inner", [SHAKKI.chunk, grammar.chunk, parsy.Parser(SHAKKI.chunk)])
+def test_a_fault_inside_a_chunk_in_a_chunk_is_reported_at_its_place(inner):
+    _, own = with_boxes(inner, write=str)
+    text = record(BLACK, WHITE, chunk("BOX", "CMT02hiPLR06M1AHa4"))
+    assert places(shakki.diagnose(text, grammar=own)) == [("bad-piece", text.index("Ha4"))]
+
+
+def test_outside_a_chunk_the_fault_stays_in_the_chunk():
+    assert SHAKKI.chunk.parse("PLR06M1AHa4").value.code == "bad-piece"
+
+
+@pytest.mark.parametrize("after", ["", "CMT00"])
+@pytest.mark.parametrize("length", [0, 98, 99, 250])
+def test_a_long_value_is_read_inside_a_chunk(length, after):
+    box, own = with_boxes(KNOWS_TEXT.chunk, long=True)
+    inner = loads(SHORT).add(TEXT, "x" * length).add(TEXT, "y").tree.chunks[2:]
+    left_open = KNOWS_TEXT.chunk.many().parse(f"TXT99{'z' * 99}{after}")
+    text = dumps(loads(SHORT).add(box, Box((*inner, *left_open))))
+    values = [each.value for each in loads(text, grammar=own).find(Box).chunks]
+    assert [value for value in values if isinstance(value, str)] == ["x" * length, "y", "z" * 99]
+
+
+def test_a_chunk_may_hold_chunks_of_its_own_type():
+    inner = shakki.combinators.forward_declaration()
+    box, own = with_boxes(inner)
+    inner.become(own.chunk)
+    game = loads(SHORT).add(box, Box((box.chunk(Box((TEXT.chunk("hi"),))),)))
+    assert dumps(game).endswith("BOX12BOX07TXT02hiEND00")
+    (middle,) = loads(dumps(game), grammar=own).find(Box).chunks
+    assert middle.value.chunks[0].value == "hi"
+
+
+@pytest.mark.parametrize("long", [False, True])
+def test_fix_does_not_lift_a_chunk_out(long):
+    _, own = with_boxes(SHAKKI.chunk, long=long)
+    for stale in "BOX07CMT05hello", "BOX10CMT04hello", "BOX12CMT05hello":
+        with pytest.raises(shakki.CorruptedChessFileError):
+            shakki.fix(record(BLACK, stale, WHITE), grammar=own)
+    sound = record(BLACK, "BOX10CMT05hello", WHITE)
+    assert shakki.fix(sound.replace("PLR17", "PLR15"), grammar=own).text == sound
