@@ -36,7 +36,10 @@ class Refusal(Exception):
         self.reason = reason
 
     def __str__(self) -> str:
-        return self.reason or f"expected {' or '.join(dict.fromkeys(self.expected))}, not {self.value!r}"
+        return (
+            self.reason
+            or f"expected {' or '.join(dict.fromkeys(self.expected))}, not {self.value!r}"
+        )
 
 
 def agree(read: object, written: object) -> bool:

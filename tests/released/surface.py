@@ -12,7 +12,7 @@ import re
 
 from ..support import ROOT
 
-MODULES = ["", ".combinators", ".convert", ".course", ".campo", ".conform", ".readable"]
+MODULES = ["", ".grammar", ".combinators", ".convert", ".course", ".campo", ".conform", ".readable"]
 PROGRAMS = ["shakki", "campo"]
 PAGES_WITH_CODES = ["grammar.md", "docs/formats.md", "docs/campo.md"]
 PROTOCOLS = {"__contains__", "__getitem__", "__iter__", "__len__", "__setitem__", "_repr_svg_"}
