@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import dataclasses
 import datetime
 from collections.abc import Iterable, Iterator, Mapping
-from copy import deepcopy
 from dataclasses import dataclass, field
 from types import UnionType
 from typing import TypeVar
@@ -13,24 +11,20 @@ from typing import TypeVar
 from . import checker, long_values
 from .boards import ChessBoard, svg
 from .boards.placement import read_placement
-from .chunk_types import ChunkType, read_run, require_tag, write_run
-from .combinators.writers import agree
+from .chunk_types import AnyChunkType, ChunkType, read_run, require_tag, write_run
 from .diagnostics import CorruptedChessFileError, Diagnostic, Source, UnwritableError, errors_in
 from .extension import (
     CMT,
     SHAKKI,
     Grammar,
     faults_of,
-    own_syntax,
-    own_version,
-    plain_grammar,
     require_grammar,
     type_of,
 )
 from .mistakes import require
+from .origin import Origin, plain_origin
 from .pieces import Color, Piece, Square, choose
 from .players import edited, player_chunk, player_chunks
-from .replacements import names_in
 from .syntax import CONTINUED, ChessFile, Chunk, Comment, Date, Player, holds, is_player
 from .writer import assemble, comment_chunk, new_chunk
 
@@ -38,12 +32,6 @@ T = TypeVar("T")
 
 VERSION = 12
 """The version of new records. It is the one in the course's own specification."""
-
-
-_GRAMMAR_IS_LOST = (
-    "this game does not have the grammar that its {} was written in (a pickle does not keep one); "
-    "give it back with shakki_grammar.check(game.tree, grammar=...)"
-)
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -63,10 +51,7 @@ class Game:
     black: Player = field(compare=False)
     board: ChessBoard = field(compare=False)
     warnings: tuple[Diagnostic, ...] = field(compare=False)
-    # Edits are written by the grammar. A parser cannot be pickled, so a pickle keeps only the names
-    # of what the grammar wrote in its own way, and an edit that needs one of those is refused.
-    _lost: frozenset[str] = field(default=frozenset(), compare=False)
-    _grammar: Grammar | None = field(default=None, compare=False)
+    _origin: Origin | None = field(default=None, compare=False)
 
     @staticmethod
     def new(
@@ -91,7 +76,7 @@ class Game:
         for piece in placement.values():
             _require_piece(piece)
         chunks = player_chunks(grammar, white, black, placement)
-        return build(grammar, version, date or datetime.date.today(), chunks)
+        return build(Origin(grammar), version, date or datetime.date.today(), chunks)
 
     @property
     def version(self) -> int:
@@ -123,7 +108,7 @@ class Game:
         if not isinstance(kind, ChunkType):
             require(kind, (type, UnionType, tuple), "a ChunkType, or the class of its values")
             return tuple(chunk.value for chunk in self.tree.chunks_of(kind))
-        own = self._own_version(kind)
+        own = origin_of(self).version_of(kind)
         values = []
         for place in self._runs(kind):
             value = read_run(own, self.tree.chunks[place])
@@ -166,17 +151,12 @@ class Game:
 
     def with_date(self, date: Date | datetime.date) -> Game:
         """Change the date."""
-        return self._rebuilt(date, self.tree.chunks)
+        return build(origin_of(self), self.version, date, self.tree.chunks)
 
     def add_comment(self, text: str) -> Game:
         """Add a comment after the other chunks."""
-        comments = type_of(self._grammar_for("CMT"), "CMT")
-        chunk: Chunk[object] = comment_chunk(text)
-        if comments.type is Comment and comments is not CMT:
-            chunk = comments.chunk(Comment(text))
-        elif isinstance(fault := comments.read(text), Diagnostic):
-            raise UnwritableError(f"this grammar's CMT refuses {text!r}: {fault.message}")
-        return self._with_chunks([*self.tree.chunks, chunk])
+        comments = type_of(origin_of(self).grammar_for("CMT"), "CMT")
+        return self._with_chunks([*self.tree.chunks, _comment_by(comments, text)])
 
     def add(self, chunk_type: ChunkType[T], value: T) -> Game:
         """Add `value` after the other chunks."""
@@ -185,7 +165,7 @@ class Game:
         if chunk_type.long and long_values.goes_on(chunks[-1], chunk_type.tag):
             # Someone has left the last value open, and the new one must not continue it.
             chunks.append(new_chunk(chunk_type.tag, "", CONTINUED))
-        return self._with_chunks(chunks + write_run(self._own_version(chunk_type), value))
+        return self._with_chunks(chunks + write_run(origin_of(self).version_of(chunk_type), value))
 
     def replace(self, chunk_type: ChunkType[T], value: T) -> Game:
         """Put `value` in the place of the first value of this type, or add it if there is none.
@@ -193,19 +173,15 @@ class Game:
         A player takes the place of the player of the same color.
         """
         require(chunk_type, ChunkType, "a ChunkType, and then its value")
+        own = origin_of(self).version_of(chunk_type)
         if chunk_type.tag == "PLR" and isinstance(value, Player):
-            (chunk,) = write_run(self._own_version(chunk_type), value)
-            game = self._with_player_chunk(value.color, chunk)
-            return (
-                game
-                if game._can_read(chunk)
-                else dataclasses.replace(game, _lost=self._lost | {"PLR"})
-            )
+            (chunk,) = write_run(own, value)
+            return self._with_player_chunk(value.color, chunk, origin_of(self).with_chunk(chunk))
         first = next(self._runs(chunk_type), None)
         if first is None:
             return self.add(chunk_type, value)
         chunks = list(self.tree.chunks)
-        chunks[first] = write_run(self._own_version(chunk_type), value)
+        chunks[first] = write_run(own, value)
         return self._with_chunks(chunks)
 
     def without(self, chunk_type: ChunkType[T] | type[T] | str) -> Game:
@@ -233,33 +209,6 @@ class Game:
         players = f"{self.white.name!r} against {self.black.name!r}"
         return f"<Game {players}, {self.date}, {self.board.fen()}>"
 
-    def __reduce__(self) -> tuple[type[Game], tuple[object, ...]]:
-        lost = self._lost | own_syntax(grammar_of(self))
-        return Game, (self.tree, self.white, self.black, self.board, self.warnings, lost)
-
-    def __copy__(self) -> Game:
-        # Without these two methods, a copy would be made as a pickle is, and lose the grammar.
-        return self
-
-    def __deepcopy__(self, memo: dict[int, object]) -> Game:
-        game = game_of(deepcopy(self.tree, memo), self.warnings, grammar_of(self))
-        return dataclasses.replace(game, _lost=self._lost)
-
-    def _grammar_for(self, tag: str) -> Grammar:
-        """Give the grammar that writes this game's chunks of a tag."""
-        if tag in self._lost:
-            raise UnwritableError(_GRAMMAR_IS_LOST.format(tag))
-        return grammar_of(self)
-
-    def _own_version(self, chunk_type: ChunkType[T]) -> ChunkType[T]:
-        if self._lost and not self._lost.isdisjoint(names_in(chunk_type.parser)):
-            raise UnwritableError(_GRAMMAR_IS_LOST.format(chunk_type.tag))
-        return own_version(grammar_of(self), chunk_type)
-
-    def _can_read(self, chunk: Chunk[object]) -> bool:
-        """Tell whether a chunk is in the syntax of this game's grammar."""
-        return agree(type_of(grammar_of(self), chunk.tag).read(chunk.data), chunk.value)
-
     def _chunk_of(self, color: Color) -> Chunk[Player]:
         players = filter(is_player, self.tree.chunks)
         return next(chunk for chunk in players if chunk.value.color is color)
@@ -281,73 +230,75 @@ class Game:
     def _with_player(
         self, color: Color, name: str, placements: Iterable[tuple[Square, Piece]]
     ) -> Game:
-        grammar = self._grammar_for("PLR")
-        if not self._can_read(self._chunk_of(color)):
-            # An earlier release's pickle does not say that its grammar is lost.
-            raise UnwritableError(_GRAMMAR_IS_LOST.format("PLR"))
+        origin = origin_of(self)
+        # A game that was pickled by an earlier release does not know that its grammar is lost.
+        grammar = origin.with_chunk(self._chunk_of(color)).grammar_for("PLR")
         player = edited(self._player(color), name, placements)
-        return self._with_player_chunk(color, player_chunk(grammar, player))
+        return self._with_player_chunk(color, player_chunk(grammar, player), origin)
 
-    def _with_player_chunk(self, color: Color, new: Chunk[object]) -> Game:
+    def _with_player_chunk(self, color: Color, new: Chunk[object], origin: Origin) -> Game:
         old = self._chunk_of(color)
-        return self._with_chunks(new if chunk is old else chunk for chunk in self.tree.chunks)
+        chunks = [new if chunk is old else chunk for chunk in self.tree.chunks]
+        return build(origin, self.version, self.date, chunks)
 
     def _with_chunks(self, chunks: Iterable[Chunk[object]]) -> Game:
-        return self._rebuilt(self.date, chunks)
-
-    def _rebuilt(self, date: Date | datetime.date, chunks: Iterable[Chunk[object]]) -> Game:
-        game = build(grammar_of(self), self.version, date, chunks)
-        return dataclasses.replace(game, _lost=self._lost)
+        return build(origin_of(self), self.version, self.date, chunks)
 
 
-def _from_an_older_pickle(
+def _unpickle(
     game: Game, state: tuple[ChessFile, Player, Player, ChessBoard, tuple[Diagnostic, ...]]
 ) -> None:
+    """Set the fields through __init__, since the pickle of an earlier release has no origin."""
     Game.__init__(game, *state)
 
 
 # Up to Python 3.11.3, a dataclass with slots overwrites a __setstate__ that is in its body.
-Game.__setstate__ = _from_an_older_pickle  # type: ignore[attr-defined]
+Game.__setstate__ = _unpickle  # type: ignore[attr-defined]
 
 
-def grammar_of(game: Game) -> Grammar:
-    """Give the grammar that a game was made with, or else the plain one of its dialect."""
-    return game._grammar or plain_grammar(game.tree.dialect)
+def origin_of(game: Game) -> Origin:
+    """Tell which grammar a game is written in. If nobody has said, it is the plain one."""
+    return game._origin or plain_origin(game.tree.dialect)
 
 
-def is_written_by(game: Game, plain: Grammar) -> bool:
-    """Tell whether a game is surely in the syntax of this plain grammar."""
-    has_plain_players = type(game.white) is Player and type(game.black) is Player
-    return grammar_of(game) is plain and has_plain_players and not game._lost
-
-
-def game_of(tree: ChessFile, warnings: tuple[Diagnostic, ...], grammar: Grammar) -> Game:
+def game_of(tree: ChessFile, warnings: tuple[Diagnostic, ...], origin: Origin) -> Game:
     """Make the game of a tree in which the checker has found no error."""
     first, second = [chunk.value for chunk in filter(is_player, tree.chunks)]
     board = ChessBoard(first.placements + second.placements)
     if first.color is Color.WHITE:
-        return Game(tree, first, second, board, warnings, _grammar=grammar)
-    return Game(tree, second, first, board, warnings, _grammar=grammar)
+        return Game(tree, first, second, board, warnings, origin)
+    return Game(tree, second, first, board, warnings, origin)
 
 
 def build(
-    grammar: Grammar, version: int, date: Date | datetime.date, chunks: Iterable[Chunk[object]]
+    origin: Origin, version: int, date: Date | datetime.date, chunks: Iterable[Chunk[object]]
 ) -> Game:
     """Make a game of these parts, or raise `UnwritableError` if its record would not load."""
     require(date, (Date, datetime.date), "a Date or a datetime.date")
-    tree = assemble(grammar.dialect, version, Date(date.day, date.month, date.year), chunks)
-    diagnostics = faults_of(tree, grammar, checker.RULES)
+    tree = assemble(origin.grammar.dialect, version, Date(date.day, date.month, date.year), chunks)
+    diagnostics = faults_of(tree, origin.grammar, checker.RULES)
     if not diagnostics:
-        return game_of(tree, (), grammar)
+        return game_of(tree, (), origin)
     errors = errors_in(diagnostics)
     if errors:
         raise UnwritableError(errors[0].message)
-    return game_of(tree, Source(tree.source).locate(diagnostics), grammar)
+    return game_of(tree, Source(tree.source).locate(diagnostics), origin)
 
 
 def require_game(value: object) -> None:
     """Raise `TypeError` unless `value` is a `Game`."""
     require(value, Game, "one Game (dump_all writes many, and check makes one of a tree)")
+
+
+def _comment_by(comments: AnyChunkType, text: str) -> Chunk[object]:
+    """Make a comment in a grammar's own CMT. If that has another class, the text is its data."""
+    if comments.type is Comment and comments is not CMT:
+        return comments.chunk(Comment(text))
+    chunk = comment_chunk(text)
+    value = comments.read(text)
+    if isinstance(value, Diagnostic):
+        raise UnwritableError(f"this grammar's CMT refuses {text!r}: {value.message}")
+    return chunk
 
 
 def _require_piece(piece: Piece) -> None:

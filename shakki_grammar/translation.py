@@ -10,7 +10,8 @@ from .chunk_types import AnyChunkType, is_of_its_class, read_run, write_run
 from .combinators.writers import agree
 from .diagnostics import Diagnostic, UnwritableError, errors_in
 from .extension import Grammar, faults_of, plain_grammar, spelling_of, type_of
-from .game import Game, build, is_written_by
+from .game import Game, build, origin_of
+from .origin import Origin
 from .players import as_plain, new_player, player_chunk, report_extras
 from .syntax import Chunk, Player, Unknown, is_player
 
@@ -21,7 +22,7 @@ def translate(game: Game, target: Grammar, on_loss: Callable[[str], object] | No
     With `on_loss`, a player's fields that the grammar has no place for are left out instead.
     """
     is_plain_target = target is plain_grammar(target.dialect)
-    if is_plain_target and is_written_by(game, target):
+    if is_plain_target and _is_surely_in(game, target):
         return game
 
     is_same_dialect = target.dialect == game.tree.dialect
@@ -36,10 +37,17 @@ def translate(game: Game, target: Grammar, on_loss: Callable[[str], object] | No
                 [*long_values.runs(chunks, chunk_type.tag, long=chunk_type.long)]
             ):
                 chunks[place] = _run(chunks[place], chunk_type)
-    translated = build(target, game.version, game.date, chunks)
+    translated = build(Origin(target), game.version, game.date, chunks)
     if not is_plain_target:
         _require_that_it_loads(translated, target)
     return translated
+
+
+def _is_surely_in(game: Game, plain: Grammar) -> bool:
+    # A game that was pickled by an earlier release does not know that its grammar is lost.
+    has_plain_players = type(game.white) is Player and type(game.black) is Player
+    grammar, lost = origin_of(game)
+    return grammar is plain and has_plain_players and not lost
 
 
 def _player(

@@ -143,6 +143,11 @@ def test_mistakes_are_named_when_they_are_made(mistake, error, words):
         mistake()
 
 
+def test_a_grammar_that_is_made_by_hand_writes_players_as_usual():
+    bare = shakki.Grammar(shakki.CHESS.dialect)
+    assert dumps(loads(SHORT), grammar=bare) == ENGLISH
+
+
 def test_a_class_that_only_mypy_can_check_is_taken_on_trust():
     numbers = ChunkType("NUM", list[int], digits(1).many())
     assert loads(SHORT).add(numbers, [1, 2]).find(numbers) == [1, 2]
@@ -308,3 +313,8 @@ def test_the_pdn_example():
     assert write(pdn.position, position) == text
     with pytest.raises(shakki.FormatError, match=r"bad-square.: '51' is not a square"):
         run(pdn.position, "W:W51:B")
+
+
+def test_inspect_shows_pgn_tags_as_pgn_has_them(cli):
+    text = record(BLACK, WHITE, '+PT13w[Site "\\"a"]')
+    assert 'PGN tags: [Site "\\"a"]' in cli("inspect", "-", stdin=text).out.replace("\\\\", "\\")

@@ -19,8 +19,8 @@ eof: Parser[None] = Built(step(parsy.eof), Recipe("eof"))
 index: Parser[int] = Built(step(parsy.index), Recipe("index"))
 
 
-def _unchanged(text: str) -> str:
-    return text
+# This is the `transform` that changes nothing.
+_unchanged: Callable[[str], str] = str
 
 
 def string(expected_string: str, transform: Callable[[str], str] = _unchanged) -> Parser[str]:

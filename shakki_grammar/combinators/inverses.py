@@ -71,8 +71,6 @@ def inverse_of_combine_dict(function: object, names: Sequence[str]) -> Inverse |
 
 def name_of(function: object) -> str:
     """Name a function for a message."""
-    if isinstance(function, _Invertible):
-        function = function.func
     return str(getattr(function, "__name__", function))
 
 

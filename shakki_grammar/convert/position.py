@@ -15,6 +15,7 @@ from ..chunk_types import ChunkType
 from ..diagnostics import quoted
 from ..extension import SHAKKI
 from ..game import VERSION, Game, build, require_game
+from ..origin import Origin
 from ..pieces import FILES, PIECES, Color, Kind, Piece, Square
 from ..players import extras_of, player_chunks
 from ..plus_chunks import (
@@ -78,7 +79,7 @@ def make_game(
         is_tied_to_the_pieces |= kept.is_about_the_position
     if is_tied_to_the_pieces:
         chunks.append(_own_chunk(GIVEN_FOR, GivenFor(write_placement(pieces))))
-    return build(SHAKKI, VERSION, details.date, chunks)
+    return build(Origin(SHAKKI), VERSION, details.date, chunks)
 
 
 def _own_chunk(chunk_type: ChunkType[T], value: T) -> Chunk[T]:

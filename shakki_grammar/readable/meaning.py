@@ -14,6 +14,7 @@ from ..combinators.failures import diagnostic_of
 from ..diagnostics import Diagnostic, Source, Span, UnwritableError, errors_in, quoted
 from ..extension import Grammar, faults_of, spelling_of
 from ..game import VERSION, Game, game_of
+from ..origin import Origin
 from ..pieces import PIECES, Color, Piece, Square
 from ..players import edited, new_player, player_chunk
 from ..plus_chunks import EPOCH, FULL_NAME, GIVEN_DATE, GivenDate, full_name_chunks, side
@@ -49,7 +50,9 @@ def read_game(
         tree = _checked_tree(contents, first_line.version, grammar, on_loss, original)
 
     diagnostics = source.locate(capped([*contents.faults, *source.decoding_warnings()]))
-    game = game_of(tree, diagnostics, grammar) if tree and not errors_in(diagnostics) else None
+    game = (
+        game_of(tree, diagnostics, Origin(grammar)) if tree and not errors_in(diagnostics) else None
+    )
     return Reading(source, diagnostics, game, grammar)
 
 

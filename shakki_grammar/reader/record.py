@@ -9,6 +9,7 @@ from ..diagnostics import Diagnostic, Source, errors_in
 from ..extension import Grammar, faults_of
 from ..game import game_of
 from ..messages import TRUNCATED
+from ..origin import Origin
 from ..syntax import ChessFile
 from . import headers, partial
 from .flood import capped, parse_record
@@ -45,7 +46,7 @@ def read_tree(tree: ChessFile, source: Source, grammar: Grammar) -> Reading:
     """Apply the rules to the tree that was just parsed from `source`."""
     faults = faults_of(tree, grammar)
     if not faults and not source.guessed:
-        return Reading(source, (), game_of(tree, (), grammar), grammar)
+        return Reading(source, (), game_of(tree, (), Origin(grammar)), grammar)
     undecodable = source.undecodable(tree.span.end)
     if undecodable:
         return Reading(source, source.locate(undecodable), grammar=grammar)
@@ -62,7 +63,7 @@ def read_tree(tree: ChessFile, source: Source, grammar: Grammar) -> Reading:
 def judged(tree: ChessFile, source: Source, grammar: Grammar, faults: list[Diagnostic]) -> Reading:
     """Give the reading of a tree that has these faults. It has a game if none is an error."""
     diagnostics = source.locate(capped(faults))
-    game = None if errors_in(faults) else game_of(tree, diagnostics, grammar)
+    game = None if errors_in(faults) else game_of(tree, diagnostics, Origin(grammar))
     return Reading(source, diagnostics, game, grammar)
 
 
