@@ -17,7 +17,7 @@ from .diagnostics import Diagnostic, UnwritableError
 from .frames import END_TAG, TAG_WIDTH, write_chunk
 from .messages import unwritable
 from .mistakes import require
-from .nesting import inside_a_chunk
+from .nesting import inside_a_chunk, require_true_chunks
 from .syntax import Chunk, span_in_run
 from .writer import SURROGATE, new_chunk, require_fit
 
@@ -169,7 +169,9 @@ def _write_and_read_back(chunk_type: ChunkType[T], value: T) -> tuple[str, T]:
     data = chunk_type.write(value)
     if not (chunk_type.long and isinstance(data, str)):
         require_fit(tag, data)
-    return data, read_back(reader_of(chunk_type), data, value, tag)
+    as_read = read_back(reader_of(chunk_type), data, value, tag)
+    require_true_chunks(value, as_read)
+    return data, as_read
 
 
 def require_tag(tag: str) -> None:

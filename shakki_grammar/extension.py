@@ -23,7 +23,15 @@ from .messages import explained
 from .mistakes import require
 from .nesting import nestable
 from .pieces import SQUARES
-from .replacements import Replaceable, Replacement, names_in, replacement, rules_of, swapped
+from .replacements import (
+    Replaceable,
+    Replacement,
+    names_in,
+    replacement,
+    require_no_circle,
+    rules_of,
+    swapped,
+)
 from .spelling import Spelling, plain_spelling
 from .syntax import (
     CONTINUED,
@@ -96,6 +104,7 @@ class Grammar:
         """
         new = [replacement(name, parser) for name, parser in parsers.items()]
         changed = dataclasses.replace(self, _replacements=(*self._replacements, *new))
+        require_no_circle(changed._replacements)
         for chunk_type in self.chunk_types:
             changed = changed.with_chunk(chunk_type, replace=True)
 

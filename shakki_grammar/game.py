@@ -5,6 +5,7 @@ from __future__ import annotations
 import datetime
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import groupby
 from types import UnionType
 from typing import TypeVar
 
@@ -25,8 +26,8 @@ from .mistakes import require
 from .origin import Origin, plain_origin
 from .pieces import Color, Piece, Square, choose
 from .players import edited, player_chunk, player_chunks
-from .syntax import CONTINUED, ChessFile, Chunk, Comment, Date, Player, holds, is_player
-from .writer import assemble, comment_chunk, new_chunk
+from .syntax import ChessFile, Chunk, Comment, Date, Player, holds, is_player
+from .writer import assemble, comment_chunk
 
 T = TypeVar("T")
 
@@ -161,11 +162,7 @@ class Game:
     def add(self, chunk_type: ChunkType[T], value: T) -> Game:
         """Add `value` after the other chunks."""
         require(chunk_type, ChunkType, "a ChunkType, and then its value")
-        chunks = list(self.tree.chunks)
-        if chunk_type.long and long_values.goes_on(chunks[-1], chunk_type.tag):
-            # Someone has left the last value open, and the new one must not continue it.
-            chunks.append(new_chunk(chunk_type.tag, "", CONTINUED))
-        return self._with_chunks(chunks + write_run(origin_of(self).version_of(chunk_type), value))
+        return self._with_value(chunk_type, value, None)
 
     def replace(self, chunk_type: ChunkType[T], value: T) -> Game:
         """Put `value` in the place of the first value of this type, or add it if there is none.
@@ -173,16 +170,10 @@ class Game:
         A player takes the place of the player of the same color.
         """
         require(chunk_type, ChunkType, "a ChunkType, and then its value")
-        own = origin_of(self).version_of(chunk_type)
         if chunk_type.tag == "PLR" and isinstance(value, Player):
-            (chunk,) = write_run(own, value)
-            return self._with_player_chunk(value.color, chunk, origin_of(self).with_chunk(chunk))
-        first = next(self._runs(chunk_type), None)
-        if first is None:
-            return self.add(chunk_type, value)
-        chunks = list(self.tree.chunks)
-        chunks[first] = write_run(own, value)
-        return self._with_chunks(chunks)
+            at = self._index_of(value.color)
+            return self._with_value(chunk_type, value, slice(at, at + 1))
+        return self._with_value(chunk_type, value, next(self._runs(chunk_type), None))
 
     def without(self, chunk_type: ChunkType[T] | type[T] | str) -> Game:
         """Remove every chunk of a chunk type, of a tag, or whose value is of a class."""
@@ -194,7 +185,10 @@ class Game:
         else:
             require(chunk_type, type, "a ChunkType, a tag or a class")
             tags = {chunk.tag for chunk in self.tree.chunks_of(chunk_type)}
-        return self._with_chunks(chunk for chunk in self.tree.chunks if chunk.tag not in tags)
+        stretches = groupby(self.tree.chunks, lambda chunk: chunk.tag not in tags)
+        kept = [list(chunks) for is_kept, chunks in stretches if is_kept]
+        long_tags = {each.tag for each in origin_of(self).grammar.chunk_types if each.long}
+        return self._with_chunks(long_values.joined(kept, long_tags))
 
     def svg(self, *, flip: bool = False) -> str:
         """Draw the board and the players' names as SVG. `flip` shows it from black's side."""
@@ -209,9 +203,9 @@ class Game:
         players = f"{self.white.name!r} against {self.black.name!r}"
         return f"<Game {players}, {self.date}, {self.board.fen()}>"
 
-    def _chunk_of(self, color: Color) -> Chunk[Player]:
-        players = filter(is_player, self.tree.chunks)
-        return next(chunk for chunk in players if chunk.value.color is color)
+    def _index_of(self, color: Color) -> int:
+        chunks = enumerate(self.tree.chunks)
+        return next(at for at, each in chunks if is_player(each) and each.value.color is color)
 
     def _runs(self, chunk_type: ChunkType[T]) -> Iterator[long_values.Place]:
         return long_values.runs(self.tree.chunks, chunk_type.tag, long=chunk_type.long)
@@ -231,14 +225,25 @@ class Game:
         self, color: Color, name: str, placements: Iterable[tuple[Square, Piece]]
     ) -> Game:
         origin = origin_of(self)
-        # A game that was pickled by an earlier release does not know that its grammar is lost.
-        grammar = origin.with_chunk(self._chunk_of(color)).grammar_for("PLR")
-        player = edited(self._player(color), name, placements)
-        return self._with_player_chunk(color, player_chunk(grammar, player), origin)
+        chunks = list(self.tree.chunks)
+        at = self._index_of(color)
+        origin.require_that_it_reads(chunks[at])
+        chunks[at] = player_chunk(origin.grammar, edited(self._player(color), name, placements))
+        return self._with_chunks(chunks)
 
-    def _with_player_chunk(self, color: Color, new: Chunk[object], origin: Origin) -> Game:
-        old = self._chunk_of(color)
-        chunks = [new if chunk is old else chunk for chunk in self.tree.chunks]
+    def _with_value(
+        self, chunk_type: ChunkType[T], value: T, place: long_values.Place | None
+    ) -> Game:
+        """Write a value in the place of some chunks, or with no place, after all of them."""
+        own = origin_of(self).version_of(chunk_type)
+        chunks = list(self.tree.chunks)
+        if place:
+            chunks[place] = write_run(own, value)
+        elif own.long:
+            chunks = long_values.joined([chunks, write_run(own, value)], {own.tag})
+        else:
+            chunks += write_run(own, value)
+        origin, chunks = origin_of(self).after_writing(own, chunks)
         return build(origin, self.version, self.date, chunks)
 
     def _with_chunks(self, chunks: Iterable[Chunk[object]]) -> Game:

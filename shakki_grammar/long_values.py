@@ -6,7 +6,7 @@ not full, which may be empty, and two values in a row stay two.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import TypeAlias
 
 from .frames import MAX_DATA
@@ -27,6 +27,20 @@ def split(tag: str, data: str, value: object) -> list[Chunk[object]]:
 def goes_on(chunk: Chunk[object], tag: str) -> bool:
     """Tell whether a next chunk of this tag would continue the value in `chunk`."""
     return chunk.tag == tag and len(chunk.data) == MAX_DATA
+
+
+def joined(
+    stretches: Iterable[Sequence[Chunk[object]]], long_tags: Container[str]
+) -> list[Chunk[object]]:
+    """Put stretches of chunks one after another, so that no value goes on into the next stretch."""
+    chunks: list[Chunk[object]] = []
+    for stretch in stretches:
+        tag = stretch[0].tag
+        if chunks and tag in long_tags and goes_on(chunks[-1], tag):
+            # Someone has left the last value open, and an empty chunk closes it.
+            chunks.append(new_chunk(tag, "", CONTINUED))
+        chunks += stretch
+    return chunks
 
 
 def runs(chunks: Sequence[Chunk[object]], tag: str, *, long: bool) -> Iterator[Place]:

@@ -7,9 +7,9 @@ is being parsed, `Grammar.chunk` does both at once: it fails at a fault, and rea
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextvars import ContextVar
-from dataclasses import replace
+from dataclasses import fields, is_dataclass, replace
 from typing import TypeVar
 
 from . import long_values
@@ -17,9 +17,10 @@ from .combinators import Parser, Result
 from .combinators.built import Built, Recipe, Step
 from .combinators.failures import failure_of
 from .combinators.running import parse_all
-from .diagnostics import Diagnostic
+from .combinators.writers import agree
+from .diagnostics import Diagnostic, UnwritableError
 from .frames import write_chunk
-from .syntax import CONTINUED, Chunk, make_chunk
+from .syntax import CONTINUED, Chunk, Unknown, make_chunk
 
 T = TypeVar("T")
 
@@ -72,6 +73,33 @@ def _run_from(
             break
         run.append(following.value)
     return run
+
+
+def require_true_chunks(written: object, as_read: object) -> None:
+    """Raise `UnwritableError` if a chunk in a value has a value that its data does not say.
+
+    Chunks are equal whatever their values, so comparing the two whole values would not tell.
+    """
+    for ours, theirs in zip(_chunks_in(written), _chunks_in(as_read), strict=False):
+        were_both_read = not any(isinstance(each.value, Unknown) for each in (ours, theirs))
+        if were_both_read and not agree(theirs.value, ours.value):
+            raise UnwritableError(
+                f"a chunk is written from its data, and {ours.data!r} is not {ours.value!r}; "
+                "make a new one with ChunkType.chunk(value)"
+            )
+
+
+def _chunks_in(value: object) -> Iterator[Chunk[object]]:
+    parts: Iterable[object] = ()
+    if isinstance(value, Chunk):
+        yield value
+        parts = [value.value]
+    elif isinstance(value, tuple | list):
+        parts = value
+    elif is_dataclass(value):
+        parts = [getattr(value, each.name) for each in fields(value) if each.compare]
+    for part in parts:
+        yield from _chunks_in(part)
 
 
 def takes_a_chunk_after(parser: Parser[object], data: str) -> bool:

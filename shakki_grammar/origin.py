@@ -6,14 +6,17 @@ way, and an edit that needs one of those is refused.
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import NamedTuple, Never, TypeVar
 
-from .chunk_types import ChunkType
+from . import long_values
+from .chunk_types import AnyChunkType, ChunkType, read_run
 from .combinators.writers import agree
-from .diagnostics import UnwritableError
+from .diagnostics import Diagnostic, UnwritableError
 from .extension import Grammar, own_syntax, own_version, plain_grammar, type_of
+from .players import as_plain, extras_of
 from .replacements import names_in
-from .syntax import Chunk, Dialect
+from .syntax import Chunk, Dialect, Player, Unknown
 
 T = TypeVar("T")
 
@@ -36,10 +39,32 @@ class Origin(NamedTuple):
             _refuse(chunk_type.tag)
         return own_version(self.grammar, chunk_type)
 
-    def with_chunk(self, chunk: Chunk[object]) -> Origin:
-        """Note that the grammar is lost for a chunk, if it would not read the chunk as it is."""
-        as_read = type_of(self.grammar, chunk.tag).read(chunk.data)
-        return self if agree(as_read, chunk.value) else self._replace(lost=self.lost | {chunk.tag})
+    def require_that_it_reads(self, chunk: Chunk[object]) -> None:
+        """Refuse to write a chunk again if the grammar is not the one that it was written in."""
+        as_read = type_of(self.grammar_for(chunk.tag), chunk.tag).read(chunk.data)
+        if not agree(as_read, chunk.value):
+            # The pickle of an earlier release does not say that its grammar is lost.
+            _refuse(chunk.tag)
+
+    def after_writing(
+        self, chunk_type: ChunkType[T], chunks: list[Chunk[object]]
+    ) -> tuple[Origin, list[Chunk[object]]]:
+        """Give the origin and the chunks of a game to which this chunk type has just written.
+
+        If the grammar cannot read what was written, the type takes the place of its own.
+        """
+        tag = chunk_type.tag
+        own = [each for each in self.grammar.chunk_types if each.tag == tag]
+        if not own or own[0] is chunk_type or _can_load(own[0], chunks):
+            return self, chunks
+        as_read = _read_by(chunk_type, chunks)
+        if as_read is None:
+            raise UnwritableError(
+                f"this game has a {tag} chunk that this chunk type does not read, so no grammar "
+                "could load it; load the game with your grammar, or convert it with "
+                "dumps(game, grammar=...)"
+            )
+        return self._replace(grammar=self.grammar.with_chunk(chunk_type, replace=True)), as_read
 
     def __reduce__(self) -> tuple[object, tuple[Dialect, frozenset[str]]]:
         return plain_origin, (self.grammar.dialect, self.lost | own_syntax(self.grammar))
@@ -52,6 +77,34 @@ class Origin(NamedTuple):
 def plain_origin(dialect: Dialect, lost: frozenset[str] = frozenset()) -> Origin:
     """Let the plain grammar of a dialect stand in. Stored pickles call this by its name."""
     return Origin(plain_grammar(dialect), lost)
+
+
+def _can_load(chunk_type: AnyChunkType, chunks: list[Chunk[object]]) -> bool:
+    """Tell whether a type reads all its chunks. A player is edited, so it must be read as it is."""
+    for place in long_values.runs(chunks, chunk_type.tag, long=chunk_type.long):
+        value = read_run(chunk_type, chunks[place])
+        is_another_player = chunk_type.tag == "PLR" and not agree(value, chunks[place.start].value)
+        if isinstance(value, Diagnostic) or is_another_player:
+            return False
+    return True
+
+
+def _read_by(chunk_type: AnyChunkType, chunks: list[Chunk[object]]) -> list[Chunk[object]] | None:
+    """Give the chunks with the values that a type reads, if those say the same as before."""
+    as_read = list(chunks)
+    for place in long_values.runs(chunks, chunk_type.tag, long=chunk_type.long):
+        first = chunks[place.start]
+        value = read_run(chunk_type, chunks[place])
+        if isinstance(value, Diagnostic) or not _says_the_same(value, first.value):
+            return None
+        as_read[place.start] = replace(first, value=value)
+    return as_read
+
+
+def _says_the_same(new: object, old: object) -> bool:
+    if isinstance(new, Player) and isinstance(old, Player) and not extras_of(old):
+        return as_plain(new) == as_plain(old)
+    return isinstance(old, Unknown) or agree(new, old)
 
 
 def _refuse(tag: str) -> Never:

@@ -7,6 +7,7 @@ rule's name, so that it is recognized too when someone builds on it.
 from __future__ import annotations
 
 from collections.abc import Hashable, Mapping, Sequence
+from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple, TypeAlias, TypedDict, TypeVar
 
 from . import grammar
@@ -73,6 +74,21 @@ def replacement(name: str, parser: object) -> Replacement:
     if not isinstance(parser, Parser):
         raise TypeError(f"the replacement of {name} must be a parsy.Parser, not {parser!r}")
     return Replacement(name, parser)
+
+
+def require_no_circle(replacements: Sequence[Replacement]) -> None:
+    """Raise `ValueError` if replacements use each other, since each would undo the other."""
+    uses: dict[str, set[str]] = {each.name: set() for each in replacements}
+    for name, parser in replacements:
+        uses[name] |= names_in(parser) - {name}
+    try:
+        TopologicalSorter(uses).prepare()
+    except CycleError as error:
+        names = " and ".join(sorted(set(error.args[1])))
+        raise ValueError(
+            f"the replacements of {names} use each other's rules, which are replaced there too; "
+            'spell one of them out, as in string("R").result(Kind.ROOK)'
+        ) from None
 
 
 def rules_of(dialect: Dialect) -> Swaps:

@@ -235,8 +235,15 @@ make_piece = invertible(_piece, tuple)
 
 
 def _player(color: Color, name: str, pieces: Iterable[tuple[Kind, Square]]) -> Player:
-    own = PIECES[color]
-    placements = [(square, own[kind]) for kind, square in pieces]
+    try:
+        own = PIECES[color]
+        placements = [(square, own[kind]) for kind, square in pieces]
+    except KeyError as error:
+        # A KeyError would be taken for a fault of the data, and this is one of the grammar.
+        raise TypeError(
+            f"a rule gave {error} where a Color or a Kind is needed, "
+            'as from string("K").result(Kind.KING)'
+        ) from None
     return Player(color, name, tuple(placements))
 
 

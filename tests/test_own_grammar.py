@@ -120,12 +120,50 @@ def test_a_pickle_knows_that_its_grammar_is_lost_even_if_its_text_does_not_show_
 def test_a_game_that_never_had_its_grammar_refuses_an_edit_too():
     game = RATING.game()
     as_an_older_pickle_has_it = Game(game.tree, game.white, game.black, game.board, ())
-    half_rated = loads(SHORT).replace(RATED, game.white)
-    for each in as_an_older_pickle_has_it, half_rated:
-        with pytest.raises(UnwritableError, match="does not have the grammar"):
-            each.remove("d3")
-        with pytest.raises(UnwritableError, match="plain SHAKKI cannot hold a player's rating"):
-            dumps(each, grammar=SHAKKI)
+    with pytest.raises(UnwritableError, match="does not have the grammar"):
+        as_an_older_pickle_has_it.remove("d3")
+    with pytest.raises(UnwritableError, match="plain SHAKKI cannot hold a player's rating"):
+        dumps(as_an_older_pickle_has_it, grammar=SHAKKI)
+
+
+def test_another_chunk_type_may_not_leave_a_record_that_no_grammar_loads():
+    plain, rated = loads(SHORT), RATING.game()
+    for edit in (
+        lambda: plain.replace(RATED, rated.white),
+        lambda: rated.replace(ChunkType("PLR", Player, grammar.plr_data), plain.white),
+        lambda: CLOCK.game().add(ChunkType("CLK", str, rest), "junk"),
+    ):
+        with pytest.raises(UnwritableError, match="so no grammar could load it"):
+            edit()
+
+
+def test_another_chunk_type_that_reads_every_chunk_of_its_tag_takes_over():
+    maybe_rated = seq(grammar.plr_data, (string("/") >> digits(4)).optional(0))
+    players = ChunkType("PLR", RatedPlayer, maybe_rated.combine(rating.make_rated))
+    game = loads(SHORT).replace(players, RATING.game().white).move("d3", "d4")
+    assert (game.black.rating, dumps(game)) == (0, record(BLACK, "PLR15V5LauriKd4/1500"))
+    newer = ChunkType("CLK", int, digits(2))
+    assert dumps(CLOCK.game().replace(newer, 5).add(newer, 6)).endswith("CLK0205CLK0206END00")
+
+
+def test_another_chunk_type_that_the_grammar_can_read_changes_no_grammar():
+    length = ChunkType("CMT", int, regex("x*").map(len), lambda count: "x" * count)
+    game = loads(SHORT).add_comment("a").add(length, 2).add_comment("b")
+    assert game.comments == ("a", "xx", "b")
+
+
+def test_new_does_not_print_what_the_grammar_would_refuse(cli):
+    Path("picky.py").write_text(
+        "from shakki_grammar import *\n"
+        "grammar = SHAKKI.with_rule(lambda file: [Diagnostic('never', 'no', file.span)])"
+    )
+    run = cli("new", "--white", "A", "--black", "B", "--grammar", "picky:grammar")
+    assert (run.status, run.out, "would refuse" in run.err) == (2, "", True)
+
+
+def test_the_advice_on_a_declined_player_does_not_take_its_rating_for_a_chunk():
+    text = RATING.text().replace("Lauri", "Jo")
+    assert shakki.diagnose(text, grammar=rating.grammar)[0].help == "change the size to 12"
 
 
 @each_example
@@ -378,6 +416,12 @@ def test_a_fault_inside_a_chunk_in_a_chunk_is_reported_at_its_place(inner):
     assert places(shakki.diagnose(text, grammar=own)) == [("bad-piece", text.index("Ha4"))]
 
 
+def test_an_end_inside_a_chunk_is_not_the_end_of_the_record():
+    _, own = with_boxes(SHAKKI.chunk)
+    (found,) = shakki.diagnose(record(BLACK, WHITE, "BOX05END00"), grammar=own)
+    assert (found.code, found.location.marked) == ("bad-chunk", "E")
+
+
 def test_outside_a_chunk_the_fault_stays_in_the_chunk():
     assert SHAKKI.chunk.parse("PLR06M1AHa4").value.code == "bad-piece"
 
@@ -401,6 +445,24 @@ def test_a_chunk_may_hold_chunks_of_its_own_type():
     assert dumps(game).endswith("BOX12BOX07TXT02hiEND00")
     (middle,) = loads(dumps(game), grammar=own).find(Box).chunks
     assert middle.value.chunks[0].value == "hi"
+
+
+def test_the_value_of_an_inner_chunk_is_not_changed_in_vain():
+    box, _ = with_boxes(SHAKKI.chunk)
+    stale = replace(SHAKKI.chunk.parse("CMT02hi"), value=shakki.Comment("changed"))
+    with pytest.raises(UnwritableError, match=r"make a new one with ChunkType\.chunk"):
+        box.chunk(Box((stale,)))
+
+
+def test_removing_a_chunk_does_not_join_two_long_values():
+    text = record(BLACK, WHITE, chunk("TXT", "x" * 99), "CMT00", "TXT01y")
+    assert loads(text, grammar=KNOWS_TEXT).without("CMT").find_all(TEXT) == ("x" * 99, "y")
+
+
+def test_the_rule_chunk_follows_a_replacement():
+    _, own = with_boxes(grammar.chunk)
+    box = own.with_syntax(name=long_names.long_name).chunk.parse("BOX09PLR04M01A").value
+    assert box.chunks[0].value.name == "A"
 
 
 @pytest.mark.parametrize("long", [False, True])

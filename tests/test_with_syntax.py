@@ -182,6 +182,10 @@ def test_mistakes_are_named():
         SHAKKI.with_syntax(sqare=rest)
     with pytest.raises(TypeError, match=r"must be a parsy\.Parser"):
         SHAKKI.with_syntax(name="[a-z]+")
+    with pytest.raises(ValueError, match="knight and rook use each other's rules"):
+        SHAKKI.with_syntax(rook=grammar.knight, knight=grammar.rook)
+    with pytest.raises(TypeError, match="a rule gave 'K' where a Color or a Kind is needed"):
+        loads(SHORT, grammar=SHAKKI.with_syntax(king=string("K")))
     with pytest.raises(ValueError, match="replacing name would change nothing"):
         SHAKKI.with_syntax(plr_data=parsy.alt(grammar.plr_data), name=rest)
 

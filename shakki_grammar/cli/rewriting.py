@@ -22,8 +22,9 @@ _PROGRESS_STEP = 500
 
 def new(args: Namespace, console: Console) -> None:
     """print a record of the starting position"""
-    game = Game.new(args.white, args.black, date=args.date, grammar=grammars(args)[0])
-    print_file(dumps(game.add(STATE, State(castling="KQkq"))))
+    grammar = grammars(args)[0]
+    game = Game.new(args.white, args.black, date=args.date, grammar=grammar)
+    print_file(dumps(game.add(STATE, State(castling="KQkq")), grammar=grammar))
 
 
 def fix(args: Namespace, console: Console) -> None:

@@ -52,7 +52,9 @@ def with_its_code(result: Result[T], text: str) -> Result[T]:
         return result
     for label in sorted(result.expected):
         if isinstance(label, Label) and label.explain:
-            return label.explain(result.expected, text, result.furthest) or result
+            # Labels that have nothing to say of this text must not be asked about another.
+            plain = failure(result.furthest, frozenset(map(_without_label, result.expected)))
+            return label.explain(result.expected, text, result.furthest) or plain
     return result
 
 
@@ -118,6 +120,10 @@ def diagnostic_of(
 def in_words(expected: Iterable[str]) -> str:
     """List what was expected, with "or" between."""
     return " or ".join(sorted(set(map(_expected_in_words, expected))))
+
+
+def _without_label(expected: str) -> str:
+    return str(expected) if isinstance(expected, Label) else expected
 
 
 def _found_in_words(found: str) -> str:

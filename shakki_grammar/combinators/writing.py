@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from math import inf
 from typing import TypeVar
 
@@ -18,6 +17,7 @@ from . import inverses, writers
 from ._parsy import Parser
 from .built import recipe_of
 from .failures import diagnostic_of
+from .fixed_text import cannot_undo, cannot_undo_parsy, fixed_text
 from .inverses import Inverse
 from .replacing import parts_in
 from .running import parse_all
@@ -32,11 +32,6 @@ _KEEP_TEXT = {
     "optional", "concat", "__add__", "desc", "coded", "rule",
 }  # fmt: skip
 _LOOKS_AROUND = re.compile(r"\(\?(?:=|<=)")
-
-_FROM_PARSY = (
-    "a parser that has no recipe, such as one of parsy's own",
-    "take it from shakki_grammar.combinators",
-)
 
 
 def write(parser: Parser[T], value: T) -> str:
@@ -53,7 +48,7 @@ def write(parser: Parser[T], value: T) -> str:
         text = writer_of(parser)(value)
     except Refusal as refusal:
         raise UnwritableError(str(refusal)) from refusal.__cause__
-    read_back(parser, text, value, "write")
+    read_back(parser, text, value, "the writer")
     return text
 
 
@@ -106,7 +101,7 @@ def _undone(parser: Parser[object], around: tuple[object, ...]) -> Writer:
         case "one_of", [Mapping() as table]:
             return writers.one_of(table)
         case "result", [inner, value]:
-            return writers.one_of({_fixed_text(inner): value})
+            return writers.one_of({fixed_text(inner): value})
         case "success", [value]:
             return writers.one_of({"": value})
         case "eof", _:
@@ -118,9 +113,9 @@ def _undone(parser: Parser[object], around: tuple[object, ...]) -> Writer:
         case "desc", [inner, str(label)]:
             return writers.labelled(undo(inner), label)
         case "then", [dropped, inner]:
-            return writers.between(_fixed_text(dropped), undo(inner), "")
+            return writers.between(fixed_text(dropped), undo(inner), "")
         case "skip", [inner, dropped]:
-            return writers.between("", undo(inner), _fixed_text(dropped))
+            return writers.between("", undo(inner), fixed_text(dropped))
         case "seq", inners:
             return writers.in_a_row([undo(inner) for inner in inners])
         case "seq by name", [Mapping() as named]:
@@ -136,7 +131,7 @@ def _undone(parser: Parser[object], around: tuple[object, ...]) -> Writer:
         case "times", [inner, int(low), int(high) | float(high)]:
             return writers.repeated(undo(inner), low, high)
         case "sep_by", [inner, separator, int(low), int(high) | float(high)]:
-            return writers.repeated(undo(inner), low, high, _fixed_text(separator))
+            return writers.repeated(undo(inner), low, high, fixed_text(separator))
         case "length_prefixed", [size, body]:
             return writers.with_its_size(undo(size), undo(body))
         case "map", [inner, function]:
@@ -149,62 +144,17 @@ def _undone(parser: Parser[object], around: tuple[object, ...]) -> Writer:
             (by_name,) = recipe_of(inner).parts
             assert isinstance(by_name, Mapping)
             if any(key.startswith("_") for key in by_name):
-                raise _cannot_undo("a name that starts with _", "join that part with >> or <<")
+                raise cannot_undo("a name that starts with _", "join that part with >> or <<")
             inverse = inverses.inverse_of_combine_dict(function, list(by_name))
             return _through(inverse, parser, undo(inner))
         case "located", [_, build]:
             # The function was given the text, so its inverse can give that back.
             return _through(inverses.given_inverse(build), parser, writers.any_text)
         case "", _:
-            raise _cannot_undo(*_FROM_PARSY)
+            raise cannot_undo_parsy()
         case _:
             shown = "+" if name == "__add__" else name
-            raise _cannot_undo(f"the step {shown!r}", "say it with other steps")
-
-
-def _fixed_text(part: object, around: tuple[object, ...] = ()) -> str:
-    """Choose a text for a parser whose value is thrown away, as that of ``a`` in ``a >> b`` is."""
-
-    def text_of(inner: object) -> str:
-        return _fixed_text(inner, (*around, part))
-
-    name, parts, _ = recipe_of(part)
-    match name, parts:
-        case _ if part in around:
-            pass
-        case "string", [str(text)]:
-            return text
-        case "char_from", [str(characters)] if characters:
-            return characters[0]
-        case "one_of", [Mapping() as table]:
-            return str(next(iter(table)))
-        case "regex", [re.Pattern() as pattern]:
-            return _text_for(pattern)
-        case "optional" | "many" | "success" | "eof" | "peek" | "should_fail", _:
-            return ""
-        case "times", [inner, int(count), *_]:
-            return text_of(inner) * count if count else ""
-        case "seq" | "then" | "skip" | "__add__", inners:
-            return "".join(map(text_of, inners))
-        case "desc" | "coded" | "rule" | "forward" | "result" | "map" | "concat", [inner, *_]:
-            return text_of(inner)
-        case "alt", inners:
-            for inner in inners:
-                with suppress(TypeError):
-                    return text_of(inner)
-        case "", _:
-            raise _cannot_undo(*_FROM_PARSY)
-    raise _thrown_away(f"the step {name!r}")
-
-
-def _text_for(pattern: re.Pattern[str]) -> str:
-    """Find the text that a pattern plainly stands for: none, a space, or the pattern's own."""
-    literal = re.sub(r"\\(\W)", r"\1", pattern.pattern)
-    is_literal = re.fullmatch(r"(?:\\\W|[^\\.^$*+?{}\[\]|()])*", pattern.pattern)
-    for text in [literal] if is_literal else ["", " "]:
-        if pattern.fullmatch(text):
-            return text
-    raise _thrown_away(f"regex({pattern.pattern!r})")
+            raise cannot_undo(f"the step {shown!r}", "say it with other steps")
 
 
 def _keeps_its_text(parser: Parser[object]) -> bool:
@@ -223,13 +173,4 @@ def _through(inverse: Inverse | None, parser: Parser[object], inner: Writer) -> 
         return writers.through(inverse, inner)
     step, parts, _ = recipe_of(parser)
     name = inverses.name_of(parts[-1])
-    raise _cannot_undo(f"{step}({name})", f"give its inverse, as in invertible({name}, inverse)")
-
-
-def _thrown_away(what: str) -> TypeError:
-    remedy = 'put the text to write first, as in string(",") | ...'
-    return _cannot_undo(f"{what}, whose text is thrown away", remedy)
-
-
-def _cannot_undo(what: str, remedy: str) -> TypeError:
-    return TypeError(f"there is no way to undo {what}; {remedy}")
+    raise cannot_undo(f"{step}({name})", f"give its inverse, as in invertible({name}, inverse)")

@@ -31,7 +31,7 @@ def test_what_write_gives_parses_back_equal(source):
             text = write(parser, value)
         except UnwritableError as error:
             # A value that the parser gave is refused only if its text is ambiguous.
-            assert str(error).startswith("write wrote"), value
+            assert str(error).startswith("the writer wrote"), value
         except RuntimeError:
             reject()
         else:
@@ -92,8 +92,10 @@ def redundant_brackets():
         (seq(regex("[a-z]+(?=;)") | string("-"), rest), ["a", ";"], "a;"),
         (regex(r"\[") >> digits(1) << regex(r"\s*") << c.eof, 1, "[1"),
         (c.char_from("+-") >> c.one_of({"a": 1, "b": 2}) >> rest, "", "+a"),
-        ((string("-").desc("a dash") * 2 >> rest.times(0)).result(1), 1, "--"),
-        (c.alt(regex("[;,]"), string(";")) >> rest, "x", ";x"),
+        ((string("-").desc("a dash") * 2 >> string("x").times(0)).result(1), 1, "--"),
+        (c.alt(regex("[a-z]"), string(";")) >> rest, "x", ";x"),
+        (digits(1).sep_by(regex(r"\s*[,;]\s*") << string("!").optional()), [1, 2], "1,2"),
+        (regex(r"v\.\t+[\s-]?(?!0)") >> digits(1), 1, "v.\t1"),
         (lists(), [1, [2, []]], "(1,(2,()))"),
         (boxes(), Box(Box(3)), "((3))"),
         (grammar.piece.many(), [(Kind.KING, "a4"), (Kind.PAWN, "b3")], "Ka4b3"),
@@ -138,12 +140,12 @@ def test_the_text_of_a_value(parser, value, text):
         (
             seq(rest, string("!")),
             ["a", "!"],
-            "write wrote 'a!', which its own parser refuses: expected '!', but found nothing",
+            "the writer wrote 'a!', which its own parser refuses: expected '!', but found nothing",
         ),
         (
             digits(1).map(Clock),
             Clock(1, 2),
-            "write wrote Clock(white=1, black=2) as '1', "
+            "the writer wrote Clock(white=1, black=2) as '1', "
             "which reads back as Clock(white=1, black=0)",
         ),
     ],
@@ -180,7 +182,10 @@ def endless():
         (seq(rest, string("a") >> rest).concat(), "the step 'concat'"),
         (regex("(a)b", group=1), "the step 'regex group'"),
         (c.located(rest, max), "located(max)"),
-        (regex("[;,]") >> rest, "regex('[;,]'), whose text is thrown away; put the text to write"),
+        (regex("[a-z]") >> rest, "regex('[a-z]'), whose text is thrown away; keep its value"),
+        (rest << regex("(/[0-9]+)?"), "thrown away"),
+        (rest << (string("/") >> digits(4)).optional(), "thrown away"),
+        (c.char_from("12") >> rest, "thrown away"),
         (digits(1) >> rest, "the step 'digits', whose text is thrown away"),
         ((digits(1) | rest) >> rest, "the step 'alt', whose text is thrown away"),
         (endless() >> rest, "thrown away"),

@@ -160,7 +160,11 @@ def _likeliest_path(recount: Recount) -> tuple[Cut, ...] | None:
         return int(cut.is_resized) + int(not cut.is_sound) + cost_from[cut.end]
 
     for at in sorted(recount.cuts_at.keys() - {recount.last}, reverse=True):
-        best_at[at] = min(recount.cuts_at[at], key=cost)
+        cuts = recount.cuts_at[at]
+        if not recount.spelling.is_plain:
+            # The end of a user's player may look like a chunk, so of equals we take the nearest.
+            cuts = sorted(cuts, key=lambda cut: abs(len(cut.data) - cut.head.size))
+        best_at[at] = min(cuts, key=cost)
         cost_from[at] = cost(best_at[at])
     if recount.first not in best_at:
         return None
