@@ -47,6 +47,10 @@ def players_fit_together(file: ChessFile, spelling: Spelling | None = None) -> I
 
     # A third player is one fault, so we do not also look at its color and squares.
     players = list(filter(is_player, chunks[:2]))
+    if not spelling.is_plain:
+        for player in players:
+            _require_its_types(player.value)
+            yield from _not_of_chess(spelling, player)
     if len(players) == 2 and players[0].value.color is players[1].value.color:
         yield _same_color(spelling, *players)
 
@@ -55,9 +59,6 @@ def players_fit_together(file: ChessFile, spelling: Spelling | None = None) -> I
         placements += player.value.placements
     if len(dict(placements)) < len(placements):
         yield from _squares_taken(spelling, players)
-    if not spelling.is_plain:
-        for player in players:
-            yield from _not_of_chess(spelling, player)
 
 
 def no_player_is_missing(file: ChessFile) -> Iterator[Diagnostic]:
@@ -182,13 +183,17 @@ def _squares_taken(spelling: Spelling, players: list[Chunk[Player]]) -> Iterator
             )
 
 
+def _require_its_types(player: Player) -> None:
+    require(player.color, Color, "a Color as the color of a player")
+    require(player.name, str, "text as the name of a player")
+    for _, piece in player.placements:
+        require(piece, Piece, "each of a player's placements to be a square and then a Piece")
+
+
 def _not_of_chess(spelling: Spelling, chunk: Chunk[Player]) -> Iterator[Diagnostic]:
     """Report what a user's parser has accepted, although a game has no place for it."""
     player = chunk.value
-    require(player.color, Color, "a Color as the color of a player")
-    require(player.name, str, "text as the name of a player")
     for index, (square, piece) in enumerate(player.placements):
-        require(piece, Piece, "a Piece from create_piece among a player's placements")
         if square not in SQUARES:
             code, message = "bad-square", f"{square!r} is not a square from a1 to h8"
         elif piece.kind not in CHESS_KINDS or piece.color is not player.color:

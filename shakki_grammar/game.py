@@ -26,7 +26,7 @@ from .mistakes import require
 from .origin import Origin, plain_origin
 from .pieces import Color, Piece, Square, choose
 from .players import edited, player_chunk, player_chunks
-from .syntax import ChessFile, Chunk, Comment, Date, Player, holds, is_player
+from .syntax import ChessFile, Chunk, Comment, Date, Player, is_player
 from .writer import assemble, comment_chunk
 
 T = TypeVar("T")
@@ -93,7 +93,7 @@ class Game:
     def comments(self) -> tuple[str, ...]:
         """The text of each comment, in order."""
         chunks = [chunk for chunk in self.tree.chunks if chunk.tag == CMT.tag]
-        return tuple(each.value.text if holds(each, Comment) else each.data for each in chunks)
+        return tuple(map(_text_of, chunks))
 
     def find(self, kind: type[T] | ChunkType[T]) -> T | None:
         """Give the first value that `find_all` would, or `None`."""
@@ -293,6 +293,11 @@ def build(
 def require_game(value: object) -> None:
     """Raise `TypeError` unless `value` is a `Game`."""
     require(value, Game, "one Game (dump_all writes many, and check makes one of a tree)")
+
+
+def _text_of(comment: Chunk[object]) -> str:
+    # A comment of a user's own class may have more than text, and only its data has all of that.
+    return comment.value.text if type(comment.value) is Comment else comment.data
 
 
 def _comment_by(comments: AnyChunkType, text: str) -> Chunk[object]:

@@ -78,8 +78,9 @@ def _run(run: Sequence[Chunk[object]], chunk_type: AnyChunkType) -> Sequence[Chu
     if isinstance(value, Unknown) or not is_of_its_class(value, chunk_type):
         return run
     as_read = read_run(chunk_type, run)
-    reads_the_same = not isinstance(as_read, Diagnostic) and agree(as_read, value)
-    return run if reads_the_same else write_run(chunk_type, value)
+    is_read_wrong = type(as_read) is type(value) and not agree(as_read, value)
+    # Where the type reads the data as another class, only the data is sure to hold all of it.
+    return write_run(chunk_type, value) if is_read_wrong or isinstance(as_read, Diagnostic) else run
 
 
 def _require_that_it_loads(game: Game, grammar: Grammar) -> None:

@@ -212,15 +212,49 @@ def test_fix_declines_a_rename_that_it_cannot_follow(example, name):
 
 
 @pytest.mark.parametrize(
-    "own",
+    ("replacement", "stale"),
     [
-        SHAKKI.with_syntax(name=parsy.regex("5.....")),
-        SHAKKI.with_syntax(plr_data=parsy.Parser(grammar.plr_data)),
+        ({"plr_data": parsy.Parser(grammar.plr_data)}, SHORT.replace("c3", "")),
+        ({"name": regex(".{6}")}, SHORT.replace("5Marko", "5Mark")),
+        ({"plr_data": rating.rated_player}, RATING.text().replace("Lauri", "Marisa1")),
     ],
 )
-def test_fix_declines_where_it_cannot_ask_about_the_name(own):
+def test_fix_declines_where_it_cannot_be_sure_of_the_name(replacement, stale):
     with pytest.raises(shakki.CorruptedChessFileError):
-        shakki.fix(SHORT.replace("c3", ""), grammar=own)
+        shakki.fix(stale, grammar=SHAKKI.with_syntax(**replacement))
+
+
+def test_fix_trusts_a_name_that_has_an_end_mark():
+    own = SHAKKI.with_syntax(name=regex("[^;]+") << string(";"))
+    mended = shakki.fix(record("PLR07MAnna1;Ke1", "PLR03VB;"), grammar=own).text
+    assert mended == record("PLR10MAnna1;Ke1", "PLR03VB;")
+
+
+def test_json_does_not_give_a_default_to_a_player_who_had_none():
+    maybe_rated = seq(grammar.plr_data, (string("/") >> digits(4)).optional())
+    players = ChunkType("PLR", RatedPlayer, maybe_rated.combine(rating.make_rated))
+    own = SHAKKI.with_chunk(players, replace=True)
+    text = convert.to_json(loads(SHORT, grammar=own))
+    assert dumps(convert.from_json(text, grammar=own)) == SHORT
+
+
+def test_a_comment_of_a_users_own_class_keeps_its_data():
+    @dataclass(frozen=True)
+    class Signed(shakki.Comment):
+        author: str
+
+    signed = ChunkType("CMT", Signed, seq(regex("[^/]*"), string("/") >> rest).combine(Signed))
+    game = loads(SHORT, grammar=SHAKKI.with_chunk(signed, replace=True)).add_comment("hi/Aino")
+    game = loads(dumps(game), grammar=SHAKKI.with_chunk(signed, replace=True))
+    assert (
+        game.comments == loads(dumps(game, grammar=CHESS), grammar=CHESS).comments == ("hi/Aino",)
+    )
+
+
+def test_placements_of_the_wrong_shape_are_named():
+    players = seq(grammar.color, grammar.name, grammar.piece.many().map(tuple)).combine(Player)
+    with pytest.raises(TypeError, match="a square and then a Piece"):
+        loads(SHORT, grammar=SHAKKI.with_syntax(plr_data=players))
 
 
 def test_the_readable_format_keeps_a_long_name():

@@ -10,7 +10,9 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 
+from ._parsy import Parser
 from .built import recipe_of
+from .replacing import parts_in
 
 # A pattern is plain if it is a row of these: one character or a set of them, and how many.
 _PUNCTUATION = r"(?:\\[snrt\W]|[^\w\\\]^-])"
@@ -33,7 +35,7 @@ def fixed_text(part: object, around: tuple[object, ...] = ()) -> str:
             return text
         case "char_from", [str(characters)] if re.fullmatch(r"\W+|.", characters):
             return characters[0]
-        case "one_of", [Mapping() as table]:
+        case "one_of", [Mapping() as table] if len(set(map(repr, table.values()))) == 1:
             return str(next(iter(table)))
         case "regex", [re.Pattern() as pattern]:
             return _text_for(pattern.pattern)
@@ -49,13 +51,25 @@ def fixed_text(part: object, around: tuple[object, ...] = ()) -> str:
             return "".join(map(text_of, inners))
         case "desc" | "coded" | "rule" | "forward" | "result" | "map" | "concat", [inner, *_]:
             return text_of(inner)
-        case "alt", inners:
+        case "alt", inners if isinstance(part, Parser) and len(_meanings_in(part)) <= 1:
             for inner in inners:
                 with suppress(TypeError):
                     return text_of(inner)
         case "", _:
             raise cannot_undo_parsy()
     raise _thrown_away(f"the step {name!r}")
+
+
+def separator_text(separator: Parser[object]) -> str:
+    """Give the text between two items. One that may be absent may still be needed there."""
+    usual = [text for text in " ,;" if separator(text, 0).index == 1]
+    return fixed_text(separator) or "".join(usual[:1])
+
+
+def _meanings_in(choice: Parser[object]) -> set[str]:
+    """Give the values that `result` has given to the texts of a choice."""
+    recipes = map(recipe_of, parts_in(choice))
+    return {repr(recipe.parts[1]) for recipe in recipes if recipe.name == "result"}
 
 
 def _text_for(pattern: str) -> str:

@@ -6,6 +6,7 @@ A writer is a function from a value to its text. It raises `Refusal` for a value
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 from contextvars import ContextVar
 from enum import Enum
 from functools import cache
@@ -23,8 +24,11 @@ Writer: TypeAlias = Callable[[object], str]
 # These are how an inverse says that a value is not of its kind, as when it lacks a field.
 _WRONG_VALUE = (ValueError, TypeError, AttributeError, LookupError, ArithmeticError)
 
-# Each parser that is now writing inside itself, with the id of its value.
-_under_way: ContextVar[tuple[tuple[object, int], ...]] = ContextVar("under way", default=())
+# While a parser writes inside itself, this has the refusal for each parser and id of a value.
+_refused: ContextVar[dict[tuple[object, int], tuple[object, Refusal]]] = ContextVar("refused")
+
+# No number in a text format is padded to more digits than this.
+_WIDEST_NUMBER = 20
 
 
 class Refusal(Exception):
@@ -83,14 +87,30 @@ def number(parser: Parser[object], width: int) -> Writer:
     return write
 
 
+def padded(inner: Writer) -> Writer:
+    """Write the digits of a number, with as many zeros before them as the parser needs."""
+
+    def write(digits: object) -> str:
+        for width in range(len(str(digits)), _WIDEST_NUMBER):
+            with suppress(Refusal):
+                return inner(str(digits).zfill(width))
+        return inner(digits)
+
+    return write
+
+
 def one_of(table: Mapping[str, object]) -> Writer:
     """Write the first text that stands for the value."""
     pairs = list(table.items())
     choices = [repr(meaning) for meaning in table.values()]
 
     def write(value: object) -> str:
+        # To Python, False equals 0, so the very same object comes first.
         for text, meaning in pairs:
-            if meaning is value or meaning == value:
+            if meaning is value:
+                return text
+        for text, meaning in pairs:
+            if meaning == value:
                 return text
         raise Refusal(value, choices)
 
@@ -181,7 +201,8 @@ def first_of(choice: Parser[object], alternatives: Sequence[Writer]) -> Writer:
     attempt = step(choice)
 
     def write(value: object) -> str:
-        texts = []
+        only_equal = []
+        unread = []
         refusals = []
         for alternative in alternatives:
             try:
@@ -193,12 +214,16 @@ def first_of(choice: Parser[object], alternatives: Sequence[Writer]) -> Writer:
             if is_the_only_one:
                 return text
             result = parse_all(attempt, text)
-            if result.status and agree(result.value, value):
+            if not result.status or not agree(result.value, value):
+                # A parser that looks ahead may read its text only with what follows it.
+                unread.append(text)
+            elif repr(result.value) == repr(value):
                 return text
-            texts.append(text)
-        if texts:
-            # A parser that looks ahead may read its text only with what follows it.
-            return texts[0]
+            else:
+                # Equal is not always the same: False equals 0, and a field may not be compared.
+                only_equal.append(text)
+        for text in only_equal + unread:
+            return text
         raise _most_telling(refusals, value)
 
     return write
@@ -249,14 +274,23 @@ def later(parser: Parser[object], make: Callable[[], Writer]) -> Writer:
     inner = cache(make)
 
     def write(value: object) -> str:
-        under_way = _under_way.get()
-        if (parser, id(value)) in under_way:
-            # Brackets around brackets would go on for ever.
-            raise Refusal(value, reason=f"no alternative takes {value!r}")
-        before = _under_way.set((*under_way, (parser, id(value))))
+        refused = _refused.get({})
+        key = parser, id(value)
+        if key in refused:
+            raise refused[key][1]
+        # Brackets around brackets would go on for ever, so the value is refused inside itself. We
+        # hold on to it too, or else its id could become another's.
+        refused[key] = value, Refusal(value, reason=f"no alternative takes {value!r}")
+        before = _refused.set(refused)
         try:
-            return inner()(value)
+            text = inner()(value)
+        except Refusal as refusal:
+            # Each alternative around this one would otherwise try the same value again.
+            refused[key] = value, refusal
+            raise
         finally:
-            _under_way.reset(before)
+            _refused.reset(before)
+        del refused[key]
+        return text
 
     return write

@@ -17,7 +17,7 @@ from . import inverses, writers
 from ._parsy import Parser
 from .built import recipe_of
 from .failures import diagnostic_of
-from .fixed_text import cannot_undo, cannot_undo_parsy, fixed_text
+from .fixed_text import cannot_undo, cannot_undo_parsy, fixed_text, separator_text
 from .inverses import Inverse
 from .replacing import parts_in
 from .running import parse_all
@@ -130,12 +130,13 @@ def _undone(parser: Parser[object], around: tuple[object, ...]) -> Writer:
             return writers.repeated(undo(inner), count, count)
         case "times", [inner, int(low), int(high) | float(high)]:
             return writers.repeated(undo(inner), low, high)
-        case "sep_by", [inner, separator, int(low), int(high) | float(high)]:
-            return writers.repeated(undo(inner), low, high, fixed_text(separator))
+        case "sep_by", [inner, Parser() as separator, int(low), int(high) | float(high)]:
+            return writers.repeated(undo(inner), low, high, separator_text(separator))
         case "length_prefixed", [size, body]:
             return writers.with_its_size(undo(size), undo(body))
         case "map", [inner, function]:
-            return _through(inverses.inverse_of_map(function), parser, undo(inner))
+            writer = writers.padded(undo(inner)) if function is int else undo(inner)
+            return _through(inverses.inverse_of_map(function), parser, writer)
         case "combine", [inner, function]:
             row = recipe_of(inner)
             arguments = len(row.parts) if row.name == "seq" else None

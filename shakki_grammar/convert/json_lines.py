@@ -50,7 +50,7 @@ def _chunk_to_json(chunk: Chunk[object], dialect: Dialect) -> dict[str, object]:
     player = chunk.value
     pieces = [{"kind": piece.kind.value, "square": square} for square, piece in player.placements]
     members = {"tag": chunk.tag, "color": player.color.value, "name": player.name, "pieces": pieces}
-    is_plain = player_type(dialect).read(chunk.data) == as_plain(player)
+    is_plain = type(player) is Player and player_type(dialect).read(chunk.data) == player
     # Only the data itself is sure to hold all that a user's grammar has put there.
     return {**members} if is_plain else {**members, "data": chunk.data}
 

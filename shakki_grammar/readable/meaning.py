@@ -159,8 +159,8 @@ def _player(
         chunks = named_chunks()
     if len(name) > MAX_NAME:
         _drop_older_full_name(color, contents, on_loss)
-    # If the player cannot be written, an empty one stands in so that the rest is still checked.
-    return Unit(label, chunks or [chunk_with("?", ())]), span
+    # If the player cannot be written, another stands in so that the rest is still checked.
+    return Unit(label, chunks or [old or chunk_with("?", ())]), span
 
 
 def _name(color: Color, contents: Contents) -> str:

@@ -82,6 +82,12 @@ def redundant_brackets():
         (regex("-?[0-9]+").map(int).sep_by(regex(r"\s+")).map(tuple), (1, -20), "1 -20"),
         (c.length_prefixed(digits(2), rest), "a\nb", "03a\nb"),
         (c.one_of({"y": True, "n": False}).many(), [False, True], "ny"),
+        (regex("-?[0-9]{3}").map(int), -7, "-007"),
+        (regex("[a-z]+").sep_by(regex(r"\s*")), ["a", "b"], "a b"),
+        (digits(1).sep_by(string(",").optional()), [1, 2], "1,2"),
+        (c.one_of({"0": 0, "F": False}), False, "F"),
+        (string("0").result(0) | string("F").result(False), False, "F"),
+        (string("0").result(0) | string("1").result(1), False, "0"),
         (digits(1) | digits(2), 7, "7"),
         (digits(2) | digits(1), 7, "07"),
         (digits(1).optional(), None, ""),
@@ -91,7 +97,7 @@ def redundant_brackets():
         (c.from_enum(Color), Color.BLACK, "black"),
         (seq(regex("[a-z]+(?=;)") | string("-"), rest), ["a", ";"], "a;"),
         (regex(r"\[") >> digits(1) << regex(r"\s*") << c.eof, 1, "[1"),
-        (c.char_from("+-") >> c.one_of({"a": 1, "b": 2}) >> rest, "", "+a"),
+        (c.char_from("+-") >> c.one_of({"a": 1, "b": 1}) >> rest, "", "+a"),
         ((string("-").desc("a dash") * 2 >> string("x").times(0)).result(1), 1, "--"),
         (c.alt(regex("[a-z]"), string(";")) >> rest, "x", ";x"),
         (digits(1).sep_by(regex(r"\s*[,;]\s*") << string("!").optional()), [1, 2], "1,2"),
@@ -118,6 +124,7 @@ def test_the_text_of_a_value(parser, value, text):
         (regex("[a-z]+"), "aB", "expected '[a-z]+', not 'aB'"),
         (regex("a*"), "b", "expected other text, not 'b'"),
         (rest, 5, "expected text, not 5"),
+        (regex("[0-9]").map(int), 10, "expected '[0-9]', not '10'"),
         (digits(1).optional(), "x", "expected a digit or None, not 'x'"),
         (seq(digits(1), rest), [1], "expected 2 values, not [1]"),
         (seq(a=rest), {"b": ""}, "expected a dict of ['a'], not {'b': ''}"),
@@ -156,6 +163,17 @@ def test_a_value_that_has_no_text_is_refused(parser, value, message):
     assert str(refusal.value) == message
 
 
+def test_a_nested_value_is_not_tried_again_by_each_alternative():
+    tried = []
+    leaf = digits(1).map(invertible(abs, lambda value: tried.append(value) or value))
+    nested = c.forward_declaration()
+    items = nested.sep_by(string(","))
+    nested.become(leaf | string("(") >> items << string(")") | string("[") >> items << string("]"))
+    with pytest.raises(UnwritableError, match="not -1"):
+        write(nested, [[[[[[[[-1]]]]]]]])
+    assert tried.count(-1) <= 2
+
+
 def test_the_table_of_pieces_takes_only_a_list():
     (*_, pieces) = type_of(CHESS, "PLR").parser.recipe.parts[0].recipe.parts[0].recipe.parts
     with pytest.raises(UnwritableError, match="expected a list"):
@@ -186,6 +204,8 @@ def endless():
         (rest << regex("(/[0-9]+)?"), "thrown away"),
         (rest << (string("/") >> digits(4)).optional(), "thrown away"),
         (c.char_from("12") >> rest, "thrown away"),
+        (grammar.color >> grammar.square, "thrown away"),
+        (c.one_of({"y": True, "n": False}) >> rest, "thrown away"),
         (digits(1) >> rest, "the step 'digits', whose text is thrown away"),
         ((digits(1) | rest) >> rest, "the step 'alt', whose text is thrown away"),
         (endless() >> rest, "thrown away"),

@@ -55,22 +55,19 @@ def with_name_length(data: str, length: int) -> str:
 
 
 def is_the_only_reading(data: str, spelling: Spelling) -> bool:
-    """Tell whether the data of a user's PLR parses, and would not with a shorter name.
+    """Tell whether the data of a user's PLR parses, with a name that cannot have been misread.
 
-    If it would, the player may have been renamed, and the name would now take in a piece.
+    After a rename, an old length takes pieces into the name, or leaves some of the name as a piece.
     """
     outline = spelling.outline(data)
     if outline.name is None or outline.fault is not None:
         return False
-    name, span = outline.name_text, outline.name.span
-    if spelling.text_of("name", name) is None:
+    name = outline.name.span
+    if _UNLIKELY_PAWN.match(data, name.end):
         return False
-    for length in range(1, len(name)):
-        shorter = spelling.text_of("name", name[:length])
-        other = f"{data[: span.start]}{shorter}{name[length:]}{data[span.end :]}"
-        if shorter and parse_all(spelling.parser, other).status:
-            return False
-    return True
+    # We put each ending of the name after the name too. If that parses, it may be no part of it.
+    with_endings = [data[: name.end] + data[at:] for at in range(name.start + 1, name.end)]
+    return not any(parse_all(spelling.parser, text).status for text in with_endings)
 
 
 def _swallows(gained: str) -> bool:
