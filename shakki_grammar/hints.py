@@ -8,6 +8,7 @@ and the offset of the fault in it.
 import datetime
 import re
 import unicodedata
+from functools import lru_cache
 
 from .diagnostics import quoted
 from .frames import END
@@ -196,6 +197,8 @@ def owner(spelling: Spelling, data: str, at: int) -> str | None:
     return f"in {name.value}'s pieces" if name else None
 
 
+# The help and the label of one fault each ask this, and the answer takes a whole parse.
+@lru_cache(maxsize=1)
 def _name_before(spelling: Spelling, data: str, at: int) -> Part | None:
     """Find the player's name. A rule may also be used in text that is no player's data."""
     outline = spelling.outline(data)

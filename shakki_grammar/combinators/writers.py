@@ -214,6 +214,8 @@ def first_of(choice: Parser[object], alternatives: Sequence[Writer]) -> Writer:
             if is_the_only_one:
                 return text
             result = parse_all(attempt, text)
+            if result.status and result.value is value:
+                return text
             if not result.status or not agree(result.value, value):
                 # A parser that looks ahead may read its text only with what follows it.
                 unread.append(text)

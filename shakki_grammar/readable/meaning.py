@@ -50,10 +50,9 @@ def read_game(
         tree = _checked_tree(contents, first_line.version, grammar, on_loss, original)
 
     diagnostics = source.locate(capped([*contents.faults, *source.decoding_warnings()]))
-    game = (
-        game_of(tree, diagnostics, Origin(grammar)) if tree and not errors_in(diagnostics) else None
-    )
-    return Reading(source, diagnostics, game, grammar)
+    if tree is None or errors_in(diagnostics):
+        return Reading(source, diagnostics, grammar=grammar)
+    return Reading(source, diagnostics, game_of(tree, diagnostics, Origin(grammar)), grammar)
 
 
 def _checked_tree(
@@ -81,9 +80,8 @@ def _checked_tree(
         origins[chunk.span.start] = span
         if is_player(chunk):
             lines = contents.pieces.get(chunk.value.color, [])
-            for piece, (_, _, line) in zip(
-                spelling_of(grammar).piece_spans(chunk), lines, strict=False
-            ):
+            pieces = spelling_of(grammar).piece_spans(chunk)
+            for piece, (_, _, line) in zip(pieces, lines, strict=False):
                 origins[piece.start] = line
     contents.faults += _moved(faults, origins)
     return tree
@@ -170,9 +168,9 @@ def _name(color: Color, contents: Contents) -> str:
     if entry and entry.value.text:
         exact = contents.exact_names.get(color)
         # The exact name counts only while nobody has changed the one that is shown.
-        return (
-            exact if exact is not None and tidied(exact) == entry.value.text else entry.value.text
-        )
+        if exact is not None and tidied(exact) == entry.value.text:
+            return exact
+        return entry.value.text
     if entry:
         contents.report("bad-name", f"the {color.value} player's name is empty", entry.key.span)
     elif language.metadata in contents.titles:

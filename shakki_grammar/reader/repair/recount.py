@@ -13,7 +13,7 @@ from ... import frames
 from ...combinators import rest
 from ...combinators.running import parse_all
 from ...diagnostics import Span
-from ...extension import Grammar, spelling_of
+from ...extension import Grammar, is_plain, spelling_of
 from ...frames import END, MAX_DATA, Head
 from ...nesting import takes_a_chunk_after
 from ...plus_chunks import PLUS_TYPES
@@ -67,6 +67,8 @@ class Recount:
         ours = {tag: rest if each.long else each.parser for tag, each in PLUS_TYPES.items()}
         self._parsers = ours | dict(grammar.bodies)
         self.spelling = spelling_of(grammar)
+        users_types = [each for each in grammar.chunk_types if not is_plain(each, grammar.dialect)]
+        self._users_parsers = {each.tag: each.parser for each in users_types}
         self._known_head = re.compile(f"(?:{'|'.join(map(re.escape, self._parsers))})[0-9]")
 
         # Going backwards, we keep only the cuts that lead on to END00.
@@ -277,9 +279,9 @@ class Recount:
             yield cut if data == cut.data else cut._replace(data=data, name_length=length)
 
     def _holds_chunks(self, tag: str, data: str) -> bool:
-        own = [each.parser for each in self._grammar.chunk_types if each.tag == tag]
+        parser = self._users_parsers.get(tag)
         # The data may be only the end of a long value, so we also ask about a value's start.
-        return any(takes_a_chunk_after(parser, text) for parser in own for text in (data, ""))
+        return parser is not None and any(takes_a_chunk_after(parser, text) for text in (data, ""))
 
     def _parses(self, tag: str, data: str) -> bool:
         return tag not in self._parsers or parse_all(self._parsers[tag], data).status
