@@ -24,7 +24,7 @@ from .writer import SURROGATE, new_chunk, require_fit
 T = TypeVar("T")
 
 
-def _from_the_parser(value: object) -> Never:
+def _from_the_parser(value: object) -> Never:  # pragma: no cover
     """Stand for a `write` that is not given, until the chunk type has made its own."""
     raise NotImplementedError
 
