@@ -109,7 +109,9 @@ class Grammar:
             changed = changed.with_chunk(chunk_type, replace=True)
 
         used = {name for each in changed.chunk_types for name in names_in(each.parser)}
-        for name in sorted(parsers.keys() - used):
+        unused = parsers.keys() - used
+        if unused:
+            name = min(unused)
             raise ValueError(
                 f"replacing {name} would change nothing, since no chunk of this grammar uses it; "
                 "a rule is not seen inside parsy's own combinators, or inside a bind"
@@ -167,15 +169,16 @@ def own_version(language: Grammar, chunk_type: ChunkType[T]) -> ChunkType[T]:
     the meaning of any other chunk must not depend on the dialect.
     """
     dialect, replacements = language.dialect, language._replacements
-    is_translated = chunk_type.tag == "PLR" and not is_plain(chunk_type, dialect)
-    if not replacements and not is_translated:
+    is_plr = chunk_type.tag == "PLR"
+    # Our own PLR is in the dialect's letters already.
+    needs_letters = is_plr and not is_plain(chunk_type, dialect)
+    if not replacements and not needs_letters:
         return chunk_type
     used = names_in(chunk_type.parser)
-    if not (used and is_translated) and used.isdisjoint(each.name for each in replacements):
+    to_change = used if needs_letters else used & {each.name for each in replacements}
+    if not to_change:
         return chunk_type
-    parser = version_of(
-        chunk_type.parser, dialect, replacements, translated=chunk_type.tag == "PLR"
-    )
+    parser = version_of(chunk_type.parser, dialect, replacements, translated=is_plr)
     return with_parser(chunk_type, parser)
 
 
@@ -253,6 +256,7 @@ def player_type(dialect: Dialect) -> ChunkType[Player]:
 
     plain = version_of(grammar.plr_data, dialect, (), translated=True)
     parser = replaced(plain, with_a_table)
+    # Without a `write`, the writer and its table would be made now, at every import.
     return ChunkType("PLR", Player, parser, Undoing("PLR", parser))
 
 

@@ -235,7 +235,8 @@ class Game:
         self, chunk_type: ChunkType[T], value: T, place: long_values.Place | None
     ) -> Game:
         """Write a value in the place of some chunks, or with no place, after all of them."""
-        own = origin_of(self).version_of(chunk_type)
+        origin = origin_of(self)
+        own = origin.version_of(chunk_type)
         chunks = list(self.tree.chunks)
         if place:
             chunks[place] = write_run(own, value)
@@ -243,7 +244,7 @@ class Game:
             chunks = long_values.joined([chunks, write_run(own, value)], {own.tag})
         else:
             chunks += write_run(own, value)
-        origin, chunks = origin_of(self).after_writing(own, chunks)
+        origin, chunks = origin.after_writing(own, chunks)
         return build(origin, self.version, self.date, chunks)
 
     def _with_chunks(self, chunks: Iterable[Chunk[object]]) -> Game:

@@ -124,7 +124,7 @@ def with_replacements(
         remaining = [each for each in replacements if each not in left_out]
         return with_replacements(inner, remaining, dialect_rules)
 
-    def version_of(part: object) -> Parser[object] | None:
+    def substitute(part: object) -> Parser[object] | None:
         if not isinstance(part, Parser):
             return None
         mark = mark_of(part)
@@ -136,14 +136,18 @@ def with_replacements(
         own = [each for each in replacements if each.name == mark.name]
         new = [each for each in own if each not in mark.applied]
         if new:
-            body = again(new[-1].parser, own[own.index(new[-1]) :])
+            # The latest replacement wins, and inside it the rule has only the earlier ones.
+            latest = new[-1]
+            body = again(latest.parser, left_out=own[own.index(latest) :])
         elif part in _NAME_OF:
-            body = dialect_rules.get(part) or with_parts_replaced(part, version_of)
+            # Nobody has replaced this rule of `grammar.py`, but a rule inside it may be.
+            body = dialect_rules.get(part) or with_parts_replaced(part, substitute)
         else:
-            body = again(_body_of(part), own)
+            # This version has its own replacements already, so it gets only those of other rules.
+            body = again(_body_of(part), left_out=own)
         return _marked(body, Mark(mark.name, (*mark.applied, *new)))
 
-    return replaced(parser, version_of)
+    return replaced(parser, substitute)
 
 
 def mark_of(part: object) -> Mark | None:

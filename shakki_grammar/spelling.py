@@ -71,18 +71,14 @@ class Spelling:
                 letters[kind] = text.removesuffix(pawn)
         return letters
 
-    def rule(self, name: str) -> Parser[object] | None:
-        """Give the parser's own version of a rule."""
-        return self._rules.get(name)
-
     def keeps(self, name: str) -> bool:
         """Tell whether the parser has this rule, and nothing in it is replaced."""
-        rule = self.rule(name)
+        rule = self._rules.get(name)
         return rule is not None and not any(mark.applied for mark in marks_in(rule))
 
     def text_of(self, name: str, value: object) -> str | None:
         """Write a value by one rule."""
-        rule = self.rule(name)
+        rule = self._rules.get(name)
         with suppress(TypeError, UnwritableError):
             return write(rule, value) if rule else None
         return None

@@ -32,10 +32,9 @@ def translate(game: Game, target: Grammar, on_loss: Callable[[str], object] | No
     ]
     for chunk_type in target.chunk_types:
         if chunk_type.tag != "PLR":
+            places = list(long_values.runs(chunks, chunk_type.tag, long=chunk_type.long))
             # A value may change its number of chunks, so we go from the last to the first.
-            for place in reversed(
-                [*long_values.runs(chunks, chunk_type.tag, long=chunk_type.long)]
-            ):
+            for place in reversed(places):
                 chunks[place] = _run(chunks[place], chunk_type)
     translated = build(Origin(target), game.version, game.date, chunks)
     if not is_plain_target:
@@ -85,5 +84,6 @@ def _run(run: Sequence[Chunk[object]], chunk_type: AnyChunkType) -> Sequence[Chu
 
 def _require_that_it_loads(game: Game, grammar: Grammar) -> None:
     tree = grammar.record.parse(game.tree.source)
-    for error in errors_in(faults_of(tree, grammar)):
-        raise UnwritableError(f"the grammar would refuse this record: {error.message}")
+    errors = errors_in(faults_of(tree, grammar))
+    if errors:
+        raise UnwritableError(f"the grammar would refuse this record: {errors[0].message}")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import ParamSpec, TypeAlias, TypeVar
+from typing import ParamSpec, TypeAlias, TypeGuard, TypeVar
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -47,24 +47,22 @@ def inverse_of_map(function: object) -> Inverse | None:
         return _digits_of
     if function is tuple:
         return _items_of
-    fields = inverse_of_combine(function, count=1)
-    if fields and not given_inverse(function):
-        return lambda value: _items_of(fields(value))[0]
-    return given_inverse(function)
+    if not _lists_its_fields(function):
+        return given_inverse(function)
+    return lambda value: _fields_of(value, function, _names_in(function)[:1])[0]
 
 
 def inverse_of_combine(function: object, count: int | None = None) -> Inverse | None:
     """Give the function that undoes ``.combine(function)`` of so many values, if we know one."""
-    # Both a dataclass and a named tuple list their fields here, in the order of their arguments.
-    names = getattr(function, "__match_args__", None)
-    if names is None or not isinstance(function, type):
+    if not _lists_its_fields(function):
         return given_inverse(function)
-    return lambda value: _fields_of(value, function, names[:count])
+    names = _names_in(function)[:count]
+    return lambda value: _fields_of(value, function, names)
 
 
 def inverse_of_combine_dict(function: object, names: Sequence[str]) -> Inverse | None:
     """Give the function that undoes ``.combine_dict(function)``, if we know one."""
-    if not isinstance(function, type) or not hasattr(function, "__match_args__"):
+    if not _lists_its_fields(function):
         return given_inverse(function)
     return lambda value: dict(zip(names, _fields_of(value, function, names), strict=True))
 
@@ -72,6 +70,15 @@ def inverse_of_combine_dict(function: object, names: Sequence[str]) -> Inverse |
 def name_of(function: object) -> str:
     """Name a function for a message."""
     return str(getattr(function, "__name__", function))
+
+
+def _lists_its_fields(function: object) -> TypeGuard[type]:
+    return isinstance(function, type) and hasattr(function, "__match_args__")
+
+
+def _names_in(kind: type) -> Sequence[str]:
+    # Both a dataclass and a named tuple list their fields here, in the order of their arguments.
+    return getattr(kind, "__match_args__", ())
 
 
 def _fields_of(value: object, kind: type, names: Sequence[str]) -> tuple[object, ...]:

@@ -210,6 +210,7 @@ def first_of(choice: Parser[object], alternatives: Sequence[Writer]) -> Writer:
             except Refusal as refusal:
                 refusals.append(refusal)
                 continue
+            # With all the others refused there is nothing to choose, so we need not parse.
             is_the_only_one = len(refusals) == len(alternatives) - 1
             if is_the_only_one:
                 return text
@@ -224,8 +225,9 @@ def first_of(choice: Parser[object], alternatives: Sequence[Writer]) -> Writer:
             else:
                 # Equal is not always the same: False equals 0, and a field may not be compared.
                 only_equal.append(text)
-        for text in only_equal + unread:
-            return text
+        second_best = only_equal + unread
+        if second_best:
+            return second_best[0]
         raise _most_telling(refusals, value)
 
     return write

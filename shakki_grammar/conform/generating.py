@@ -169,23 +169,32 @@ def _records(
     wanted = [fault] if fault else []
 
     def record_after(previous: str | None) -> str:
-        why = ""
+        refused: str | UnwritableError = ""
         for _ in range(_MOST_TRIES):
             try:
                 text = make(_Draft(random, plain, grammar))
             except UnwritableError as error:
-                why = f": {error}"
+                refused = error
                 continue
             if _has_only(wanted, text, previous, grammar):
                 return text
-            why = "".join(f": {each.message}" for each in diagnose(text, grammar=grammar)[:1])
+            refused = text
         what = f"with only the fault {fault}" if fault else "that is sound"
+        why = _why(refused, grammar)
         raise ValueError(f"no record {what} could be made for this grammar{why}")
 
     previous = None
     for _ in range(count):
         previous = record_after(previous)
         yield previous
+
+
+def _why(refused: str | UnwritableError, grammar: Grammar) -> str:
+    """Say what was wrong with the last record that was tried, as the end of a sentence."""
+    if isinstance(refused, UnwritableError):
+        return f": {refused}"
+    diagnostics = diagnose(refused, grammar=grammar)
+    return f": {diagnostics[0].message}" if diagnostics else ""
 
 
 def _has_only(wanted: list[str], text: str, previous: str | None, grammar: Grammar) -> bool:

@@ -49,10 +49,17 @@ def _chunk_to_json(chunk: Chunk[object], dialect: Dialect) -> dict[str, object]:
         return {"tag": chunk.tag, "data": chunk.data}
     player = chunk.value
     pieces = [{"kind": piece.kind.value, "square": square} for square, piece in player.placements]
-    members = {"tag": chunk.tag, "color": player.color.value, "name": player.name, "pieces": pieces}
+    members: dict[str, object] = {
+        "tag": chunk.tag,
+        "color": player.color.value,
+        "name": player.name,
+        "pieces": pieces,
+    }
     is_plain = type(player) is Player and player_type(dialect).read(chunk.data) == player
-    # Only the data itself is sure to hold all that a user's grammar has put there.
-    return {**members} if is_plain else {**members, "data": chunk.data}
+    if not is_plain:
+        # Only the data itself is sure to hold all that a user's grammar has put there.
+        members["data"] = chunk.data
+    return members
 
 
 def from_json(text: str | bytes, *, grammar: Grammar | None = None) -> Game:

@@ -7,6 +7,7 @@ from ..game import Game
 from ..reader.reading import Reading
 from ..reader.split import read_collection
 from ..streams import Cursor
+from ..writer import write_record
 from .format import Format, Options
 from .losses import OnLoss
 
@@ -19,9 +20,7 @@ def _format_of(own: Grammar, name: str, sniff: str) -> Format:
         return read_collection(cursor, same + others)
 
     def write(game: Game, on_loss: OnLoss) -> str:
-        # The game has just been read or translated, so the text of its record is at hand.
-        span = game.tree.span
-        return game.tree.source[span.start : span.end]
+        return write_record(game.tree)
 
     return Format(name, (f".{name}",), sniff, read, write, dialect=own.dialect)
 
