@@ -5,11 +5,12 @@ from __future__ import annotations
 import datetime
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import groupby
 from types import UnionType
 from typing import TypeVar
 
-from . import checker, long_values
+from . import checker, long_comments, long_values
 from .boards import ChessBoard, svg
 from .boards.placement import read_placement
 from .chunk_types import AnyChunkType, ChunkType, read_run, require_tag, write_run
@@ -26,6 +27,7 @@ from .mistakes import require
 from .origin import Origin, plain_origin
 from .pieces import Color, Piece, Square, choose
 from .players import edited, player_chunk, player_chunks
+from .plus_chunks import COMMENT_CONTINUES
 from .syntax import ChessFile, Chunk, Comment, Date, Player, is_player
 from .writer import assemble, comment_chunk
 
@@ -92,8 +94,8 @@ class Game:
     @property
     def comments(self) -> tuple[str, ...]:
         """The text of each comment, in order."""
-        chunks = [chunk for chunk in self.tree.chunks if chunk.tag == CMT.tag]
-        return tuple(map(_text_of, chunks))
+        comments = long_comments.parts_of_each(self.tree.chunks)
+        return tuple("".join(map(_text_of, parts)) for parts in comments)
 
     def find(self, kind: type[T] | ChunkType[T]) -> T | None:
         """Give the first value that `find_all` would, or `None`."""
@@ -155,9 +157,11 @@ class Game:
         return build(origin_of(self), self.version, date, self.tree.chunks)
 
     def add_comment(self, text: str) -> Game:
-        """Add a comment after the other chunks."""
+        """Add a comment of any length after the other chunks."""
+        require(text, str, "a comment's text")
         comments = type_of(origin_of(self).grammar_for("CMT"), "CMT")
-        return self._with_chunks([*self.tree.chunks, _comment_by(comments, text)])
+        chunks = long_comments.split(text, partial(_comment_by, comments))
+        return self._with_chunks([*self.tree.chunks, *chunks])
 
     def add(self, chunk_type: ChunkType[T], value: T) -> Game:
         """Add `value` after the other chunks."""
@@ -185,6 +189,8 @@ class Game:
         else:
             require(chunk_type, type, "a ChunkType, a tag or a class")
             tags = {chunk.tag for chunk in self.tree.chunks_of(chunk_type)}
+        if CMT.tag in tags:
+            tags.add(COMMENT_CONTINUES.tag)
         stretches = groupby(self.tree.chunks, lambda chunk: chunk.tag not in tags)
         kept = [list(chunks) for is_kept, chunks in stretches if is_kept]
         long_tags = {each.tag for each in origin_of(self).grammar.chunk_types if each.long}

@@ -19,7 +19,8 @@ from .syntax import DATE_WIDTH, MAX_NAME, Dialect
 # How files of other formats start. `convert` tells the formats apart by these patterns too.
 COMMENT_LINES = r"(?:[#%;][^\r\n]*+\s++)*+"
 FEN = r"(?:[KQRBNPkqrbnp1-8]{1,8}/[KQRBNPkqrbnp1-8]|[^\s/]{1,16}(?:/[^\s/]{1,16}){5})"
-PGN = r'(?:\[\s*+\w++\s*+"|1\.\s*+[a-hN♘])'
+_TWO_FIRST_MOVES = r"(?:[a-h][34]|N[acfh]3)\s++(?:[a-h][56]|N[acfh]6)\b"
+PGN = rf'(?:\[\s*+\w[^\s"]*+\s*+"|[01]\.\s*+[a-hN♘]|{_TWO_FIRST_MOVES})'
 JSON = r'\{\s*"'
 # A record has ten digits after its first word. A readable file has its ending, or else a section.
 READABLE = (

@@ -112,6 +112,11 @@ def _unescaped(value: str) -> str:
     return re.sub(r"\\(.)", r"\1", value)
 
 
+def unescaped(value: str) -> str:
+    """Undo `escaped`. Any other backslash stays, since people write paths without escapes."""
+    return re.sub(r'\\(["\\])', r"\1", value)
+
+
 def escaped(value: str) -> str:
     """Escape a tag's value as PGN does."""
     return value.replace("\\", "\\\\").replace('"', '\\"')
@@ -160,6 +165,9 @@ pt_data = seq(side, pgn_tag.at_least(1).map(tuple)).combine(Tags)
 
 # dt-data = date *any
 dt_data = seq(grammar.date.desc("a date as DDMMYYYY"), grammar.data).combine(GivenDate)
+
+# cc-data = ""
+cc_data = string("").desc("no data")
 
 
 def write_operations(pairs: Iterable[tuple[str, str]]) -> str:
@@ -214,7 +222,12 @@ GIVEN_DATE = ChunkType(
 )
 """The chunk of a date that the record's own cannot say."""
 
-_TYPES: list[AnyChunkType] = [STATE, FULL_NAME, GIVEN_FOR, OPERATIONS, TAGS, GIVEN_DATE]
+COMMENT_CONTINUES = ChunkType("+CC", str, cc_data, describe=lambda _: "the comment goes on")
+"""The chunk between two CMT chunks that are parts of one comment."""
+
+_TYPES: list[AnyChunkType] = [
+    STATE, FULL_NAME, GIVEN_FOR, OPERATIONS, TAGS, GIVEN_DATE, COMMENT_CONTINUES,
+]  # fmt: skip
 PLUS_TYPES: dict[str, AnyChunkType] = {each.tag: each for each in _TYPES}
 """Each of our own chunk types by its tag."""
 

@@ -8,6 +8,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
+from functools import total_ordering
 from itertools import takewhile
 from types import MappingProxyType
 from typing import Generic, NamedTuple, TypeGuard, TypeVar
@@ -84,9 +85,13 @@ ENGLISH = Dialect(
 )
 
 
+@total_ordering
 @dataclass(frozen=True, slots=True)
 class Date:
-    """A date as the format has it, which may be one that no calendar has, such as 31 February."""
+    """A date as the format has it, which may be one that no calendar has, such as 31 February.
+
+    Dates sort from the earliest to the latest.
+    """
 
     day: int
     month: int
@@ -95,6 +100,11 @@ class Date:
     def to_date(self) -> datetime.date:
         """Give the calendar's date, or raise `ValueError` if it has no such day."""
         return datetime.date(self.year, self.month, self.day)
+
+    def __lt__(self, other: "Date") -> bool:
+        if not isinstance(other, Date):
+            return NotImplemented
+        return (self.year, self.month, self.day) < (other.year, other.month, other.day)
 
     def __str__(self) -> str:
         return f"{self.year:04}-{self.month:02}-{self.day:02}"

@@ -131,10 +131,6 @@ PLR = player_type(GAME.tree.dialect)
             "a name is text of 1 to 9 characters, and None is not",
         ),
         (
-            lambda: GAME.add_comment("x" * 100),
-            "a chunk holds 99 characters, and this CMT chunk needs 100",
-        ),
-        (
             lambda: GAME.add_comment("\ud800"),
             "'\\ud800' has a lone surrogate, which no file can hold",
         ),

@@ -53,7 +53,10 @@ def _pieces(*ranks: str) -> dict[Square, Piece]:
     return {square: _PIECE_OF[symbol] for square, symbol in squares if symbol != _EMPTY}
 
 
-_no_ninth_rank = coded(regex("(?!/)"), CODE, "this placement has more than 8 ranks", _HELP)
+# Some programs write a / after every rank, even the last.
+_no_ninth_rank = coded(
+    regex(r"/(?![^\s;])|(?!/)"), CODE, "this placement has more than 8 ranks", _HELP
+)
 _next = coded(string("/") >> _rank, CODE, "this placement has fewer than 8 ranks", _HELP)
 _ranks = seq(_rank, _next, _next, _next, _next, _next, _next, _next)
 placement = _ranks.combine(_pieces) << _no_ninth_rank

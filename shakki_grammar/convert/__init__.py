@@ -8,16 +8,16 @@ that may have to leave something out takes `on_loss`, and calls it with a senten
 """
 
 from ..plus_chunks import FULL_NAME, GIVEN_FOR, STATE, FullName, GivenFor, State
-from .epd import to_epd
+from .epd import epd_operations, to_epd
 from .fen import from_fen, to_fen
 from .json_lines import from_json, to_json
-from .pgn import from_pgn, to_pgn
-from .position import full_names
+from .pgn import from_pgn, pgn_tags, to_pgn
+from .position import full_names, side_to_move
 from .python_chess import from_chess, to_chess
 from .registry import iter_games
 
 __all__ = [
-    "FULL_NAME", "GIVEN_FOR", "STATE", "FullName", "GivenFor", "State", "from_chess", "from_fen",
-    "from_json", "from_pgn", "full_names", "iter_games", "to_chess", "to_epd", "to_fen",
-    "to_json", "to_pgn",
+    "FULL_NAME", "GIVEN_FOR", "STATE", "FullName", "GivenFor", "State", "epd_operations",
+    "from_chess", "from_fen", "from_json", "from_pgn", "full_names", "iter_games", "pgn_tags",
+    "side_to_move", "to_chess", "to_epd", "to_fen", "to_json", "to_pgn",
 ]  # fmt: skip

@@ -1,12 +1,16 @@
 """EPD: four fields of a FEN, and then operations. One grammar reads both FEN and EPD."""
 
-from ..game import Game
-from ..plus_chunks import write_operations
+import re
+
+from ..game import Game, require_game
+from ..plus_chunks import State, unescaped, write_operations
 from . import fen
 from .format import Format
 from .kept import operations_of
-from .losses import OnLoss, ignore
+from .losses import OnLoss, ignore, without_controls
 from .position import report_losses, state_of
+
+_OPERAND = re.compile(r'"((?:[^"\\]|\\.)*+)"|([^\s"]+)')
 
 
 def to_epd(game: Game, *, on_loss: OnLoss = ignore) -> str:
@@ -14,17 +18,35 @@ def to_epd(game: Game, *, on_loss: OnLoss = ignore) -> str:
     return _write(game, on_loss)
 
 
-def _write(game: Game, on_loss: OnLoss) -> str:
-    report_losses(game, "EPD", on_loss, holds=("the state of play", "EPD operations"))
-    state = state_of(game, on_loss)
-    *fields, clock, number = str(state).split()
-    counters = {"hmvc": clock, "fmvn": number}
+def epd_operations(game: Game, *, on_loss: OnLoss = ignore) -> dict[str, tuple[str, ...]]:
+    """Give the operands of each operation that `to_epd` writes. A string has lost its quotes."""
+    require_game(game)
+    found: dict[str, tuple[str, ...]] = {}
+    for name, operands in _operations(game, state_of(game, on_loss), on_loss):
+        each_operand = _OPERAND.findall(operands)
+        texts = tuple(bare or unescaped(in_quotes) for in_quotes, bare in each_operand)
+        found[name] = found.get(name, ()) + texts
+    return found
+
+
+def _operations(game: Game, state: State, on_loss: OnLoss) -> list[tuple[str, str]]:
+    """Give the operations in the standard's order, with the counters as they are now."""
+    counters = {"hmvc": str(state.halfmove_clock), "fmvn": str(state.fullmove_number)}
     kept = operations_of(game, state.turn, on_loss)
     operations = [(name, counters.get(name, operands)) for name, operands in kept]
     for name, default in ("hmvc", "0"), ("fmvn", "1"):
         if counters[name] != default and name not in dict(kept):
             operations.append((name, counters[name]))
-    return " ".join([game.board.fen(), *fields, write_operations(operations)]).rstrip(" ")
+    return sorted(operations, key=lambda operation: operation[0])
+
+
+def _write(game: Game, on_loss: OnLoss) -> str:
+    report_losses(game, "EPD", on_loss, holds=("the state of play", "EPD operations"))
+    state = state_of(game, on_loss)
+    three_fields = str(state).split()[:3]
+    operations = write_operations(_operations(game, state, on_loss))
+    line = " ".join([game.board.fen(), *three_fields, operations]).rstrip(" ")
+    return without_controls(line, "EPD", on_loss)
 
 
 EPD = Format("epd", (".epd",), read=fen.read, write=_write, takes_details=True)

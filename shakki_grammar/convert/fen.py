@@ -4,7 +4,6 @@ import datetime
 from collections.abc import Iterator
 
 from .. import hints
-from ..boards import placement
 from ..game import Game
 from ..plus_chunks import EPOCH
 from ..reader.reading import Reading
@@ -16,7 +15,7 @@ from .format import Format, Options
 from .kept import Kept
 from .losses import OnLoss, ignore
 from .position import Details, make_game, report_losses, state_of
-from .reading import only_game, parsed, readings_of
+from .reading import only_game, readings_of
 
 
 def read(cursor: Cursor, options: Options) -> Iterator[Reading]:
@@ -29,9 +28,9 @@ def _games_in(text: str, options: Options) -> Iterator[Game]:
     content = text.lstrip(SPACE)
     if not content or content.startswith(("#", "%")):
         return
-    line, _ = parsed(fen_grammar.line, fen_grammar.tidied(text), placement.CODE)
+    line = fen_grammar.read_line(text)
     if line.has_other_words:
-        options.on_loss("words in an EPD line that are no operation are passed over")
+        options.on_loss("words in a line of FEN or EPD that are no operation are passed over")
     yield make_game(line.pieces, line.state, options.details, kept=Kept(line.operations))
 
 

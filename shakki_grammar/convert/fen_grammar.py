@@ -11,14 +11,20 @@ from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
 from .. import plus_chunks
+from ..boards.placement import CODE as PLACEMENT_CODE
 from ..boards.placement import placement
 from ..combinators import Parser, coded, eof, regex, seq
 from ..pieces import Color, Piece, Square
 from ..plus_chunks import Pairs, State
+from .reading import Fault, parsed
 
 T = TypeVar("T")
 
-SPACE = "\ufeff\x1a\0 \t\r\n"
+INVISIBLE = "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060"
+"""Characters of no width, which come along with text that is copied from a page."""
+_AN_INVISIBLE = re.compile(f"[{INVISIBLE}]")
+
+SPACE = f"{INVISIBLE}\x1a\0 \t\r\n"
 """White space, and the marks that programs and joining files leave at the ends of a line."""
 
 
@@ -29,12 +35,6 @@ class Line(NamedTuple):
     state: State
     operations: Pairs
     has_other_words: bool
-
-
-def tidied(text: str) -> str:
-    """Trim a line's end. In a line with no spaces, as from a link, underscores stand for them."""
-    text = text.rstrip(SPACE)
-    return text if " " in text.lstrip(SPACE) else text.replace("_", " ")
 
 
 def _field(parser: Parser[T], default: T, absent: str) -> Parser[T]:
@@ -50,13 +50,15 @@ def _expected(what: str) -> str:
     return f"expected {what}, but found {{found}}"
 
 
+# A side to move after a semicolon is no remark, and must not be passed over as one.
+_NO_FIELDS = r";(?!\s*[wb](?![^\s;]))|\Z"
 _NO_MORE_FIELDS = r";|\Z"
 _NO_MORE_NUMBERS = r";|\Z|[A-Za-z]"
 
 dash = regex(r"-(?![^\s;])")
 
 turn = coded(
-    _field(plus_chunks.side, Color.WHITE, _NO_MORE_FIELDS),
+    _field(plus_chunks.side, Color.WHITE, _NO_FIELDS),
     "bad-turn",
     _expected("w or b for the side to move"),
 )
@@ -93,6 +95,10 @@ def _closed(operands: str) -> str:
     return operands if re.fullmatch(_OPERANDS, operands) else f'{operands}"'
 
 
+def _with_escapes(operands: str) -> str:
+    return operands.replace("\\", "\\\\")
+
+
 _COUNTER = "(?:hmvc|fmvn)"
 _NAME = rf"(?!{_COUNTER}\b)[A-Za-z]\w*"
 _OPERANDS = r'(?:\s+(?:"(?:[^"\\]|\\.)*+"|[^\s;"]++))*+\s*'
@@ -100,25 +106,29 @@ _STANDARD_NAMES = r"(?:[abdps]m|ac[dns]|ce|eco|id|nic|pv|[cDv][0-9]+)\b"
 
 gap = regex(r"[\s;]*")
 end = regex(r"\s*(?:;|\Z)")
-counter_value = regex(r"\s+") >> plus_chunks.counter.map(str)
+counter_value = regex(r"\s+\+?") >> plus_chunks.counter.map(str)
 counter = seq(regex(_COUNTER), counter_value << end).combine(_operation)
-other = seq(regex(_NAME), regex(_OPERANDS) << regex(";")).combine(_operation)
+escaped_operands = regex(_OPERANDS) << regex(";")
+# Most programs escape a quote with a backslash. The standard has no escapes, so a string may also
+# end in a backslash, and we then escape it.
+plain_operands = regex(r'(?:\s+(?:"[^"]*+"|[^\s;"]++))*+\s*').map(_with_escapes) << end
+other = seq(regex(_NAME), escaped_operands).combine(_operation)
+plain = seq(regex(_NAME + r'(?=[^;]*"[^"]*\\")'), plain_operands).combine(_operation)
 # A last operation often lacks its semicolon, and even its closing quote. At first only a standard
 # one may, or else a mistyped counter would pass for an operation.
 unclosed_operands = regex(rf'{_OPERANDS}(?:(?<=\s)"[^";\\]*)?\Z').map(_closed)
 unclosed = seq(regex(_STANDARD_NAMES), unclosed_operands).combine(_operation)
 unclosed_other = seq(regex(_NAME), regex(r'\s+(?:-?[0-9.]+|"[^"\\]*")\Z')).combine(_operation)
-# Other words may follow an operation, but not ones that would hide a counter or a second position.
+# Other words may follow a semicolon, but not ones that would hide a counter or a second position.
 words = regex(rf"(?!{_COUNTER}\b|[^;]*?(?:/[1-8KQRBNPkqrbnp]+){{7}})[^;]+").result(None)
 
-first_operation = (counter | other | unclosed) << gap
-later_operation = (counter | other | unclosed | unclosed_other | words) << gap
-some_operations = seq(first_operation, later_operation.many()).combine(
-    lambda first, later: [first, *later]
-)
+first_operation = (counter | other | unclosed | plain) << gap
+later_operation = (counter | other | unclosed | plain | unclosed_other | words) << gap
+opening = regex(r"\s*;") >> gap >> later_operation | gap >> first_operation
+some_operations = seq(opening, later_operation.many()).combine(lambda first, later: [first, *later])
 no_operations: Parser[list[tuple[str, str] | None]] = regex(r"[\s;]*\Z").map(lambda _: [])
 operations = coded(
-    no_operations | gap >> some_operations << eof,
+    no_operations | some_operations << eof,
     "bad-operation",
     _expected("an EPD operation that ends with ';'"),
     "an operation is a name, its operands and a semicolon, as in bm Nf3;",
@@ -136,3 +146,26 @@ def _line(pieces: dict[Square, Piece], state: State, found: list[tuple[str, str]
 
 
 line = seq(regex(f"[{SPACE}]*") >> placement, state, operations).combine(_line)
+
+
+def read_line(text: str) -> Line:
+    """Parse a line as people copy it, or raise `Fault`."""
+    # What is in quotes is kept as it is.
+    fields, quote, others = text.partition('"')
+    tidy = (visible(fields) + quote + others).rstrip(SPACE)
+    if " " not in tidy.lstrip(SPACE):
+        # In a link, underscores stand for the spaces.
+        tidy = tidy.replace("_", " ")
+    try:
+        return parsed(line, tidy, PLACEMENT_CODE)[0]
+    except Fault as fault:
+        span = fault.diagnostic.span
+        for invisible in _AN_INVISIBLE.finditer(fields):
+            if invisible.start() <= span.start:
+                span = span.shifted(1)
+        raise Fault(replace(fault.diagnostic, span=span)) from None
+
+
+def visible(text: str) -> str:
+    """Leave out the characters of no width."""
+    return _AN_INVISIBLE.sub("", text)

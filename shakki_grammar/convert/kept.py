@@ -104,10 +104,3 @@ def _still_true(kept: Kept, game: Game, is_same_turn: bool, what: str, on_loss: 
         return kept
     on_loss(f"{what} that were true only of the position before an edit are left out")
     return kept.after_an_edit()
-
-
-def result_of(text: str) -> str | None:
-    """Spell a game's result as the standard does, if it has such a result."""
-    plain = text.translate(str.maketrans("–—−", "---")).replace("½", "1/2")
-    plain = "1/2-1/2" if plain == "1/2" else plain
-    return plain if plain in ("1-0", "0-1", "1/2-1/2", "*") else None

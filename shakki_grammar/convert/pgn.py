@@ -5,14 +5,16 @@ import re
 from collections.abc import Mapping
 
 from .. import hints
-from ..game import Game
+from ..game import Game, require_game
 from ..pieces import FILES, PIECES, Color, Kind, Piece, Square
 from ..plus_chunks import EPOCH, escaped
 from ..syntax import Date
 from . import pgn_reading
 from .format import At, Format, Options, require_at
-from .kept import ROSTER, result_of, tags_of
-from .losses import OnLoss, ignore
+from .kept import ROSTER, tags_of
+from .losses import OnLoss, ignore, without_controls
+from .pgn_details import standard_date
+from .pgn_words import RESULTS, standard_result
 from .position import Details, known_names, report_losses, state_of
 from .python_chess import standard_fen
 from .reading import only_game
@@ -43,23 +45,45 @@ def to_pgn(game: Game, *, on_loss: OnLoss = ignore) -> str:
     return _write(game, on_loss)
 
 
-def _write(game: Game, on_loss: OnLoss) -> str:
-    holds = ("names", "the date", "comments", "the state of play", "PGN tags")
-    report_losses(game, "PGN", on_loss, holds=holds)
+def pgn_tags(game: Game, *, on_loss: OnLoss = ignore) -> dict[str, str]:
+    """Give the tags that `to_pgn` writes: the standard's seven, and then the others by name."""
+    require_game(game)
     state = state_of(game, on_loss)
     tags = ROSTER | {"SetUp": "1", "FEN": standard_fen(game.board, state)}
     if game.date != EPOCH:
-        tags["Date"] = str(game.date).replace("-", ".")
+        tags["Date"] = str(game.date)
     if any(_is_chess960(right, game.board) for right in state.castling):
         tags["Variant"] = "Chess960"
     tags |= tags_of(game, state.turn, on_loss)
     for tag, name in zip(("White", "Black"), known_names(game, on_loss), strict=True):
         tags[tag] = name or tags[tag]
+    tags["Date"] = standard_date(tags["Date"])
+    tags["Result"] = standard_result(tags["Result"])
+    others = sorted(tags.keys() - ROSTER.keys())
+    return {name: tags[name] for name in (*ROSTER, *others)}
 
-    lines = [f'[{name} "{escaped(_without("", value, on_loss))}"]' for name, value in tags.items()]
-    comments = [f"{{ {_without('{}', comment, on_loss)} }}" for comment in game.comments]
-    moves = " ".join([*comments, result_of(tags["Result"]) or "*"])
-    return "\n".join([*lines, "", *_wrapped(moves), ""])
+
+def _write(game: Game, on_loss: OnLoss) -> str:
+    holds = ("names", "the date", "comments", "the state of play", "PGN tags")
+    report_losses(game, "PGN", on_loss, holds=holds)
+    tags = pgn_tags(game, on_loss=on_loss)
+    lines = [_tag(name, value, on_loss) for name, value in tags.items()]
+    comments = [_comment(text, on_loss) for text in game.comments]
+    marker = tags["Result"] if tags["Result"] in RESULTS else "*"
+    return "\n".join([*lines, "", *_wrapped(" ".join([*comments, marker])), ""])
+
+
+def _tag(name: str, value: str, on_loss: OnLoss) -> str:
+    name = without_controls(name, "PGN", on_loss, stand_in="_")
+    value = without_controls(value, "PGN", on_loss)
+    return f'[{name} "{escaped(value)}"]'
+
+
+def _comment(text: str, on_loss: OnLoss) -> str:
+    inside = re.sub("[{}]", " ", text)
+    if inside != text:
+        on_loss("PGN cannot hold braces in a comment, so they become spaces")
+    return f"{{ {without_controls(inside, 'PGN', on_loss)} }}"
 
 
 def _is_chess960(right: str, pieces: Mapping[Square, Piece]) -> bool:
@@ -71,14 +95,6 @@ def _is_chess960(right: str, pieces: Mapping[Square, Piece]) -> bool:
         return False
     rook = {"k": rooks[-1], "q": rooks[0]}.get(right.lower(), right.lower())
     return kings[0] != "e" or rook not in "ah"
-
-
-def _without(forbidden: str, text: str, on_loss: OnLoss) -> str:
-    """Turn control characters and the `forbidden` ones into spaces."""
-    kept = re.sub(f"[\\x00-\\x1f\\x7f-\\x9f{forbidden}]", " ", text)
-    if kept != text:
-        on_loss("PGN cannot hold control characters, or braces in a comment; they become spaces")
-    return kept
 
 
 def _wrapped(text: str) -> list[str]:

@@ -3,39 +3,24 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ..boards import placement
 from ..diagnostics import Diagnostic, quoted
 from . import fen_grammar
 from .pgn_grammar import CODE, Token
 from .python_chess import board_of
-from .reading import Fault, parsed
+from .reading import Fault
 
 if TYPE_CHECKING:
     import chess
 
 _CHESS960 = ("chess960", "fischerandom", "fischerrandom")
-_VARIANTS = ("", "standard", "normal", "chess", "fromposition", *_CHESS960)
-_PLAIN_SPELLING = str.maketrans("–—−×:♔♕♖♗♘♚♛♜♝♞", "---xxKQRBNKQRBN", "+#♙♟")
-
-
-def main_line(tokens: list[Token]) -> Iterator[Token]:
-    """Yield the tokens that are in no variation."""
-    open_brackets: list[Token] = []
-    for token in tokens:
-        if token.text == "(":
-            open_brackets.append(token)
-        elif token.text == ")":
-            if not open_brackets:
-                raise Fault(Diagnostic(CODE, "this ')' closes no variation", token.span))
-            open_brackets.pop()
-        elif not open_brackets:
-            yield token
-    if open_brackets:
-        raise Fault(Diagnostic(CODE, "this variation is never closed", open_brackets[0].span))
+# These "wild" games of the chess servers are standard chess from another starting position.
+_WILD = tuple(f"wild/{number}" for number in (*"012345678", "8a"))
+_STANDARD = ("", "standard", "chess", "classical", "normal", "illegal", "fromposition")
+_PLAIN_SPELLING = str.maketrans("‐‑–—−×:♔♕♖♗♘♚♛♜♝♞", "-----xxKQRBNKQRBN", "+#♙♟")
 
 
 def fen_after(count: int, tags: Mapping[str, Token], moves: list[Token]) -> str:
@@ -54,7 +39,7 @@ def _start(tags: Mapping[str, Token]) -> chess.Board:
     import chess
 
     variant = tags["Variant"].text.lower().replace(" ", "") if "Variant" in tags else ""
-    if variant not in _VARIANTS:
+    if variant not in (*_STANDARD, *_CHESS960, *_WILD):
         message = "only standard chess and Chess960 can be converted"
         raise Fault(Diagnostic(CODE, message, tags["Variant"].span))
     is_chess960 = variant in _CHESS960
@@ -62,15 +47,15 @@ def _start(tags: Mapping[str, Token]) -> chess.Board:
         return _board_of_tag(tags["FEN"], is_chess960)
 
     is_set_up = "SetUp" in tags and tags["SetUp"].text == "1"
-    if is_chess960 or is_set_up:
+    if is_set_up or variant not in _STANDARD:
         message = "this game has its own starting position, but no FEN tag"
-        raise Fault(Diagnostic(CODE, message, tags["Variant" if is_chess960 else "SetUp"].span))
+        raise Fault(Diagnostic(CODE, message, tags["SetUp" if is_set_up else "Variant"].span))
     return chess.Board()
 
 
 def _board_of_tag(value: Token, is_chess960: bool) -> chess.Board:
     try:
-        line, _ = parsed(fen_grammar.line, fen_grammar.tidied(value.text), placement.CODE)
+        line = fen_grammar.read_line(value.text)
         return board_of(line.pieces, line.state, is_chess960)
     except Fault as fault:
         span_in_game = fault.diagnostic.span.shifted(value.span.start)
@@ -84,7 +69,7 @@ def _play(board: chess.Board, token: Token) -> None:
     import chess
 
     san = token.text.translate(_PLAIN_SPELLING).removeprefix("P")
-    if re.fullmatch("[O0o]-[O0o](-[O0o])?", san):
+    if san.startswith(("O-", "0-", "o-")):
         san = re.sub("[0o]", "O", san)
     try:
         move = board.parse_san(san)

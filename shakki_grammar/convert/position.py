@@ -10,6 +10,7 @@ from dataclasses import replace
 from functools import cache
 from typing import NamedTuple, TypeVar
 
+from .. import long_comments
 from ..boards.placement import write_placement
 from ..chunk_types import ChunkType
 from ..diagnostics import quoted
@@ -32,7 +33,7 @@ from ..plus_chunks import (
     full_name_chunks,
 )
 from ..syntax import MAX_NAME, Chunk, Date
-from ..writer import comment_chunk, new_chunk
+from ..writer import new_chunk
 from .kept import COUNTERS, Kept
 from .losses import OnLoss, ignore, values_of
 
@@ -66,7 +67,9 @@ def make_game(
 ) -> Game:
     """Make the game of a position, with an extension chunk for each thing that needs one."""
     white, black = player_chunks(SHAKKI, details.white[:MAX_NAME], details.black[:MAX_NAME], pieces)
-    chunks: list[Chunk[object]] = [comment_chunk(text) for text in comments]
+    chunks: list[Chunk[object]] = [
+        chunk for text in comments for chunk in long_comments.split(text)
+    ]
     chunks += full_name_chunks(Color.WHITE, details.white)
     chunks.append(white)
     chunks += full_name_chunks(Color.BLACK, details.black)
@@ -92,7 +95,7 @@ def state_of(game: Game, on_loss: OnLoss) -> State:
     states = values_of(game, STATE, on_loss)
     if len(states) > 1:
         on_loss(f"{STATE.tag} chunks after the first are left out")
-    state = states[0] if states else _DEFAULT_STATE
+    state = _in_order(states[0]) if states else _DEFAULT_STATE
 
     pieces = dict(game.white.placements + game.black.placements)
     fitted = _fitted(state, pieces)
@@ -106,6 +109,22 @@ def state_of(game: Game, on_loss: OnLoss) -> State:
     if fitted.en_passant != state.en_passant:
         on_loss("an en passant square that no longer fits the placement is left out")
     return fitted
+
+
+def _in_order(state: State) -> State:
+    castling = castling_in_order(state.castling)
+    return state if castling == state.castling else replace(state, castling=castling)
+
+
+def castling_in_order(rights: str) -> str:
+    """Give each castling right once, in the standard's order: KQkq, or HAha."""
+    return "".join(right for right in "KHGFEDCBAQkhgfedcbaq" if right in rights)
+
+
+def side_to_move(game: Game) -> Color:
+    """Give the side to move. It is white in a record that does not say."""
+    require_game(game)
+    return turn_of(game) or _DEFAULT_STATE.turn
 
 
 def turn_of(game: Game) -> Color | None:

@@ -14,7 +14,7 @@ from ..plus_chunks import EPOCH, State
 from ..syntax import Date
 from .fen import from_fen
 from .losses import OnLoss, ignore
-from .position import report_losses, state_of
+from .position import castling_in_order, report_losses, state_of
 
 if TYPE_CHECKING:
     import chess
@@ -33,7 +33,7 @@ def require_chess() -> None:
 
 def standard_fen(pieces: Mapping[Square, Piece], state: State) -> str:
     """Write a FEN whose castling rights are in the order that other programs demand."""
-    in_order = [right for right in "KHGFEDCBAQkhgfedcbaq" if right in state.castling]
+    in_order = castling_in_order(state.castling)
     # A side has two rights at most.
     whites = [right for right in in_order if right.isupper()][:2]
     blacks = [right for right in in_order if right.islower()][:2]

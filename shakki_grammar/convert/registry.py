@@ -14,6 +14,7 @@ from ..reader.reading import Reading, games_of
 from ..streams import Cursor, Path, Readable, opened
 from ..syntax import Date
 from . import epd, fen, html, json_lines, pgn, readable, shakki, svg
+from .fen_grammar import visible
 from .format import At, Format, Options, require_at
 from .losses import OnLoss, ignore
 from .position import Details
@@ -47,7 +48,7 @@ def detect(cursor: Cursor) -> Format:
     while True:
         sample = cursor.arrived(_SAMPLE_LENGTH)
         is_all_we_get = cursor.has_ended or len(sample) == _SAMPLE_LENGTH
-        sample = sample.lstrip(GAP).lstrip()
+        sample = visible(sample).lstrip(GAP).lstrip()
         for format in _ALL:
             if format.sniff and re.match(hints.COMMENT_LINES + format.sniff, sample):
                 return format

@@ -137,6 +137,9 @@ class FormatError(ValueError):
     `diagnostics` is empty only in an error that was made from a bare message.
     """
 
+    text: str = ""
+    """In an error from reading many records, the text of the bad one. Otherwise it is empty."""
+
     def __init__(self, message: str | Iterable[Diagnostic] = "") -> None:
         self.diagnostics = () if isinstance(message, str) else tuple(message)
         super().__init__(self.diagnostics or message)

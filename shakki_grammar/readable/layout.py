@@ -12,10 +12,9 @@ from typing import NamedTuple
 
 from .. import long_values
 from ..diagnostics import printable
-from ..frames import MAX_DATA
 from ..plus_chunks import PLUS_TYPES
 from ..syntax import UNKNOWN, Chunk
-from ..writer import comment_chunk, new_chunk
+from ..writer import new_chunk
 from .words import plain
 
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
@@ -26,11 +25,6 @@ class Unit(NamedTuple):
 
     label: str
     chunks: list[Chunk[object]]
-
-
-def comment_chunks(text: str) -> list[Chunk[object]]:
-    """Make as many comments as a line needs."""
-    return [comment_chunk(text[at : at + MAX_DATA]) for at in range(0, len(text), MAX_DATA)]
 
 
 def is_long(tag: str) -> bool:

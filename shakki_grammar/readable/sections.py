@@ -6,13 +6,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Literal
 
+from .. import long_comments
 from ..chunk_types import require_tag
 from ..diagnostics import Diagnostic, Related, Span, quoted
 from ..pieces import SQUARES, Color, Kind, Square
 from ..syntax import UNKNOWN, Date
 from ..writer import new_chunk
 from .grammar import Document, Entry, Line, Section, Text
-from .layout import Unit, comment_chunks, labels_in, other_chunks, unquoted
+from .layout import Unit, labels_in, other_chunks, unquoted
 from .words import Language, likely_meant, look_up, plain
 
 _DATE = re.compile(r"([0-9]{1,2})\s*\.\s*([0-9]{1,2})\s*\.\s*([0-9]{1,4})")
@@ -101,7 +102,7 @@ def _read_section(title: str, lines: list[Line], contents: Contents) -> None:
     for line in lines:
         if title == language.comments:
             with contents.blaming(line.whole.span):
-                unit = Unit(language.comments, comment_chunks(line.whole.text))
+                unit = Unit(language.comments, long_comments.split(line.whole.text))
                 contents.comments.append((unit, line.whole.span))
         elif line.entry is None:
             example = f"{language.kinds[Kind.KING]} : g8" if color else "key : value"

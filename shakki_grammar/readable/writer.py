@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from .. import long_values
+from .. import long_comments, long_values
 from ..frames import MAX_DATA
 from ..game import Game
 from ..pieces import Color
 from ..plus_chunks import EPOCH, FULL_NAME, full_name_chunks
 from ..syntax import ENGLISH, MAX_NAME, Chunk, Player, is_player
 from .grammar import first_line
-from .layout import as_a_word, comment_chunks, in_quotes, is_long, is_tidy, other_chunks, tidied
+from .layout import as_a_word, in_quotes, is_long, is_tidy, other_chunks, tidied
 from .words import IN_ENGLISH, IN_FINNISH, Language
 
 
@@ -77,7 +77,7 @@ def _parts(chunks: Sequence[Chunk[object]], language: Language) -> Iterator[_Par
         elif is_player(chunk):
             count = 1
             yield _Part(language.colors[chunk.value.color], language.metadata, chunk.value.name)
-        elif chunk.tag == "CMT" and _is_a_plain_comment(data) and comment_chunks(data) == run:
+        elif chunk.tag == "CMT" and _is_a_plain_comment(data) and long_comments.split(data) == run:
             count = len(run)
             yield _Part(language.comments, language.comments, data)
         elif is_tidy(data) and not data.startswith('"') and other_chunks(chunk.tag, data) == run:
@@ -94,8 +94,10 @@ def _parts(chunks: Sequence[Chunk[object]], language: Language) -> Iterator[_Par
 def _run_from(chunks: Sequence[Chunk[object]], at: int) -> list[Chunk[object]]:
     """Give the chunk at `at`, and those after it that one line could stand for."""
     tag = chunks[at].tag
+    if tag == "CMT":
+        return list(long_comments.run_from(chunks, at))
     end = at + 1
-    if tag == "CMT" or is_long(tag):
+    if is_long(tag):
         while (
             end < len(chunks) and chunks[end].tag == tag and len(chunks[end - 1].data) == MAX_DATA
         ):

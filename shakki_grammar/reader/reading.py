@@ -86,7 +86,9 @@ def _games_and_errors(readings: Iterator[Reading], error_type: type[E]) -> Itera
         for reading in readings:
             errors = errors_in(reading.diagnostics)
             if errors:
-                yield error_type(errors)
+                error = error_type(errors)
+                error.text = reading.source.text
+                yield error
             elif reading.game:
                 yield reading.game
     except error_type as failure_of_the_stream:

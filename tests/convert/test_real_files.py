@@ -41,11 +41,11 @@ ITALIAN = "e4 e5 Nf3 Nf6 Bc4 Bc5 d3"
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("1. e4 { note *\n\n1. d4 {fine} d5 *", [("bad-pgn", 1), after("d4 d5")]),
+        ("1. e4 { note *\n\n1. d4 {fine} d5 *", [after("e4 d5")]),
         ('1. e4 { note *\n[White "A"]\n1. d4 {fine} *', [("bad-pgn", 1), after("d4")]),
         ('1. e4 {as in\n1. e4 c5, [A "b"]} e5 *', [after("e4 e5")]),
-        ("1. e4 1... e5 2. Nf3 2. ... Nf6 1. d4", [after("e4 e5 Nf3 Nf6"), after("d4")]),
-        ("1. e4 (1. d4) e5 2. a3 a6 3. b3 2. c3", [after("e4 e5 a3 a6 b3"), ("bad-pgn", 1)]),
+        ("1. e4 1... e5 2. Nf3 2. ... Nf6\n1. d4", [after("e4 e5 Nf3 Nf6"), after("d4")]),
+        ("1. e4 (1. d4) e5 2. a3 a6 3. b3 2. c6", [after("e4 e5 a3 a6 b3 c6")]),
         ('1. e4 e5\n[Stray "x"]\n2. Nf3 *', [after("e4 e5"), ("bad-pgn", 3)]),
         ('[White A]\n[Black "B"]\n\n1. e4 *\n\n[White "A"]\n1. e4 *', [("bad-pgn", 1), E4]),
         ('[White "A"]\n\n[Black "B"]\n1. e4 *', [E4]),
@@ -58,7 +58,7 @@ ITALIAN = "e4 e5 Nf3 Nf6 Bc4 Bc5 d3"
         ("1.e2–e4N e5?!∞ 2.♘f3+= N +/- Nc6 -+ =", [after("e4 e5 Nf3 Nc6")]),
         ("1. e4 a6 2. e5 d5 3. exd6 ep *", [after("e4 a6 e5 d5 exd6")]),
         ("1. e4 {" + "long " * 5000 + "\n1. a3 } e5 *\n1. e4", [after("e4 e5"), E4]),
-        ("1. e4 {note e5 2. Nf3 {x} Nc6 *\n1. e4 *", [("bad-pgn", 1), E4]),
+        ("1. e4 {note e5 2. Nf3 {x} Nc6 *\n1. e4 *", [after("e4 Nc6"), E4]),
         ("1. e4 {a { b} e5 *", [after("e4 e5")]),
         ("1. e4 e5 *\n" * 2000, [after("e4 e5")] * 2000),
     ],
@@ -76,9 +76,9 @@ def test_junk_is_never_the_starting_position(junk):
 @pytest.mark.parametrize(
     "operations",
     [
-        'bm Ra8#; id "a; \\"b"; c0 "' + "ä" * 300 + '"; noop; acd 12;',
-        "hmvc 0; fmvn 1;",
-        "fmvn 7; bm Ra8# Ra7; hmvc 3;",
+        'acd 12; bm Ra8#; c0 "' + "ä" * 300 + '"; id "a; \\"b"; noop;',
+        "fmvn 1; hmvc 0;",
+        "bm Ra8# Ra7; fmvn 7; hmvc 3;",
     ],
 )
 def test_every_operation_comes_back(operations):
@@ -89,7 +89,7 @@ def test_every_operation_comes_back(operations):
 @pytest.mark.parametrize(
     ("given", "written", "notes"),
     [
-        ("3 40", "hmvc 3; fmvn 40;", 0),
+        ("3 40", "fmvn 40; hmvc 3;", 0),
         ("bm #1; 00:00 @ 1k/s; id x; and so on", "bm #1; id x;", 1),
         ('bm Ra8#; id "one', 'bm Ra8#; id "one";', 0),
         ("bm Ra8#; depth 12", "bm Ra8#; depth 12;", 0),
@@ -115,7 +115,7 @@ def headers(text):
     [
         (ROOT / "examples" / "opera.pgn").read_text(),
         f'[Annotator "{"ä " * 200}"]\n[Date "1972.??.??"]\n[White "?"]\n\n1. e4 1-0',
-        '[Date "1970.01.01"]\n[White "White"]\n[Black ""]\n[Result "1/2"]\n\n*',
+        '[Date "1970.01.01"]\n[White "White"]\n[Black ""]\n[Result "0-0"]\n\n*',
         f'[Date "spring 1972"]\n[SetUp "1"]\n[FEN "{E4} b KQkq e3 0 1"]\n\n*',
     ],
 )

@@ -29,6 +29,7 @@ BODY_RULES = {
     "+OP": "op-data",
     "+PT": "pt-data",
     "+DT": "dt-data",
+    "+CC": "cc-data",
 }
 TYPES = {kind.tag: kind for kind in (CMT, PLR, *PLUS_TYPES.values())}
 

@@ -153,7 +153,7 @@ def test_stored_long_values_and_readable_files_open_whole(name):
     games = list(convert.iter_games(LATER / name))
     with_texts, from_epd, from_pgn = games
     assert with_texts.find_all(TEXT) == LONG_TEXTS
-    assert convert.to_epd(from_epd) == EPD
+    assert sorted(convert.to_epd(from_epd).split(";")) == sorted(EPD.split(";"))
     assert set(PGN.splitlines()) <= set(convert.to_pgn(from_pgn).splitlines())
     assert {"+OP", "+PT", "+DT"} <= {chunk.tag for game in games for chunk in game.tree.chunks}
     records = [shakki.dumps(game, grammar=shakki.SHAKKI) for game in games]

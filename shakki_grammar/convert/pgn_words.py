@@ -1,0 +1,79 @@
+"""How PGN's words are spelled, by the standard and by people. `pgn_grammar.py` puts them in order.
+
+The names stand for regular expressions.
+"""
+
+import re
+
+from .fen_grammar import INVISIBLE
+
+LINE_START = r"(?<![^\r\n\ufeff])"
+LINE_BREAK = r"(?:\r\n?+|\n)"
+INDENT = rf"[ \t\xa0{INVISIBLE}]*+"
+ESCAPED_LINE = rf"{LINE_START}%[^\r\n]*+"
+# Books put commas between moves, and old programs end a file with a mark of their own.
+BLANKS = rf"\s,\x1a\0{INVISIBLE}"
+SPACE = rf"(?:[{BLANKS}]++|{ESCAPED_LINE})*+"
+NEW_LINE = rf"{INDENT}{LINE_BREAK}"
+BLANK_LINE = rf"{LINE_BREAK}{NEW_LINE}"
+
+TAG_NAME = r'\w[^\s";\[\]{}\\]*+'
+TAG_START = rf'\[\s*+{TAG_NAME}\s*+"'
+TAG_WITH_NO_BRACKET = rf'{LINE_START}{TAG_NAME} "[^\r\n\[]*"\]'
+_TAG_WITH_NO_QUOTE = rf"{LINE_START}\[[^\r\n%]*+{LINE_BREAK}{TAG_START}"
+NEXT_TAGS = f"(?:{TAG_START}|{TAG_WITH_NO_BRACKET}|{_TAG_WITH_NO_QUOTE})"
+EVENT_LINE = rf'{LINE_START}\[Event\s*+"'
+
+# Real files leave quotes and backslashes unescaped in a value, and some break it over lines.
+_ESCAPED_VALUE = r'(?:[^"\\\r\n]++|\\.)*+'
+_UNESCAPED_VALUE = rf"(?:(?!{TAG_START})[^\r\n])*?"
+_WRAPPED_VALUE = r'[^"\[\]]*+'
+TAG_VALUE = rf'(?:{_ESCAPED_VALUE}|{_UNESCAPED_VALUE}|{_WRAPPED_VALUE})(?="\s*+\])'
+
+# A comment ends at its first }, and it may quote a tag. That tag is the next game's only if it is
+# an Event line, or if another comment opens after it.
+_BEFORE_A_TAG = rf"(?:[^}}\[]++|(?!{TAG_START})\[)*+"
+_AFTER_A_TAG = rf"(?:[^{{}}\[]++|(?!{EVENT_LINE})\[)*+"
+COMMENT = rf"(?:\{{{_BEFORE_A_TAG}{_AFTER_A_TAG}\}}|;[^\r\n]*+)"
+
+_DASH = "[-‐‑–—−]"
+_AGAINST = rf" ?(?:{_DASH}|:) ?"
+_HALF = "(?:1/2|½|0?[.,]5)"
+RESULTS = {
+    "1-0": rf"1{_AGAINST}[0O]|\+:-",
+    "0-1": rf"[0O]{_AGAINST}1|-:\+",
+    "1/2-1/2": rf"{_HALF}{_AGAINST}{_HALF}|1/2|½|=-=",
+    "*": r"\*",
+}
+_FORFEIT_BY_BOTH = "0:0|-:-"
+FIRST_NUMBER = r"1(?:\.|(?=\s))(?!\s*+[.…])"
+RESULT = rf"(?:{'|'.join(RESULTS.values())}|{_FORFEIT_BY_BOTH})(?:(?![\w/:-])|(?={FIRST_NUMBER}))"
+
+ZERO_ZERO = f"0{_DASH}0"
+_CASTLING = rf"[O0o]{_DASH}[O0o](?:{_DASH}[O0o])?"
+_PIECE = "[KQRBNP♔-♟]"
+_TARGET = "[a-h](?:[18](?:=?[QRBNqrbn]|=K)?|[2-7])"
+_STEP = rf"{_PIECE}?[a-h]?[1-8]?(?:[x:×]|{_DASH})?{_TARGET}"
+NULL_MOVE = "(?:--(?!-)|Z0|0000)"
+# A move ends its word, but a remark, the result or the next number may be joined to it.
+_END_OF_A_MOVE = rf"(?:(?!{_DASH}?\w)|(?=e\.?p\b|N\b|{RESULT}|[0-9]+\.))"
+MOVE = rf"(?:{_CASTLING}|{_STEP}|{NULL_MOVE}){_END_OF_A_MOVE}[+#]*+"
+
+# Digits with no period must look like a move number, or else a move such as 00 would pass for one.
+_BARE_NUMBER = rf"(?:0|[1-9][0-9]{{0,2}})(?=[{BLANKS}{{(]|{_STEP}|\Z)"
+NUMBER = rf"(?:[0-9]{{1,9}}(?:\s*+[.…])++|{_BARE_NUMBER}|[.…]++)"
+
+_SIGNS = "-–—−+=/#±∓⩲⩱∞□⊕⨀⟳↑→⇆∆Δ~†‡"
+# N marks a new move, but an N that only seems to touch its square is a knight.
+_NOVELTY = rf"T?N\b(?![{INVISIBLE}])"
+ANNOTATION = rf"\$[0-9]+|[!?]+|e\.\s?p\b\.?|ep\b|{_NOVELTY}|[{_SIGNS}]+"
+
+
+def standard_result(text: str) -> str:
+    """Spell a result as the standard does. One that it does not have, such as 0-0, stays."""
+    if not text.strip("? "):
+        return "*"
+    for standard, spellings in RESULTS.items():
+        if re.fullmatch(spellings, text.strip()):
+            return standard
+    return text
