@@ -21,6 +21,7 @@ from .writer import new_chunk
 EPOCH = Date(1, 1, 1970)
 """The date of a record whose source had none."""
 
+_ESCAPE = re.compile(r'\\(["\\])')
 _SIDE_LETTERS = {Color.WHITE: "w", Color.BLACK: "b"}
 
 
@@ -114,7 +115,7 @@ def _unescaped(value: str) -> str:
 
 def unescaped(value: str) -> str:
     """Undo `escaped`. Any other backslash stays, since people write paths without escapes."""
-    return re.sub(r'\\(["\\])', r"\1", value)
+    return _ESCAPE.sub(lambda found: found[1], value)
 
 
 def escaped(value: str) -> str:

@@ -12,12 +12,14 @@ from pathlib import Path
 from statistics import median
 
 import chess
+import chess.pgn
 
 import shakki_grammar as shakki
 from shakki_grammar import campo, convert, readable
 from shakki_grammar.campo.rules import view_of
 from shakki_grammar.campo.solver import Solver
 
+from .convert.games import random_game
 from .edits import edited_record
 from .support import BLACK, BOOKS, HEADER, WHITE, chunk, python, record
 
@@ -123,6 +125,33 @@ def commands():
         seconds = median(times[label] for times in rounds)
         ratio = median(times[label] / times[script] for times in rounds)
         print(f"  {label:18}{seconds:6.2f} s {ratio:6.2f}x {script}")
+
+
+BUILD = """import sys, chess.pgn
+file = open(sys.argv[1], encoding="latin-1")
+while (board := chess.pgn.read_game(file, Visitor=chess.pgn.BoardBuilder)) is not None:
+    print(board.fen())"""
+
+
+def pgn():
+    if (path := BOOKS / "scarborough_2001.pgn").exists():
+        text = path.read_text("latin-1")
+    else:
+        print(f"({path.name} is absent, so these games are generated)")
+        chance = random.Random(1)
+        boards = [random_game(chance, 80) for _ in range(385)]
+        text = "".join(f"{chess.pgn.Game.from_board(board)}\n\n" for board in boards)
+    with tempfile.TemporaryDirectory() as folder:
+        games = Path(folder, "games.pgn")
+        env = {"PYTHONPYCACHEPREFIX": folder, "PYTHONDONTWRITEBYTECODE": ""}
+        theirs = ["-c", BUILD, games]
+        ours = ["-m", "shakki_grammar", "convert", games, "--to", "fen"]
+        for copies in 1, 5:
+            games.write_text(text * copies, "utf-8")
+            rounds = [(cpu_seconds(ours, env), cpu_seconds(theirs, env)) for _ in range(ROUNDS)]
+            seconds = median(first for first, _ in rounds)
+            ratio = median(first / second for first, second in rounds)
+            print(f"PGN to FEN, {385 * copies:,} games {seconds:6.2f} s {ratio:6.2f}x BoardBuilder")
 
 
 def imports():
@@ -273,7 +302,7 @@ def hint_times(terrain):
 if __name__ == "__main__":
     sections = {
         section.__name__: section
-        for section in (speed, commands, imports, scale, files, repair, edits, game, fair)
+        for section in (speed, commands, pgn, imports, scale, files, repair, edits, game, fair)
     }
     print(f"Python {platform.python_version()}, python-chess {chess.__version__}")
     for name in sys.argv[1:] or sections:

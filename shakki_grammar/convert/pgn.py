@@ -2,14 +2,15 @@
 
 import datetime
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from .. import hints
 from ..game import Game, require_game
 from ..pieces import FILES, PIECES, Color, Kind, Piece, Square
 from ..plus_chunks import EPOCH, escaped
+from ..reader.reading import Reading
+from ..streams import Cursor
 from ..syntax import Date
-from . import pgn_reading
 from .format import At, Format, Options, require_at
 from .kept import ROSTER, tags_of
 from .losses import OnLoss, ignore, without_controls
@@ -37,7 +38,14 @@ def from_pgn(
     what the game lacks.
     """
     options = Options(Details(white, black, date), on_loss, at=require_at(at))
-    return only_game(pgn_reading.read, text, options)
+    return only_game(_read, text, options)
+
+
+def _read(cursor: Cursor, options: Options) -> Iterator[Reading]:
+    # Compiling the grammar takes a moment, which a command that reads no PGN need not wait for.
+    from . import pgn_reading
+
+    return pgn_reading.read(cursor, options)
 
 
 def to_pgn(game: Game, *, on_loss: OnLoss = ignore) -> str:
@@ -109,4 +117,4 @@ def _wrapped(text: str) -> list[str]:
     return lines
 
 
-PGN = Format("pgn", (".pgn",), hints.PGN, pgn_reading.read, _write, takes_details=True)
+PGN = Format("pgn", (".pgn",), hints.PGN, _read, _write, takes_details=True)

@@ -8,13 +8,14 @@ from ..plus_chunks import EPOCH, GivenDate, Pairs, unescaped
 from ..syntax import Date
 from .kept import ROSTER, Kept
 from .losses import OnLoss
-from .pgn_grammar import CODE, GameText, Token
+from .pgn_syntax import CODE, GameText, Token
 from .position import Details
 from .reading import Fault
 
 # We act on these, so they may come only once. Their letter case is free.
 _USED_TAGS = ("White", "Black", "Date", "FEN", "SetUp", "Variant")
 _SPELLINGS = {name.lower(): name for name in (*ROSTER, *_USED_TAGS)}
+_LINE_BREAKS = re.compile(r"[\r\n]+")
 _DATE = re.compile(r"([0-9]{4}|\?+)(?:[./-]([0-9]{1,2}|\?+)(?:[./-]([0-9]{1,2}|\?+))?)?")
 
 
@@ -40,7 +41,7 @@ def values_of(tags: Mapping[str, Token]) -> dict[str, str]:
 
 def on_one_line(text: str) -> str:
     """Put a space in the place of each line break, since PGN's lines are only its layout."""
-    return re.sub(r"[\r\n]+", " ", text)
+    return _LINE_BREAKS.sub(" ", text)
 
 
 def details_of(values: Mapping[str, str], given: Details) -> Details:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from ..diagnostics import Diagnostic, quoted
 from . import fen_grammar
-from .pgn_grammar import CODE, Token
+from .pgn_syntax import CODE, Token
 from .python_chess import board_of
 from .reading import Fault
 
@@ -26,11 +26,9 @@ _PLAIN_SPELLING = str.maketrans("‐‑–—−×:♔♕♖♗♘♚♛♜♝�
 def fen_after(count: int, tags: Mapping[str, Token], moves: list[Token]) -> str:
     """Give the position after `count` half-moves. The later moves must be legal too."""
     board = _start(tags)
-    for move in moves[:count]:
-        _play(board, move)
+    _play(board, moves[:count])
     fen = board.fen()
-    for move in moves[count:]:
-        _play(board, move)
+    _play(board, moves[count:])
     return fen
 
 
@@ -65,25 +63,31 @@ def _board_of_tag(value: Token, is_chess960: bool) -> chess.Board:
         raise Fault(Diagnostic(CODE, message, value.span)) from None
 
 
-def _play(board: chess.Board, token: Token) -> None:
+def _play(board: chess.Board, moves: list[Token]) -> None:
     import chess
 
-    san = token.text.translate(_PLAIN_SPELLING).removeprefix("P")
-    if san.startswith(("O-", "0-", "o-")):
-        san = re.sub("[0o]", "O", san)
-    try:
-        move = board.parse_san(san)
-    except chess.IllegalMoveError:
-        reason = "is illegal"
-    except chess.AmbiguousMoveError:
-        reason = "is ambiguous"
-    except ValueError:
-        reason = "is not a move"
-    else:
+    for token in moves:
+        try:
+            move = board.parse_san(_in_plain_spelling(token.text))
+        except chess.IllegalMoveError:
+            raise _refusal(token, "is illegal", board) from None
+        except chess.AmbiguousMoveError:
+            raise _refusal(token, "is ambiguous", board) from None
+        except ValueError:
+            raise _refusal(token, "is not a move", board) from None
         # After a null move, or from a set-up position, python-chess lets a king be taken.
-        if not move or board.piece_type_at(move.to_square) != chess.KING:
-            board.push(move)
-            return
-        reason = "would capture the king"
+        if board.kings & chess.BB_SQUARES[move.to_square] and move:
+            raise _refusal(token, "would capture the king", board)
+        board.push(move)
+
+
+def _in_plain_spelling(move: str) -> str:
+    plain = move if move.isalnum() else move.translate(_PLAIN_SPELLING)
+    if plain.startswith(("0-", "O-", "o-")):
+        return re.sub("[0o]", "O", plain)
+    return plain.removeprefix("P")
+
+
+def _refusal(move: Token, reason: str, board: chess.Board) -> Fault:
     help = f"the position is {board.fen()}"
-    raise Fault(Diagnostic("bad-move", f"{quoted(token.text)} {reason}", token.span, help=help))
+    return Fault(Diagnostic("bad-move", f"{quoted(move.text)} {reason}", move.span, help=help))

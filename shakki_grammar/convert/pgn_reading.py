@@ -13,8 +13,8 @@ from . import fen_grammar, pgn_details, pgn_grammar, pgn_rules
 from . import pgn_words as words
 from .format import Options
 from .losses import OnLoss
-from .pgn_grammar import CODE, GameText, Token
 from .pgn_playing import fen_after
+from .pgn_syntax import CODE, GameText, Token
 from .position import make_game
 from .python_chess import require_chess
 from .reading import Fault, readings_of, span_of_all
@@ -72,7 +72,7 @@ def _may_be_closed_later(found: GameText, text: str, length: int) -> bool:
 
 
 def _games_of(found: GameText, source: Source, options: Options) -> Iterator[Game]:
-    if "%" in source.text and _ESCAPED_LINE.search(source.text):
+    if _ESCAPED_LINE.search(source.text):
         options.on_loss("PGN lines that start with % are passed over")
     is_only_comments = all(token.kind == "comment" for token in found.tokens)
     if found.tags or found.result or not is_only_comments:

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 from ..diagnostics import Diagnostic, Span, quoted
 from . import pgn_words as words
 from .kept import ROSTER
-from .pgn_grammar import CODE, GameText, Token
+from .pgn_syntax import CODE, GameText, Token
 from .reading import Fault
 
 _FAULTS = ("junk", "unclosed")

@@ -10,7 +10,7 @@ from .fen_grammar import INVISIBLE
 LINE_START = r"(?<![^\r\n\ufeff])"
 LINE_BREAK = r"(?:\r\n?+|\n)"
 INDENT = rf"[ \t\xa0{INVISIBLE}]*+"
-ESCAPED_LINE = rf"{LINE_START}%[^\r\n]*+"
+ESCAPED_LINE = r"%(?<![^\r\n\ufeff]%)[^\r\n]*+"
 # Books put commas between moves, and old programs end a file with a mark of their own.
 BLANKS = rf"\s,\x1a\0{INVISIBLE}"
 SPACE = rf"(?:[{BLANKS}]++|{ESCAPED_LINE})*+"
@@ -48,6 +48,12 @@ RESULTS = {
 _FORFEIT_BY_BOTH = "0:0|-:-"
 FIRST_NUMBER = r"1(?:\.|(?=\s))(?!\s*+[.…])"
 RESULT = rf"(?:{'|'.join(RESULTS.values())}|{_FORFEIT_BY_BOTH})(?:(?![\w/:-])|(?={FIRST_NUMBER}))"
+LAST_WORD = rf"{RESULT}(?={NEW_LINE}| *+{FIRST_NUMBER})"
+
+# 1. at the start of a line begins another game. In a game with tags it needs a blank line before
+# it, or a 0-0, which may have been the result.
+RESTART = rf"(?:{NEW_LINE})++{INDENT}{FIRST_NUMBER}"
+CLEAR_RESTART = rf"(?:{NEW_LINE}|(?<=0-0)){RESTART}"
 
 ZERO_ZERO = f"0{_DASH}0"
 _CASTLING = rf"[O0o]{_DASH}[O0o](?:{_DASH}[O0o])?"
@@ -56,7 +62,7 @@ _TARGET = "[a-h](?:[18](?:=?[QRBNqrbn]|=K)?|[2-7])"
 _STEP = rf"{_PIECE}?[a-h]?[1-8]?(?:[x:×]|{_DASH})?{_TARGET}"
 NULL_MOVE = "(?:--(?!-)|Z0|0000)"
 # A move ends its word, but a remark, the result or the next number may be joined to it.
-_END_OF_A_MOVE = rf"(?:(?!{_DASH}?\w)|(?=e\.?p\b|N\b|{RESULT}|[0-9]+\.))"
+_END_OF_A_MOVE = rf"(?:(?!{_DASH}?\w)|(?=e\.?p\b|N\b|½|[0-9]+(?:[.:/]|{_DASH})))"
 MOVE = rf"(?:{_CASTLING}|{_STEP}|{NULL_MOVE}){_END_OF_A_MOVE}[+#]*+"
 
 # Digits with no period must look like a move number, or else a move such as 00 would pass for one.
@@ -67,6 +73,20 @@ _SIGNS = "-–—−+=/#±∓⩲⩱∞□⊕⨀⟳↑→⇆∆Δ~†‡"
 # N marks a new move, but an N that only seems to touch its square is a knight.
 _NOVELTY = rf"T?N\b(?![{INVISIBLE}])"
 ANNOTATION = rf"\$[0-9]+|[!?]+|e\.\s?p\b\.?|ep\b|{_NOVELTY}|[{_SIGNS}]+"
+JUNK = rf"[^{{(;](?:(?!{RESULT})[^\s,{{}}();\[])*+"
+WORD = (
+    f"(?P<move>{MOVE})|(?P<number>{NUMBER})|(?P<comment>{COMMENT})"
+    f"|(?P<annotation>{ANNOTATION})|(?P<junk>{JUNK})"
+)
+
+_PROSE = r"[^\r\n{\[]*+"
+TITLE = rf"(?!{MOVE})[^\W\d]{_PROSE}(?:(?!{RESTART}){LINE_BREAK}{_PROSE}){{0,20}}+(?={RESTART})"
+
+# A result is a slip, such as 0-1 for 0-0, if its line goes on with the moves of the same game.
+_MORE_MOVES = rf" *+(?:[A-Za-z][\w=+#-]*+ ++)?(?!{FIRST_NUMBER})[1-9][0-9]*+\."
+FINAL_RESULT = f"{RESULT}(?!{_MORE_MOVES})"
+
+UP_TO_A_BRACKET = rf"(?:[^(){{;\[%]++|{COMMENT}|{ESCAPED_LINE}|(?!{TAG_START})[\[%])*+"
 
 
 def standard_result(text: str) -> str:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import datetime
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from ..boards.placement import write_placement
@@ -22,13 +24,14 @@ if TYPE_CHECKING:
 
 def require_chess() -> None:
     """Raise an `ImportError` that says how to install python-chess, if it is not installed."""
-    try:
-        import chess.pgn  # noqa: F401  # We import it only to see that it is there.
-    except ImportError as error:
-        raise ImportError(
-            "this needs python-chess, the extra shakki-grammar[chess]: "
-            'run `pip install chess`, or `pip install ".[chess]"` in a clone of shakki_grammar'
-        ) from error
+    # We look for a module of it, since a student's own chess.py would pass for the package.
+    with suppress(ImportError):
+        if find_spec("chess.pgn"):
+            return
+    raise ImportError(
+        "this needs python-chess, the extra shakki-grammar[chess]: "
+        'run `pip install chess`, or `pip install ".[chess]"` in a clone of shakki_grammar'
+    )
 
 
 def standard_fen(pieces: Mapping[Square, Piece], state: State) -> str:
