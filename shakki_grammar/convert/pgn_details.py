@@ -23,7 +23,7 @@ def by_name(found: GameText, on_loss: OnLoss) -> dict[str, Token]:
     """Give the value of each tag, as it is written."""
     tags: dict[str, Token] = {}
     for name, value in found.tags:
-        if value.kind == "bad tag":
+        if value.kind == "bad_tag":
             continue
         name = _SPELLINGS.get(name.lower(), name)
         if name in tags and tags[name].text != value.text:

@@ -12,7 +12,7 @@ from itertools import chain
 from ..combinators import Parser, Result, one_of, regex, seq, string
 from ..combinators.built import Built
 from . import pgn_words as words
-from .pgn_syntax import GameText, Tag, Token, token, tokens
+from .pgn_syntax import GameText, Tag, Token, make_tag, make_token, run_of, token
 
 space = regex(words.SPACE)
 result = token("result", regex(words.FINAL_RESULT))
@@ -38,43 +38,44 @@ variation = token("variation", string("(") >> closing_bracket)
 
 def elements(gap: str) -> Parser[list[Token]]:
     """Parse words and variations, for as long as the pattern `gap` comes before each."""
-    one_variation = regex(gap) >> variation.map(lambda each: [each])
-    return (tokens(gap, words.WORD) | one_variation).many().map(lambda runs: list(chain(*runs)))
+    run = run_of(words.WORD, gap, make_token) | variation.map(_alone)
+    return (regex(gap) >> run).many().map(lambda runs: _joined(*runs))
+
+
+def _alone(each: Token) -> list[Token]:
+    return [each]
+
+
+def _joined(*parts: list[Token]) -> list[Token]:
+    return list(chain(*parts))
 
 
 # White space is inside a game unless the result or the next game's tags come after it.
 _GAP = f"{words.SPACE}(?!{words.FINAL_RESULT}|{words.NEXT_TAGS})"
 asides = elements(f"{_GAP}(?!{words.MOVE})")
-half_move = asides + (regex(_GAP) >> token("move", regex(words.MOVE))).at_most(1)
+move = regex(_GAP) >> token("move", regex(words.MOVE)).map(_alone)
+half_move = seq(asides, move.optional([])).combine(_joined)
 
 
-def moves(restart: str) -> Parser[list[Token]]:
+def moves(restart: str, next_game: str) -> Parser[list[Token]]:
     """Parse a game's moves. Once both sides have moved, the pattern `restart` ends them too."""
-    return half_move + half_move + elements(f"(?!{restart}){_GAP}")
+    later_moves = elements(f"(?!{restart}){_GAP}")
+    return seq(half_move, half_move, later_moves, unclosed(next_game).optional([])).combine(_joined)
 
 
 def unclosed(next_game: str) -> Parser[list[Token]]:
     """Parse a comment or a variation that is never closed. It takes all the rest of its game."""
     rest = regex(rf"(?s)[{{(](?:(?!{next_game}|{words.LAST_WORD}).)*+(?:{words.LAST_WORD})?")
-    return (space >> token("unclosed", rest)).at_most(1)
+    return space >> token("unclosed", rest).map(_alone)
 
 
-moves_alone = moves(words.RESTART) + unclosed(f"{words.RESTART}|{words.NEXT_TAGS}")
-moves_after_tags = moves(words.CLEAR_RESTART) + unclosed(words.NEXT_TAGS)
-
-tag_name = regex(words.TAG_NAME)
-tag_value = regex(r'\s*"') >> token("value", regex(words.TAG_VALUE)) << regex(r'"\s*\]')
-good_tag = seq(regex(r"\[\s*") >> tag_name, tag_value).combine(Tag)
-bad_tag = seq(
-    regex(rf"\[|(?={words.TAG_WITH_NO_BRACKET})") >> tag_name.optional(""),
-    token("bad tag", regex(r"[^\[\]\r\n]*\]?")),
-).combine(Tag)
-tag = good_tag | bad_tag
+moves_alone = moves(words.RESTART, next_game=f"{words.RESTART}|{words.NEXT_TAGS}")
+moves_after_tags = moves(words.CLEAR_RESTART, next_game=words.NEXT_TAGS)
 
 # A game may be its tags alone. So we read tags a run at a time, and ask whose the next run is.
 _BREAK = re.compile(rf"{words.NEW_LINE}{words.NEW_LINE}|\s*\ufeff")
-inside_a_run = regex(rf"(?!{_BREAK.pattern}){words.SPACE}(?!(?i:\[Event\s))")
-run_of_tags = tag.times(1) + (inside_a_run >> tag).many()
+_INSIDE_A_RUN = rf"(?!{_BREAK.pattern}){words.SPACE}(?!(?i:\[Event\s))"
+run_of_tags = run_of(words.TAG, _INSIDE_A_RUN, make_tag)
 next_run = seq(asides, space >> run_of_tags).combine(lambda before, run: GameText(run, before))
 
 

@@ -51,7 +51,7 @@ def _is_blacks(number: Token) -> bool:
 def check(found: GameText, tags: Mapping[str, Token], text: str) -> None:
     """Raise `Fault` for the first fault of a game. `text` is what it was parsed from."""
     for tag in found.tags:
-        if tag.value.kind == "bad tag":
+        if tag.value.kind == "bad_tag":
             at = Span(tag.value.start, tag.value.start + 1)
             raise Fault(Diagnostic(CODE, "this tag is malformed", at, help=_TAG_HELP))
     if not tags:

@@ -1,13 +1,16 @@
-"""The tree of a PGN game's text, and the two ways to make a parser of its tokens."""
+"""The tree of a PGN game's text, and the primitives that build it."""
 
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
 
 from ..combinators import Parser, Result, located
-from ..combinators.built import Built
+from ..combinators.built import NOTHING, Built, failure
 from ..diagnostics import Span
+
+T = TypeVar("T")
 
 CODE = "bad-pgn"
 
@@ -16,7 +19,7 @@ class Token(NamedTuple):
     """One word of a game, or a whole comment or variation.
 
     `kind` is move, number, comment, annotation, variation, result or value; or for what could not
-    be read, junk, unclosed or bad tag.
+    be read, junk, unclosed or bad_tag.
     """
 
     kind: str
@@ -54,20 +57,35 @@ def token(kind: str, parser: Parser[object]) -> Parser[Token]:
     return located(parser, lambda _, text, start, end: Token(kind, text[start:end], start))
 
 
-def tokens(gap: str, word: str) -> Parser[list[Token]]:
-    """Parse one word or more, each after a gap. A word's kind is the name of its pattern's group.
+def run_of(item: str, gap: str, build: Callable[[re.Match[str]], T]) -> Parser[list[T]]:
+    """Parse matches of the pattern `item`, with `gap` between them. `build` makes their values.
 
-    This is ``(regex(gap) >> token(kind, regex(word))).at_least(1)`` in one step, which is much
-    quicker, and a game has hundreds of words.
+    This is ``regex(item).sep_by(regex(gap), min=1)`` in one step, which is much quicker, and a game
+    has hundreds of items.
     """
+    match_item = re.compile(item).match
     match_gap = re.compile(gap).match
-    match_word = re.compile(word).match
+    expected = frozenset([item])
 
-    def parse(text: str, index: int) -> Result[list[Token]]:
-        found = []
-        while (before := match_gap(text, index)) and (each := match_word(text, before.end())):
-            found.append(Token(each.lastgroup or "", each[0], each.start()))
-            index = each.end()
-        return Result.success(index, found) if found else Result.failure(index, "a word")
+    def parse(text: str, index: int) -> Result[list[T]]:
+        values = []
+        found = match_item(text, index)
+        while found:
+            values.append(build(found))
+            index = found.end()
+            between = match_gap(text, index)
+            found = between and match_item(text, between.end())
+        return Result(True, index, values, -1, NOTHING) if values else failure(index, expected)
 
     return Built(parse)
+
+
+def make_token(found: re.Match[str]) -> Token:
+    """Make a token of the last group that matched. Its kind is that group's name."""
+    kind = found.lastgroup or ""
+    return Token(kind, found[kind], found.start(kind))
+
+
+def make_tag(found: re.Match[str]) -> Tag:
+    """Make a tag. If it is malformed, its value is all that follows its name."""
+    return Tag(found["name"] or found["bad_name"], make_token(found))

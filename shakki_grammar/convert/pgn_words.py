@@ -17,22 +17,26 @@ SPACE = rf"(?:[{BLANKS}]++|{ESCAPED_LINE})*+"
 NEW_LINE = rf"{INDENT}{LINE_BREAK}"
 BLANK_LINE = rf"{LINE_BREAK}{NEW_LINE}"
 
-TAG_NAME = r'\w[^\s";\[\]{}\\]*+'
-TAG_START = rf'\[\s*+{TAG_NAME}\s*+"'
-TAG_WITH_NO_BRACKET = rf'{LINE_START}{TAG_NAME} "[^\r\n\[]*"\]'
-_TAG_WITH_NO_QUOTE = rf"{LINE_START}\[[^\r\n%]*+{LINE_BREAK}{TAG_START}"
-NEXT_TAGS = f"(?:{TAG_START}|{TAG_WITH_NO_BRACKET}|{_TAG_WITH_NO_QUOTE})"
+_TAG_NAME = r'\w[^\s";\[\]{}\\]*+'
+_TAG_START = rf'\[\s*+{_TAG_NAME}\s*+"'
+_TAG_WITH_NO_BRACKET = rf'{LINE_START}{_TAG_NAME} "[^\r\n\[]*"\]'
+_TAG_WITH_NO_QUOTE = rf"{LINE_START}\[[^\r\n%]*+{LINE_BREAK}{_TAG_START}"
+NEXT_TAGS = f"(?:{_TAG_START}|{_TAG_WITH_NO_BRACKET}|{_TAG_WITH_NO_QUOTE})"
 EVENT_LINE = rf'{LINE_START}\[Event\s*+"'
 
 # Real files leave quotes and backslashes unescaped in a value, and some break it over lines.
 _ESCAPED_VALUE = r'(?:[^"\\\r\n]++|\\.)*+'
-_UNESCAPED_VALUE = rf"(?:(?!{TAG_START})[^\r\n])*?"
+_UNESCAPED_VALUE = rf"(?:(?!{_TAG_START})[^\r\n])*?"
 _WRAPPED_VALUE = r'[^"\[\]]*+'
-TAG_VALUE = rf'(?:{_ESCAPED_VALUE}|{_UNESCAPED_VALUE}|{_WRAPPED_VALUE})(?="\s*+\])'
+_VALUE = f"{_ESCAPED_VALUE}|{_UNESCAPED_VALUE}|{_WRAPPED_VALUE}"
+_GOOD_TAG = rf'\[\s*+(?P<name>{_TAG_NAME})\s*+"(?P<value>{_VALUE})"\s*+\]'
+_BAD_START = rf"(?:\[|(?={_TAG_WITH_NO_BRACKET}))"
+_BAD_TAG = rf"{_BAD_START}(?P<bad_name>(?:{_TAG_NAME})?)(?P<bad_tag>[^\[\]\r\n]*+\]?)"
+TAG = f"{_GOOD_TAG}|{_BAD_TAG}"
 
 # A comment ends at its first }, and it may quote a tag. That tag is the next game's only if it is
 # an Event line, or if another comment opens after it.
-_BEFORE_A_TAG = rf"(?:[^}}\[]++|(?!{TAG_START})\[)*+"
+_BEFORE_A_TAG = rf"(?:[^}}\[]++|(?!{_TAG_START})\[)*+"
 _AFTER_A_TAG = rf"(?:[^{{}}\[]++|(?!{EVENT_LINE})\[)*+"
 COMMENT = rf"(?:\{{{_BEFORE_A_TAG}{_AFTER_A_TAG}\}}|;[^\r\n]*+)"
 
@@ -86,7 +90,7 @@ TITLE = rf"(?!{MOVE})[^\W\d]{_PROSE}(?:(?!{RESTART}){LINE_BREAK}{_PROSE}){{0,20}
 _MORE_MOVES = rf" *+(?:[A-Za-z][\w=+#-]*+ ++)?(?!{FIRST_NUMBER})[1-9][0-9]*+\."
 FINAL_RESULT = f"{RESULT}(?!{_MORE_MOVES})"
 
-UP_TO_A_BRACKET = rf"(?:[^(){{;\[%]++|{COMMENT}|{ESCAPED_LINE}|(?!{TAG_START})[\[%])*+"
+UP_TO_A_BRACKET = rf"(?:[^(){{;\[%]++|{COMMENT}|{ESCAPED_LINE}|(?!{_TAG_START})[\[%])*+"
 
 
 def standard_result(text: str) -> str:
