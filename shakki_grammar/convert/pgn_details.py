@@ -18,6 +18,11 @@ _SPELLINGS = {name.lower(): name for name in (*ROSTER, *_USED_TAGS)}
 _LINE_BREAKS = re.compile(r"[\r\n]+")
 _DATE = re.compile(r"([0-9]{4}|\?+)(?:[./-]([0-9]{1,2}|\?+)(?:[./-]([0-9]{1,2}|\?+))?)?")
 
+STANDARD = ("", "standard", "chess", "classical", "normal", "illegal", "fromposition")
+CHESS960 = ("chess960", "fischerandom", "fischerrandom")
+# These "wild" games of the chess servers are standard chess from another starting position.
+WILD = tuple(f"wild/{number}" for number in (*"012345678", "8a"))
+
 
 def by_name(found: GameText, on_loss: OnLoss) -> dict[str, Token]:
     """Give the value of each tag, as it is written."""
@@ -32,6 +37,11 @@ def by_name(found: GameText, on_loss: OnLoss) -> dict[str, Token]:
             on_loss("of a PGN tag that comes twice, the first is left out")
         tags[name] = value
     return tags
+
+
+def variant_of(tags: Mapping[str, Token]) -> str:
+    """Give the name of the game's variant, in lower case and without spaces."""
+    return tags["Variant"].text.lower().replace(" ", "") if "Variant" in tags else ""
 
 
 def values_of(tags: Mapping[str, Token]) -> dict[str, str]:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from ..diagnostics import Diagnostic, quoted
 from . import fen_grammar
+from .pgn_details import CHESS960, variant_of
 from .pgn_syntax import CODE, Token
 from .python_chess import board_of
 from .reading import Fault
@@ -16,10 +17,6 @@ from .reading import Fault
 if TYPE_CHECKING:
     import chess
 
-_CHESS960 = ("chess960", "fischerandom", "fischerrandom")
-# These "wild" games of the chess servers are standard chess from another starting position.
-_WILD = tuple(f"wild/{number}" for number in (*"012345678", "8a"))
-_STANDARD = ("", "standard", "chess", "classical", "normal", "illegal", "fromposition")
 _PLAIN_SPELLING = str.maketrans("‐‑–—−×:♔♕♖♗♘♚♛♜♝♞", "-----xxKQRBNKQRBN", "+#♙♟")
 
 
@@ -36,18 +33,8 @@ def _start(tags: Mapping[str, Token]) -> chess.Board:
     """Set up the position before the first move."""
     import chess
 
-    variant = tags["Variant"].text.lower().replace(" ", "") if "Variant" in tags else ""
-    if variant not in (*_STANDARD, *_CHESS960, *_WILD):
-        message = "only standard chess and Chess960 can be converted"
-        raise Fault(Diagnostic(CODE, message, tags["Variant"].span))
-    is_chess960 = variant in _CHESS960
     if "FEN" in tags:
-        return _board_of_tag(tags["FEN"], is_chess960)
-
-    is_set_up = "SetUp" in tags and tags["SetUp"].text == "1"
-    if is_set_up or variant not in _STANDARD:
-        message = "this game has its own starting position, but no FEN tag"
-        raise Fault(Diagnostic(CODE, message, tags["SetUp" if is_set_up else "Variant"].span))
+        return _board_of_tag(tags["FEN"], variant_of(tags) in CHESS960)
     return chess.Board()
 
 

@@ -82,16 +82,12 @@ def _games_of(found: GameText, source: Source, options: Options) -> Iterator[Gam
 
 
 def _game(found: GameText, source: Source, options: Options) -> Game:
-    def note_at(token: Token, remark: str) -> None:
-        options.on_loss(f"{source.place_of(token.span)}: {remark}")
-
     tags = pgn_details.by_name(found, options.on_loss)
     found = pgn_rules.with_a_doubtful_result(found, tags)
     pgn_rules.check(found, tags, source.text)
     moves = found.moves
     fen = fen_after(_count_of(moves, source, options), tags, moves)
-    for token, doubt in pgn_rules.doubts(found, tags):
-        note_at(token, doubt)
+    notes = list(pgn_rules.doubts(found, tags))
     if moves:
         _note_the_moves(found, tags, options)
 
@@ -100,7 +96,10 @@ def _game(found: GameText, source: Source, options: Options) -> Game:
         in_the_tag = values.get("Result", "")
         values["Result"], disagreement = _result(in_the_tag, found.result.text)
         if disagreement:
-            note_at(found.result, disagreement)
+            notes.append(pgn_rules.note_at(found.result, disagreement))
+    for note in source.locate(notes):
+        options.on_loss(f"{note.location}: {note.message}")
+
     details = pgn_details.details_of(values, options.details)
     kept = pgn_details.kept_of(values, fen, details)
     position = fen_grammar.line.parse(fen)

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping
 from ..diagnostics import Diagnostic, Span, quoted
 from . import pgn_words as words
 from .kept import ROSTER
+from .pgn_details import CHESS960, STANDARD, WILD, variant_of
 from .pgn_syntax import CODE, GameText, Token
 from .reading import Fault
 
@@ -54,7 +55,9 @@ def check(found: GameText, tags: Mapping[str, Token], text: str) -> None:
         if tag.value.kind == "bad_tag":
             at = Span(tag.value.start, tag.value.start + 1)
             raise Fault(Diagnostic(CODE, "this tag is malformed", at, help=_TAG_HELP))
-    if not tags:
+    if tags:
+        _check_the_start(tags)
+    else:
         _check_moves_alone(found, text)
     for token in found.tokens:
         if token.kind in _FAULTS:
@@ -69,6 +72,19 @@ def check(found: GameText, tags: Mapping[str, Token], text: str) -> None:
         raise Fault(Diagnostic(CODE, "this game has neither moves nor a result", last_tag.span))
 
 
+def _check_the_start(tags: Mapping[str, Token]) -> None:
+    """Refuse a game whose rules or starting position we cannot know."""
+    variant = variant_of(tags)
+    if variant not in (*STANDARD, *CHESS960, *WILD):
+        message = "only standard chess and Chess960 can be converted"
+        raise Fault(Diagnostic(CODE, message, tags["Variant"].span))
+
+    is_set_up = "SetUp" in tags and tags["SetUp"].text == "1"
+    if "FEN" not in tags and (is_set_up or variant not in STANDARD):
+        message = "this game has its own starting position, but no FEN tag"
+        raise Fault(Diagnostic(CODE, message, tags["SetUp" if is_set_up else "Variant"].span))
+
+
 def _check_moves_alone(found: GameText, text: str) -> None:
     """Refuse prose and stray signs, which would pass for a game from the starting position."""
     tokens = [each for each in found.tokens if each.kind != "comment"]
@@ -76,11 +92,13 @@ def _check_moves_alone(found: GameText, text: str) -> None:
     if first is None or first.kind == "unclosed":
         return
     has_numbers = any(each.kind == "number" for each in tokens)
-    has_junk = any(each.kind == "junk" for each in tokens)
+    junk = [each for each in tokens if each.kind == "junk"]
     has_a_real_move = any(not re.match(words.NULL_MOVE, each.text) for each in found.moves)
-    is_numbered_or_clean = first.kind == "number" or not has_junk
-    if not (is_numbered_or_clean and (has_a_real_move or (has_numbers and has_junk))):
-        raise Fault(Diagnostic(CODE, "this is not a PGN game", first.span, help=_GAME_HELP))
+    # Among numbered moves, junk gets its own message later.
+    is_a_game = first.kind == "number" if junk else has_a_real_move
+    if not is_a_game:
+        at = junk[0] if junk else first
+        raise Fault(Diagnostic(CODE, "this is not a PGN game", at.span, help=_GAME_HELP))
 
     if not has_numbers and not found.result:
         blank_line = re.compile(words.BLANK_LINE).search(text, first.start, tokens[-1].start)
@@ -129,14 +147,25 @@ def _value_of(number: Token) -> int:
     return int(re.sub(r"\D", "", number.text) or 0)
 
 
-def doubts(found: GameText, tags: Mapping[str, Token]) -> Iterator[tuple[Token, str]]:
-    """Yield each place where a sound game may not say what its writer meant, and why."""
+def doubts(found: GameText, tags: Mapping[str, Token]) -> Iterator[Diagnostic]:
+    """Yield a note for each place where a sound game may not say what its writer meant."""
     late_start = _late_start(found, tags)
     if late_start:
-        yield late_start, "the moves do not start at 1, but are played from the starting position"
+        yield note_at(
+            late_start, "the moves do not start at 1, but are played from the starting position"
+        )
     for number, moves_before in _numbers(found):
         if moves_before > 1 and number.text == "1.":
-            yield number, "the move numbers start again, but the moves are read as one game"
+            yield note_at(
+                number, "the move numbers start again, but the moves are read as one game"
+            )
     for token in found.tokens:
         if token.kind == "comment" and token.text.startswith("{") and "{" in token.text[1:]:
-            yield token, "a comment has a { in it; if its } is missing, moves are lost in it"
+            yield note_at(
+                token, "a comment has a { in it; if its } is missing, moves are lost in it"
+            )
+
+
+def note_at(token: Token, remark: str) -> Diagnostic:
+    """Make a note about one token."""
+    return Diagnostic(CODE, remark, token.span, "note")

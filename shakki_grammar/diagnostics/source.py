@@ -36,11 +36,6 @@ class Source(NamedTuple):
         line_starts = [first_line_start, *later_line_starts]
         return tuple(self._located(diagnostic, line_starts) for diagnostic in in_order)
 
-    def place_of(self, span: Span) -> str:
-        """Name the file and the line where a span of `text` starts, for a note."""
-        line = self.line + len(LINE_BREAK.findall(self.text, 0, span.start))
-        return f"{self.name}:{line}"
-
     def _located(self, diagnostic: Diagnostic, line_starts: list[int]) -> Diagnostic:
         related = []
         for place in diagnostic.related:
