@@ -83,7 +83,10 @@ def _is_of_the_next_game(run: list[Tag], names: set[str], is_after_a_break: bool
     """Know the next game by a tag that comes again, or by an Event after a whole game's tags."""
     new_names = [each.name.lower() for each in run]
     may_be_whole = is_after_a_break and not names.isdisjoint(["fen", "result", ""])
-    return not names.isdisjoint(new_names) or (may_be_whole and new_names[0] == "event")
+    # A game that was cut short in its first tag has only the start of that name.
+    is_cut_short = all("event".startswith(name) for name in names)
+    is_a_new_event = new_names[0] == "event" and (may_be_whole or is_cut_short)
+    return is_a_new_event or not names.isdisjoint(new_names)
 
 
 def tags_after(first_run: list[Tag]) -> Parser[GameText]:

@@ -20,7 +20,9 @@ BLANK_LINE = rf"{LINE_BREAK}{NEW_LINE}"
 _TAG_NAME = r'\w[^\s";\[\]{}\\]*+'
 _TAG_START = rf'\[\s*+{_TAG_NAME}\s*+"'
 _TAG_WITH_NO_BRACKET = rf'{LINE_START}{_TAG_NAME} "[^\r\n\[]*"\]'
-_TAG_WITH_NO_QUOTE = rf"{LINE_START}\[[^\r\n%]*+{LINE_BREAK}{_TAG_START}"
+# A line in brackets that starts with a number or a square is a remark among the moves.
+_NO_MOVES = r"(?![0-9]|\w{0,3}[a-h][1-8])"
+_TAG_WITH_NO_QUOTE = rf"{LINE_START}\[{_NO_MOVES}[^\r\n%]*+{LINE_BREAK}{_TAG_START}"
 NEXT_TAGS = f"(?:{_TAG_START}|{_TAG_WITH_NO_BRACKET}|{_TAG_WITH_NO_QUOTE})"
 EVENT_LINE = rf'{LINE_START}\[Event\s*+"'
 

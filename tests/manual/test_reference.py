@@ -119,6 +119,7 @@ SAMPLES = {
     "+OP": 'w a; id "\\"";',
     "+PT": 'b[A "\\\\"]',
     "+DT": "01011972?",
+    "+CC": "",
 }
 
 
@@ -128,7 +129,7 @@ def test_each_body_with_any_one_character_changed(tag):
     assert matches(BODY_RULES[tag], sample)
     changed = (
         sample[:at] + char + sample[at + 1 :]
-        for at in range(len(sample))
+        for at in range(len(sample) + 1)
         for char in string.printable + "²Ä"
     )
     assert [data for data in changed if not bodies_agree(tag, data)] == []

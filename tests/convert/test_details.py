@@ -1,0 +1,172 @@
+"""What travels with a position: results, tags and operations, and the standards' spelling."""
+
+import io
+import pickle
+
+import pytest
+
+import shakki_grammar as shakki
+from shakki_grammar import Date, convert, dumps, loads
+from shakki_grammar.convert import from_fen, from_pgn, pgn_tags, to_epd, to_fen, to_pgn
+
+from ..support import SHORT
+from .test_convert import E4, START, read, refusal, with_losses
+from .test_real_files import ROOK, after
+
+
+def notes_with_a_place(text):
+    _, losses = with_losses(from_pgn, text)
+    return [loss for loss in losses if loss.startswith("<")]
+
+
+@pytest.mark.parametrize(
+    ("spellings", "standard"),
+    [
+        ("1-0|1:0|1 - 0|1–0|1-O|+:-", "1-0"),
+        ("0-1|0:1|0 - 1|O-1|-:+", "0-1"),
+        ("1/2-1/2|½-½|½:½|0.5-0.5|0,5:0,5|1/2|=-=", "1/2-1/2"),
+    ],
+)
+def test_each_spelling_of_a_result(spellings, standard):
+    for spelling in spellings.split("|"):
+        assert read(f"1. e4 {spelling}\n1. d4 *", "pgn") == [E4, after("d4")]
+        for text in f"1. e4 {spelling}", f'[Result "{spelling}"] 1. e4 *':
+            assert to_pgn(from_pgn(text)).endswith(f"\n{standard}\n")
+            assert pgn_tags(from_pgn(text))["Result"] == standard
+
+
+@pytest.mark.parametrize("tag", ["", '[Result "?"]', '[Result ""]', '[Result "*"]'])
+def test_the_marker_fills_in_for_a_tag_that_says_nothing(tag):
+    assert pgn_tags(from_pgn(f"{tag} 1. e4 e51-0"))["Result"] == "1-0"
+    assert notes_with_a_place(f"{tag} 1. e4 1-0") == []
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        (
+            '[Result "0-1"]\n1. e4 1-0',
+            "2:7: the Result tag says '0-1', but the moves end in '1-0'; '0-1' is kept",
+        ),
+        (
+            '[Result "won"]\n1. e4 1-0',
+            "2:7: the Result tag says 'won', but the moves end in '1-0'; '1-0' is kept",
+        ),
+        (
+            "1. e4 e5 1. Nf3 *",
+            "1:10: the move numbers start again, but the moves are read as one game",
+        ),
+        (
+            '[White "A"]\n\n7. e4 *',
+            "3:1: the moves do not start at 1, but are played from the starting position",
+        ),
+        (
+            "1. e4 {a e5 {b} c5 *",
+            "1:7: a comment has a { in it; if its } is missing, moves are lost in it",
+        ),
+    ],
+)
+def test_a_doubt_is_told_with_its_place(text, note):
+    assert notes_with_a_place(text) == [f"<text>:{note}"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("1. e4 -- 2. d4 *", [after("e4 -- d4")]),
+        ("1. e4\n1. e5 2. Nf3 *", [after("e4 e5 Nf3")]),
+        ("My best game\n1. e4 *", [("bad-pgn", 1), E4]),
+        ('[Eve\n[Event "b"] 1. e4 *', [("bad-pgn", 1), E4]),
+        ('[Event "a"] 1. e4 e5\n[2. d4]\n[Event "b"] 1. e4 *', [("bad-pgn", 2), E4]),
+        ("e4 e5\n\nd4 d5", [("bad-pgn", 1)]),
+    ],
+)
+def test_odd_games(text, expected):
+    assert read(text, "pgn") == expected
+
+
+def test_a_variant_is_named_before_its_moves():
+    fault = refusal(from_pgn, '[Variant "Crazyhouse"] 1. e4 B@b6 *')
+    assert fault.message == "only standard chess and Chess960 can be converted"
+
+
+def test_tags_and_operations_are_written_in_ascii_order():
+    game = from_pgn('[b "1"][WhiteElo "2"][ECO "3"][Annotator "4"][Round "5"] *')
+    names = [line[1:].split()[0] for line in to_pgn(game).splitlines()[7:-2]]
+    assert names == ["Annotator", "ECO", "FEN", "SetUp", "WhiteElo", "b"]
+    line = to_epd(from_fen(f'{ROOK} w - - 3 9 id "x"; bm Ra8#; D1 20;'))
+    assert line == f'{ROOK} w - - D1 20; bm Ra8#; fmvn 9; hmvc 3; id "x";'
+
+
+@pytest.mark.parametrize(
+    ("given", "written"),
+    [("2001-7-5", "2001.07.05"), ("2001/7", "2001.07.??"), ("1972", "1972.??.??"), ("May", "May")],
+)
+def test_dates_are_written_as_the_standard_spells_them(given, written):
+    assert f'[Date "{written}"]' in to_pgn(from_pgn(f'[Date "{given}"] *'))
+
+
+def test_castling_letters_are_written_in_order():
+    game = from_fen(f"{START} w qkQK")
+    assert (to_fen(game), to_epd(game)) == (f"{START} w KQkq - 0 1", f"{START} w KQkq -")
+
+
+@pytest.mark.parametrize("control", ["\x1b", "\t", "\0", "\x7f", "\x85", "\u2028"])
+def test_no_control_character_is_written(control):
+    with_operations = from_fen(f'{ROOK} w - - id "a{control}b";')
+    with_tags = from_pgn(f'[White "a{control}b"][Site "a{control}b"] {{a{control}b}} *')
+    for write, game, count in (to_epd, with_operations, 1), (to_pgn, with_tags, 3):
+        text, losses = with_losses(write, game)
+        assert (text.count("a b"), control in text) == (count, False)
+        assert "control characters" in losses[-1]
+
+
+def test_a_puzzle_is_read_from_python():
+    line = f'{ROOK} b - - bm Kf8 h6; id "a; \\"b\\""; noop; c0 "C:\\games\\"; hmvc +3;'
+    puzzle = loads(dumps(from_fen(line)))
+    assert convert.side_to_move(puzzle) is shakki.Color.BLACK
+    assert convert.epd_operations(puzzle) == {
+        "bm": ("Kf8", "h6"),
+        "c0": ("C:\\games\\",),
+        "hmvc": ("3",),
+        "id": ('a; "b"',),
+        "noop": (),
+    }
+    assert convert.epd_operations(from_fen(to_epd(puzzle))) == convert.epd_operations(puzzle)
+    assert pgn_tags(loads(dumps(from_pgn('[Time-Control "5 \\"+3"] *'))))["Time-Control"] == '5 "+3'
+
+
+def test_a_plain_record_has_white_to_move_and_no_operations():
+    game = loads(SHORT)
+    assert (convert.side_to_move(game), convert.epd_operations(game)) == (shakki.Color.WHITE, {})
+    for function in convert.side_to_move, convert.epd_operations, pgn_tags:
+        with pytest.raises(TypeError):
+            function(SHORT)
+
+
+def test_a_fault_after_a_zero_width_space_is_marked_where_it_is():
+    assert refusal(from_fen, f"\u200b{ROOK}\u200b x").location.marked == "x"
+
+
+@pytest.mark.parametrize(
+    ("format", "good", "bad"),
+    [
+        ("pgn", '[Event "a"]\n\n1. e4 *', '[Event "b"]\n\n1. e4 e4 {so} 1-0'),
+        ("fen", START, f"{ROOK} x - -"),
+        ("shakki", SHORT, SHORT.replace("Ka4", "Ha4")),
+    ],
+)
+def test_a_bad_record_can_be_set_aside(format, good, bad):
+    errors = []
+    file = io.StringIO(f"{good}\n{bad}\n{good}\n")
+    assert len(list(convert.iter_games(file, format, on_error=errors.append))) == 2
+    assert [error.text.strip() for error in errors] == [bad]
+    assert pickle.loads(pickle.dumps(errors[0])).text == errors[0].text
+
+
+def test_dates_sort():
+    in_order = [Date(31, 12, 1999), Date(2, 1, 2000), Date(31, 2, 2000), Date(1, 3, 2000)]
+    assert sorted([*in_order[2:], *in_order[:2]]) == in_order
+    assert in_order[0] <= in_order[0] < in_order[1]
+    with pytest.raises(TypeError):
+        sorted([in_order[0], "2000-01-01"])
