@@ -101,7 +101,10 @@ def _with_escapes(operands: str) -> str:
 
 _COUNTER = "(?:hmvc|fmvn)"
 _NAME = rf"(?!{_COUNTER}\b)[A-Za-z]\w*"
-_OPERANDS = r'(?:\s+(?:"(?:[^"\\]|\\.)*+"|[^\s;"]++))*+\s*'
+_RANKS = "(?:/[1-8KQRBNPkqrbnp]+){7}"
+# If a semicolon is missing, the next position must not pass for an operand.
+_BARE_OPERAND = rf'(?![^\s;"]*?{_RANKS})[^\s;"]++'
+_OPERANDS = rf'(?:\s+(?:"(?:[^"\\]|\\.)*+"|{_BARE_OPERAND}))*+\s*'
 _STANDARD_NAMES = r"(?:[abdps]m|ac[dns]|ce|eco|id|nic|pv|[cDv][0-9]+)\b"
 
 gap = regex(r"[\s;]*")
@@ -111,7 +114,7 @@ counter = seq(regex(_COUNTER), counter_value << end).combine(_operation)
 escaped_operands = regex(_OPERANDS) << regex(";")
 # Most programs escape a quote with a backslash. The standard has no escapes, so a string may also
 # end in a backslash, and we then escape it.
-plain_operands = regex(r'(?:\s+(?:"[^"]*+"|[^\s;"]++))*+\s*').map(_with_escapes) << end
+plain_operands = regex(rf'(?:\s+(?:"[^"]*+"|{_BARE_OPERAND}))*+\s*').map(_with_escapes) << end
 other = seq(regex(_NAME), escaped_operands).combine(_operation)
 plain = seq(regex(_NAME + r'(?=[^;]*"[^"]*\\")'), plain_operands).combine(_operation)
 # A last operation often lacks its semicolon, and even its closing quote. At first only a standard
@@ -120,7 +123,7 @@ unclosed_operands = regex(rf'{_OPERANDS}(?:(?<=\s)"[^";\\]*)?\Z').map(_closed)
 unclosed = seq(regex(_STANDARD_NAMES), unclosed_operands).combine(_operation)
 unclosed_other = seq(regex(_NAME), regex(r'\s+(?:-?[0-9.]+|"[^"\\]*")\Z')).combine(_operation)
 # Other words may follow a semicolon, but not ones that would hide a counter or a second position.
-words = regex(rf"(?!{_COUNTER}\b|[^;]*?(?:/[1-8KQRBNPkqrbnp]+){{7}})[^;]+").result(None)
+words = regex(rf"(?!{_COUNTER}\b|[^;]*?{_RANKS})[^;]+").result(None)
 
 first_operation = (counter | other | unclosed | plain) << gap
 later_operation = (counter | other | unclosed | plain | unclosed_other | words) << gap

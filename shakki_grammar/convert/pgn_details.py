@@ -18,8 +18,8 @@ _SPELLINGS = {name.lower(): name for name in (*ROSTER, *_USED_TAGS)}
 _LINE_BREAKS = re.compile(r"[\r\n]+")
 _DATE = re.compile(r"([0-9]{4}|\?+)(?:[./-]([0-9]{1,2}|\?+)(?:[./-]([0-9]{1,2}|\?+))?)?")
 
-STANDARD = ("", "standard", "chess", "classical", "normal", "illegal", "fromposition")
-CHESS960 = ("chess960", "fischerandom", "fischerrandom")
+STANDARD = ("", "?", "standard", "chess", "classical", "normal", "illegal", "fromposition")
+CHESS960 = ("chess960", "fischerandom", "fischerrandom", "freestyle", "wild/fr")
 # These "wild" games of the chess servers are standard chess from another starting position.
 WILD = tuple(f"wild/{number}" for number in (*"012345678", "8a"))
 

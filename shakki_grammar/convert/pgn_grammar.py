@@ -9,14 +9,15 @@ from __future__ import annotations
 import re
 from itertools import chain
 
-from ..combinators import Parser, Result, one_of, regex, seq, string
+from ..combinators import Parser, Result, eof, one_of, regex, seq, string
 from ..combinators.built import Built
 from . import pgn_words as words
 from .pgn_syntax import GameText, Tag, Token, make_tag, make_token, run_of, token
 
 space = regex(words.SPACE)
-result = token("result", regex(words.FINAL_RESULT))
-comments = (space >> token("comment", regex(words.COMMENT))).many()
+result = token("result", regex(words.FINAL_RESULT)) << regex(r"\.(?!\S)").optional()
+comment = token("comment", regex(words.COMMENT))
+comments = (space >> comment).many()
 
 # A variation changes no position, so only its brackets and comments need to be read.
 next_bracket = regex(words.UP_TO_A_BRACKET) >> one_of({"(": 1, ")": -1})
@@ -79,14 +80,19 @@ run_of_tags = run_of(words.TAG, _INSIDE_A_RUN, make_tag)
 next_run = seq(asides, space >> run_of_tags).combine(lambda before, run: GameText(run, before))
 
 
-def _is_of_the_next_game(run: list[Tag], names: set[str], is_after_a_break: bool) -> bool:
+def _is_of_the_next_game(run: list[Tag], earlier: dict[str, Token], is_after_a_break: bool) -> bool:
     """Know the next game by a tag that comes again, or by an Event after a whole game's tags."""
-    new_names = [each.name.lower() for each in run]
-    may_be_whole = is_after_a_break and not names.isdisjoint(["fen", "result", ""])
-    # A game that was cut short in its first tag has only the start of that name.
-    is_cut_short = all("event".startswith(name) for name in names)
-    is_a_new_event = new_names[0] == "event" and (may_be_whole or is_cut_short)
-    return is_a_new_event or not names.isdisjoint(new_names)
+    new = _by_name(run)
+    if not new.keys().isdisjoint(earlier):
+        is_a_copy = all(name in earlier and new[name].text == earlier[name].text for name in new)
+        return is_after_a_break or not is_a_copy
+    may_be_whole = is_after_a_break and not earlier.keys().isdisjoint(["fen", "result", ""])
+    is_cut_short = all(value.kind == "bad_tag" for value in earlier.values())
+    return run[0].name.lower() == "event" and (may_be_whole or is_cut_short)
+
+
+def _by_name(run: list[Tag]) -> dict[str, Token]:
+    return {name.lower(): value for name, value in run}
 
 
 def tags_after(first_run: list[Tag]) -> Parser[GameText]:
@@ -94,11 +100,11 @@ def tags_after(first_run: list[Tag]) -> Parser[GameText]:
 
     def parse(text: str, index: int) -> Result[GameText]:
         found = GameText(list(first_run), [])
-        names = {each.name.lower() for each in first_run}
+        earlier = _by_name(first_run)
         while (more := next_run(text, index)).status:
-            if _is_of_the_next_game(more.value.tags, names, bool(_BREAK.match(text, index))):
+            if _is_of_the_next_game(more.value.tags, earlier, bool(_BREAK.match(text, index))):
                 break
-            names.update(each.name.lower() for each in more.value.tags)
+            earlier |= _by_name(more.value.tags)
             found.tags.extend(more.value.tags)
             found.tokens.extend(more.value.tokens)
             index = more.index
@@ -120,4 +126,9 @@ with_tags = seq(space >> run_of_tags.bind(tags_after), moves_after_tags).combine
 title = seq(space >> token("junk", regex(words.TITLE))).combine(lambda line: GameText([], [line]))
 without_tags = moves_alone.map(lambda found: GameText([], found))
 body = with_tags | title | without_tags
-game = seq(comments, body, (space >> result).optional(), comments << space).combine(_game)
+
+# A comment after a blank line, or right above the next game's tags, is that game's.
+on_this_line = regex(words.INDENT) >> (comment | variation)
+on_the_next_line = regex(f"{words.NEW_LINE}{words.INDENT}(?!{words.CAPTION})") >> comment
+last_words = comments << space << eof | (on_this_line | on_the_next_line).many()
+game = seq(comments, body, (space >> result).optional(), last_words << space).combine(_game)

@@ -57,7 +57,9 @@ def _play(board: chess.Board, moves: list[Token]) -> None:
         try:
             move = board.parse_san(_in_plain_spelling(token.text))
         except chess.IllegalMoveError:
-            raise _refusal(token, "is illegal", board) from None
+            is_a_promotion = re.fullmatch("([a-h]x)?[a-h][18][+#]?", token.text)
+            reason = "does not say what the pawn becomes" if is_a_promotion else "is illegal"
+            raise _refusal(token, reason, board) from None
         except chess.AmbiguousMoveError:
             raise _refusal(token, "is ambiguous", board) from None
         except ValueError:

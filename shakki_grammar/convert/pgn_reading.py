@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from ..diagnostics import Diagnostic, FormatError, Source, quoted
+from ..diagnostics import Diagnostic, FormatError, Source
 from ..diagnostics.escaping import counted
 from ..game import Game
 from ..reader.reading import Reading
 from ..streams import Cursor, too_large
 from ..syntax import MAX_RECORD
-from . import fen_grammar, pgn_details, pgn_grammar, pgn_rules
+from . import fen_grammar, pgn_details, pgn_doubts, pgn_grammar, pgn_rules
 from . import pgn_words as words
 from .format import Options
 from .losses import OnLoss
@@ -83,20 +83,18 @@ def _games_of(found: GameText, source: Source, options: Options) -> Iterator[Gam
 
 def _game(found: GameText, source: Source, options: Options) -> Game:
     tags = pgn_details.by_name(found, options.on_loss)
-    found = pgn_rules.with_a_doubtful_result(found, tags)
+    found = pgn_doubts.with_a_doubtful_result(found, tags)
     pgn_rules.check(found, tags, source.text)
     moves = found.moves
     fen = fen_after(_count_of(moves, source, options), tags, moves)
-    notes = list(pgn_rules.doubts(found, tags))
+    notes = list(pgn_doubts.doubts(found, tags))
     if moves:
         _note_the_moves(found, tags, options)
 
     values = pgn_details.values_of(tags)
     if found.result:
-        in_the_tag = values.get("Result", "")
-        values["Result"], disagreement = _result(in_the_tag, found.result.text)
-        if disagreement:
-            notes.append(pgn_rules.note_at(found.result, disagreement))
+        values["Result"], disagreements = pgn_doubts.result(values.get("Result", ""), found.result)
+        notes += disagreements
     for note in source.locate(notes):
         options.on_loss(f"{note.location}: {note.message}")
 
@@ -115,20 +113,6 @@ def _count_of(moves: list[Token], source: Source, options: Options) -> int:
         span = moves[-1].span if moves else span_of_all(source.text)
         raise Fault(Diagnostic(CODE, message, span))
     return count
-
-
-def _result(in_the_tag: str, after_the_moves: str) -> tuple[str, str | None]:
-    """Choose between a game's two results. If they disagree, also give a sentence that says so."""
-    tag = words.standard_result(in_the_tag)
-    marker = words.standard_result(after_the_moves)
-    if tag == "*":
-        return marker, None
-    if marker in ("*", tag):
-        return in_the_tag, None
-    chosen = in_the_tag if tag in words.RESULTS else marker
-    first = f"the Result tag says {quoted(in_the_tag)}"
-    second = f"the moves end in {quoted(after_the_moves)}"
-    return chosen, f"{first}, but {second}; {quoted(chosen)} is kept"
 
 
 def _note_the_moves(found: GameText, tags: Mapping[str, Token], options: Options) -> None:

@@ -5,12 +5,13 @@ passes for all of it.
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from ..diagnostics import Diagnostic, Span, quoted
 from . import pgn_words as words
 from .kept import ROSTER
 from .pgn_details import CHESS960, STANDARD, WILD, variant_of
+from .pgn_doubts import late_start
 from .pgn_syntax import CODE, GameText, Token
 from .reading import Fault
 
@@ -18,35 +19,6 @@ _FAULTS = ("junk", "unclosed")
 _TAG_HELP = 'a tag is written [Name "value"]'
 _MOVE_HELP = "a move is written as Nf3, exd5 or O-O, with the English letters K, Q, R, B and N"
 _GAME_HELP = "a game is tags, or moves such as 1. e4 e5, or both"
-
-
-def with_a_doubtful_result(found: GameText, tags: Mapping[str, Token]) -> GameText:
-    """Take a last word for the game's result, if it looks like a move but is none.
-
-    A double forfeit is written 0-0, as castling is, and a forfeit may be --+, as a null move is.
-    """
-    if found.result:
-        return found
-    line = [each for each in found.tokens if each.kind in ("move", "number", "junk")]
-    if not line or (len(line) > 1 and line[-2].kind == "number"):
-        return found
-    last = line[-1]
-    is_as_in_the_tag = "Result" in tags and last.text == tags["Result"].text
-    is_no_castling = re.fullmatch(words.ZERO_ZERO, last.text) and _needs_a_number(line[:-1])
-    if not (is_as_in_the_tag or is_no_castling):
-        return found
-    return GameText(found.tags, [each for each in found.tokens if each is not last], last)
-
-
-def _needs_a_number(line: list[Token]) -> bool:
-    """Tell whether a move after these would be white's, and would have a number before it."""
-    kinds = [each.kind for each in line]
-    is_after_blacks_number = kinds[-2:] == ["number", "move"] and _is_blacks(line[-2])
-    return not line or kinds[-3:] == ["number", "move", "move"] or is_after_blacks_number
-
-
-def _is_blacks(number: Token) -> bool:
-    return "…" in number.text or number.text.count(".") > 1
 
 
 def check(found: GameText, tags: Mapping[str, Token], text: str) -> None:
@@ -63,13 +35,12 @@ def check(found: GameText, tags: Mapping[str, Token], text: str) -> None:
         if token.kind in _FAULTS:
             raise Fault(_diagnostic_of(token))
 
-    late_start = _late_start(found, tags)
-    if late_start and tags.keys().isdisjoint(ROSTER):
+    number = late_start(found, tags)
+    if number and tags.keys().isdisjoint(ROSTER):
         message = "the moves do not start at 1, and no FEN tag says where they start"
-        raise Fault(Diagnostic(CODE, message, late_start.span))
-    if not (found.moves or found.result or "FEN" in tags or "Result" in tags):
-        last_tag = found.tags[-1].value
-        raise Fault(Diagnostic(CODE, "this game has neither moves nor a result", last_tag.span))
+        raise Fault(Diagnostic(CODE, message, number.span))
+    if not (found.moves or found.result or "FEN" in tags):
+        _check_tags_alone(tags, found.tags[-1].value.span)
 
 
 def _check_the_start(tags: Mapping[str, Token]) -> None:
@@ -83,6 +54,15 @@ def _check_the_start(tags: Mapping[str, Token]) -> None:
     if "FEN" not in tags and (is_set_up or variant not in STANDARD):
         message = "this game has its own starting position, but no FEN tag"
         raise Fault(Diagnostic(CODE, message, tags["SetUp" if is_set_up else "Variant"].span))
+
+
+def _check_tags_alone(tags: Mapping[str, Token], at: Span) -> None:
+    """Refuse stray tags, which would pass for a game from the starting position."""
+    if "Result" not in tags:
+        raise Fault(Diagnostic(CODE, "this game has neither moves nor a result", at))
+    if tags.keys().isdisjoint(["Event", "White", "Black"]):
+        message = "these tags have no moves, no players and no event"
+        raise Fault(Diagnostic(CODE, message, at, help="a game's tags come before its moves"))
 
 
 def _check_moves_alone(found: GameText, text: str) -> None:
@@ -121,51 +101,3 @@ def _diagnostic_of(token: Token) -> Diagnostic:
         message = f"{quoted(token.text)} is not a move"
         return Diagnostic("bad-move", message, token.span, help=_MOVE_HELP)
     return Diagnostic(CODE, f"{quoted(token.text)} has no meaning here", token.span)
-
-
-def _late_start(found: GameText, tags: Mapping[str, Token]) -> Token | None:
-    """Find a first move number which says that the start of the game is missing."""
-    if "FEN" in tags:
-        return None
-    for number, moves_before in _numbers(found):
-        return number if _value_of(number) > moves_before // 2 + 1 else None
-    return None
-
-
-def _numbers(found: GameText) -> Iterator[tuple[Token, int]]:
-    """Yield each move number, with the count of the half-moves before it."""
-    moves_before = 0
-    for token in found.tokens:
-        if token.kind == "move":
-            moves_before += 1
-        elif token.kind == "number":
-            yield token, moves_before
-
-
-def _value_of(number: Token) -> int:
-    """Give the value of a move number, or 0 if it is only dots."""
-    return int(re.sub(r"\D", "", number.text) or 0)
-
-
-def doubts(found: GameText, tags: Mapping[str, Token]) -> Iterator[Diagnostic]:
-    """Yield a note for each place where a sound game may not say what its writer meant."""
-    late_start = _late_start(found, tags)
-    if late_start:
-        yield note_at(
-            late_start, "the moves do not start at 1, but are played from the starting position"
-        )
-    for number, moves_before in _numbers(found):
-        if moves_before > 1 and number.text == "1.":
-            yield note_at(
-                number, "the move numbers start again, but the moves are read as one game"
-            )
-    for token in found.tokens:
-        if token.kind == "comment" and token.text.startswith("{") and "{" in token.text[1:]:
-            yield note_at(
-                token, "a comment has a { in it; if its } is missing, moves are lost in it"
-            )
-
-
-def note_at(token: Token, remark: str) -> Diagnostic:
-    """Make a note about one token."""
-    return Diagnostic(CODE, remark, token.span, "note")

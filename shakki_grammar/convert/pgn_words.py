@@ -41,6 +41,7 @@ TAG = f"{_GOOD_TAG}|{_BAD_TAG}"
 _BEFORE_A_TAG = rf"(?:[^}}\[]++|(?!{_TAG_START})\[)*+"
 _AFTER_A_TAG = rf"(?:[^{{}}\[]++|(?!{EVENT_LINE})\[)*+"
 COMMENT = rf"(?:\{{{_BEFORE_A_TAG}{_AFTER_A_TAG}\}}|;[^\r\n]*+)"
+CAPTION = f"{COMMENT}{NEW_LINE}{INDENT}{NEXT_TAGS}"
 
 _DASH = "[-‐‑–—−]"
 _AGAINST = rf" ?(?:{_DASH}|:) ?"
@@ -71,13 +72,13 @@ NULL_MOVE = "(?:--(?!-)|Z0|0000)"
 _END_OF_A_MOVE = rf"(?:(?!{_DASH}?\w)|(?=e\.?p\b|N\b|½|[0-9]+(?:[.:/]|{_DASH})))"
 MOVE = rf"(?:{_CASTLING}|{_STEP}|{NULL_MOVE}){_END_OF_A_MOVE}[+#]*+"
 
-# Digits with no period must look like a move number, or else a move such as 00 would pass for one.
-_BARE_NUMBER = rf"(?:0|[1-9][0-9]{{0,2}})(?=[{BLANKS}{{(]|{_STEP}|\Z)"
+# Digits with no period must look like a move number, or else a piece of 0-0-0 would pass for one.
+_BARE_NUMBER = rf"[1-9][0-9]{{0,2}}(?=[{BLANKS}{{(]|{_STEP}|\Z)"
 NUMBER = rf"(?:[0-9]{{1,9}}(?:\s*+[.…])++|{_BARE_NUMBER}|[.…]++)"
 
 _SIGNS = "-–—−+=/#±∓⩲⩱∞□⊕⨀⟳↑→⇆∆Δ~†‡"
-# N marks a new move, but an N that only seems to touch its square is a knight.
-_NOVELTY = rf"T?N\b(?![{INVISIBLE}])"
+# N marks a new move, but an N after a move number, or that seems to touch its square, is a knight.
+_NOVELTY = rf"(?<![.…])(?<![.…]\s)T?N\b(?![{INVISIBLE}])"
 ANNOTATION = rf"\$[0-9]+|[!?]+|e\.\s?p\b\.?|ep\b|{_NOVELTY}|[{_SIGNS}]+"
 JUNK = rf"[^{{(;](?:(?!{RESULT})[^\s,{{}}();\[])*+"
 WORD = (

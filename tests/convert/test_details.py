@@ -54,15 +54,27 @@ def test_the_marker_fills_in_for_a_tag_that_says_nothing(tag):
         ),
         (
             "1. e4 e5 1. Nf3 *",
-            "1:10: the move numbers start again, but the moves are read as one game",
+            "1:10: the move numbers start again, but are read as one game's",
         ),
         (
             '[White "A"]\n\n7. e4 *',
-            "3:1: the moves do not start at 1, but are played from the starting position",
+            "3:1: the moves do not start at 1, but are played from the start",
         ),
         (
             "1. e4 {a e5 {b} c5 *",
-            "1:7: a comment has a { in it; if its } is missing, moves are lost in it",
+            "1:7: a comment has a { in it; if its } is missing, moves are lost",
+        ),
+        (
+            "1. Nf3 N c6 *",
+            "1:8: this N is read as the sign of a new move, and not as a knight",
+        ),
+        (
+            f'[FEN "{START}"]\n1... e3 *',
+            "2:6: this move is numbered as black's, but is played as white's",
+        ),
+        (
+            f'[FEN "{START} b"]\n1. -- e3 *',
+            "2:4: this null move is played as black's, so white moves next",
         ),
     ],
 )
@@ -79,10 +91,44 @@ def test_a_doubt_is_told_with_its_place(text, note):
         ('[Eve\n[Event "b"] 1. e4 *', [("bad-pgn", 1), E4]),
         ('[Event "a"] 1. e4 e5\n[2. d4]\n[Event "b"] 1. e4 *', [("bad-pgn", 2), E4]),
         ("e4 e5\n\nd4 d5", [("bad-pgn", 1)]),
+        ('[Event "a"]\n[Result "*"]\n[Event "a"]\n\n1. e4 *', [E4]),
+        ('[Event "a"]\n1. e4\n[Result "1-0"]\n', [E4, ("bad-pgn", 3)]),
+        ('[FEN "4k3/8/8/8/8/8/8/R3K2R w KQ"]\n1. 0-0-\n0 *', [("bad-pgn", 3)]),
+        ("1. e4 e5 2. N f3 *", [("bad-move", 1)]),
+        ("1. e4 1-0.\n1. e4 1-0 (on time)\n1. e4 *", [E4] * 3),
     ],
 )
 def test_odd_games(text, expected):
     assert read(text, "pgn") == expected
+
+
+def test_a_result_in_brackets():
+    assert pgn_tags(from_pgn("1. e4 e5 (1-0)"))["Result"] == "1-0"
+
+
+@pytest.mark.parametrize(
+    ("between", "comments"),
+    [
+        (" {a}\n", [("a",), ("z",)]),
+        ("\n{a}\n\n", [("a",), ("z",)]),
+        ("\n{a}\n", [(), ("a", "z")]),
+        (" {a}\n\n; b\n{c}\n\n", [("a",), ("b", "c", "z")]),
+    ],
+)
+def test_a_comment_between_games_goes_to_the_nearer(between, comments):
+    text = f'[FEN "{ROOK}"] *{between}[FEN "{START}"] *\n\n{{z}}\n'
+    assert [game.comments for game in convert.iter_games(io.StringIO(text), "pgn")] == comments
+
+
+def test_a_promotion_needs_its_piece():
+    fault = refusal(from_pgn, '[FEN "4k3/P7/8/8/8/8/8/4K3"] 1. a8 *')
+    assert fault.message == "'a8' does not say what the pawn becomes"
+
+
+@pytest.mark.parametrize("between", ["", " "])
+def test_a_missing_semicolon_does_not_hide_the_next_position(between):
+    line = f"{ROOK} w - - bm Ra8#{between}{START} w - - bm e4;"
+    assert refusal(from_fen, line).code == "bad-operation"
 
 
 def test_a_variant_is_named_before_its_moves():

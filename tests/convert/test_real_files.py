@@ -50,7 +50,7 @@ ITALIAN = "e4 e5 Nf3 Nf6 Bc4 Bc5 d3"
         ('[White A]\n[Black "B"]\n\n1. e4 *\n\n[White "A"]\n1. e4 *', [("bad-pgn", 1), E4]),
         ('[White "A"]\n\n[Black "B"]\n1. e4 *', [E4]),
         (f'[FEN "{ROOK}"]\n\n[White "A"]\n[FEN "{E4}"]\n\n', [ROOK, E4]),
-        ('[Result "*"]\n\n[Event "b"]\n1. e4', [START, E4]),
+        ('[White "A"][Result "*"]\n\n[Event "b"]\n1. e4', [START, E4]),
         ('[Event "a"][Result "*"][Event "b"] 1. e4', [START, E4]),
         (f"1. {ITALIAN} 0-0", [after(f"{ITALIAN} O-O")]),
         (f'[Result "0-0"] 1. {ITALIAN} 0-0\n1. e4', [after(ITALIAN), E4]),
