@@ -101,6 +101,7 @@ passant = one_of({"-": None}) | regex("[a-h][36]").desc("a square on rank 3 or 6
 
 # counter = 1*9DIGIT
 counter = regex("[0-9]{1,9}").desc("a number").map(int)
+LARGEST_COUNTER = 999_999_999
 
 _gap = string(" ")
 

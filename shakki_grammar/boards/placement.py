@@ -21,7 +21,7 @@ _HELP = (
 )
 
 _CHESS_PIECES = [PIECES[color][kind] for color in Color for kind in CHESS_KINDS]
-_PIECE_OF = {piece.letter: piece for piece in _CHESS_PIECES}
+PIECE_OF = {piece.letter: piece for piece in _CHESS_PIECES}
 _SQUARES_FROM_THE_TOP = [file + rank for rank in reversed(RANKS) for file in FILES]
 
 # While we work, a gap is spelled out with one dot for each empty square.
@@ -30,7 +30,7 @@ _EMPTY_BOARD = dict.fromkeys(_SQUARES_FROM_THE_TOP, _EMPTY)
 _GAPS = {str(length): _EMPTY * length for length in range(8, 0, -1)}
 _SPELL_OUT = str.maketrans(_GAPS)
 
-_SYMBOLS = f"[{''.join(_PIECE_OF)}1-8]*+"
+_SYMBOLS = f"[{''.join(PIECE_OF)}1-8]*+"
 _bad_symbol = regex(_SYMBOLS) >> fault(CODE, "{found} is neither a piece nor a gap", _HELP)
 _symbols = step(coded(regex(_SYMBOLS + r"(?![^/\s;])"), CODE, "", unless=_bad_symbol))
 
@@ -50,7 +50,7 @@ def _rank(text: str, index: int) -> Result[str]:
 
 def _pieces(*ranks: str) -> dict[Square, Piece]:
     squares = zip(_SQUARES_FROM_THE_TOP, "".join(ranks), strict=True)
-    return {square: _PIECE_OF[symbol] for square, symbol in squares if symbol != _EMPTY}
+    return {square: PIECE_OF[symbol] for square, symbol in squares if symbol != _EMPTY}
 
 
 # Some programs write a / after every rank, even the last.

@@ -17,7 +17,7 @@ from .losses import OnLoss, ignore, without_controls
 from .pgn_details import standard_date
 from .pgn_words import RESULTS, standard_result
 from .position import Details, known_names, report_losses, state_of
-from .python_chess import standard_fen
+from .python_chess import require_chess, standard_fen
 from .reading import only_game
 
 _WIDTH = 79
@@ -42,7 +42,8 @@ def from_pgn(
 
 
 def _read(cursor: Cursor, options: Options) -> Iterator[Reading]:
-    # Compiling the grammar takes a moment, which a command that reads no PGN need not wait for.
+    require_chess()
+    # Only a program that reads PGN needs python-chess, or waits for the grammar to be compiled.
     from . import pgn_reading
 
     return pgn_reading.read(cursor, options)

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Mapping
 
+from ..boards.placement import write_placement
 from ..diagnostics import Diagnostic
-from ..plus_chunks import EPOCH, GivenDate, Pairs, unescaped
+from ..pieces import Piece, Square
+from ..plus_chunks import EPOCH, GivenDate, Pairs, State, unescaped
 from ..syntax import Date
 from .kept import ROSTER, Kept
 from .losses import OnLoss
@@ -83,9 +85,20 @@ def standard_date(text: str) -> str:
     return ".".join(str(part).zfill(width) if part else "?" * width for part, width in widths)
 
 
-def kept_of(values: Mapping[str, str], fen: str, details: Details) -> Kept:
-    """Give what the tags say beyond the position `fen` and the `details`."""
-    return Kept(tags=_tags_to_keep(values, fen, details), date=_date_to_keep(values, details))
+def kept_of(
+    values: Mapping[str, str], pieces: Mapping[Square, Piece], state: State, details: Details
+) -> Kept:
+    """Give what the tags say beyond the position and the `details`."""
+    others = dict(values)
+    if "FEN" in values and not _has_an_idle_square(values["FEN"], pieces, state):
+        del others["FEN"]
+    return Kept(tags=_tags_to_keep(others, details), date=_date_to_keep(values, details))
+
+
+def _has_an_idle_square(fen: str, pieces: Mapping[Square, Piece], state: State) -> bool:
+    """Tell whether a FEN is this position, with an en passant square where no capture is legal."""
+    ours, theirs = f"{write_placement(pieces)} {state}".split(" "), fen.split(" ")
+    return ours != theirs and ours[:3] + ours[4:] == theirs[:3] + theirs[4:]
 
 
 def _date_to_keep(values: Mapping[str, str], details: Details) -> GivenDate | None:
@@ -97,7 +110,7 @@ def _date_to_keep(values: Mapping[str, str], details: Details) -> GivenDate | No
     return None if is_unknown or is_the_same else GivenDate(date, text)
 
 
-def _tags_to_keep(values: Mapping[str, str], fen: str, details: Details) -> Pairs:
+def _tags_to_keep(values: Mapping[str, str], details: Details) -> Pairs:
     """Keep each tag that we could not write again from the rest of the record."""
     kept = {name: value for name, value in values.items() if value != ROSTER.get(name)}
     for name in "Date", "SetUp":
@@ -106,9 +119,5 @@ def _tags_to_keep(values: Mapping[str, str], fen: str, details: Details) -> Pair
     for name, in_the_record in ("White", details.white), ("Black", details.black):
         if in_the_record != name:
             kept.pop(name, None)
-    # The record has an en passant square only if the capture is legal, and the tag need not.
-    ours, theirs = fen.split(" "), kept.get("FEN", fen).split(" ")
-    if ours == theirs or ours[:3] + ours[4:] != theirs[:3] + theirs[4:]:
-        kept.pop("FEN", None)
     roster = [(name, kept.pop(name)) for name in ROSTER if name in kept]
     return (*roster, *kept.items())

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from itertools import pairwise
 
 from ..diagnostics import Diagnostic, quoted
 from ..pieces import Color
@@ -85,15 +84,20 @@ def _value_of(number: Token) -> int:
 def doubts(found: GameText, tags: Mapping[str, Token]) -> Iterator[Diagnostic]:
     """Yield a note for each place where a sound game may not say what its writer meant."""
     yield from _doubts_about_the_start(found, tags)
-    for number, moves_before in _numbers(found):
-        if moves_before > 1 and number.text == "1.":
-            yield _note_at(number, "the move numbers start again, but are read as one game's")
-    for token in found.tokens:
-        if token.kind == "comment" and token.text.startswith("{") and "{" in token.text[1:]:
+    moves_before = 0
+    for at, token in enumerate(found.tokens):
+        if token.kind == "move":
+            moves_before += 1
+        elif token.text == "1." and moves_before > 1:
+            yield _note_at(token, "the move numbers start again, but are read as one game's")
+        elif token.kind == "comment" and token.text.startswith("{") and "{" in token.text[1:]:
             yield _note_at(token, "a comment has a { in it; if its } is missing, moves are lost")
-    for token, following in pairwise(found.tokens):
-        if token.text == "N" and re.match("[a-h][1-8]", following.text):
+        elif token.text == "N" and _is_a_square(found.tokens[at + 1 : at + 2]):
             yield _note_at(token, "this N is read as the sign of a new move, and not as a knight")
+
+
+def _is_a_square(tokens: list[Token]) -> bool:
+    return any(re.match("[a-h][1-8]", token.text) for token in tokens)
 
 
 def _doubts_about_the_start(found: GameText, tags: Mapping[str, Token]) -> Iterator[Diagnostic]:

@@ -9,14 +9,13 @@ from ..game import Game
 from ..reader.reading import Reading
 from ..streams import Cursor, too_large
 from ..syntax import MAX_RECORD
-from . import fen_grammar, pgn_details, pgn_doubts, pgn_grammar, pgn_rules
+from . import pgn_details, pgn_doubts, pgn_grammar, pgn_rules
 from . import pgn_words as words
 from .format import Options
 from .losses import OnLoss
-from .pgn_playing import fen_after
+from .pgn_playing import position_after
 from .pgn_syntax import CODE, GameText, Token
 from .position import make_game
-from .python_chess import require_chess
 from .reading import Fault, readings_of, span_of_all
 
 _NO_COMMENTS = "PGN comments are left out"
@@ -31,7 +30,6 @@ _ESCAPED_LINE = re.compile(words.ESCAPED_LINE)
 
 def read(cursor: Cursor, options: Options) -> Iterator[Reading]:
     """Read each game. A fault in one does not hide the next."""
-    require_chess()
     while cursor.peek(1):
         found, length = _look_ahead(cursor)
         if cursor.fails_within(length) and not found.result:
@@ -86,7 +84,7 @@ def _game(found: GameText, source: Source, options: Options) -> Game:
     found = pgn_doubts.with_a_doubtful_result(found, tags)
     pgn_rules.check(found, tags, source.text)
     moves = found.moves
-    fen = fen_after(_count_of(moves, source, options), tags, moves)
+    pieces, state = position_after(_count_of(moves, source, options), tags, moves)
     notes = list(pgn_doubts.doubts(found, tags))
     if moves:
         _note_the_moves(found, tags, options)
@@ -99,10 +97,9 @@ def _game(found: GameText, source: Source, options: Options) -> Game:
         options.on_loss(f"{note.location}: {note.message}")
 
     details = pgn_details.details_of(values, options.details)
-    kept = pgn_details.kept_of(values, fen, details)
-    position = fen_grammar.line.parse(fen)
+    kept = pgn_details.kept_of(values, pieces, state, details)
     comments = _comments(found, bool(moves), options.on_loss)
-    return make_game(position.pieces, position.state, details, comments, kept)
+    return make_game(pieces, state, details, comments, kept)
 
 
 def _count_of(moves: list[Token], source: Source, options: Options) -> int:
