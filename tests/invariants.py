@@ -1,10 +1,13 @@
 """What must hold for any bytes at all. The fuzzers and the property tests share these."""
 
 import io
+import re
 
 import shakki_grammar as shakki
 from shakki_grammar import campo, convert, readable
 from shakki_grammar.streams import Cursor
+
+_AFTER_E4 = "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1"
 
 
 def _inside(diagnostics, data):
@@ -54,14 +57,19 @@ def _converted(data, format):
     return games
 
 
-def _no_loss(loss):
-    raise AssertionError(loss)
+def _written(write, game):
+    """Write a game in the format that it came from, which may cost only a few characters."""
+    losses = []
+    text = write(game, on_loss=losses.append)
+    assert all("control characters" in loss or "braces" in loss for loss in losses)
+    assert not re.search("[\0-\t\v-\x1f\x7f-\x9f]", text)
+    return text
 
 
 def fen(data):
     for game in _converted(data, "fen"):
         assert convert.from_fen(convert.to_fen(game)).board == game.board
-        line = convert.to_epd(game, on_loss=_no_loss)
+        line = _written(convert.to_epd, game)
         assert convert.to_epd(convert.from_fen(line)) == line
         assert convert.to_fen(convert.from_fen(line)) == convert.to_fen(game)
         assert convert.from_pgn(convert.to_pgn(game)).board == game.board
@@ -74,9 +82,12 @@ def json(data):
 
 def pgn(data):
     for game in _converted(data, "pgn"):
-        losses = []
-        assert convert.from_pgn(convert.to_pgn(game, on_loss=losses.append)).board == game.board
-        assert all("control characters" in loss for loss in losses)
+        assert convert.from_pgn(_written(convert.to_pgn, game)).board == game.board
+    # Whatever comes before it, a sound game is not lost.
+    before = data.decode(errors="ignore").replace("\0", "")
+    text = f'{before}\n*\n\n[Event "z"]\n[White "Last"]\n\n1. e4 {{a}} *\n'
+    last = _converted(text.encode(), "pgn")[-1]
+    assert (last.white.name, convert.to_fen(last)) == ("Last", _AFTER_E4)
 
 
 def readable_text(data):

@@ -44,9 +44,13 @@ def _write(game: Game, on_loss: OnLoss) -> str:
     report_losses(game, "EPD", on_loss, holds=("the state of play", "EPD operations"))
     state = state_of(game, on_loss)
     three_fields = str(state).split()[:3]
-    operations = write_operations(_operations(game, state, on_loss))
-    line = " ".join([game.board.fen(), *three_fields, operations]).rstrip(" ")
-    return without_controls(line, "EPD", on_loss)
+    operations = [_printable(*each, on_loss) for each in _operations(game, state, on_loss)]
+    return " ".join([game.board.fen(), *three_fields, write_operations(operations)]).rstrip(" ")
+
+
+def _printable(name: str, operands: str, on_loss: OnLoss) -> tuple[str, str]:
+    name = without_controls(name, "EPD", on_loss, stand_in="_")
+    return name, without_controls(operands, "EPD", on_loss).strip()
 
 
 EPD = Format("epd", (".epd",), read=fen.read, write=_write, takes_details=True)

@@ -25,7 +25,7 @@ def check(found: GameText, tags: Mapping[str, Token], text: str) -> None:
     """Raise `Fault` for the first fault of a game. `text` is what it was parsed from."""
     for tag in found.tags:
         if tag.value.kind == "bad_tag":
-            at = Span(tag.value.start, tag.value.start + 1)
+            at = Span(tag.value.start, min(tag.value.start + 1, len(text)))
             raise Fault(Diagnostic(CODE, "this tag is malformed", at, help=_TAG_HELP))
     if tags:
         _check_the_start(tags)

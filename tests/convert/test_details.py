@@ -167,6 +167,14 @@ def test_no_control_character_is_written(control):
         assert "control characters" in losses[-1]
 
 
+def test_a_control_character_leaves_no_gap_at_the_end_of_an_operation():
+    assert to_epd(from_fen(f"{ROOK} w - - id a\x01; c0 \x01;")) == f"{ROOK} w - - c0; id a;"
+
+
+def test_a_tag_that_is_cut_short_is_marked_inside_the_text():
+    assert refusal(from_pgn, "[F").span == shakki.Span(2, 2)
+
+
 def test_a_puzzle_is_read_from_python():
     line = f'{ROOK} b - - bm Kf8 h6; id "a; \\"b\\""; noop; c0 "C:\\games\\"; hmvc +3;'
     puzzle = loads(dumps(from_fen(line)))
