@@ -11,16 +11,12 @@ from .pgn_syntax import CODE, GameText, Token
 
 
 def with_a_doubtful_result(found: GameText, tags: Mapping[str, Token]) -> GameText:
-    """Take a last word for the game's result, if it looks like a move or a variation but is none.
+    """Take a last word for the game's result, if it looks like a move but is none.
 
     A double forfeit is written 0-0, as castling is, and a forfeit may be --+, as a null move is.
     """
-    if found.result or not found.tokens:
+    if found.result:
         return found
-    *others, final = found.tokens
-    if final.kind == "variation" and re.fullmatch(words.RESULT, final.text[1:-1]):
-        return GameText(found.tags, others, Token("result", final.text[1:-1], final.start + 1))
-
     line = [each for each in found.tokens if each.kind in ("move", "number", "junk")]
     if not line or (len(line) > 1 and line[-2].kind == "number"):
         return found
@@ -46,7 +42,7 @@ def _is_blacks(number: Token) -> bool:
 def result(in_the_tag: str, last_word: Token) -> tuple[str, list[Diagnostic]]:
     """Choose between a game's two results. If they disagree, also give a note that says so."""
     tag = words.standard_result(in_the_tag)
-    marker = words.standard_result(last_word.text)
+    marker = words.standard_result(last_word.text.strip("()"))
     if tag == "*":
         return marker, []
     if marker in ("*", tag):

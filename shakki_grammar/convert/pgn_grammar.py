@@ -67,7 +67,7 @@ def moves(restart: str, next_game: str) -> Parser[list[Token]]:
 def unclosed(next_game: str) -> Parser[list[Token]]:
     """Parse a comment or a variation that is never closed. It takes all the rest of its game."""
     rest = regex(rf"(?s)[{{(](?:(?!{next_game}|{words.LAST_WORD}).)*+(?:{words.LAST_WORD})?")
-    return space >> token("unclosed", rest).map(_alone)
+    return regex(_GAP) >> token("unclosed", rest).map(_alone)
 
 
 moves_alone = moves(words.RESTART, next_game=f"{words.RESTART}|{words.NEXT_TAGS}")
@@ -87,7 +87,8 @@ def _is_of_the_next_game(run: list[Tag], earlier: dict[str, Token], is_after_a_b
         is_a_copy = all(name in earlier and new[name].text == earlier[name].text for name in new)
         return is_after_a_break or not is_a_copy
     may_be_whole = is_after_a_break and not earlier.keys().isdisjoint(["fen", "result", ""])
-    is_cut_short = all(value.kind == "bad_tag" for value in earlier.values())
+    # A game that was cut short in its first tag has only the start of the name Event.
+    is_cut_short = all("event".startswith(name) for name in earlier)
     return run[0].name.lower() == "event" and (may_be_whole or is_cut_short)
 
 

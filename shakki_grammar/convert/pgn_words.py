@@ -91,7 +91,10 @@ TITLE = rf"(?!{MOVE})[^\W\d]{_PROSE}(?:(?!{RESTART}){LINE_BREAK}{_PROSE}){{0,20}
 
 # A result is a slip, such as 0-1 for 0-0, if its line goes on with the moves of the same game.
 _MORE_MOVES = rf" *+(?:[A-Za-z][\w=+#-]*+ ++)?(?!{FIRST_NUMBER})[1-9][0-9]*+\."
-FINAL_RESULT = f"{RESULT}(?!{_MORE_MOVES})"
+_PLAIN_RESULT = f"{RESULT}(?!{_MORE_MOVES})"
+# A result in brackets could be a remark among the moves, so no more of its game may follow.
+_NEXT_GAME = rf"(?:{SPACE}{COMMENT})*+{SPACE}(?:{NEXT_TAGS}|{FIRST_NUMBER}|\Z)"
+FINAL_RESULT = rf"(?:{_PLAIN_RESULT}|\({RESULT}\)(?={_NEXT_GAME}))"
 
 UP_TO_A_BRACKET = rf"(?:[^(){{;\[%]++|{COMMENT}|{ESCAPED_LINE}|(?!{_TAG_START})[\[%])*+"
 

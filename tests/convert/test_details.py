@@ -94,6 +94,9 @@ def test_a_doubt_is_told_with_its_place(text, note):
         ('[Event "a"]\n[Result "*"]\n[Event "a"]\n\n1. e4 *', [E4]),
         ('[Event "a"]\n1. e4\n[Result "1-0"]\n', [E4, ("bad-pgn", 3)]),
         ('[FEN "4k3/8/8/8/8/8/8/R3K2R w KQ"]\n1. 0-0-\n0 *', [("bad-pgn", 3)]),
+        ('[Event "a"]\n1. e4 e5\n(1-0)\n1. d4 d5\n(0-1)', [after("e4 e5"), after("d4 d5")]),
+        ("1. e4 (1-0) e5 (1-0)\n2. d4 (1-0) 1-0", [after("e4 e5 d4")]),
+        (f'[FEN "{ROOK}"\n[Event "a"]\n1. a3 *', [("bad-pgn", 1)]),
         ("1. e4 e5 2. N f3 *", [("bad-move", 1)]),
         ("1. e4 1-0.\n1. e4 1-0 (on time)\n1. e4 *", [E4] * 3),
     ],
@@ -102,8 +105,9 @@ def test_odd_games(text, expected):
     assert read(text, "pgn") == expected
 
 
-def test_a_result_in_brackets():
-    assert pgn_tags(from_pgn("1. e4 e5 (1-0)"))["Result"] == "1-0"
+@pytest.mark.parametrize("more", ["", " {resigns}\n"])
+def test_a_result_in_brackets(more):
+    assert pgn_tags(from_pgn(f"1. e4 e5 (1-0){more}"))["Result"] == "1-0"
 
 
 @pytest.mark.parametrize(
