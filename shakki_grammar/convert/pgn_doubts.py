@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import takewhile
 
 from ..diagnostics import Diagnostic, quoted
 from ..pieces import Color
@@ -57,19 +58,14 @@ def late_start(found: GameText, tags: Mapping[str, Token]) -> Token | None:
     """Find a first move number which says that the start of the game is missing."""
     if "FEN" in tags:
         return None
-    for number, moves_before in _numbers(found):
-        return number if _value_of(number) > moves_before // 2 + 1 else None
-    return None
-
-
-def _numbers(found: GameText) -> Iterator[tuple[Token, int]]:
-    """Yield each move number, with the count of the half-moves before it."""
     moves_before = 0
     for token in found.tokens:
         if token.kind == "move":
             moves_before += 1
         elif token.kind == "number":
-            yield token, moves_before
+            expected = moves_before // 2 + 1
+            return token if _value_of(token) > expected else None
+    return None
 
 
 def _value_of(number: Token) -> int:
@@ -88,12 +84,13 @@ def doubts(found: GameText, tags: Mapping[str, Token]) -> Iterator[Diagnostic]:
             yield _note_at(token, "the move numbers start again, but are read as one game's")
         elif token.kind == "comment" and token.text.startswith("{") and "{" in token.text[1:]:
             yield _note_at(token, "a comment has a { in it; if its } is missing, moves are lost")
-        elif token.text == "N" and _is_a_square(found.tokens[at + 1 : at + 2]):
+        elif token.text == "N" and _is_before_a_square(found.tokens, at):
             yield _note_at(token, "this N is read as the sign of a new move, and not as a knight")
 
 
-def _is_a_square(tokens: list[Token]) -> bool:
-    return any(re.match("[a-h][1-8]", token.text) for token in tokens)
+def _is_before_a_square(tokens: list[Token], at: int) -> bool:
+    is_last = at == len(tokens) - 1
+    return not is_last and bool(re.match("[a-h][1-8]", tokens[at + 1].text))
 
 
 def _doubts_about_the_start(found: GameText, tags: Mapping[str, Token]) -> Iterator[Diagnostic]:
@@ -101,14 +98,18 @@ def _doubts_about_the_start(found: GameText, tags: Mapping[str, Token]) -> Itera
         yield _note_at(number, "the moves do not start at 1, but are played from the start")
     if "FEN" not in tags or not found.moves:
         return
-    is_whites_turn = read_line(tags["FEN"].text).state.turn is Color.WHITE
     first_move = found.moves[0]
+    opening = takewhile(lambda token: token is not first_move, found.tokens)
+    is_numbered_as_blacks = any(each.kind == "number" and _is_blacks(each) for each in opening)
     is_null = re.match(words.NULL_MOVE, first_move.text)
-    opening = [each for each, moves_before in _numbers(found) if moves_before == 0]
-    if is_whites_turn and any(map(_is_blacks, opening)):
+    if is_numbered_as_blacks and _turn_in(tags["FEN"]) is Color.WHITE:
         yield _note_at(first_move, "this move is numbered as black's, but is played as white's")
-    elif is_null and not is_whites_turn:
+    elif is_null and _turn_in(tags["FEN"]) is Color.BLACK:
         yield _note_at(first_move, "this null move is played as black's, so white moves next")
+
+
+def _turn_in(fen: Token) -> Color:
+    return read_line(fen.text).state.turn
 
 
 def _note_at(token: Token, remark: str) -> Diagnostic:
