@@ -26,6 +26,9 @@ _LOOSE_HEAD = re.compile(f"(?!{END_TAG})([^\r\n]{{{TAG_WIDTH}}})([0-9]{{1,{SIZE_
 USUAL_HEAD = f"[A-Z+][A-Z0-9]{{{TAG_WIDTH - 1}}}[0-9]{{{SIZE_WIDTH}}}"
 """A pattern for the head of a chunk whose tag is in capitals, as tags nearly always are."""
 
+CAPITALS = re.compile(f"[A-Z+][A-Z]{{{TAG_WIDTH - 1}}}")
+"""A tag that stands out from other text even without its size."""
+
 
 class Head(NamedTuple):
     """The tag and size of a chunk, and the offset at which the chunk starts."""

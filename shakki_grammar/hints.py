@@ -45,6 +45,8 @@ _OTHER_FILES = {
     ),
 }
 
+_NAME_AND_PIECES = re.compile(r"[0-9](\D+?)(?:[A-Z]?[a-h][1-8])*")
+
 # The letters that only one of the two dialects has.
 _FOREIGN_LETTERS = {
     "Q": ("English", Kind.QUEEN),
@@ -106,7 +108,7 @@ def color(spelling: Spelling, data: str, at: int) -> str | None:
 
 def piece(spelling: Spelling, data: str, at: int) -> str | None:
     """Guess what was meant by a capital that is no piece's letter."""
-    in_the_name = _fault_in_the_name(spelling, data, at)
+    in_the_name = _fault_in_the_name(spelling, data, at) or _long_name(spelling, data, at)
     if in_the_name:
         return in_the_name
     letter = data[at]
@@ -140,9 +142,14 @@ def square(spelling: Spelling, data: str, at: int) -> str:
     name = _name_before(spelling, data, at)
     if following in SQUARES and first.upper() in spelling.letters.values():
         return f"piece letters are upper case: write {first.upper()}{following}"
+    long_name = _long_name(spelling, data, at)
+    if long_name:
+        return long_name
+    if found[::-1] in SQUARES:
+        return f"the letter comes before the digit: write {found[::-1]}"
     if first in (" ", ",") and name and spelling.keeps("piece"):
         return f"pieces follow each other with no separator: remove the {quoted(first)}"
-    if name and at == name.span.end and found.isalpha():
+    if name and at == name.span.end and (found.isalpha() or first.isdigit()):
         return (
             f"the name was read as {quoted(str(name.value))}; if it is longer, correct its length"
         )
@@ -161,6 +168,20 @@ def _fault_in_the_name(spelling: Spelling, data: str, at: int) -> str | None:
     if has_marks and not data[at : at + 1].isupper():
         return f"{decomposed(data)}; count both in the name length"
     return None
+
+
+def _long_name(spelling: Spelling, data: str, at: int) -> str | None:
+    """Explain a fault in the middle of a name that no length can say."""
+    name = _name_before(spelling, data, at)
+    if name is None or not spelling.keeps("name"):
+        return None
+    typed = _NAME_AND_PIECES.fullmatch(data, name.span.start)
+    if typed is None or len(typed[1]) <= MAX_NAME or at >= typed.end(1):
+        return None
+    return (
+        f"the name {quoted(typed[1])} has {len(typed[1])} characters, and a player's has at most "
+        f"{MAX_NAME}; shorten it, and give the full name in `shakki edit`"
+    )
 
 
 def decomposed(text: str) -> str:

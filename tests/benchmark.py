@@ -8,6 +8,7 @@ import tempfile
 import time
 import tracemalloc
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -19,8 +20,8 @@ from shakki_grammar import campo, convert, readable
 from shakki_grammar.campo.rules import view_of
 from shakki_grammar.campo.solver import Solver
 
+from . import edits as by_hand
 from .convert.games import random_game
-from .edits import edited_record
 from .support import BLACK, BOOKS, HEADER, WHITE, chunk, python, record
 
 ROUNDS = 9
@@ -241,18 +242,15 @@ def repair():
 def edits():
     chance = random.Random(1)
     games = [convert.from_fen(fen) for fen in positions("openings") + positions("endgames")]
-    for count in 1, 2, 3:
-        tally = Counter()
-        for game in games:
-            edited, meant = edited_record(game, count, chance)
-            try:
-                fixed = shakki.fix(edited).text
-            except shakki.CorruptedChessFileError:
-                tally["declined"] += 1
-            else:
-                tally[{meant: "restored", edited: "still loads"}.get(fixed, "wrong")] += 1
-        rate = tally["restored"] / (len(games) - tally["still loads"])
-        print(f"{count} edits: {dict(tally)}, {rate:.1%} restored, {tally['wrong']} wrong")
+    rows = {f"{count} edits": partial(by_hand.edited_record, count=count) for count in (1, 2, 3)}
+    rows["an edit and a wrapped line"] = by_hand.wrapped_record
+    rows["a mistyped piece"] = by_hand.mistyped_record
+    rows["a name such as Kone2"] = by_hand.record_with_a_name_like_a_piece
+    for label, edit in rows.items():
+        tally = Counter(by_hand.outcome(*edit(game, chance=chance)) for game in games)
+        broken = len(games) - tally["still loads"]
+        shares = [f"{tally[each] / broken:.1%} {each}" for each in ("restored", "wrong")]
+        print(f"{label}: {broken} no longer load, {dict(tally)}, {', '.join(shares)}")
 
 
 def game():

@@ -4,12 +4,15 @@ import re
 import string
 from dataclasses import dataclass
 
+import shakki_grammar as shakki
 from shakki_grammar.pieces import SQUARES
 
 from .support import HEADER
 
 NAMES = """A Al Bo Eve Ian Eero Aino Marko Lauri Väinö Magnus Johanna Kristian Aleksandr McDonald JJ
     R2D2 Player1 DeLuca Team42 X Anna-Liis Kd3x Bot3000 Hämäläine Lea Dan""".split()
+# Each of these ends in what could be a pawn, or the letter of the piece after it.
+NAMES_LIKE_PIECES = "Kone2 Sofia3 Pelaaja2 Coach7 MarkoK AinoL".split()
 WORDS = """a to move wins kesken huono Laurin peli White BLACK mate in 3 12 2001 1-0 Kd3 e4! Rf1?
     ELO 2100 FIDE2024 the END hyvä No.7 ... round 05 game12 (draw) 14:30 CMT""".split()
 
@@ -71,17 +74,74 @@ def edit(parts, chance):
         at = chance.randrange(len(player.pieces))
         player.pieces = player.pieces[:at] + player.pieces[at + 1 :]
     else:
-        free = sorted(SQUARES - {piece[-2:] for each in players for piece in each.pieces})
-        square = chance.choice(free)
-        letter = chance.choice("DTLR" if square[1] in "18" else ["D", "T", "L", "R", "", ""])
+        added = new_piece(players, chance)
         at = chance.randint(0, len(player.pieces))
-        player.pieces = (*player.pieces[:at], letter + square, *player.pieces[at:])
+        player.pieces = (*player.pieces[:at], added, *player.pieces[at:])
+
+
+def new_piece(players, chance):
+    free = sorted(SQUARES - {piece[-2:] for each in players for piece in each.pieces})
+    square = chance.choice(free)
+    return chance.choice("DTLR" if square[1] in "18" else ["D", "T", "L", "R", "", ""]) + square
+
+
+def typos_of(piece):
+    """List the ways to mistype a piece, kind by kind."""
+    letter, file, rank = piece[:-2], piece[-2], piece[-1]
+    wrong_letters = [f"{wrong}{file}{rank}" for wrong in "QBNPHS"] + [f"{letter}i{rank}"]
+    return [
+        wrong_letters,
+        sorted({piece.lower(), piece.upper(), piece.swapcase()} - {piece}),
+        [f"{letter}{file}9"],
+        [f"{letter}{rank}{file}"],
+        [f" {piece}", f"{piece} ", f",{piece}", f"{piece},", f", {piece}"],
+    ]
+
+
+def records_of(parts):
+    """Give the record with the counts that it had, and the record that its editor meant."""
+    stale, meant = ("".join(part.written(flag) for part in parts) for flag in (False, True))
+    return f"{HEADER}{stale}END00", f"{HEADER}{meant}END00"
 
 
 def edited_record(game, count, chance):
-    """Give a record after `count` edits, and the record that its editor meant."""
     parts = parts_of(game, chance)
     for _ in range(count):
         edit(parts, chance)
-    stale, meant = ("".join(part.written(flag) for part in parts) for flag in (False, True))
-    return f"{HEADER}{stale}END00", f"{HEADER}{meant}END00"
+    return records_of(parts)
+
+
+def wrapped_record(game, chance):
+    """Make one edit, and break the line anywhere after the header."""
+    edited, meant = edited_record(game, 1, chance)
+    at = chance.randrange(len(HEADER), len(edited))
+    return f"{edited[:at]}\n{edited[at:]}", meant
+
+
+def mistyped_record(game, chance):
+    """Add a piece or type one anew, with a typo. No repair can give what was meant."""
+    parts = parts_of(game, chance)
+    players = [part for part in parts if part.tag == "PLR"]
+    player = chance.choice(players)
+    typo = chance.choice(chance.choice(typos_of(new_piece(players, chance))))
+    at = chance.randint(0, len(player.pieces))
+    replaced = chance.randint(0, 1)
+    player.pieces = (*player.pieces[:at], typo, *player.pieces[at + replaced :])
+    return records_of(parts)[0], None
+
+
+def record_with_a_name_like_a_piece(game, chance):
+    """Rename a player to a name such as Kone2."""
+    parts = parts_of(game, chance)
+    player = chance.choice([part for part in parts if part.tag == "PLR"])
+    player.name = chance.choice(NAMES_LIKE_PIECES)
+    return records_of(parts)
+
+
+def outcome(edited, meant):
+    """Say what `fix` makes of an edited record."""
+    try:
+        fixed = shakki.fix(edited).text
+    except shakki.CorruptedChessFileError:
+        return "declined"
+    return {meant: "restored", edited: "still loads"}.get(fixed, "wrong")

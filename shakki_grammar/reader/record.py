@@ -13,6 +13,7 @@ from ..origin import Origin
 from ..syntax import ChessFile
 from . import headers, partial
 from .flood import capped, parse_record
+from .overflow import overflows
 from .reading import Reading
 
 if TYPE_CHECKING:
@@ -37,7 +38,8 @@ def read_record(source: Source, grammar: Grammar) -> Reading:
     if undecodable:
         # We do not know what the text is, so there is nothing more to say about it.
         return Reading(source, source.locate(undecodable), grammar=grammar)
-    refusal = diagnostic_of(result, text, TRUNCATED.code)
+    overflow = next(overflows(text, start, grammar), None)
+    refusal = overflow or diagnostic_of(result, text, TRUNCATED.code)
     faults = partial.all_faults(text, start, grammar, refusal)
     return _corrupt(source, grammar, faults, _search(text, start, grammar))
 

@@ -1,13 +1,14 @@
 import importlib
 import random
 from contextlib import suppress
+from itertools import chain
 
 import pytest
 
 import shakki_grammar as shakki
 from shakki_grammar import convert
 
-from ..edits import edited_record
+from ..edits import edited_record, outcome, typos_of
 from ..support import BLACK, HEADER, MISCOUNTED, SHORT, WHITE, chunk, places, record
 
 repair = importlib.import_module("shakki_grammar.reader.repair.search")
@@ -57,6 +58,13 @@ P = "PLR03M1APLR03V1B"
         (f"CMT05END00 CMT09hi {P}", f"CMT05END00 CMT02hi {P}"),
         ("PLR03M1A\nPLR03V1B", P),
         (f"CMT10hi {P}", f"CMT02hi {P}"),
+        (f"CMT09hi XYZ03abc {P}", f"CMT02hi XYZ03abc {P}"),
+        ("PLR10M5Player1Ka4 PLR03V1B", "PLR12M7Player1Ka4 PLR03V1B"),
+        ("PLR10M5Anna-LiisKa4 PLR03V1B", "PLR14M9Anna-LiisKa4 PLR03V1B"),
+        ("PLR09M5Markosa4 PLR03V1B", "PLR10M6Markosa4 PLR03V1B"),
+        ("PLR10M5EeroTa8Ke8 PLR03V1B", "PLR12M4EeroTa8Ke8 PLR03V1B"),
+        ("PLR10M5MarkoKa4\nDh8 PLR03V1B", "PLR13M5MarkoKa4Dh8 PLR03V1B"),
+        ("PLR13M8Al\nKa4b3c4 PLR03V1B", "PLR11M2AlKa4b3c4 PLR03V1B"),
         ("PLR03M1A XYZ2ab PLR3V1B", "PLR03M1A XYZ02ab PLR03V1B"),
         (f"CMT09a\nb {P}", f"CMT03a\nb {P}"),
         ("\nCMT09new\nPLR10M5EeroKa4\nPLR03V1B\n", "CMT03new PLR09M4EeroKa4 PLR03V1B"),
@@ -80,7 +88,10 @@ def spaced(chunks):
         f"{P} +ST10b_-_-_3_40_",
         f"CMT03hi XYZ05abc {P}",
         f"CMT02hi CMThello {P}",
-        f"CMT09hi XYZ03abc {P}",
+        f"CMT09hi_XYZ03abc {P}",
+        f"CMT10TODO EVT10Helsinki {P}",
+        f"CMT10TODO EVT08Helsinki {P}",
+        f"CMT10todo EVT30Helsinki {P}",
         f"CMT52024! {P}",
         f"CMT08aIDE05_xCMT {P}",
         "CMT01game02ok PLR04M1A PLR03V1B",
@@ -106,6 +117,55 @@ def spaced(chunks):
 )
 def test_what_could_be_meant_in_two_ways_or_in_none_is_declined(edited):
     assert declined(spaced(edited))
+
+
+@pytest.mark.parametrize(
+    ("pieces", "code", "words"),
+    [
+        ("Ka4,Dh8", "bad-square", "remove the ','"),
+        ("Ka4_Dh8", "bad-square", "remove the ' '"),
+        ("Ka4D8h", "bad-square", "write h8"),
+        ("D8hKa4", "bad-square", "write h8"),
+        ("Qd4Ka4", "bad-piece", "Q is the English letter"),
+        ("Qa4b", "bad-piece", "Q is the English letter"),
+        ("dh4Ka4", "bad-square", "write Dh4"),
+        ("i4Ka4", "bad-square", "a letter from a to h"),
+        ("a10Ka4", "bad-square", "a letter from a to h"),
+        ("Ki1Ka4", "bad-square", "a letter from a to h"),
+        ("Ka21hb3c3d3e3f3g3", "bad-square", "write h1"),
+    ],
+)
+def test_a_typo_among_the_pieces_is_named_and_never_mended(pieces, code, words):
+    typo = declined(spaced(f"PLR10M5Marko{pieces} PLR03V1B"))[-1]
+    assert typo.code == code
+    assert words in typo.help
+
+
+@pytest.mark.parametrize("name", ["A", "JJ", "Lea", "Marko", "Player1"])
+@pytest.mark.parametrize("piece", ["Kd4", "Th1", "e5"])
+def test_no_typo_is_mended_whatever_the_size_says(name, piece):
+    for typo in chain.from_iterable(typos_of(piece)):
+        for pieces in f"{typo}b3", f"b3{typo}", f"{typo}Da2":
+            data = f"M{len(name)}{name}{pieces}"
+            for size in range(len(data) - 4, len(data) + 2):
+                edited = record(f"PLR{size:02}{data}", "PLR03V1B")
+                assert outcome(edited, None) == "declined", edited
+
+
+def test_a_wrapped_line_never_ends_up_in_a_player():
+    edited = record("PLR15M7EeroKa4b3", "PLR03V1B")
+    meant = record("PLR11M4EeroKa4b3", "PLR03V1B")
+    for at in range(len(HEADER), len(edited)):
+        assert outcome(f"{edited[:at]}\n{edited[at:]}", meant) in ("restored", "declined")
+
+
+def test_a_name_that_may_end_in_a_pawn_has_two_readings():
+    (found,) = declined(spaced("PLR20M9Kone2d4e4Rc3b2 PLR03V1B"))
+    assert "more than one way" in found.help
+
+
+def test_a_sound_player_is_not_read_anew_because_of_a_pawn_on_the_last_rank():
+    assert outcome(spaced("CMT09hi PLR09M5Kone2a8 PLR03V1B"), None) == "declined"
 
 
 def test_both_readings_of_a_player_are_shown():
@@ -275,3 +335,32 @@ def test_line_breaks_cannot_take_a_comment_past_the_largest_size():
 
 def test_a_record_of_digits_is_not_searched_for_long():
     assert declined(record(("CMT98" + "0" * 99) * 20, BLACK, WHITE))[0].code != "wrong-size"
+
+
+@pytest.mark.parametrize(
+    ("edited", "message", "help"),
+    [
+        ("CMT06" + "word " * 24, "CMT chunk has 120 characters", "+CC00"),
+        ("CMT120" + "word " * 24, "CMT chunk has 120 characters", "+CC00"),
+        ("CMT09hi+NM05b" + "x" * 99, "+NM chunk has 100 characters", "shorten it"),
+        (f"+PT99{'x' * 101}+PT01x", "+PT chunk has 101 characters", "cut it anew"),
+        (f"+PT99{'x' * 96}+PT01x", "says 99 characters, but its data has 96", "cut it anew"),
+    ],
+)
+def test_too_much_text_for_a_chunk_is_named_as_the_cause(edited, message, help):
+    (found,) = declined(record(edited, BLACK, WHITE))
+    assert message in found.message
+    assert help in found.help
+
+
+@pytest.mark.parametrize("following", [chunk("xyz", "x" * 99), "XYZx9" + "x" * 99])
+def test_the_chunks_after_a_comment_do_not_count_as_its_text(following):
+    (found,) = declined(record("CMT02hi", following, BLACK, WHITE).replace("END00", "END01"))
+    assert found.message.startswith(("expected a size", "expected the size"))
+
+
+@pytest.mark.parametrize("name", ["Aleksander", "Anna-Maija", "Aino Virtanen"])
+@pytest.mark.parametrize("length", [5, 9])
+def test_a_name_that_is_too_long_is_named_as_the_cause(name, length):
+    found = declined(record(f"PLR10M{length}{name}Ka4", WHITE))[-1]
+    assert f"the name '{name}' has {len(name)} characters" in found.help

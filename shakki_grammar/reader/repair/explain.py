@@ -10,6 +10,7 @@ from ...frames import size_text
 from ...hints import decomposed
 from ...messages import LINE_BREAK
 from ...spelling import Spelling
+from ..overflow import LONG_VALUE
 from ..reading import Edit
 from .names import NAME_START
 from .page import Page, without_breaks
@@ -34,10 +35,8 @@ class Way(NamedTuple):
 
     def edits(self) -> tuple[Edit, ...]:
         """List the edits in the order of the text."""
-        edits = list(self.unfolding)
-        for cut in self.cuts:
-            edits += self._edits_of(cut)
-        return tuple(sorted(edits, key=lambda edit: edit.span.start))
+        in_chunks = [edit for cut in self.cuts for edit in self._edits_of(cut)]
+        return tuple(sorted([*self.unfolding, *in_chunks], key=lambda edit: edit.span.start))
 
     def _edits_of(self, cut: Cut) -> list[Edit]:
         edits = list(cut.unfolding)
@@ -89,6 +88,8 @@ class Way(NamedTuple):
             help += f", and the name length to {cut.name_length}"
         if head.size == size:
             message = f"this {head.tag} chunk's size does not have {len(size_text(0))} digits"
+        elif cut.splits_a_value:
+            help = LONG_VALUE
         elif len(unicodedata.normalize("NFC", cut.data)) == head.size:
             help = f"{decomposed(cut.data)}; {help}"
         elif _counts_bytes(cut):
@@ -103,8 +104,7 @@ class Way(NamedTuple):
         return Diagnostic("wrong-size", message, span, help=f"change it to {len(name)}")
 
     def _size_span(self, cut: Cut) -> Span:
-        flat = cut.head.size_span
-        return self.page.span(flat.start, flat.end)
+        return self.page.span(cut.head.size_span.start, cut.head.data_start)
 
     def _name_length_span(self, cut: Cut) -> Span:
         name_start = cut.head.data_start + NAME_START

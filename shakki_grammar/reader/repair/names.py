@@ -8,21 +8,26 @@ Those guesses hold only for the format's own PLR. Under a user's, no name length
 """
 
 import re
+import unicodedata
 
 from ...combinators.running import parse_all
 from ...spelling import Spelling
 from ...syntax import MAX_NAME
+from .page import without_breaks
 
 # In the format's own PLR, the name comes after one letter of color and one digit of length.
 NAME_START = 2
 
+_WORD = r"[^\W\d_]+"
+# The number of "Player1" or "Team42" cannot be the rank of a pawn, even of a mistyped one.
+_NUMBER = "(?<=[i-z])(?:1|[0-9]{2,})"
+_NAME = re.compile(f"{_WORD}(?:[ .'’_-]+{_WORD})*(?:{_NUMBER})?")
+# A capital so near the end of a word is the letter of a piece, as in "MarkoH" or "MarkoKi1".
+_ODD_CAPITAL = re.compile(r"(?:[^\WA-Z_][A-Z]|\w[A-Z][a-z])[0-9]*\Z")
+
+_PAWN = re.compile("[a-h][1-8]")
 # No game has a pawn on the first or last rank, so the a1 of "Anna1" is probably part of the name.
 _UNLIKELY_PAWN = re.compile("[a-h][18]")
-_MISTYPED_PIECE = re.compile("[A-Z]?[A-Za-z][0-9]")
-_HEAD_OR_BREAK = re.compile("[A-Z+][A-Z]{2}[0-9]|[\r\n]")
-_ODD_ENDING = re.compile(r"(?:[A-Z][a-z]?[0-9]?|\W)\Z")
-_PIECE_LETTERS = "KDTLRQBNP"
-_LETTERED_PIECE = len("Ka4")
 
 NEARLY = 3
 """How far off a size is after a slip in counting, or after one piece was added or removed."""
@@ -33,20 +38,20 @@ def name_lengths(data: str, growth: int, spelling: Spelling) -> list[int]:
 
     `growth` is how much longer the data is than its size says.
     """
-    if not re.match(".[0-9]", data):
+    is_wrapped = growth != 0 and data != without_breaks(data)
+    if is_wrapped or not re.match(".[0-9]", data):
         return []
     stated = int(data[NAME_START - 1])
     text = data[NAME_START:]
-    possible = [
-        length
-        for length in range(1, min(MAX_NAME, len(text)) + 1)
-        if parse_all(spelling.parser, with_name_length(data, length)).status
-    ]
-    if not possible:
-        return []
-    likely = _likely(text, stated, growth, possible)
-    # Dropping only the doubtful reading would leave a less likely one to be taken for certain.
-    return [] if any(_swallows(text[stated:length]) for length in likely) else likely
+    lengths = range(1, min(MAX_NAME, len(text)) + 1)
+    parser = spelling.parser
+    possible = [each for each in lengths if parse_all(parser, with_name_length(data, each)).status]
+    likely = _likely(text, stated, growth, possible) if possible else []
+    changed = [length for length in likely if length != stated]
+    if all(_gives_a_name(length, text, stated, growth, spelling) for length in changed):
+        return likely
+    # Dropping only the doubtful length would leave another one to be taken for certain.
+    return [stated, *changed] if stated in possible else []
 
 
 def with_name_length(data: str, length: int) -> str:
@@ -70,48 +75,35 @@ def is_the_only_reading(data: str, spelling: Spelling) -> bool:
     return not any(parse_all(spelling.parser, text).status for text in with_endings)
 
 
-def _swallows(gained: str) -> bool:
-    """Tell whether what a name would gain is a mistyped piece, a chunk's head or a break."""
-    return bool(_MISTYPED_PIECE.fullmatch(gained) or _HEAD_OR_BREAK.search(gained))
-
-
 def _likely(text: str, stated: int, growth: int, possible: list[int]) -> list[int]:
     # Every longer name ends like a piece, or like a piece's letter.
     shortest = possible[0]
     renamed = stated + growth
     if shortest in (stated, renamed):
         return [shortest]
-
-    if _UNLIKELY_PAWN.match(text, shortest):
-        return [length for length in (stated, renamed) if length in possible][:1]
-    if stated in possible:
-        return _with_stated_possible(stated, shortest, growth)
-    if renamed in possible and renamed - shortest < _LETTERED_PIECE:
-        return [shortest, renamed]
-    # Both the name and the pieces were edited, so the counts tell us nothing.
-    return [] if _may_hide_a_piece(text, stated, shortest) else [shortest]
-
-
-def _with_stated_possible(stated: int, shortest: int, growth: int) -> list[int]:
-    """Choose between a name that really ends like a piece, and a shorter one that is new."""
-    tail = stated - shortest
-    if growth == 0 and tail == 1:
-        # The counts fit, and a name may well end in a capital.
+    ends_in_a_capital = growth == 0 and stated == shortest + 1
+    if stated in possible and (ends_in_a_capital or _UNLIKELY_PAWN.match(text, shortest)):
         return [stated]
-    if abs(growth) > NEARLY and tail >= _LETTERED_PIECE:
-        # More than one piece's worth was edited, and nobody is called "EeroDc7".
-        return [shortest]
-    return [stated, shortest]
+
+    rivals = [each for each in possible if growth == 0 or not _UNLIKELY_PAWN.match(text, each)]
+    # Nobody is called "EeroDc7", so only counts that nearly fit can speak for such a name.
+    plausible = [each for each in rivals if each - shortest < len("Dc7")]
+    is_stated_likely = stated in (rivals if abs(growth) <= NEARLY else plausible)
+    likely = [stated, shortest] if is_stated_likely else [shortest]
+    return [*likely, renamed] if renamed != stated and renamed in plausible else likely
 
 
-def _may_hide_a_piece(text: str, stated: int, length: int) -> bool:
-    """Tell whether growing the name to `length` may take a mistyped piece into it, as in Ha1."""
-    gained = text[stated:length]
-    if not gained:
+def _gives_a_name(length: int, text: str, stated: int, growth: int, spelling: Spelling) -> bool:
+    """Tell whether a new length gives what looks like a name, and so takes in no mistyped piece."""
+    name = unicodedata.normalize("NFC", text[:length])
+    if not _NAME.fullmatch(name) or _ODD_CAPITAL.search(name) or _UNLIKELY_PAWN.match(text, length):
         return False
-    if _MISTYPED_PIECE.match(gained) or _ODD_ENDING.search(gained):
+    gained = text[stated:length].strip()
+    if len(gained) != 1:
         return True
-    following = text[length : length + 1]
-    may_be_a_piece_letter = gained.upper() in _PIECE_LETTERS and following.islower()
-    may_be_half_a_square = gained in "abcdefgh" and not following
-    return len(gained) == 1 and (may_be_a_piece_letter or may_be_half_a_square or gained.isdigit())
+    # One more letter may be part of a piece: the k of "Markoka4", or a file that lacks its rank.
+    is_before_a_pawn = bool(_PAWN.match(text, length))
+    if length != stated + growth:
+        return not is_before_a_pawn and gained not in "abcdefgh"
+    is_a_piece_letter = gained.isupper() or gained.upper() in spelling.letters.values()
+    return not (is_before_a_pawn and is_a_piece_letter)

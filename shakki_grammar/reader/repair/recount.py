@@ -26,7 +26,9 @@ from .page import BREAKS, Page, without_breaks
 _USUAL_TAG = re.compile("[A-Za-z+][A-Za-z]{2}|[A-Z][A-Z0-9]{2}")
 # The end of a word such as "game12" or "FIDE2024" looks like the head of a chunk.
 _IN_A_WORD = re.compile("(?<=[A-Za-z])[a-z]+[0-9]|(?<=[A-Z])[A-Z]+[0-9]{3}")
-_CAPITALS = re.compile("[A-Z+][A-Z]{2}")
+# People do not join capitals and a number to the end of a word or a sentence, so this may be a
+# head, and surely is if its size fits. The size 00 has no data to bear it out.
+_JOINED_HEAD = re.compile(r"(?<=[a-zåäö0-9.!?)])[A-Z]{3}(?!00)[0-9]{2}")
 # In a text of nothing but digits a chunk could start anywhere, so we try only so many ends.
 _MOST_EFFORT = 100_000
 
@@ -40,6 +42,7 @@ class Cut(NamedTuple):
     unfolding: tuple[Edit, ...]  # the edits that remove its stray line breaks
     name_length: int | None = None  # for a player whose name length must change
     is_sound: bool = True  # its data parses
+    splits_a_value: bool = False  # a new size would split a long value, or join two
 
     @property
     def is_resized(self) -> bool:
@@ -100,7 +103,7 @@ class Recount:
 
     def _is_clear_tag(self, tag: str) -> bool:
         """Tell whether three characters stand out from other text as a tag."""
-        return tag in self._parsers or bool(_CAPITALS.fullmatch(tag))
+        return tag in self._parsers or bool(frames.CAPITALS.fullmatch(tag))
 
     def _cuts_of(self, head: Head) -> Iterator[Cut]:
         ends = self._ends_in_reach(head)
@@ -157,12 +160,14 @@ class Recount:
             if tag == "CMT":
                 return self._size_at(end, is_off_by=NEARLY)
             return tag in self._parsers or self._size_at(end, is_off_by=0)
-        if self._is_known(end):
+        if self._is_known(end) or _JOINED_HEAD.match(self._page.flat, end):
             return True
-        if self._is_clear_tag(tag) and not self._page.flat[end - 1].isupper():
+        if self._is_clear_tag(tag) and not _IN_A_WORD.match(self._page.flat, end):
             return self._size_at(end, is_off_by=NEARLY)
         is_near = abs(end - head.end) <= NEARLY
-        return self._size_at(end, is_off_by=0) and (is_near or not _has_space(tag))
+        # Among pieces, one swapped square makes what looks like a head, as the "g3a24" of g3a24h.
+        may_be_far = head.tag != "PLR" and not _has_space(tag)
+        return self._size_at(end, is_off_by=0) and (is_near or may_be_far)
 
     def _fits(self, head: Head, end: int) -> bool:
         if end > head.end:
@@ -197,11 +202,13 @@ class Recount:
         return own if self._is_known(cut.end) else own + self._least_error.get(cut.end, MAX_DATA)
 
     def _swallows(self, head: Head, end: int) -> bool:
-        """Tell whether the text up to `end` holds a known chunk's head, an END00 or a header."""
+        """Tell whether the text up to `end` holds a chunk, an END00 or a header."""
         data = self._page.flat[head.data_start : end]
         if END in data or headers.has_header(data, [self._grammar]):
             return True
-        return bool(self._known_head.search(data))
+        starts = [head.data_start + found.start() for found in _JOINED_HEAD.finditer(data)]
+        has_a_fitting_chunk = any(self._size_at(at, is_off_by=0) for at in starts)
+        return has_a_fitting_chunk or bool(self._known_head.search(data))
 
     def _cuts_between(self, head: Head, end: int) -> Iterator[Cut]:
         in_head = self._page.span(head.start, head.data_start)
@@ -259,13 +266,12 @@ class Recount:
             return
         if cut.is_resized and is_full and may_be_long:
             # Only a full chunk goes on in the next, so this would split a value or join two.
-            yield cut._replace(is_sound=False)
+            yield cut._replace(is_sound=False, splits_a_value=True)
         elif tag == "PLR" and not self.spelling.is_plain:
             is_sure = not cut.is_resized or is_the_only_reading(cut.data, self.spelling)
             yield cut._replace(is_sound=is_sure and self._parses(tag, cut.data))
         elif tag == "PLR":
-            players = list(self._players(cut))
-            yield from players or [cut._replace(is_sound=self._parses(tag, cut.data))]
+            yield from list(self._players(cut)) or [cut._replace(is_sound=False)]
         elif tag in PLUS_TYPES and not cut.is_resized and not cut.unfolding:
             # We have not touched it, and someone else may mean something else by the tag.
             yield cut
