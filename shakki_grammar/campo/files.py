@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import BinaryIO
 
 from ..diagnostics import FormatError, Source, Span
+from ..diagnostics.model import MAX_FAULTS, capped
 from ..streams import Cursor
 from .checker import check, fault
 from .grammar import terrain_file
@@ -64,7 +65,8 @@ def _terrain(
     rows = terrain_file.parse(source.text)
     faults = check(rows, size, language)
     if faults:
-        raise FormatError(source.locate(faults))
+        too_many = text(language, "too-many-faults", high=MAX_FAULTS)
+        raise FormatError(source.locate(capped(faults, too_many)))
     mines = set()
     for row_number, row in enumerate(rows):
         for column_number, entry in enumerate(row.entries):

@@ -147,6 +147,10 @@ TEXTS = {
         "{path}: this is not a file that can be read",
     ),
     "too-large": ("o ficheiro tem mais de 1 MB", "the file is over 1 MB"),
+    "too-many-faults": (
+        "o ficheiro tem mais de {high} erros, e os restantes nao sao mostrados",
+        "the file has more than {high} faults, and the rest are left out",
+    ),
     "bad-encoding": ("isto nao e um ficheiro de texto", "this is not a text file"),
     "empty-terrain": ("o ficheiro esta vazio", "the file is empty"),
     "bad-symbol": (

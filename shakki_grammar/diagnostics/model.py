@@ -7,6 +7,11 @@ from typing import Literal, NamedTuple
 from .escaping import paint, printable
 from .excerpt import Location
 
+MAX_FAULTS = 100
+"""The most diagnostics that one record or terrain gets."""
+
+_TOO_MANY = f"this record has more than {MAX_FAULTS} faults, and the rest are left out"
+
 _SEVERITY_STYLES = {"error": "1;31", "warning": "1;35", "note": "1;32"}
 _MESSAGE_STYLE = "1"
 _MARGIN_STYLE = "1;34"
@@ -129,6 +134,18 @@ def strictly(diagnostics: Iterable[Diagnostic]) -> tuple[Diagnostic, ...]:
         replace(diagnostic, severity="error") if diagnostic.severity == "warning" else diagnostic
         for diagnostic in diagnostics
     )
+
+
+def capped(diagnostics: list[Diagnostic], message: str = _TOO_MANY) -> list[Diagnostic]:
+    """Keep the first `MAX_FAULTS` diagnostics, and add one that says so if there were more."""
+    if len(diagnostics) <= MAX_FAULTS:
+        return diagnostics
+    in_order = sorted(diagnostics, key=lambda diagnostic: diagnostic.span.start)
+    kept, left_out = in_order[:MAX_FAULTS], in_order[MAX_FAULTS:]
+    at = left_out[0].span.start
+    if errors_in(left_out):
+        return [*kept, Diagnostic("too-many-faults", message, Span(at, at))]
+    return [*kept, Diagnostic("too-many-faults", message, Span(at, at), "warning")]
 
 
 class FormatError(ValueError):

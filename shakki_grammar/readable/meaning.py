@@ -12,20 +12,21 @@ from dataclasses import replace
 from ..combinators import write
 from ..combinators.failures import diagnostic_of
 from ..diagnostics import Diagnostic, Source, Span, UnwritableError, errors_in, quoted
+from ..diagnostics.model import capped
 from ..extension import Grammar, faults_of, spelling_of
 from ..game import VERSION, Game, game_of
 from ..origin import Origin
 from ..pieces import PIECES, Color, Piece, Square
 from ..players import edited, new_player, player_chunk
 from ..plus_chunks import EPOCH, FULL_NAME, GIVEN_DATE, GivenDate, full_name_chunks, side
-from ..reader.flood import capped
 from ..reader.reading import Reading
 from ..syntax import MAX_NAME, ChessFile, Chunk, Date, is_player
 from ..writer import assemble
 from . import grammar as readable_grammar
+from .dates import date_of
 from .grammar import Text
 from .layout import Unit, in_order, other_chunks, tidied
-from .sections import Contents, contents_of, date_of
+from .sections import Contents, contents_of
 
 OnLoss = Callable[[str], object]
 
@@ -120,8 +121,9 @@ def _date(contents: Contents) -> tuple[Date, Span | None]:
     text, span = entry.value.text, entry.value.span
     date = date_of(text)
     if date is None:
-        message = f"{quoted(text[:40])} is not a date, and is kept only as text"
-        contents.report("bad-date", message, span, "a date is like 24.12.2003", "warning")
+        message = f"{quoted(text[:40])} is not a date with one meaning"
+        help = "write it like 24.12.2003, with the whole year; any other can be kept only as text"
+        contents.report("bad-date", message, span, help, "warning")
         data = GIVEN_DATE.write(GivenDate(EPOCH, text))
         contents.others.append((Unit(GIVEN_DATE.tag, other_chunks(GIVEN_DATE.tag, data)), span))
     return date or EPOCH, span

@@ -1,6 +1,5 @@
 """Reads what each section of a document says, and notes every fault on the way."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -9,14 +8,13 @@ from typing import Literal
 from .. import long_comments
 from ..chunk_types import require_tag
 from ..diagnostics import Diagnostic, Related, Span, quoted
+from ..diagnostics.escaping import counted
 from ..pieces import SQUARES, Color, Kind, Square
-from ..syntax import UNKNOWN, Date
+from ..syntax import UNKNOWN
 from ..writer import new_chunk
 from .grammar import Document, Entry, Line, Section, Text
 from .layout import Unit, labels_in, other_chunks, unquoted
 from .words import Language, likely_meant, look_up, plain
-
-_DATE = re.compile(r"([0-9]{1,2})\s*\.\s*([0-9]{1,2})\s*\.\s*([0-9]{1,4})")
 
 
 @dataclass
@@ -90,10 +88,23 @@ def _unknown_section(
         message = f"{name} is not a section, and #{meant} is missing"
         contents.report("missing-section", message, section.title.span, f"did you mean #{meant}?")
         return meant
+    lost_pieces = [line for line in section.lines if _is_a_piece(line, language)]
+    if lost_pieces:
+        lost = counted(len(lost_pieces), "piece")
+        message = f"{name} starts an unknown section, which is left out with {lost}"
+        help = f"a line that starts with # is a title; a remark goes under #{language.comments}"
+        contents.report("bad-line", message, section.title.span, help, "warning")
     optional = likely_meant(section.title.text, [language.comments, language.others], language)
     guess = f" (did you mean #{optional}?)" if optional else ""
     on_loss(f"the unknown section {name} is left out{guess}")
     return None
+
+
+def _is_a_piece(line: Line, language: Language) -> bool:
+    """Tell whether a line has a square after a piece's name, which may be misspelled."""
+    if line.entry is None or line.entry.value.text.lower() not in SQUARES:
+        return False
+    return likely_meant(line.entry.key.text, list(language.kinds.values()), language) is not None
 
 
 def _read_section(title: str, lines: list[Line], contents: Contents) -> None:
@@ -174,12 +185,3 @@ def _read_other(entry: Entry, span: Span, contents: Contents) -> None:
         else:
             unit = Unit(tag, other_chunks(tag, value))
         contents.others.append((unit, span))
-
-
-def date_of(text: str) -> Date | None:
-    """Read day.month.year, if a record can hold that."""
-    found = _DATE.fullmatch(text)
-    if found is None:
-        return None
-    day, month, year = map(int, found.groups())
-    return Date(day, month, year) if 1 <= day <= 31 and 1 <= month <= 12 else None

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from ..combinators import Parser, Result
-from ..diagnostics import Diagnostic, Span, errors_in
+from ..diagnostics import Diagnostic
+from ..diagnostics.model import MAX_FAULTS
 from ..extension import Grammar, chunk_parser, record_parser
 from ..syntax import ChessFile, Chunk
-
-MAX_FAULTS = 100
-"""The most diagnostics that one record gets."""
 
 # A text up to this long cannot have enough faults to be slow, so we need not count them.
 _SHORT = 32_768
@@ -36,16 +34,3 @@ def chunk_until_flood(grammar: Grammar) -> Parser[Chunk[object]]:
         return result
 
     return Parser(parse)
-
-
-def capped(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
-    """Keep the first `MAX_FAULTS` diagnostics, and add one that says so if there were more."""
-    if len(diagnostics) <= MAX_FAULTS:
-        return diagnostics
-    in_order = sorted(diagnostics, key=lambda diagnostic: diagnostic.span.start)
-    kept, left_out = in_order[:MAX_FAULTS], in_order[MAX_FAULTS:]
-    message = f"this record has more than {MAX_FAULTS} faults, and the rest are left out"
-    at = left_out[0].span.start
-    if errors_in(left_out):
-        return [*kept, Diagnostic("too-many-faults", message, Span(at, at))]
-    return [*kept, Diagnostic("too-many-faults", message, Span(at, at), "warning")]

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from .. import frames
 from ..diagnostics import Diagnostic, errors_in
+from ..diagnostics.model import MAX_FAULTS
 from ..extension import Grammar
 from . import headers
 from .describing import meanings
-from .flood import MAX_FAULTS
 from .partial import Outline, outline
 from .reading import Reading
 

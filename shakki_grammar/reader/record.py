@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING
 
 from ..combinators.failures import diagnostic_of
 from ..diagnostics import Diagnostic, Source, errors_in
+from ..diagnostics.model import capped
 from ..extension import Grammar, faults_of
 from ..game import game_of
 from ..messages import TRUNCATED
 from ..origin import Origin
 from ..syntax import ChessFile
 from . import headers, partial
-from .flood import capped, parse_record
+from .flood import parse_record
 from .overflow import overflows
 from .reading import Reading
 

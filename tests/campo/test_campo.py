@@ -370,3 +370,13 @@ def test_a_comma_at_the_end_of_a_line_is_named_as_the_cause(text):
     with pytest.raises(FormatError) as refusal:
         loads_terrain(text, language="en")
     assert "a comma at the end of the line" in str(refusal.value)
+
+
+@pytest.mark.parametrize(("language", "words"), [("pt", "mais de 100"), ("en", "more than 100")])
+def test_the_faults_of_a_terrain_are_capped(language, words):
+    with pytest.raises(FormatError) as refusal:
+        campo.loads_terrain(("x," * 19 + "x\n") * 20, language=language)
+    *kept, last = refusal.value.diagnostics
+    assert len(kept) == 100
+    assert last.code == "too-many-faults"
+    assert words in last.message

@@ -52,6 +52,33 @@ def test_any_version_and_any_date(version):
     assert '[Date "spring"]' in convert.to_pgn(game)
 
 
+@pytest.mark.parametrize("date", ["24. 12. 2003", "2003-12-24", "2003.12.24", "24/12/2003"])
+def test_a_date_with_one_meaning_is_read(date):
+    assert readable.loads(ENGLISH.replace("24.12.2003", date)) == readable.loads(ENGLISH)
+
+
+@pytest.mark.parametrize("date", ["24.12.03", "5.7.201", "5/7/2001", "03-12-24", "2003-24-12"])
+def test_any_other_date_is_kept_as_text_with_a_warning(date):
+    game = readable.loads(ENGLISH.replace("24.12.2003", date))
+    assert [each.code for each in game.warnings] == ["bad-date"]
+    assert date in shakki.dumps(game)
+
+
+@pytest.mark.parametrize("piece", ["Knight : f3", "kinght:F3", "Ratsu : f3"])
+def test_a_remark_does_not_swallow_pieces_in_silence(piece):
+    text = ENGLISH.replace("Knight : f3", f"# officers\n{piece}")
+    (warning,) = readable.loads(text).warnings
+    assert (
+        warning.message == "'#officers' starts an unknown section, which is left out with 1 piece"
+    )
+    with pytest.raises(shakki.CorruptedChessFileError):
+        readable.loads(text, strict=True)
+
+
+def test_another_unknown_section_is_no_warning():
+    assert readable.loads(f"{ENGLISH}#Hall\nSeat : a1\nKing : Harald\n", strict=True)
+
+
 def test_a_bishop_with_or_without_dots():
     for word in "Lähetti", "LAHETTI", "La\u0308hetti":
         assert readable.loads(FINNISH.replace("Ratsu", word)).board["f3"].letter == "B"
