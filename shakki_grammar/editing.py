@@ -3,33 +3,30 @@
 All else in the file stays byte for byte. `cli/editor.py` runs the editor in between.
 """
 
-from collections.abc import Sequence
+import shutil
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import IO, NamedTuple, Protocol
 
 from .api import dumps
 from .convert import registry
-from .diagnostics import Diagnostic, FormatError, Source, Span, errors_in, strictly
+from .diagnostics import Diagnostic, Source, Span, errors_in, strictly
 from .extension import Grammar
-from .fixing import mend
+from .fixing import mend, read_mended
 from .readable.files import read_games
 from .readable.writer import write_game
+from .reader.choosing import Chosen, choose
+from .reader.doubts import watchful
 from .reader.headers import GAP
+from .reader.read_back import checksum_of, reads_back
 from .reader.reading import Reading
-from .reader.reading import edited as edited_text
 from .reader.split import read_collection
 from .streams import Cursor
 from .streams.guessing import as_escapes
 
-# These are only warnings in a file, but in a draft they would throw away what was just typed.
-_LOSES_TEXT = ("bad-key", "bad-line", "trailing-data")
-
-
-class Outcome(NamedTuple):
-    """The new content of the file, or `None` if the draft has an error, and what to tell."""
-
-    content: bytes | None
-    diagnostics: list[Diagnostic]
+# These are only warnings in a file. In a draft they mean that we have not understood what was
+# just typed, and the record would not say it.
+_NOT_UNDERSTOOD = ("bad-key", "bad-line", "bad-date", "impossible-date", "bad-chunk")
 
 
 class Draft(Protocol):
@@ -43,34 +40,41 @@ class Draft(Protocol):
     def diagnostics(self) -> Sequence[Diagnostic]:
         """What is wrong with the record as it stands."""
 
-    def apply(self, edited: bytes, name: str) -> Outcome:
-        """Check the edited draft, whose path is `name`, and give the file that it makes."""
+    def apply(self, edited: bytes, name: str, copy: IO[bytes]) -> list[Diagnostic]:
+        """Check the edited draft, whose path is `name`. With no error, `copy` is the new file."""
 
 
 def draft_of(
-    content: bytes, name: str, number: int, encoding: str | None, grammars: Sequence[Grammar]
+    file: IO[bytes],
+    name: str,
+    number: int | None,
+    encoding: str | None,
+    grammars: Sequence[Grammar],
 ) -> Draft:
-    """Make the draft of a file's record `number`, or raise `LookupError` if there is none."""
-    cursor = Cursor(content, encoding, name)
+    """Make the draft of a file's record `number`, or raise `LookupError` if there is none.
+
+    The draft reads `file` again when it is applied, so that must stay open and unchanged.
+    """
+    cursor = Cursor(file, encoding, name)
     format = registry.detect(cursor).name
-    if format == "readable":
-        readings = read_games(cursor, grammars, lambda loss: None)
-        return _AsItIs(content, _diagnostics(list(readings)), encoding, grammars)
-    if format not in ("shakki", "chess"):
+    if format in ("shakki", "chess"):
+        chosen = choose(cursor, 1 if number is None else number, grammars)
+        return _OneRecord(file, chosen, encoding, grammars)
+    if format != "readable":
         raise LookupError(f"{name} is {format.upper()}, which can be edited as it is")
 
-    all_readings = list(read_collection(cursor, grammars))
-    if any(each.code == "too-large" for each in _diagnostics(all_readings)):
-        # Reading may have stopped there, and then we could not write the rest back.
-        raise FormatError(errors_in(_diagnostics(all_readings)))
-    records = [each for each in all_readings if each.game or errors_in(each.diagnostics)]
-    if not 1 <= number <= len(records):
-        raise LookupError(f"{name} has no record {number}; its last is record {len(records)}")
-    return _OneRecord(cursor, all_readings, records[number - 1], grammars)
+    count, diagnostics = _check_readable(cursor, grammars)
+    if number is not None and not number == count == 1:
+        raise LookupError(f"{name} is a readable file, which is edited whole; leave out --record")
+    file.seek(0)
+    return _AsItIs(file.read(), diagnostics, encoding, grammars)
 
 
-def _diagnostics(readings: list[Reading]) -> list[Diagnostic]:
-    return [diagnostic for reading in readings for diagnostic in reading.diagnostics]
+def _check_readable(cursor: Cursor, grammars: Sequence[Grammar]) -> tuple[int, list[Diagnostic]]:
+    """Count the games of a readable file, and list its diagnostics."""
+    readings = read_games(cursor, watchful(grammars, has_counts=False), lambda loss: None)
+    of_each_game = [reading.diagnostics for reading in readings]
+    return len(of_each_game), [each for diagnostics in of_each_game for each in diagnostics]
 
 
 @dataclass(frozen=True)
@@ -82,89 +86,111 @@ class _AsItIs:
     encoding: str | None
     grammars: Sequence[Grammar]
 
-    def apply(self, edited: bytes, name: str) -> Outcome:
-        cursor = Cursor(edited, self.encoding, name)
-        readings = list(read_games(cursor, self.grammars, lambda loss: None))
-        diagnostics = _diagnostics(readings) if readings else [_refusal("the draft is empty", name)]
-        return Outcome(None if errors_in(diagnostics) else edited, diagnostics)
+    def apply(self, edited: bytes, name: str, copy: IO[bytes]) -> list[Diagnostic]:
+        count, diagnostics = _check_readable(Cursor(edited, self.encoding, name), self.grammars)
+        copy.write(edited)
+        return diagnostics if count else [_refusal("the draft is empty", name)]
+
+
+class _Meant(NamedTuple):
+    """What a draft stands for: the text for the file, and the checksum of the games in it."""
+
+    text: str
+    checksum: int
+    diagnostics: list[Diagnostic]
 
 
 @dataclass(frozen=True)
 class _OneRecord:
     """A record of a SHAKKI file. Its draft is readable if it is sound, and raw if it is not."""
 
-    cursor: Cursor
-    readings: list[Reading]
-    chosen: Reading
+    file: IO[bytes]
+    chosen: Chosen
+    encoding: str | None
     grammars: Sequence[Grammar]
 
     @property
     def content(self) -> bytes:
-        if self.chosen.game:
-            return write_game(self.chosen.game).encode()
-        span = self._span
-        return f"{self.chosen.source.text[span.start : span.end]}\n".encode(
-            errors="surrogateescape"
-        )
+        game = self.chosen.reading.game
+        text = write_game(game) if game else f"{self.chosen.text}\n"
+        return text.encode(errors="surrogateescape")
 
     @property
     def diagnostics(self) -> Sequence[Diagnostic]:
-        return self.chosen.diagnostics
+        return self.chosen.reading.diagnostics
 
-    @property
-    def _span(self) -> Span:
-        if self.chosen.game:
-            return self.chosen.game.tree.span
-        text = self.chosen.source.text
-        return Span(len(text) - len(text.lstrip(GAP)), len(text.rstrip(GAP)))
-
-    def apply(self, edited: bytes, name: str) -> Outcome:
-        cursor = Cursor(edited, name=name)
-        read = self._from_readable if self.chosen.game else self._from_raw
-        record, diagnostics = read(cursor)
-        if errors_in(diagnostics):
-            return Outcome(None, diagnostics)
+    def apply(self, edited: bytes, name: str, copy: IO[bytes]) -> list[Diagnostic]:
+        read = self._from_readable if self.chosen.reading.game else self._from_raw
+        meant = read(Cursor(edited, name=name))
+        if errors_in(meant.diagnostics):
+            return meant.diagnostics
         try:
-            return Outcome(self._file_with(record), diagnostics)
+            self._write_file(self._encoded(meant.text), copy)
         except UnicodeEncodeError as error:
-            character = error.object[error.start]
-            return Outcome(None, [_refusal(f"the file's encoding has no {character!r}", name)])
+            return [_refusal(f"the file's encoding has no {error.object[error.start]!r}", name)]
+        checksum = self.chosen.checksum_of_others + meant.checksum
+        if not reads_back(copy, checksum, self.encoding, self.grammars):
+            is_guessed = self.chosen.is_windows_1252
+            cause = ", since its Windows-1252 would be taken for UTF-8" if is_guessed else ""
+            return [_refusal(f"the file would not read back as you have typed it{cause}", name)]
+        return meant.diagnostics
 
-    def _from_readable(self, cursor: Cursor) -> tuple[str, list[Diagnostic]]:
+    def _from_readable(self, cursor: Cursor) -> _Meant:
         losses: list[str] = []
-        readings = list(read_games(cursor, [self.chosen.grammar], losses.append, self.chosen.game))
+        readings = self._read_readable(cursor, losses)
+        # A record may have had an odd date or chunk all along, and that must not stop an edit.
+        unedited = self._read_readable(Cursor(self.content), [])
+        had_before = set(map(_what_it_says, _diagnostics(unedited)))
         diagnostics: list[Diagnostic] = []
         for diagnostic in _diagnostics(readings):
-            would_lose_text = diagnostic.code in _LOSES_TEXT
-            diagnostics += strictly([diagnostic]) if would_lose_text else [diagnostic]
+            is_new = _what_it_says(diagnostic) not in had_before
+            is_a_fault = is_new and diagnostic.code in _NOT_UNDERSTOOD
+            diagnostics += strictly([diagnostic]) if is_a_fault else [diagnostic]
         if len(readings) != 1:
             losses.append(f"the draft must have one game, and it has {len(readings)}")
         diagnostics += [_refusal(loss, cursor.name) for loss in losses]
         game = readings[0].game if readings else None
-        return (dumps(game) if game else ""), diagnostics
+        return _Meant(dumps(game) if game else "", checksum_of(game), diagnostics)
 
-    def _from_raw(self, cursor: Cursor) -> tuple[str, list[Diagnostic]]:
+    def _read_readable(self, cursor: Cursor, losses: list[str]) -> list[Reading]:
+        original = self.chosen.reading
+        grammars = watchful([original.grammar], has_counts=False)
+        return list(read_games(cursor, grammars, losses.append, original.game))
+
+    def _from_raw(self, cursor: Cursor) -> _Meant:
         text = ""
+        checksum = 0
         diagnostics: list[Diagnostic] = []
-        for reading in read_collection(cursor, self.grammars):
-            text += edited_text(reading.source.text, reading.edits)
-            diagnostics += mend(reading).changes or reading.diagnostics
-        return text.strip(GAP), diagnostics
+        for reading in read_collection(cursor, watchful(self.grammars, has_counts=True)):
+            mended = read_mended(reading)
+            text += mended.source.text
+            checksum += checksum_of(mended.game)
+            diagnostics += [*mend(reading).changes, *mended.diagnostics]
+        return _Meant(text.strip(GAP), checksum, diagnostics)
 
-    def _file_with(self, record: str) -> bytes:
-        # A record of plain ASCII takes the encoding of the rest of its file.
-        is_ascii = self.chosen.source.text.isascii()
-        others_are_guessed = any(reading.source.guessed for reading in self.readings)
-        if self.chosen.source.guessed or (is_ascii and others_are_guessed):
+    def _encoded(self, record: str) -> bytes:
+        if self.chosen.is_windows_1252:
             record = as_escapes(record, [Span(0, len(record))])
+        return self.chosen.decoder.encode(record)
 
-        parts = [self.cursor.decoder.mark]
-        for reading in self.readings:
-            text = as_escapes(reading.source.text, reading.source.guessed)
-            if reading is self.chosen:
-                text = text[: self._span.start] + record + text[self._span.end :]
-            parts.append(text)
-        return self.cursor.decoder.encode("".join(parts))
+    def _write_file(self, record: bytes, copy: IO[bytes]) -> None:
+        """Copy the whole file, and then write over all that lies from the record on."""
+        self.file.seek(0)
+        shutil.copyfileobj(self.file, copy)
+        copy.seek(self.chosen.in_bytes.start)
+        copy.write(record)
+        self.file.seek(self.chosen.in_bytes.end)
+        shutil.copyfileobj(self.file, copy)
+        copy.truncate()
+
+
+def _diagnostics(readings: Iterable[Reading]) -> list[Diagnostic]:
+    return [diagnostic for reading in readings for diagnostic in reading.diagnostics]
+
+
+def _what_it_says(diagnostic: Diagnostic) -> tuple[str, str]:
+    """Give a diagnostic's message and the text that it marks, which stay when other lines move."""
+    return diagnostic.message, diagnostic.location.marked if diagnostic.location else ""
 
 
 def _refusal(message: str, name: str) -> Diagnostic:

@@ -3,15 +3,19 @@
 `reader.repair` finds the edits for one record. This module applies them to each record of a file.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import AnyStr, Generic, NamedTuple
 
 from .diagnostics import CorruptedChessFileError, Diagnostic, errors_in
 from .extension import SHAKKI, Grammar, require_grammar
+from .reader.headers import GAP
+from .reader.read_back import checksum_of
 from .reader.reading import Reading, edited
+from .reader.record import read_record
 from .reader.split import read_collection
 from .streams import Cursor
+from .streams.decoding import Decoder
 from .streams.guessing import as_escapes
 
 
@@ -52,10 +56,11 @@ def fix(text: AnyStr, *, encoding: str | None = None, grammar: Grammar = SHAKKI)
 
 @dataclass
 class Tally:
-    """How many corrupt records were mended, and how many were left as they were."""
+    """How many corrupt records were mended or left as they were, and the copy's checksum."""
 
     mended: int = 0
     declined: int = 0
+    checksum: int = 0
 
     @property
     def is_worth_printing(self) -> bool:
@@ -64,30 +69,32 @@ class Tally:
 
 
 def fix_stream(
-    cursor: Cursor,
-    grammars: Sequence[Grammar],
+    readings: Iterable[Reading],
+    decoder: Decoder,
     write: Callable[[bytes], object],
     report: Callable[[Iterable[Diagnostic]], object],
     tally: Tally,
 ) -> None:
     """Copy a file to `write` in constant memory, mending the records that can be mended.
 
-    `report` gets the changes to each of those, and the diagnostics of each of the others.
+    `report` gets the changes to each record, and the diagnostics that it then still has.
     """
-    for reading in read_collection(cursor, grammars):
+    for reading in readings:
         errors = errors_in(reading.diagnostics)
         if any(error.code == "too-large" for error in errors):
             # Reading may stop here, and then the copy would lack the rest of the file.
             raise CorruptedChessFileError(errors)
         text, changes = mend(reading)
-        report(changes or reading.diagnostics)
+        mended = read_mended(reading)
+        report([*changes, *mended.diagnostics])
+        tally.checksum += checksum_of(mended.game)
         if changes:
             tally.mended += 1
         elif errors:
             tally.declined += 1
         if reading.source.offset == 0:
-            text = cursor.decoder.mark + text
-        write(cursor.decoder.encode(text))
+            text = decoder.mark + text
+        write(decoder.encode(text))
 
 
 def mend(reading: Reading) -> Fixed[str]:
@@ -97,3 +104,14 @@ def mend(reading: Reading) -> Fixed[str]:
     notes = [Diagnostic("mended", edit.done, edit.span, "note", help) for edit in reading.edits]
     text = as_escapes(source.text, source.guessed)
     return Fixed(edited(text, reading.edits), source.locate(notes))
+
+
+def read_mended(reading: Reading) -> Reading:
+    """Read a record as it is after its edits, if it has any."""
+    if not reading.edits:
+        return reading
+    text = edited(reading.source.text, reading.edits)
+    # The notes on the changes have already told of a guessed encoding.
+    source = reading.source._replace(text=text, guessed=())
+    record = source._replace(text=text.rstrip(GAP))
+    return read_record(record, reading.grammar)._replace(source=source)

@@ -1,5 +1,6 @@
 """Every figure in docs/figures.md: python -m tests.benchmark [SECTION ...]"""
 
+import os
 import platform
 import random
 import resource
@@ -210,6 +211,8 @@ def files():
             source.write_text("".join(f"{fens[n % len(fens)]}\n" for n in range(count)))
             _command(f"convert {count:,} FENs", "convert", source, "--to", "shakki", "-o", target)
             _command(f"check {count:,} records", "check", target)
+            os.environ["VISUAL"] = "sed -i s/1.2/1.3/"
+            _command(f"edit one of {count:,} records", "edit", target, "--record", count)
         for label, text in (
             ("the shortest chunks", HEADER + "CMT00" * 10_000_000),
             ("junk", "x" * 50_000_000),

@@ -1,87 +1,78 @@
-"""The `edit` command, which works as `git commit` and `visudo` do. Its docstring is its help."""
+"""What the `edit` command does. It works as `git commit` and `visudo` do."""
 
 import os
 import shlex
+import shutil
 import signal
+import subprocess
 import sys
+import tempfile
 from argparse import Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ..diagnostics import FormatError, errors_in
-from ..streams import is_replaceable, replacing
+from ..editing import Draft, draft_of
+from ..streams import is_replaceable
 from .console import Console, UsageError
 from .inputs import grammars
-
-if TYPE_CHECKING:
-    from ..editing import Draft
+from .saving import digest_of, save
 
 
-def edit(args: Namespace, console: Console) -> None:
-    """edit a record in the readable form, in $VISUAL or $EDITOR"""
-    # The imports are here because they are slow, and no other command needs them.
-    import tempfile
-
-    from ..editing import draft_of
-
+def edit_file(args: Namespace, console: Console) -> None:
+    """Open a draft of one record in the editor, and put the result in its place."""
     if args.file == "-" or not is_replaceable(args.file):
         raise UsageError("edit needs a regular file, not standard input, a pipe or a device")
     console.must_finish = True
-    original = Path(args.file).read_bytes()
-    try:
-        draft = draft_of(original, args.file, args.record, args.encoding, grammars(args))
-    except LookupError as error:
-        raise UsageError(error) from error
-    console.show(draft.diagnostics)
+    digest = digest_of(args.file)
+    # We work from a copy, since someone may save the file while the editor is open.
+    with tempfile.TemporaryFile() as original:
+        with open(args.file, "rb") as stream:
+            shutil.copyfileobj(stream, original)
+        original.seek(0)
+        try:
+            draft = draft_of(original, args.file, args.record, args.encoding, grammars(args))
+        except LookupError as error:
+            raise UsageError(error) from error
+        console.show(draft.diagnostics)
 
-    descriptor, name = tempfile.mkstemp(prefix="shakki-", suffix=".sav")
-    with open(descriptor, "wb") as stream:
-        stream.write(draft.content)
-    is_done = False
-    try:
-        is_done = _edit_and_save(draft, Path(name), Path(args.file), original, console)
-    finally:
-        if is_done:
-            os.unlink(name)
-        else:
-            console.fail()
-            console.note(f"{args.file} is unchanged, and your text is kept in {name}")
+        descriptor, name = tempfile.mkstemp(prefix="shakki-", suffix=".sav")
+        with open(descriptor, "wb") as target:
+            target.write(draft.content)
+        is_done = False
+        try:
+            is_done = _edit_and_save(draft, Path(name), args.file, digest, console)
+        finally:
+            if is_done:
+                os.unlink(name)
+            else:
+                console.fail()
+                console.note(f"{args.file} is unchanged, and your text is kept in {name}")
 
 
 def _edit_and_save(
-    draft: "Draft", path: Path, file: Path, original: bytes, console: Console
+    draft: Draft, path: Path, file: str, digest: bytes | None, console: Console
 ) -> bool:
     """Tell whether all went well, so that the draft is no longer needed."""
-    while True:
-        if not _run_editor(path, console):
-            return False
+    while _run_editor(path, console):
         edited = path.read_bytes()
         if edited == draft.content:
             if errors_in(draft.diagnostics):
                 console.fail()
             return True
-        try:
-            content, diagnostics = draft.apply(edited, str(path))
-        except FormatError as error:
-            content, diagnostics = None, list(error.diagnostics)
-        console.show(diagnostics)
-        if content is not None:
-            break
+        with tempfile.TemporaryFile() as copy:
+            try:
+                diagnostics = draft.apply(edited, str(path), copy)
+            except FormatError as error:
+                diagnostics = list(error.diagnostics)
+            console.show(diagnostics)
+            if not errors_in(diagnostics):
+                return save(copy, file, digest, console)
         if not _wants_another_try():
-            return False
-
-    if not file.exists() or file.read_bytes() != original:
-        console.note(f"{file} has changed while you were editing")
-        return False
-    if content != original:
-        with replacing(file, console.note) as stream:
-            stream.write(content)
-    return True
+            break
+    return False
 
 
 def _run_editor(path: Path, console: Console) -> bool:
-    import subprocess
-
     is_windows = os.name == "nt"
     editor = os.environ.get("VISUAL") or os.environ.get("EDITOR")
     editor = editor or ("notepad" if is_windows else "vi")

@@ -8,8 +8,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO, TextIO
 
+from ..convert import registry
+from ..convert.format import Options
 from ..extension import Grammar, grammars_with
+from ..reader.doubts import watchful
 from ..reader.reading import Reading
+from ..reader.split import read_collection
 from ..streams import Cursor
 from .console import UsageError, input_file
 
@@ -38,6 +42,14 @@ def _is_same_file(stream: BinaryIO, output: str | TextIO) -> bool:
         # The output does not exist yet, or one of the two is not a file at all.
         return False
     return stat.S_ISREG(ours.st_mode) and os.path.samestat(ours, theirs)
+
+
+def records_or_games(cursor: Cursor, args: Namespace) -> Iterator[Reading]:
+    """Read a collection of records or a readable file, with the rules that the commands add."""
+    if registry.is_readable(cursor):
+        options = Options(grammars=watchful(grammars(args), has_counts=False))
+        return registry.read(cursor, "readable", options)
+    return read_collection(cursor, watchful(grammars(args), has_counts=True))
 
 
 def as_asked(readings: Iterator[Reading], args: Namespace) -> Iterator[Reading]:

@@ -13,9 +13,10 @@ from ..convert.format import Format, Options
 from ..convert.position import Details
 from ..fixing import Tally, fix_stream
 from ..game import Game
+from ..reader.read_back import reads_back
 from ..streams import is_replaceable, replacing
 from .console import Console, UsageError, print_file, standard_output
-from .inputs import as_asked, cursor_of, grammars
+from .inputs import as_asked, cursor_of, grammars, records_or_games
 
 _PROGRESS_STEP = 500
 
@@ -29,12 +30,14 @@ def new(args: Namespace, console: Console) -> None:
 
 def fix(args: Namespace, console: Console) -> None:
     """mend stale counts and stray line breaks"""
-    # The import is here because it is slow, and no other command needs it.
+    # The imports are here because they are slow, and most commands do not need them.
     from ..streams.spool import Spool
+    from .saving import digest_of, save
 
     if args.write and (args.file == "-" or not is_replaceable(args.file)):
         raise UsageError("--write needs a regular file, not standard input, a pipe or a device")
     console.must_finish = args.write
+    digest = digest_of(args.file) if args.write else None
     tally = Tally()
     has_printed = False
 
@@ -51,20 +54,35 @@ def fix(args: Namespace, console: Console) -> None:
     with Spool() as spool:
         with cursor_of(args.file, args) as cursor:
             cursor.before_waiting = print_spool
-            fix_stream(cursor, grammars(args), spool.write, console.report, tally)
+            if registry.is_readable(cursor):
+                console.note(
+                    f"{cursor.name} is in the readable format, which has no counts to mend"
+                )
+            readings = records_or_games(cursor, args)
+            fix_stream(readings, cursor.decoder, spool.write, console.report, tally)
         if tally.declined:
             console.note(_declined(tally.declined))
         if not args.write:
             print_spool()
+        elif tally.mended and reads_back(spool, tally.checksum, args.encoding, grammars(args)):
+            save(spool, args.file, digest, console)
         elif tally.mended:
-            with replacing(args.file, console.note) as target:
-                target.writelines(spool.blocks())
+            console.note(f"{args.file} is unchanged, since it would not read back as it was mended")
+            console.fail()
 
 
 def _declined(count: int) -> str:
     if count == 1:
         return "1 record has no single way to be mended, and stays unchanged"
     return f"{count:,} records have no single way to be mended, and stay unchanged"
+
+
+def edit(args: Namespace, console: Console) -> None:
+    """edit a record in the readable form, in $VISUAL or $EDITOR"""
+    # The import is here because it is slow, and no other command needs it.
+    from .editor import edit_file
+
+    edit_file(args, console)
 
 
 def convert(args: Namespace, console: Console) -> None:

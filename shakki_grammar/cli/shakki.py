@@ -11,7 +11,7 @@ from contextlib import suppress
 from ..convert.registry import READERS, WRITERS
 from ..extension import Grammar
 from ..streams import known_encoding
-from . import editor, rewriting, teaching, viewing
+from . import rewriting, teaching, viewing
 from .arguments import ArgumentParser
 
 _FILE_HELP = "- is standard input"
@@ -30,7 +30,7 @@ def _parser() -> ArgumentParser:
     _check(add("check", viewing.check, "shakki check --strict *.shakki"))
     _inspect(add("inspect", viewing.inspect, "shakki inspect rematch.shakki"))
     _fix(add("fix", rewriting.fix, "shakki fix --write miscounted.shakki"))
-    _edit(add("edit", editor.edit, "shakki edit rematch.shakki"))
+    _edit(add("edit", rewriting.edit, "shakki edit rematch.shakki"))
     _convert(add("convert", rewriting.convert, "shakki convert a.pgn --to shakki -o a.shakki"))
     _board(add("board", viewing.board, "shakki board draughts"))
     _new(add("new", rewriting.new, "shakki new --white Aino --black Eero > start.shakki"))
@@ -71,7 +71,9 @@ def _fix(parser: ArgumentParser) -> None:
 def _edit(parser: ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE")
     _add_encoding(parser)
-    parser.add_argument("--record", metavar="N", type=_count, default=1, help="default: 1")
+    parser.add_argument(
+        "--record", metavar="N", type=_count, help="which record to edit (default: 1)"
+    )
 
 
 def _convert(parser: ArgumentParser) -> None:

@@ -12,14 +12,12 @@ from ..convert.position import turn_of
 from ..diagnostics import Diagnostic, FormatError, Location, Span, printable
 from ..extension import Grammar
 from ..game import Game
-from ..reader.describing import plus_chunks_parse, users_values
+from ..reader.describing import users_values
+from ..reader.doubts import watchful
 from ..reader.headers import grammar_at
 from ..reader.inspection import parts
-from ..reader.reading import Reading
-from ..reader.split import read_collection
-from ..streams import Cursor
 from .console import Console, encoding_of, has_color, print_file
-from .inputs import as_asked, cursor_of, grammars
+from .inputs import as_asked, cursor_of, grammars, records_or_games
 
 BOARDS: dict[str, type[Board]] = {"chess": ChessBoard, "draughts": DraughtsBoard}
 
@@ -30,9 +28,9 @@ def show(args: Namespace, console: Console) -> None:
     """print the players, date, comments and board"""
     is_first = True
     with cursor_of(args.file, args) as cursor:
-        readings = registry.read(
-            cursor, args.source, Options(grammars=_watchful_grammars(args), at=args.at)
-        )
+        source = registry.FORMATS[args.source] if args.source else registry.detect(cursor)
+        watching = watchful(grammars(args), has_counts=source.dialect is not None)
+        readings = registry.read(cursor, source.name, Options(grammars=watching, at=args.at))
         for reading in as_asked(readings, args):
             console.report(reading.diagnostics)
             if reading.game is None:
@@ -45,10 +43,6 @@ def show(args: Namespace, console: Console) -> None:
                 sep="\n\n",
             )
             is_first = False
-
-
-def _watchful_grammars(args: Namespace) -> tuple[Grammar, ...]:
-    return tuple(grammar.with_rule(plus_chunks_parse) for grammar in grammars(args))
 
 
 def _heading(game: Game, grammars: Sequence[Grammar]) -> str:
@@ -99,17 +93,10 @@ def _diagnostics_of_files(args: Namespace, console: Console) -> Iterator[Diagnos
     for file in args.files:
         with console.reporting(), cursor_of(file, args) as cursor:
             try:
-                for reading in as_asked(_records_or_games(cursor, args), args):
+                for reading in as_asked(records_or_games(cursor, args), args):
                     yield from reading.diagnostics
             except FormatError as error:
                 yield from error.diagnostics
-
-
-def _records_or_games(cursor: Cursor, args: Namespace) -> Iterator[Reading]:
-    grammars = _watchful_grammars(args)
-    if registry.is_readable(cursor):
-        return registry.read(cursor, "readable", Options(grammars=grammars))
-    return read_collection(cursor, grammars)
 
 
 def _as_json(diagnostic: Diagnostic) -> dict[str, object]:
@@ -139,8 +126,13 @@ def _place_as_json(span: Span, location: Location | None) -> dict[str, object]:
 def inspect(args: Namespace, console: Console) -> None:
     """list the offset, tag, size and meaning of each part"""
     with cursor_of(args.file, args) as cursor:
-        print("offset  tag  size  meaning")
-        for reading in as_asked(read_collection(cursor, _watchful_grammars(args)), args):
-            for part in parts(reading):
+        has_parts = not registry.is_readable(cursor)
+        if has_parts:
+            print("offset  tag  size  meaning")
+        else:
+            advice = "`shakki convert --to shakki` makes a record of it"
+            console.note(f"{cursor.name} is in the readable format, which has no chunks; {advice}")
+        for reading in as_asked(records_or_games(cursor, args), args):
+            for part in parts(reading) if has_parts else ():
                 print(printable(f"{part.offset:6}  {part.tag:3}  {part.size:4}  {part.meaning}"))
             console.report(reading.diagnostics)

@@ -3,8 +3,7 @@
 The commands know our own `+` chunks, although `SHAKKI` itself does not.
 """
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 
 from .. import long_values
 from ..chunk_types import AnyChunkType, read_run
@@ -66,15 +65,3 @@ def users_values(tree: ChessFile, grammar: Grammar) -> list[tuple[str, str]]:
             words = str(describe(run[0].value)) if describe else long_values.data_of(run)
             by_place[place.start] = (chunk_type.tag, words)
     return [by_place[start] for start in sorted(by_place)]
-
-
-def plus_chunks_parse(file: ChessFile) -> Iterator[Diagnostic]:
-    """Warn of each of our own chunks that does not parse. It is a rule that the commands add."""
-    unread = [each.tag for each in file.chunks if each.tag in PLUS_TYPES and each.value is UNKNOWN]
-    for tag in dict.fromkeys(unread):
-        chunk_type = PLUS_TYPES[tag]
-        for place in long_values.runs(file.chunks, tag, long=chunk_type.long):
-            value = read_run(chunk_type, file.chunks[place])
-            if isinstance(value, Diagnostic):
-                help = f"the record loads, but its {tag} chunks are not used"
-                yield replace(value, severity="warning", help=help)

@@ -68,7 +68,7 @@ def _output(path: str, on_loss: Callable[[str], object]) -> Iterator[BinaryIO]:
     # The old file may be private, so its draft is too until it gets the old permissions.
     mode = 0o600 if old else 0o666
     with _removed_at_the_end(draft):
-        with open(draft, "xb", opener=partial(os.open, mode=mode)) as stream:
+        with _created(draft, mode) as stream:
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
@@ -76,6 +76,15 @@ def _output(path: str, on_loss: Callable[[str], object]) -> Iterator[BinaryIO]:
         os.replace(draft, target)
     for loss in losses:
         on_loss(f"{path} {loss}")
+
+
+def _created(draft: str, mode: int) -> BinaryIO:
+    try:
+        return open(draft, "xb", opener=partial(os.open, mode=mode))
+    except PermissionError as error:
+        # The file itself may well be writable, so "Permission denied" alone would mislead.
+        error.strerror = f"no file can be made in its folder, {os.path.dirname(draft)}"
+        raise
 
 
 def _is_draft(name: object) -> bool:

@@ -50,6 +50,12 @@ def test_no_change_leaves_the_file_alone(edit):
         ("sed -i s/a4/a9/", "bad-square"),
         ("sed -i s/Kommentit/Komentit/", "did you mean #Kommentit"),
         ("sed -i s/Tallennettu/Paikka/", "error[bad-key]"),
+        ("sed -i s/5.7.2001/24.12.03/", "error[bad-date]"),
+        ("sed -i s,5.7.2001,5/7/2001,", "error[bad-date]"),
+        ("sed -i s/5.7.2001/31.2.2001/", "error[impossible-date]"),
+        ("sed -i '$a #Muut lohkot\\n+ST : black - - 3 40'", "one is like b KQkq - 3 40"),
+        ("sed -i 's/^Torni/# upseerit\\n&/'", "error[bad-line]"),
+        ("sed -i -e s/Marko/HYVÄ…/ -e s/Väinö/Aino/", "would be taken for UTF-8"),
         ("sed -i s/Marko/李/", "encoding has no"),
         ("sed -i d", "must have one game"),
         ("false", "the editor (false) failed"),
@@ -61,6 +67,43 @@ def test_after_a_failure_the_file_stays_and_the_text_is_kept(edit, editor, words
     run, after = edit(before, editor)
     assert (run.status, after.rstrip(), words in run.err) == (1, before, True)
     assert Path(re.search("kept in (.*)", run.err)[1]).exists()
+
+
+def test_a_date_with_its_year_first_is_read(edit):
+    run, after = edit(SHORT, "sed -i s/5.7.2001/2003-12-24/")
+    assert run == (0, b"", "")
+    assert after.decode() == SHORT.replace("05072001", "24122003")
+
+
+def test_what_was_odd_before_does_not_stop_an_edit(edit):
+    before = record(BLACK, WHITE, "+ST03???").replace("0507", "3102")
+    run, after = edit(before, "sed -i s/Marko/Eero/")
+    assert run.status == 0
+    assert after.decode() == renamed(before)
+
+
+@pytest.mark.parametrize(
+    "title", ["Kerhon tehtävät 2024\n\n", "SHAKKI puzzles\r\n", "Puzzle one: "]
+)
+def test_a_title_is_no_record(edit, title):
+    damaged = SHORT.replace("SHAKKI", "SHAKI")
+    start = f"{title}{SHORT}\nRound 2\n{SHORT}\n{damaged}\n"
+    run, after = edit(f"{start}{SHORT}", "sed -i s/Marko/Eero/", "--record", "4")
+    assert run.status == 0
+    assert after.decode() == f"{start}{renamed(SHORT)}"
+    assert edit(f"{title}{SHORT}", "sed -i s/Marko/Eero/")[1].decode() == title + renamed(SHORT)
+
+
+def test_a_file_with_no_record_is_edited_whole(edit):
+    assert edit("to do\n", f"sed -i 's/to do/{SHORT}/'")[1].decode() == f"{SHORT}\n"
+
+
+def test_a_file_that_was_removed_meanwhile_is_not_brought_back(cli, monkeypatch, tmp_path):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    monkeypatch.setenv("VISUAL", "rm file; sed -i s/Marko/Eero/")
+    Path("file").write_text(SHORT)
+    assert cli("edit", "file").status == 1
+    assert not Path("file").exists()
 
 
 def test_a_corrupt_record_opens_as_raw_text(edit):
@@ -77,6 +120,10 @@ def test_a_readable_file_is_edited_as_it_is(edit):
 
 def test_wrong_use(edit):
     assert edit(SHORT, "true", "--record", "2")[0].status == 2
+    club = (ROOT / "examples" / "club.sav").read_text()
+    assert edit(club, "true", "--record", "1")[0].status == 0
+    assert edit(club, "true", "--record", "2")[0].status == 2
+    assert edit(club * 2, "true", "--record", "1")[0].status == 2
     assert edit("8/8/8/8/8/8/8/8", "true")[0].status == 2
 
 

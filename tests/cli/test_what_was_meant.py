@@ -1,0 +1,108 @@
+"""The commands point out a legal file that is probably a mistake, and lose nobody's save."""
+
+import builtins
+import json
+from pathlib import Path
+
+import pytest
+
+import shakki_grammar as shakki
+from shakki_grammar.cli import rewriting
+
+from ..support import BLACK, MISCOUNTED, ROOT, WHITE, record
+
+CLUB = (ROOT / "examples" / "club.sav").read_text()
+EERO = record("PLR09M5EeroKa4", WHITE)
+
+
+@pytest.mark.parametrize("command", ["check --strict", "show --strict", "inspect", "fix"])
+def test_a_name_that_has_taken_the_kings_letter_gets_a_note(cli, command):
+    run = cli(*command.split(), "-", stdin=EERO)
+    assert run.status == 0
+    assert run.err == (
+        "note[doubtful-name]: the name is read as 'EeroK', with a pawn on a4 and no king\n"
+        " --> <stdin>:1:23\n"
+        "  | SHAKKI1205072001PLR09M5EeroKa4PLR13V5LauriKd3Rf1END00\n"
+        "  |                       ^\n"
+        "  = help: for 'Eero' with a king there, change the name length to 4\n\n"
+    )
+
+
+def test_the_note_is_also_for_english_and_for_a_mended_record(cli):
+    english = "CHESS01205072001PLR09B5EeroKe8PLR03W1AEND00"
+    (found,) = json.loads(cli("check", "--format=json", "-", stdin=english).out)
+    assert found["severity"] == "note"
+    assert "doubtful-name" in cli("fix", "-", stdin=EERO.replace("PLR13", "PLR14")).err
+    assert shakki.loads(EERO, strict=True).warnings == ()
+
+
+@pytest.mark.parametrize("player", ["PLR12M5EeroKa4Ke8", "PLR10M5EeroKDa4", "PLR07M5EeroK"])
+def test_a_name_may_well_end_in_the_kings_letter(cli, player):
+    assert cli("check", "-", stdin=record(player, WHITE)) == (0, b"", "")
+
+
+@pytest.mark.parametrize("command", ["check", "show"])
+def test_a_readable_file_has_no_name_length_to_doubt(cli, command):
+    text = CLUB.replace("Eero", "EeroK").replace("King : g8\n", "")
+    assert cli(command, "-", stdin=text).err == ""
+
+
+@pytest.mark.parametrize("command", ["check", "show", "inspect", "fix", "convert --to fen"])
+def test_a_remark_among_pieces_is_a_warning_in_every_command(cli, command):
+    text = CLUB.replace("Knight", "# officers\nKnight")
+    run = cli(*command.split(), "-", stdin=text)
+    assert run.status == 0
+    assert "warning[bad-line]: '#officers' starts an unknown section" in run.err
+    if command != "fix":
+        assert cli(*command.split(), "--strict", "-", stdin=text).status == 1
+
+
+@pytest.mark.parametrize(("command", "printed"), [("inspect", ""), ("fix", CLUB)])
+def test_a_sound_readable_file_is_not_called_corrupt(cli, command, printed):
+    run = cli(command, "-", stdin=CLUB)
+    assert run.status == 0
+    assert run.out == printed
+    assert run.err.startswith("note: <stdin> is in the readable format")
+    assert cli(command, "-", stdin=CLUB.replace("g8", "g9")).status == 1
+
+
+def test_fix_does_not_overwrite_a_save_that_was_made_while_it_ran(cli, monkeypatch):
+    (path := Path("file")).write_text(MISCOUNTED)
+    usual = rewriting.fix_stream
+
+    def and_someone_saves(*arguments):
+        usual(*arguments)
+        path.write_text(MISCOUNTED.replace("Lauri", "Jussi"))
+
+    monkeypatch.setattr(rewriting, "fix_stream", and_someone_saves)
+    run = cli("fix", "--write", "file")
+    assert run.status == 1
+    assert "file has changed while" in run.err
+    assert path.read_text() == MISCOUNTED.replace("Lauri", "Jussi")
+    assert list(Path().iterdir()) == [path]
+
+
+def test_fix_does_not_write_what_would_read_back_otherwise(cli):
+    # Without the line break, these two bytes of Windows-1252 are one letter of UTF-8.
+    content = record("\nCMT05HYVÄ\n…", BLACK, WHITE).encode("cp1252")
+    Path("file").write_bytes(content)
+    run = cli("fix", "--write", "file")
+    assert run.status == 1
+    assert "would not read back" in run.err
+    assert Path("file").read_bytes() == content
+
+
+def test_a_folder_that_cannot_be_written_is_named(cli, monkeypatch, tmp_path):
+    usual = builtins.open
+
+    # For root every folder is writable, so we refuse in its place.
+    def refusing(path, mode="r", *arguments, **options):
+        if "x" in mode:
+            raise PermissionError(13, "Permission denied", path)
+        return usual(path, mode, *arguments, **options)
+
+    Path("file").write_text(MISCOUNTED)
+    monkeypatch.setattr(builtins, "open", refusing)
+    run = cli("fix", "--write", "file")
+    assert run.status == 2
+    assert run.err.endswith(f"file: no file can be made in its folder, {tmp_path.resolve()}\n")
