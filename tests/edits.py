@@ -144,4 +144,6 @@ def outcome(edited, meant):
         fixed = shakki.fix(edited).text
     except shakki.CorruptedChessFileError:
         return "declined"
+    if fixed != edited and "\n" in "".join(shakki.loads(fixed).comments):
+        return "break kept in a comment"
     return {meant: "restored", edited: "still loads"}.get(fixed, "wrong")
