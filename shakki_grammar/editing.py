@@ -3,30 +3,35 @@
 All else in the file stays byte for byte. `cli/editor.py` runs the editor in between.
 """
 
+import re
 import shutil
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import IO, NamedTuple, Protocol
 
 from .api import dumps
 from .convert import registry
-from .diagnostics import Diagnostic, Source, Span, errors_in, strictly
+from .diagnostics import Diagnostic, Source, Span, errors_in
+from .diagnostics.excerpt import LINE_BREAK
 from .extension import Grammar
 from .fixing import mend, read_mended
+from .game import Game
+from .plus_chunks import GIVEN_FOR
 from .readable.files import read_games
 from .readable.writer import write_game
 from .reader.choosing import Chosen, choose
 from .reader.doubts import watchful
-from .reader.headers import GAP
+from .reader.headers import GAP, grammar_at
 from .reader.read_back import checksum_of, reads_back
 from .reader.reading import Reading
 from .reader.split import read_collection
 from .streams import Cursor
 from .streams.guessing import as_escapes
 
-# These are only warnings in a file. In a draft they mean that we have not understood what was
-# just typed, and the record would not say it.
-_NOT_UNDERSTOOD = ("bad-key", "bad-line", "bad-date", "impossible-date", "bad-chunk")
+# In a file these are only warnings or notes. In a draft they mean that the record would not say
+# what was just typed. The second kind may have been in the record all along, and then it may stay.
+_LOSES_TEXT = ("bad-key", "bad-line")
+_NOT_UNDERSTOOD = ("bad-date", "impossible-date", "bad-chunk", "unused-line")
 
 
 class Draft(Protocol):
@@ -58,7 +63,9 @@ def draft_of(
     cursor = Cursor(file, encoding, name)
     format = registry.detect(cursor).name
     if format in ("shakki", "chess"):
-        chosen = choose(cursor, 1 if number is None else number, grammars)
+        chosen = choose(
+            cursor, 1 if number is None else number, watchful(grammars, has_counts=True)
+        )
         return _OneRecord(file, chosen, encoding, grammars)
     if format != "readable":
         raise LookupError(f"{name} is {format.upper()}, which can be edited as it is")
@@ -137,25 +144,20 @@ class _OneRecord:
 
     def _from_readable(self, cursor: Cursor) -> _Meant:
         losses: list[str] = []
-        readings = self._read_readable(cursor, losses)
-        # A record may have had an odd date or chunk all along, and that must not stop an edit.
-        unedited = self._read_readable(Cursor(self.content), [])
-        had_before = set(map(_what_it_says, _diagnostics(unedited)))
-        diagnostics: list[Diagnostic] = []
-        for diagnostic in _diagnostics(readings):
-            is_new = _what_it_says(diagnostic) not in had_before
-            is_a_fault = is_new and diagnostic.code in _NOT_UNDERSTOOD
-            diagnostics += strictly([diagnostic]) if is_a_fault else [diagnostic]
+        original = self.chosen.reading.game
+        grammar = grammar_at(self.chosen.text, 0, self.grammars)
+        grammars = watchful([grammar], has_counts=False)
+        readings = list(read_games(cursor, grammars, losses.append, original))
+        old_lines = set(self.content.decode().splitlines())
+        diagnostics = [each for reading in readings for each in _as_faults(reading, old_lines)]
         if len(readings) != 1:
             losses.append(f"the draft must have one game, and it has {len(readings)}")
         diagnostics += [_refusal(loss, cursor.name) for loss in losses]
         game = readings[0].game if readings else None
-        return _Meant(dumps(game) if game else "", checksum_of(game), diagnostics)
-
-    def _read_readable(self, cursor: Cursor, losses: list[str]) -> list[Reading]:
-        original = self.chosen.reading
-        grammars = watchful([original.grammar], has_counts=False)
-        return list(read_games(cursor, grammars, losses.append, original.game))
+        if game is None:
+            return _Meant("", 0, diagnostics)
+        diagnostics += _left_behind(game, readings[0].source)
+        return _Meant(dumps(game), checksum_of(game), diagnostics)
 
     def _from_raw(self, cursor: Cursor) -> _Meant:
         text = ""
@@ -184,13 +186,26 @@ class _OneRecord:
         copy.truncate()
 
 
-def _diagnostics(readings: Iterable[Reading]) -> list[Diagnostic]:
-    return [diagnostic for reading in readings for diagnostic in reading.diagnostics]
+def _as_faults(reading: Reading, old_lines: set[str]) -> Iterator[Diagnostic]:
+    """Give a draft's diagnostics, with an error for all that was typed and not understood."""
+    lines = LINE_BREAK.split(reading.source.text)
+    for diagnostic in reading.diagnostics:
+        number = diagnostic.location.line - reading.source.line if diagnostic.location else 0
+        is_new = lines[number].strip() not in old_lines
+        loses_text = diagnostic.code in _LOSES_TEXT and diagnostic.severity == "warning"
+        is_a_fault = loses_text or (is_new and diagnostic.code in _NOT_UNDERSTOOD)
+        yield replace(diagnostic, severity="error") if is_a_fault else diagnostic
 
 
-def _what_it_says(diagnostic: Diagnostic) -> tuple[str, str]:
-    """Give a diagnostic's message and the text that it marks, which stay when other lines move."""
-    return diagnostic.message, diagnostic.location.marked if diagnostic.location else ""
+def _left_behind(game: Game, source: Source) -> tuple[Diagnostic, ...]:
+    """Note a +GV of another position, since a best move that was just typed would not count."""
+    found = re.search(rf"(?m)^\s*{re.escape(GIVEN_FOR.tag)}\s*:\s*(\S+)", source.text)
+    placement = game.board.fen()
+    if found is None or found[1] == placement:
+        return ()
+    message = "this is another position, so a best move or a result in the record does not count"
+    help = f"if it should, write {placement} here"
+    return source.locate([Diagnostic("unused-line", message, Span(*found.span(1)), "note", help)])
 
 
 def _refusal(message: str, name: str) -> Diagnostic:

@@ -45,7 +45,7 @@ _OTHER_FILES = {
     ),
 }
 
-_NAME_AND_PIECES = re.compile(r"[0-9](\D+?)(?:[A-Z]?[a-h][1-8])*")
+_NAME_AND_PIECES = re.compile(r"1?[0-9](\D+?)[ ,]*(?:[A-Z]?[a-h][1-8])*")
 
 # The letters that only one of the two dialects has.
 _FOREIGN_LETTERS = {
@@ -147,9 +147,10 @@ def square(spelling: Spelling, data: str, at: int) -> str:
         return long_name
     if found[::-1] in SQUARES:
         return f"the letter comes before the digit: write {found[::-1]}"
-    if first in (" ", ",") and name and spelling.keeps("piece"):
+    is_a_separator = first in (" ", ",") and not _typed_name(spelling, data, at)
+    if is_a_separator and name and spelling.keeps("piece"):
         return f"pieces follow each other with no separator: remove the {quoted(first)}"
-    if name and at == name.span.end and (found.isalpha() or first.isdigit()):
+    if name and at == name.span.end and (found.isalpha() or first.isdigit() or first == " "):
         return (
             f"the name was read as {quoted(str(name.value))}; if it is longer, correct its length"
         )
@@ -161,25 +162,28 @@ def _fault_in_the_name(spelling: Spelling, data: str, at: int) -> str | None:
     name = _name_before(spelling, data, at)
     if name is None or at != name.span.end:
         return None
-    has_two_digits = re.compile(r"1[0-9][^\W\d]{4}").match(data, name.span.start)
-    if has_two_digits and spelling.keeps("name"):
-        return f"a name has at most {MAX_NAME} characters, and its length is one digit; shorten it"
     has_marks = any(map(unicodedata.combining, data[: at + 1]))
     if has_marks and not data[at : at + 1].isupper():
         return f"{decomposed(data)}; count both in the name length"
     return None
 
 
-def _long_name(spelling: Spelling, data: str, at: int) -> str | None:
-    """Explain a fault in the middle of a name that no length can say."""
+def _typed_name(spelling: Spelling, data: str, at: int) -> str:
+    """Give all the text before the pieces, if the fault is in the middle of that."""
     name = _name_before(spelling, data, at)
     if name is None or not spelling.keeps("name"):
-        return None
+        return ""
     typed = _NAME_AND_PIECES.fullmatch(data, name.span.start)
-    if typed is None or len(typed[1]) <= MAX_NAME or at >= typed.end(1):
+    return typed[1] if typed and at < typed.end(1) else ""
+
+
+def _long_name(spelling: Spelling, data: str, at: int) -> str | None:
+    """Explain a fault in the middle of a name that no length can say."""
+    name = _typed_name(spelling, data, at)
+    if len(name) <= MAX_NAME:
         return None
     return (
-        f"the name {quoted(typed[1])} has {len(typed[1])} characters, and a player's has at most "
+        f"the name {quoted(name)} has {len(name)} characters, and a player's has at most "
         f"{MAX_NAME}; shorten it, and give the full name in `shakki edit`"
     )
 

@@ -9,7 +9,7 @@ import shakki_grammar as shakki
 from shakki_grammar import convert, readable
 from shakki_grammar.combinators import digits, run
 from shakki_grammar.course import BrokenReader
-from shakki_grammar.reader.doubts import name_hides_no_king
+from shakki_grammar.reader.doubts import names_hide_no_pieces
 
 from .support import (
     BAD_PIECE,
@@ -112,9 +112,10 @@ CASES = {
         CLUB.replace("Date", "Dat").replace("#Black", "#Blak").replace(" : f3", " f3"),
     ),
     "name-that-hides-a-king": lambda: shakki.diagnose(
-        black("M5EeroKa4"), grammar=shakki.SHAKKI.with_rule(name_hides_no_king)
+        black("M5EeroKa4"), grammar=shakki.SHAKKI.with_rule(names_hide_no_pieces)
     ),
     "comment-of-120": lambda: shakki.diagnose(record("CMT06" + "word " * 24, BLACK, WHITE)),
+    "unused-line": lambda: readable.loads(f"{CLUB}#Other chunks\nBlack : Matti\n").warnings,
     "flood": lambda: shakki.diagnose(record("PLR00" * 200))[-1:],
     "json-syntax": lambda: raised(convert.from_json, '{"version": 1, x}'),
 }

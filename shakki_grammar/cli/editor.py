@@ -46,7 +46,7 @@ def edit_file(args: Namespace, console: Console) -> None:
                 os.unlink(name)
             else:
                 console.fail()
-                console.note(f"{args.file} is unchanged, and your text is kept in {name}")
+                console.note(f"{args.file} was not written, and your text is kept in {name}")
 
 
 def _edit_and_save(

@@ -8,7 +8,6 @@ _GAP = r"\s*([./-])\s*"
 # A year of fewer digits could be in any century.
 _YEAR_FIRST = re.compile(f"([0-9]{{4}}){_GAP}([0-9]{{1,2}}){_GAP}([0-9]{{1,2}})")
 _YEAR_LAST = re.compile(f"([0-9]{{1,2}}){_GAP}([0-9]{{1,2}}){_GAP}([0-9]{{4}})")
-_MONTHS = 12
 
 
 def date_of(text: str) -> Date | None:
@@ -21,11 +20,12 @@ def date_of(text: str) -> Date | None:
     if year_last is None:
         return None
     day, month, year = map(int, year_last.group(1, 3, 5))
+    if year_last.group(2, 4) == (".", "."):
+        return _in_range(day, month, year)
     # With slashes or hyphens some people put the month first, so 5/7/2001 may be in May.
-    has_dots = year_last.group(2, 4) == (".", ".")
-    is_sure = has_dots or day > _MONTHS or day == month
-    return _in_range(day, month, year) if is_sure else None
+    meanings = {_in_range(day, month, year), _in_range(month, day, year)} - {None}
+    return meanings.pop() if len(meanings) == 1 else None
 
 
 def _in_range(day: int, month: int, year: int) -> Date | None:
-    return Date(day, month, year) if 1 <= day <= 31 and 1 <= month <= _MONTHS else None
+    return Date(day, month, year) if 1 <= day <= 31 and 1 <= month <= 12 else None

@@ -92,6 +92,12 @@ def in_order(units: Sequence[Unit], labels: list[str]) -> list[Unit]:
     return arranged + [unit for unit in units if _key(unit.label) not in last_of]
 
 
+def unknown_labels(units: Sequence[Unit], labels: list[str]) -> list[str]:
+    """List the labels that name none of the units."""
+    known = {_key(unit.label) for unit in units}
+    return [label for label in labels if _key(label) not in known]
+
+
 def _key(label: str) -> str:
     # Letter case counts in a tag, and the format's own words are all longer than a tag.
     return label if len(label) <= 3 else plain(label)

@@ -27,6 +27,7 @@ from .dates import date_of
 from .grammar import Text
 from .layout import Unit, in_order, other_chunks, tidied
 from .sections import Contents, contents_of
+from .unused import unused_lines
 
 OnLoss = Callable[[str], object]
 
@@ -60,12 +61,15 @@ def _checked_tree(
     contents: Contents, version: Text, grammar: Grammar, on_loss: OnLoss, original: Game | None
 ) -> ChessFile:
     date, date_span = _date(contents)
+    names = {color: _name(color, contents) for color in contents.language.colors}
     players = [
-        _player(color, contents, grammar, on_loss, original) for color in contents.language.colors
+        _player(color, name, contents, grammar, on_loss, original) for color, name in names.items()
     ]
     placed = [*contents.comments, *players, *contents.others]
     span_of = {id(unit): span for unit, span in placed}
-    units = in_order([unit for unit, _ in placed], contents.order)
+    labels = contents.order[0] if contents.order else []
+    units = in_order([unit for unit, _ in placed], labels)
+    contents.faults += unused_lines(contents, names, units)
     chunks = [chunk for unit in units for chunk in unit.chunks]
     text = assemble(grammar.dialect, _version(version, grammar, on_loss), date, chunks).source
     # The data of the other chunks is still raw, and only the grammar knows what each tag means.
@@ -121,7 +125,7 @@ def _date(contents: Contents) -> tuple[Date, Span | None]:
     text, span = entry.value.text, entry.value.span
     date = date_of(text)
     if date is None:
-        message = f"{quoted(text[:40])} is not a date with one meaning"
+        message = f"{quoted(text[:40])} is not a date in a known form"
         help = "write it like 24.12.2003, with the whole year; any other can be kept only as text"
         contents.report("bad-date", message, span, help, "warning")
         data = GIVEN_DATE.write(GivenDate(EPOCH, text))
@@ -130,11 +134,15 @@ def _date(contents: Contents) -> tuple[Date, Span | None]:
 
 
 def _player(
-    color: Color, contents: Contents, grammar: Grammar, on_loss: OnLoss, original: Game | None
+    color: Color,
+    name: str,
+    contents: Contents,
+    grammar: Grammar,
+    on_loss: OnLoss,
+    original: Game | None,
 ) -> tuple[Unit, Span]:
     label = contents.language.colors[color]
     span = contents.titles.get(label, Span(0, 0))
-    name = _name(color, contents)
     placements = [
         (square, PIECES[color][kind]) for kind, square, _ in contents.pieces.get(color, [])
     ]
@@ -168,7 +176,7 @@ def _name(color: Color, contents: Contents) -> str:
     key = language.colors[color]
     entry = contents.metadata.get(key)
     if entry and entry.value.text:
-        exact = contents.exact_names.get(color)
+        exact, _ = contents.exact_names.get(color, (None, None))
         # The exact name counts only while nobody has changed the one that is shown.
         if exact is not None and tidied(exact) == entry.value.text:
             return exact

@@ -1,5 +1,6 @@
 """Reads what each section of a document says, and notes every fault on the way."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -10,6 +11,7 @@ from ..chunk_types import require_tag
 from ..diagnostics import Diagnostic, Related, Span, quoted
 from ..diagnostics.escaping import counted
 from ..pieces import SQUARES, Color, Kind, Square
+from ..plus_chunks import PLUS_TYPES
 from ..syntax import UNKNOWN
 from ..writer import new_chunk
 from .grammar import Document, Entry, Line, Section, Text
@@ -28,8 +30,8 @@ class Contents:
     pieces: dict[Color, list[tuple[Kind, Square, Span]]] = field(default_factory=dict)
     comments: list[tuple[Unit, Span]] = field(default_factory=list)
     others: list[tuple[Unit, Span]] = field(default_factory=list)
-    exact_names: dict[Color, str] = field(default_factory=dict)
-    order: list[str] = field(default_factory=list)
+    exact_names: dict[Color, tuple[str, Span]] = field(default_factory=dict)
+    order: tuple[list[str], Span] | None = None
 
     def report(
         self,
@@ -37,7 +39,7 @@ class Contents:
         message: str,
         span: Span,
         help: str | None = None,
-        severity: Literal["error", "warning"] = "error",
+        severity: Literal["error", "warning", "note"] = "error",
     ) -> None:
         """Note a fault."""
         self.faults.append(Diagnostic(code, message, span, severity, help))
@@ -65,6 +67,9 @@ def contents_of(document: Document, on_loss: Callable[[str], object]) -> Content
     missing = [title for title in required if title not in dict(found)]
     for title, section in found:
         title = title or _unknown_section(section, missing, contents, on_loss)
+        if title in contents.titles:
+            message = f"this is a second #{title}, and the lines after it go there"
+            contents.report("bad-line", message, section.title.span, _no_remarks(language), "note")
         if title:
             contents.titles.setdefault(title, section.title.span)
             _read_section(title, section.lines, contents)
@@ -88,23 +93,38 @@ def _unknown_section(
         message = f"{name} is not a section, and #{meant} is missing"
         contents.report("missing-section", message, section.title.span, f"did you mean #{meant}?")
         return meant
-    lost_pieces = [line for line in section.lines if _is_a_piece(line, language)]
-    if lost_pieces:
-        lost = counted(len(lost_pieces), "piece")
-        message = f"{name} starts an unknown section, which is left out with {lost}"
-        help = f"a line that starts with # is a title; a remark goes under #{language.comments}"
-        contents.report("bad-line", message, section.title.span, help, "warning")
+    _report_lost_lines(section, name, contents)
     optional = likely_meant(section.title.text, [language.comments, language.others], language)
     guess = f" (did you mean #{optional}?)" if optional else ""
     on_loss(f"the unknown section {name} is left out{guess}")
     return None
 
 
+def _report_lost_lines(section: Section, name: str, contents: Contents) -> None:
+    """Point out an unknown section that was probably meant as a remark, by the lines under it."""
+    language = contents.language
+    start = f"{name} starts an unknown section, which is left out with"
+    span, help = section.title.span, _no_remarks(language)
+    pieces = [line for line in section.lines if _is_a_piece(line, language)]
+    keys = [line.entry.key.text for line in section.lines if line.entry]
+    our_keys = [key for key in keys if key in PLUS_TYPES or plain(key) == plain(language.date)]
+    if pieces:
+        message = f"{start} {counted(len(pieces), 'piece')}"
+        contents.report("bad-line", message, span, help, "warning")
+    elif our_keys:
+        contents.report("bad-line", f"{start} its {quoted(our_keys[0])}", span, help, "note")
+
+
+def _no_remarks(language: Language) -> str:
+    return f"a line that starts with # is a title; a remark goes under #{language.comments}"
+
+
 def _is_a_piece(line: Line, language: Language) -> bool:
-    """Tell whether a line has a square after a piece's name, which may be misspelled."""
-    if line.entry is None or line.entry.value.text.lower() not in SQUARES:
+    """Tell whether a line starts with a piece's name and a square, however they are written."""
+    words = re.findall(r"[^\s:,;.()=-]+", line.whole.text.lower())
+    if len(words) < 2 or words[1] not in SQUARES:
         return False
-    return likely_meant(line.entry.key.text, list(language.kinds.values()), language) is not None
+    return likely_meant(words[0], list(language.kinds.values()), language) is not None
 
 
 def _read_section(title: str, lines: list[Line], contents: Contents) -> None:
@@ -174,9 +194,9 @@ def _read_other(entry: Entry, span: Span, contents: Contents) -> None:
     color = look_up(entry.key.text, language.colors)
     value = entry.value.text
     if color:
-        contents.exact_names[color] = unquoted(value)
+        contents.exact_names[color] = (unquoted(value), span)
     elif plain(entry.key.text) == plain(language.order):
-        contents.order = labels_in(value)
+        contents.order = (labels_in(value), span)
     else:
         tag = unquoted(entry.key.text)
         require_tag(tag)

@@ -1,11 +1,11 @@
 """Finds one record of a collection by its number, for `shakki edit`, in constant memory."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..diagnostics import FormatError, Span, errors_in
 from ..extension import Grammar
-from ..frames import END
 from ..streams import Cursor
 from ..streams.decoding import Decoder
 from ..streams.guessing import as_escapes
@@ -13,6 +13,10 @@ from . import headers
 from .read_back import checksum_of
 from .reading import Reading
 from .split import read_collection
+
+# Even a damaged record has a player, or a version and a date. A title such as "CHESS960 games" has
+# neither, although the reader takes it for a record.
+_IN_A_RECORD = re.compile("(?i:PLR)[0-9]|[A-Z][0-9]{10}")
 
 
 class Chosen(NamedTuple):
@@ -40,7 +44,8 @@ def choose(cursor: Cursor, number: int, grammars: Sequence[Grammar]) -> Chosen:
             raise FormatError(errors)
         # A file with nothing like a record in it has its whole text for one.
         is_all_there_is = reading.source.offset == 0 and not cursor.peek(1)
-        if reading.game or (errors and (is_all_there_is or _is_a_record(reading, grammars))):
+        is_corrupt = errors and (is_all_there_is or _IN_A_RECORD.search(reading.source.text))
+        if reading.game or is_corrupt:
             count += 1
             chosen = reading if count == number else chosen
         if chosen is None:
@@ -60,12 +65,6 @@ def choose(cursor: Cursor, number: int, grammars: Sequence[Grammar]) -> Chosen:
     text = source.text[span.start : span.end]
     others = checksum - checksum_of(chosen.game)
     return Chosen(chosen, text, Span(start, end), cursor.decoder, is_guessed, others)
-
-
-def _is_a_record(reading: Reading, grammars: Sequence[Grammar]) -> bool:
-    """Tell a corrupt record from other text, such as a title, by its start or its end."""
-    text = reading.source.text
-    return END in text or headers.starts_record(text, headers.record_start(text), grammars)
 
 
 def _span_of(reading: Reading) -> Span:

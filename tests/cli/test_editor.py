@@ -4,6 +4,9 @@ from pathlib import Path
 
 import pytest
 
+import shakki_grammar as shakki
+from shakki_grammar import convert
+
 from ..support import BAD_PIECE, BLACK, ENGLISH, REMATCH, ROOT, SHORT, WHITE, in_terminal, record
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell and sed")
@@ -54,6 +57,11 @@ def test_no_change_leaves_the_file_alone(edit):
         ("sed -i s,5.7.2001,5/7/2001,", "error[bad-date]"),
         ("sed -i s/5.7.2001/31.2.2001/", "error[impossible-date]"),
         ("sed -i '$a #Muut lohkot\\n+ST : black - - 3 40'", "one is like b KQkq - 3 40"),
+        ("sed -i '$a #Muut lohkot\\nMusta : Eero'", "this name is not used"),
+        ("sed -i '$a #Muut lohkot\\n+NM : bEero Virtanen'", "this name is not used"),
+        ("sed -i '$a #Muut lohkot\\nJärjestys : Msta'", "no 'Msta' to put in order"),
+        ("sed -i '$a #Muut lohkot\\n+st : b - - 0 1'", "did you mean +ST?"),
+        ("sed -i '$a #Muut lohkot\\n+ST : w - - 0 1\\n+ST : b - - 0 1'", "only the first"),
         ("sed -i 's/^Torni/# upseerit\\n&/'", "error[bad-line]"),
         ("sed -i -e s/Marko/HYVÄ…/ -e s/Väinö/Aino/", "would be taken for UTF-8"),
         ("sed -i s/Marko/李/", "encoding has no"),
@@ -83,7 +91,8 @@ def test_what_was_odd_before_does_not_stop_an_edit(edit):
 
 
 @pytest.mark.parametrize(
-    "title", ["Kerhon tehtävät 2024\n\n", "SHAKKI puzzles\r\n", "Puzzle one: "]
+    "title",
+    ["Kerhon tehtävät 2024\n\n", "SHAKKI puzzles\r\n", "CHESS960 games\n", "Each ends in END00\n"],
 )
 def test_a_title_is_no_record(edit, title):
     damaged = SHORT.replace("SHAKKI", "SHAKI")
@@ -92,6 +101,20 @@ def test_a_title_is_no_record(edit, title):
     assert run.status == 0
     assert after.decode() == f"{start}{renamed(SHORT)}"
     assert edit(f"{title}{SHORT}", "sed -i s/Marko/Eero/")[1].decode() == title + renamed(SHORT)
+
+
+def test_an_odd_name_may_be_changed_where_it_is_shown(edit):
+    run, after = edit(record("PLR10M5Eero Ka4", WHITE), "sed -i 's/: Eero/: Matti/'")
+    assert run.status == 0
+    assert after.decode() == record("PLR10M5MattiKa4", WHITE)
+
+
+def test_a_best_move_that_no_longer_counts_is_pointed_out(edit):
+    before = shakki.dumps(convert.from_fen("4k3/8/8/8/8/8/8/R3K3 w - - bm Ra8+;"))
+    run, _ = edit(before, "sed -i s/a1/b1/")
+    assert run.status == 0
+    assert "write 4k3/8/8/8/8/8/8/1R2K3 here" in run.err
+    assert edit(before, "sed -i s/Ra8/Ra7/")[0] == (0, b"", "")
 
 
 def test_a_file_with_no_record_is_edited_whole(edit):

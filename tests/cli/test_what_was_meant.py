@@ -20,11 +20,11 @@ def test_a_name_that_has_taken_the_kings_letter_gets_a_note(cli, command):
     run = cli(*command.split(), "-", stdin=EERO)
     assert run.status == 0
     assert run.err == (
-        "note[doubtful-name]: the name is read as 'EeroK', with a pawn on a4 and no king\n"
+        "note[doubtful-name]: the name is read as 'EeroK', which leaves black with no king\n"
         " --> <stdin>:1:23\n"
         "  | SHAKKI1205072001PLR09M5EeroKa4PLR13V5LauriKd3Rf1END00\n"
         "  |                       ^\n"
-        "  = help: for 'Eero' with a king there, change the name length to 4\n\n"
+        "  = help: if the name is 'Eero', change its length to 4\n\n"
     )
 
 
@@ -36,7 +36,15 @@ def test_the_note_is_also_for_english_and_for_a_mended_record(cli):
     assert shakki.loads(EERO, strict=True).warnings == ()
 
 
-@pytest.mark.parametrize("player", ["PLR12M5EeroKa4Ke8", "PLR10M5EeroKDa4", "PLR07M5EeroK"])
+@pytest.mark.parametrize("player", ["PLR12M5EeroDh8Ka4", "PLR09M7EeroKa4", "PLR12M8EeroDh7Ka4"])
+def test_a_name_that_has_taken_other_parts_of_the_pieces_gets_it_too(cli, player):
+    assert "if the name is 'Eero'" in cli("check", "-", stdin=record(player, WHITE)).err
+
+
+@pytest.mark.parametrize(
+    "player",
+    ["PLR12M5EeroKa4Ke8", "PLR10M5EeroKDa4", "PLR07M5EeroK", "PLR09M5EeroDa4", "PLR05M1Ka4"],
+)
 def test_a_name_may_well_end_in_the_kings_letter(cli, player):
     assert cli("check", "-", stdin=record(player, WHITE)) == (0, b"", "")
 

@@ -52,7 +52,9 @@ def test_any_version_and_any_date(version):
     assert '[Date "spring"]' in convert.to_pgn(game)
 
 
-@pytest.mark.parametrize("date", ["24. 12. 2003", "2003-12-24", "2003.12.24", "24/12/2003"])
+@pytest.mark.parametrize(
+    "date", ["24. 12. 2003", "2003-12-24", "2003.12.24", "24/12/2003", "12/24/2003"]
+)
 def test_a_date_with_one_meaning_is_read(date):
     assert readable.loads(ENGLISH.replace("24.12.2003", date)) == readable.loads(ENGLISH)
 
@@ -64,7 +66,9 @@ def test_any_other_date_is_kept_as_text_with_a_warning(date):
     assert date in shakki.dumps(game)
 
 
-@pytest.mark.parametrize("piece", ["Knight : f3", "kinght:F3", "Ratsu : f3"])
+@pytest.mark.parametrize(
+    "piece", ["Knight : f3", "kinght:F3", "Ratsu : f3", "Knight f3", "Knight : f3 # moved"]
+)
 def test_a_remark_does_not_swallow_pieces_in_silence(piece):
     text = ENGLISH.replace("Knight : f3", f"# officers\n{piece}")
     (warning,) = readable.loads(text).warnings
@@ -73,6 +77,20 @@ def test_a_remark_does_not_swallow_pieces_in_silence(piece):
     )
     with pytest.raises(shakki.CorruptedChessFileError):
         readable.loads(text, strict=True)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("Pawn", "# white\nPawn", "a second #White"),
+        ("Pawn", "# comments\nPawn", "a second #Comments"),
+        ("Knight : f3", "Knight : f3\n# state\n+ST : b - - 0 1", "with its '+ST'"),
+        ("#Comments", "# saved on\nDate : 5.7.2001\n#Comments", "with its 'Date'"),
+    ],
+)
+def test_a_remark_that_may_take_other_lines_is_a_note(old, new, words):
+    (note,) = readable.loads(ENGLISH.replace(old, new), strict=True).warnings
+    assert words in note.message
 
 
 def test_another_unknown_section_is_no_warning():

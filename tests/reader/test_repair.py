@@ -58,7 +58,9 @@ P = "PLR03M1APLR03V1B"
         (f"CMT05END00 CMT09hi {P}", f"CMT05END00 CMT02hi {P}"),
         ("PLR03M1A\nPLR03V1B", P),
         (f"CMT10hi {P}", f"CMT02hi {P}"),
+        (f"CMT04the_PLR_tag {P}", f"CMT11the_PLR_tag {P}"),
         (f"CMT09hi XYZ03abc {P}", f"CMT02hi XYZ03abc {P}"),
+        (f"CMT06kesken_nyt ID_0242 {P}", f"CMT10kesken_nyt ID_0242 {P}"),
         ("PLR10M5Player1Ka4 PLR03V1B", "PLR12M7Player1Ka4 PLR03V1B"),
         ("PLR10M5Anna-LiisKa4 PLR03V1B", "PLR14M9Anna-LiisKa4 PLR03V1B"),
         ("PLR09M5Markosa4 PLR03V1B", "PLR10M6Markosa4 PLR03V1B"),
@@ -91,6 +93,8 @@ def spaced(chunks):
         f"CMT09hi_XYZ03abc {P}",
         f"CMT10TODO EVT10Helsinki {P}",
         f"CMT10TODO EVT08Helsinki {P}",
+        f"CMT10todo +XY30Helsinki {P}",
+        f"CMT10todo EVT5Espoo {P}",
         f"CMT10todo EVT30Helsinki {P}",
         f"CMT52024! {P}",
         f"CMT08aIDE05_xCMT {P}",
@@ -129,6 +133,12 @@ def test_what_could_be_meant_in_two_ways_or_in_none_is_declined(edited):
         ("Qd4Ka4", "bad-piece", "Q is the English letter"),
         ("Qa4b", "bad-piece", "Q is the English letter"),
         ("dh4Ka4", "bad-square", "write Dh4"),
+        ("KelRf2", "bad-square", "a letter from a to h"),
+        ("Kinga4", "bad-square", "a letter from a to h"),
+        ("kka4", "bad-square", "if it is longer"),
+        ("bb3", "bad-square", "if it is longer"),
+        ("pb3", "bad-square", "if it is longer"),
+        ("_K.Ka4", "bad-square", "if it is longer"),
         ("i4Ka4", "bad-square", "a letter from a to h"),
         ("a10Ka4", "bad-square", "a letter from a to h"),
         ("Ki1Ka4", "bad-square", "a letter from a to h"),
@@ -359,8 +369,8 @@ def test_the_chunks_after_a_comment_do_not_count_as_its_text(following):
     assert found.message.startswith(("expected a size", "expected the size"))
 
 
-@pytest.mark.parametrize("name", ["Aleksander", "Anna-Maija", "Aino Virtanen"])
-@pytest.mark.parametrize("length", [5, 9])
+@pytest.mark.parametrize("name", ["Aleksander", "Kristoffer", "Anna-Maija", "Aino Virtanen"])
+@pytest.mark.parametrize("length", [5, 9, 10])
 def test_a_name_that_is_too_long_is_named_as_the_cause(name, length):
     found = declined(record(f"PLR10M{length}{name}Ka4", WHITE))[-1]
     assert f"the name '{name}' has {len(name)} characters" in found.help

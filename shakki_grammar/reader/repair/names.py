@@ -11,6 +11,7 @@ import re
 import unicodedata
 
 from ...combinators.running import parse_all
+from ...pieces import Kind
 from ...spelling import Spelling
 from ...syntax import MAX_NAME
 from .page import without_breaks
@@ -22,8 +23,8 @@ _WORD = r"[^\W\d_]+"
 # The number of "Player1" or "Team42" cannot be the rank of a pawn, even of a mistyped one.
 _NUMBER = "(?<=[i-z])(?:1|[0-9]{2,})"
 _NAME = re.compile(f"{_WORD}(?:[ .'’_-]+{_WORD})*(?:{_NUMBER})?")
-# A capital so near the end of a word is the letter of a piece, as in "MarkoH" or "MarkoKi1".
-_ODD_CAPITAL = re.compile(r"(?:[^\WA-Z_][A-Z]|\w[A-Z][a-z])[0-9]*\Z")
+# A capital so near the end of a word is the letter of a piece, as in "MarkoH" or "MarkoKel".
+_ODD_CAPITAL = re.compile(r"(?:[^\WA-Z_][A-Z]|\w[A-Z][a-z]{1,2})[0-9]*\Z")
 
 _PAWN = re.compile("[a-h][1-8]")
 # No game has a pawn on the first or last rank, so the a1 of "Anna1" is probably part of the name.
@@ -99,11 +100,11 @@ def _gives_a_name(length: int, text: str, stated: int, growth: int, spelling: Sp
     if not _NAME.fullmatch(name) or _ODD_CAPITAL.search(name) or _UNLIKELY_PAWN.match(text, length):
         return False
     gained = text[stated:length].strip()
-    if len(gained) != 1:
-        return True
-    # One more letter may be part of a piece: the k of "Markoka4", or a file that lacks its rank.
-    is_before_a_pawn = bool(_PAWN.match(text, length))
-    if length != stated + growth:
-        return not is_before_a_pawn and gained not in "abcdefgh"
-    is_a_piece_letter = gained.isupper() or gained.upper() in spelling.letters.values()
-    return not (is_before_a_pawn and is_a_piece_letter)
+    king = spelling.letters[Kind.KING]
+    if gained.upper().startswith(king) and king not in text[length:]:
+        return False
+    # One more letter may be part of a piece: the d of "Markoda4", or a file that lacks its rank.
+    if len(gained) == 1 and _PAWN.match(text, length):
+        is_of_the_piece = gained.upper() in (*spelling.letters.values(), "P", text[length].upper())
+        return length == stated + growth and not (gained.isupper() or is_of_the_piece)
+    return length == stated + growth or gained not in set("abcdefgh")

@@ -28,7 +28,7 @@ _USUAL_TAG = re.compile("[A-Za-z+][A-Za-z]{2}|[A-Z][A-Z0-9]{2}")
 _IN_A_WORD = re.compile("(?<=[A-Za-z])[a-z]+[0-9]|(?<=[A-Z])[A-Z]+[0-9]{3}")
 # People do not join capitals and a number to the end of a word or a sentence, so this may be a
 # head, and surely is if its size fits. The size 00 has no data to bear it out.
-_JOINED_HEAD = re.compile(r"(?<=[a-zåäö0-9.!?)])[A-Z]{3}(?!00)[0-9]{2}")
+_JOINED_HEAD = re.compile(r"(?<=[a-zåäö0-9.!?)])[A-Z+][A-Z][A-Z0-9 ](?!00)[0-9]")
 # In a text of nothing but digits a chunk could start anywhere, so we try only so many ends.
 _MOST_EFFORT = 100_000
 
@@ -133,10 +133,10 @@ class Recount:
             # The digit after a size is usually data, unless the size is plainly short: CMT6kesken.
             is_short = head.size_width < frames.SIZE_WIDTH and not flat[head.data_start].isdigit()
             return is_short and head.size > 0 and head.tag in self._parsers
-        leads_to_a_bad_head = (
-            self._tag_at(head.end) in self._parsers and head.end not in self.cuts_at
-        )
-        if leads_to_a_bad_head and not self._known_head.search(flat, head.data_start, head.end):
+        next_tag = self._tag_at(head.end)
+        is_a_word = flat.startswith(f" {next_tag} ", head.end - 1)
+        is_bad_head = next_tag in self._parsers and not (is_a_word or head.end in self.cuts_at)
+        if is_bad_head and not self._known_head.search(flat, head.data_start, head.end):
             # The size may well be right, and the fault be in that next chunk's own size.
             return False
         # Three characters with a space among them are much more likely text, as in "move 12".

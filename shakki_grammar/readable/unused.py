@@ -1,0 +1,56 @@
+"""Notes each line of our own section that is legal, and yet does not do what it seems to say."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from ..combinators import write
+from ..diagnostics import Diagnostic, Span, quoted
+from ..pieces import Color
+from ..plus_chunks import FULL_NAME, PLUS_TYPES, STATE, side
+from ..syntax import MAX_NAME
+from .layout import Unit, unknown_labels
+from .sections import Contents
+
+
+def unused_lines(
+    contents: Contents, names: Mapping[Color, str], units: Sequence[Unit]
+) -> Iterator[Diagnostic]:
+    """Yield the notes for a game whose players got these names, and that has these units."""
+    for color, name in names.items():
+        yield from _unused_names(color, name, contents)
+
+    states = [span for unit, span in contents.others if unit.label == STATE.tag]
+    for span in states[1:]:
+        yield _note(f"only the first {STATE.tag} is used", span)
+
+    for unit, span in contents.others:
+        meant = unit.label.upper()
+        if meant in PLUS_TYPES and meant != unit.label:
+            yield _note(f"{quoted(unit.label)} is an unknown tag; did you mean {meant}?", span)
+
+    if contents.order:
+        labels, span = contents.order
+        for label in unknown_labels(units, labels)[:1]:
+            yield _note(f"the game has no {quoted(label[:40])} to put in order", span)
+
+
+def _unused_names(color: Color, name: str, contents: Contents) -> Iterator[Diagnostic]:
+    metadata = contents.language.metadata
+    message = f"this name is not used, since #{metadata} has {quoted(name[:40])}"
+    if color in contents.exact_names:
+        exact, span = contents.exact_names[color]
+        if exact != name:
+            yield _note(message, span)
+
+    start = write(side, color)
+    parts = [
+        (unit.chunks[0].data.removeprefix(start), span)
+        for unit, span in contents.others
+        if unit.label == FULL_NAME.tag and unit.chunks[0].data.startswith(start)
+    ]
+    full_name = "".join(text for text, _ in parts)
+    if full_name[:MAX_NAME] != name:
+        yield from (_note(message, span) for _, span in parts)
+
+
+def _note(message: str, span: Span) -> Diagnostic:
+    return Diagnostic("unused-line", message, span, "note")
