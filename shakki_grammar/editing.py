@@ -3,7 +3,6 @@
 All else in the file stays byte for byte. `cli/editor.py` runs the editor in between.
 """
 
-import re
 import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -63,9 +62,8 @@ def draft_of(
     cursor = Cursor(file, encoding, name)
     format = registry.detect(cursor).name
     if format in ("shakki", "chess"):
-        chosen = choose(
-            cursor, 1 if number is None else number, watchful(grammars, has_counts=True)
-        )
+        watching = watchful(grammars, has_counts=True)
+        chosen = choose(cursor, 1 if number is None else number, watching)
         return _OneRecord(file, chosen, encoding, grammars)
     if format != "readable":
         raise LookupError(f"{name} is {format.upper()}, which can be edited as it is")
@@ -199,13 +197,16 @@ def _as_faults(reading: Reading, old_lines: set[str]) -> Iterator[Diagnostic]:
 
 def _left_behind(game: Game, source: Source) -> tuple[Diagnostic, ...]:
     """Note a +GV of another position, since a best move that was just typed would not count."""
-    found = re.search(rf"(?m)^\s*{re.escape(GIVEN_FOR.tag)}\s*:\s*(\S+)", source.text)
     placement = game.board.fen()
-    if found is None or found[1] == placement:
+    given = next((each.data for each in game.tree.chunks if each.tag == GIVEN_FOR.tag), placement)
+    if given == placement:
         return ()
+    at = source.text.rfind(given)
     message = "this is another position, so a best move or a result in the record does not count"
     help = f"if it should, write {placement} here"
-    return source.locate([Diagnostic("unused-line", message, Span(*found.span(1)), "note", help)])
+    return source.locate(
+        [Diagnostic("unused-line", message, Span(at, at + len(given)), "note", help)]
+    )
 
 
 def _refusal(message: str, name: str) -> Diagnostic:

@@ -55,9 +55,7 @@ def fix(args: Namespace, console: Console) -> None:
         with cursor_of(args.file, args) as cursor:
             cursor.before_waiting = print_spool
             if registry.is_readable(cursor):
-                console.note(
-                    f"{cursor.name} is in the readable format, which has no counts to mend"
-                )
+                console.note(f"{cursor.name} is in the readable format, and has no counts to mend")
             readings = records_or_games(cursor, args)
             fix_stream(readings, cursor.decoder, spool.write, console.report, tally)
         if tally.declined:
