@@ -19,6 +19,7 @@ _END_OF_STRETCH = re.compile(
     rb"(?<=[\r\n])|(?<=END00)|(?=%s)|(?<!%s)(?=SHAKKI[0-9]|CHESS[0-9])" % (_MARK, _MARK)
 )
 _UP_TO_LAST_END = re.compile(rb".*(?:[\r\n]|END00)", re.DOTALL)
+_ESCAPES = re.compile("[\udc80-\udcff]+")
 _ASCII = re.compile(rb"[\x00-\x7f]*")
 # A stretch may have no end to wait for, so we cut one that grows longer than this.
 _LONGEST_STRETCH = 1_000_000
@@ -71,16 +72,19 @@ def _decode(data: bytes) -> Block:
         try:
             text += stretch.decode()
         except UnicodeDecodeError:
-            text += _decode_anyhow(stretch)
-            guessed.append(Span(start + stretch.startswith(_MARK), len(text)))
+            decoded, spans = _decode_anyhow(stretch)
+            text += decoded
+            guessed += [span.shifted(start) for span in spans]
     return Block(text, tuple(guessed))
 
 
-def _decode_anyhow(stretch: bytes) -> str:
+def _decode_anyhow(stretch: bytes) -> Block:
     if stretch.startswith(_MARK):
-        # The mark says that this is UTF-8, so it is damaged, and we do not guess at any of it.
-        return "\ufeff" + stretch.removeprefix(_MARK).decode("utf-8", "surrogateescape")
-    return stretch.decode(_FALLBACK, "surrogateescape")
+        # The mark says that this is UTF-8, so only its damaged bytes are anything else.
+        text = stretch.decode("utf-8", "surrogateescape")
+        return Block(text, tuple(Span(*found.span()) for found in _ESCAPES.finditer(text)))
+    text = stretch.decode(_FALLBACK, "surrogateescape")
+    return Block(text, (Span(0, len(text)),))
 
 
 def as_escapes(text: str, guessed: Iterable[Span]) -> str:
@@ -88,10 +92,10 @@ def as_escapes(text: str, guessed: Iterable[Span]) -> str:
 
     Each character stays one character, so offsets stay the same.
     """
+    parts = []
+    kept_from = 0
     for span in guessed:
-        is_damaged_utf8 = text.endswith("\ufeff", 0, span.start)
-        if not is_damaged_utf8:
-            original = text[span.start : span.end].encode(_FALLBACK, "surrogateescape")
-            escapes = original.decode("ascii", "surrogateescape")
-            text = text[: span.start] + escapes + text[span.end :]
-    return text
+        original = text[span.start : span.end].encode(_FALLBACK, "surrogateescape")
+        parts += [text[kept_from : span.start], original.decode("ascii", "surrogateescape")]
+        kept_from = span.end
+    return "".join([*parts, text[kept_from:]])

@@ -114,3 +114,10 @@ def test_a_folder_that_cannot_be_written_is_named(cli, monkeypatch, tmp_path):
     run = cli("fix", "--write", "file")
     assert run.status == 2
     assert run.err.endswith(f"file: no file can be made in its folder, {tmp_path.resolve()}\n")
+
+
+def test_a_damaged_line_of_utf_8_keeps_its_bytes_although_it_has_two_records(cli):
+    second = record("CMT02ä李", BLACK, WHITE).replace("SHAKKI", "XHAKKY")
+    damaged = "\ufeffa title ".encode() + b"\xff " + f"{second}\n".encode()
+    run = cli("fix", "-", stdin=damaged + MISCOUNTED.encode())
+    assert run.stdout == damaged + record(BLACK, WHITE).encode()
