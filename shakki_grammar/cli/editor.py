@@ -23,11 +23,11 @@ def edit_file(args: Namespace, console: Console) -> None:
     if args.file == "-" or not is_replaceable(args.file):
         raise UsageError("edit needs a regular file, not standard input, a pipe or a device")
     console.must_finish = True
-    digest = digest_of(args.file)
     # We work from a copy, since someone may save the file while the editor is open.
     with tempfile.TemporaryFile() as original:
         with open(args.file, "rb") as stream:
             shutil.copyfileobj(stream, original)
+        digest = digest_of(original)
         original.seek(0)
         try:
             draft = draft_of(original, args.file, args.record, args.encoding, grammars(args))
@@ -49,9 +49,7 @@ def edit_file(args: Namespace, console: Console) -> None:
                 console.note(f"{args.file} was not written, and your text is kept in {name}")
 
 
-def _edit_and_save(
-    draft: Draft, path: Path, file: str, digest: bytes | None, console: Console
-) -> bool:
+def _edit_and_save(draft: Draft, path: Path, file: str, digest: bytes, console: Console) -> bool:
     """Tell whether all went well, so that the draft is no longer needed."""
     while _run_editor(path, console):
         edited = path.read_bytes()
@@ -66,7 +64,8 @@ def _edit_and_save(
                 diagnostics = list(error.diagnostics)
             console.show(diagnostics)
             if not errors_in(diagnostics):
-                return save(copy, file, digest, console)
+                is_as_it_was = digest_of(copy) == digest
+                return is_as_it_was or save(copy, file, digest, console)
         if not _wants_another_try():
             break
     return False

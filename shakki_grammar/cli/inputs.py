@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from typing import BinaryIO, TextIO
 
 from ..convert import registry
-from ..convert.format import Options
+from ..convert.format import Format, Options
 from ..extension import Grammar, grammars_with
 from ..reader.doubts import watchful
 from ..reader.reading import Reading
@@ -42,6 +42,11 @@ def _is_same_file(stream: BinaryIO, output: str | TextIO) -> bool:
         # The output does not exist yet, or one of the two is not a file at all.
         return False
     return stat.S_ISREG(ours.st_mode) and os.path.samestat(ours, theirs)
+
+
+def format_of(cursor: Cursor, args: Namespace) -> Format:
+    """Give the format from --from, or else the one that the file seems to be in."""
+    return registry.FORMATS[args.source] if args.source else registry.detect(cursor)
 
 
 def records_or_games(cursor: Cursor, args: Namespace) -> Iterator[Reading]:

@@ -16,7 +16,7 @@ from ..game import Game
 from ..reader.read_back import reads_back
 from ..streams import is_replaceable, replacing
 from .console import Console, UsageError, print_file, standard_output
-from .inputs import as_asked, cursor_of, grammars, records_or_games
+from .inputs import as_asked, cursor_of, format_of, grammars, records_or_games
 
 _PROGRESS_STEP = 500
 
@@ -32,12 +32,12 @@ def fix(args: Namespace, console: Console) -> None:
     """mend stale counts and stray line breaks"""
     # The imports are here because they are slow, and most commands do not need them.
     from ..streams.spool import Spool
-    from .saving import digest_of, save
+    from .saving import digest_of_file, save
 
     if args.write and (args.file == "-" or not is_replaceable(args.file)):
         raise UsageError("--write needs a regular file, not standard input, a pipe or a device")
     console.must_finish = args.write
-    digest = digest_of(args.file) if args.write else None
+    digest = digest_of_file(args.file) if args.write else None
     tally = Tally()
     has_printed = False
 
@@ -88,7 +88,7 @@ def convert(args: Namespace, console: Console) -> None:
     output = None if args.output == "-" else args.output
     console.must_finish = output is not None
     with cursor_of(args.file, args, output) as cursor:
-        source = registry.FORMATS[args.source] if args.source else registry.detect(cursor)
+        source = format_of(cursor, args)
         options = Options(_details(args, source, console), console.note, grammars(args), args.at)
         readings = as_asked(registry.read(cursor, source.name, options), args)
         texts = converted(readings, args.to, options, console.report)

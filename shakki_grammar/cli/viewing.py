@@ -17,7 +17,7 @@ from ..reader.doubts import watchful
 from ..reader.headers import grammar_at
 from ..reader.inspection import parts
 from .console import Console, encoding_of, has_color, print_file
-from .inputs import as_asked, cursor_of, grammars, records_or_games
+from .inputs import as_asked, cursor_of, format_of, grammars, records_or_games
 
 BOARDS: dict[str, type[Board]] = {"chess": ChessBoard, "draughts": DraughtsBoard}
 
@@ -28,7 +28,7 @@ def show(args: Namespace, console: Console) -> None:
     """print the players, date, comments and board"""
     is_first = True
     with cursor_of(args.file, args) as cursor:
-        source = registry.FORMATS[args.source] if args.source else registry.detect(cursor)
+        source = format_of(cursor, args)
         watching = watchful(grammars(args), has_counts=source.dialect is not None)
         readings = registry.read(cursor, source.name, Options(grammars=watching, at=args.at))
         for reading in as_asked(readings, args):

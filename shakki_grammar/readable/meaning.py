@@ -9,7 +9,6 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from ..combinators import write
 from ..combinators.failures import diagnostic_of
 from ..diagnostics import Diagnostic, Source, Span, UnwritableError, errors_in, quoted
 from ..diagnostics.model import capped
@@ -18,7 +17,7 @@ from ..game import VERSION, Game, game_of
 from ..origin import Origin
 from ..pieces import PIECES, Color, Piece, Square
 from ..players import edited, new_player, player_chunk
-from ..plus_chunks import EPOCH, FULL_NAME, GIVEN_DATE, GivenDate, full_name_chunks, side
+from ..plus_chunks import EPOCH, GIVEN_DATE, GivenDate, full_name_chunks
 from ..reader.reading import Reading
 from ..syntax import MAX_NAME, ChessFile, Chunk, Date, is_player
 from ..writer import assemble
@@ -192,12 +191,7 @@ def _name(color: Color, contents: Contents) -> str:
 
 def _drop_older_full_name(color: Color, contents: Contents, on_loss: OnLoss) -> None:
     """All +NM chunks of one side are joined, so an older one would garble the new name."""
-    start = write(side, color)
-    kept = [
-        (unit, span)
-        for unit, span in contents.others
-        if not (unit.label == FULL_NAME.tag and unit.chunks[0].data.startswith(start))
-    ]
-    if len(kept) < len(contents.others):
+    older = {span for _, span in contents.full_name_lines(color)}
+    if older:
         on_loss(f"an older full name of the {color.value} player is left out")
-        contents.others = kept
+        contents.others = [(unit, span) for unit, span in contents.others if span not in older]

@@ -8,10 +8,11 @@ from typing import Literal
 
 from .. import long_comments
 from ..chunk_types import require_tag
+from ..combinators import write
 from ..diagnostics import Diagnostic, Related, Span, quoted
 from ..diagnostics.escaping import counted
 from ..pieces import SQUARES, Color, Kind, Square
-from ..plus_chunks import PLUS_TYPES
+from ..plus_chunks import FULL_NAME, PLUS_TYPES, side
 from ..syntax import UNKNOWN
 from ..writer import new_chunk
 from .grammar import Document, Entry, Line, Section, Text
@@ -32,6 +33,15 @@ class Contents:
     others: list[tuple[Unit, Span]] = field(default_factory=list)
     exact_names: dict[Color, tuple[str, Span]] = field(default_factory=dict)
     order: tuple[list[str], Span] | None = None
+
+    def full_name_lines(self, color: Color) -> list[tuple[Unit, Span]]:
+        """List the +NM lines of one side."""
+        start = write(side, color)
+        return [
+            (unit, span)
+            for unit, span in self.others
+            if unit.label == FULL_NAME.tag and unit.chunks[0].data.startswith(start)
+        ]
 
     def report(
         self,

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from ..combinators import write
 from ..diagnostics import Diagnostic, Span, quoted
 from ..pieces import Color
-from ..plus_chunks import FULL_NAME, PLUS_TYPES, STATE, side
+from ..plus_chunks import PLUS_TYPES, STATE
 from ..syntax import MAX_NAME
 from .layout import Unit, unknown_labels
 from .sections import Contents
@@ -41,15 +40,11 @@ def _unused_names(color: Color, name: str, contents: Contents) -> Iterator[Diagn
         if exact != name:
             yield _note(message, span)
 
-    start = write(side, color)
-    parts = [
-        (unit.chunks[0].data.removeprefix(start), span)
-        for unit, span in contents.others
-        if unit.label == FULL_NAME.tag and unit.chunks[0].data.startswith(start)
-    ]
-    full_name = "".join(text for text, _ in parts)
+    lines = contents.full_name_lines(color)
+    # The data of each line starts with the letter of the side.
+    full_name = "".join(unit.chunks[0].data[1:] for unit, _ in lines)
     if full_name[:MAX_NAME] != name:
-        yield from (_note(message, span) for _, span in parts)
+        yield from (_note(message, span) for _, span in lines)
 
 
 def _note(message: str, span: Span) -> Diagnostic:

@@ -1,7 +1,6 @@
 """Finds a chunk that someone has typed too much into. No size can mend it, so repair is silent."""
 
 import re
-from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
 from .. import frames
@@ -17,17 +16,19 @@ LONG_VALUE = (
 _LONG_COMMENT = "shorten it, or go on in another CMT chunk after +CC00, as `shakki edit` would"
 
 
-def overflows(text: str, start: int, grammar: Grammar) -> Iterator[Diagnostic]:
-    """Report each known chunk of the record at `start` that has more data than a size can say."""
+def first_overflow(text: str, start: int, grammar: Grammar) -> Diagnostic | None:
+    """Report a known chunk of the record at `start` that has more data than a size can say."""
     types = PLUS_TYPES | {each.tag: each for each in grammar.chunk_types}
     known_head = re.compile(f"(?:{'|'.join(map(re.escape, types))})[0-9]{{2}}|{END}")
     starts = (found.start() for found in known_head.finditer(text, start))
     for at, end in pairwise(starts):
         head = frames.head_at(text, at)
         if head is None:
-            return
+            # The record ends here.
+            break
         if end - head.data_start > MAX_DATA and not _may_end_before(end, head, text):
-            yield _overflow(head, end, text, is_long=types[head.tag].long)
+            return _overflow(head, end, text, is_long=types[head.tag].long)
+    return None
 
 
 def _may_end_before(end: int, head: Head, text: str) -> bool:

@@ -14,7 +14,7 @@ from ..origin import Origin
 from ..syntax import ChessFile
 from . import headers, partial
 from .flood import parse_record
-from .overflow import overflows
+from .overflow import first_overflow
 from .reading import Reading
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ def read_record(source: Source, grammar: Grammar) -> Reading:
     if undecodable:
         # We do not know what the text is, so there is nothing more to say about it.
         return Reading(source, source.locate(undecodable), grammar=grammar)
-    overflow = next(overflows(text, start, grammar), None)
+    overflow = first_overflow(text, start, grammar)
     refusal = overflow or diagnostic_of(result, text, TRUNCATED.code)
     faults = partial.all_faults(text, start, grammar, refusal)
     return _corrupt(source, grammar, faults, _search(text, start, grammar))

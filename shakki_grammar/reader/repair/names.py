@@ -77,6 +77,7 @@ def is_the_only_reading(data: str, spelling: Spelling) -> bool:
 
 
 def _likely(text: str, stated: int, growth: int, possible: list[int]) -> list[int]:
+    """Choose among the `possible` lengths: the stated, the shortest, and that of a rename."""
     # Every longer name ends like a piece, or like a piece's letter.
     shortest = possible[0]
     renamed = stated + growth
