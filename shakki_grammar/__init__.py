@@ -7,7 +7,6 @@ the grammar gives, `checker.py` has the rules, and `api.py` has `load` and `dump
 from .api import check, diagnose, dump, dump_all, dumps, iter_load, load, loads, parse
 from .boards import Board, ChessBoard, DraughtsBoard
 from .checker import Rule
-from .chunk_types import ChunkType
 from .diagnostics import (
     CorruptedChessFileError,
     Diagnostic,
@@ -17,7 +16,8 @@ from .diagnostics import (
     Span,
     UnwritableError,
 )
-from .extension import CHESS, SHAKKI, Grammar
+from .extension.chunk_types import ChunkType
+from .extension.grammars import CHESS, SHAKKI, Grammar
 from .fixing import Fixed, fix
 from .game import Game
 from .pieces import Color, Kind, Piece, Square, create_piece

@@ -9,15 +9,15 @@ from typing import IO
 
 from .combinators.failures import diagnostic_of
 from .diagnostics import CorruptedChessFileError, Diagnostic, Source, strictly
-from .extension import SHAKKI, Grammar, faults_of, require_grammar
+from .diagnostics.misuse import require
+from .extension.grammars import SHAKKI, Grammar, faults_of, require_grammar
 from .game import Game, require_game
-from .messages import TRUNCATED
-from .mistakes import require
+from .messages.table import TRUNCATED
 from .reader.hand_built import as_written
 from .reader.reading import Reading, game_or_raise, games_of
 from .reader.record import judged, read_record
 from .reader.split import first_record, read_collection
-from .streams import BOM, Cursor, Path, Readable, opened, write_texts
+from .streams import BOM, Cursor, InputStream, Path, opened, write_texts
 from .syntax import MAX_RECORD, ChessFile
 from .translation import translate
 from .writer import write_record
@@ -42,7 +42,7 @@ def loads(
 
 
 def load(
-    source: Path | Readable,
+    source: Path | InputStream,
     *,
     strict: bool = False,
     encoding: str | None = None,
@@ -56,7 +56,7 @@ def load(
 
 
 def iter_load(
-    source: Path | Readable,
+    source: Path | InputStream,
     *,
     on_error: Callable[[CorruptedChessFileError], object] | None = None,
     strict: bool = False,
@@ -84,9 +84,10 @@ def parse(
     """
     source = _source_of(text, encoding, grammar)
     result = grammar.syntax.file(source.text, 0)
-    undecodable = source.undecodable(result.index if result.status else len(source.text))
+    end = result.index if result.status else len(source.text)
+    undecodable = source.undecodable(end) if result.status else source.bad_byte(end)
     if undecodable:
-        raise CorruptedChessFileError(source.locate(undecodable))
+        raise CorruptedChessFileError(undecodable)
     if not result.status:
         fault = diagnostic_of(result, source.text, TRUNCATED.code)
         raise CorruptedChessFileError(source.locate([fault]))

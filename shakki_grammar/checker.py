@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeAlias
 
-from . import hints
 from .diagnostics import Diagnostic, Related, Span, quoted
+from .diagnostics.misuse import require
+from .dialects.spelling import Spelling, plain_spelling
 from .frames import END
 from .grammar import AFTER_RECORD
-from .mistakes import require
+from .messages import hints
 from .pieces import CHESS_KINDS, SQUARES, Color, Piece, Square
-from .spelling import Spelling, plain_spelling
-from .syntax import DATE_WIDTH, ChessFile, Chunk, Player, is_player
+from .syntax import DATE_WIDTH, ChessFile, Chunk, Dialect, Player, is_player
 from .writer import SURROGATE, write_date
 
 Rule: TypeAlias = Callable[[ChessFile], Iterable[Diagnostic]]
@@ -100,21 +100,22 @@ def date_exists(file: ChessFile) -> Iterator[Diagnostic]:
 
 def nothing_follows(file: ChessFile) -> Iterator[Diagnostic]:
     """Warn of any text after END00 other than white space."""
-    trailing = file.source[file.span.end :].lstrip(AFTER_RECORD)
+    return trailing_data(file.source, file.span.end, file.dialect)
+
+
+def trailing_data(text: str, end: int, dialect: Dialect) -> Iterator[Diagnostic]:
+    """Warn of what a text has after `end`, where a record has ended, unless it is white space."""
+    trailing = text[end:].lstrip(AFTER_RECORD)
     if not trailing:
         return
-    start = len(file.source) - len(trailing)
-    end = start + len(trailing.rstrip(AFTER_RECORD))
-    is_a_record = trailing.startswith(file.dialect.magic)
-    help = "read a file of many records with iter_load" if is_a_record else None
-    yield trailing_data(Span(start, end), help)
-
-
-def trailing_data(span: Span, help: str | None = None) -> Diagnostic:
-    """Make the warning about text that follows a record."""
+    start = len(text) - len(trailing)
+    span = Span(start, start + len(trailing.rstrip(AFTER_RECORD)))
     message = f"the text after {END} is not part of the record"
-    help = help or f"chunks and comments go before {END}"
-    return Diagnostic("trailing-data", message, span, "warning", help)
+    if trailing.startswith(dialect.magic):
+        help = "read a file of many records with iter_load"
+    else:
+        help = f"chunks and comments go before {END}"
+    yield Diagnostic("trailing-data", message, span, "warning", help)
 
 
 PARTIAL_RULES: tuple[Rule, ...] = (

@@ -1,22 +1,16 @@
 """Mends a whole file, and keeps every character that is not mended.
 
-`reader.repair` finds the edits for one record. This module applies them to each record of a file.
+`repair` finds the edits for one record. This module applies them to each record of a file.
 """
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from typing import AnyStr, Generic, NamedTuple
 
 from .diagnostics import CorruptedChessFileError, Diagnostic, errors_in
-from .extension import SHAKKI, Grammar, require_grammar
-from .reader.headers import GAP
-from .reader.read_back import checksum_of
-from .reader.reading import Reading, edited
-from .reader.record import read_record
+from .extension.grammars import SHAKKI, Grammar, require_grammar
+from .reader.reading import Reading
 from .reader.split import read_collection
+from .repair.edits import edited
 from .streams import Cursor
-from .streams.decoding import Decoder
-from .streams.guessing import as_escapes
 
 
 class Fixed(NamedTuple, Generic[AnyStr]):
@@ -48,70 +42,15 @@ def fix(text: AnyStr, *, encoding: str | None = None, grammar: Grammar = SHAKKI)
     if errors:
         raise CorruptedChessFileError(errors)
 
-    whole = cursor.decoder.mark + "".join(texts)
+    whole = cursor.mark + "".join(texts)
     if isinstance(text, str):
         return Fixed(whole, tuple(changes))
     return Fixed(cursor.decoder.encode(whole), tuple(changes))
 
 
-@dataclass
-class Tally:
-    """How many corrupt records were mended or left as they were, and the copy's checksum."""
-
-    mended: int = 0
-    declined: int = 0
-    checksum: int = 0
-
-    @property
-    def is_worth_printing(self) -> bool:
-        """Whether the copy is sound, or at least better than the original."""
-        return self.mended > 0 or self.declined == 0
-
-
-def fix_stream(
-    readings: Iterable[Reading],
-    decoder: Decoder,
-    write: Callable[[bytes], object],
-    report: Callable[[Iterable[Diagnostic]], object],
-    tally: Tally,
-) -> None:
-    """Copy a file to `write` in constant memory, mending the records that can be mended.
-
-    `report` gets the changes to each record, and the diagnostics that it then still has.
-    """
-    for reading in readings:
-        errors = errors_in(reading.diagnostics)
-        if any(error.code == "too-large" for error in errors):
-            # Reading may stop here, and then the copy would lack the rest of the file.
-            raise CorruptedChessFileError(errors)
-        text, changes = mend(reading)
-        mended = read_mended(reading)
-        report([*changes, *mended.diagnostics])
-        tally.checksum += checksum_of(mended.game)
-        if changes:
-            tally.mended += 1
-        elif errors:
-            tally.declined += 1
-        if reading.source.offset == 0:
-            text = decoder.mark + text
-        write(decoder.encode(text))
-
-
 def mend(reading: Reading) -> Fixed[str]:
-    """Apply the reading's edits. Guessed characters become escapes, to get their bytes back."""
+    """Apply the reading's edits to its text as it was saved, so that all other bytes stay."""
     source = reading.source
-    help = "the record is not UTF-8, so it was counted as Windows-1252" if source.guessed else None
+    help = "the record is not UTF-8, so it was counted as Windows-1252" if source.escaped else None
     notes = [Diagnostic("mended", edit.done, edit.span, "note", help) for edit in reading.edits]
-    text = as_escapes(source.text, source.guessed)
-    return Fixed(edited(text, reading.edits), source.locate(notes))
-
-
-def read_mended(reading: Reading) -> Reading:
-    """Read a record as it is after its edits, if it has any."""
-    if not reading.edits:
-        return reading
-    text = edited(reading.source.text, reading.edits)
-    # The notes on the changes have already told of a guessed encoding.
-    source = reading.source._replace(text=text, guessed=())
-    record = source._replace(text=text.rstrip(GAP))
-    return read_record(record, reading.grammar)._replace(source=source)
+    return Fixed(edited(source.as_saved, reading.edits), source.locate(notes))

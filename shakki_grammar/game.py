@@ -10,24 +10,17 @@ from itertools import groupby
 from types import UnionType
 from typing import TypeVar
 
-from . import checker, long_comments, long_values
+from . import checker
 from .boards import ChessBoard, svg
 from .boards.placement import read_placement
-from .chunk_types import AnyChunkType, ChunkType, read_run, require_tag, write_run
 from .diagnostics import CorruptedChessFileError, Diagnostic, Source, UnwritableError, errors_in
-from .extension import (
-    CMT,
-    SHAKKI,
-    Grammar,
-    faults_of,
-    require_grammar,
-    type_of,
-)
-from .mistakes import require
+from .diagnostics.misuse import require
+from .extension import long_comments, long_values
+from .extension.chunk_types import AnyChunkType, ChunkType, read_run, require_tag, write_run
+from .extension.grammars import CMT, SHAKKI, Grammar, faults_of, require_grammar, type_of
+from .extension.players import edited, player_chunk, player_chunks
 from .origin import Origin, plain_origin
 from .pieces import Color, Piece, Square, choose
-from .players import edited, player_chunk, player_chunks
-from .plus_chunks import COMMENT_CONTINUES
 from .syntax import ChessFile, Chunk, Comment, Date, Player, is_player
 from .writer import assemble, comment_chunk
 
@@ -190,7 +183,7 @@ class Game:
             require(chunk_type, type, "a ChunkType, a tag or a class")
             tags = {chunk.tag for chunk in self.tree.chunks_of(chunk_type)}
         if CMT.tag in tags:
-            tags.add(COMMENT_CONTINUES.tag)
+            tags.add(long_comments.JOINT.tag)
         stretches = groupby(self.tree.chunks, lambda chunk: chunk.tag not in tags)
         kept = [list(chunks) for is_kept, chunks in stretches if is_kept]
         long_tags = {each.tag for each in origin_of(self).grammar.chunk_types if each.long}

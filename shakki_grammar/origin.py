@@ -9,13 +9,13 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import NamedTuple, Never, TypeVar
 
-from . import long_values
-from .chunk_types import AnyChunkType, ChunkType, read_run
 from .combinators.writers import agree
 from .diagnostics import Diagnostic, UnwritableError
-from .extension import Grammar, own_syntax, own_version, plain_grammar, type_of
-from .players import as_plain, extras_of
-from .replacements import names_in
+from .dialects.replacements import names_in
+from .extension import long_values
+from .extension.chunk_types import AnyChunkType, ChunkType, read_run
+from .extension.grammars import Grammar, own_syntax, own_version, plain_grammar, type_of
+from .extension.players import as_plain, extras_of
 from .syntax import Chunk, Dialect, Player, Unknown
 
 T = TypeVar("T")

@@ -11,8 +11,9 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from . import grammar
-from .chunk_types import AnyChunkType, ChunkType
 from .combinators import invertible, one_of, regex, seq, string, write
+from .extension.chunk_types import AnyChunkType, ChunkType
+from .extension.long_comments import JOINT
 from .frames import MAX_DATA
 from .pieces import Color, Square
 from .syntax import MAX_NAME, Chunk, Date
@@ -224,7 +225,7 @@ GIVEN_DATE = ChunkType(
 )
 """The chunk of a date that the record's own cannot say."""
 
-COMMENT_CONTINUES = ChunkType("+CC", str, cc_data, describe=lambda _: "the comment goes on")
+COMMENT_CONTINUES = ChunkType(JOINT.tag, str, cc_data, describe=lambda _: "the comment goes on")
 """The chunk between two CMT chunks that are parts of one comment."""
 
 _TYPES: list[AnyChunkType] = [

@@ -4,6 +4,7 @@ Two nodes are equal when they would be written the same, wherever in a file they
 """
 
 import datetime
+import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -83,6 +84,12 @@ FINNISH = Dialect(
 ENGLISH = Dialect(
     "CHESS", 3, white="W", black="B", king="K", queen="Q", rook="R", bishop="B", knight="N"
 )
+
+
+def any_magic(*others: str) -> str:
+    """Give a pattern for the first word of a record, in our two dialects or in these others."""
+    words = sorted({FINNISH.magic, ENGLISH.magic, *others})
+    return f"(?:{'|'.join(map(re.escape, words))})"
 
 
 @total_ordering

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from . import long_values
-from .chunk_types import AnyChunkType, is_of_its_class, read_run, write_run
 from .combinators.writers import agree
 from .diagnostics import Diagnostic, UnwritableError, errors_in
-from .extension import Grammar, faults_of, plain_grammar, spelling_of, type_of
+from .extension import long_values
+from .extension.chunk_types import AnyChunkType, is_of_its_class, read_run, write_run
+from .extension.grammars import Grammar, faults_of, plain_grammar, spelling_of, type_of
+from .extension.players import as_plain, new_player, player_chunk, report_extras
 from .game import Game, build, origin_of
 from .origin import Origin
-from .players import as_plain, new_player, player_chunk, report_extras
 from .syntax import Chunk, Player, Unknown, is_player
 
 

@@ -7,7 +7,7 @@ import pytest
 
 import shakki_grammar as shakki
 from shakki_grammar import Color, Date, Game, UnwritableError, create_piece, dumps, loads
-from shakki_grammar.extension import player_type
+from shakki_grammar.extension.grammars import player_type
 from shakki_grammar.writer import assemble
 
 from .support import BLACK, ENGLISH, PLACEMENT, REMATCH, SHORT, WHITE, chunk, record

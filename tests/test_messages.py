@@ -7,9 +7,9 @@ from clock import grammar as with_clock
 
 import shakki_grammar as shakki
 from shakki_grammar import convert, readable
+from shakki_grammar.cli.doubts import names_hide_no_pieces
 from shakki_grammar.combinators import digits, run
 from shakki_grammar.course import BrokenReader
-from shakki_grammar.reader.doubts import names_hide_no_pieces
 
 from .support import (
     BAD_PIECE,

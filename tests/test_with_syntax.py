@@ -10,7 +10,7 @@ import shakki_grammar as shakki
 from shakki_grammar import CHESS, SHAKKI, ChunkType, Color, Comment, Kind, dumps, grammar, loads
 from shakki_grammar import combinators as c
 from shakki_grammar.combinators import digits, length_prefixed, regex, rest, run, seq, string
-from shakki_grammar.replacements import Replaceable
+from shakki_grammar.dialects.replacements import Replaceable
 
 from .manual.test_reference import ABNF
 from .support import BLACK, ENGLISH, REMATCH, SHORT, WHITE, chunk, record

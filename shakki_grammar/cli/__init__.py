@@ -1,1 +1,1 @@
-"""The `shakki` and `campo` commands. They only take arguments and print."""
+"""The `shakki` and `campo` commands. Here are their arguments, and all that only they need."""

@@ -11,7 +11,7 @@ from ..diagnostics import printable
 from .console import Console
 
 Command: TypeAlias = Callable[[argparse.Namespace, Console], None]
-"""The function that runs one command. Its docstring is the command's help."""
+"""The function that runs one command."""
 
 
 class ArgumentParser(argparse.ArgumentParser):
@@ -29,8 +29,8 @@ class ArgumentParser(argparse.ArgumentParser):
 
     def commands(
         self, add_shared_options: Callable[[ArgumentParser], None], *, required: bool
-    ) -> Callable[[str, Command, str], ArgumentParser]:
-        """Give a function that adds a command, from its name, its function and an example.
+    ) -> Callable[[str, Command, str, str], ArgumentParser]:
+        """Give a function that adds a command, from its name, function, help and example.
 
         The shared options work both before and after a command's name. Argparse would let the
         command's default overwrite a value given before it, so their defaults come from `run`.
@@ -40,8 +40,7 @@ class ArgumentParser(argparse.ArgumentParser):
         metavar = "COMMAND" if required else "[COMMAND]"
         commands = self.add_subparsers(prog=self.prog, metavar=metavar, required=required)
 
-        def add_command(name: str, run: Command, example: str) -> ArgumentParser:
-            help = run.__doc__
+        def add_command(name: str, run: Command, help: str, example: str) -> ArgumentParser:
             parser = commands.add_parser(name, help=help, description=help, example=example)
             parser.set_defaults(run=run)
             add_shared_options(parser)

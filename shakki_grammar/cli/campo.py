@@ -1,4 +1,4 @@
-"""The `campo` program: its arguments and its commands. Each command's docstring is its help."""
+"""The `campo` program: its arguments and its commands."""
 
 import argparse
 import io
@@ -29,13 +29,16 @@ def _parser() -> ArgumentParser:
     parser.set_defaults(run=_menu)
     add = parser.commands(_add_shared_options, required=False)
 
-    check = add("check", _check, "campo check field.txt")
+    help = "report every fault in each terrain file, or say whether it is fair"
+    check = add("check", _check, help, "campo check field.txt")
     check.add_argument("files", metavar="FILE", nargs="+", help="- is standard input")
 
-    play = add("play", _play, "campo play field.txt")
+    help = "play one game on a terrain file"
+    play = add("play", _play, help, "campo play field.txt")
     play.add_argument("file", metavar="FILE")
 
-    new = add("new", _new, "campo new 5 8 --mines 9 --winnable > field.txt")
+    help = "print a random terrain file"
+    new = add("new", _new, help, "campo new 5 8 --mines 9 --winnable > field.txt")
     new.add_argument("rows", metavar="ROWS", type=int, nargs="?")
     new.add_argument("columns", metavar="COLUMNS", type=int, nargs="?")
     new.add_argument("--mines", metavar="N", type=int, help="default: by the field's size")
@@ -60,7 +63,6 @@ def _menu(args: argparse.Namespace, console: Console) -> None:
 
 
 def _check(args: argparse.Namespace, console: Console) -> None:
-    """report every fault in each terrain file, or say whether it is fair"""
     for file in args.files:
         with console.reporting():
             terrain = _terrain(file, args)
@@ -72,7 +74,6 @@ def _check(args: argparse.Namespace, console: Console) -> None:
 
 
 def _new(args: argparse.Namespace, console: Console) -> None:
-    """print a random terrain file"""
     try:
         print(dumps_terrain(_new_terrain(args)), end="")
     except ValueError as error:
@@ -94,7 +95,6 @@ def _new_terrain(args: argparse.Namespace) -> Terrain:
 
 
 def _play(args: argparse.Namespace, console: Console) -> None:
-    """play one game on a terrain file"""
     if args.level:
         raise UsageError("--level makes its own field, so leave out either it or the file")
     if args.file == "-":

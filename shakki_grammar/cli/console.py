@@ -10,7 +10,8 @@ from functools import partial
 from typing import BinaryIO, TextIO
 
 from ..diagnostics import Diagnostic, FormatError, UnwritableError, printable
-from ..streams import BOM, write_all
+from ..streams import BOM
+from ..streams.opening import write_all
 
 FINE = 0
 CORRUPT = 1

@@ -8,14 +8,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO, TextIO
 
-from ..convert import registry
-from ..convert.format import Format, Options
-from ..extension import Grammar, grammars_with
-from ..reader.doubts import watchful
+from ..convert.detecting import detect, is_readable
+from ..extension.grammars import Grammar, grammars_with
 from ..reader.reading import Reading
 from ..reader.split import read_collection
 from ..streams import Cursor
 from .console import UsageError, input_file
+from .doubts import watchful
 
 
 def grammars(args: Namespace) -> tuple[Grammar, ...]:
@@ -44,16 +43,20 @@ def _is_same_file(stream: BinaryIO, output: str | TextIO) -> bool:
     return stat.S_ISREG(ours.st_mode) and os.path.samestat(ours, theirs)
 
 
-def format_of(cursor: Cursor, args: Namespace) -> Format:
-    """Give the format from --from, or else the one that the file seems to be in."""
-    return registry.FORMATS[args.source] if args.source else registry.detect(cursor)
+def format_of(cursor: Cursor, args: Namespace) -> str:
+    """Name the format from --from, or else the one that the file seems to be in."""
+    return args.source or detect(cursor)
 
 
 def records_or_games(cursor: Cursor, args: Namespace) -> Iterator[Reading]:
     """Read a collection of records or a readable file, with the rules that the commands add."""
-    if registry.is_readable(cursor):
+    if is_readable(cursor):
+        # The imports are here because they are slow, and a file of records does not need them.
+        from ..convert.files import read
+        from ..convert.format import Options
+
         options = Options(grammars=watchful(grammars(args), has_counts=False))
-        return registry.read(cursor, "readable", options)
+        return read(cursor, "readable", options)
     return read_collection(cursor, watchful(grammars(args), has_counts=True))
 
 

@@ -1,16 +1,51 @@
-"""Replaces a file for `edit` and `fix --write`, unless someone else has saved it meanwhile."""
+"""Replaces a file for a command, and leaves nothing behind if the command is told to stop."""
 
 import hashlib
 import shutil
+import signal
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from io import BufferedIOBase
-from typing import IO
+from typing import IO, BinaryIO
 
-from ..streams import replacing
+from ..streams.atomic import replacing
 from .console import Console
 
 
 class _HasChanged(Exception):
     """Leaves the block that would replace the file."""
+
+
+class _ToldToStop(BaseException):
+    """Unwinds the command after a signal, as `KeyboardInterrupt` does after Ctrl-C."""
+
+
+def _unwind(number: int, frame: object) -> None:
+    raise _ToldToStop(number)
+
+
+@contextmanager
+def replacing_tidily(file: str, console: Console) -> Iterator[BinaryIO]:
+    """Replace a file. After SIGTERM or SIGHUP, remove the temporary file before obeying."""
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    # A signal that is ignored, as under nohup, stays ignored.
+    ours = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
+    try:
+        _handle(ours, _unwind)
+        with replacing(file, console.note) as stream:
+            yield stream
+    except _ToldToStop as stop:
+        _handle(ours, signal.SIG_DFL)
+        signal.raise_signal(*stop.args)
+    finally:
+        _handle(ours, signal.SIG_DFL)
+
+
+def _handle(numbers: list[int], handler: Callable[[int, object], None] | signal.Handlers) -> None:
+    # Only the main thread may set a handler.
+    with suppress(ValueError):
+        for number in numbers:
+            signal.signal(number, handler)
 
 
 def digest_of(stream: BufferedIOBase) -> bytes:
@@ -32,7 +67,7 @@ def save(copy: IO[bytes], file: str, digest: bytes | None, console: Console) -> 
     """Replace `file` with `copy` if it still has this digest, and tell whether it was replaced."""
     copy.seek(0)
     try:
-        with replacing(file, console.note) as target:
+        with replacing_tidily(file, console) as target:
             shutil.copyfileobj(copy, target)
             # Copying a large file takes a while, so we look as late as we can.
             if digest_of_file(file) != digest:

@@ -1,4 +1,4 @@
-"""The arguments of the `shakki` program. The modules beside this one have its commands."""
+"""The arguments of the `shakki` program. The folder `commands` has what they do."""
 
 import argparse
 import datetime
@@ -7,12 +7,13 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 
-from ..convert.registry import READERS, WRITERS
-from ..extension import Grammar
-from ..streams import known_encoding
-from . import rewriting, teaching, viewing
+from ..convert.registry import READ, WRITTEN
+from ..extension.grammars import Grammar
+from ..streams.decoding import known_encoding
 from .arguments import ArgumentParser
+from .console import Console
 
 _FILE_HELP = "- is standard input"
 
@@ -25,18 +26,38 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _parser() -> ArgumentParser:
     description = "Read, check, mend and convert SHAKKI chess files."
     parser = ArgumentParser("shakki", description, "shakki show rematch.shakki")
-    add = parser.commands(_add_grammar, required=True)
-    _show(add("show", viewing.show, "shakki show rematch.shakki --flip"))
-    _check(add("check", viewing.check, "shakki check --strict *.shakki"))
-    _inspect(add("inspect", viewing.inspect, "shakki inspect rematch.shakki"))
-    _fix(add("fix", rewriting.fix, "shakki fix --write miscounted.shakki"))
-    _edit(add("edit", rewriting.edit, "shakki edit rematch.shakki"))
-    _convert(add("convert", rewriting.convert, "shakki convert a.pgn --to shakki -o a.shakki"))
-    _board(add("board", viewing.board, "shakki board draughts"))
-    _new(add("new", rewriting.new, "shakki new --white Aino --black Eero > start.shakki"))
-    _conform(add("conform", teaching.conform, "shakki conform chunkIO.py"))
-    _generate(add("generate", teaching.generate, "shakki generate --count 5 --fault bad-piece"))
+    add_command = parser.commands(_add_grammar, required=True)
+
+    def add(name: str, help: str, example: str) -> ArgumentParser:
+        return add_command(name, partial(_run, name), help, f"shakki {name} {example}")
+
+    help = "print the players, date, comments and board"
+    _show(add("show", help, "rematch.shakki --flip"))
+    help = "report every fault in each file"
+    _check(add("check", help, "--strict *.shakki"))
+    help = "list the offset, tag, size and meaning of each part"
+    _inspect(add("inspect", help, "rematch.shakki"))
+    help = "mend stale counts and stray line breaks"
+    _fix(add("fix", help, "--write miscounted.shakki"))
+    help = "edit a record in the readable form, in $VISUAL or $EDITOR"
+    _edit(add("edit", help, "rematch.shakki"))
+    help = "convert between SHAKKI, its readable form, FEN, EPD, PGN, JSON, SVG and HTML"
+    _convert(add("convert", help, "a.pgn --to shakki -o a.shakki"))
+    help = "draw a game's starting position"
+    _board(add("board", help, "draughts"))
+    help = "print a record of the starting position"
+    _new(add("new", help, "--white Aino --black Eero > start.shakki"))
+    help = "judge your own reader of SHAKKI, or a class's"
+    _conform(add("conform", help, "chunkIO.py"))
+    help = "print random records, sound or with one fault each"
+    _generate(add("generate", help, "--count 5 --fault bad-piece"))
     return parser
+
+
+def _run(name: str, args: argparse.Namespace, console: Console) -> None:
+    # A command is imported only when it runs, so that it does not wait for what the others need.
+    command = importlib.import_module(f".commands.{name}", __package__)
+    command.run(args, console)
 
 
 # The arguments of each command.
@@ -81,7 +102,7 @@ def _convert(parser: ArgumentParser) -> None:
     _add_source_format(parser)
     _add_strict(parser)
     add = parser.add_argument
-    add("--to", choices=WRITERS, required=True, help="the format to write")
+    add("--to", choices=WRITTEN, required=True, help="the format to write")
     add("-o", "--output", metavar="OUT", help="write this file, not standard output")
     add("--white", metavar="NAME", help="where FEN, EPD or PGN has none (default: White)")
     add("--black", metavar="NAME", help="likewise (default: Black)")
@@ -89,7 +110,7 @@ def _convert(parser: ArgumentParser) -> None:
 
 
 def _board(parser: ArgumentParser) -> None:
-    parser.add_argument("game", choices=viewing.BOARDS)
+    parser.add_argument("game", choices=["chess", "draughts"])
     _add_drawing(parser)
     parser.add_argument("--svg", action="store_true", help="print an SVG picture")
 
@@ -132,7 +153,7 @@ def _add_encoding(parser: ArgumentParser) -> None:
 
 def _add_source_format(parser: ArgumentParser) -> None:
     help = "default: by content and extension"
-    parser.add_argument("--from", dest="source", choices=READERS, help=help)
+    parser.add_argument("--from", dest="source", choices=READ, help=help)
     help = "which position of a PGN game to take, N in half-moves (default: end)"
     parser.add_argument("--at", type=_at, default="end", metavar="start|end|N", help=help)
 

@@ -12,7 +12,7 @@ from math import inf
 from typing import TypeVar
 
 from ..diagnostics import UnwritableError
-from ..mistakes import require
+from ..diagnostics.misuse import require
 from . import inverses, writers
 from ._parsy import Parser
 from .built import recipe_of

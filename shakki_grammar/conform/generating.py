@@ -7,10 +7,10 @@ from string import ascii_uppercase
 
 from ..api import diagnose
 from ..diagnostics import Span, UnwritableError
-from ..extension import SHAKKI, Grammar, require_grammar, spelling_of
+from ..extension.grammars import SHAKKI, Grammar, require_grammar, spelling_of
+from ..extension.players import new_player, player_chunk
 from ..frames import END, END_TAG, MAX_DATA, size_text, write_chunk
 from ..pieces import CHESS_KINDS, PIECES, SQUARES, Color, Kind
-from ..players import new_player, player_chunk
 
 _NAMES = "A Bo Eve Aino Eero Marko Lauri Magnus Johanna Kristian Aleksandr R2D2 END PLR03".split()
 _WORDS = "white black to move mate in 3 kesken peli 1-0 e4! Kd3 END PLR CMT05 2001".split()

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator
 
-from ..extension import SHAKKI, player_type
+from ..extension.grammars import SHAKKI, player_type
+from ..extension.players import edited
 from ..frames import write_chunk
-from ..players import edited
 from ..reader.headers import record_start
 from ..reader.partial import outline
 from ..syntax import Chunk, is_player

@@ -1,23 +1,46 @@
 """Converts to and from the formats of the chess world.
 
-Each format is one module that gives one `Format` value, and `registry.py` lists them. A function
-that may have to leave something out takes `on_loss`, and calls it with a sentence for each loss.
+Each format is a module or a folder that gives a `Format` value, and `registry.py` lists them. A
+function that may have to leave something out takes `on_loss`, and calls it with a sentence for
+each loss.
 
+>>> from shakki_grammar.convert import from_fen, to_fen
 >>> to_fen(from_fen("4k3/8/8/8/8/8/8/4K2R b K - 3 40"))
 '4k3/8/8/8/8/8/8/4K2R b K - 3 40'
 """
 
-from ..plus_chunks import FULL_NAME, GIVEN_FOR, STATE, FullName, GivenFor, State
-from .epd import epd_operations, to_epd
-from .fen import from_fen, to_fen
-from .json_lines import from_json, to_json
-from .pgn import from_pgn, pgn_tags, to_pgn
-from .position import full_names, side_to_move
-from .python_chess import from_chess, to_chess
-from .registry import iter_games
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 __all__ = [
     "FULL_NAME", "GIVEN_FOR", "STATE", "FullName", "GivenFor", "State", "epd_operations",
     "from_chess", "from_fen", "from_json", "from_pgn", "full_names", "iter_games", "pgn_tags",
     "side_to_move", "to_chess", "to_epd", "to_fen", "to_json", "to_pgn",
 ]  # fmt: skip
+
+if TYPE_CHECKING:
+    from ..plus_chunks import FULL_NAME, GIVEN_FOR, STATE, FullName, GivenFor, State
+    from .fen.epd import epd_operations, to_epd
+    from .fen.files import from_fen, to_fen
+    from .files import iter_games
+    from .json.files import from_json, to_json
+    from .pgn.files import from_pgn, pgn_tags, to_pgn
+    from .position import full_names, side_to_move
+    from .python_chess import from_chess, to_chess
+else:
+    # A command needs one or two formats, so we make the imports above only when they are asked for.
+    _MODULES = [
+        "..plus_chunks", ".position", ".files", ".fen.files", ".fen.epd", ".python_chess",
+        ".json.files", ".pgn.files",
+    ]  # fmt: skip
+
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        modules = (import_module(each, __name__) for each in _MODULES)
+        home = next(module for module in modules if hasattr(module, name))
+        globals()[name] = getattr(home, name)
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
-from ..extension import Grammar, grammars_with
+from ..extension.grammars import Grammar, grammars_with
 from ..game import Game
 from ..reader.reading import Reading
 from ..streams import Cursor
@@ -39,16 +39,10 @@ Write: TypeAlias = Callable[[Game, OnLoss], str]
 
 @dataclass(frozen=True)
 class Format:
-    """A file format. One that is only read has no `write`, and one that is only written no `read`.
+    """A file format. One that is only written has no `read`."""
 
-    `sniff` is a pattern for how a file in the format starts.
-    """
-
-    name: str
-    suffixes: tuple[str, ...] = ()
-    sniff: str | None = None
+    write: Write
     read: Read | None = None
-    write: Write | None = None
     # The format may lack names and a date, so that the user's own are needed.
     takes_details: bool = False
     # A file holds only one position.

@@ -64,4 +64,4 @@ def _page(diagrams: Iterator[str]) -> Iterator[str]:
         yield _END
 
 
-HTML = Format("html", write=_write, document=_page)
+HTML_FORMAT = Format(_write, document=_page)

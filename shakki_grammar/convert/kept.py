@@ -2,8 +2,8 @@
 
 from typing import NamedTuple, TypeVar
 
-from .. import long_values
-from ..chunk_types import ChunkType
+from ..extension import long_values
+from ..extension.chunk_types import ChunkType
 from ..game import Game
 from ..pieces import Color
 from ..plus_chunks import (

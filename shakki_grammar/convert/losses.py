@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from typing import TypeAlias, TypeVar
 
-from ..chunk_types import ChunkType
 from ..diagnostics import CorruptedChessFileError
+from ..extension.chunk_types import ChunkType
 from ..game import Game
 
 T = TypeVar("T")

@@ -10,15 +10,15 @@ from dataclasses import replace
 from functools import cache
 from typing import NamedTuple, TypeVar
 
-from .. import long_comments
 from ..boards.placement import write_placement
-from ..chunk_types import ChunkType
 from ..diagnostics import quoted
-from ..extension import SHAKKI
+from ..extension import long_comments
+from ..extension.chunk_types import ChunkType
+from ..extension.grammars import SHAKKI
+from ..extension.players import extras_of, player_chunks
 from ..game import VERSION, Game, build, require_game
 from ..origin import Origin
 from ..pieces import FILES, PIECES, Color, Kind, Piece, Square
-from ..players import extras_of, player_chunks
 from ..plus_chunks import (
     EPOCH,
     FULL_NAME,

@@ -14,7 +14,7 @@ from ..game import Game
 from ..pieces import Piece, Square
 from ..plus_chunks import EPOCH, State
 from ..syntax import Date
-from .fen import from_fen
+from .fen.files import from_fen
 from .losses import OnLoss, ignore
 from .position import castling_in_order, report_losses, state_of
 

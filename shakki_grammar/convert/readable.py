@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from .. import hints
 from ..game import Game
 from ..readable.files import dumps, read_games
 from ..reader.reading import Reading
@@ -27,4 +26,4 @@ def _with_blank_lines(texts: Iterator[str]) -> Iterator[str]:
         yield f"\n{text}" if index else text
 
 
-READABLE = Format("readable", (".sav",), hints.READABLE, _read, _write, document=_with_blank_lines)
+READABLE_FORMAT = Format(_write, _read, document=_with_blank_lines)

@@ -47,7 +47,7 @@ def readings_of(source: Source, games: Iterator[Game]) -> Iterator[Reading]:
     """Yield a reading for each of the games of `source`, and one for a fault that ends them."""
     undecodable = source.undecodable(len(source.text))
     if undecodable:
-        yield Reading(source, source.locate(undecodable))
+        yield Reading(source, undecodable)
         return
     warnings = source.decoding_warnings()
     if warnings:

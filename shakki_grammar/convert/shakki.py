@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..extension import CHESS, SHAKKI, Grammar
+from ..extension.grammars import CHESS, SHAKKI, Grammar
 from ..game import Game
 from ..reader.reading import Reading
 from ..reader.split import read_collection
@@ -12,7 +12,7 @@ from .format import Format, Options
 from .losses import OnLoss
 
 
-def _format_of(own: Grammar, name: str, sniff: str) -> Format:
+def _format_of(own: Grammar) -> Format:
     def read(cursor: Cursor, options: Options) -> Iterator[Reading]:
         # Each header chooses its grammar, but a bad header is explained by the first in the list.
         same = [grammar for grammar in options.grammars if grammar.dialect == own.dialect]
@@ -22,8 +22,8 @@ def _format_of(own: Grammar, name: str, sniff: str) -> Format:
     def write(game: Game, on_loss: OnLoss) -> str:
         return write_record(game.tree)
 
-    return Format(name, (f".{name}",), sniff, read, write, dialect=own.dialect)
+    return Format(write, read, dialect=own.dialect)
 
 
-FINNISH = _format_of(SHAKKI, "shakki", sniff="(?i:SHAKKI)")
-ENGLISH = _format_of(CHESS, "chess", sniff="CHESS[0-9]")
+SHAKKI_FORMAT = _format_of(SHAKKI)
+CHESS_FORMAT = _format_of(CHESS)

@@ -12,4 +12,4 @@ def _write(game: Game, on_loss: OnLoss) -> str:
     return svg.draw(game.board, game.board.size, flip=False, names=full_names(game, on_loss))
 
 
-SVG = Format("svg", write=_write, holds_one=True)
+SVG_FORMAT = Format(_write, holds_one=True)

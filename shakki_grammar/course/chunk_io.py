@@ -8,10 +8,10 @@ from typing import Protocol
 from .. import api, frames, grammar
 from ..combinators.failures import diagnostic_of
 from ..diagnostics import CorruptedChessFileError, Diagnostic, Source, Span
-from ..messages import explained
+from ..dialects.spelling import plain_spelling
+from ..messages.table import explained
 from ..reader.extent import HORIZON
 from ..reader.headers import record_start
-from ..spelling import plain_spelling
 from ..syntax import FINNISH, Date
 from .classes import Game, freeze, thaw
 

@@ -1,7 +1,7 @@
 """`HumanWriteableIO`, the class of the course's exercise on the readable format."""
 
 from .. import readable
-from ..convert import full_names
+from ..convert.position import full_names
 from .chunk_io import TextInput
 from .classes import Game, thaw
 

@@ -148,6 +148,12 @@ def capped(diagnostics: list[Diagnostic], message: str = _TOO_MANY) -> list[Diag
     return [*kept, Diagnostic("too-many-faults", message, Span(at, at), "warning")]
 
 
+def too_large(what: str, limit: int, start: int = 0, help: str | None = None) -> Diagnostic:
+    """Report a line or a record that starts at `start` and goes on past its limit."""
+    message = f"this {what} is longer than the limit of {limit:,} characters"
+    return Diagnostic("too-large", message, Span(start + limit, start + limit), help=help)
+
+
 class FormatError(ValueError):
     """The input is bad, and `diagnostics` says how.
 

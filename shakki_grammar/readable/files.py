@@ -5,13 +5,13 @@ from dataclasses import replace
 from typing import IO
 
 from ..diagnostics import CorruptedChessFileError, Diagnostic, FormatError, Source, Span
-from ..extension import Grammar, grammars_with, require_grammar
+from ..extension.grammars import Grammar, grammars_with, require_grammar
+from ..extension.players import report_extras
 from ..game import Game, require_game
-from ..players import report_extras
 from ..reader.headers import GAP
+from ..reader.lines import groups_of_lines
 from ..reader.reading import Reading, game_or_raise
-from ..streams import Cursor, Path, Readable, opened, write_texts
-from ..streams.lines import groups_of_lines
+from ..streams import Cursor, InputStream, Path, opened, write_texts
 from ..syntax import MAX_RECORD
 from .grammar import first_line
 from .meaning import OnLoss, read_game
@@ -35,7 +35,7 @@ def loads(
 
 
 def load(
-    source: Path | Readable,
+    source: Path | InputStream,
     *,
     strict: bool = False,
     encoding: str | None = None,

@@ -10,8 +10,8 @@ from collections import defaultdict, deque
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .. import long_values
 from ..diagnostics import printable
+from ..extension import long_values
 from ..plus_chunks import PLUS_TYPES
 from ..syntax import UNKNOWN, Chunk
 from ..writer import new_chunk

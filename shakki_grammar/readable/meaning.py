@@ -12,11 +12,11 @@ from dataclasses import replace
 from ..combinators.failures import diagnostic_of
 from ..diagnostics import Diagnostic, Source, Span, UnwritableError, errors_in, quoted
 from ..diagnostics.model import capped
-from ..extension import Grammar, faults_of, spelling_of
+from ..extension.grammars import Grammar, faults_of, spelling_of
+from ..extension.players import edited, new_player, player_chunk
 from ..game import VERSION, Game, game_of
 from ..origin import Origin
 from ..pieces import PIECES, Color, Piece, Square
-from ..players import edited, new_player, player_chunk
 from ..plus_chunks import EPOCH, GIVEN_DATE, GivenDate, full_name_chunks
 from ..reader.reading import Reading
 from ..syntax import MAX_NAME, ChessFile, Chunk, Date, is_player
@@ -37,7 +37,7 @@ def read_game(
     """Read one game, with the grammar of its language's dialect, or else the first."""
     undecodable = source.undecodable(len(source.text))
     if undecodable:
-        return Reading(source, source.locate(undecodable))
+        return Reading(source, undecodable)
     result = readable_grammar.document(source.text, 0)
     if not result.status:
         return Reading(source, source.locate([diagnostic_of(result, source.text, "bad-line")]))

@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Literal
 
-from .. import long_comments
-from ..chunk_types import require_tag
 from ..combinators import write
 from ..diagnostics import Diagnostic, Related, Span, quoted
 from ..diagnostics.escaping import counted
+from ..extension import long_comments
+from ..extension.chunk_types import require_tag
 from ..pieces import SQUARES, Color, Kind, Square
 from ..plus_chunks import FULL_NAME, PLUS_TYPES, side
 from ..syntax import UNKNOWN

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from .. import long_comments, long_values
+from ..extension import long_comments, long_values
 from ..frames import MAX_DATA
 from ..game import Game
 from ..pieces import Color

@@ -1,14 +1,18 @@
 """Measures how much of the text ahead belongs to the next record of a collection.
 
 A record whose sizes lead to END00 ends there. Any other ends where the next one seems to start.
+
+A pipe must give the same results as a file, and yet a record that ends its line is answered at
+once. So we never look past such a line, even in a file, unless the sizes lead past it.
 """
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from .. import frames
 from ..diagnostics import errors_in
-from ..extension import Grammar, faults_of
+from ..extension.grammars import Grammar, faults_of
 from ..frames import END
 from ..streams import Cursor
 from ..syntax import MAX_RECORD, ChessFile
@@ -19,10 +23,19 @@ HORIZON = MAX_RECORD + 50_000
 """The most text that is held at once: one record, and the white space around it."""
 
 # We look further ahead only when we must, so that a short record costs only a short look.
-_FIRST_WINDOW = 1024
-_NEXT_WINDOW = {_FIRST_WINDOW: 32_768, 32_768: HORIZON}
-# A header may lie across the horizon, so this much is left for the next look.
-_OVERLAP = 1000
+_WINDOWS = (1024, 32_768, HORIZON)
+# A header may lie across the horizon, so the last of the text is left for the next look.
+_LONGEST = HORIZON - 1000
+
+_END_OF_A_LINE = re.compile(f"{END}[ \t\x1a]*+(?:\r\n?|\n)")
+
+
+class Reach(NamedTuple):
+    """How much of the text ahead we take, and what comes after that."""
+
+    length: int
+    ends_a_line: bool = False  # it ends in END00 and a line break, and we have not looked further
+    goes_on: bool = False  # the next record is beyond the horizon
 
 
 class Extent(NamedTuple):
@@ -33,63 +46,79 @@ class Extent(NamedTuple):
     start: int  # where its header starts
     stop: int  # where its sizes stop leading on
     has_end: bool  # END00 is there
-    length: int  # how much text belongs to it
-    sees_next: bool  # the next record starts there, or the stream ends there
-
-    @property
-    def goes_on(self) -> bool:
-        """Whether the next record is beyond the horizon."""
-        return not self.sees_next and self.length == HORIZON - _OVERLAP
+    reach: Reach
 
     @property
     def is_too_large(self) -> bool:
         """Whether the record is over the limit."""
         if self.has_end:
             return self.stop + len(END) - self.start > MAX_RECORD
-        return self.goes_on or self.length - self.start > MAX_RECORD
+        return self.reach.goes_on or self.reach.length - self.start > MAX_RECORD
 
 
 def measure(cursor: Cursor, grammars: Sequence[Grammar], *, stop_at_header: bool = False) -> Extent:
-    """Look further and further ahead, until this record and the start of the next are in sight.
+    """Look ahead until this record has ended its line, or the start of the next is in sight.
 
-    On a pipe, we do not wait for the next record if this one has arrived whole. With
-    `stop_at_header`, the sizes are not followed past a line that starts with a header.
+    With `stop_at_header`, the sizes are not followed past a line that starts with a header.
     """
-    size = _FIRST_WINDOW
-    while True:
-        text = cursor.arrived(size)
+
+    def decide(text: str, is_all: bool) -> Extent | None:
+        if not (_is_a_full_look(text, is_all) or _END_OF_A_LINE.search(text)):
+            return None
         start = headers.record_start(text)
         grammar = headers.grammar_at(text, start, grammars)
         limit = headers.next_header_line(text, start, grammars) if stop_at_header else None
         tree, stop = _follow_sizes(text[:limit], start, grammar)
-        length = _next_record(text, start, stop, tree, grammars)
-
         sizes_lead_further = stop + len(END) > len(text)
-        sees_next = length is not None
-        if sees_next and not sizes_lead_further:
-            break
-        if len(text) == HORIZON:
-            length = length or HORIZON - _OVERLAP
-            break
-        if len(text) == size:
-            size = _NEXT_WINDOW[size]
-        elif cursor.has_ended:
-            sees_next = True
-            break
-        elif not sizes_lead_further and _may_be_whole(text, stop):
-            break
-        else:
-            cursor.wait()
+        if sizes_lead_further and not is_all:
+            return None
 
-    length = length or len(text)
-    has_end = text.startswith(END, stop, length)
-    return Extent(grammar, tree if has_end else None, start, stop, has_end, length, sees_next)
+        def next_record(seen: str) -> int | None:
+            return _next_record(seen, start, stop, tree, grammars)
+
+        reach = _reach(text, is_all, stop, next_record)
+        if reach is None:
+            return None
+        has_end = text.startswith(END, stop, reach.length)
+        return Extent(grammar, tree if has_end else None, start, stop, has_end, reach)
+
+    return cursor.look_ahead(_WINDOWS, decide)
 
 
-def _may_be_whole(text: str, stop: int) -> bool:
-    """Tell whether a record has reached an END00, and no line after it is half arrived."""
-    ends_in_end = text.rstrip(headers.GAP).endswith(END)
-    return ends_in_end or (text.startswith(END, stop) and text.endswith("\n"))
+def measure_gap(cursor: Cursor, grammars: Sequence[Grammar]) -> Reach:
+    """Measure the white space and other text between a line that ends in END00 and a record."""
+
+    def next_record(seen: str) -> int | None:
+        return _record_after(seen, 0, grammars)
+
+    def decide(text: str, is_all: bool) -> Reach | None:
+        if headers.starts_with_a_header(text, grammars):
+            return Reach(0)
+        return _reach(text, is_all, 0, next_record)
+
+    return cursor.look_ahead(_WINDOWS, decide)
+
+
+def _is_a_full_look(text: str, is_all: bool) -> bool:
+    """Tell whether the text is as long as it would be from a file."""
+    return is_all or len(text) in _WINDOWS
+
+
+def _reach(
+    text: str, is_all: bool, stop: int, next_record: Callable[[str], int | None]
+) -> Reach | None:
+    """Go as far as the next record, but not past a line that ends in END00 after `stop`."""
+    line_end = _END_OF_A_LINE.search(text, stop)
+    if line_end is None and not _is_a_full_look(text, is_all):
+        return None
+    length = next_record(text[: line_end.end()] if line_end else text)
+    if length is not None:
+        return Reach(length)
+    if line_end:
+        return Reach(line_end.end(), ends_a_line=True)
+    if len(text) == HORIZON:
+        return Reach(_LONGEST, goes_on=True)
+    return Reach(len(text)) if is_all else None
 
 
 def _follow_sizes(text: str, start: int, grammar: Grammar) -> tuple[ChessFile | None, int]:
@@ -111,13 +140,18 @@ def _next_record(
 
     end = stop + len(END)
     swallowed = _swallowed_record(text, start, end, tree, grammars)
-    if swallowed:
-        return swallowed
+    return swallowed or _record_after(text, end, grammars)
+
+
+def _record_after(text: str, end: int, grammars: Sequence[Grammar]) -> int | None:
+    """Find the next record, when another has come to its END00 at `end`."""
     after = headers.end_of_gap(text, end)
+    if after == len(text):
+        return None
     if headers.starts_record(text, after, grammars):
         return after
     # Other text follows the record, and the next one starts at a header.
-    return headers.next_record(text, stop, grammars)
+    return headers.next_record(text, end, grammars, is_at_a_header=False)
 
 
 def _swallowed_record(

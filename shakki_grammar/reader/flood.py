@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..combinators import Parser, Result
 from ..diagnostics import Diagnostic
 from ..diagnostics.model import MAX_FAULTS
-from ..extension import Grammar, chunk_parser, record_parser
+from ..extension.grammars import Grammar, chunk_parser, record_parser
 from ..syntax import ChessFile, Chunk
 
 # A text up to this long cannot have enough faults to be slow, so we need not count them.

@@ -1,9 +1,9 @@
 """Checks a tree that may have been built by hand, and so may not say what its own text would."""
 
-from ..chunk_types import require_tag
 from ..diagnostics import CorruptedChessFileError, Diagnostic, Source, Span, quoted
-from ..extension import Grammar
-from ..players import as_plain
+from ..extension.chunk_types import require_tag
+from ..extension.grammars import Grammar
+from ..extension.players import as_plain
 from ..syntax import ChessFile, Chunk, Player
 from ..writer import assemble, require_fit
 

@@ -6,10 +6,10 @@ from functools import cache
 from typing import NamedTuple
 
 from .. import frames
-from ..extension import Grammar
+from ..extension.grammars import Grammar
 from ..frames import END, USUAL_HEAD
 from ..grammar import AFTER_RECORD, BEFORE_RECORD
-from ..syntax import DATE_WIDTH, ENGLISH, FINNISH
+from ..syntax import DATE_WIDTH, any_magic
 
 GAP = BEFORE_RECORD + AFTER_RECORD
 """What may lie between two records, when files have been joined."""
@@ -30,8 +30,8 @@ class _Patterns(NamedTuple):
 
 @cache
 def _patterns_of(magics: tuple[str, ...]) -> _Patterns:
-    magic = "|".join(map(re.escape, {*magics, FINNISH.magic, ENGLISH.magic}))
-    header = f"(?:{magic})[0-9]"
+    magic = any_magic(*magics)
+    header = f"{magic}[0-9]"
     damaged_number = f"(?i:{magic})[0-9A-Za-z]{{0,4}}[0-9]{{4}}[0-9A-Za-z]{{0,8}}?"
     damaged_word = f"[A-Za-z]{{4,6}}[0-9]{{{DATE_WIDTH + 2},{DATE_WIDTH + 3}}}"
     return _Patterns(
@@ -75,9 +75,9 @@ def starts_record(text: str, at: int, grammars: Sequence[Grammar]) -> bool:
     )
 
 
-def has_header(text: str, grammars: Sequence[Grammar]) -> bool:
-    """Tell whether there is a header anywhere in `text`."""
-    return bool(_patterns(grammars).header.search(text))
+def starts_with_a_header(text: str, grammars: Sequence[Grammar]) -> bool:
+    """Tell whether `text` starts with a magic word and a digit."""
+    return bool(_patterns(grammars).header.match(text))
 
 
 def next_header_line(text: str, at: int, grammars: Sequence[Grammar]) -> int | None:
@@ -92,14 +92,16 @@ def inner_header(text: str, start: int, end: int, grammars: Sequence[Grammar]) -
     return found.start() if found else None
 
 
-def next_record(text: str, start: int, grammars: Sequence[Grammar]) -> int | None:
+def next_record(
+    text: str, start: int, grammars: Sequence[Grammar], *, is_at_a_header: bool = True
+) -> int | None:
     """Find the record after the one at `start`, without relying on that one's sizes.
 
     It is on the next line that starts with a header, unless something earlier is sure to be one.
     """
     line = next_header_line(text, start, grammars)
     end = len(text) if line is None else line
-    past_own_header = start + DATE_WIDTH
+    past_own_header = start + DATE_WIDTH if is_at_a_header else start
     inline = _patterns(grammars).record_start.finditer(text, past_own_header, end)
     found = next((each.start() for each in inline if not _is_quoted(text, each.start())), line)
 

@@ -12,8 +12,8 @@ from .. import checker, frames
 from ..combinators import Parser
 from ..combinators.failures import diagnostic_of
 from ..diagnostics import Diagnostic, Span
-from ..extension import Grammar, faults_of, spelling_of, with_long_values
-from ..messages import TRUNCATED, explained
+from ..extension.grammars import Grammar, faults_of, spelling_of, with_long_values
+from ..messages.table import TRUNCATED, explained
 from ..syntax import DATE_WIDTH, ChessFile, Chunk, Date
 from .flood import chunk_until_flood
 

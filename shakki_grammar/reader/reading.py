@@ -1,6 +1,6 @@
 """`Reading`: what came of reading one record, in any format, and the ways to use one."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypeVar
 
 from ..diagnostics import (
@@ -8,34 +8,14 @@ from ..diagnostics import (
     Diagnostic,
     FormatError,
     Source,
-    Span,
     errors_in,
     strictly,
 )
-from ..extension import SHAKKI, Grammar
+from ..extension.grammars import SHAKKI, Grammar
 from ..game import Game
+from ..repair.edits import Edit
 
 E = TypeVar("E", bound=FormatError)
-
-
-class Edit(NamedTuple):
-    """One change to a text: `new` takes the place of `span`. `done` says so to the user."""
-
-    span: Span
-    new: str
-    done: str
-
-
-def edited(text: str, edits: Iterable[Edit]) -> str:
-    """Apply edits, which are in the order of the text."""
-    parts = []
-    kept_from = 0
-    for edit in edits:
-        parts.append(text[kept_from : edit.span.start])
-        parts.append(edit.new)
-        kept_from = edit.span.end
-    parts.append(text[kept_from:])
-    return "".join(parts)
 
 
 class Reading(NamedTuple):

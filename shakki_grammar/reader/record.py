@@ -1,24 +1,19 @@
-"""Takes the text of one record through the grammar and the checker, and repair if need be."""
+"""Takes the text of one record through the grammar and the checker.
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+`corrupt` is imported only when a record is, because it is slow to import.
+"""
 
 from ..combinators.failures import diagnostic_of
 from ..diagnostics import Diagnostic, Source, errors_in
 from ..diagnostics.model import capped
-from ..extension import Grammar, faults_of
+from ..extension.grammars import Grammar, faults_of
 from ..game import game_of
-from ..messages import TRUNCATED
+from ..messages.table import TRUNCATED
 from ..origin import Origin
 from ..syntax import ChessFile
-from . import headers, partial
+from . import headers
 from .flood import parse_record
-from .overflow import first_overflow
 from .reading import Reading
-
-if TYPE_CHECKING:
-    from .repair import Repair
 
 
 def read_record(source: Source, grammar: Grammar) -> Reading:
@@ -35,32 +30,23 @@ def read_record(source: Source, grammar: Grammar) -> Reading:
         alone = source._replace(text=text[:next_record])
         return read_record(alone, grammar)._replace(source=source)
 
-    undecodable = source.undecodable(len(text))
-    if undecodable:
-        # We do not know what the text is, so there is nothing more to say about it.
-        return Reading(source, source.locate(undecodable), grammar=grammar)
-    overflow = first_overflow(text, start, grammar)
-    refusal = overflow or diagnostic_of(result, text, TRUNCATED.code)
-    faults = partial.all_faults(text, start, grammar, refusal)
-    return _corrupt(source, grammar, faults, _search(text, start, grammar))
+    from .corrupt import refused_by_the_grammar
+
+    refusal = diagnostic_of(result, text, TRUNCATED.code)
+    return refused_by_the_grammar(source, start, grammar, refusal)
 
 
 def read_tree(tree: ChessFile, source: Source, grammar: Grammar) -> Reading:
     """Apply the rules to the tree that was just parsed from `source`."""
     faults = faults_of(tree, grammar)
-    if not faults and not source.guessed:
+    if not faults and not source.escaped:
         return Reading(source, (), game_of(tree, (), Origin(grammar)), grammar)
-    undecodable = source.undecodable(tree.span.end)
-    if undecodable:
-        return Reading(source, source.locate(undecodable), grammar=grammar)
     if not errors_in(faults):
         return judged(tree, source, grammar, [*faults, *source.decoding_warnings()])
 
-    # Sizes can lead to END00 by chance, and a name length can be stale on its own.
-    record = tree.source[: tree.span.end]
-    found = _search(record, tree.span.start, grammar)
-    is_last = not any(fault.code == "trailing-data" for fault in faults)
-    return _corrupt(source, grammar, faults, found if found and found.edits and is_last else None)
+    from .corrupt import refused_by_the_rules
+
+    return refused_by_the_rules(tree, source, grammar, faults)
 
 
 def judged(tree: ChessFile, source: Source, grammar: Grammar, faults: list[Diagnostic]) -> Reading:
@@ -68,21 +54,3 @@ def judged(tree: ChessFile, source: Source, grammar: Grammar, faults: list[Diagn
     diagnostics = source.locate(capped(faults))
     game = None if errors_in(faults) else game_of(tree, diagnostics, Origin(grammar))
     return Reading(source, diagnostics, game, grammar)
-
-
-def _search(text: str, start: int, grammar: Grammar) -> Repair | None:
-    # The import is here because it is slow, and no sound record needs it.
-    from .repair import search
-
-    return search(text, start, grammar)
-
-
-def _corrupt(
-    source: Source, grammar: Grammar, faults: list[Diagnostic], found: Repair | None
-) -> Reading:
-    if found and found.faults:
-        # Repair has found the causes, and the other errors are only their echoes.
-        warnings = [fault for fault in faults if fault.severity == "warning"]
-        faults = found.faults + warnings
-    diagnostics = source.locate(capped([*faults, *source.decoding_warnings()]))
-    return Reading(source, diagnostics, grammar=grammar, edits=found.edits if found else ())

@@ -4,12 +4,13 @@ from collections.abc import Generator, Iterator, Sequence
 
 from ..checker import trailing_data
 from ..diagnostics import CorruptedChessFileError, Diagnostic, Source, Span
-from ..diagnostics.excerpt import LINE_BREAK
-from ..extension import Grammar
-from ..streams import BOM, Cursor, too_large
+from ..diagnostics.model import too_large
+from ..extension.grammars import Grammar
+from ..frames import END
+from ..streams import BOM, Cursor
 from ..syntax import MAX_RECORD, ChessFile
 from . import headers
-from .extent import HORIZON, Extent, measure
+from .extent import HORIZON, Extent, measure, measure_gap
 from .reading import Reading
 from .record import read_record, read_tree
 
@@ -27,20 +28,23 @@ def read_collection(cursor: Cursor, grammars: Sequence[Grammar]) -> Iterator[Rea
         # The sizes of a corrupt record may lead through many headers. Following them again from
         # each of those would take quadratic time.
         extent = measure(cursor, grammars, stop_at_header=cursor.offset < followed_to)
+        reach = extent.reach
         if not extent.has_end:
-            if extent.sees_next and cursor.fails_within(extent.length):
+            if not reach.ends_a_line and cursor.fails_within(reach.length):
                 break
             followed_to = max(followed_to, cursor.offset + extent.stop)
-        yield _read(cursor.take(extent.length), extent)
+        yield _read(_take(cursor, reach.length), extent)
 
-        if extent.goes_on:
+        while reach.ends_a_line:
+            reach = measure_gap(cursor, grammars)
+            if reach.length:
+                yield _read_gap(cursor.take(reach.length), extent.grammar)
+        if reach.goes_on:
             found_a_record = yield from _skip_to_next_record(cursor, grammars)
             if not found_a_record:
                 if not extent.is_too_large:
                     yield _give_up(cursor)
                 return
-        elif not extent.sees_next:
-            yield from _late_trailing_text(cursor, grammars)
         if not cursor.peek(1):
             break
     cursor.raise_if_failed(CorruptedChessFileError)
@@ -48,17 +52,25 @@ def read_collection(cursor: Cursor, grammars: Sequence[Grammar]) -> Iterator[Rea
 
 def first_record(cursor: Cursor, grammar: Grammar) -> Source:
     """Take enough text to hold the first record, or raise if that record is over the limit."""
-    cursor.peek(HORIZON + 1)
     if cursor.fails_within(HORIZON):
         cursor.raise_if_failed(CorruptedChessFileError)
-    source = cursor.take(HORIZON)
+    source = _take(cursor, HORIZON)
     if len(source.text) > MAX_RECORD:
         # A cursor drops one byte order mark, so we give it one to keep the offsets the same.
         again = Cursor(BOM + source.text, name=source.name)
         extent = measure(again, [grammar])
         if extent.is_too_large:
-            raise CorruptedChessFileError(_too_large(again.take(extent.length), extent))
+            raise CorruptedChessFileError(_too_large(again.take(extent.reach.length), extent))
     return source
+
+
+def _take(cursor: Cursor, length: int) -> Source:
+    """Take a record apart from the rest of its line, so that each may have its own encoding."""
+    text = cursor.peek(length)
+    if text.isascii():
+        return cursor.take(length)
+    record, end, rest = text.partition(END)
+    return Source.joined(cursor.take(len(record + end)), cursor.take(len(rest)))
 
 
 def _read(source: Source, extent: Extent) -> Reading:
@@ -66,7 +78,7 @@ def _read(source: Source, extent: Extent) -> Reading:
         return Reading(source, _too_large(source, extent), grammar=extent.grammar)
     # A byte order mark after the record comes from the next file that was joined on.
     record = source._replace(text=source.text.rstrip(headers.GAP)) if BOM in source.text else source
-    if extent.tree is None:
+    if extent.tree is None or source.escaped:
         return read_record(record, extent.grammar)._replace(source=source)
     # The tree was parsed from a look ahead, which also showed some of the records after it.
     ahead = extent.tree
@@ -103,26 +115,10 @@ def _skip_to_next_record(
     return False
 
 
-def _late_trailing_text(cursor: Cursor, grammars: Sequence[Grammar]) -> Iterator[Reading]:
-    """Yield what comes between two records, when the first was answered before that arrived."""
-    has_warned = False
-    while cursor.peek(1):
-        text = cursor.arrived(MAX_RECORD)
-        gap = headers.end_of_gap(text, 0)
-        if gap:
-            yield Reading(cursor.take(gap))
-            continue
-        if headers.starts_record(text, 0, grammars):
-            return
-        line = LINE_BREAK.split(text, maxsplit=1)[0]
-        is_unfinished = line == text and len(text) < MAX_RECORD and not cursor.has_ended
-        if is_unfinished:
-            cursor.wait()
-            continue
-        source = cursor.take(headers.inner_header(text, 0, len(line), grammars) or len(line))
-        warnings = [] if has_warned else [trailing_data(Span(0, len(source.text)))]
-        yield Reading(source, source.locate(warnings))
-        has_warned = True
+def _read_gap(source: Source, grammar: Grammar) -> Reading:
+    """Warn of any text on the lines between two records. It has no game to cost."""
+    warnings = trailing_data(source.text.rstrip(headers.GAP), 0, grammar.dialect)
+    return Reading(source, source.locate([*warnings, *source.decoding_warnings()]))
 
 
 def _give_up(cursor: Cursor) -> Reading:

@@ -1,12 +1,8 @@
-"""Decoding, looking ahead and atomic writing, for every format. The library's only I/O is here."""
+"""Opening, reading and atomic writing, for every format."""
 
-from .atomic import Path, is_replaceable, replacing
-from .cursor import Cursor, too_large
-from .decoding import BOM, known_encoding
-from .inlet import Readable
-from .opening import opened, write_all, write_texts
+from .blocks import InputStream
+from .cursor import Cursor
+from .decoding import BOM
+from .opening import Path, opened, write_texts
 
-__all__ = [
-    "BOM", "Cursor", "Path", "Readable", "is_replaceable", "known_encoding", "opened", "replacing",
-    "too_large", "write_all", "write_texts",
-]  # fmt: skip
+__all__ = ["BOM", "Cursor", "InputStream", "Path", "opened", "write_texts"]

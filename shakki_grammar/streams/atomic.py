@@ -1,104 +1,58 @@
 """Replaces a file so that a full disk or a kill leaves the old one whole.
 
-The new content goes into a draft beside the file, and the finished draft is renamed over it. Only a
-regular file is replaced. A device, a pipe or an open descriptor is written to.
+The new content goes into a temporary file beside it, and that is renamed over it when it is whole.
+Only a regular file is replaced. A device, a pipe or an open descriptor is written to.
 """
 
 import errno
 import os
 import re
-import signal
+import shutil
 import stat
+import tempfile
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
-from typing import BinaryIO, TypeAlias
+from typing import BinaryIO
 
-Path: TypeAlias = str | os.PathLike[str]
-
+_PREFIX = ".shakki-"
 _MOST_LINKS = 40
 
 
-def _warn(message: str) -> None:
-    warnings.warn(message, stacklevel=2)
-
-
 @contextmanager
-def replacing(path: Path, on_loss: Callable[[str], object] = _warn) -> Iterator[BinaryIO]:
+def replacing(path: str, on_loss: Callable[[str], object] = warnings.warn) -> Iterator[BinaryIO]:
     """Give a stream whose bytes become the file at `path` if the block ends without an error.
 
     `on_loss` is told of anything that the old file had and the new one cannot have.
     """
-    name = os.fspath(path)
-    if os.path.basename(name) in ("", ".", ".."):
-        raise IsADirectoryError(errno.EISDIR, "this names a folder, not a file", name)
+    if os.path.basename(path) in ("", ".", ".."):
+        raise IsADirectoryError(errno.EISDIR, "this names a folder, not a file", path)
     try:
-        with _output(name, on_loss) as stream:
+        with _replacement(path, on_loss) if is_replaceable(path) else _opened(path) as stream:
             yield stream
     except OSError as error:
-        # The user has never heard of the draft, and a failed write names no file at all.
-        if error.filename is None or _is_draft(error.filename):
-            error.filename = name
+        # The user has never heard of the temporary file, and a failed write names no file at all.
+        if error.filename is None or os.path.basename(str(error.filename)).startswith(_PREFIX):
+            error.filename = path
         raise
 
 
-def is_replaceable(path: Path) -> bool:
+def is_replaceable(path: str) -> bool:
     """Tell whether `replacing` would replace the file, and not write to it."""
-    old = _status_of(path)
-    return _descriptor_of(path) is None and (old is None or stat.S_ISREG(old.st_mode))
-
-
-@contextmanager
-def _output(path: str, on_loss: Callable[[str], object]) -> Iterator[BinaryIO]:
-    if not is_replaceable(path):
-        # Opening /dev/stdout again would empty the file that the shell has opened for appending.
-        descriptor = _descriptor_of(path)
-        with open(path if descriptor is None else os.dup(descriptor), "wb") as stream:
-            yield stream
-        return
-
-    old = _status_of(path)
-    if old and not os.access(path, os.W_OK):
-        # Renaming a draft over the file would get around its protection.
-        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), path)
-    # Replacing the file that a link points to keeps the link a link.
-    target = os.path.realpath(path)
-    draft = os.path.join(os.path.dirname(target), f".shakki-{os.urandom(6).hex()}.tmp")
-    # The old file may be private, so its draft is too until it gets the old permissions.
-    mode = 0o600 if old else 0o666
-    with _removed_at_the_end(draft):
-        with _created(draft, mode) as stream:
-            yield stream
-            stream.flush()
-            os.fsync(stream.fileno())
-        losses = list(_copy_properties(target, old, draft)) if old else []
-        os.replace(draft, target)
-    for loss in losses:
-        on_loss(f"{path} {loss}")
-
-
-def _created(draft: str, mode: int) -> BinaryIO:
     try:
-        return open(draft, "xb", opener=partial(os.open, mode=mode))
-    except PermissionError as error:
-        # The file itself may well be writable, so "Permission denied" alone would mislead.
-        error.strerror = f"no file can be made in its folder, {os.path.dirname(draft)}"
-        raise
-
-
-def _is_draft(name: object) -> bool:
-    return os.path.basename(str(name)).startswith(".shakki-")
-
-
-def _status_of(path: Path) -> os.stat_result | None:
-    try:
-        return os.stat(path)
+        is_regular = stat.S_ISREG(os.stat(path).st_mode)
     except FileNotFoundError:
-        return None
+        is_regular = True
+    return is_regular and _descriptor_of(path) is None
 
 
-def _descriptor_of(path: Path) -> int | None:
+def _opened(path: str) -> BinaryIO:
+    # Opening /dev/stdout again would empty the file that the shell has opened for appending.
+    descriptor = _descriptor_of(path)
+    return open(path if descriptor is None else os.dup(descriptor), "wb")
+
+
+def _descriptor_of(path: str) -> int | None:
     """Give the number of our own open descriptor that a path such as /dev/stdout leads to."""
     for _ in range(_MOST_LINKS):
         folder, name = os.path.split(path)
@@ -113,62 +67,51 @@ def _descriptor_of(path: Path) -> int | None:
 
 
 @contextmanager
-def _removed_at_the_end(draft: str) -> Iterator[None]:
-    """Remove the draft if it is still there when the block ends, or when we are told to stop."""
-
-    def remove() -> None:
-        with suppress(OSError):
-            os.unlink(draft)
-
-    def remove_and_stop(number: int, frame: object) -> None:
-        remove()
-        signal.signal(number, signal.SIG_DFL)
-        signal.raise_signal(number)
-
-    # A program that handles a signal itself keeps its own handler.
-    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
-    ours = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
+def _replacement(path: str, on_loss: Callable[[str], object]) -> Iterator[BinaryIO]:
+    # Replacing the file that a link points to keeps the link a link.
+    target = os.path.realpath(path)
+    exists = os.path.exists(target)
+    if exists and not os.access(target, os.W_OK):
+        # Renaming another file over it would get around its protection.
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), path)
     try:
-        _handle(ours, remove_and_stop)
-        yield
+        descriptor, temporary = tempfile.mkstemp(".tmp", _PREFIX, os.path.dirname(target))
+    except PermissionError as error:
+        # The file itself may well be writable, so "Permission denied" alone would mislead.
+        error.strerror = f"no file can be made in its folder, {os.path.dirname(target)}"
+        raise
+    try:
+        if not exists:
+            # `mkstemp` makes a private file. Made again, it has the permissions of any new file.
+            os.close(descriptor)
+            os.unlink(temporary)
+        with open(descriptor, "wb") if exists else open(temporary, "xb") as stream:
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        losses = list(_copy_properties(target, temporary)) if os.path.exists(target) else []
+        os.replace(temporary, target)
     finally:
-        remove()
-        _handle(ours, signal.SIG_DFL)
+        with suppress(OSError):
+            os.unlink(temporary)
+    for loss in losses:
+        on_loss(f"{path} {loss}")
 
 
-def _handle(numbers: list[int], handler: Callable[[int, object], None] | signal.Handlers) -> None:
-    # Only the main thread may set a handler.
-    with suppress(ValueError):
-        for number in numbers:
-            signal.signal(number, handler)
-
-
-def _copy_properties(target: str, old: os.stat_result, draft: str) -> Iterator[str]:
-    """Give the draft the old file's owner, attributes and permissions. Yield what is lost."""
-    if hasattr(os, "chown"):
-        # Only root may give a file away, but any member of a group may give a file to it.
-        for owner, group in (-1, old.st_gid), (old.st_uid, -1):
-            with suppress(OSError):
-                os.chown(draft, owner, group)
-        if os.stat(draft).st_gid != old.st_gid:
-            yield "now belongs to another group"
-    if not _copy_extended_attributes(target, draft):
-        yield "has lost extended attributes"
-    os.chmod(draft, stat.S_IMODE(old.st_mode))
+def _copy_properties(target: str, temporary: str) -> Iterator[str]:
+    """Give the new file the old one's owner, permissions and attributes. Yield what is lost."""
+    old = os.stat(target)
+    # Only root may give a file away, but any member of a group may give a file to it.
+    for owner, group in (-1, old.st_gid), (old.st_uid, -1):
+        with suppress(OSError, AttributeError):  # Windows has no chown.
+            os.chown(temporary, owner, group)
+    shutil.copystat(target, temporary)
+    # That has also copied the old file's times, and a backup would then miss the change.
+    os.utime(temporary)
+    if os.stat(temporary).st_gid != old.st_gid:
+        yield "now belongs to another group"
+    with suppress(OSError, AttributeError):  # Python sees extended attributes only on Linux.
+        if set(os.listxattr(target)) - set(os.listxattr(temporary)):
+            yield "has lost extended attributes"
     if old.st_nlink > 1:
         yield "was replaced, and its other hard links keep the old content"
-
-
-def _copy_extended_attributes(target: str, draft: str) -> bool:
-    try:
-        names = os.listxattr(target)
-    except (OSError, AttributeError):
-        # This file system has none, or Python cannot see them on this system.
-        return True
-    all_copied = True
-    for name in names:
-        try:
-            os.setxattr(draft, name, os.getxattr(target, name))
-        except OSError:
-            all_copied = False
-    return all_copied

@@ -1,21 +1,24 @@
-"""Turns a stream into text, a block at a time, and finds its encoding on the way.
-
-An encoding that is named, or the byte order mark of UTF-16 or UTF-32, holds for the whole stream.
-Otherwise `guessing.py` chooses between UTF-8 and Windows-1252.
-"""
+"""Turns a stream into text. It is UTF-8, unless the user or a byte order mark names another."""
 
 import codecs
+import re
 from collections.abc import Iterator
 from itertools import chain
 
-from .guessing import Block, guess
-from .inlet import Inlet
+from ..diagnostics.source import ESCAPED_BYTE
 
 BOM = "\ufeff"
 
 # UTF-32 comes before UTF-16 because its mark starts with UTF-16's.
-_MARKED_ENCODINGS = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
-_LONGEST_MARK = 4
+_MARKS = {
+    "utf-32-le": codecs.BOM_UTF32_LE,
+    "utf-32-be": codecs.BOM_UTF32_BE,
+    "utf-16-le": codecs.BOM_UTF16_LE,
+    "utf-16-be": codecs.BOM_UTF16_BE,
+}
+
+# A byte order mark says that the rest of its line is UTF-8, so this leaves that out.
+LINE_NOT_IN_UTF_8 = f"(?<![^\r\n])[^\r\n{BOM}]*?{ESCAPED_BYTE}[^\r\n{BOM}]*"
 
 
 def known_encoding(name: str) -> str:
@@ -26,71 +29,55 @@ def known_encoding(name: str) -> str:
 
 
 class Decoder:
-    """The text of a stream, without its byte order mark.
+    """Decodes blocks, and encodes text in the same way. `encoding` is `None` if nothing named it.
 
-    Once some text has been read, `encoding` and `mark` tell how to write it back. The encoding is
-    `None` if it is guessed.
+    Such bytes are read as UTF-8, with an escape for each byte that is not, so nothing is lost.
     """
 
-    def __init__(self, inlet: Inlet, encoding: str | None = None) -> None:
-        self._inlet = inlet
+    def __init__(self, encoding: str | None) -> None:
         self.encoding = None if encoding is None else known_encoding(encoding)
-        self.mark = ""
+        self.makes_escapes = False
 
-    def __iter__(self) -> Iterator[Block]:
-        """Yield a block for each read. All that can be decoded comes before any `UnicodeError`."""
-        is_first = True
-        for block in self._blocks():
-            if is_first and block.text.startswith(BOM):
-                self.mark = BOM
-                guessed = tuple(span.shifted(-len(BOM)) for span in block.guessed)
-                yield Block(block.text.removeprefix(BOM), guessed)
-            else:
-                yield block
-            is_first = is_first and not block.text
-
-    def encode(self, text: str) -> bytes:
-        """Encode text as the stream was encoded. `guessing.as_escapes` prepares guessed text."""
-        return text.encode(self.encoding or "utf-8", "surrogateescape")
-
-    def _blocks(self) -> Iterator[Block]:
-        reads = iter(self._inlet)
-        first = next(reads, "")
+    def decode(self, blocks: Iterator[str | bytes]) -> Iterator[str]:
+        """Yield the text of each block. All that can be decoded comes before a `UnicodeError`."""
+        first = next(blocks, "")
         if isinstance(first, str):
-            yield from (Block(str(text)) for text in chain([first], reads))
+            yield from map(str, chain([first], blocks))
             return
-
-        later = (data for data in reads if isinstance(data, bytes))
-        while len(first) < _LONGEST_MARK:
-            more = next(later, b"")
-            if not more:
-                break
+        later = (block for block in blocks if isinstance(block, bytes))
+        while len(first) < len(codecs.BOM_UTF32) and (more := next(later, b"")):
             first += more
         self.encoding = _encoding_by_mark(first, self.encoding)
-        if self.encoding is None:
-            yield from guess(chain([first], later))
-        else:
-            yield from map(Block, _decode_as(self.encoding, chain([first], later)))
+        self.makes_escapes = self.encoding is None
+        errors = "surrogateescape" if self.makes_escapes else "strict"
+        try:
+            yield from codecs.iterdecode(chain([first], later), self.encoding or "utf-8", errors)
+        except UnicodeDecodeError as error:
+            yield error.object[: error.start].decode(self.encoding or "utf-8", "replace")
+            raise
+
+    def encode(self, text: str) -> bytes:
+        """Encode text as the stream was encoded. An escape becomes its byte again."""
+        return text.encode(self.encoding or "utf-8", "surrogateescape")
 
 
 def _encoding_by_mark(start: bytes, named: str | None) -> str | None:
     """Let a byte order mark choose the encoding, or the byte order of the one that was named."""
-    marked = next((name for name in _MARKED_ENCODINGS if start.startswith(BOM.encode(name))), None)
-    if marked and marked.startswith(named or ""):
-        return marked
-    if named in ("utf-16", "utf-32"):
-        # With no mark to give the byte order, we take the one that Windows uses.
-        return f"{named}-le"
-    return named
+    for encoding, mark in _MARKS.items():
+        if start.startswith(mark) and encoding.startswith(named or ""):
+            return encoding
+    # With no mark to give the byte order, we take the one that Windows uses.
+    return f"{named}-le" if named in ("utf-16", "utf-32") else named
 
 
-def _decode_as(encoding: str, reads: Iterator[bytes]) -> Iterator[str]:
-    decoder = codecs.getincrementaldecoder(encoding)()
-    try:
-        for data in reads:
-            yield decoder.decode(data)
-        yield decoder.decode(b"", final=True)
-    except UnicodeDecodeError as error:
-        sound_bytes = error.object[: error.start]
-        yield sound_bytes.decode(encoding, "replace")
-        raise
+def as_windows_1252(escaped: str, part: str) -> str:
+    """Read the bytes of each `part` of a text again, as Windows-1252. The part is a pattern.
+
+    This exists because released versions of `edit` and `fix` have written such files, and they
+    must keep opening. Never add another guess: any other file has its encoding named.
+    """
+
+    def read_again(found: re.Match[str]) -> str:
+        return found[0].encode("utf-8", "surrogateescape").decode("cp1252", "surrogateescape")
+
+    return re.sub(part, read_again, escaped)

@@ -5,15 +5,16 @@ import io
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import IO, cast
+from typing import IO, TypeAlias, cast
 
-from .atomic import Path, replacing
+from .blocks import InputStream
 from .cursor import Cursor
-from .inlet import Readable
+
+Path: TypeAlias = str | os.PathLike[str]
 
 
 @contextmanager
-def opened(source: Path | Readable, encoding: str | None) -> Iterator[Cursor]:
+def opened(source: Path | InputStream, encoding: str | None) -> Iterator[Cursor]:
     """Give a cursor at the start of a file or a stream."""
     if isinstance(source, bytes):
         raise TypeError(
@@ -30,7 +31,10 @@ def opened(source: Path | Readable, encoding: str | None) -> Iterator[Cursor]:
 def write_texts(texts: Iterable[str], target: Path | IO[str] | IO[bytes]) -> None:
     """Write texts to a stream, or replace a file with them atomically. Bytes are UTF-8."""
     if isinstance(target, str | os.PathLike):
-        with replacing(target) as stream:
+        # The import is here because `tempfile` is slow to import, and reading does not need it.
+        from .atomic import replacing
+
+        with replacing(os.fspath(target)) as stream:
             stream.writelines(text.encode() for text in texts)
         return
     if not hasattr(target, "write"):

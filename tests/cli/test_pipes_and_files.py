@@ -92,17 +92,43 @@ def test_extended_attributes_are_kept_or_their_loss_is_told(path, cli, monkeypat
     shakki.dump(shakki.loads(SHORT), path)
     assert os.getxattr(path, "user.origin") == b"club"
     path.write_text(MISCOUNTED)
-    monkeypatch.setattr(os, "setxattr", lambda *_: os.stat("absent"))
+
+    def refuse(*arguments, **options):
+        raise PermissionError(errno.EPERM, "Operation not permitted")
+
+    monkeypatch.setattr(os, "setxattr", refuse)
     assert "has lost extended attributes" in cli("fix", "--write", path).err
 
 
-def test_sigterm_leaves_no_draft(path):
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.parametrize("command", ["fix --write file", "convert - --to fen -o file"])
+def test_a_command_that_is_told_to_stop_leaves_no_temporary_file(path, command, number):
     code = f"""if True:
-        import os, signal, shakki_grammar as shakki
-        os.fsync = lambda _: os.kill(os.getpid(), signal.SIGTERM)
-        shakki.dump(shakki.loads({SHORT!r}), "file")"""
-    assert python("-c", code, cwd=path.parent).returncode == -signal.SIGTERM
-    assert (os.listdir(path.parent), path.read_text()) == (["file"], MISCOUNTED)
+        import os
+        from shakki_grammar.cli.shakki import main
+        os.fsync = lambda _: os.kill(os.getpid(), {number.value})
+        main({command.split()})"""
+    assert python("-c", code, cwd=path.parent, input=SHORT.encode()).returncode == -number
+    assert os.listdir(path.parent) == ["file"]
+    assert path.read_text() == MISCOUNTED
+
+
+def test_the_library_leaves_signals_alone(path, monkeypatch):
+    handled = []
+    monkeypatch.setattr(signal, "signal", lambda number, handler: handled.append(number))
+    shakki.dump(shakki.loads(SHORT), path)
+    assert handled == []
+
+
+def test_a_replaced_file_is_new_by_its_time(path):
+    os.utime(path, (1000, 1000))
+    shakki.dump(shakki.loads(SHORT), path)
+    assert path.stat().st_mtime > 1000
+
+
+def test_a_new_file_has_the_permissions_of_any_other(path):
+    shakki.dump(shakki.loads(SHORT), new := path.with_name("new"))
+    assert new.stat().st_mode == path.stat().st_mode
 
 
 def test_a_short_write_is_finished():
@@ -151,9 +177,9 @@ NAMED = SHORT.replace("Lauri", "Väinö")
 @pytest.mark.parametrize(
     ("arguments", "pieces", "status"),
     [
-        ("show", [(NAMED, "Väinö"), (f"\n{NAMED}\n".encode("cp1252"), "White:   Väinö")], 0),
+        ("show", [(f"{NAMED}\r", "Väinö"), (f"\n{NAMED}\n".encode("cp1252"), "White:   Väinö")], 0),
         ("check", [(f"{BAD_PIECE}\n", "bad-piece"), (f"{MISCOUNTED}\n", "<stdin>:2:20")], 1),
-        ("show", [(SHORT, "Marko"), (" junk\nmore\n", "trailing-data"), (SHORT, "Marko")], 0),
+        ("show", [(f"{SHORT}\n", "Marko"), (f"junk\nmore\n{NAMED}\n", "Väinö")], 0),
         ("fix", [(f"{MISCOUNTED}\n", SHORT), (f"{NAMED}\n", NAMED)], 0),
         ("convert --to shakki", [(f"{FEN}\n", "END00")] * 2, 0),
         ("convert --to fen", [(convert.to_json(shakki.loads(NAMED)) + "\n", FEN)] * 2, 0),

@@ -1,13 +1,12 @@
 """The commands point out a legal file that is probably a mistake, and lose nobody's save."""
 
-import builtins
 import json
 from pathlib import Path
 
 import pytest
 
 import shakki_grammar as shakki
-from shakki_grammar.cli import rewriting
+from shakki_grammar.cli.commands import fix
 
 from ..support import BLACK, MISCOUNTED, ROOT, WHITE, record
 
@@ -76,13 +75,13 @@ def test_a_sound_readable_file_is_not_called_corrupt(cli, command, printed):
 
 def test_fix_does_not_overwrite_a_save_that_was_made_while_it_ran(cli, monkeypatch):
     (path := Path("file")).write_text(MISCOUNTED)
-    usual = rewriting.fix_stream
+    usual = fix.fix_stream
 
     def and_someone_saves(*arguments):
         usual(*arguments)
         path.write_text(MISCOUNTED.replace("Lauri", "Jussi"))
 
-    monkeypatch.setattr(rewriting, "fix_stream", and_someone_saves)
+    monkeypatch.setattr(fix, "fix_stream", and_someone_saves)
     run = cli("fix", "--write", "file")
     assert run.status == 1
     assert "file has changed while" in run.err
@@ -101,16 +100,12 @@ def test_fix_does_not_write_what_would_read_back_otherwise(cli):
 
 
 def test_a_folder_that_cannot_be_written_is_named(cli, monkeypatch, tmp_path):
-    usual = builtins.open
-
     # For root every folder is writable, so we refuse in its place.
-    def refusing(path, mode="r", *arguments, **options):
-        if "x" in mode:
-            raise PermissionError(13, "Permission denied", path)
-        return usual(path, mode, *arguments, **options)
+    def refusing(suffix, prefix, folder):
+        raise PermissionError(13, "Permission denied", f"{folder}/{prefix}x{suffix}")
 
     Path("file").write_text(MISCOUNTED)
-    monkeypatch.setattr(builtins, "open", refusing)
+    monkeypatch.setattr("tempfile.mkstemp", refusing)
     run = cli("fix", "--write", "file")
     assert run.status == 2
     assert run.err.endswith(f"file: no file can be made in its folder, {tmp_path.resolve()}\n")

@@ -13,7 +13,7 @@ from shakki_grammar.combinators.built import recipe_of
 from shakki_grammar.combinators.expected import diagnostic_in
 from shakki_grammar.combinators.replacing import parts_in, replaced
 from shakki_grammar.combinators.tabled import TabledRun
-from shakki_grammar.extension import type_of
+from shakki_grammar.extension.grammars import type_of
 
 from ..strategies import mutated, near_records
 from ..support import BLACK, WHITE, corpus

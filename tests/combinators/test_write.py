@@ -10,7 +10,7 @@ from hypothesis import given, reject, settings
 from shakki_grammar import CHESS, ChunkType, Color, Kind, UnwritableError, grammar, parse
 from shakki_grammar import combinators as c
 from shakki_grammar.combinators import digits, invertible, regex, rest, seq, string, write
-from shakki_grammar.extension import type_of
+from shakki_grammar.extension.grammars import type_of
 
 from ..strategies import games
 from ..support import ENGLISH, REMATCH

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import shakki_grammar as shakki
-from shakki_grammar.extension import CMT, player_type
+from shakki_grammar.extension.grammars import CMT, player_type
 from shakki_grammar.plus_chunks import PLUS_TYPES
 
 from ..strategies import SNIPPETS, games, mutated, near_records

@@ -1,0 +1,213 @@
+"""Turns one record of a file into a draft that a person can edit, and the draft back into the file.
+
+All else in the file stays byte for byte. `editor.py` runs the editor in between.
+"""
+
+import shutil
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import IO, NamedTuple, Protocol
+
+from ....api import dumps
+from ....convert.detecting import detect
+from ....diagnostics import Diagnostic, Source, Span, errors_in
+from ....diagnostics.excerpt import LINE_BREAK
+from ....extension.grammars import Grammar
+from ....fixing import mend
+from ....game import Game
+from ....plus_chunks import GIVEN_FOR
+from ....readable.files import read_games
+from ....readable.writer import write_game
+from ....reader.headers import GAP, grammar_at
+from ....reader.reading import Reading
+from ....reader.split import read_collection
+from ....streams import Cursor
+from ...doubts import watchful
+from ...read_back import checksum_of, read_mended, reads_back
+from .choosing import Chosen, choose
+
+# In a file these are only warnings or notes. In a draft they mean that the record would not say
+# what was just typed. The second kind may have been in the record all along, and then it may stay.
+_LOSES_TEXT = ("bad-key", "bad-line")
+_NOT_UNDERSTOOD = ("bad-date", "impossible-date", "bad-chunk", "unused-line")
+
+
+class Draft(Protocol):
+    """The text to edit, and the way back from it."""
+
+    @property
+    def content(self) -> bytes:
+        """What the editor opens."""
+
+    @property
+    def diagnostics(self) -> Sequence[Diagnostic]:
+        """What is wrong with the record as it stands."""
+
+    def apply(self, edited: bytes, name: str, copy: IO[bytes]) -> list[Diagnostic]:
+        """Check the edited draft, whose path is `name`. With no error, `copy` is the new file."""
+
+
+def draft_of(
+    file: IO[bytes],
+    name: str,
+    number: int | None,
+    encoding: str | None,
+    grammars: Sequence[Grammar],
+) -> Draft:
+    """Make the draft of a file's record `number`, or raise `LookupError` if there is none.
+
+    The draft reads `file` again when it is applied, so that must stay open and unchanged.
+    """
+    cursor = Cursor(file, encoding, name)
+    format = detect(cursor)
+    if format in ("shakki", "chess"):
+        watching = watchful(grammars, has_counts=True)
+        chosen = choose(cursor, 1 if number is None else number, watching)
+        return _OneRecord(file, chosen, encoding, grammars)
+    if format != "readable":
+        raise LookupError(f"{name} is {format.upper()}, which can be edited as it is")
+
+    count, diagnostics = _check_readable(cursor, grammars)
+    if number is not None and not number == count == 1:
+        raise LookupError(f"{name} is a readable file, which is edited whole; leave out --record")
+    file.seek(0)
+    return _AsItIs(file.read(), diagnostics, encoding, grammars)
+
+
+def _check_readable(cursor: Cursor, grammars: Sequence[Grammar]) -> tuple[int, list[Diagnostic]]:
+    """Count the games of a readable file, and list its diagnostics."""
+    readings = read_games(cursor, watchful(grammars, has_counts=False), lambda loss: None)
+    of_each_game = [reading.diagnostics for reading in readings]
+    return len(of_each_game), [each for diagnostics in of_each_game for each in diagnostics]
+
+
+@dataclass(frozen=True)
+class _AsItIs:
+    """A readable file, which is its own draft."""
+
+    content: bytes
+    diagnostics: Sequence[Diagnostic]
+    encoding: str | None
+    grammars: Sequence[Grammar]
+
+    def apply(self, edited: bytes, name: str, copy: IO[bytes]) -> list[Diagnostic]:
+        count, diagnostics = _check_readable(Cursor(edited, self.encoding, name), self.grammars)
+        copy.write(edited)
+        return diagnostics if count else [_refusal("the draft is empty", name)]
+
+
+class _Meant(NamedTuple):
+    """What a draft stands for: the text for the file, and the checksum of the games in it."""
+
+    text: str
+    checksum: int
+    diagnostics: list[Diagnostic]
+
+
+@dataclass(frozen=True)
+class _OneRecord:
+    """A record of a SHAKKI file. Its draft is readable if it is sound, and raw if it is not."""
+
+    file: IO[bytes]
+    chosen: Chosen
+    encoding: str | None
+    grammars: Sequence[Grammar]
+
+    @property
+    def content(self) -> bytes:
+        game = self.chosen.reading.game
+        text = write_game(game) if game else f"{self.chosen.text}\n"
+        return text.encode(errors="surrogateescape")
+
+    @property
+    def diagnostics(self) -> Sequence[Diagnostic]:
+        return self.chosen.reading.diagnostics
+
+    def apply(self, edited: bytes, name: str, copy: IO[bytes]) -> list[Diagnostic]:
+        read = self._from_readable if self.chosen.reading.game else self._from_raw
+        meant = read(Cursor(edited, name=name))
+        if errors_in(meant.diagnostics):
+            return meant.diagnostics
+        try:
+            self._write_file(self._encoded(meant.text), copy)
+        except UnicodeEncodeError as error:
+            return [_refusal(f"the file's encoding has no {error.object[error.start]!r}", name)]
+        checksum = self.chosen.checksum_of_others + meant.checksum
+        if not reads_back(copy, checksum, self.encoding, self.grammars):
+            is_guessed = self.chosen.is_windows_1252
+            cause = ", since its Windows-1252 would be taken for UTF-8" if is_guessed else ""
+            return [_refusal(f"the file would not read back as you have typed it{cause}", name)]
+        return meant.diagnostics
+
+    def _from_readable(self, cursor: Cursor) -> _Meant:
+        losses: list[str] = []
+        original = self.chosen.reading.game
+        grammar = grammar_at(self.chosen.text, 0, self.grammars)
+        grammars = watchful([grammar], has_counts=False)
+        readings = list(read_games(cursor, grammars, losses.append, original))
+        old_lines = set(self.content.decode().splitlines())
+        diagnostics = [each for reading in readings for each in _as_faults(reading, old_lines)]
+        if len(readings) != 1:
+            losses.append(f"the draft must have one game, and it has {len(readings)}")
+        diagnostics += [_refusal(loss, cursor.name) for loss in losses]
+        game = readings[0].game if readings else None
+        if game is None:
+            return _Meant("", 0, diagnostics)
+        diagnostics += _left_behind(game, readings[0].source)
+        return _Meant(dumps(game), checksum_of(game), diagnostics)
+
+    def _from_raw(self, cursor: Cursor) -> _Meant:
+        text = ""
+        checksum = 0
+        diagnostics: list[Diagnostic] = []
+        for reading in read_collection(cursor, watchful(self.grammars, has_counts=True)):
+            mended = read_mended(reading)
+            text += mended.source.text
+            checksum += checksum_of(mended.game)
+            diagnostics += [*mend(reading).changes, *mended.diagnostics]
+        return _Meant(text.strip(GAP), checksum, diagnostics)
+
+    def _encoded(self, record: str) -> bytes:
+        if self.chosen.is_windows_1252:
+            return record.encode("cp1252", "surrogateescape")
+        return self.chosen.decoder.encode(record)
+
+    def _write_file(self, record: bytes, copy: IO[bytes]) -> None:
+        """Copy the whole file, and then write over all that lies from the record on."""
+        self.file.seek(0)
+        shutil.copyfileobj(self.file, copy)
+        copy.seek(self.chosen.in_bytes.start)
+        copy.write(record)
+        self.file.seek(self.chosen.in_bytes.end)
+        shutil.copyfileobj(self.file, copy)
+        copy.truncate()
+
+
+def _as_faults(reading: Reading, old_lines: set[str]) -> Iterator[Diagnostic]:
+    """Give a draft's diagnostics, with an error for all that was typed and not understood."""
+    lines = LINE_BREAK.split(reading.source.text)
+    for diagnostic in reading.diagnostics:
+        number = diagnostic.location.line - reading.source.line if diagnostic.location else 0
+        is_new = lines[number].strip() not in old_lines
+        loses_text = diagnostic.code in _LOSES_TEXT and diagnostic.severity == "warning"
+        is_a_fault = loses_text or (is_new and diagnostic.code in _NOT_UNDERSTOOD)
+        yield replace(diagnostic, severity="error") if is_a_fault else diagnostic
+
+
+def _left_behind(game: Game, source: Source) -> tuple[Diagnostic, ...]:
+    """Note a +GV of another position, since a best move that was just typed would not count."""
+    placement = game.board.fen()
+    given = next((each.data for each in game.tree.chunks if each.tag == GIVEN_FOR.tag), placement)
+    if given == placement:
+        return ()
+    at = source.text.rfind(given)
+    message = "this is another position, so a best move or a result in the record does not count"
+    help = f"if it should, write {placement} here"
+    return source.locate(
+        [Diagnostic("unused-line", message, Span(at, at + len(given)), "note", help)]
+    )
+
+
+def _refusal(message: str, name: str) -> Diagnostic:
+    (located,) = Source("", name).locate([Diagnostic("unwritable", message, Span(0, 0))])
+    return located

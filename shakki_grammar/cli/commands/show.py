@@ -1,0 +1,51 @@
+"""`shakki show`: the players, date, comments and board of each game."""
+
+from argparse import Namespace
+from collections.abc import Sequence
+
+from ...convert.files import read
+from ...convert.format import Options
+from ...convert.position import full_names, turn_of
+from ...convert.registry import format_named
+from ...diagnostics import printable
+from ...extension import Grammar
+from ...game import Game
+from ...reader.headers import grammar_at
+from ..console import Console
+from ..describing import users_values
+from ..doubts import watchful
+from ..inputs import as_asked, cursor_of, format_of, grammars
+from .board import drawing
+
+
+def run(args: Namespace, console: Console) -> None:
+    """Print each game of the file."""
+    is_first = True
+    with cursor_of(args.file, args) as cursor:
+        source = format_of(cursor, args)
+        watching = watchful(grammars(args), has_counts=format_named(source).dialect is not None)
+        readings = read(cursor, source, Options(grammars=watching, at=args.at))
+        for reading in as_asked(readings, args):
+            console.report(reading.diagnostics)
+            if reading.game is None:
+                continue
+            if not is_first:
+                print()
+            print(
+                _heading(reading.game, grammars(args)),
+                drawing(reading.game.board, args),
+                sep="\n\n",
+            )
+            is_first = False
+
+
+def _heading(game: Game, grammars: Sequence[Grammar]) -> str:
+    white, black = full_names(game)
+    lines = [f"White:   {white}", f"Black:   {black}", f"Date:    {game.date}"]
+    turn = turn_of(game)
+    if turn:
+        lines.append(f"To move: {turn.value}")
+    lines += [f"Comment: {comment}" for comment in game.comments]
+    grammar = grammar_at(game.tree.source, game.tree.span.start, grammars)
+    lines += [f"{tag}:     {words}" for tag, words in users_values(game.tree, grammar)]
+    return "\n".join(map(printable, lines))

@@ -1,0 +1,76 @@
+"""Rules that only the commands add. Each points out a legal record that is probably a mistake."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ..diagnostics import Diagnostic, Span, quoted
+from ..extension import long_values
+from ..extension.chunk_types import read_run
+from ..extension.grammars import Grammar, spelling_of
+from ..pieces import Kind
+from ..plus_chunks import PLUS_TYPES, STATE
+from ..syntax import UNKNOWN, ChessFile, Dialect, Player, is_player
+
+
+def watchful(grammars: Sequence[Grammar], *, has_counts: bool) -> tuple[Grammar, ...]:
+    """Add these rules to each grammar. A name length can be stale only if the file `has_counts`."""
+    watching = []
+    for grammar in grammars:
+        has_our_names = has_counts and spelling_of(grammar).is_plain
+        with_names = grammar.with_rule(names_hide_no_pieces) if has_our_names else grammar
+        watching.append(with_names.with_rule(plus_chunks_parse))
+    return tuple(watching)
+
+
+def plus_chunks_parse(file: ChessFile) -> Iterator[Diagnostic]:
+    """Warn of each of our own chunks that does not parse."""
+    unread = [each.tag for each in file.chunks if each.tag in PLUS_TYPES and each.value is UNKNOWN]
+    for tag in dict.fromkeys(unread):
+        chunk_type = PLUS_TYPES[tag]
+        for place in long_values.runs(file.chunks, tag, long=chunk_type.long):
+            value = read_run(chunk_type, file.chunks[place])
+            if isinstance(value, Diagnostic):
+                example = "; one is like b KQkq - 3 40" if chunk_type is STATE else ""
+                help = f"a {tag} chunk that does not parse is not used{example}"
+                yield replace(value, severity="warning", help=help)
+
+
+def names_hide_no_pieces(file: ChessFile) -> Iterator[Diagnostic]:
+    """Note a name whose length is probably stale, as in M5EeroKa4, although the record loads."""
+    for chunk in filter(is_player, file.chunks):
+        name = chunk.value.name
+        # Few names have a capital after their start, and the others need no closer look.
+        if name[1:].islower():
+            continue
+        ending = _ending_like_pieces(chunk.value, file.dialect)
+        oddity = _oddity(chunk.value, ending, file.dialect)
+        if oddity:
+            shorter = name.removesuffix(ending)
+            message = f"the name is read as {quoted(name)}, which leaves {oddity}"
+            help = f"if the name is {quoted(shorter)}, change its length to {len(shorter)}"
+            # The name length comes right after the one letter of the color.
+            digit = Span(1, 2).shifted(chunk.data_span.start)
+            yield Diagnostic("doubtful-name", message, digit, "note", help)
+
+
+def _ending_like_pieces(player: Player, dialect: Dialect) -> str:
+    """Give the end of a name that could be pieces, from a piece's letter on. It may be empty."""
+    letter = f"[{re.escape(''.join(dialect.letters.values()))}]"
+    starts_with_a_pawn = [piece.kind for _, piece in player.placements[:1]] == [Kind.PAWN]
+    letter_of_that_pawn = f"{letter}?" if starts_with_a_pawn else ""
+    ending = re.search(
+        rf"(?={letter})(?:{letter}?[a-h][1-8])*{letter_of_that_pawn}\Z", player.name[1:]
+    )
+    return ending[0] if ending else ""
+
+
+def _oddity(player: Player, ending: str, dialect: Dialect) -> str | None:
+    """Say what is odd about the pieces, if giving them the end of the name would put it right."""
+    has_king = any(piece.kind is Kind.KING for _, piece in player.placements)
+    if dialect.letters[Kind.KING] in ending and not has_king:
+        return f"{player.color.value} with no king"
+    if ending[-1:].isupper():
+        square, _ = player.placements[0]
+        return f"a pawn on {square}" if square.endswith(("1", "8")) else None
+    return None

@@ -1,0 +1,47 @@
+"""Tells whether a new copy of a file holds the games that were meant, before it replaces the file.
+
+A record that is right on its own may read otherwise as bytes, or among its neighbors. A file may
+have any number of games, so we compare a sum of their hashes and not the games.
+"""
+
+from collections.abc import Sequence
+from typing import IO
+
+from ..diagnostics import FormatError
+from ..extension.grammars import Grammar
+from ..game import Game
+from ..reader.headers import GAP
+from ..reader.reading import Reading
+from ..reader.record import read_record
+from ..reader.split import read_collection
+from ..repair.edits import edited
+from ..streams import Cursor
+from ..writer import write_record
+
+
+def checksum_of(game: Game | None) -> int:
+    """Give what one record adds to the checksum of its file. A corrupt one adds nothing."""
+    return hash(write_record(game.tree)) if game else 0
+
+
+def reads_back(
+    copy: IO[bytes], checksum: int, encoding: str | None, grammars: Sequence[Grammar]
+) -> bool:
+    """Tell whether the games of `copy`, from its start, add up to `checksum`."""
+    copy.seek(0)
+    readings = read_collection(Cursor(copy, encoding), grammars)
+    try:
+        return checksum == sum(checksum_of(reading.game) for reading in readings)
+    except FormatError:
+        return False
+
+
+def read_mended(reading: Reading) -> Reading:
+    """Read a record as it is after its edits, if it has any."""
+    if not reading.edits:
+        return reading
+    text = edited(reading.source.text, reading.edits)
+    # The notes on the changes have already told of a guessed encoding.
+    source = reading.source._replace(text=text, escaped="", must_warn=False)
+    record = source._replace(text=text.rstrip(GAP))
+    return read_record(record, reading.grammar)._replace(source=source)

@@ -1,0 +1,59 @@
+"""FEN: one position a line, with its state of play."""
+
+import datetime
+from collections.abc import Iterator
+
+from ...game import Game
+from ...plus_chunks import EPOCH
+from ...reader.lines import lines_of
+from ...reader.reading import Reading
+from ...streams import Cursor
+from ...syntax import MAX_RECORD, Date
+from ..format import Format, Options
+from ..kept import Kept
+from ..losses import OnLoss, ignore
+from ..position import Details, make_game, report_losses, state_of
+from ..reading import only_game, readings_of
+from . import grammar
+from .grammar import SPACE
+
+
+def read(cursor: Cursor, options: Options) -> Iterator[Reading]:
+    """Read each line of FEN or EPD."""
+    for source in lines_of(cursor, MAX_RECORD):
+        yield from readings_of(source, _games_in(source.text, options))
+
+
+def _games_in(text: str, options: Options) -> Iterator[Game]:
+    content = text.lstrip(SPACE)
+    if not content or content.startswith(("#", "%")):
+        return
+    line = grammar.read_line(text)
+    if line.has_other_words:
+        options.on_loss("words in a line of FEN or EPD that are no operation are passed over")
+    yield make_game(line.pieces, line.state, options.details, kept=Kept(line.operations))
+
+
+def from_fen(
+    text: str | bytes,
+    *,
+    white: str = "White",
+    black: str = "Black",
+    date: Date | datetime.date = EPOCH,
+    on_loss: OnLoss = ignore,
+) -> Game:
+    """Read one line of FEN or EPD, or raise `FormatError`. The names may be of any length."""
+    return only_game(read, text, Options(Details(white, black, date), on_loss))
+
+
+def to_fen(game: Game, *, on_loss: OnLoss = ignore) -> str:
+    """Write all six fields of a FEN. A record with no state of play gets ``w - - 0 1``."""
+    return _write(game, on_loss)
+
+
+def _write(game: Game, on_loss: OnLoss) -> str:
+    report_losses(game, "FEN", on_loss, holds=("the state of play",))
+    return f"{game.board.fen()} {state_of(game, on_loss)}"
+
+
+FEN_FORMAT = Format(_write, read, takes_details=True)

@@ -1,0 +1,120 @@
+"""PGN as a format, and its writing in the standard's export form. `reader.py` reads it."""
+
+import datetime
+import re
+from collections.abc import Iterator, Mapping
+
+from ...game import Game, require_game
+from ...pieces import FILES, PIECES, Color, Kind, Piece, Square
+from ...plus_chunks import EPOCH, escaped
+from ...reader.reading import Reading
+from ...streams import Cursor
+from ...syntax import Date
+from ..format import At, Format, Options, require_at
+from ..kept import ROSTER, tags_of
+from ..losses import OnLoss, ignore, without_controls
+from ..position import Details, known_names, report_losses, state_of
+from ..python_chess import require_chess, standard_fen
+from ..reading import only_game
+from .details import standard_date
+from .words import RESULTS, standard_result
+
+_WIDTH = 79
+
+
+def from_pgn(
+    text: str | bytes,
+    *,
+    white: str = "White",
+    black: str = "Black",
+    date: Date | datetime.date = EPOCH,
+    on_loss: OnLoss = ignore,
+    at: At = "end",
+) -> Game:
+    """Read one position of one PGN game, or raise `FormatError`.
+
+    `at` is ``"start"``, ``"end"`` or a number of half-moves. `white`, `black` and `date` fill in
+    what the game lacks.
+    """
+    options = Options(Details(white, black, date), on_loss, at=require_at(at))
+    return only_game(_read, text, options)
+
+
+def _read(cursor: Cursor, options: Options) -> Iterator[Reading]:
+    require_chess()
+    # Only a program that reads PGN needs python-chess, or waits for the grammar to be compiled.
+    from . import reader
+
+    return reader.read(cursor, options)
+
+
+def to_pgn(game: Game, *, on_loss: OnLoss = ignore) -> str:
+    """Write a PGN game that starts from the position and has no moves."""
+    return _write(game, on_loss)
+
+
+def pgn_tags(game: Game, *, on_loss: OnLoss = ignore) -> dict[str, str]:
+    """Give the tags that `to_pgn` writes: the standard's seven, and then the others by name."""
+    require_game(game)
+    state = state_of(game, on_loss)
+    tags = ROSTER | {"SetUp": "1", "FEN": standard_fen(game.board, state)}
+    if game.date != EPOCH:
+        tags["Date"] = str(game.date)
+    if any(_is_chess960(right, game.board) for right in state.castling):
+        tags["Variant"] = "Chess960"
+    tags |= tags_of(game, state.turn, on_loss)
+    for tag, name in zip(("White", "Black"), known_names(game, on_loss), strict=True):
+        tags[tag] = name or tags[tag]
+    tags["Date"] = standard_date(tags["Date"])
+    tags["Result"] = standard_result(tags["Result"])
+    others = sorted(tags.keys() - ROSTER.keys())
+    return {name: tags[name] for name in (*ROSTER, *others)}
+
+
+def _write(game: Game, on_loss: OnLoss) -> str:
+    holds = ("names", "the date", "comments", "the state of play", "PGN tags")
+    report_losses(game, "PGN", on_loss, holds=holds)
+    tags = pgn_tags(game, on_loss=on_loss)
+    lines = [_tag(name, value, on_loss) for name, value in tags.items()]
+    comments = [_comment(text, on_loss) for text in game.comments]
+    marker = tags["Result"] if tags["Result"] in RESULTS else "*"
+    return "\n".join([*lines, "", *_wrapped(" ".join([*comments, marker])), ""])
+
+
+def _tag(name: str, value: str, on_loss: OnLoss) -> str:
+    name = without_controls(name, "PGN", on_loss, stand_in="_")
+    value = without_controls(value, "PGN", on_loss)
+    return f'[{name} "{escaped(value)}"]'
+
+
+def _comment(text: str, on_loss: OnLoss) -> str:
+    inside = re.sub("[{}]", " ", text)
+    if inside != text:
+        on_loss("PGN cannot hold braces in a comment, so they become spaces")
+    return f"{{ {without_controls(inside, 'PGN', on_loss)} }}"
+
+
+def _is_chess960(right: str, pieces: Mapping[Square, Piece]) -> bool:
+    """Tell whether a castling right is one that only Chess960 can have."""
+    own, rank = (PIECES[Color.WHITE], "1") if right.isupper() else (PIECES[Color.BLACK], "8")
+    kings = [file for file in FILES if pieces.get(file + rank) is own[Kind.KING]]
+    rooks = [file for file in FILES if pieces.get(file + rank) is own[Kind.ROOK]]
+    if not kings or not rooks:
+        return False
+    rook = {"k": rooks[-1], "q": rooks[0]}.get(right.lower(), right.lower())
+    return kings[0] != "e" or rook not in "ah"
+
+
+def _wrapped(text: str) -> list[str]:
+    """Break a text at spaces. No line starts with % or [, which other readers would act on."""
+    first, *words = re.split(r" (?=[^ %\[])", text)
+    lines = [first]
+    for word in words:
+        if len(lines[-1]) + 1 + len(word) <= _WIDTH:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return lines
+
+
+PGN_FORMAT = Format(_write, _read, takes_details=True)

@@ -1,0 +1,132 @@
+"""Plays the moves of a PGN game with python-chess, to find the position that was asked for."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import product
+
+import chess
+
+from ...boards.placement import PIECE_OF
+from ...diagnostics import Diagnostic, UnwritableError, quoted
+from ...pieces import Color, Piece, Square
+from ...plus_chunks import LARGEST_COUNTER, State
+from ..fen import grammar
+from ..python_chess import board_of
+from ..reading import Fault
+from .details import CHESS960, variant_of
+from .syntax import CODE, Token
+
+_PLAIN_SPELLING = str.maketrans("‐‑–—−×:♔♕♖♗♘♚♛♜♝♞", "-----xxKQRBNKQRBN", "+#♙♟")
+_PIECE_MOVES = {
+    letter + capture + name + check: (chess.PIECE_SYMBOLS.index(letter.lower()), square)
+    for letter, capture, check in product("KQRBN", ("", "x"), ("", "+"))
+    for square, name in enumerate(chess.SQUARE_NAMES)
+}
+
+
+def position_after(
+    count: int, tags: Mapping[str, Token], moves: list[Token]
+) -> tuple[dict[Square, Piece], State]:
+    """Give the position after `count` half-moves. The later moves must be legal too."""
+    board = _start(tags)
+    _play(board, moves[:count])
+    position = _pieces_on(board), _state_of(board)
+    _play(board, moves[count:])
+    return position
+
+
+def _pieces_on(board: chess.Board) -> dict[Square, Piece]:
+    """Give the pieces in the order of a FEN, which is the order that a record gets."""
+    on_board = board.piece_map()
+    return {
+        chess.SQUARE_NAMES[square]: PIECE_OF[on_board[square].symbol()]
+        for square in sorted(on_board, key=chess.square_mirror)
+    }
+
+
+def _state_of(board: chess.Board) -> State:
+    if max(board.halfmove_clock, board.fullmove_number) > LARGEST_COUNTER:
+        raise UnwritableError("the moves take a counter past 9 digits")
+    turn = Color.WHITE if board.turn == chess.WHITE else Color.BLACK
+    castling = board.castling_xfen().strip("-")
+    en_passant = None
+    if board.ep_square is not None and board.has_legal_en_passant():
+        en_passant = chess.SQUARE_NAMES[board.ep_square]
+    return State(turn, castling, en_passant, board.halfmove_clock, board.fullmove_number)
+
+
+def _start(tags: Mapping[str, Token]) -> chess.Board:
+    """Set up the position before the first move."""
+    if "FEN" in tags:
+        return _board_of_tag(tags["FEN"], variant_of(tags) in CHESS960)
+    return chess.Board()
+
+
+def _board_of_tag(value: Token, is_chess960: bool) -> chess.Board:
+    try:
+        line = grammar.read_line(value.text)
+        return board_of(line.pieces, line.state, is_chess960)
+    except Fault as fault:
+        span_in_game = fault.diagnostic.span.shifted(value.span.start)
+        raise Fault(replace(fault.diagnostic, span=span_in_game)) from None
+    except ValueError as error:
+        message = f"python-chess refuses this position: {error}"
+        raise Fault(Diagnostic(CODE, message, value.span)) from None
+
+
+def _play(board: chess.Board, moves: list[Token]) -> None:
+    for token in moves:
+        if not _try_the_only_piece(board, token.text):
+            board.push(_move_of(token, board))
+
+
+def _try_the_only_piece(board: chess.Board, move: str) -> bool:
+    """Play a move such as Nf3, if just one such piece attacks the square and the move is legal.
+
+    Most moves are like that, and this is quicker than `parse_san`, which judges all the others.
+    """
+    if move not in _PIECE_MOVES:
+        return False
+    piece_type, target = _PIECE_MOVES[move]
+    own = board.occupied_co[board.turn]
+    origins = board.attackers_mask(board.turn, target) & board.pieces_mask(piece_type, board.turn)
+    is_barred = (own | board.kings) & chess.BB_SQUARES[target]
+    own_kings = own & board.kings
+    if origins.bit_count() != 1 or own_kings.bit_count() != 1 or is_barred:
+        return False
+    king = target if piece_type == chess.KING else chess.msb(own_kings)
+    board.push(chess.Move(chess.msb(origins), target))
+    if board.attackers_mask(board.turn, king):
+        board.pop()
+        return False
+    return True
+
+
+def _move_of(token: Token, board: chess.Board) -> chess.Move:
+    try:
+        move = board.parse_san(_in_plain_spelling(token.text))
+    except chess.IllegalMoveError:
+        is_a_promotion = re.fullmatch("([a-h]x)?[a-h][18][+#]?", token.text)
+        reason = "does not say what the pawn becomes" if is_a_promotion else "is illegal"
+        raise _refusal(token, reason, board) from None
+    except chess.AmbiguousMoveError:
+        raise _refusal(token, "is ambiguous", board) from None
+    except ValueError:
+        raise _refusal(token, "is not a move", board) from None
+    # After a null move, or from a set-up position, python-chess lets a king be taken.
+    if board.kings & chess.BB_SQUARES[move.to_square] and move:
+        raise _refusal(token, "would capture the king", board)
+    return move
+
+
+def _in_plain_spelling(move: str) -> str:
+    plain = move if move.isalnum() else move.translate(_PLAIN_SPELLING)
+    if plain.startswith(("0-", "O-", "o-")):
+        return re.sub("[0o]", "O", plain)
+    return plain.removeprefix("P")
+
+
+def _refusal(move: Token, reason: str, board: chess.Board) -> Fault:
+    help = f"the position is {board.fen()}"
+    return Fault(Diagnostic("bad-move", f"{quoted(move.text)} {reason}", move.span, help=help))

@@ -1,0 +1,160 @@
+"""Reads PGN: each game gives one of its positions, its players, its date and its other tags."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import partial
+from typing import NamedTuple
+
+from ...combinators import Parser
+from ...diagnostics import Diagnostic, FormatError, Source
+from ...diagnostics.escaping import counted
+from ...diagnostics.model import too_large
+from ...game import Game
+from ...reader.reading import Reading
+from ...streams import Cursor
+from ...syntax import MAX_RECORD
+from ..format import Options
+from ..losses import OnLoss
+from ..position import make_game
+from ..reading import Fault, readings_of, span_of_all
+from . import details, doubts, grammar, rules, words
+from .playing import position_after
+from .syntax import CODE, GameText, Token
+
+_NO_COMMENTS = "PGN comments are left out"
+
+# A game that ends this near the end of what we see may have been cut by the window.
+_MARGIN = 1000
+_WINDOWS = (32_768, 524_288, MAX_RECORD + 2 * _MARGIN)
+_END_OF_THE_LINE = re.compile(r"[ \t]*[\r\n]")
+_ENDS_IN_A_RESULT = re.compile(rf"{words.RESULT}[ \t]*[\r\n]\s*\Z")
+_EVENT_LINE = re.compile(words.EVENT_LINE)
+_ESCAPED_LINE = re.compile(words.ESCAPED_LINE)
+
+
+class _Ahead(NamedTuple):
+    """A game that we have looked at. Its `length` is `None` if it is over the limit."""
+
+    found: GameText
+    length: int | None
+    stops_at_its_result: bool = False
+
+
+def read(cursor: Cursor, options: Options) -> Iterator[Reading]:
+    """Read each game. A fault in one does not hide the next."""
+    parser = grammar.game
+    while cursor.peek(1):
+        found, length, stops_at_its_result = cursor.look_ahead(_WINDOWS, partial(_decide, parser))
+        if length is None:
+            raise FormatError(cursor.take(MAX_RECORD).locate([too_large("record", MAX_RECORD)]))
+        if not found.result and cursor.fails_within(length):
+            break
+        source = cursor.take(length)
+        if len(source.text) != length:
+            # As Windows-1252, a line has more characters than we saw.
+            found = parser(source.text, 0).value
+        yield from readings_of(source, _games_of(found, source, options))
+        parser = grammar.afterword if stops_at_its_result else grammar.game
+    cursor.raise_if_failed()
+
+
+def _decide(parser: Parser[GameText], text: str, is_all: bool) -> _Ahead | None:
+    """Parse the next game, and give it unless more text could change it."""
+    parsed = parser(text, 0)
+    found, length = parsed.value, parsed.index
+    if found.result and _is_over(found, found.result, text):
+        end = found.result.span.end
+        tokens = [token for token in found.tokens if token.span.start < end]
+        return _Ahead(GameText(found.tags, tokens, found.result), end, stops_at_its_result=True)
+    if is_all:
+        is_too_large = length + _MARGIN >= len(text) == _WINDOWS[-1]
+        return _Ahead(found, None if is_too_large else length)
+    is_followed = length + _MARGIN < len(text) or _ENDS_IN_A_RESULT.search(text, length)
+    is_settled = is_followed and not _may_be_closed_later(found, text, length)
+    return _Ahead(found, length) if is_settled else None
+
+
+def _is_over(found: GameText, result: Token, text: str) -> bool:
+    """Tell whether a game can be answered at its result, which a pipe may send long before more.
+
+    A game with no moves cannot, since it keeps the comments that follow it.
+    """
+    ends_its_line = _END_OF_THE_LINE.match(text, result.span.end)
+    # What comes next decides whether junk is a title, and whether (1-0) is only a remark.
+    is_plain = not result.text.startswith("(") and all(each.kind != "junk" for each in found.tokens)
+    return bool(ends_its_line and is_plain and found.moves)
+
+
+def _may_be_closed_later(found: GameText, text: str, length: int) -> bool:
+    """Tell whether a comment or a variation may seem unclosed only because it is long."""
+    is_unclosed = bool(found.tokens) and found.tokens[-1].kind == "unclosed"
+    is_open = is_unclosed or text.startswith("{", length)
+    return is_open and not _EVENT_LINE.search(text, length)
+
+
+def _games_of(found: GameText, source: Source, options: Options) -> Iterator[Game]:
+    if _ESCAPED_LINE.search(source.text):
+        options.on_loss("PGN lines that start with % are passed over")
+    is_only_comments = all(token.kind == "comment" for token in found.tokens)
+    if found.tags or found.result or not is_only_comments:
+        yield _game(found, source, options)
+    elif found.tokens:
+        options.on_loss(_NO_COMMENTS)
+
+
+def _game(found: GameText, source: Source, options: Options) -> Game:
+    tags = details.by_name(found, options.on_loss)
+    found = doubts.with_a_doubtful_result(found, tags)
+    rules.check(found, tags, source.text)
+    moves = found.moves
+    pieces, state = position_after(_count_of(moves, source, options), tags, moves)
+    notes = list(doubts.doubts(found, tags))
+    if moves:
+        _note_the_moves(found, tags, options)
+
+    values = details.values_of(tags)
+    if found.result:
+        values["Result"], disagreements = doubts.result(values.get("Result", ""), found.result)
+        notes += disagreements
+    for note in source.locate(notes):
+        options.on_loss(f"{note.location}: {note.message}")
+
+    given = details.details_of(values, options.details)
+    kept = details.kept_of(values, pieces, state, given)
+    comments = _comments(found, bool(moves), options.on_loss)
+    return make_game(pieces, state, given, comments, kept)
+
+
+def _count_of(moves: list[Token], source: Source, options: Options) -> int:
+    """Count the half-moves before the position that was asked for."""
+    count = {"start": 0, "end": len(moves)}.get(str(options.at), options.at)
+    if not isinstance(count, int) or count > len(moves):
+        message = f"this game has only {counted(len(moves), 'half-move')}, and not {count}"
+        span = moves[-1].span if moves else span_of_all(source.text)
+        raise Fault(Diagnostic(CODE, message, span))
+    return count
+
+
+def _note_the_moves(found: GameText, tags: Mapping[str, Token], options: Options) -> None:
+    if options.at != "end":
+        options.on_loss("a PGN game's moves are left out: the record has the position asked for")
+        return
+    options.on_loss("a PGN game's moves are left out: the record has its final position")
+    if "FEN" in tags:
+        options.on_loss("a PGN game starts from a FEN tag; if it is a puzzle, use --at start")
+    if not found.result:
+        options.on_loss("a PGN game has no result after its moves, so it may have been cut short")
+
+
+def _comments(found: GameText, has_moves: bool, on_loss: OnLoss) -> list[str]:
+    """Only in a game with no moves are the comments sure to be about the position."""
+    tokens = [token for token in found.tokens if token.kind == "comment"]
+    if tokens and has_moves:
+        on_loss(_NO_COMMENTS)
+        return []
+    if not has_moves and any(token.kind == "variation" for token in found.tokens):
+        on_loss("PGN variations are left out")
+    insides = [each.text[1:-1] if each.text[0] == "{" else each.text[1:] for each in tokens]
+    return [details.on_one_line(inside.strip()) for inside in insides]

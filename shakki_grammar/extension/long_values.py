@@ -1,0 +1,62 @@
+"""Lays a value of any length out as a *run* of chunks, and finds the runs again.
+
+A full chunk goes on in the next chunk, if that has the same tag. So a run ends with a chunk that is
+not full, which may be empty, and two values in a row stay two.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterable, Iterator, Sequence
+from typing import TypeAlias
+
+from ..frames import MAX_DATA
+from ..syntax import CONTINUED, Chunk
+from ..writer import new_chunk
+
+Place: TypeAlias = "slice[int, int, None]"
+"""Where a run lies among the chunks of a record."""
+
+
+def split(tag: str, data: str, value: object) -> list[Chunk[object]]:
+    """Make the run of a value. Its first chunk holds the value, and the others `CONTINUED`."""
+    parts = [data[start : start + MAX_DATA] for start in range(0, len(data) + 1, MAX_DATA)]
+    first, *others = parts
+    return [new_chunk(tag, first, value), *(new_chunk(tag, part, CONTINUED) for part in others)]
+
+
+def goes_on(chunk: Chunk[object], tag: str) -> bool:
+    """Tell whether a next chunk of this tag would continue the value in `chunk`."""
+    return chunk.tag == tag and len(chunk.data) == MAX_DATA
+
+
+def joined(
+    stretches: Iterable[Sequence[Chunk[object]]], long_tags: Container[str]
+) -> list[Chunk[object]]:
+    """Put stretches of chunks one after another, so that no value goes on into the next stretch."""
+    chunks: list[Chunk[object]] = []
+    for stretch in stretches:
+        tag = stretch[0].tag
+        if chunks and tag in long_tags and goes_on(chunks[-1], tag):
+            # Someone has left the last value open, and an empty chunk closes it.
+            chunks.append(new_chunk(tag, "", CONTINUED))
+        chunks += stretch
+    return chunks
+
+
+def runs(chunks: Sequence[Chunk[object]], tag: str, *, long: bool) -> Iterator[Place]:
+    """Yield the chunks of each value of this tag, as a slice. Without `long`, each is one chunk."""
+    start = None
+    for index, chunk in enumerate(chunks):
+        if chunk.tag != tag:
+            continue
+        if start is None:
+            start = index
+        is_followed = index + 1 < len(chunks) and chunks[index + 1].tag == tag
+        if not (long and is_followed and goes_on(chunk, tag)):
+            yield slice(start, index + 1)
+            start = None
+
+
+def data_of(run: Sequence[Chunk[object]]) -> str:
+    """Join the data of a run."""
+    return "".join([chunk.data for chunk in run])

@@ -1,0 +1,60 @@
+"""Cuts a stream into lines and groups of lines, for the formats that are made of those."""
+
+from collections.abc import Iterator
+from typing import Protocol
+
+from ..diagnostics import FormatError, Source
+from ..diagnostics.excerpt import LINE_BREAK
+from ..diagnostics.model import too_large
+from ..streams import Cursor
+
+# We look further ahead only when we must, so that a short line costs only a short look.
+_USUAL_LINE = 256
+_LONG_LINE = 32_768
+
+
+def lines_of(cursor: Cursor, limit: int) -> Iterator[Source]:
+    """Yield each line with its line break. One of over `limit` characters is `too-large`."""
+    while line := cursor.look_ahead([_USUAL_LINE, _LONG_LINE, limit + 1], _first_line):
+        if len(line) > limit:
+            raise FormatError(cursor.take(limit).locate([too_large("line", limit)]))
+        if not line.endswith(("\r", "\n")) and cursor.fails_within(len(line)):
+            break
+        yield cursor.take(len(line))
+    cursor.raise_if_failed()
+
+
+def _first_line(text: str, is_all: bool) -> str | None:
+    line_break = LINE_BREAK.search(text)
+    if line_break:
+        return text[: line_break.end()]
+    return text if is_all else None
+
+
+class Grouper(Protocol):
+    """Looks at each line in turn, to tell where one position's lines end."""
+
+    def starts_group(self, line: str) -> bool:
+        """Tell whether a new position starts on this line."""
+
+    def is_whole(self) -> bool:
+        """Tell whether the lines so far end a position."""
+
+
+def groups_of_lines(cursor: Cursor, grouper: Grouper, limit: int) -> Iterator[Source]:
+    """Join lines into groups of at most `limit` characters."""
+    group: list[Source] = []
+    length = 0
+    for line in lines_of(cursor, limit):
+        if grouper.starts_group(line.text) and group:
+            yield Source.joined(*group)
+            group = []
+        length = len(line.text) + (length if group else 0)
+        group.append(line)
+        if length > limit:
+            raise FormatError(Source.joined(*group).locate([too_large("record", limit)]))
+        if grouper.is_whole():
+            yield Source.joined(*group)
+            group = []
+    if group:
+        yield Source.joined(*group)

@@ -1,0 +1,307 @@
+"""Finds the chunks of a corrupt record by what they look like, and counts them again.
+
+For each chunk we list the *cuts* that a person may have meant: where it ends, and what its data is.
+A size that fits is trusted. A chunk whose size is stale ends at the next thing that looks like a
+chunk, and never grows over one.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from .. import frames
+from ..combinators import rest
+from ..combinators.running import parse_all
+from ..diagnostics import Span
+from ..extension.grammars import Grammar, is_plain, spelling_of
+from ..extension.nesting import takes_a_chunk_after
+from ..frames import END, MAX_DATA, Head
+from ..plus_chunks import PLUS_TYPES
+from ..syntax import any_magic
+from .edits import Edit
+from .names import NEARLY, is_the_only_reading, name_lengths, with_name_length
+from .page import BREAKS, Page, without_breaks
+
+# Any three characters make a tag, but people choose ones like these.
+_USUAL_TAG = re.compile("[A-Za-z+][A-Za-z]{2}|[A-Z][A-Z0-9]{2}")
+# The end of a word such as "game12" or "FIDE2024" looks like the head of a chunk.
+_IN_A_WORD = re.compile("(?<=[A-Za-z])[a-z]+[0-9]|(?<=[A-Z])[A-Z]+[0-9]{3}")
+# People do not join capitals and a number to the end of a word or a sentence, so this may be a
+# head, and surely is if its size fits. The size 00 has no data to bear it out.
+_JOINED_HEAD = re.compile(r"(?<=[a-zåäö0-9.!?)])[A-Z+][A-Z][A-Z0-9 ](?!00)[0-9]")
+# In a text of nothing but digits a chunk could start anywhere, so we try only so many ends.
+_MOST_EFFORT = 100_000
+
+
+class Cut(NamedTuple):
+    """One way to read one chunk. `head` and `end` count in the flat text."""
+
+    head: Head
+    end: int
+    data: str
+    unfolding: tuple[Edit, ...]  # the edits that remove its stray line breaks
+    name_length: int | None = None  # for a player whose name length must change
+    is_sound: bool = True  # its data parses
+    splits_a_value: bool = False  # a new size would split a long value, or join two
+
+    @property
+    def is_resized(self) -> bool:
+        """Whether the size must be written anew."""
+        return len(self.data) != self.head.size or not self.head.is_regular
+
+
+class Recount:
+    """The cuts of one record, whose chunks start at `first` in the flat text.
+
+    With `unfold`, stray line breaks are removed. Without it, every line break must be data.
+    `surely_folded` says that the record cannot be read without removing some.
+    """
+
+    def __init__(
+        self, page: Page, first: int, grammar: Grammar, *, unfold: bool, surely_folded: bool
+    ) -> None:
+        self.first = first
+        self.last = len(page.flat) - len(END)
+        self._page = page
+        self._header = re.compile(f"{any_magic(grammar.dialect.magic)}[0-9]")
+        self.unfolds = unfold
+        self._surely_folded = surely_folded
+        # One chunk of a long value cannot be parsed alone, so any data will do for it.
+        ours = {tag: rest if each.long else each.parser for tag, each in PLUS_TYPES.items()}
+        self._parsers = ours | dict(grammar.bodies)
+        self.spelling = spelling_of(grammar)
+        users_types = [each for each in grammar.chunk_types if not is_plain(each, grammar.dialect)]
+        self._users_parsers = {each.tag: each.parser for each in users_types}
+        self._known_head = re.compile(f"(?:{'|'.join(map(re.escape, self._parsers))})[0-9]")
+
+        # Going backwards, we keep only the cuts that lead on to END00.
+        self.cuts_at: dict[int, list[Cut]] = {self.last: []}
+        self._later_starts = [self.last]
+        self._effort = 0
+        self._least_error: dict[int, int] = {}
+        for at in reversed(range(first, self.last)):
+            if self._effort > _MOST_EFFORT:
+                # We stop short of the first chunk, and so there is no way to read the record.
+                break
+            cuts = self._cuts_from(at)
+            if cuts:
+                self.cuts_at[at] = cuts
+                self._later_starts.append(at)
+                errors = [self._error_of(cut) for cut in cuts if cut.head.is_regular]
+                self._least_error[at] = min(errors, default=MAX_DATA)
+
+    def _cuts_from(self, at: int) -> list[Cut]:
+        heads = frames.loose_heads_at(self._page.flat, at)
+        cuts = [cut for head in heads if head.is_regular for cut in self._cuts_of(head)]
+        if any(_has_size(cut.data, cut.head) and self._is_sure(cut.end) for cut in cuts):
+            return cuts
+        # The size may have a digit too few or too many, but only a clear tag makes that likely.
+        for head in heads:
+            if not head.is_regular and self._is_clear_tag(head.tag):
+                cuts += [cut for cut in self._cuts_of(head) if self._is_sure(cut.end)]
+        return cuts
+
+    def _is_clear_tag(self, tag: str) -> bool:
+        """Tell whether three characters stand out from other text as a tag."""
+        return tag in self._parsers or bool(frames.CAPITALS.fullmatch(tag))
+
+    def _cuts_of(self, head: Head) -> Iterator[Cut]:
+        ends = self._ends_in_reach(head)
+        self._effort += len(ends)
+        if not head.is_regular:
+            ends = [end for end in ends if not self._swallows(head, end)]
+        fitting = [end for end in ends if self._fits(head, end)]
+        trusted = [end for end in fitting if self._is_sure(end)]
+        may_be_stale = self._may_be_stale(head)
+        for end in ends:
+            if end in fitting or (may_be_stale and self._may_end_at(head, end, trusted)):
+                yield from self._cuts_between(head, end)
+
+    def _ends_in_reach(self, head: Head) -> list[int]:
+        ends = []
+        for start in reversed(self._later_starts):
+            if start > head.data_start + MAX_DATA:
+                break
+            if start >= head.data_start:
+                ends.append(start)
+        return ends
+
+    def _may_be_stale(self, head: Head) -> bool:
+        """Tell whether we may change the size of a chunk that starts with `head`."""
+        flat = self._page.flat
+        if not head.is_regular:
+            # The digit after a size is usually data, unless the size is plainly short: CMT6kesken.
+            is_short = head.size_width < frames.SIZE_WIDTH and not flat[head.data_start].isdigit()
+            return is_short and head.size > 0 and head.tag in self._parsers
+        next_tag = self._tag_at(head.end)
+        is_a_word = flat.startswith(f" {next_tag} ", head.end - 1)
+        is_bad_head = next_tag in self._parsers and not (is_a_word or head.end in self.cuts_at)
+        if is_bad_head and not self._known_head.search(flat, head.data_start, head.end):
+            # The size may well be right, and the fault be in that next chunk's own size.
+            return False
+        # Three characters with a space among them are much more likely text, as in "move 12".
+        return not _has_space(head.tag)
+
+    def _may_end_at(self, head: Head, end: int, trusted: list[int]) -> bool:
+        """Tell whether a chunk may end at `end`, although its size says otherwise."""
+        if not self._is_clear_tag(head.tag):
+            # This may be just some text, such as "game12", so we allow only a small slip.
+            if abs(end - head.end) > NEARLY:
+                return False
+            if any(self._size_at(at, is_off_by=0) for at in range(head.data_start, end)):
+                return False
+        if self._swallows(head, end):
+            return False
+        tag = self._tag_at(end)
+        if trusted:
+            # A size also fits by chance if its chunk was shortened by just the length of the next.
+            if end > trusted[0] or not self._is_clear_tag(tag):
+                return False
+            if tag == "CMT":
+                return self._size_at(end, is_off_by=NEARLY)
+            return tag in self._parsers or self._size_at(end, is_off_by=0)
+        if self._is_known(end) or _JOINED_HEAD.match(self._page.flat, end):
+            return True
+        if self._is_clear_tag(tag) and not _IN_A_WORD.match(self._page.flat, end):
+            return self._size_at(end, is_off_by=NEARLY)
+        is_near = abs(end - head.end) <= NEARLY
+        # Among pieces, one swapped square makes what looks like a head, as the "g3a24" of g3a24h.
+        may_be_far = head.tag != "PLR" and not _has_space(tag)
+        return self._size_at(end, is_off_by=0) and (is_near or may_be_far)
+
+    def _fits(self, head: Head, end: int) -> bool:
+        if end > head.end:
+            # Neither line breaks nor bytes can make a size smaller than the flat data.
+            return False
+        raw = self._page.raw[self._page.after(head.data_start) : self._page.before(end)]
+        if byte_count(raw) < head.size:
+            return False
+        return any(_has_size(data, head) for data, _ in self._unfoldings(head, end))
+
+    def _tag_at(self, at: int) -> str:
+        return self._page.flat[at : at + frames.TAG_WIDTH]
+
+    def _is_known(self, at: int) -> bool:
+        return at == self.last or self._tag_at(at) in self._parsers
+
+    def _is_sure(self, at: int) -> bool:
+        """Tell whether it is more than chance that a chunk seems to start at `at`."""
+        if self._is_known(at):
+            return True
+        if _IN_A_WORD.match(self._page.flat, at):
+            return False
+        return bool(_USUAL_TAG.fullmatch(self._tag_at(at))) and self._size_at(at, is_off_by=0)
+
+    def _size_at(self, at: int, *, is_off_by: int) -> bool:
+        """Tell whether a chunk at `at` can have a size that is off by at most so much."""
+        return self._least_error.get(at, MAX_DATA) <= is_off_by
+
+    def _error_of(self, cut: Cut) -> int:
+        """Measure how far the size is off, here and in the unknown chunks right after."""
+        own = 0 if _has_size(cut.data, cut.head) else abs(len(cut.data) - cut.head.size)
+        return own if self._is_known(cut.end) else own + self._least_error.get(cut.end, MAX_DATA)
+
+    def _swallows(self, head: Head, end: int) -> bool:
+        """Tell whether the text up to `end` holds a chunk, an END00 or a header."""
+        data = self._page.flat[head.data_start : end]
+        if END in data or self._header.search(data):
+            return True
+        starts = [head.data_start + found.start() for found in _JOINED_HEAD.finditer(data)]
+        has_a_fitting_chunk = any(self._size_at(at, is_off_by=0) for at in starts)
+        return has_a_fitting_chunk or bool(self._known_head.search(data))
+
+    def _cuts_between(self, head: Head, end: int) -> Iterator[Cut]:
+        in_head = self._page.span(head.start, head.data_start)
+        head_edits = self._page.unfold(in_head.start, in_head.end)
+        if head_edits and not self.unfolds:
+            return
+        for data, data_edits in dict(self._likely_unfoldings(head, end)).items():
+            if len(data) <= MAX_DATA:
+                yield from self._checked(Cut(head, end, data, (*head_edits, *data_edits)))
+
+    def _unfoldings(self, head: Head, end: int) -> list[tuple[str, list[Edit]]]:
+        """List what the data may be, each with the edits that remove the other line breaks."""
+        page = self._page
+        start, stop = page.after(head.data_start), page.before(end)
+        raw = page.raw[start:stop]
+        if not self.unfolds or len(raw) == end - head.data_start:
+            return [(raw, [])]
+
+        content_start = stop - len(raw.lstrip(BREAKS))
+        content_stop = max(start + len(raw.rstrip(BREAKS)), content_start)
+        kept_spans = [Span(content_start, content_stop)]
+        # Line breaks at either end may be part of the data, if the size says so.
+        for left in start, content_start:
+            if content_stop <= left + head.size <= stop:
+                kept_spans.append(Span(left, left + head.size))
+        unfoldings = []
+        for kept in kept_spans:
+            edits = page.unfold(start, kept.start) + page.unfold(kept.end, stop)
+            unfoldings.append((page.raw[kept.start : kept.end], edits))
+        return [*unfoldings, (without_breaks(raw), page.unfold(start, stop))]
+
+    def _likely_unfoldings(self, head: Head, end: int) -> list[tuple[str, list[Edit]]]:
+        unfoldings = self._unfoldings(head, end)
+        if len(unfoldings) == 1:
+            return unfoldings
+        trimmed, *_, flattened = unfoldings
+        fitting = [each for each in unfoldings if _has_size(each[0], head)]
+        if not self._surely_folded:
+            untouched = [(data, edits) for data, edits in fitting if not edits]
+            return untouched or fitting or [trimmed]
+        if not fitting:
+            # Data that is merely too long is no reason to take its line breaks away.
+            return [trimmed, flattened] if len(trimmed[0]) <= MAX_DATA else [trimmed]
+        # A size also fits by chance if the data was shortened by just the break that follows it.
+        keeps_a_last_break = any(data.endswith(tuple(BREAKS)) for data, _ in fitting)
+        return [*fitting, trimmed] if keeps_a_last_break else fitting
+
+    def _checked(self, cut: Cut) -> Iterator[Cut]:
+        """Yield the cut with each name length that makes it parse, or else marked as unsound."""
+        tag = cut.head.tag
+        is_full = MAX_DATA in (cut.head.size, len(cut.data))
+        may_be_long = tag not in ("CMT", "PLR", "+NM") and self._tag_at(cut.end) == tag
+        if cut.is_resized and self._holds_chunks(tag, cut.data):
+            # Nothing tells the chunks inside it from those after it, so we cannot count it again.
+            return
+        if cut.is_resized and is_full and may_be_long:
+            # Only a full chunk goes on in the next, so this would split a value or join two.
+            yield cut._replace(is_sound=False, splits_a_value=True)
+        elif tag == "PLR" and not self.spelling.is_plain:
+            is_sure = not cut.is_resized or is_the_only_reading(cut.data, self.spelling)
+            yield cut._replace(is_sound=is_sure and self._parses(tag, cut.data))
+        elif tag == "PLR":
+            yield from list(self._players(cut)) or [cut._replace(is_sound=False)]
+        elif tag in PLUS_TYPES and not cut.is_resized and not cut.unfolding:
+            # We have not touched it, and someone else may mean something else by the tag.
+            yield cut
+        else:
+            yield cut._replace(is_sound=self._parses(tag, cut.data))
+
+    def _players(self, cut: Cut) -> Iterator[Cut]:
+        growth = len(cut.data) - cut.head.size
+        for length in name_lengths(cut.data, growth, self.spelling):
+            data = with_name_length(cut.data, length)
+            yield cut if data == cut.data else cut._replace(data=data, name_length=length)
+
+    def _holds_chunks(self, tag: str, data: str) -> bool:
+        parser = self._users_parsers.get(tag)
+        # The data may be only the end of a long value, so we also ask about a value's start.
+        return parser is not None and any(takes_a_chunk_after(parser, text) for text in (data, ""))
+
+    def _parses(self, tag: str, data: str) -> bool:
+        return tag not in self._parsers or parse_all(self._parsers[tag], data).status
+
+
+def _has_space(tag: str) -> bool:
+    return any(map(str.isspace, tag))
+
+
+def _has_size(data: str, head: Head) -> bool:
+    """Tell whether the size counts the data's characters, or its bytes in UTF-8."""
+    return head.size in (len(data), byte_count(data))
+
+
+def byte_count(text: str) -> int:
+    """Count the bytes that text takes in UTF-8."""
+    return len(text.encode(errors="replace"))

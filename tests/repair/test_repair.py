@@ -1,0 +1,376 @@
+import importlib
+import random
+from contextlib import suppress
+from itertools import chain
+
+import pytest
+
+import shakki_grammar as shakki
+from shakki_grammar import convert
+
+from ..edits import edited_record, outcome, typos_of
+from ..support import BLACK, HEADER, MISCOUNTED, SHORT, WHITE, chunk, places, record
+
+repair = importlib.import_module("shakki_grammar.repair.search")
+
+
+def changes(text):
+    return [(note.span.start, note.span.end, note.message) for note in shakki.fix(text).changes]
+
+
+def declined(text):
+    with pytest.raises(shakki.CorruptedChessFileError) as refusal:
+        shakki.fix(text)
+    return refusal.value.diagnostics
+
+
+def test_byte_counts_are_mended_with_name_lengths():
+    text = record("CMT02ok", "CMT04äö", "PLR12M7VäinöKa4", "PLR09V4AinoKd3", "XYZ04V2ä")
+    meant = record("CMT02ok", "CMT02äö", "PLR10M5VäinöKa4", "PLR09V4AinoKd3", "XYZ03V2ä")
+    assert shakki.fix(text).text == meant
+    assert places(shakki.diagnose(text)) == [("wrong-size", 26)]
+    assert changes(text) == [
+        (26, 28, "changed this CMT chunk's size from 04 to 02"),
+        (33, 35, "changed this PLR chunk's size from 12 to 10"),
+        (36, 37, "changed this name length from 7 to 5; the player is 'Väinö', with Ka4"),
+        (62, 64, "changed this XYZ chunk's size from 04 to 03"),
+    ]
+
+
+P = "PLR03M1APLR03V1B"
+
+
+@pytest.mark.parametrize(
+    ("edited", "meant"),
+    [
+        ("PLR17M5EeroKa4b3Ta6c3 PLR03V1B", "PLR16M4EeroKa4b3Ta6c3 PLR03V1B"),
+        ("PLR10M5JohannaKa4 PLR03V1BKh1", "PLR12M7JohannaKa4 PLR06V1BKh1"),
+        ("PLR10M5MarkoKa4Dh8 PLR03V1B", "PLR13M5MarkoKa4Dh8 PLR03V1B"),
+        ("PLR10M5JohannaKa4Dh8 PLR03V1B", "PLR15M7JohannaKa4Dh8 PLR03V1B"),
+        ("PLR12M5JohannaKa4 PLR03V1B", "PLR12M7JohannaKa4 PLR03V1B"),
+        ("PLR11M5Anna1Ka4 PLR03V1B", "PLR10M5Anna1Ka4 PLR03V1B"),
+        ("PLR10M6MarkoKb3 PLR04V1B", "PLR10M6MarkoKb3 PLR03V1B"),
+        ("PLR11M6MarkoKb3 PLR03V1B", "PLR10M5MarkoKb3 PLR03V1B"),
+        (f"CMT02hi CMT6kesken {P}", f"CMT02hi CMT06kesken {P}"),
+        (f"{P} +ST10b_-_-_3_40 CMT2hi", f"{P} +ST10b_-_-_3_40 CMT02hi"),
+        (f"{P} +ST10b_-_-_3_140", f"{P} +ST11b_-_-_3_140"),
+        (f"{P} +ST03??? CMT09hi", f"{P} +ST03??? CMT02hi"),
+        (f"CMT05END00 CMT09hi {P}", f"CMT05END00 CMT02hi {P}"),
+        ("PLR03M1A\nPLR03V1B", P),
+        (f"CMT10hi {P}", f"CMT02hi {P}"),
+        (f"CMT04the_PLR_tag {P}", f"CMT11the_PLR_tag {P}"),
+        (f"CMT09hi XYZ03abc {P}", f"CMT02hi XYZ03abc {P}"),
+        (f"CMT06kesken_nyt ID_0242 {P}", f"CMT10kesken_nyt ID_0242 {P}"),
+        ("PLR10M5Player1Ka4 PLR03V1B", "PLR12M7Player1Ka4 PLR03V1B"),
+        ("PLR10M5Anna-LiisKa4 PLR03V1B", "PLR14M9Anna-LiisKa4 PLR03V1B"),
+        ("PLR09M5Markosa4 PLR03V1B", "PLR10M6Markosa4 PLR03V1B"),
+        ("PLR10M5EeroTa8Ke8 PLR03V1B", "PLR12M4EeroTa8Ke8 PLR03V1B"),
+        ("PLR10M5MarkoKa4\nDh8 PLR03V1B", "PLR13M5MarkoKa4Dh8 PLR03V1B"),
+        ("PLR13M8Al\nKa4b3c4 PLR03V1B", "PLR11M2AlKa4b3c4 PLR03V1B"),
+        ("PLR03M1A XYZ2ab PLR3V1B", "PLR03M1A XYZ02ab PLR03V1B"),
+        (f"CMT09a\nb {P}", f"CMT03a\nb {P}"),
+        ("\nCMT09new\nPLR10M5EeroKa4\nPLR03V1B\n", "CMT03new PLR09M4EeroKa4 PLR03V1B"),
+        ("\nCMT06kes\nken PLR06M1AK\na4 PLR03V1B", "CMT06kesken PLR06M1AKa4 PLR03V1B"),
+        ("CMT05Hyvä PLR12M7VäinöKa4Dh8 PLR03V1B", "CMT04Hyvä PLR13M5VäinöKa4Dh8 PLR03V1B"),
+        ("PLR09M4Va\u0308inKa4 PLR03V1B", "PLR10M5Va\u0308inKa4 PLR03V1B"),
+    ],
+)
+def test_what_is_mended(edited, meant):
+    assert shakki.fix(spaced(edited)).text == spaced(meant)
+
+
+def spaced(chunks):
+    """Make a record of chunks that have spaces only for reading, and _ for a real space."""
+    return record(chunks.replace(" ", "").replace("_", " "))
+
+
+@pytest.mark.parametrize(
+    "edited",
+    [
+        f"{P} +ST10b_-_-_3_40_",
+        f"CMT03hi XYZ05abc {P}",
+        f"CMT02hi CMThello {P}",
+        f"CMT09hi_XYZ03abc {P}",
+        f"CMT10TODO EVT10Helsinki {P}",
+        f"CMT10TODO EVT08Helsinki {P}",
+        f"CMT10todo +XY30Helsinki {P}",
+        f"CMT10todo EVT5Espoo {P}",
+        f"CMT10todo EVT30Helsinki {P}",
+        f"CMT52024! {P}",
+        f"CMT08aIDE05_xCMT {P}",
+        "CMT01game02ok PLR04M1A PLR03V1B",
+        "PLR10M5Player1g6Kh4 PLR03V1B",
+        f"CMT63END00 {P}",
+        f"end07 plr03Ha1 {P}",
+        f"CMT005hello {P}",
+        "CMT09hi CMT02ok PLR04M1A PLR03V1B",
+        f"CMT09see_SHAKKI12 {P}",
+        "PLR10M7AinoKa4 PLR04V1B",
+        "PLR09M7AinoKa4 PLR04V1B",
+        "PLR10M5MarkoQd1Ka4 PLR03V1B",
+        "PLR10M5MarkoKa9Ka4 PLR03V1B",
+        "PLR10M5Markoka4 PLR03V1B",
+        "PLR08M5Markoa PLR03V1B",
+        "PLR11M5Marko_Ka4 PLR03V1B",
+        "PLR3M1A XYZ2ab PLR03V1B",
+        "PLR11M2Anna1Ka4 PLR03V1B",
+        "\nCMT05abcd\nPLR03M1A\nPLR03V1B",
+        "\nCMT20ab\ncd\nPLR03M1A\nPLR03V1B",
+        "CMT04äö PLR05V3ÄA PLR05MxäA",
+    ],
+)
+def test_what_could_be_meant_in_two_ways_or_in_none_is_declined(edited):
+    assert declined(spaced(edited))
+
+
+@pytest.mark.parametrize(
+    ("pieces", "code", "words"),
+    [
+        ("Ka4,Dh8", "bad-square", "remove the ','"),
+        ("Ka4_Dh8", "bad-square", "remove the ' '"),
+        ("Ka4D8h", "bad-square", "write h8"),
+        ("D8hKa4", "bad-square", "write h8"),
+        ("Qd4Ka4", "bad-piece", "Q is the English letter"),
+        ("Qa4b", "bad-piece", "Q is the English letter"),
+        ("dh4Ka4", "bad-square", "write Dh4"),
+        ("KelRf2", "bad-square", "a letter from a to h"),
+        ("Kinga4", "bad-square", "a letter from a to h"),
+        ("kka4", "bad-square", "if it is longer"),
+        ("bb3", "bad-square", "if it is longer"),
+        ("pb3", "bad-square", "if it is longer"),
+        ("_K.Ka4", "bad-square", "if it is longer"),
+        ("i4Ka4", "bad-square", "a letter from a to h"),
+        ("a10Ka4", "bad-square", "a letter from a to h"),
+        ("Ki1Ka4", "bad-square", "a letter from a to h"),
+        ("Ka21hb3c3d3e3f3g3", "bad-square", "write h1"),
+    ],
+)
+def test_a_typo_among_the_pieces_is_named_and_never_mended(pieces, code, words):
+    typo = declined(spaced(f"PLR10M5Marko{pieces} PLR03V1B"))[-1]
+    assert typo.code == code
+    assert words in typo.help
+
+
+@pytest.mark.parametrize("name", ["A", "JJ", "Lea", "Marko", "Player1"])
+@pytest.mark.parametrize("piece", ["Kd4", "Th1", "e5"])
+def test_no_typo_is_mended_whatever_the_size_says(name, piece):
+    for typo in chain.from_iterable(typos_of(piece)):
+        for pieces in f"{typo}b3", f"b3{typo}", f"{typo}Da2":
+            data = f"M{len(name)}{name}{pieces}"
+            for size in range(len(data) - 4, len(data) + 2):
+                edited = record(f"PLR{size:02}{data}", "PLR03V1B")
+                assert outcome(edited, None) == "declined", edited
+
+
+def test_a_wrapped_line_never_ends_up_in_a_player():
+    edited = record("PLR15M7EeroKa4b3", "PLR03V1B")
+    meant = record("PLR11M4EeroKa4b3", "PLR03V1B")
+    for at in range(len(HEADER), len(edited)):
+        assert outcome(f"{edited[:at]}\n{edited[at:]}", meant) in ("restored", "declined")
+
+
+def test_a_name_that_may_end_in_a_pawn_has_two_readings():
+    (found,) = declined(spaced("PLR20M9Kone2d4e4Rc3b2 PLR03V1B"))
+    assert "more than one way" in found.help
+
+
+def test_a_sound_player_is_not_read_anew_because_of_a_pawn_on_the_last_rank():
+    assert outcome(spaced("CMT09hi PLR09M5Kone2a8 PLR03V1B"), None) == "declined"
+
+
+def test_both_readings_of_a_player_are_shown():
+    (found,) = declined(spaced("PLR13M5EeroKa4b3Dh8 PLR03V1B"))
+    assert [place.label.split("; ")[1] for place in found.related] == [
+        "the player is 'EeroK', with a4 b3 Dh8",
+        "the player is 'Eero', with Ka4 b3 Dh8",
+    ]
+
+
+def test_a_declined_record_has_each_stale_count_and_its_other_faults():
+    text = spaced("CMT9hi PLR10M5EeroKa4 PLR03V1BKa4")
+    taken = declined(text)[-1]
+    assert places(declined(text)) == [
+        ("wrong-size", 19),
+        ("wrong-size", 25),
+        ("wrong-size", 28),
+        ("wrong-size", 39),
+        ("square-taken", 44),
+    ]
+    assert text[taken.related[0].span.start : taken.related[0].span.end] == "Ka4"
+    assert places(declined(spaced("CMT09hi PLR06M1AHa4 PLR03V1B"))) == [
+        ("wrong-size", 19),
+        ("bad-piece", 31),
+    ]
+
+
+@pytest.mark.parametrize("count", [1, 2, 3, 5])
+def test_after_any_edits_the_result_is_the_meant_record_or_no_change(count):
+    chance = random.Random(count)
+    games = [shakki.loads(SHORT), convert.from_fen(f"{shakki.ChessBoard().fen()} b Kq - 3 40")]
+    restored = 0
+    for _ in range(200):
+        edited, meant = edited_record(chance.choice(games), count, chance)
+        with suppress(shakki.CorruptedChessFileError):
+            fixed = shakki.fix(edited).text
+            assert fixed in (edited, meant)
+            restored += fixed == meant
+    assert restored > 120
+
+
+def test_a_name_of_one_wide_character():
+    assert shakki.fix(record("PLR08M3李Ka1", "PLR04V2Ä")).text == record("PLR06M1李Ka1", "PLR03V1Ä")
+
+
+def test_no_size_is_over_99():
+    assert declined(record(BLACK, WHITE, "CMT50" + "x" * 100))[0].code == "bad-size"
+    # Written as three digits, 100 would read as 10 and one more character,
+    # and then a chunk would lead to the end.
+    sound = record(BLACK, WHITE, chunk("CMT", "x" * 9), chunk("XYZ", "x" * 86))
+    assert shakki.fix(sound.replace("CMT09", "CMT50")).text == sound
+
+
+def test_two_kinds_that_agree_are_one_way():
+    assert shakki.fix(record("CMT05Hyvä", BLACK, WHITE)).text == record("CMT04Hyvä", BLACK, WHITE)
+
+
+def test_the_rival_is_shown_where_it_differs():
+    (found,) = declined(HEADER + "\nCMT05\nabcd\n" + BLACK + WHITE + "END00")
+    assert (found.code, found.span.start) == ("line-break", 16)
+    assert found.related[0].span.start in (22, 27)
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r", "\n\n"])
+def test_line_breaks_go_but_those_in_data_and_around_the_record_stay(newline):
+    fields = [
+        "SHAKKI",
+        "12",
+        "05072001",
+        chunk("CMT", "a\r\nb"),
+        "PLR",
+        "17",
+        BLACK[5:],
+        WHITE,
+        "END",
+        "00",
+    ]
+    text = newline + newline.join(fields) + newline
+    assert shakki.fix(text).text == newline + "".join(fields) + newline
+    assert changes(text)[0] == (len(newline) + 6, 2 * len(newline) + 6, "removed this line break")
+
+
+def test_a_comment_may_start_with_a_line_break():
+    comment = chunk("CMT", "\nab")
+    assert shakki.fix(f"{HEADER}\n{comment}{BLACK}\n{WHITE}END00").text == record(
+        comment, BLACK, WHITE
+    )
+
+
+def test_the_smallest_change_is_likeliest():
+    (found,) = declined(record("CMT07keskenHUH00", BLACK, WHITE))
+    assert found.message == "this CMT chunk says 7 characters, but its data has 6"
+    (found,) = declined(record("CMT00", "XYZ01abcdef", BLACK, WHITE))
+    assert found.span.start == 24
+    assert found.message == "this XYZ chunk says 1 character, but its data has 6"
+
+
+@pytest.mark.parametrize("size", [0, 99])
+def test_every_size_is_tried(size):
+    sound = record(BLACK, WHITE, chunk("CMT", "x" * size))
+    assert shakki.fix(sound.replace(f"CMT{size:02}", "CMT50")).text == sound
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        MISCOUNTED + "junk",
+        MISCOUNTED.replace("Kd3", "Kb3"),
+        f"{HEADER}\n{BLACK}{WHITE}END00 junk",
+        f"{HEADER}\n{BLACK}END00",
+    ],
+)
+def test_a_candidate_must_load_with_no_error_and_no_trailing_data(text):
+    assert not any("`shakki fix` mends this" in (found.help or "") for found in declined(text))
+
+
+def test_a_warning_does_not_stop_a_repair():
+    assert (
+        shakki.fix(MISCOUNTED.replace("0507", "3102") + "\x1a").text
+        == SHORT.replace("0507", "3102") + "\x1a"
+    )
+
+
+def test_a_users_rule_chooses_between_ways():
+    def no_huh(file):
+        return [shakki.Diagnostic("huh", "no", c.span) for c in file.chunks if c.tag == "HUH"]
+
+    text = record("CMT09keskenHUH00", BLACK, WHITE)
+    assert shakki.fix(text, grammar=shakki.SHAKKI.with_rule(no_huh)).text == text.replace(
+        "CMT09", "CMT11"
+    )
+
+
+@pytest.mark.parametrize(("extra", "code"), [(0, "wrong-size"), (1, "bad-size")])
+def test_the_cap_on_length(extra, code):
+    padding = repair.MAX_LENGTH - len(MISCOUNTED) + extra
+    chunks = chunk("CMT", "x" * 95) * (padding // 100) + chunk("CMT", "x" * (padding % 100 - 5))
+    assert shakki.diagnose(" " + MISCOUNTED[:-5] + chunks + "END00\n")[0].code == code
+
+
+def test_the_cap_on_trials(monkeypatch):
+    text = spaced("CMT09hi PLR09M7AinoKa4 PLR03V1B")
+    not_aino = shakki.SHAKKI.with_rule(
+        lambda file: [
+            shakki.Diagnostic("aino", "no", each.span)
+            for each in file.chunks_of(shakki.Player)
+            if each.value.name == "Aino"
+        ]
+    )
+    assert shakki.fix(text, grammar=not_aino).changes
+    monkeypatch.setattr(repair, "MAX_TRIALS", 1)
+    help = shakki.diagnose(text, grammar=not_aino)[0].help
+    assert help == "there are too many ways to try, so `shakki fix` leaves it"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+def test_bytes_keep_their_encoding_and_mark(encoding):
+    text = f"\ufeff\r\n{SHORT}\r\n\r\n{MISCOUNTED} \r\n\ufeff{SHORT} notes\r\n".replace(
+        "Lauri", "Väinö"
+    )
+    assert shakki.fix(text.encode(encoding)).text == text.replace("PLR15", "PLR17").encode(encoding)
+
+
+def test_line_breaks_cannot_take_a_comment_past_the_largest_size():
+    assert declined(record("CMT50" + "x\n" * 50 + "x", BLACK, WHITE))
+
+
+def test_a_record_of_digits_is_not_searched_for_long():
+    assert declined(record(("CMT98" + "0" * 99) * 20, BLACK, WHITE))[0].code != "wrong-size"
+
+
+@pytest.mark.parametrize(
+    ("edited", "message", "help"),
+    [
+        ("CMT06" + "word " * 24, "CMT chunk has 120 characters", "+CC00"),
+        ("CMT120" + "word " * 24, "CMT chunk has 120 characters", "+CC00"),
+        ("CMT09hi+NM05b" + "x" * 99, "+NM chunk has 100 characters", "shorten it"),
+        (f"+PT99{'x' * 101}+PT01x", "+PT chunk has 101 characters", "cut it anew"),
+        (f"+PT99{'x' * 96}+PT01x", "says 99 characters, but its data has 96", "cut it anew"),
+    ],
+)
+def test_too_much_text_for_a_chunk_is_named_as_the_cause(edited, message, help):
+    (found,) = declined(record(edited, BLACK, WHITE))
+    assert message in found.message
+    assert help in found.help
+
+
+@pytest.mark.parametrize("following", [chunk("xyz", "x" * 99), "XYZx9" + "x" * 99])
+def test_the_chunks_after_a_comment_do_not_count_as_its_text(following):
+    (found,) = declined(record("CMT02hi", following, BLACK, WHITE).replace("END00", "END01"))
+    assert found.message.startswith(("expected a size", "expected the size"))
+
+
+@pytest.mark.parametrize("name", ["Aleksander", "Kristoffer", "Anna-Maija", "Aino Virtanen"])
+@pytest.mark.parametrize("length", [5, 9, 10])
+def test_a_name_that_is_too_long_is_named_as_the_cause(name, length):
+    found = declined(record(f"PLR10M{length}{name}Ka4", WHITE))[-1]
+    assert f"the name '{name}' has {len(name)} characters" in found.help
