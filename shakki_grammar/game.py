@@ -18,7 +18,7 @@ from .diagnostics.misuse import require
 from .extension import long_comments, long_values
 from .extension.chunk_types import AnyChunkType, ChunkType, read_run, require_tag, write_run
 from .extension.grammars import CMT, SHAKKI, Grammar, faults_of, require_grammar, type_of
-from .extension.players import edited, player_chunk, player_chunks
+from .extension.players import player_chunk, player_chunks, with_name_and_pieces
 from .origin import Origin, plain_origin
 from .pieces import Color, Piece, Square, choose
 from .syntax import ChessFile, Chunk, Comment, Date, Player, is_player
@@ -227,7 +227,9 @@ class Game:
         chunks = list(self.tree.chunks)
         at = self._index_of(color)
         origin.require_that_it_reads(chunks[at])
-        chunks[at] = player_chunk(origin.grammar, edited(self._player(color), name, placements))
+        chunks[at] = player_chunk(
+            origin.grammar, with_name_and_pieces(self._player(color), name, placements)
+        )
         return self._with_chunks(chunks)
 
     def _with_value(

@@ -6,7 +6,7 @@ letters are the Finnish ones, and ``CHESS.syntax`` has the same rules in English
 >>> piece.many().parse("Ka4b3")
 [(<Kind.KING: 'king'>, 'a4'), (<Kind.PAWN: 'pawn'>, 'b3')]
 
-``.desc`` gives a rule its label, and `messages.py` has the words for each label that fails. What
+``.desc`` gives a rule its label, and `messages` has the words for each label that fails. What
 syntax cannot say, such as "there are two players", is in `checker.py`.
 """
 

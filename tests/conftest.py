@@ -1,12 +1,13 @@
 import io
 import sys
-from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from shakki_grammar.cli import campo as campo_command
 from shakki_grammar.cli import shakki as shakki_command
+
+from .support import Run
 
 settings.register_profile(
     "seeded",
@@ -16,16 +17,6 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
-
-
-class Run(NamedTuple):
-    status: int
-    stdout: bytes
-    err: str
-
-    @property
-    def out(self):
-        return self.stdout.decode()
 
 
 def _runner(main, monkeypatch, capsysbinary, tmp_path):

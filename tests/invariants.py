@@ -90,7 +90,8 @@ def pgn(data):
     before = data.decode(errors="ignore").replace("\0", "")
     text = f'{before}\n*\n\n[Event "z"]\n[White "Last"]\n\n1. e4 {{a}} *\n'
     last = _converted(text.encode(), "pgn")[-1]
-    assert (last.white.name, convert.to_fen(last)) == ("Last", _AFTER_E4)
+    assert last.white.name == "Last"
+    assert convert.to_fen(last) == _AFTER_E4
 
 
 def readable_text(data):

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 
@@ -16,6 +17,21 @@ COMMENT = "CMT54Laurin revanssipeli, hyvin huonosti on taas menossa..."
 BLACK = "PLR17M5MarkoKa4b3Ta6c3"
 WHITE = "PLR13V5LauriKd3Rf1"
 PLACEMENT = "8/8/r7/8/k7/1ppK4/8/5N2"
+
+
+class Run(NamedTuple):
+    """What came of running a command."""
+
+    status: int
+    stdout: bytes
+    err: str
+
+    @property
+    def out(self):
+        return self.stdout.decode()
+
+
+SILENT = Run(status=0, stdout=b"", err="")
 
 
 def chunk(tag, data):

@@ -22,7 +22,9 @@ from .support import (
 def test_the_tree():
     tree = shakki.parse(" " + record("XYZ01a", "CMT01b", "PLR06M1AKa4"))
     king = shakki.create_piece("king", "black")
-    assert (tree.version, tree.date, tree.span) == (12, shakki.Date(5, 7, 2001), Span(1, 45))
+    assert tree.version == 12
+    assert tree.date == shakki.Date(5, 7, 2001)
+    assert tree.span == Span(1, 45)
     assert [(c.tag, c.data, c.value, c.span) for c in tree.chunks] == [
         ("XYZ", "a", shakki.UNKNOWN, Span(17, 23)),
         ("CMT", "b", shakki.Comment("b"), Span(23, 29)),
@@ -33,7 +35,8 @@ def test_the_tree():
 
 def test_parse_keeps_a_bad_body_and_check_raises_it():
     tree = shakki.parse(BAD_PIECE)
-    assert (tree.chunks[0].value.code, tree.chunks[1].value.name) == ("bad-piece", "Lauri")
+    assert tree.chunks[0].value.code == "bad-piece"
+    assert tree.chunks[1].value.name == "Lauri"
     with pytest.raises(shakki.CorruptedChessFileError) as refusal:
         shakki.check(tree)
     assert places(refusal.value.diagnostics) == [("bad-piece", 28)]

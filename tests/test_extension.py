@@ -21,7 +21,8 @@ def test_a_chunk_is_added_found_replaced_and_removed():
     game = loads(SHORT, grammar=grammar)
     assert game.find(Clock) is None
     timed = game.add(CLOCK, Clock(300, 280))
-    assert (dumps(timed), timed.find(Clock)) == (TIMED, Clock(300, 280))
+    assert dumps(timed) == TIMED
+    assert timed.find(Clock) == Clock(300, 280)
     assert game.replace(CLOCK, Clock(300, 280)) == timed
     changed = timed.add_comment("x").add(CLOCK, Clock(3, 4)).replace(CLOCK, Clock(1, 2))
     assert dumps(changed) == record(BLACK, WHITE, "CLK0800010002", "CMT01x", "CLK0800030004")
@@ -32,7 +33,9 @@ def test_a_chunk_is_added_found_replaced_and_removed():
 
 def test_the_plain_grammar_is_unchanged_and_keeps_the_chunk():
     game = loads(TIMED)
-    assert (game.find(Clock), dumps(game), game.find(CLOCK)) == (None, TIMED, Clock(300, 280))
+    assert game.find(Clock) is None
+    assert dumps(game) == TIMED
+    assert game.find(CLOCK) == Clock(300, 280)
     with pytest.raises(shakki.CorruptedChessFileError) as refusal:
         loads(TIMED.replace("0280", "02x0")).find(CLOCK)
     assert places(refusal.value.diagnostics) == [("bad-chunk", 65)]
@@ -42,7 +45,8 @@ def test_an_untouched_chunk_is_not_rewritten():
     number = ChunkType("NUM", int, parsy.regex("[0-9]+").map(int), str)
     text = record("NUM03007", BLACK, WHITE)
     game = loads(text, grammar=SHAKKI.with_chunk(number))
-    assert (game.find(int), dumps(game.rename("white", "Lauri"))) == (7, text)
+    assert game.find(int) == 7
+    assert dumps(game.rename("white", "Lauri")) == text
 
 
 def test_a_plain_parsy_parser_fails_at_the_offset_in_the_file():
@@ -84,7 +88,8 @@ def test_a_tag_can_be_given_a_new_meaning():
         ChunkType("CMT", int, rest.map(len), lambda n: "x" * n), replace=True
     )
     game = loads(record("CMT02hi", BLACK, WHITE), grammar=length)
-    assert (game.find(int), game.comments) == (2, ("hi",))
+    assert game.find(int) == 2
+    assert game.comments == ("hi",)
 
 
 @dataclass
@@ -202,7 +207,9 @@ def test_a_fault_in_a_later_chunk_has_its_true_offset(new, code):
     text = dumps(loads(SHORT).add(moves.MOVES, SHUTTLE))
     at = text.index(",", loads(text).tree.chunks[4].span.start) + 1
     (found,) = shakki.diagnose(text[:at] + new + text[at + 2 :], grammar=moves.grammar)
-    assert (found.code, found.location.column, found.location.marked) == (code, at + 1, new)
+    assert found.code == code
+    assert found.location.column == at + 1
+    assert found.location.marked == new
 
 
 def test_repair_does_not_split_a_long_value():
@@ -222,7 +229,8 @@ def test_the_commands_know_our_own_chunks(cli):
     assert "To move: black\n" in cli("show", "-", stdin=text).out
     assert "unknown" not in cli("inspect", "-", stdin=text).out
     checked = cli("check", "-", stdin=text.replace("b K", "x K"))
-    assert (checked.status, checked.err[:18]) == (0, "warning[bad-chunk]")
+    assert checked.status == 0
+    assert checked.err[:18] == "warning[bad-chunk]"
     assert shakki.diagnose(text.replace("b K", "x K")) == []
 
 

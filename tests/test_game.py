@@ -18,11 +18,9 @@ GAME = loads(record("XYZ02ab", BLACK, "CMT02hi", WHITE))
 
 def test_what_a_game_shows():
     game = loads(REMATCH)
-    assert (game.white.name, game.version, game.date.to_date()) == (
-        "Lauri",
-        12,
-        datetime.date(2001, 7, 5),
-    )
+    assert game.white.name == "Lauri"
+    assert game.version == 12
+    assert game.date.to_date() == datetime.date(2001, 7, 5)
     assert game.comments == ("Laurin revanssipeli, hyvin huonosti on taas menossa...",)
     assert game.white.pieces == {
         "d3": create_piece("king", "white"),
@@ -45,7 +43,9 @@ def test_values_are_immutable_hashable_and_picklable():
         QUEEN,
     ):
         for twin in pickle.loads(pickle.dumps(value)), copy.deepcopy(value):
-            assert (twin, hash(twin), str(twin)) == (value, hash(value), str(value))
+            assert twin == value
+            assert hash(twin) == hash(value)
+            assert str(twin) == str(value)
     for mapping in game.board, game.white.pieces:
         with pytest.raises(TypeError):
             mapping["a1"] = QUEEN
@@ -71,7 +71,8 @@ def test_new():
     )
     before = datetime.date.today()
     game = Game.new("A", "B", grammar=shakki.CHESS)
-    assert (game.board, dumps(game)[:8]) == (shakki.ChessBoard(), "CHESS012")
+    assert game.board == shakki.ChessBoard()
+    assert dumps(game)[:8] == "CHESS012"
     assert before <= game.date.to_date() <= datetime.date.today()
     assert not Game.new("A", "B", {}).board
 
@@ -99,7 +100,8 @@ def test_a_bad_placement(placement):
 def test_an_edit_changes_nothing_else(edited, black, white, more):
     assert dumps(edited) == record("XYZ02ab", black, "CMT02hi", white, more)
     again = loads(dumps(edited))
-    assert (edited.board, edited.tree.span) == (again.board, again.tree.span)
+    assert edited.board == again.board
+    assert edited.tree.span == again.tree.span
     assert [chunk.span for chunk in edited.tree.chunks] == [
         chunk.span for chunk in again.tree.chunks
     ]
@@ -210,7 +212,8 @@ def test_a_record_cannot_be_built_past_the_limit():
 def test_a_rook_stays_a_rook_in_the_other_dialect():
     english = loads(ENGLISH, grammar=shakki.CHESS)
     assert english.board.fen() == PLACEMENT
-    assert (dumps(english), dumps(english, grammar=shakki.SHAKKI)) == (ENGLISH, SHORT)
+    assert dumps(english) == ENGLISH
+    assert dumps(english, grammar=shakki.SHAKKI) == SHORT
     assert dumps(loads(SHORT), grammar=shakki.CHESS) == ENGLISH
     assert dumps(english.put("h8", QUEEN)).endswith("Nf1Qh8END00")
     with pytest.raises(UnwritableError, match="version"):

@@ -27,7 +27,8 @@ def test_a_plain_reader_sees_whole_words():
 
 def test_it_is_one_in_pgn():
     text = convert.to_pgn(GAME)
-    assert (text.count("{"), convert.from_pgn(text).comments) == (2, GAME.comments)
+    assert text.count("{") == 2
+    assert convert.from_pgn(text).comments == GAME.comments
 
 
 @pytest.mark.parametrize(

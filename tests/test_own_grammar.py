@@ -141,7 +141,8 @@ def test_another_chunk_type_that_reads_every_chunk_of_its_tag_takes_over():
     maybe_rated = seq(grammar.plr_data, (string("/") >> digits(4)).optional(0))
     players = ChunkType("PLR", RatedPlayer, maybe_rated.combine(rating.make_rated))
     game = loads(SHORT).replace(players, RATING.game().white).move("d3", "d4")
-    assert (game.black.rating, dumps(game)) == (0, record(BLACK, "PLR15V5LauriKd4/1500"))
+    assert game.black.rating == 0
+    assert dumps(game) == record(BLACK, "PLR15V5LauriKd4/1500")
     newer = ChunkType("CLK", int, digits(2))
     assert dumps(CLOCK.game().replace(newer, 5).add(newer, 6)).endswith("CLK0205CLK0206END00")
 
@@ -158,7 +159,9 @@ def test_new_does_not_print_what_the_grammar_would_refuse(cli):
         "grammar = SHAKKI.with_rule(lambda file: [Diagnostic('never', 'no', file.span)])"
     )
     run = cli("new", "--white", "A", "--black", "B", "--grammar", "picky:grammar")
-    assert (run.status, run.out, "would refuse" in run.err) == (2, "", True)
+    assert run.status == 2
+    assert run.out == ""
+    assert "would refuse" in run.err
 
 
 def test_the_advice_on_a_declined_player_does_not_take_its_rating_for_a_chunk():
@@ -270,14 +273,17 @@ def test_what_cannot_hold_a_rating_says_so(cli):
             write(RATING.game())
     for target in "readable", "chess", "fen", "epd", "pgn":
         run = cli("convert", "-", "--to", target, RATING.option, stdin=RATING.text())
-        assert (run.status, run.err.count("cannot hold a player's rating")) == (0, 1), target
+        assert run.status == 0, target
+        assert run.err.count("cannot hold a player's rating") == 1, target
     run = cli("convert", "-", "--to", "shakki", RATING.option, stdin=RATING.text())
-    assert (run.out, run.err) == (f"{RATING.text()}\n", "")
+    assert run.out == f"{RATING.text()}\n"
+    assert run.err == ""
 
 
 def test_a_default_is_no_loss():
     game = loads(dumps(loads(SHORT), grammar=rating.grammar), grammar=rating.grammar)
-    assert (game.white.rating, dumps(game, grammar=CHESS)) == (0, ENGLISH)
+    assert game.white.rating == 0
+    assert dumps(game, grammar=CHESS) == ENGLISH
 
 
 @each_example
@@ -303,7 +309,8 @@ def test_generate_makes_a_fault_in_the_grammar(own, code):
 def test_generate_says_when_the_grammar_refuses_all_that_it_can_make(cli, monkeypatch):
     monkeypatch.setattr(conform.generating, "_MOST_TRIES", 5)
     run = cli("generate", "--fault=bad-name", LONG.option)
-    assert (run.status, "no record with only the fault bad-name" in run.err) == (2, True)
+    assert run.status == 2
+    assert "no record with only the fault bad-name" in run.err
     with pytest.raises(ValueError, match=r"no record that is sound.*defaults"):
         next(conform.generate(1, grammar=WITH_AGES))
 
@@ -402,7 +409,8 @@ def test_dumps_does_not_write_what_the_grammar_would_refuse():
 )
 def test_what_a_parser_accepts_and_no_board_holds_is_a_diagnostic(own, piece, code):
     (found,) = shakki.diagnose(record(chunk("PLR", f"M1Ab3{piece}"), "PLR03V1B"), grammar=own)
-    assert (found.code, found.location.marked) == (code, piece)
+    assert found.code == code
+    assert found.location.marked == piece
 
 
 def test_a_parser_of_its_own_has_all_of_its_data_marked():
@@ -453,7 +461,8 @@ def test_a_fault_inside_a_chunk_in_a_chunk_is_reported_at_its_place(inner):
 def test_an_end_inside_a_chunk_is_not_the_end_of_the_record():
     _, own = with_boxes(SHAKKI.chunk)
     (found,) = shakki.diagnose(record(BLACK, WHITE, "BOX05END00"), grammar=own)
-    assert (found.code, found.location.marked) == ("bad-chunk", "E")
+    assert found.code == "bad-chunk"
+    assert found.location.marked == "E"
 
 
 def test_outside_a_chunk_the_fault_stays_in_the_chunk():

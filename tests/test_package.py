@@ -119,4 +119,5 @@ def test_an_install_in_a_clean_environment(built, source, tmp_path):
     mypy = run(
         sys.executable, "-m", "mypy", "--strict", "--python-executable", "env/bin/python", "user.py"
     )
-    assert (mypy.returncode, "Parser[list[int]]" in mypy.stdout) == (0, True)
+    assert mypy.returncode == 0
+    assert "Parser[list[int]]" in mypy.stdout

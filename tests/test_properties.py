@@ -13,19 +13,15 @@ from .support import book
 @given(games())
 def test_a_game_is_written_and_read_back_equal(game):
     again = shakki.loads(shakki.dumps(game).encode())
-    assert (again, hash(again), again.board, again.white, again.black) == (
-        game,
-        hash(game),
-        game.board,
-        game.white,
-        game.black,
-    )
+    assert again == game
+    assert hash(again) == hash(game)
+    assert again.board == game.board
+    assert again.white == game.white
+    assert again.black == game.black
     assert [chunk.span for chunk in again.tree.chunks] == [chunk.span for chunk in game.tree.chunks]
-    assert (again.tree.span, again.tree.source, again.warnings) == (
-        game.tree.span,
-        game.tree.source,
-        game.warnings,
-    )
+    assert again.tree.span == game.tree.span
+    assert again.tree.source == game.tree.source
+    assert again.warnings == game.warnings
 
 
 @given(games())

@@ -70,7 +70,8 @@ FINNISH_LETTERS = (
 )
 def test_a_rule_keeps_its_code_and_help(parser, text, code, at, help):
     found = fault(parser, text)
-    assert (found.code, found.span.start) == (code, at)
+    assert found.code == code
+    assert found.span.start == at
     assert help in found.help
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator
 
 from ..extension.grammars import SHAKKI, player_type
-from ..extension.players import edited
+from ..extension.players import with_name_and_pieces
 from ..frames import write_chunk
 from ..reader.headers import record_start
-from ..reader.partial import outline
+from ..reader.partial import remains_of
 from ..syntax import Chunk, is_player
 from .cases import verdict
 
@@ -33,7 +33,7 @@ def shrink(text: str, still_fails: Callable[[str], bool]) -> str:
 
 def _smaller_texts(text: str) -> list[str]:
     texts = []
-    for chunk in outline(text, record_start(text), SHAKKI).chunks:
+    for chunk in remains_of(text, record_start(text), SHAKKI).chunks:
         before, after = text[: chunk.span.start], text[chunk.span.end :]
         texts.append(before + after)
         texts += [before + write_chunk(chunk.tag, data) + after for data in _smaller_data(chunk)]
@@ -55,4 +55,6 @@ def _smaller_data(chunk: Chunk[object]) -> Iterator[str]:
         smaller.append((name, placements[:index]))
         smaller.append((name, placements[:index] + placements[index + 1 :]))
     for new_name, new_placements in smaller:
-        yield player_type(SHAKKI.dialect).write(edited(chunk.value, new_name, new_placements))
+        yield player_type(SHAKKI.dialect).write(
+            with_name_and_pieces(chunk.value, new_name, new_placements)
+        )

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import TypeVar, Unpack
 
-from .. import checker, grammar
+from .. import checker
 from ..checker import RULES, Rule
 from ..combinators import Parser, invertible
 from ..combinators.built import recipe_of
@@ -29,6 +29,7 @@ from ..dialects.replacements import (
     swapped,
 )
 from ..dialects.spelling import Spelling, plain_spelling
+from ..grammar import chunk, chunk_of, cmt_data, data, plr_data, record
 from ..messages.table import explained
 from ..pieces import SQUARES
 from ..syntax import (
@@ -85,7 +86,7 @@ class Grammar:
             )
         own = own_version(self, chunk_type)
         # One chunk of a long value means nothing alone, so `with_long_values` parses them later.
-        bodies[tag] = grammar.data.result(CONTINUED) if own.long else own.parser
+        bodies[tag] = data.result(CONTINUED) if own.long else own.parser
         others = [each for each in self.chunk_types if each.tag != tag]
         return dataclasses.replace(self, bodies=tuple(bodies.items()), chunk_types=(*others, own))
 
@@ -99,7 +100,8 @@ class Grammar:
         """Give a grammar in which these parsers replace the rules of their names, wherever used.
 
         >>> from shakki_grammar.combinators import string
-        >>> with_commas = SHAKKI.with_syntax(square=grammar.square << string(","))
+        >>> from shakki_grammar.grammar import square
+        >>> with_commas = SHAKKI.with_syntax(square=square << string(","))
         >>> with_commas.syntax.plr_data.parse("V4AinoKa4,b3,").pieces.keys()
         dict_keys(['a4', 'b3'])
         """
@@ -140,7 +142,7 @@ class Grammar:
         for each in self.chunk_types:
             if bodies.get(each.tag) is each.parser and not is_plain(each, self.dialect):
                 bodies[each.tag] = reader_of(each)
-        return grammar.chunk_of(bodies, recover="bad-chunk")
+        return chunk_of(bodies, recover="bad-chunk")
 
     @cached_property
     def _spelling(self) -> Spelling:
@@ -155,21 +157,21 @@ def require_grammar(value: object) -> None:
     require(value, Grammar, "a Grammar, such as shakki_grammar.CHESS")
 
 
-def type_of(language: Grammar, tag: str) -> AnyChunkType:
+def type_of(grammar: Grammar, tag: str) -> AnyChunkType:
     """Give a grammar's chunk type of a tag. One that lacks CMT or PLR writes them as usual."""
-    for chunk_type in language.chunk_types:
+    for chunk_type in grammar.chunk_types:
         if chunk_type.tag == tag:
             return chunk_type
-    return type_of(plain_grammar(language.dialect), tag)
+    return type_of(plain_grammar(grammar.dialect), tag)
 
 
-def own_version(language: Grammar, chunk_type: ChunkType[T]) -> ChunkType[T]:
+def own_version(grammar: Grammar, chunk_type: ChunkType[T]) -> ChunkType[T]:
     """Give a chunk type as a grammar has it, with the grammar's replacements of the rules in it.
 
     Only PLR follows the dialect. A reader copies an unknown chunk into another dialect as it is, so
     the meaning of any other chunk must not depend on the dialect.
     """
-    dialect, replacements = language.dialect, language._replacements
+    dialect, replacements = grammar.dialect, grammar._replacements
     is_plr = chunk_type.tag == "PLR"
     # Our own PLR is in the dialect's letters already.
     needs_letters = is_plr and not is_plain(chunk_type, dialect)
@@ -188,49 +190,49 @@ def is_plain(chunk_type: AnyChunkType, dialect: Dialect) -> bool:
     return chunk_type is CMT or chunk_type is player_type(dialect)
 
 
-def own_syntax(language: Grammar) -> frozenset[str]:
+def own_syntax(grammar: Grammar) -> frozenset[str]:
     """Name what a grammar writes in its own way: its replaced rules, and CMT and PLR if so."""
-    tags = [tag for tag in ("CMT", "PLR") if not is_plain(type_of(language, tag), language.dialect)]
-    return frozenset([*tags, *(each.name for each in language._replacements)])
+    tags = [tag for tag in ("CMT", "PLR") if not is_plain(type_of(grammar, tag), grammar.dialect)]
+    return frozenset([*tags, *(each.name for each in grammar._replacements)])
 
 
-def spelling_of(language: Grammar) -> Spelling:
+def spelling_of(grammar: Grammar) -> Spelling:
     """Give the way to ask a grammar about its players."""
-    return language._spelling
+    return grammar._spelling
 
 
 def faults_of(
-    tree: ChessFile, language: Grammar, rules: Iterable[Rule] | None = None
+    tree: ChessFile, grammar: Grammar, rules: Iterable[Rule] | None = None
 ) -> list[Diagnostic]:
     """Apply a grammar's rules, or only these, to a tree that is in its syntax."""
-    return checker.apply(language.rules if rules is None else rules, tree, language._spelling)
+    return checker.apply(grammar.rules if rules is None else rules, tree, grammar._spelling)
 
 
-def chunk_parser(language: Grammar) -> Parser[Chunk[object]]:
+def chunk_parser(grammar: Grammar) -> Parser[Chunk[object]]:
     """Give the parser of the chunks in a grammar's records."""
-    return language._framed
+    return grammar._framed
 
 
-def record_parser(language: Grammar, chunk: Parser[Chunk[object]]) -> Parser[ChessFile]:
+def record_parser(grammar: Grammar, own_chunk: Parser[Chunk[object]]) -> Parser[ChessFile]:
     """Build the parser of a grammar's records, with its messages and its long values."""
-    swaps: dict[Hashable, object] = {grammar.chunk: chunk, make_file: file_maker(language.dialect)}
-    swaps.update(rules_of(language.dialect).items())
-    record = explained(swapped(grammar.record, swaps), language._spelling)
-    if not any(each.long for each in language.chunk_types):
-        return record
+    swaps: dict[Hashable, object] = {chunk: own_chunk, make_file: file_maker(grammar.dialect)}
+    swaps.update(rules_of(grammar.dialect).items())
+    own_record = explained(swapped(record, swaps), grammar._spelling)
+    if not any(each.long for each in grammar.chunk_types):
+        return own_record
 
     def filled(tree: ChessFile) -> ChessFile:
-        return dataclasses.replace(tree, chunks=with_long_values(language, tree.chunks))
+        return dataclasses.replace(tree, chunks=with_long_values(grammar, tree.chunks))
 
-    return record.map(invertible(filled, lambda tree: tree))
+    return own_record.map(invertible(filled, lambda tree: tree))
 
 
 def with_long_values(
-    language: Grammar, chunks: Sequence[Chunk[object]]
+    grammar: Grammar, chunks: Sequence[Chunk[object]]
 ) -> tuple[Chunk[object], ...]:
     """Parse each long value, and put it in the first chunk of its run."""
     filled = list(chunks)
-    for chunk_type in language.chunk_types:
+    for chunk_type in grammar.chunk_types:
         if chunk_type.long:
             for place in long_values.runs(chunks, chunk_type.tag, long=True):
                 value = read_run(chunk_type, chunks[place])
@@ -238,7 +240,7 @@ def with_long_values(
     return tuple(filled)
 
 
-CMT = ChunkType("CMT", Comment, grammar.cmt_data)
+CMT = ChunkType("CMT", Comment, cmt_data)
 
 
 @cache
@@ -255,7 +257,7 @@ def player_type(dialect: Dialect) -> ChunkType[Player]:
             return TabledRun(parts[0], every_piece)
         return None
 
-    plain = version_of(grammar.plr_data, dialect, (), translated=True)
+    plain = version_of(plr_data, dialect, (), translated=True)
     parser = replaced(plain, with_a_table)
     # Without a `write`, the writer and its table would be made now, at every import.
     return ChunkType("PLR", Player, parser, Undoing("PLR", parser))

@@ -50,7 +50,9 @@ def player_chunks(
     return [player_chunk(grammar, first), player_chunk(grammar, second)]
 
 
-def edited(player: Player, name: str, placements: Iterable[tuple[Square, Piece]]) -> Player:
+def with_name_and_pieces(
+    player: Player, name: str, placements: Iterable[tuple[Square, Piece]]
+) -> Player:
     """Give the player with this name and these pieces, and with all else as it was."""
     try:
         can_be_copied = _own_fields(replace(player)) == _own_fields(player)

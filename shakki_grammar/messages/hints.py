@@ -1,6 +1,6 @@
 """Help that guesses at the cause of a syntax fault, by looking at the text around it.
 
-By the time a hint is asked for, the grammar has found the fault and `messages.py` has given it a
+By the time a hint is asked for, the grammar has found the fault and `table.py` has given it a
 code. So a wrong guess here costs only the help. Each function takes the text that was being parsed
 and the offset of the fault in it.
 """

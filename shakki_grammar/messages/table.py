@@ -53,7 +53,7 @@ class Row(NamedTuple):
 
 
 TRUNCATED = Message("truncated", "the text ends before the record does", hints.cut_short)
-LINE_BREAK = Message(
+STRAY_BREAK = Message(
     "line-break",
     "a line break interrupts the record",
     "a record has no line breaks between its fields; "
@@ -61,7 +61,7 @@ LINE_BREAK = Message(
 )
 
 _END_WITHOUT_SIZE = Message(
-    LINE_BREAK.code, "the line ends after END, which lacks its size", f"write {END}"
+    STRAY_BREAK.code, "the line ends after END, which lacks its size", f"write {END}"
 )
 _SIZE_HELP = (
     f"a chunk is a tag of {TAG_WIDTH} characters, a size such as {size_text(7)}, "
@@ -206,7 +206,7 @@ def _in_a_record(spelling: Spelling, labels: frozenset[str], text: str, at: int)
     # Until the header is whole, we cannot know that the next line belongs to a record at all.
     is_in_header = row.label in ("magic", "version")
     if begun and text[begun.end()] in "\r\n" and not is_in_header:
-        return _coded(LINE_BREAK, text, begun.end())
+        return _coded(STRAY_BREAK, text, begun.end())
     return _coded(row.message, text, at)
 
 

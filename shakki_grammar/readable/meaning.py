@@ -13,7 +13,7 @@ from ..combinators.failures import diagnostic_of
 from ..diagnostics import Diagnostic, Source, Span, UnwritableError, errors_in, quoted
 from ..diagnostics.model import capped
 from ..extension.grammars import Grammar, faults_of, spelling_of
-from ..extension.players import edited, new_player, player_chunk
+from ..extension.players import new_player, player_chunk, with_name_and_pieces
 from ..game import VERSION, Game, game_of
 from ..origin import Origin
 from ..pieces import PIECES, Color, Piece, Square
@@ -21,9 +21,8 @@ from ..plus_chunks import EPOCH, GIVEN_DATE, GivenDate, full_name_chunks
 from ..reader.reading import Reading
 from ..syntax import MAX_NAME, ChessFile, Chunk, Date, is_player
 from ..writer import assemble
-from . import grammar as readable_grammar
 from .dates import date_of
-from .grammar import Text
+from .grammar import Text, document
 from .layout import Unit, in_order, other_chunks, tidied
 from .sections import Contents, contents_of
 from .unused import unused_lines
@@ -38,7 +37,7 @@ def read_game(
     undecodable = source.undecodable(len(source.text))
     if undecodable:
         return Reading(source, undecodable)
-    result = readable_grammar.document(source.text, 0)
+    result = document(source.text, 0)
     if not result.status:
         return Reading(source, source.locate([diagnostic_of(result, source.text, "bad-line")]))
 
@@ -151,7 +150,7 @@ def _player(
     def chunk_with(name: str, placements: Sequence[tuple[Square, Piece]]) -> Chunk[object]:
         if old is None:
             return player_chunk(grammar, new_player(grammar, color, name, placements))
-        player = edited(old.value, name, placements)
+        player = with_name_and_pieces(old.value, name, placements)
         return old if player == old.value else player_chunk(grammar, player)
 
     def named_chunks() -> list[Chunk[object]]:

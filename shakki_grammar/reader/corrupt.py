@@ -3,6 +3,7 @@
 from ..diagnostics import Diagnostic, Source
 from ..diagnostics.model import capped
 from ..extension import Grammar
+from ..frames import END
 from ..repair.overflow import first_overflow
 from ..repair.search import Repair, search
 from ..syntax import ChessFile
@@ -15,7 +16,9 @@ def refused_by_the_grammar(
 ) -> Reading:
     """Give the reading of the record at `start`, which does not parse."""
     text = source.text
-    bad_byte = source.bad_byte(len(text))
+    # What follows the last END00 is no part of the record, and may have another encoding.
+    end = text.rfind(END) if END in text else len(text)
+    bad_byte = source.bad_byte(end) or source.undecodable(len(text))
     if bad_byte:
         # We do not know what the text is, so there is nothing more to say about it.
         return Reading(source, bad_byte, grammar=grammar)

@@ -29,7 +29,7 @@ class Field(NamedTuple):
     value: object
 
 
-class Outline(NamedTuple):
+class Remains(NamedTuple):
     """The parts of a record that could be read. `stop` is the offset after the last of them."""
 
     fields: list[Field]
@@ -38,12 +38,12 @@ class Outline(NamedTuple):
     has_end: bool
 
 
-def outline(text: str, start: int, grammar: Grammar) -> Outline:
+def remains_of(text: str, start: int, grammar: Grammar) -> Remains:
     """Read the record at `start` for as long as there is reason to trust what is read."""
     fields = _fields(text, start, grammar)
     magic = fields[0]
     if _is_bad(magic):
-        return Outline([magic], [], start, has_end=False)
+        return Remains([magic], [], start, has_end=False)
 
     chunks = chunk_until_flood(grammar).many()(text, start + grammar.dialect.chunks_offset)
     has_end = text.startswith(frames.END, chunks.index)
@@ -51,16 +51,16 @@ def outline(text: str, start: int, grammar: Grammar) -> Outline:
         # A bad field may have the wrong length, and then all that follows it is out of step.
         for count, field in enumerate(fields, 1):
             if _is_bad(field):
-                return Outline(fields[:count], [], field.span.start, has_end=False)
-    return Outline(fields, list(with_long_values(grammar, chunks.value)), chunks.index, has_end)
+                return Remains(fields[:count], [], field.span.start, has_end=False)
+    return Remains(fields, list(with_long_values(grammar, chunks.value)), chunks.index, has_end)
 
 
 def _fields(text: str, start: int, grammar: Grammar) -> list[Field]:
-    dialect, rules = grammar.dialect, grammar.syntax
+    dialect, syntax = grammar.dialect, grammar.syntax
     layout: list[tuple[str, Parser[object], int]] = [
-        ("header", rules.magic, len(dialect.magic)),
-        ("version", rules.version, dialect.version_digits),
-        ("date", rules.date, DATE_WIDTH),
+        ("header", syntax.magic, len(dialect.magic)),
+        ("version", syntax.version, dialect.version_digits),
+        ("date", syntax.date, DATE_WIDTH),
     ]
     fields = []
     for name, parser, width in layout:
@@ -77,7 +77,7 @@ def _is_bad(field: Field) -> bool:
 
 def all_faults(text: str, start: int, grammar: Grammar, refusal: Diagnostic) -> list[Diagnostic]:
     """List the faults of the record at `start`, which the grammar has refused with `refusal`."""
-    parts = outline(text, start, grammar)
+    parts = remains_of(text, start, grammar)
     values = [field.value for field in parts.fields]
     # If a field is bad, the refusal is about the first such field, and is among these already.
     syntax_faults = [value for value in values if isinstance(value, Diagnostic)] or [refusal]

@@ -1,6 +1,7 @@
 """`Reading`: what came of reading one record, in any format, and the ways to use one."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
 from ..diagnostics import (
@@ -62,6 +63,8 @@ def games_of(
 
 
 def _games_and_errors(readings: Iterator[Reading], error_type: type[E]) -> Iterator[Game | E]:
+    # Text between two records has no game of its own, so the next game tells of it.
+    of_the_gap: tuple[Diagnostic, ...] = ()
     try:
         for reading in readings:
             errors = errors_in(reading.diagnostics)
@@ -69,7 +72,12 @@ def _games_and_errors(readings: Iterator[Reading], error_type: type[E]) -> Itera
                 error = error_type(errors)
                 error.text = reading.source.text
                 yield error
+            elif reading.game and of_the_gap:
+                yield replace(reading.game, warnings=(*of_the_gap, *reading.game.warnings))
+                of_the_gap = ()
             elif reading.game:
                 yield reading.game
+            elif any(each.code == "trailing-data" for each in reading.diagnostics):
+                of_the_gap = of_the_gap or reading.diagnostics
     except error_type as failure_of_the_stream:
         yield failure_of_the_stream

@@ -9,7 +9,7 @@ from ..diagnostics.escaping import counted
 from ..dialects.spelling import Spelling
 from ..frames import size_text
 from ..messages.hints import decomposed
-from ..messages.table import LINE_BREAK
+from ..messages.table import STRAY_BREAK
 from .edits import Edit
 from .names import NAME_START
 from .overflow import LONG_VALUE
@@ -42,7 +42,7 @@ class Way(NamedTuple):
         edits = list(cut.unfolding)
         head = cut.head
         is_new_player = head.tag == "PLR" and (cut.is_resized or cut.name_length)
-        reading = f"; {_player_in_words(cut.data, self.spelling)}" if is_new_player else ""
+        in_words = f"; {_player_in_words(cut.data, self.spelling)}" if is_new_player else ""
         if cut.is_resized:
             span = self._size_span(cut)
             old = without_breaks(self.page.raw[span.start : span.end])
@@ -50,11 +50,11 @@ class Way(NamedTuple):
             done = f"changed this {head.tag} chunk's size from {old} to {new}"
             # A line break between the digits goes with them.
             edits = [edit for edit in edits if not span.start < edit.span.start < span.end]
-            edits.append(Edit(span, new, done if cut.name_length else done + reading))
+            edits.append(Edit(span, new, done if cut.name_length else done + in_words))
         if cut.name_length:
             span = self._name_length_span(cut)
             done = f"changed this name length from {self.page.raw[span.start]} to {cut.name_length}"
-            edits.append(Edit(span, str(cut.name_length), done + reading))
+            edits.append(Edit(span, str(cut.name_length), done + in_words))
         return edits
 
     def faults(self, *, with_names: bool) -> list[Diagnostic]:
@@ -69,7 +69,7 @@ class Way(NamedTuple):
         if breaks:
             help = "a record has no line breaks between its fields"
             faults.append(
-                Diagnostic(LINE_BREAK.code, LINE_BREAK.sentence, breaks[0].span, help=help)
+                Diagnostic(STRAY_BREAK.code, STRAY_BREAK.sentence, breaks[0].span, help=help)
             )
         return sorted(faults, key=lambda fault: fault.span.start)
 

@@ -60,7 +60,7 @@ def with_name_length(data: str, length: int) -> str:
     return f"{data[: NAME_START - 1]}{length}{data[NAME_START:]}"
 
 
-def is_the_only_reading(data: str, spelling: Spelling) -> bool:
+def has_a_sure_name(data: str, spelling: Spelling) -> bool:
     """Tell whether the data of a user's PLR parses, with a name that cannot have been misread.
 
     After a rename, an old length takes pieces into the name, or leaves some of the name as a piece.

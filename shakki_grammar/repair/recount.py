@@ -19,7 +19,7 @@ from ..frames import END, MAX_DATA, Head
 from ..plus_chunks import PLUS_TYPES
 from ..syntax import any_magic
 from .edits import Edit
-from .names import NEARLY, is_the_only_reading, name_lengths, with_name_length
+from .names import NEARLY, has_a_sure_name, name_lengths, with_name_length
 from .page import BREAKS, Page, without_breaks
 
 # Any three characters make a tag, but people choose ones like these.
@@ -268,7 +268,7 @@ class Recount:
             # Only a full chunk goes on in the next, so this would split a value or join two.
             yield cut._replace(is_sound=False, splits_a_value=True)
         elif tag == "PLR" and not self.spelling.is_plain:
-            is_sure = not cut.is_resized or is_the_only_reading(cut.data, self.spelling)
+            is_sure = not cut.is_resized or has_a_sure_name(cut.data, self.spelling)
             yield cut._replace(is_sound=is_sure and self._parses(tag, cut.data))
         elif tag == "PLR":
             yield from list(self._players(cut)) or [cut._replace(is_sound=False)]

@@ -1,4 +1,4 @@
-"""Tries each way to read a corrupt record. The grammar and the rules give the verdict on each."""
+"""Tries each way to mend a corrupt record. The grammar and the rules give the verdict on each."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -53,7 +53,7 @@ def search(text: str, start: int, grammar: Grammar) -> Repair | None:
         return _explain_only(page, recount, start, grammar)
     best, *others = sound
     if others:
-        return _declined(best, _TWO_WAYS, _readings(best, others[0]))
+        return _declined(best, _TWO_WAYS, _differences(best, others[0]))
     if len(ways) > MAX_TRIALS:
         return _declined(best, _TOO_MANY_WAYS, ())
     faults = best.faults(with_names=False)
@@ -116,7 +116,7 @@ def _declined(best: Way, help: str, related: tuple[Related, ...]) -> Repair:
     return Repair([replace(first, help=help, related=related), *others])
 
 
-def _readings(best: Way, rival: Way) -> tuple[Related, ...]:
+def _differences(best: Way, rival: Way) -> tuple[Related, ...]:
     """Show where two ways differ. The message of the diagnostic itself describes the best one."""
     ours, theirs = best.edits(), rival.edits()
     only_ours = [edit for edit in ours if edit not in theirs]

@@ -76,7 +76,8 @@ def test_the_factory_names_the_choices():
 
 
 def test_plain_drawings():
-    assert (str(ChessBoard()), str(DraughtsBoard())) == (CHESS, DRAUGHTS)
+    assert str(ChessBoard()) == CHESS
+    assert str(DraughtsBoard()) == DRAUGHTS
     assert shakki.loads(REMATCH).board.draw(ascii=True, flip=True) == FLIPPED_LETTERS
 
 
@@ -108,7 +109,8 @@ def test_a_piece_must_be_on_the_board():
 def test_svg_of_any_board(board, count):
     picture = ElementTree.fromstring(board.svg())
     _, *squares = picture.findall(f"{SVG}rect")
-    assert (len(squares), len(picture.findall(f"{SVG}g"))) == (board.size**2, count)
+    assert len(squares) == board.size**2
+    assert len(picture.findall(f"{SVG}g")) == count
     assert squares[-board.size].get("fill") == "#b08862"
     assert not re.search("href|<script|<style", board.svg())
 
@@ -159,4 +161,5 @@ def test_no_pawn_can_become_an_emoji():
 def test_a_long_name_is_made_small_enough_to_fit(cli):
     svg = cli("convert", "-", "--to=svg", "--white", "W" * 60, stdin="8/8/8/8/8/8/8/8").out
     sizes = [float(size) for size in re.findall(r'font-size="([\d.]+)" font-weight', svg)]
-    assert (sizes[0], sizes[1] * 60 * 1.1 < 432) == (16, True)
+    assert sizes[0] == 16
+    assert sizes[1] * 60 * 1.1 < 432

@@ -77,7 +77,8 @@ def test_a_won_game_from_a_file(campo_cli):
         )
     )
     blind = plain("      ", " J    ", "     F") + MOVE
-    assert (run.status, run.err) == (0, "")
+    assert run.status == 0
+    assert run.err == ""
     assert run.out == "".join(
         [
             MENU + QUESTIONS + WHICH + "Minas neste campo: 3\n",
@@ -137,7 +138,8 @@ def test_bad_answers_are_explained_and_asked_again(campo_cli):
         f"Resposta invalida.\n{why}\n".join([prompt] * len(tries))
         for prompt, why, tries in zip(prompts, reasons, script, strict=True)
     ]
-    assert (run.status, run.out[: run.out.index("Minas neste")]) == (0, "".join(asked))
+    assert run.status == 0
+    assert run.out[: run.out.index("Minas neste")] == "".join(asked)
 
 
 @pytest.mark.parametrize("ending", [[], ["Sair"]])
@@ -146,7 +148,9 @@ def test_sair_or_the_end_of_input_ends_the_program_anywhere(campo_cli, count, en
     run = campo_cli(
         stdin=answers(*[1, "Ana Lima", "s", 2, 3, ""][:count], *ending, *["more"] * len(ending))
     )
-    assert (run.status, run.err, "invalid" in run.out) == (0, "", False)
+    assert run.status == 0
+    assert run.err == ""
+    assert "invalid" not in run.out
 
 
 @pytest.mark.parametrize(
@@ -193,12 +197,15 @@ def test_new_and_check(campo_cli):
     text = campo_cli("new", 5, 8, "--mines", 30, "--seed", 7, "--winnable").out
     assert loads_terrain(text) == random_terrain(5, 8, 30, winnable=True, seed=7)
     assert campo_cli("new", 20, 20).out != campo_cli("new", 20, 20).out
-    assert campo_cli("check", "-", stdin=text)[::2] == (0, "")
-    assert campo_cli("check", "-", "--lang", "en", stdin="J,x,F") == (
-        1,
-        b"",
+    run = campo_cli("check", "-", stdin=text)
+    assert run.status == 0
+    assert run.err == ""
+    run = campo_cli("check", "-", "--lang", "en", stdin="J,x,F")
+    assert run.status == 1
+    assert run.stdout == b""
+    assert run.err == (
         "error[bad-symbol]: 'x' is not J, F, * or an empty cell\n"
-        " --> <text>:1:3\n  | J,x,F\n  |   ^\n\n",
+        " --> <text>:1:3\n  | J,x,F\n  |   ^\n\n"
     )
     for wrong in (
         "new 1 2",
@@ -228,7 +235,8 @@ def test_ctrl_c():
     ) as process:
         assert process.stdout.read(len(MENU)) == MENU.encode()
         process.send_signal(signal.SIGINT)
-        assert (process.wait(), process.stderr.read()) == (130, b"")
+        assert process.wait() == 130
+        assert process.stderr.read() == b""
 
 
 def test_the_library_does_not_import_the_game_or_python_chess():

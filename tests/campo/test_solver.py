@@ -115,12 +115,15 @@ def test_check_says_whether_a_field_is_fair(campo_cli):
     "arguments", ["new 3 3 --fair", "new", "new 5", "new 5 5 --level easy", "play a --level easy"]
 )
 def test_what_cannot_be_made_is_refused(campo_cli, arguments):
-    assert campo_cli(*arguments.split())[:2] == (2, b"")
+    run = campo_cli(*arguments.split())
+    assert run.status == 2
+    assert run.stdout == b""
 
 
 def test_the_dialogue_goes_back_to_its_menu_if_no_field_is_fair(campo_cli):
     out = campo_cli("--fair", stdin="1\nAna Silva\ns\n3\n3\n\n0\n").out
-    assert ("Nao encontrei" in out, out.count("Bem vindo")) == (True, 2)
+    assert "Nao encontrei" in out
+    assert out.count("Bem vindo") == 2
 
 
 @pytest.mark.parametrize("options", [[], ["--fair"], ["--winnable"], ["--level", "easy"]])

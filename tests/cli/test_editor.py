@@ -7,7 +7,18 @@ import pytest
 import shakki_grammar as shakki
 from shakki_grammar import convert
 
-from ..support import BAD_PIECE, BLACK, ENGLISH, REMATCH, ROOT, SHORT, WHITE, in_terminal, record
+from ..support import (
+    BAD_PIECE,
+    BLACK,
+    ENGLISH,
+    REMATCH,
+    ROOT,
+    SHORT,
+    SILENT,
+    WHITE,
+    in_terminal,
+    record,
+)
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell and sed")
 
@@ -32,18 +43,37 @@ def renamed(text, name="Eero"):
 @pytest.mark.parametrize("text", [REMATCH, ENGLISH, record(WHITE, "XYZ01 ", BLACK, "CMT01#")])
 def test_an_edit_changes_the_name_and_its_counts_and_nothing_else(edit, text):
     run, after = edit(f" {text} junk\r\n", "sed -i s/Marko/Eero/")
-    assert (run.status, after.decode(), os.listdir()) == (0, f" {renamed(text)} junk\r\n", ["file"])
+    assert run.status == 0
+    assert after.decode() == f" {renamed(text)} junk\r\n"
+    assert os.listdir() == ["file"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_the_other_records_and_the_encoding_stay(edit, encoding):
     first = f"{SHORT.replace('Lauri', 'Väinö')}\r\n{BAD_PIECE}\r\n"
     run, after = edit(f"{first}{SHORT}".encode(encoding), "sed -i s/Marko/Päivi/", "--record=3")
-    assert (run.status, after) == (0, f"{first}{renamed(SHORT, 'Päivi')}".encode(encoding))
+    assert run.status == 0
+    assert after == f"{first}{renamed(SHORT, 'Päivi')}".encode(encoding)
+
+
+def test_an_edit_finds_its_bytes_where_windows_1252_looks_like_utf_8(edit):
+    text = record("CMT07HYVÄ… ä", BLACK, WHITE)
+    run, after = edit(f"{text}\n{text} ä\n".encode("cp1252"), "sed -i s/Marko/Eero/", "--record=2")
+    assert run.status == 0
+    assert after.decode("cp1252") == f"{text}\n{renamed(text)} ä\n"
+
+
+def test_a_stray_byte_in_utf_8_can_be_edited_away(edit):
+    text = SHORT.replace("Lauri", "Väinö")
+    run, after = edit(text.encode().replace(b"Marko", b"Mar\xffko"), r"LC_ALL=C sed -i s/r.ko/rko/")
+    assert run.status == 0
+    assert after.decode() == text
 
 
 def test_no_change_leaves_the_file_alone(edit):
-    assert edit(f"\n{SHORT}\n\n", "true") == ((0, b"", ""), f"\n{SHORT}\n\n".encode())
+    run, after = edit(f"\n{SHORT}\n\n", "true")
+    assert run == SILENT
+    assert after.decode() == f"\n{SHORT}\n\n"
     assert edit(BAD_PIECE, "true")[0].status == 1
 
 
@@ -73,13 +103,15 @@ def test_no_change_leaves_the_file_alone(edit):
 def test_after_a_failure_the_file_stays_and_the_text_is_kept(edit, editor, words):
     before = SHORT.replace("Lauri", "Väinö").encode("cp1252")
     run, after = edit(before, editor)
-    assert (run.status, after.rstrip(), words in run.err) == (1, before, True)
+    assert run.status == 1
+    assert after.rstrip() == before
+    assert words in run.err
     assert Path(re.search("kept in (.*)", run.err)[1]).exists()
 
 
 def test_a_date_with_its_year_first_is_read(edit):
     run, after = edit(SHORT, "sed -i s/5.7.2001/2003-12-24/")
-    assert run == (0, b"", "")
+    assert run == SILENT
     assert after.decode() == SHORT.replace("05072001", "24122003")
 
 
@@ -114,7 +146,7 @@ def test_a_best_move_that_no_longer_counts_is_pointed_out(edit):
     run, _ = edit(before, "sed -i s/a1/b1/")
     assert run.status == 0
     assert "write 4k3/8/8/8/8/8/8/1R2K3 here" in run.err
-    assert edit(before, "sed -i s/Ra8/Ra7/")[0] == (0, b"", "")
+    assert edit(before, "sed -i s/Ra8/Ra7/")[0] == SILENT
 
 
 def test_a_file_with_no_record_is_edited_whole(edit):
@@ -131,7 +163,8 @@ def test_a_file_that_was_removed_meanwhile_is_not_brought_back(cli, monkeypatch,
 
 def test_a_corrupt_record_opens_as_raw_text(edit):
     run, after = edit(f"{SHORT}\n{BAD_PIECE}\n", "sed -i s/MarkoH/EeroK/", "--record", "2")
-    assert (run.status, after.decode()) == (0, f"{SHORT}\n{renamed(SHORT)}\n")
+    assert run.status == 0
+    assert after.decode() == f"{SHORT}\n{renamed(SHORT)}\n"
     assert run.err.startswith("error[bad-piece]")
 
 
@@ -155,5 +188,6 @@ def test_a_terminal_is_offered_the_editor_again(tmp_path, typed, status):
     (path := tmp_path / "file").write_text(SHORT)
     env = {"VISUAL": "sed -i -e s/a9/a5/ -e s/a4/a9/", "TMPDIR": str(tmp_path)}
     got, output = in_terminal("-m", "shakki_grammar", "edit", path, typed=typed, env=env)
-    assert (got, "Edit again?" in output) == (status, True)
+    assert got == status
+    assert "Edit again?" in output
     assert path.read_text() == (SHORT if status else SHORT.replace("a4", "a5"))

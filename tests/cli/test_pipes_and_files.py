@@ -32,16 +32,19 @@ def test_a_file_is_written_even_if_nobody_reads_the_notes(path):
     reader, writer = os.pipe()
     os.close(reader)
     run = python(*SHAKKI, "fix", "--write", path, stdout=writer, stderr=writer)
-    assert (run.returncode, path.read_text()) == (0, SHORT)
+    assert run.returncode == 0
+    assert path.read_text() == SHORT
     out = path.with_name("out")
     run = python(*SHAKKI, "convert", path, "--to", "fen", "-o", out, stderr=writer)
-    assert (run.returncode, out.read_text()) == (0, f"{FEN}\n")
+    assert run.returncode == 0
+    assert out.read_text() == f"{FEN}\n"
     os.close(writer)
 
 
 def test_write_refuses_a_pipe():
     run = python(*SHAKKI, "fix", "--write", "/dev/stdin", input=MISCOUNTED.encode())
-    assert (run.returncode, b"regular file" in run.stderr) == (2, True)
+    assert run.returncode == 2
+    assert b"regular file" in run.stderr
 
 
 @pytest.mark.parametrize("name", ["/dev/stdout", "/dev/fd/1"])
@@ -55,7 +58,8 @@ def test_a_command_does_not_feed_on_itself(path):
     path.write_text(SHORT)
     with path.open("a") as same:
         run = python(*SHAKKI, "convert", path, "--to", "shakki", stdout=same)
-    assert (run.returncode, path.read_text()) == (2, SHORT)
+    assert run.returncode == 2
+    assert path.read_text() == SHORT
 
 
 def test_a_folder_is_not_a_file(cli):
@@ -150,7 +154,8 @@ def test_a_closed_pipe_is_quiet_as_windows_reports_it(monkeypatch, capsys):
             raise OSError(errno.EINVAL, "Invalid argument")
 
     monkeypatch.setattr(sys, "stdout", Closed())
-    assert (main(["board", "chess"]), capsys.readouterr().err) == (0, "")
+    assert main(["board", "chess"]) == 0
+    assert capsys.readouterr().err == ""
 
 
 def answers(arguments, pieces):
@@ -192,4 +197,5 @@ def test_a_record_that_has_arrived_is_answered_at_once(arguments, pieces, status
 
 def test_one_ctrl_d_ends_the_input():
     status, output = in_terminal(*SHAKKI, "show", "-", typed=f"{NAMED}\n\x04".encode())
-    assert (status, "Väinö" in output) == (0, True)
+    assert status == 0
+    assert "Väinö" in output

@@ -19,6 +19,7 @@ from ..support import (
     REMATCH,
     ROOT,
     SHORT,
+    SILENT,
     WHITE,
     chunk,
     in_terminal,
@@ -43,7 +44,8 @@ def test_show(cli):
         f"{heading}\n{FLIPPED_LETTERS}\n",
     )
     run = cli("show", "-", "--ascii", "--flip", stdin=f"{text}\n{BAD_PIECE}\n{ENGLISH}")
-    assert (run.status, run.out) == (1, f"{first}\n{second}")
+    assert run.status == 1
+    assert run.out == f"{first}\n{second}"
     assert " --> <stdin>:3:29\n" in run.err
 
 
@@ -55,7 +57,8 @@ def test_every_way_to_save_shows_the_same(cli):
         for end in ("", "\r\n")
     ]
     ((status, out),) = {cli("show", file(data))[:2] for data in files}
-    assert (status, out.decode().split()[1]) == (0, "Väinö")
+    assert status == 0
+    assert out.decode().split()[1] == "Väinö"
 
 
 def test_new_and_the_boards(cli):
@@ -63,20 +66,19 @@ def test_new_and_the_boards(cli):
     new = cli("new", "--white", "Aino", "--black", "Eero").out
     assert before <= shakki.loads(new, strict=True).date.to_date() <= datetime.date.today()
     assert cli("show", "-", stdin=new).out.endswith(f"\n\n{CHESS}\n")
-    assert (cli("board", "chess").out, cli("board", "draughts").out) == (
-        f"{CHESS}\n",
-        f"{DRAUGHTS}\n",
-    )
+    assert cli("board", "chess").out == f"{CHESS}\n"
+    assert cli("board", "draughts").out == f"{DRAUGHTS}\n"
     assert cli("board", "draughts", "--svg").out == shakki.DraughtsBoard().svg() + "\n"
 
 
 def test_check_goes_through_every_file_and_the_worst_status_wins(cli):
-    assert cli("check", file(REMATCH, "good")) == (0, b"", "")
+    assert cli("check", file(REMATCH, "good")) == SILENT
     assert cli("check", file(f"{SHORT} x", "odd")).status == 0
     assert cli("check", "--strict", "odd").status == 1
     assert cli("check", file(BAD_PIECE, "bad"), "good").status == 1
     run = cli("check", "absent\x1b", ".", "bad")
-    assert (run.status, run.out) == (2, "")
+    assert run.status == 2
+    assert run.out == ""
     assert run.err.startswith("shakki: absent\\x1b: No such file or directory\nshakki: .: ")
     assert " --> bad:1:29\n" in run.err
 
@@ -92,7 +94,9 @@ def test_check_as_json(cli):
         stdin=b"\x81",
     )
     taken, undecodable = json.loads(run.out)
-    assert (run.status, run.err, undecodable["code"]) == (1, "", "bad-encoding")
+    assert run.status == 1
+    assert run.err == ""
+    assert undecodable["code"] == "bad-encoding"
     assert taken == {
         "code": "square-taken",
         "severity": "error",
@@ -147,22 +151,31 @@ def test_fix_keeps_every_other_byte(cli, encoding):
     damaged = f" {SHORT}\r\n\r\n{MISCOUNTED}\r\n\x1a".replace("Lauri", "Väinö")
     mended = damaged.replace("PLR15", "PLR17").encode(encoding)
     run = cli("fix", file(damaged.encode(encoding)))
-    assert run[:2] == (0, mended)
+    assert run.status == 0
+    assert run.stdout == mended
     assert "note[mended]: changed this PLR chunk's size from 15 to 17; the player" in run.err
     assert " --> file:3:20\n" in run.err
     os.chmod("file", 0o604)
-    assert cli("fix", "--write", "file")[:2] == (0, b"")
+    run = cli("fix", "--write", "file")
+    assert run.status == 0
+    assert run.stdout == b""
     after = os.stat("file")
-    assert (Path("file").read_bytes(), stat.S_IMODE(after.st_mode)) == (mended, 0o604)
-    assert cli("fix", "file")[:2] == (0, mended)
-    assert (cli("fix", "--write", "file").status, os.stat("file").st_ino) == (0, after.st_ino)
+    assert Path("file").read_bytes() == mended
+    assert stat.S_IMODE(after.st_mode) == 0o604
+    run = cli("fix", "file")
+    assert run.status == 0
+    assert run.stdout == mended
+    assert cli("fix", "--write", "file").status == 0
+    assert os.stat("file").st_ino == after.st_ino
 
 
 @pytest.mark.parametrize("text", [BAD_PIECE, record("CMT09keskenHUH00", BLACK, WHITE), ""])
 def test_fix_declines(cli, text):
     for options in [], ["--write"]:
         run = cli("fix", file(text), *options)
-        assert (run.status, run.out, Path("file").read_text()) == (1, "", text)
+        assert run.status == 1
+        assert run.out == ""
+        assert Path("file").read_text() == text
         assert run.err.endswith(
             "note: 1 record has no single way to be mended, and stays unchanged\n"
         )
@@ -174,22 +187,29 @@ def test_fix_mends_what_it_can_of_a_collection_unless_it_cannot_read_it_all(cli)
     for rest in b"\x81", b"SHAKKI1" + b"x" * 1_100_000:
         data = f"{MISCOUNTED}\n".encode() + rest
         run = cli("fix", "--write", "--encoding", "utf-8", file(data))
-        assert (run.status, Path("file").read_bytes()) == (1, data)
+        assert run.status == 1
+        assert Path("file").read_bytes() == data
 
 
 def test_convert_goes_on_past_a_bad_record_and_says_each_loss_once(cli):
     run = cli("convert", file(f"{SHORT}\n{BAD_PIECE}\n{SHORT}"), "--to", "fen")
-    assert (run.status, run.out) == (1, f"{FEN}\n" * 2)
-    assert (run.err.count("FEN cannot hold names"), run.err.count("file:2:29")) == (1, 1)
+    assert run.status == 1
+    assert run.out == f"{FEN}\n" * 2
+    assert run.err.count("FEN cannot hold names") == 1
+    assert run.err.count("file:2:29") == 1
     run = cli("convert", file(ENGLISH.replace("012", "100") + f"\n{ENGLISH}"), "--to", "shakki")
-    assert (run.status, run.out, run.err[:17]) == (1, f"{SHORT}\n", "error[unwritable]")
+    assert run.status == 1
+    assert run.out == f"{SHORT}\n"
+    assert run.err[:17] == "error[unwritable]"
 
 
 @pytest.mark.parametrize("format", ["shakki", "chess", "readable", "epd", "fen", "pgn", "json"])
 def test_each_format_is_told_by_its_content(cli, format):
     there = cli("convert", "-", "--to", format, stdin=f"{SHORT}\n{SHORT}")
     back = cli("convert", file(there.out, "misnamed.epd"), "--to", "fen")
-    assert (there.status, back.status, back.out) == (0, 0, f"{FEN}\n" * 2)
+    assert there.status == 0
+    assert back.status == 0
+    assert back.out == f"{FEN}\n" * 2
     assert cli("show", "misnamed.epd", "--ascii", "--flip").out.count(FLIPPED_LETTERS) == 2
 
 
@@ -214,10 +234,8 @@ def test_convert_options(cli):
         "-o",
         "out",
     )
-    assert (run, Path("out").read_text()) == (
-        (0, b"", ""),
-        record(WHITE, "PLR17M5MarkoTa6Ka4b3c3") + "\n",
-    )
+    assert run == (0, b"", "")
+    assert Path("out").read_text() == record(WHITE, "PLR17M5MarkoTa6Ka4b3c3") + "\n"
     assert "not used" in cli("convert", "out", "--to", "json", "--white", "X").err
     assert cli("convert", "out", "--to", "svg").out == shakki.load("out").svg() + "\n"
 
@@ -235,10 +253,8 @@ def test_the_output_never_destroys_anything(cli):
             == 1
         )
     assert cli("convert", file(SHORT * 2, "two"), "--to", "svg", "-o", "file").status == 2
-    assert (Path("file").read_text(), sorted(os.listdir())) == (
-        SHORT,
-        ["bad", "file", "link", "two"],
-    )
+    assert Path("file").read_text() == SHORT
+    assert sorted(os.listdir()) == ["bad", "file", "link", "two"]
 
 
 @pytest.mark.parametrize("command", ["show", "check", "inspect", "fix", "convert --to json"])
@@ -249,7 +265,8 @@ def test_a_users_grammar_comes_to_every_command(cli, command):
         cli("--grammar", "clock:grammar", *command.split(), name),
         cli(*command.split(), name, "--grammar", "clock:grammar"),
     ):
-        assert (run.status, run.err[:16]) == (1, "error[bad-chunk]")
+        assert run.status == 1
+        assert run.err[:16] == "error[bad-chunk]"
 
 
 @pytest.mark.parametrize(
@@ -273,7 +290,9 @@ def test_a_users_grammar_comes_to_every_command(cli, command):
 def test_wrong_use(cli, arguments):
     file(SHORT)
     run = cli(*arguments.split())
-    assert (run.status, run.out, "shakki" in run.err) == (2, "", True)
+    assert run.status == 2
+    assert run.out == ""
+    assert "shakki" in run.err
 
 
 @pytest.mark.parametrize(
@@ -297,7 +316,9 @@ def test_help_has_an_example(cli, command):
 
 
 def test_version(cli):
-    assert cli("--version")[:2] == (0, f"shakki {shakki.__version__}\n".encode())
+    run = cli("--version")
+    assert run.status == 0
+    assert run.stdout == f"shakki {shakki.__version__}\n".encode()
 
 
 @pytest.mark.parametrize("command", ["show", "fix", "convert --to json", "--help"])
@@ -307,14 +328,16 @@ def test_a_closed_pipe_is_no_error(command, count):
     os.close(reader)
     run = python(*SHAKKI, *command.split(), "-", input=f"{SHORT}\n".encode() * count, stdout=writer)
     os.close(writer)
-    assert (run.returncode, run.stderr) == (0, b"")
+    assert run.returncode == 0
+    assert run.stderr == b""
 
 
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
 def test_a_full_standard_output_is_an_error():
     with open("/dev/full", "wb") as full:
         run = python(*SHAKKI, "board", "chess", stdout=full)
-    assert (run.returncode, run.stderr) == (2, b"shakki: No space left on device\n")
+    assert run.returncode == 2
+    assert run.stderr == b"shakki: No space left on device\n"
 
 
 def test_an_ascii_terminal_gets_letters():

@@ -8,7 +8,7 @@ import pytest
 import shakki_grammar as shakki
 from shakki_grammar.cli.commands import fix
 
-from ..support import BLACK, MISCOUNTED, ROOT, WHITE, record
+from ..support import BLACK, MISCOUNTED, ROOT, SILENT, WHITE, record
 
 CLUB = (ROOT / "examples" / "club.sav").read_text()
 EERO = record("PLR09M5EeroKa4", WHITE)
@@ -45,7 +45,7 @@ def test_a_name_that_has_taken_other_parts_of_the_pieces_gets_it_too(cli, player
     ["PLR12M5EeroKa4Ke8", "PLR10M5EeroKDa4", "PLR07M5EeroK", "PLR09M5EeroDa4", "PLR05M1Ka4"],
 )
 def test_a_name_may_well_end_in_the_kings_letter(cli, player):
-    assert cli("check", "-", stdin=record(player, WHITE)) == (0, b"", "")
+    assert cli("check", "-", stdin=record(player, WHITE)) == SILENT
 
 
 @pytest.mark.parametrize("command", ["check", "show"])

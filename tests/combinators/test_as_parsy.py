@@ -165,4 +165,5 @@ def test_a_forward_declaration_must_be_given_first():
 
 def test_a_label_is_plain_text_to_parsy():
     result = grammar.square("x", 0)
-    assert (result.expected, diagnostic_in(result.expected)) == ({"square"}, None)
+    assert result.expected == {"square"}
+    assert diagnostic_in(result.expected) is None

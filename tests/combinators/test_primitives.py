@@ -79,7 +79,8 @@ def test_digits_have_a_range():
         True,
         False,
     ]
-    assert (c.digits(2).parse("99"), c.digits(2).parse("00")) == (99, 0)
+    assert c.digits(2).parse("99") == 99
+    assert c.digits(2).parse("00") == 0
     assert failure(c.digits(2, 3, 5), "06") == plain(
         "expected a number from 03 to 05, but found '06'", 0, 1
     )
@@ -112,7 +113,8 @@ def test_one_of():
 def test_tokens_is_many_regexes(text):
     ours = (c.any_char >> c.tokens("a?1", str.upper))(text, 0)
     theirs = (c.any_char >> c.regex("a?1").map(str.upper).many().map(tuple) << c.eof)(text, 0)
-    assert (ours.status, ours.value) == (theirs.status, theirs.value)
+    assert ours.status == theirs.status
+    assert ours.value == theirs.value
     assert ours.status or ours.furthest == theirs.furthest
 
 
@@ -124,7 +126,8 @@ def test_tokens_refuses_groups_and_survives_empty_matches():
 
 def test_switch_never_backs_out_of_a_case():
     parser = c.switch(c.any_char, {"n": c.digits(1)}, default=c.rest)
-    assert (parser.parse("n1"), parser.parse("xab")) == (1, "ab")
+    assert parser.parse("n1") == 1
+    assert parser.parse("xab") == "ab"
     assert failure(parser, "nx") == plain("expected a digit, but found 'x'", 1, 2)
     assert failure(parser, "") == plain("expected any character, but found nothing", 0, 0)
     assert failure(c.switch(c.any_char, {}), "ab") == plain(
@@ -271,7 +274,8 @@ def test_an_exception_about_the_data_becomes_a_diagnostic_and_stays_its_cause(pa
     with pytest.raises(FormatError) as refusal:
         c.run(parser, "(" * 5000)
     (found,) = refusal.value.diagnostics
-    assert (found.code, words in found.message) == ("bad-syntax", True)
+    assert found.code == "bad-syntax"
+    assert words in found.message
     assert type(found.cause) is type(refusal.value.__cause__) is cause
     assert pickle.loads(pickle.dumps(found)) == found
 

@@ -163,9 +163,9 @@ def test_a_planted_mistake_is_caught_and_named(tmp_path, name):
         timeout=0.5 if name in ("loops at the end", "next head not read") else None,
     )
     first = report.findings[0]
-    assert (first.rule, len(first.text) <= 60, len(report.findings) <= 3) == (rule, True, True), (
-        report
-    )
+    assert first.rule == rule, report
+    assert len(first.text) <= 60, report
+    assert len(report.findings) <= 3, report
     assert (hint or "") in (first.hint or "")
     assert report.failed > 0
 
@@ -173,15 +173,15 @@ def test_a_planted_mistake_is_caught_and_named(tmp_path, name):
 def test_a_report(cli, tmp_path):
     planted(tmp_path / "aino", "R for a rook")
     run = cli("conform", "aino")
-    assert (run.status, run.out.splitlines()[2:]) == (
-        1,
+    assert run.status == 1
+    assert run.out.splitlines()[2:] == (
         [
             "1. [pieces] Each piece is of the kind that its letter says.",
             "   input:    SHAKKI1205072001PLR06M1ARb3PLR03V1BEND00",
             "   expected: white 'B', black 'A'; black knight on b3",
             "   got:      white 'B', black 'A'; black rook on b3",
             "   hint:     R is a knight here, and T a rook. L is a bishop, and D a queen.",
-        ],
+        ]
     )
     assert cli("conform", "aino").out == run.out
 
@@ -198,14 +198,19 @@ def test_a_class_as_a_table_and_as_json(cli, tmp_path):
     ]
     run = cli("conform", "aino", "eero", "--format", "json")
     good, bad = json.loads(run.out)
-    assert (run.status, good["failed"], good["findings"], bad["reader"]) == (1, 0, [], "eero")
+    assert run.status == 1
+    assert good["failed"] == 0
+    assert good["findings"] == []
+    assert bad["reader"] == "eero"
     assert bad["findings"][0]["got"].startswith("chunkIO.py:48: IndexError")
 
 
 def test_what_a_reader_prints_is_escaped_cut_short_and_fails_nothing(cli, tmp_path):
     reader(tmp_path, SOLUTION.replace(START, f"{START}        print('\\x1b[2J' * 9999)\n"))
     run = cli("conform", "chunkIO.py")
-    assert (run.status, "[prints]" in run.out, "\x1b" in run.out) == (0, True, False)
+    assert run.status == 0
+    assert "[prints]" in run.out
+    assert "\x1b" not in run.out
     assert len(run.out) < 600
 
 
@@ -220,7 +225,8 @@ class ChunkIO:
                 while True: pass
             except BaseException: pass"""
     report = conform.judge(reader(tmp_path, source), timeout=0.2)
-    assert (report.passed, [each.rule for each in report.findings]) == (0, ["players"])
+    assert report.passed == 0
+    assert [each.rule for each in report.findings] == ["players"]
     for pid in (tmp_path / "pids").read_text().split():
         with pytest.raises(ProcessLookupError):
             os.kill(int(pid), 0)
@@ -258,7 +264,9 @@ def test_anything_else_from_a_command_is_a_crash(command, got):
     ],
 )
 def test_wrong_use(cli, arguments):
-    assert cli(*arguments.split())[:2] == (2, b"")
+    run = cli(*arguments.split())
+    assert run.status == 2
+    assert run.stdout == b""
 
 
 def test_the_cases_of_a_rule_all_have_one_verdict():
@@ -273,7 +281,8 @@ def test_the_manual_has_every_rule():
 
 def test_generated_records_are_sound_varied_and_repeatable(cli):
     run = cli("generate", "--count", 50, "--seed", 1)
-    assert (len(set(run.out.splitlines())), shakki.diagnose(run.out)) == (50, [])
+    assert len(set(run.out.splitlines())) == 50
+    assert shakki.diagnose(run.out) == []
     assert cli("generate", "--count", 50, "--seed", 1) == run
 
 

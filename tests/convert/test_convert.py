@@ -127,12 +127,14 @@ def test_one_position_is_wanted():
 def test_an_export_leaves_out_what_an_edit_made_false(move, state):
     edited = loads(dumps(from_fen(f"{E4} b KQkq e3 0 1"))).move(*move)
     fen, losses = with_losses(to_fen, edited)
-    assert (fen, len(losses)) == (f"{edited.board.fen()} {state} 0 1", 1)
+    assert fen == f"{edited.board.fen()} {state} 0 1"
+    assert len(losses) == 1
 
 
 def test_full_names_of_any_length_hold_until_the_player_is_renamed():
     game = loads(dumps(from_fen(START, white="ä" * 300, black="Nepomniachtchi")))
-    assert (game.white.name, convert.full_names(game)) == ("ä" * 9, ("ä" * 300, "Nepomniachtchi"))
+    assert game.white.name == "ä" * 9
+    assert convert.full_names(game) == ("ä" * 300, "Nepomniachtchi")
     assert with_losses(convert.full_names, game.rename("black", "Nepo")) == (
         ("ä" * 300, "Nepo"),
         ["a full name that no longer matches the black player's name is left out"],
@@ -180,7 +182,8 @@ def test_a_pgn_game_agrees_with_python_chess():
     text = (ROOT / "examples" / "opera.pgn").read_text()
     game = from_pgn(text)
     assert to_fen(game) == chess.pgn.read_game(io.StringIO(text)).end().board().fen()
-    assert (game.date, game.white.name) == (Date(1, 1, 1858), "Morphy, P")
+    assert game.date == Date(1, 1, 1858)
+    assert game.white.name == "Morphy, P"
 
 
 def test_a_latin_1_name_goes_there_and_back():
@@ -189,7 +192,8 @@ def test_a_latin_1_name_goes_there_and_back():
         dumps(from_pgn(f'[White "{name}"]\n[Black "A \\"B\\" \\\\"]\n\n1. e4 *'.encode("latin-1")))
     )
     headers = chess.pgn.read_game(io.StringIO(to_pgn(game))).headers
-    assert (headers["White"], headers["FEN"]) == (name, f"{E4} b KQkq - 0 1")
+    assert headers["White"] == name
+    assert headers["FEN"] == f"{E4} b KQkq - 0 1"
     # python-chess undoes escapes only from version 2 on, so we look at the text itself.
     assert '[Black "A \\"B\\" \\\\"]' in to_pgn(game)
     assert from_pgn(to_pgn(game)) == game
@@ -197,10 +201,12 @@ def test_a_latin_1_name_goes_there_and_back():
 
 def test_pgn_holds_comments_and_text_stays_text():
     game = loads(REMATCH)
-    assert (from_pgn(to_pgn(game)).comments, with_losses(to_pgn, game)[1]) == (game.comments, [])
+    assert from_pgn(to_pgn(game)).comments == game.comments
+    assert with_losses(to_pgn, game)[1] == []
     hostile = game.rename("white", '"]\n[a "').add_comment("} 1. Kc4 {\n\n[Event")
     text, losses = with_losses(to_pgn, hostile)
-    assert (from_pgn(text).board, from_pgn(text).white.name) == (game.board, '"] [a "')
+    assert from_pgn(text).board == game.board
+    assert from_pgn(text).white.name == '"] [a "'
     assert losses
 
 
@@ -365,4 +371,5 @@ def test_json_of_the_wrong_shape_is_blamed_at_its_key(indent):
 
 def test_a_warning_about_a_converted_record_is_shown(cli):
     run = cli("show", "-", "--strict", stdin=json.dumps(DOCUMENT).replace("07-05", "02-31"))
-    assert (run.status, run.err[:22]) == (1, "error[impossible-date]")
+    assert run.status == 1
+    assert run.err[:22] == "error[impossible-date]"

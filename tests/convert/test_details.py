@@ -158,7 +158,8 @@ def test_dates_are_written_as_the_standard_spells_them(given, written):
 
 def test_castling_letters_are_written_in_order():
     game = from_fen(f"{START} w qkQK")
-    assert (to_fen(game), to_epd(game)) == (f"{START} w KQkq - 0 1", f"{START} w KQkq -")
+    assert to_fen(game) == f"{START} w KQkq - 0 1"
+    assert to_epd(game) == f"{START} w KQkq -"
 
 
 @pytest.mark.parametrize("control", ["\x1b", "\t", "\0", "\x7f", "\x85", "\u2028"])
@@ -167,7 +168,8 @@ def test_no_control_character_is_written(control):
     with_tags = from_pgn(f'[White "a{control}b"][Site "a{control}b"] {{a{control}b}} *')
     for write, game, count in (to_epd, with_operations, 1), (to_pgn, with_tags, 3):
         text, losses = with_losses(write, game)
-        assert (text.count("a b"), control in text) == (count, False)
+        assert text.count("a b") == count
+        assert control not in text
         assert "control characters" in losses[-1]
 
 
@@ -196,7 +198,8 @@ def test_a_puzzle_is_read_from_python():
 
 def test_a_plain_record_has_white_to_move_and_no_operations():
     game = loads(SHORT)
-    assert (convert.side_to_move(game), convert.epd_operations(game)) == (shakki.Color.WHITE, {})
+    assert convert.side_to_move(game) == shakki.Color.WHITE
+    assert convert.epd_operations(game) == {}
     for function in convert.side_to_move, convert.epd_operations, pgn_tags:
         with pytest.raises(TypeError):
             function(SHORT)

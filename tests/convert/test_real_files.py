@@ -25,7 +25,8 @@ PUZZLE = f'[Result "1-0"]\n[FEN "{ROOK} w - - 0 1"]\n\n1. Ra8# 1-0\n'
 def test_case(cli, case):
     Path(case["file"]).write_bytes(case["text"].encode())
     run = cli("convert", case["file"], "--to", "fen")
-    assert (run.out.splitlines(), run.status) == (case["positions"], case["status"])
+    assert run.out.splitlines() == case["positions"]
+    assert run.status == case["status"]
 
 
 def after(moves):
@@ -98,7 +99,8 @@ def test_every_operation_comes_back(operations):
 )
 def test_epd_as_it_is_found(given, written, notes):
     game, losses = with_losses(from_fen, f"{ROOK} w - - {given}")
-    assert (to_epd(game), len(losses)) == (f"{ROOK} w - - {written}".strip(), notes)
+    assert to_epd(game) == f"{ROOK} w - - {written}".strip()
+    assert len(losses) == notes
 
 
 @pytest.mark.parametrize("more", ["hmvc x;", f"{START} w - -"])
@@ -121,14 +123,18 @@ def headers(text):
 )
 def test_every_tag_comes_back(text):
     written, losses = with_losses(to_pgn, loads(dumps(from_pgn(text))))
-    assert (headers(text).items() <= headers(written).items(), losses) == (True, [])
+    assert headers(text).items() <= headers(written).items()
+    assert losses == []
 
 
 def test_no_name_or_date_is_made_up():
     found = headers(to_pgn(from_fen(START)))
-    assert (found["White"], found["Black"], found["Date"]) == ("?", "?", "????.??.??")
+    assert found["White"] == "?"
+    assert found["Black"] == "?"
+    assert found["Date"] == "????.??.??"
     game = from_pgn('[White "?"][Date "1972.??.??"] *', white="Aino")
-    assert (game.white.name, headers(to_pgn(game))["White"]) == ("Aino", "Aino")
+    assert game.white.name == "Aino"
+    assert headers(to_pgn(game))["White"] == "Aino"
     assert headers(to_pgn(game.with_date(Date(5, 7, 1972))))["Date"] == "1972.07.05"
 
 
@@ -138,9 +144,12 @@ def test_an_edit_leaves_out_what_was_true_only_of_the_old_position():
     turned = puzzle.replace(convert.STATE, convert.State(shakki.Color.BLACK))
     for edited in puzzle.move("a1", "b1"), turned:
         line, losses = with_losses(to_epd, edited)
-        assert (line.endswith(' - - id "one";'), len(losses)) == (True, 1)
+        assert line.endswith(' - - id "one";')
+        assert len(losses) == 1
     text, losses = with_losses(to_pgn, from_pgn(f'[Site "X"]{PUZZLE}').remove("h7"))
-    assert (headers(text)["Result"], headers(text)["Site"], len(losses)) == ("*", "X", 1)
+    assert headers(text)["Result"] == "*"
+    assert headers(text)["Site"] == "X"
+    assert len(losses) == 1
 
 
 def test_at_chooses_the_position(cli):
@@ -148,7 +157,8 @@ def test_at_chooses_the_position(cli):
     assert cli("convert", "-", "--to=fen", "--at=start", stdin=PUZZLE).out.startswith(ROOK)
     assert to_fen(from_pgn("1. e4 e5 *", at=1)) == f"{E4} b KQkq - 0 1"
     run = cli("show", "-", "--at", "2", stdin=PUZZLE)
-    assert (run.status, "only 1 half-move" in run.err) == (1, True)
+    assert run.status == 1
+    assert "only 1 half-move" in run.err
     assert cli("show", "-", "--at", "-1", stdin=PUZZLE).status == 2
     with pytest.raises(ValueError, match="half-moves"):
         from_pgn(PUZZLE, at="middle")
@@ -181,7 +191,8 @@ def test_html_keeps_text_as_text(cli):
     parser.handle_starttag = lambda tag, _: tags.append(tag)
     parser.handle_data = texts.append
     parser.feed(page)
-    assert (tags.count("svg"), {"script", "img", "link"} & set(tags)) == (2, set())
+    assert tags.count("svg") == 2
+    assert {"script", "img", "link"} & set(tags) == set()
     assert {"2. Black to move", "<script>&amp;", "</p><img src=x>", "Lauri"} <= set(texts)
 
 

@@ -29,7 +29,8 @@ def tidy(text):
 def run_python(text, names):
     test = doctest.DocTestParser().get_doctest(text, names, "manual", None, 0)
     failed, tried = doctest.DocTestRunner().run(test, clear_globs=False)
-    assert (failed, bool(tried)) == (0, True)
+    assert failed == 0
+    assert bool(tried)
     names.update(test.globs)
 
 
@@ -57,7 +58,8 @@ def is_a_record(text, _):
     )
     losses = []
     convert.to_pgn(game, on_loss=losses.append)
-    assert (shakki.dumps(game), losses) == (text.strip(), [])
+    assert shakki.dumps(game) == text.strip()
+    assert losses == []
 
 
 def is_as_we_write_it(text, _):

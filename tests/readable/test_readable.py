@@ -11,7 +11,7 @@ from shakki_grammar.course import BrokenReader, CorruptedChessFileError, HumanWr
 
 from ..manual.markdown import blocks
 from ..strategies import games
-from ..support import BLACK, ROOT, WHITE, chunk, corpus, record
+from ..support import BLACK, ROOT, SILENT, WHITE, chunk, corpus, record
 
 ENGLISH = (ROOT / "examples" / "club.sav").read_text()
 FINNISH = blocks(ROOT / "docs" / "readable.md")[0][1]
@@ -40,7 +40,8 @@ def test_a_file_as_people_write_it(text, newline):
     losses = []
     game = readable.loads(newline.join(lines).rstrip().encode("utf-16"), on_loss=losses.append)
     assert game == readable.loads(text.replace("Eero", "#1 : Eero"))
-    assert (game.board.fen(), game.date) == (PLACEMENT, shakki.Date(24, 12, 2003))
+    assert game.board.fen() == PLACEMENT
+    assert game.date == shakki.Date(24, 12, 2003)
     assert convert.full_names(game) == ("Aino Virtanen", "#1 : Eero")
     assert set(losses) == {"the unknown section '#Audience' is left out"}
 
@@ -48,7 +49,8 @@ def test_a_file_as_people_write_it(text, newline):
 @pytest.mark.parametrize("version", ["1.222", "13.5.2001", ""])
 def test_any_version_and_any_date(version):
     game = readable.loads(ENGLISH.replace("1.3", version).replace("24.12.2003", "spring"))
-    assert (game.version, [each.code for each in game.warnings]) == (12, ["bad-date"])
+    assert game.version == 12
+    assert [each.code for each in game.warnings] == ["bad-date"]
     assert '[Date "spring"]' in convert.to_pgn(game)
 
 
@@ -182,12 +184,14 @@ def test_a_long_comment_comes_back_as_one_line():
 
 def test_the_commands_tell_it_by_its_first_line(cli, tmp_path):
     (tmp_path / "a.pgn").write_text(f"\n{ENGLISH}#Audience\n\ufeff{FINNISH}")
-    assert cli("check", "a.pgn") == (0, b"", "")
+    assert cli("check", "a.pgn") == SILENT
     assert cli("show", "a.pgn").out.count("White:   Aino Virtanen") == 2
     run = cli("convert", "a.pgn", "--to", "readable")
-    assert (run.out, "'#Audience'" in run.err) == (f"{ENGLISH}\n{FINNISH}", True)
+    assert run.out == f"{ENGLISH}\n{FINNISH}"
+    assert "'#Audience'" in run.err
     run = cli("check", "-", stdin=ENGLISH + FINNISH.replace("g8", "g9"))
-    assert (run.status, " --> <stdin>:29:12" in run.err) == (1, True)
+    assert run.status == 1
+    assert " --> <stdin>:29:12" in run.err
     assert [each.code for each in readable.load("a.pgn").warnings] == ["trailing-data"]
 
 

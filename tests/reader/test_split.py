@@ -92,10 +92,8 @@ def test_without_on_error_a_bad_record_raises():
 
 def test_other_text_between_records_is_trailing_data():
     text = f"{SHORT}\nSHAKKI notes\n{SHORT} more"
-    assert (read(text), places(shakki.diagnose(text))) == (
-        ["Marko"] * 2,
-        [("trailing-data", 62), ("trailing-data", 137)],
-    )
+    assert read(text) == ["Marko"] * 2
+    assert places(shakki.diagnose(text)) == [("trailing-data", 62), ("trailing-data", 137)]
 
 
 def test_a_comment_may_quote_a_header_even_in_a_bad_record():
@@ -172,7 +170,8 @@ def test_a_collection_is_never_held_whole():
     count = sum(1 for _ in shakki.iter_load(io.BytesIO(data)))
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert (count, peak < len(data) / 3) == (1500, True)
+    assert count == 1500
+    assert peak < len(data) / 3
 
 
 GERMAN = shakki.Grammar.of(shakki.Dialect("SCHACH", 2, *"WSKDTLS"))
@@ -206,7 +205,9 @@ def test_records_of_a_users_dialect_are_found_among_the_others(cli, monkeypatch)
     german = shakki.dumps(shakki.loads(SHORT), grammar=GERMAN)
     text = "".join([SHORT[:-10], german, german[:-10], german, SHORT])
     run = cli("convert", "-", "--to", "fen", "--grammar", f"{__name__}:GERMAN", stdin=text)
-    assert (run.status, run.out.count("\n"), run.err.count("error[")) == (1, 3, 2)
+    assert run.status == 1
+    assert run.out.count("\n") == 3
+    assert run.err.count("error[") == 2
 
 
 @pytest.mark.parametrize("gap", [b"", b"\n", b"\n\xef\xbb\xbf"])
@@ -225,14 +226,17 @@ def test_a_byte_that_is_not_text_spoils_one_record(byte, cli):
     spoiled = SHORT.encode().replace(b"M", byte, 2)
     data = b"\n".join([SHORT.encode(), spoiled, MISCOUNTED.encode()])
     assert read(io.BytesIO(data)) == ["Marko", ("bad-encoding", 2), ("wrong-size", 3)]
-    assert cli("fix", "-", stdin=data)[:2] == (1, data.replace(b"PLR15", b"PLR17"))
+    run = cli("fix", "-", stdin=data)
+    assert run.status == 1
+    assert run.stdout == data.replace(b"PLR15", b"PLR17")
 
 
 @pytest.mark.parametrize("count", [150, 190_000])
 def test_a_flood_of_faults_is_cut_short(count, cli):
     text = f"{record('PLR00' * count)}\n{SHORT}"
     found = shakki.diagnose(text)
-    assert (len(found), found[-1].code) == (101, "too-many-faults")
+    assert len(found) == 101
+    assert found[-1].code == "too-many-faults"
     assert read(text) == [("bad-color", 1), "Marko"]
     assert "not read: there are too many faults" in cli("inspect", "-", stdin=text).out
 
@@ -240,4 +244,5 @@ def test_a_flood_of_faults_is_cut_short(count, cli):
 def test_a_flood_of_warnings_does_not_cost_the_game():
     warning = shakki.Diagnostic("odd", "odd", shakki.Span(0, 0), "warning")
     game = shakki.loads(SHORT, grammar=shakki.SHAKKI.with_rule(lambda file: [warning] * 200))
-    assert (len(game.warnings), game.warnings[-1].code) == (101, "too-many-faults")
+    assert len(game.warnings) == 101
+    assert game.warnings[-1].code == "too-many-faults"

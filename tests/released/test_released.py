@@ -88,7 +88,9 @@ def unpickled(name):
 @pytest.mark.parametrize("name", PICKLED)
 def test_a_pickled_value_opens_whole(name):
     stored, made = unpickled(name), PICKLED[name]()
-    assert (type(stored), stored, hash(stored)) == (type(made), made, hash(made))
+    assert type(stored) is type(made)
+    assert stored == made
+    assert hash(stored) == hash(made)
     assert pickle.loads(pickle.dumps(stored)) == made
 
 
@@ -105,11 +107,9 @@ def test_pickled_values_keep_what_equality_does_not_compare():
 
 def test_a_pickled_error_opens_whole():
     stored, made = unpickled("error"), error_of(MISCOUNTED)
-    assert (type(stored), stored.diagnostics, str(stored)) == (
-        type(made),
-        made.diagnostics,
-        str(made),
-    )
+    assert type(stored) is type(made)
+    assert stored.diagnostics == made.diagnostics
+    assert str(stored) == str(made)
 
 
 def test_a_seed_gives_the_field_that_it_gave():

@@ -87,9 +87,7 @@ def spaced(chunks):
 @pytest.mark.parametrize(
     "edited",
     [
-        f"{P} +ST10b_-_-_3_40_",
         f"CMT03hi XYZ05abc {P}",
-        f"CMT02hi CMThello {P}",
         f"CMT09hi_XYZ03abc {P}",
         f"CMT10TODO EVT10Helsinki {P}",
         f"CMT10TODO EVT08Helsinki {P}",
@@ -97,30 +95,45 @@ def spaced(chunks):
         f"CMT10todo EVT5Espoo {P}",
         f"CMT10todo EVT30Helsinki {P}",
         f"CMT52024! {P}",
-        f"CMT08aIDE05_xCMT {P}",
         "CMT01game02ok PLR04M1A PLR03V1B",
-        "PLR10M5Player1g6Kh4 PLR03V1B",
-        f"CMT63END00 {P}",
-        f"end07 plr03Ha1 {P}",
         f"CMT005hello {P}",
         "CMT09hi CMT02ok PLR04M1A PLR03V1B",
-        f"CMT09see_SHAKKI12 {P}",
         "PLR10M7AinoKa4 PLR04V1B",
         "PLR09M7AinoKa4 PLR04V1B",
-        "PLR10M5MarkoQd1Ka4 PLR03V1B",
-        "PLR10M5MarkoKa9Ka4 PLR03V1B",
-        "PLR10M5Markoka4 PLR03V1B",
-        "PLR08M5Markoa PLR03V1B",
-        "PLR11M5Marko_Ka4 PLR03V1B",
-        "PLR3M1A XYZ2ab PLR03V1B",
-        "PLR11M2Anna1Ka4 PLR03V1B",
         "\nCMT05abcd\nPLR03M1A\nPLR03V1B",
         "\nCMT20ab\ncd\nPLR03M1A\nPLR03V1B",
-        "CMT04äö PLR05V3ÄA PLR05MxäA",
     ],
 )
-def test_what_could_be_meant_in_two_ways_or_in_none_is_declined(edited):
-    assert declined(spaced(edited))
+def test_what_could_be_meant_in_two_ways_is_declined(edited):
+    first = declined(spaced(edited))[0]
+    assert first.help == "there is more than one way to mend this, so `shakki fix` leaves it to you"
+    assert first.related
+
+
+@pytest.mark.parametrize(
+    ("edited", "reasons"),
+    [
+        (f"{P} +ST10b_-_-_3_40_", [("wrong-size", 35)]),
+        (f"CMT02hi CMThello {P}", [("bad-size", 26)]),
+        (f"CMT08aIDE05_xCMT {P}", [("bad-size", 32)]),
+        (f"end07 plr03Ha1 {P}", [("bad-size", 31)]),
+        (f"CMT09see_SHAKKI12 {P}", [("bad-size", 33)]),
+        (f"CMT63END00 {P}", [("truncated", 47)]),
+        ("PLR10M5Player1g6Kh4 PLR03V1B", [("wrong-size", 19), ("bad-square", 28)]),
+        ("PLR10M5MarkoQd1Ka4 PLR03V1B", [("wrong-size", 19), ("bad-piece", 28)]),
+        ("PLR10M5MarkoKa9Ka4 PLR03V1B", [("wrong-size", 19), ("bad-square", 29)]),
+        ("PLR10M5Markoka4 PLR03V1B", [("bad-square", 28)]),
+        ("PLR08M5Markoa PLR03V1B", [("bad-square", 28)]),
+        ("PLR11M5Marko_Ka4 PLR03V1B", [("bad-square", 28)]),
+        ("PLR3M1A XYZ2ab PLR03V1B", [("wrong-size", 19), ("bad-piece", 23)]),
+        ("PLR11M2Anna1Ka4 PLR03V1B", [("wrong-size", 19), ("bad-square", 25)]),
+        ("CMT04äö PLR03V1B PLR05MxäA", [("wrong-size", 19), ("wrong-size", 34), ("bad-name", 37)]),
+    ],
+)
+def test_what_no_count_can_mend_is_declined_with_its_faults(edited, reasons):
+    found = declined(spaced(edited))
+    assert places(found) == reasons
+    assert "shakki fix" not in found[0].help
 
 
 @pytest.mark.parametrize(
@@ -169,7 +182,7 @@ def test_a_wrapped_line_never_ends_up_in_a_player():
         assert outcome(f"{edited[:at]}\n{edited[at:]}", meant) in ("restored", "declined")
 
 
-def test_a_name_that_may_end_in_a_pawn_has_two_readings():
+def test_a_name_that_may_end_in_a_pawn_has_two_ways():
     (found,) = declined(spaced("PLR20M9Kone2d4e4Rc3b2 PLR03V1B"))
     assert "more than one way" in found.help
 
@@ -178,7 +191,7 @@ def test_a_sound_player_is_not_read_anew_because_of_a_pawn_on_the_last_rank():
     assert outcome(spaced("CMT09hi PLR09M5Kone2a8 PLR03V1B"), None) == "declined"
 
 
-def test_both_readings_of_a_player_are_shown():
+def test_both_ways_to_read_a_player_are_shown():
     (found,) = declined(spaced("PLR13M5EeroKa4b3Dh8 PLR03V1B"))
     assert [place.label.split("; ")[1] for place in found.related] == [
         "the player is 'EeroK', with a4 b3 Dh8",
@@ -235,7 +248,8 @@ def test_two_kinds_that_agree_are_one_way():
 
 def test_the_rival_is_shown_where_it_differs():
     (found,) = declined(HEADER + "\nCMT05\nabcd\n" + BLACK + WHITE + "END00")
-    assert (found.code, found.span.start) == ("line-break", 16)
+    assert found.code == "line-break"
+    assert found.span.start == 16
     assert found.related[0].span.start in (22, 27)
 
 
@@ -340,11 +354,12 @@ def test_bytes_keep_their_encoding_and_mark(encoding):
 
 
 def test_line_breaks_cannot_take_a_comment_past_the_largest_size():
-    assert declined(record("CMT50" + "x\n" * 50 + "x", BLACK, WHITE))
+    (found,) = declined(record("CMT50" + "x\n" * 50 + "x", BLACK, WHITE))
+    assert found.message == "this CMT chunk has 101 characters, but one holds at most 99"
 
 
 def test_a_record_of_digits_is_not_searched_for_long():
-    assert declined(record(("CMT98" + "0" * 99) * 20, BLACK, WHITE))[0].code != "wrong-size"
+    assert declined(record(("CMT98" + "0" * 99) * 20, BLACK, WHITE))[0].code == "bad-size"
 
 
 @pytest.mark.parametrize(

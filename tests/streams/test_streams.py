@@ -106,14 +106,16 @@ def test_undecodable_bytes(data, encoding, at):
 
 def test_the_choice_of_encoding_waits_for_the_first_letter_that_needs_it():
     *_, last = shakki.iter_load(io.BytesIO((f"{REMATCH}\n" * 1000 + TEXT).encode("cp1252")))
-    assert (last.black.name, last.warnings[0].location.line) == ("Väinö", 1001)
+    assert last.black.name == "Väinö"
+    assert last.warnings[0].location.line == 1001
 
 
 @pytest.mark.parametrize("data", [TEXT, TEXT.encode()])
 def test_a_stream_that_fails_at_any_point(data):
     for length in range(len(data) + 1):
         error = refusal(shakki.load, Trickle(data[:length], cause := OSError("no")))
-        assert (error.diagnostics[0].code, error.__cause__) == ("read-error", cause)
+        assert error.diagnostics[0].code == "read-error"
+        assert error.__cause__ == cause
 
 
 def test_streams_fail_in_other_ways_too():
@@ -159,11 +161,9 @@ def test_dump_keeps_links_and_permissions(tmp_path):
     real.chmod(0o640)
     (link := tmp_path / "link").symlink_to(real)
     shakki.dump(shakki.loads(f"\ufeff{TEXT}\n"), link)
-    assert (real.read_bytes(), stat.S_IMODE(real.stat().st_mode), link.is_symlink()) == (
-        TEXT.encode(),
-        0o640,
-        True,
-    )
+    assert real.read_bytes() == TEXT.encode()
+    assert stat.S_IMODE(real.stat().st_mode) == 0o640
+    assert link.is_symlink()
     assert sorted(tmp_path.iterdir()) == [link, real]
 
 
@@ -209,7 +209,9 @@ def test_a_fault_while_writing_leaves_the_old_file_whole(tmp_path, write, fault)
         assert run.returncode == -signal.SIGKILL
     else:
         assert b"File too large" in run.stderr
-        assert write == "dump" or (run.returncode == 2 and b"Traceback" not in run.stderr)
+        if write != "dump":
+            assert run.returncode == 2
+            assert b"Traceback" not in run.stderr
         assert sorted(path.name for path in tmp_path.iterdir()) == ["file", "input"]
 
 
@@ -230,5 +232,7 @@ def test_games_and_errors_cross_processes():
             pool.submit(shakki.loads, BAD_PIECE).exception(),
             refusal(shakki.loads, BAD_PIECE),
         )
-    assert (type(there), there.diagnostics, str(there)) == (type(here), here.diagnostics, str(here))
+    assert type(there) is type(here)
+    assert there.diagnostics == here.diagnostics
+    assert str(there) == str(here)
     assert str(pickle.loads(pickle.dumps(CorruptedChessFileError("words")))) == "words"

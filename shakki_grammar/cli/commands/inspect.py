@@ -10,7 +10,7 @@ from ...diagnostics import Diagnostic, errors_in, printable
 from ...diagnostics.model import MAX_FAULTS
 from ...extension import Grammar
 from ...reader import headers
-from ...reader.partial import Outline, outline
+from ...reader.partial import Remains, remains_of
 from ...reader.reading import Reading
 from ..console import Console
 from ..describing import meanings
@@ -47,12 +47,12 @@ def _parts(reading: Reading) -> Iterator[_Row]:
     if was_only_passed_over:
         return
     text = reading.source.text
-    found = outline(text, headers.record_start(text), reading.grammar)
+    found = remains_of(text, headers.record_start(text), reading.grammar)
     for part in _parts_of(found, text, reading.grammar):
         yield part._replace(offset=reading.source.offset + part.offset)
 
 
-def _parts_of(found: Outline, text: str, grammar: Grammar) -> Iterator[_Row]:
+def _parts_of(found: Remains, text: str, grammar: Grammar) -> Iterator[_Row]:
     for name, span, value in found.fields:
         meaning = (
             f"corrupt: {value.message}" if isinstance(value, Diagnostic) else f"{name} {value}"
@@ -70,7 +70,7 @@ def _parts_of(found: Outline, text: str, grammar: Grammar) -> Iterator[_Row]:
         yield _unreadable_rest(text, found.stop)
 
 
-def _is_flooded(found: Outline) -> bool:
+def _is_flooded(found: Remains) -> bool:
     return sum(isinstance(chunk.value, Diagnostic) for chunk in found.chunks) > MAX_FAULTS
 
 

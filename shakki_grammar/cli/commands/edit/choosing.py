@@ -30,7 +30,7 @@ class Chosen(NamedTuple):
     checksum_of_others: int
 
 
-def choose(cursor: Cursor, number: int, grammars: Sequence[Grammar]) -> Chosen:
+def choose_record(cursor: Cursor, number: int, grammars: Sequence[Grammar]) -> Chosen:
     """Read the whole file, and keep record `number`. The first is 1, and a corrupt one counts."""
     chosen = None
     count = 0

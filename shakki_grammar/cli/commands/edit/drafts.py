@@ -24,7 +24,7 @@ from ....reader.split import read_collection
 from ....streams import Cursor
 from ...doubts import watchful
 from ...read_back import checksum_of, read_mended, reads_back
-from .choosing import Chosen, choose
+from .choosing import Chosen, choose_record
 
 # In a file these are only warnings or notes. In a draft they mean that the record would not say
 # what was just typed. The second kind may have been in the record all along, and then it may stay.
@@ -62,7 +62,7 @@ def draft_of(
     format = detect(cursor)
     if format in ("shakki", "chess"):
         watching = watchful(grammars, has_counts=True)
-        chosen = choose(cursor, 1 if number is None else number, watching)
+        chosen = choose_record(cursor, 1 if number is None else number, watching)
         return _OneRecord(file, chosen, encoding, grammars)
     if format != "readable":
         raise LookupError(f"{name} is {format.upper()}, which can be edited as it is")

@@ -1,0 +1,87 @@
+"""The same bytes give the same results, however they are cut on their way through a pipe."""
+
+import io
+import random
+
+import pytest
+
+import shakki_grammar as shakki
+from shakki_grammar import convert, readable
+
+from ..support import BAD_PIECE, BLACK, MISCOUNTED, PLACEMENT, SHORT, WHITE, chunk, places, record
+
+GAME = shakki.loads(SHORT)
+PARTS = {
+    "records": [
+        SHORT,
+        BAD_PIECE,
+        MISCOUNTED,
+        SHORT[:-9],
+        SHORT.replace("PLR13", "PLR16"),
+        SHORT.replace("Marko", "Väinö"),
+        record(chunk("CMT", "END00\nSHAKKI12"), BLACK, WHITE),
+        "junk",
+        "junk END00",
+        "SHAKKI notes",
+    ],
+    "readable": [readable.dumps(GAME), readable.dumps(GAME).replace("Tallennustiedosto", "")],
+    "fen": [f"{PLACEMENT} b - - 0 1", "# a remark", "8/8 x"],
+    "json": [convert.to_json(GAME), '{\n "version": 1\n}', "}"],
+    "pgn": [convert.to_pgn(GAME).strip(), "1. e4 1-0", "1. d4 (1-0)", "{a\n*\nb}", "A title *"],
+}
+
+
+class Pipe:
+    """Gives one piece at each read, and counts the reads."""
+
+    def __init__(self, pieces):
+        self.pieces = iter(pieces)
+        self.reads = 0
+
+    def read(self, size):
+        self.reads += 1
+        return next(self.pieces, b"")
+
+
+def results(read, stream, **options):
+    found = []
+    for game in read(stream, on_error=lambda error: found.append(str(error)), **options):
+        found.append([shakki.dumps(game), *map(str, game.warnings)])
+    return found
+
+
+@pytest.mark.parametrize("kind", PARTS)
+@pytest.mark.parametrize("seed", range(25))
+def test_a_slow_pipe_reads_as_a_file_does(kind, seed):
+    chance = random.Random(seed)
+    gaps = ["\n", "\n", "\r\n", "\r", "\n\n", " ", ""]
+    text = "".join(part + chance.choice(gaps) for part in chance.choices(PARTS[kind], k=4))
+    data = text.encode(chance.choice(["utf-8", "cp1252", "utf-16"]))
+    ways = [(convert.iter_games, {})]
+    if kind == "records":
+        ways.append((shakki.iter_load, {"strict": True}))
+    for read, options in ways:
+        one_at_a_time = Pipe(bytes([byte]) for byte in data)
+        assert results(read, one_at_a_time, **options) == results(read, io.BytesIO(data), **options)
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", " \n"])
+def test_a_record_that_ends_its_line_is_answered_before_the_next_read(line_end):
+    pipe = Pipe([f"{SHORT}{line_end}".encode()] * 2)
+    reads_before_each_game = [pipe.reads for _ in shakki.iter_load(pipe)]
+    assert reads_before_each_game == [1, 2]
+
+
+def test_strict_refuses_a_line_of_junk_and_keeps_the_record_before_it():
+    games = shakki.iter_load(io.StringIO(f"{SHORT}\njunk\n"), strict=True)
+    assert next(games) == GAME
+    with pytest.raises(shakki.CorruptedChessFileError) as refusal:
+        next(games)
+    assert places(refusal.value.diagnostics) == [("trailing-data", 62)]
+
+
+def test_the_next_game_tells_of_a_line_of_junk():
+    first, second, third = shakki.iter_load(io.StringIO(f"{SHORT}\njunk\n{SHORT}\n{SHORT}"))
+    assert first.warnings == ()
+    assert places(second.warnings) == [("trailing-data", 62)]
+    assert third.warnings == ()
