@@ -23,7 +23,7 @@ from shakki_grammar.campo.solver import Solver
 
 from . import edits as by_hand
 from .convert.games import random_game
-from .support import BLACK, BOOKS, HEADER, WHITE, chunk, python, record
+from .support import BLACK, BOOKS, HEADER, ROOT, WHITE, chunk, python, record
 
 ROUNDS = 9
 
@@ -173,6 +173,19 @@ def imports():
     )
 
 
+def start():
+    runs = {
+        "import chess": ["-c", "import chess"],
+        "shakki show": ["-m", "shakki_grammar", "show", ROOT / "examples" / "rematch.shakki"],
+    }
+    with tempfile.TemporaryDirectory() as cache:  # compiled, as an installed package is
+        env = {"PYTHONPYCACHEPREFIX": cache, "PYTHONDONTWRITEBYTECODE": ""}
+        rounds = [[cpu_seconds(each, env) for each in runs.values()] for _ in range(101)]
+    theirs, ours = (median(times) * 1000 for times in zip(*rounds, strict=True))
+    ratio = median(second / first for first, second in rounds)
+    print(f"import chess {theirs:.0f} ms, shakki show {ours:.0f} ms, {ratio:.2f}x")
+
+
 def scale():
     for size in 1, 10, 100:
         sound = record(BLACK, WHITE, chunk("CMT", "x" * 55) * (2 * size - 1))
@@ -303,8 +316,10 @@ def hint_times(terrain):
 if __name__ == "__main__":
     sections = {
         section.__name__: section
-        for section in (speed, commands, pgn, imports, scale, files, repair, edits, game, fair)
-    }
+        for section in (
+            speed, commands, pgn, imports, start, scale, files, repair, edits, game, fair,
+        )
+    }  # fmt: skip
     print(f"Python {platform.python_version()}, python-chess {chess.__version__}")
     for name in sys.argv[1:] or sections:
         sections[name]()

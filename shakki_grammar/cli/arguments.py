@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 from collections.abc import Callable, Sequence
 from typing import NoReturn, TypeAlias
 
@@ -50,6 +51,10 @@ class ArgumentParser(argparse.ArgumentParser):
 
     def run(self, arguments: Sequence[str] | None, **defaults: object) -> int:
         """Parse the arguments, run the command that they name, and give its exit status."""
+        if arguments is None:
+            # We are the whole program, so what has been imported stays for good. Telling the
+            # garbage collector so saves it a walk through all of that, which is a tenth of a run.
+            gc.freeze()
         console = Console(self.prog)
 
         def parse_and_run() -> None:

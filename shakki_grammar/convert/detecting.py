@@ -56,7 +56,7 @@ def detect(cursor: Cursor) -> str:
     def decide(text: str, is_all: bool) -> str | None:
         sample = _sample(visible(text), is_all)
         for format in _STARTS:
-            if starts_like(format, sample, after_comments=True):
+            if sample and starts_like(format, sample, after_comments=True):
                 return format
         if not is_all:
             return None
@@ -88,5 +88,5 @@ def _sample(text: str, is_all: bool) -> str:
         return text
     whole_lines = text[: max(text.rfind("\n"), text.rfind("\r")) + 1]
     # Only the line after a title tells a readable file from a damaged record.
-    is_only_a_title = re.fullmatch(_COMMENT_LINES + _TITLE, whole_lines)
+    is_only_a_title = whole_lines and re.fullmatch(_COMMENT_LINES + _TITLE, whole_lines)
     return "" if is_only_a_title else whole_lines

@@ -1,7 +1,6 @@
 """`Format`, which is all that the rest of the library needs to know about one file format."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
 from ..extension.grammars import Grammar, grammars_with
@@ -37,8 +36,7 @@ Read: TypeAlias = Callable[[Cursor, Options], Iterator[Reading]]
 Write: TypeAlias = Callable[[Game, OnLoss], str]
 
 
-@dataclass(frozen=True)
-class Format:
+class Format(NamedTuple):
     """A file format. One that is only written has no `read`."""
 
     write: Write

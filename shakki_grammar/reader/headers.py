@@ -6,6 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from .. import frames
+from ..diagnostics.source import ESCAPED_BYTE
 from ..extension.grammars import Grammar
 from ..frames import END, USUAL_HEAD
 from ..grammar import AFTER_RECORD, BEFORE_RECORD
@@ -17,9 +18,7 @@ GAP = BEFORE_RECORD + AFTER_RECORD
 _BEFORE_RECORD = re.compile(f"[{BEFORE_RECORD}]*")
 _GAP = re.compile(f"[{GAP}]*")
 # A line is a record with a damaged header if it ends in END00, or has bytes that are not text.
-_DAMAGED_LINE = re.compile(
-    f"(?<![^\r\n\ufeff])[^\r\n\ufeff]*(?:{END}[ \t]*(?![^\r\n])|[\udc80-\udcff])"
-)
+_DAMAGED_LINE = f"(?<![^\r\n\ufeff])[^\r\n\ufeff]*(?:{END}[ \t]*(?![^\r\n])|{ESCAPED_BYTE})"
 
 
 class _Patterns(NamedTuple):
@@ -71,7 +70,7 @@ def starts_record(text: str, at: int, grammars: Sequence[Grammar]) -> bool:
     return bool(
         patterns.header.match(text, at)
         or patterns.record_start.match(text, at)
-        or _DAMAGED_LINE.match(text, at)
+        or re.compile(_DAMAGED_LINE).match(text, at)
     )
 
 
