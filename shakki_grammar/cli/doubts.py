@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from ..combinators.running import parse_all
 from ..diagnostics import Diagnostic, Span, quoted
 from ..extension import long_values
 from ..extension.chunk_types import read_run
 from ..extension.grammars import Grammar, spelling_of
 from ..pieces import Kind
 from ..plus_chunks import PLUS_TYPES, STATE
-from ..syntax import UNKNOWN, ChessFile, Dialect, Player, is_player
+from ..syntax import UNKNOWN, ChessFile, Chunk, Dialect, Player, is_player
 
 
 def watchful(grammars: Sequence[Grammar], *, has_counts: bool) -> tuple[Grammar, ...]:
@@ -25,8 +26,11 @@ def watchful(grammars: Sequence[Grammar], *, has_counts: bool) -> tuple[Grammar,
 
 def plus_chunks_parse(file: ChessFile) -> Iterator[Diagnostic]:
     """Warn of each of our own chunks that does not parse."""
-    unread = [each.tag for each in file.chunks if each.tag in PLUS_TYPES and each.value is UNKNOWN]
-    for tag in dict.fromkeys(unread):
+    unread = [each for each in file.chunks if each.tag in PLUS_TYPES and each.value is UNKNOWN]
+    # Most values are one chunk that parses, and then we need not look for runs.
+    if all(_parses_alone(chunk) for chunk in unread):
+        return
+    for tag in dict.fromkeys(chunk.tag for chunk in unread):
         chunk_type = PLUS_TYPES[tag]
         for place in long_values.runs(file.chunks, tag, long=chunk_type.long):
             value = read_run(chunk_type, file.chunks[place])
@@ -34,6 +38,11 @@ def plus_chunks_parse(file: ChessFile) -> Iterator[Diagnostic]:
                 example = "; one is like b KQkq - 3 40" if chunk_type is STATE else ""
                 help = f"a {tag} chunk that does not parse is not used{example}"
                 yield replace(value, severity="warning", help=help)
+
+
+def _parses_alone(chunk: Chunk[object]) -> bool:
+    is_full = long_values.goes_on(chunk, chunk.tag)
+    return not is_full and parse_all(PLUS_TYPES[chunk.tag].parser, chunk.data).status
 
 
 def names_hide_no_pieces(file: ChessFile) -> Iterator[Diagnostic]:

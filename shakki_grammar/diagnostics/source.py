@@ -45,6 +45,14 @@ class Source(NamedTuple):
         must_warn = any(each.must_warn for each in sources)
         return sources[0]._replace(text=text, escaped=escaped, must_warn=must_warn)
 
+    def end(self) -> tuple[int, int, int]:
+        """Give the offset, line and column that come after the text."""
+        text = self.text
+        breaks = text.count("\n") + text.count("\r") - text.count("\r\n")
+        last_break = max(text.rfind("\n"), text.rfind("\r"))
+        column = len(text) - last_break if breaks else self.column + len(text)
+        return self.offset + len(text), self.line + breaks, column
+
     def locate(self, diagnostics: Iterable[Diagnostic]) -> tuple[Diagnostic, ...]:
         """Sort diagnostics about `text`, and give each its offset and location in the file."""
         in_order = sorted(diagnostics, key=lambda diagnostic: diagnostic.span.start)

@@ -69,6 +69,10 @@ def measure(cursor: Cursor, grammars: Sequence[Grammar], *, stop_at_header: bool
         grammar = headers.grammar_at(text, start, grammars)
         limit = headers.next_header_line(text, start, grammars) if stop_at_header else None
         tree, stop = _follow_sizes(text[:limit], start, grammar)
+        line_end = _END_OF_A_LINE.match(text, stop)
+        if tree and line_end and headers.inner_header(text, start, stop, grammars) is None:
+            # Nearly every record is like this: it parses, and has its line to itself.
+            return Extent(grammar, tree, start, stop, True, Reach(line_end.end(), ends_a_line=True))
         sizes_lead_further = stop + len(END) > len(text)
         if sizes_lead_further and not is_all:
             return None

@@ -66,10 +66,9 @@ def first_record(cursor: Cursor, grammar: Grammar) -> Source:
 
 def _take(cursor: Cursor, length: int) -> Source:
     """Take a record apart from the rest of its line, so that each may have its own encoding."""
-    text = cursor.peek(length)
-    if text.isascii():
+    if not cursor.has_met_escapes:
         return cursor.take(length)
-    record, end, rest = text.partition(END)
+    record, end, rest = cursor.peek(length).partition(END)
     return Source.joined(cursor.take(len(record + end)), cursor.take(len(rest)))
 
 

@@ -1,7 +1,6 @@
 """Opening, reading and atomic writing, for every format."""
 
-from .blocks import InputStream
-from .cursor import Cursor
+from .cursor import Cursor, InputStream
 from .decoding import BOM
 from .opening import Path, opened, write_texts
 

@@ -1,15 +1,24 @@
 """A place in a stream's text. It can look ahead, and it forgets what lies behind it."""
 
+import io
 import re
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Iterator, Sequence
+from typing import Protocol, TypeVar
 
 from ..diagnostics import Diagnostic, FormatError, Source, Span
 from ..diagnostics.source import ESCAPED_BYTE, NAME_THE_ENCODING
-from .blocks import InputStream, as_stream, blocks_of, is_live
 from .decoding import BOM, LINE_NOT_IN_UTF_8, Decoder, as_windows_1252
 
 T = TypeVar("T")
+
+_BLOCK_SIZE = 65_536
+
+
+class InputStream(Protocol):
+    """An open text or binary stream."""
+
+    def read(self, size: int, /) -> str | bytes:
+        """Give up to `size` characters or bytes, and none at the end."""
 
 
 class Cursor:
@@ -22,17 +31,22 @@ class Cursor:
     def __init__(
         self, stream: InputStream | str | bytes, encoding: str | None = None, name: str = ""
     ) -> None:
+        if isinstance(stream, str | bytes | bytearray):
+            stream = io.StringIO(stream) if isinstance(stream, str) else io.BytesIO(stream)
+        if not hasattr(stream, "read"):
+            raise TypeError(f"expected text, bytes or an open stream, not {type(stream).__name__}")
         own_name = getattr(stream, "name", None)
         self.name = name or (own_name if isinstance(own_name, str) else "<text>")
         self.decoder = Decoder(encoding)
         self.mark = ""  # the byte order mark, which is no part of the text
         self.offset = 0
+        self.has_met_escapes = False  # some of what has arrived was not UTF-8
         # A command sets this, to print what it has so far before we read more from a pipe.
         self.before_waiting: Callable[[], object] = lambda: None
+        read = _eager_read(stream)
+        self._is_live = read is not None
+        self._texts = filter(None, self.decoder.decode(_blocks(read or stream.read)))
         self._line = self._column = 1
-        stream = as_stream(stream)
-        self._is_live = is_live(stream)
-        self._texts = filter(None, self.decoder.decode(blocks_of(stream)))
         self._has_ended = self._has_guessed = False
         self._failure: Exception | None = None
         # What has arrived lies from `_index` on. A look ahead sees a letter for each escape.
@@ -70,12 +84,13 @@ class Cursor:
             # This is the other half of a CRLF, which has been counted already.
             self._line -= 1
         source = Source(text, self.name, self.offset, self._line, self._column)
-        if self._has_escapes(text):
+        if self.has_met_escapes and re.search(ESCAPED_BYTE, text):
             mark = BOM if self._last_taken.endswith(BOM) else ""
             guessed = as_windows_1252(mark + text, LINE_NOT_IN_UTF_8).removeprefix(mark)
             source = source._replace(text=guessed, escaped=text, must_warn=not self._has_guessed)
             self._has_guessed = True
-        self._count(source.text)
+        self.offset, self._line, self._column = source.end()
+        self._last_taken = text or self._last_taken
         return source
 
     def fails_within(self, size: int) -> bool:
@@ -95,17 +110,6 @@ class Cursor:
             fault = Diagnostic("bad-encoding", message, end, help=NAME_THE_ENCODING)
         raise error_type(rest.locate([fault])) from self._failure
 
-    def _has_escapes(self, text: str) -> bool:
-        may_have = self.decoder.makes_escapes and not text.isascii()
-        return may_have and re.search(ESCAPED_BYTE, text) is not None
-
-    def _count(self, text: str) -> None:
-        self.offset += len(text)
-        self._line += text.count("\n") + text.count("\r") - text.count("\r\n")
-        last_break = max(text.rfind("\n"), text.rfind("\r"))
-        self._column = self._column + len(text) if last_break == -1 else len(text) - last_break
-        self._last_taken = text or self._last_taken
-
     def _add_block(self) -> None:
         if self._is_live:
             self.before_waiting()
@@ -119,7 +123,29 @@ class Cursor:
         if text.startswith(BOM) and not (self._visible or self._last_taken):
             self.mark = self._last_taken = BOM
             text = text.removeprefix(BOM)
-        visible = as_windows_1252(text, ESCAPED_BYTE) if self._has_escapes(text) else text
+        visible = text
+        if self.decoder.makes_escapes and not text.isascii() and re.search(ESCAPED_BYTE, text):
+            visible = as_windows_1252(text, ESCAPED_BYTE)
+            self.has_met_escapes = True
         self._escaped = self._escaped[self._index :] + text
         self._visible = self._visible[self._index :] + visible
         self._index = 0
+
+
+def _eager_read(stream: InputStream) -> Callable[[int], str | bytes] | None:
+    """For a pipe, a socket or a terminal, give a `read` that does not wait for a whole block."""
+    if not isinstance(stream, io.BufferedReader | io.TextIOWrapper) or stream.closed:
+        return None
+    if stream.seekable() and not stream.isatty():
+        return None
+    return stream.read1 if isinstance(stream, io.BufferedReader) else stream.readline
+
+
+def _blocks(read: Callable[[int], str | bytes]) -> Iterator[str | bytes]:
+    while True:
+        block = read(_BLOCK_SIZE)
+        if not isinstance(block, str | bytes):
+            raise OSError(f"read() gave {type(block).__name__}, not text or bytes")
+        if not block:
+            return
+        yield block

@@ -7,8 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import IO, TypeAlias, cast
 
-from .blocks import InputStream
-from .cursor import Cursor
+from .cursor import Cursor, InputStream
 
 Path: TypeAlias = str | os.PathLike[str]
 
