@@ -56,13 +56,22 @@ def imports():
                 targets = (
                     [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
                 )
-            for package, part, *_ in (f"{target}.".split(".") for target in targets):
-                if package == "shakki_grammar" and part not in (parts[1], "__version__"):
-                    yield parts[1], part
+            for target in targets:
+                user, used = part_of(".".join(parts)), part_of(target)
+                if used and used not in (user, "__version__"):
+                    yield user, used
+
+
+def part_of(name):
+    """The row of the manual's table that a module or a name is in. One module has its own."""
+    found = re.match(r"shakki_grammar\.(convert\.detecting|\w+)", name)
+    return found and found[1]
 
 
 def test_imports_point_one_way():
-    order = names(ROOT / "docs" / "architecture.md", "| Modules |")
+    paths = names(ROOT / "docs" / "architecture.md", "| Modules |")
+    assert [path for path in paths if not (ROOT / "shakki_grammar" / path).exists()] == []
+    order = [path.removesuffix(".py").replace("/", ".") for path in paths]
     edges = set(imports())
     assert {part for edge in edges for part in edge} == set(order)
     assert [(user, used) for user, used in edges if order.index(used) > order.index(user)] == []
@@ -72,6 +81,24 @@ def test_imports_point_one_way():
         "combinators",
     }
     assert {user for user, used in edges if used == "campo"} == {"cli"}
+
+
+def test_the_package_opens_on_few_modules():
+    assert len(list((ROOT / "shakki_grammar").glob("[a-z]*.py"))) <= 12
+
+
+def test_streams_name_no_format():
+    text = "".join(path.read_text("utf-8") for path in modules() if path.parent.name == "streams")
+    assert re.findall(r"SHAKKI|CHESS|END00|FEN|PGN|JSON", text) == []
+
+
+def test_a_command_imports_only_what_it_uses():
+    code = "import sys; from shakki_grammar.cli.shakki import main; main(sys.argv[1:])"
+    record = ROOT / "examples" / "rematch.shakki"
+    run = python("-c", f"{code}; print(*sys.modules)", "show", record, text=True)
+    unused = "repair.search readable convert.fen convert.pgn convert.json conform streams.atomic"
+    assert "shakki_grammar.cli.commands.show" in run.stdout.split()
+    assert [name for name in unused.split() if f"shakki_grammar.{name}" in run.stdout.split()] == []
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,7 @@ have any number of games, so we compare a sum of their hashes and not the games.
 from collections.abc import Sequence
 from typing import IO
 
-from ..diagnostics import FormatError
+from ..diagnostics import FormatError, errors_in
 from ..extension.grammars import Grammar
 from ..game import Game
 from ..reader.headers import GAP
@@ -22,6 +22,12 @@ from ..writer import write_record
 def checksum_of(game: Game | None) -> int:
     """Give what one record adds to the checksum of its file. A corrupt one adds nothing."""
     return hash(write_record(game.tree)) if game else 0
+
+
+def require_no_stop(reading: Reading) -> None:
+    """Raise at a record that is too large. Reading may stop there, and a copy would end too."""
+    if any(each.code == "too-large" for each in reading.diagnostics):
+        raise FormatError(errors_in(reading.diagnostics))
 
 
 def reads_back(

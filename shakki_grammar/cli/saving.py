@@ -3,8 +3,8 @@
 import hashlib
 import shutil
 import signal
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from io import BufferedIOBase
 from typing import IO, BinaryIO
 
@@ -16,36 +16,26 @@ class _HasChanged(Exception):
     """Leaves the block that would replace the file."""
 
 
-class _ToldToStop(BaseException):
-    """Unwinds the command after a signal, as `KeyboardInterrupt` does after Ctrl-C."""
-
-
-def _unwind(number: int, frame: object) -> None:
-    raise _ToldToStop(number)
-
-
 @contextmanager
 def replacing_tidily(file: str, console: Console) -> Iterator[BinaryIO]:
     """Replace a file. After SIGTERM or SIGHUP, remove the temporary file before obeying."""
-    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
-    # A signal that is ignored, as under nohup, stays ignored.
-    ours = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
-    try:
-        _handle(ours, _unwind)
+    with ExitStack() as at_the_end:
+
+        def unwind(number: int, frame: object) -> None:
+            at_the_end.callback(signal.raise_signal, number)
+            at_the_end.callback(signal.signal, number, signal.SIG_DFL)
+            raise SystemExit(128 + number)
+
+        # Windows has no SIGHUP, and only the main thread may set a handler.
+        with suppress(AttributeError, ValueError):
+            for name in "SIGTERM", "SIGHUP":
+                number = getattr(signal, name)
+                # A signal that is ignored, as under nohup, stays ignored.
+                if signal.getsignal(number) == signal.SIG_DFL:
+                    signal.signal(number, unwind)
+                    at_the_end.callback(signal.signal, number, signal.SIG_DFL)
         with replacing(file, console.note) as stream:
             yield stream
-    except _ToldToStop as stop:
-        _handle(ours, signal.SIG_DFL)
-        signal.raise_signal(*stop.args)
-    finally:
-        _handle(ours, signal.SIG_DFL)
-
-
-def _handle(numbers: list[int], handler: Callable[[int, object], None] | signal.Handlers) -> None:
-    # Only the main thread may set a handler.
-    with suppress(ValueError):
-        for number in numbers:
-            signal.signal(number, handler)
 
 
 def digest_of(stream: BufferedIOBase) -> bytes:

@@ -5,7 +5,7 @@ import datetime
 import importlib
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -28,29 +28,20 @@ def _parser() -> ArgumentParser:
     parser = ArgumentParser("shakki", description, "shakki show rematch.shakki")
     add_command = parser.commands(_add_grammar, required=True)
 
-    def add(name: str, help: str, example: str) -> ArgumentParser:
-        return add_command(name, partial(_run, name), help, f"shakki {name} {example}")
+    def add(name: str, add_arguments: Callable[[ArgumentParser], None], example: str) -> None:
+        help = add_arguments.__doc__ or ""
+        add_arguments(add_command(name, partial(_run, name), help, f"shakki {name} {example}"))
 
-    help = "print the players, date, comments and board"
-    _show(add("show", help, "rematch.shakki --flip"))
-    help = "report every fault in each file"
-    _check(add("check", help, "--strict *.shakki"))
-    help = "list the offset, tag, size and meaning of each part"
-    _inspect(add("inspect", help, "rematch.shakki"))
-    help = "mend stale counts and stray line breaks"
-    _fix(add("fix", help, "--write miscounted.shakki"))
-    help = "edit a record in the readable form, in $VISUAL or $EDITOR"
-    _edit(add("edit", help, "rematch.shakki"))
-    help = "convert between SHAKKI, its readable form, FEN, EPD, PGN, JSON, SVG and HTML"
-    _convert(add("convert", help, "a.pgn --to shakki -o a.shakki"))
-    help = "draw a game's starting position"
-    _board(add("board", help, "draughts"))
-    help = "print a record of the starting position"
-    _new(add("new", help, "--white Aino --black Eero > start.shakki"))
-    help = "judge your own reader of SHAKKI, or a class's"
-    _conform(add("conform", help, "chunkIO.py"))
-    help = "print random records, sound or with one fault each"
-    _generate(add("generate", help, "--count 5 --fault bad-piece"))
+    add("show", _show, "rematch.shakki --flip")
+    add("check", _check, "--strict *.shakki")
+    add("inspect", _inspect, "rematch.shakki")
+    add("fix", _fix, "--write miscounted.shakki")
+    add("edit", _edit, "rematch.shakki")
+    add("convert", _convert, "a.pgn --to shakki -o a.shakki")
+    add("board", _board, "draughts")
+    add("new", _new, "--white Aino --black Eero > start.shakki")
+    add("conform", _conform, "chunkIO.py")
+    add("generate", _generate, "--count 5 --fault bad-piece")
     return parser
 
 
@@ -60,10 +51,11 @@ def _run(name: str, args: argparse.Namespace, console: Console) -> None:
     command.run(args, console)
 
 
-# The arguments of each command.
+# The arguments of each command. The docstring is the command's help.
 
 
 def _show(parser: ArgumentParser) -> None:
+    """print the players, date, comments and board"""
     _add_file(parser)
     _add_source_format(parser)
     _add_strict(parser)
@@ -71,6 +63,7 @@ def _show(parser: ArgumentParser) -> None:
 
 
 def _check(parser: ArgumentParser) -> None:
+    """report every fault in each file"""
     parser.add_argument("files", metavar="FILE", nargs="+", help=_FILE_HELP)
     _add_encoding(parser)
     _add_strict(parser)
@@ -80,16 +73,19 @@ def _check(parser: ArgumentParser) -> None:
 
 
 def _inspect(parser: ArgumentParser) -> None:
+    """list the offset, tag, size and meaning of each part"""
     _add_file(parser)
     _add_strict(parser)
 
 
 def _fix(parser: ArgumentParser) -> None:
+    """mend stale counts and stray line breaks"""
     _add_file(parser)
     parser.add_argument("--write", action="store_true", help="replace the file, and print nothing")
 
 
 def _edit(parser: ArgumentParser) -> None:
+    """edit a record in the readable form, in $VISUAL or $EDITOR"""
     parser.add_argument("file", metavar="FILE")
     _add_encoding(parser)
     parser.add_argument(
@@ -98,6 +94,7 @@ def _edit(parser: ArgumentParser) -> None:
 
 
 def _convert(parser: ArgumentParser) -> None:
+    """convert between SHAKKI, its readable form, FEN, EPD, PGN, JSON, SVG and HTML"""
     _add_file(parser)
     _add_source_format(parser)
     _add_strict(parser)
@@ -110,18 +107,21 @@ def _convert(parser: ArgumentParser) -> None:
 
 
 def _board(parser: ArgumentParser) -> None:
+    """draw a game's starting position"""
     parser.add_argument("game", choices=["chess", "draughts"])
     _add_drawing(parser)
     parser.add_argument("--svg", action="store_true", help="print an SVG picture")
 
 
 def _new(parser: ArgumentParser) -> None:
+    """print a record of the starting position"""
     parser.add_argument("--white", metavar="NAME", required=True, help="1 to 9 characters")
     parser.add_argument("--black", metavar="NAME", required=True, help="1 to 9 characters")
     parser.add_argument("--date", type=_date, metavar="YYYY-MM-DD", help="default: today")
 
 
 def _conform(parser: ArgumentParser) -> None:
+    """judge your own reader of SHAKKI, or a class's"""
     add = parser.add_argument
     add("paths", metavar="PATH", nargs="*", help="a chunkIO.py, or a folder that has one")
     add("--command", metavar="CMD", action="append", default=[], help="a reader in any language")
@@ -133,6 +133,7 @@ def _conform(parser: ArgumentParser) -> None:
 
 
 def _generate(parser: ArgumentParser) -> None:
+    """print random records, sound or with one fault each"""
     parser.add_argument("--count", metavar="N", type=_count, default=10, help="default: 10")
     parser.add_argument("--seed", metavar="N", type=int, help="print the same records each time")
     parser.add_argument("--fault", metavar="CODE", help="give each record this one fault")

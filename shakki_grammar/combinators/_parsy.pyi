@@ -6,25 +6,6 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Generic, Literal, Never, Protocol, TypeAlias, TypeVar, overload, type_check_only
 
-__all__ = [
-    "ParseError",
-    "Parser",
-    "Result",
-    "alt",
-    "any_char",
-    "char_from",
-    "eof",
-    "fail",
-    "from_enum",
-    "index",
-    "peek",
-    "regex",
-    "string",
-    "string_from",
-    "success",
-    "test_char",
-]
-
 _T_co = TypeVar("_T_co", covariant=True)
 _T = TypeVar("_T")
 _U = TypeVar("_U")

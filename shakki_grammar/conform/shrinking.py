@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from ..extension.grammars import SHAKKI, player_type
 from ..extension.players import with_name_and_pieces
 from ..frames import write_chunk
+from ..reader.corrupt import remains_of
 from ..reader.headers import record_start
-from ..reader.partial import remains_of
 from ..syntax import Chunk, is_player
 from .cases import verdict
 

@@ -28,16 +28,8 @@ _STARTS = {
     "pgn": rf'(?:\[\s*+\w[^\s"]*+\s*+"|[01]\.\s*+[a-hN♘]|{_TWO_FIRST_MOVES})',
     "fen": r"(?:[KQRBNPkqrbnp1-8]{1,8}/[KQRBNPkqrbnp1-8]|[^\s/]{1,16}(?:/[^\s/]{1,16}){5})",
 }
-_SUFFIXES = {
-    ".sav": "readable",
-    ".shakki": "shakki",
-    ".chess": "chess",
-    ".json": "json",
-    ".jsonl": "json",
-    ".pgn": "pgn",
-    ".fen": "fen",
-    ".epd": "epd",
-}
+_SUFFIXES = {f".{name}": name for name in ("shakki", "chess", "json", "pgn", "fen", "epd")}
+_SUFFIXES |= {".sav": "readable", ".jsonl": "json"}
 
 _SAMPLE_LENGTH = 20_000
 _BLANKS = r"[\s\x1a\ufeff]*+"

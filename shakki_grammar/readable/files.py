@@ -81,18 +81,15 @@ def _sources(cursor: Cursor) -> Iterator[Source]:
 
 
 class _GameFinder:
-    def __init__(self) -> None:
-        self._has_text = False
+    # The format has no mark for the end of a game, so only the next game can show it.
+    is_whole = False
+    _has_text = False
 
     def starts_group(self, line: str) -> bool:
         content = line.lstrip(GAP).lstrip()
         starts = self._has_text and first_line(content, 0).status
         self._has_text |= content != ""
         return starts
-
-    def is_whole(self) -> bool:
-        # The format has no mark for the end of a game, so only the next game can show it.
-        return False
 
 
 def _first_game(

@@ -1,14 +1,45 @@
-"""Explains a record that the grammar or the rules have refused, and asks repair to mend it."""
+"""Explains a record that the grammar or the rules have refused, and asks repair to mend it.
 
-from ..diagnostics import Diagnostic, Source
+We read as much of it as we can, so that one pass finds most faults. The header's fields have fixed
+places, so a bad one need not hide what follows it. The chunks are read while their sizes lead on.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from .. import checker, frames
+from ..combinators import Parser
+from ..combinators.failures import diagnostic_of
+from ..diagnostics import Diagnostic, Source, Span
 from ..diagnostics.model import capped
-from ..extension import Grammar
-from ..frames import END
+from ..extension.grammars import Grammar, faults_of, spelling_of, with_long_values
+from ..messages.table import TRUNCATED, explained
 from ..repair.overflow import first_overflow
 from ..repair.search import Repair, search
-from ..syntax import ChessFile
-from . import partial
+from ..syntax import DATE_WIDTH, ChessFile, Chunk, Date
+from .flood import chunk_until_flood
 from .reading import Reading
+
+# The checker needs a date even where the record's own is bad, and no rule objects to this one.
+_STAND_IN_DATE = Date(1, 1, 1)
+
+
+class Field(NamedTuple):
+    """A field before the chunks. Its value is a `Diagnostic` if it did not parse."""
+
+    name: str
+    span: Span
+    value: object
+
+
+class Remains(NamedTuple):
+    """The parts of a record that could be read. `stop` is the offset after the last of them."""
+
+    fields: list[Field]
+    chunks: list[Chunk[object]]
+    stop: int
+    has_end: bool
 
 
 def refused_by_the_grammar(
@@ -17,13 +48,13 @@ def refused_by_the_grammar(
     """Give the reading of the record at `start`, which does not parse."""
     text = source.text
     # What follows the last END00 is no part of the record, and may have another encoding.
-    end = text.rfind(END) if END in text else len(text)
+    end = text.rfind(frames.END) if frames.END in text else len(text)
     bad_byte = source.bad_byte(end) or source.undecodable(len(text))
     if bad_byte:
         # We do not know what the text is, so there is nothing more to say about it.
         return Reading(source, bad_byte, grammar=grammar)
     cause = first_overflow(text, start, grammar) or refusal
-    faults = partial.all_faults(text, start, grammar, cause)
+    faults = _all_faults(text, start, grammar, cause)
     return _reading(source, grammar, faults, search(text, start, grammar))
 
 
@@ -49,3 +80,56 @@ def _reading(
         faults = found.faults + warnings
     diagnostics = source.locate(capped([*faults, *source.decoding_warnings()]))
     return Reading(source, diagnostics, grammar=grammar, edits=found.edits if found else ())
+
+
+def remains_of(text: str, start: int, grammar: Grammar) -> Remains:
+    """Read the record at `start` for as long as there is reason to trust what is read."""
+    fields = _fields(text, start, grammar)
+    magic = fields[0]
+    if _is_bad(magic):
+        return Remains([magic], [], start, has_end=False)
+
+    chunks = chunk_until_flood(grammar).many()(text, start + grammar.dialect.chunks_offset)
+    has_end = text.startswith(frames.END, chunks.index)
+    if not has_end:
+        # A bad field may have the wrong length, and then all that follows it is out of step.
+        for count, field in enumerate(fields, 1):
+            if _is_bad(field):
+                return Remains(fields[:count], [], field.span.start, has_end=False)
+    return Remains(fields, list(with_long_values(grammar, chunks.value)), chunks.index, has_end)
+
+
+def _fields(text: str, start: int, grammar: Grammar) -> list[Field]:
+    dialect, syntax = grammar.dialect, grammar.syntax
+    layout: list[tuple[str, Parser[object], int]] = [
+        ("header", syntax.magic, len(dialect.magic)),
+        ("version", syntax.version, dialect.version_digits),
+        ("date", syntax.date, DATE_WIDTH),
+    ]
+    fields = []
+    for name, parser, width in layout:
+        result = explained(parser, spelling_of(grammar))(text, start)
+        value = result.value if result.status else diagnostic_of(result, text, TRUNCATED.code)
+        fields.append(Field(name, Span(start, start + width), value))
+        start += width
+    return fields
+
+
+def _is_bad(field: Field) -> bool:
+    return isinstance(field.value, Diagnostic)
+
+
+def _all_faults(text: str, start: int, grammar: Grammar, refusal: Diagnostic) -> list[Diagnostic]:
+    """List the faults of the record at `start`, which the grammar has refused with `refusal`."""
+    parts = remains_of(text, start, grammar)
+    values = [field.value for field in parts.fields]
+    # If a field is bad, the refusal is about the first such field, and is among these already.
+    syntax_faults = [value for value in values if isinstance(value, Diagnostic)] or [refusal]
+
+    date = values[-1] if isinstance(values[-1], Date) else _STAND_IN_DATE
+    span = Span(start, parts.stop + len(frames.END))
+    partial_tree = ChessFile(grammar.dialect, 0, date, tuple(parts.chunks), span, text)
+    faults = syntax_faults + faults_of(partial_tree, grammar, checker.PARTIAL_RULES)
+    if parts.has_end:
+        faults += checker.no_player_is_missing(partial_tree)
+    return faults

@@ -75,13 +75,13 @@ def test_a_sound_readable_file_is_not_called_corrupt(cli, command, printed):
 
 def test_fix_does_not_overwrite_a_save_that_was_made_while_it_ran(cli, monkeypatch):
     (path := Path("file")).write_text(MISCOUNTED)
-    usual = fix.fix_stream
+    usual = fix.reads_back
 
     def and_someone_saves(*arguments):
-        usual(*arguments)
         path.write_text(MISCOUNTED.replace("Lauri", "Jussi"))
+        return usual(*arguments)
 
-    monkeypatch.setattr(fix, "fix_stream", and_someone_saves)
+    monkeypatch.setattr(fix, "reads_back", and_someone_saves)
     run = cli("fix", "--write", "file")
     assert run.status == 1
     assert "file has changed while" in run.err

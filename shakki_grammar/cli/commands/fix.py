@@ -2,34 +2,21 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from tempfile import SpooledTemporaryFile
+from typing import IO
 
 from ...convert.detecting import is_readable
-from ...diagnostics import CorruptedChessFileError, Diagnostic, errors_in
+from ...diagnostics import errors_in
 from ...fixing import mend
 from ...reader.reading import Reading
 from ...streams import Cursor
 from ...streams.atomic import is_replaceable
 from ..console import Console, UsageError, standard_output
 from ..inputs import cursor_of, grammars, records_or_games
-from ..read_back import checksum_of, read_mended, reads_back
+from ..read_back import checksum_of, read_mended, reads_back, require_no_stop
 from ..saving import digest_of_file, save
-from ..spool import Spool
 
-
-@dataclass
-class Tally:
-    """How many corrupt records were mended or left as they were, and the copy's checksum."""
-
-    mended: int = 0
-    declined: int = 0
-    checksum: int = 0
-
-    @property
-    def is_worth_printing(self) -> bool:
-        """Whether the copy is sound, or at least better than the original."""
-        return self.mended > 0 or self.declined == 0
+_BLOCK_SIZE = 1 << 20
 
 
 def run(args: Namespace, console: Console) -> None:
@@ -38,67 +25,61 @@ def run(args: Namespace, console: Console) -> None:
         raise UsageError("--write needs a regular file, not standard input, a pipe or a device")
     console.must_finish = args.write
     digest = digest_of_file(args.file) if args.write else None
-    tally = Tally()
-    has_printed = False
-
-    def print_spool() -> None:
-        nonlocal has_printed
-        if spool.tell() and (has_printed or tally.is_worth_printing):
-            write = standard_output(cursor.decoder.encoding or "utf-8")
-            for block in spool.blocks():
-                write(block)
-            sys.stdout.flush()
-            has_printed = True
 
     # The copy waits in a spool, since a file that cannot be read to its end gives no output.
-    with Spool() as spool:
+    with SpooledTemporaryFile(_BLOCK_SIZE) as spool:
         with cursor_of(args.file, args) as cursor:
-            cursor.before_waiting = print_spool
+            copy = _Copy(cursor, spool)
+            cursor.before_waiting = copy.print
             if is_readable(cursor):
                 console.note(f"{cursor.name} is in the readable format, and has no counts to mend")
-            readings = records_or_games(cursor, args)
-            fix_stream(readings, cursor, spool.write, console.report, tally)
-        if tally.declined:
-            console.note(_declined(tally.declined))
+            for reading in records_or_games(cursor, args):
+                copy.add(reading, console)
+        if copy.declined == 1:
+            console.note("1 record has no single way to be mended, and stays unchanged")
+        elif copy.declined:
+            count = f"{copy.declined:,} records"
+            console.note(f"{count} have no single way to be mended, and stay unchanged")
         if not args.write:
-            print_spool()
-        elif tally.mended and reads_back(spool, tally.checksum, args.encoding, grammars(args)):
+            copy.print()
+        elif copy.mended and reads_back(spool, copy.checksum, args.encoding, grammars(args)):
             save(spool, args.file, digest, console)
-        elif tally.mended:
+        elif copy.mended:
             console.note(f"{args.file} is unchanged, since it would not read back as it was mended")
             console.fail()
 
 
-def fix_stream(
-    readings: Iterable[Reading],
-    cursor: Cursor,
-    write: Callable[[bytes], object],
-    report: Callable[[Iterable[Diagnostic]], object],
-    tally: Tally,
-) -> None:
-    """Copy a file to `write` in constant memory, mending the records that can be mended.
+class _Copy:
+    """The mended file so far, and how many corrupt records were mended or left as they were."""
 
-    `report` gets the changes to each record, and the diagnostics that it then still has.
-    """
-    for reading in readings:
-        errors = errors_in(reading.diagnostics)
-        if any(error.code == "too-large" for error in errors):
-            # Reading may stop here, and then the copy would lack the rest of the file.
-            raise CorruptedChessFileError(errors)
+    def __init__(self, cursor: Cursor, spool: IO[bytes]) -> None:
+        self.mended = self.declined = self.checksum = 0
+        self._cursor = cursor
+        self._spool = spool
+        self._has_printed = False
+
+    def add(self, reading: Reading, console: Console) -> None:
+        """Copy a record, and report the changes to it and the faults that it then still has."""
+        require_no_stop(reading)
         text, changes = mend(reading)
         mended = read_mended(reading)
-        report([*changes, *mended.diagnostics])
-        tally.checksum += checksum_of(mended.game)
+        console.report([*changes, *mended.diagnostics])
+        self.checksum += checksum_of(mended.game)
         if changes:
-            tally.mended += 1
-        elif errors:
-            tally.declined += 1
-        if reading.source.offset == 0:
-            text = cursor.mark + text
-        write(cursor.decoder.encode(text))
+            self.mended += 1
+        elif errors_in(reading.diagnostics):
+            self.declined += 1
+        mark = self._cursor.mark if reading.source.offset == 0 else ""
+        self._spool.write(self._cursor.decoder.encode(mark + text))
 
-
-def _declined(count: int) -> str:
-    if count == 1:
-        return "1 record has no single way to be mended, and stays unchanged"
-    return f"{count:,} records have no single way to be mended, and stay unchanged"
+    def print(self) -> None:
+        """Empty the spool into standard output, unless it is corrupt and no better than before."""
+        if self._spool.tell() and (self._has_printed or self.mended or not self.declined):
+            write = standard_output(self._cursor.decoder.encoding or "utf-8")
+            self._spool.seek(0)
+            while block := self._spool.read(_BLOCK_SIZE):
+                write(block)
+            self._spool.seek(0)
+            self._spool.truncate()
+            sys.stdout.flush()
+            self._has_printed = True

@@ -1,19 +1,23 @@
 """`shakki inspect`: each part of a record in words, as far as it can be read."""
 
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ... import frames
 from ...convert.detecting import is_readable
 from ...diagnostics import Diagnostic, errors_in, printable
+from ...diagnostics.escaping import counted
 from ...diagnostics.model import MAX_FAULTS
-from ...extension import Grammar
+from ...extension import long_values
+from ...extension.chunk_types import AnyChunkType, read_run
+from ...extension.grammars import CMT, Grammar
+from ...plus_chunks import PLUS_TYPES
 from ...reader import headers
-from ...reader.partial import Remains, remains_of
+from ...reader.corrupt import Remains, remains_of
 from ...reader.reading import Reading
+from ...syntax import UNKNOWN, Chunk, Player, Unknown, is_player
 from ..console import Console
-from ..describing import meanings
 from ..inputs import as_asked, cursor_of, records_or_games
 
 
@@ -58,7 +62,7 @@ def _parts_of(found: Remains, text: str, grammar: Grammar) -> Iterator[_Row]:
             f"corrupt: {value.message}" if isinstance(value, Diagnostic) else f"{name} {value}"
         )
         yield _Row(span.start, "", span.end - span.start, meaning)
-    for chunk, meaning in zip(found.chunks, meanings(found.chunks, grammar), strict=True):
+    for chunk, meaning in zip(found.chunks, _meanings(found.chunks, grammar), strict=True):
         yield _Row(chunk.span.start, chunk.tag, len(chunk.data), meaning)
 
     stopped_at_a_bad_field = isinstance(found.fields[-1].value, Diagnostic)
@@ -79,3 +83,42 @@ def _unreadable_rest(text: str, at: int) -> _Row:
     if head:
         return _Row(at, head.tag, head.size, "corrupt: the text ends inside this chunk")
     return _Row(at, "", len(text) - at, "corrupt: no chunk starts here")
+
+
+def _meanings(chunks: Sequence[Chunk[object]], grammar: Grammar) -> list[str]:
+    """Say what each chunk is. We know our own `+` chunks, although `SHAKKI` itself does not."""
+    lines = [_plain_meaning(chunk) for chunk in chunks]
+    types = PLUS_TYPES | {each.tag: each for each in grammar.chunk_types}
+    for tag in {chunk.tag for chunk in chunks} & types.keys():
+        chunk_type = types[tag]
+        for place in long_values.runs(chunks, tag, long=chunk_type.long):
+            run = chunks[place]
+            lines[place] = [_meaning(chunk_type, run), *["continued"] * (len(run) - 1)]
+    return lines
+
+
+def _plain_meaning(chunk: Chunk[object]) -> str:
+    return "unknown chunk, skipped" if chunk.value is UNKNOWN else f"{chunk.tag}: {chunk.data}"
+
+
+def _meaning(chunk_type: AnyChunkType, run: Sequence[Chunk[object]]) -> str:
+    value = _value(chunk_type, run)
+    if isinstance(value, Diagnostic):
+        return f"corrupt: {value.message}"
+    if chunk_type.describe:
+        return str(chunk_type.describe(value))
+    if is_player(run[0]):
+        return _player(run[0].value)
+    if chunk_type is CMT:
+        return f"comment: {run[0].data}"
+    return f"{chunk_type.tag}: {long_values.data_of(run)}"
+
+
+def _player(player: Player) -> str:
+    pieces = counted(len(player.placements), "piece")
+    return f"{player.color.value} player {player.name}, {pieces}"
+
+
+def _value(chunk_type: AnyChunkType, run: Sequence[Chunk[object]]) -> object:
+    was_read_at_the_load = not isinstance(run[0].value, Unknown)
+    return run[0].value if was_read_at_the_load else read_run(chunk_type, run)

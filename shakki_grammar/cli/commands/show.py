@@ -8,11 +8,12 @@ from ...convert.format import Options
 from ...convert.position import full_names, turn_of
 from ...convert.registry import format_named
 from ...diagnostics import printable
-from ...extension import Grammar
+from ...extension import long_values
+from ...extension.grammars import Grammar
 from ...game import Game
 from ...reader.headers import grammar_at
+from ...syntax import ChessFile
 from ..console import Console
-from ..describing import users_values
 from ..doubts import watchful
 from ..inputs import as_asked, cursor_of, format_of, grammars
 from .board import drawing
@@ -31,11 +32,8 @@ def run(args: Namespace, console: Console) -> None:
                 continue
             if not is_first:
                 print()
-            print(
-                _heading(reading.game, grammars(args)),
-                drawing(reading.game.board, args),
-                sep="\n\n",
-            )
+            print(_heading(reading.game, grammars(args)), end="\n\n")
+            print(drawing(reading.game.board, args))
             is_first = False
 
 
@@ -47,5 +45,19 @@ def _heading(game: Game, grammars: Sequence[Grammar]) -> str:
         lines.append(f"To move: {turn.value}")
     lines += [f"Comment: {comment}" for comment in game.comments]
     grammar = grammar_at(game.tree.source, game.tree.span.start, grammars)
-    lines += [f"{tag}:     {words}" for tag, words in users_values(game.tree, grammar)]
+    lines += [f"{tag}:     {words}" for tag, words in _users_values(game.tree, grammar)]
     return "\n".join(map(printable, lines))
+
+
+def _users_values(tree: ChessFile, grammar: Grammar) -> list[tuple[str, str]]:
+    """Give the tag and the words for each value of a user's own chunk types, in order."""
+    by_place = {}
+    for chunk_type in grammar.chunk_types:
+        if chunk_type.tag in ("CMT", "PLR") and not chunk_type.describe:
+            continue
+        for place in long_values.runs(tree.chunks, chunk_type.tag, long=chunk_type.long):
+            run = tree.chunks[place]
+            describe = chunk_type.describe
+            words = str(describe(run[0].value)) if describe else long_values.data_of(run)
+            by_place[place.start] = (chunk_type.tag, words)
+    return [by_place[start] for start in sorted(by_place)]

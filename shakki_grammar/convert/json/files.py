@@ -74,22 +74,18 @@ def _read(cursor: Cursor, options: Options) -> Iterator[Reading]:
 class _ObjectFinder:
     """Finds where objects start. One takes a line, unless a pretty-printer has spread it out."""
 
-    def __init__(self) -> None:
-        self._is_whole = False
+    is_whole = False
 
     def starts_group(self, line: str) -> bool:
         line = line.lstrip(BOM)
         content = line.strip()
-        starts = line.startswith("{") or (self._is_whole and content != "")
+        starts = line.startswith("{") or (self.is_whole and content != "")
         if starts:
             goes_on = content == "{" or content.endswith((",", "["))
-            self._is_whole = not goes_on
+            self.is_whole = not goes_on
         elif line.startswith("}"):
-            self._is_whole = True
+            self.is_whole = True
         return starts
-
-    def is_whole(self) -> bool:
-        return self._is_whole
 
 
 def _games_in(text: str, grammars: Sequence[Grammar]) -> Iterator[Game]:

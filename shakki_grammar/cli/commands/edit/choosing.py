@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ....diagnostics import FormatError, Span, errors_in
+from ....diagnostics import Span, errors_in
 from ....extension.grammars import Grammar
 from ....frames import END
 from ....reader import headers
@@ -12,7 +12,7 @@ from ....reader.reading import Reading
 from ....reader.split import read_collection
 from ....streams import Cursor
 from ....streams.decoding import Decoder
-from ...read_back import checksum_of
+from ...read_back import checksum_of, require_no_stop
 
 # Even a damaged record has a player, or a version and a date. A title such as "CHESS960 games" has
 # neither, although the reader takes it for a record.
@@ -39,9 +39,7 @@ def choose_record(cursor: Cursor, number: int, grammars: Sequence[Grammar]) -> C
     any_is_guessed = False
     for reading in read_collection(cursor, grammars):
         errors = errors_in(reading.diagnostics)
-        if any(error.code == "too-large" for error in errors):
-            # Reading may stop here, and then we could not check the rest of the file.
-            raise FormatError(errors)
+        require_no_stop(reading)
         # A file with nothing like a record in it has its whole text for one.
         is_all_there_is = reading.source.offset == 0 and not cursor.peek(1)
         is_corrupt = errors and (is_all_there_is or _IN_A_RECORD.search(reading.source.text))

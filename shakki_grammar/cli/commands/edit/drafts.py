@@ -6,7 +6,7 @@ All else in the file stays byte for byte. `editor.py` runs the editor in between
 import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import IO, NamedTuple, Protocol
+from typing import IO, NamedTuple, TypeAlias
 
 from ....api import dumps
 from ....convert.detecting import detect
@@ -32,19 +32,8 @@ _LOSES_TEXT = ("bad-key", "bad-line")
 _NOT_UNDERSTOOD = ("bad-date", "impossible-date", "bad-chunk", "unused-line")
 
 
-class Draft(Protocol):
-    """The text to edit, and the way back from it."""
-
-    @property
-    def content(self) -> bytes:
-        """What the editor opens."""
-
-    @property
-    def diagnostics(self) -> Sequence[Diagnostic]:
-        """What is wrong with the record as it stands."""
-
-    def apply(self, edited: bytes, name: str, copy: IO[bytes]) -> list[Diagnostic]:
-        """Check the edited draft, whose path is `name`. With no error, `copy` is the new file."""
+Draft: TypeAlias = "_OneRecord | _AsItIs"
+"""The `content` to edit, and its `diagnostics`. `apply` checks an edit, and writes the new file."""
 
 
 def draft_of(
