@@ -115,7 +115,7 @@ class Source(NamedTuple):
         """
         if not self.is_mixed(end):
             return self.undecodable(end)
-        help = "remove or retype it, or name the file's encoding with --encoding or encoding="
+        help = "retype it, or if the file is not UTF-8, name its encoding (--encoding or encoding=)"
         as_utf_8 = self._replace(text=self.escaped)
         return as_utf_8._first_escape(end, "UTF-8, although the text around it is", help)
 

@@ -70,6 +70,24 @@ def test_a_stray_byte_in_utf_8_can_be_edited_away(edit):
     assert after.decode() == text
 
 
+@pytest.mark.parametrize(
+    ("comment", "typo", "meant"),
+    [
+        # This is Windows-1252 that looks partly like UTF-8, and a mistyped piece hides that.
+        ("CMT07HYVÄ… ä".encode("cp1252"), "Ha4", "Ka4"),
+        # This is UTF-8 with a stray byte, and the edit makes it sound as Windows-1252.
+        ("CMT08Väinö".encode() + b"\xe9", "CMT06", "CMT08"),
+    ],
+)
+def test_an_edit_of_a_record_in_two_encodings_keeps_its_other_bytes(edit, comment, typo, meant):
+    wanted = record("@", BLACK, WHITE).encode().replace(b"@", comment)
+    before = wanted.replace(meant.encode(), typo.encode())
+    run, after = edit(before, f"LC_ALL=C sed -i s/{typo}/{meant}/")
+    assert "error[bad-encoding]" in run.err
+    assert run.status == 0
+    assert after == wanted
+
+
 def test_no_change_leaves_the_file_alone(edit):
     run, after = edit(f"\n{SHORT}\n\n", "true")
     assert run == SILENT

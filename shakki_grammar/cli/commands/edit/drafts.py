@@ -146,14 +146,17 @@ class _OneRecord:
         return _Meant(dumps(game), checksum_of(game), diagnostics)
 
     def _from_raw(self, cursor: Cursor) -> _Meant:
+        # A record of no one encoding opened as its own bytes, so it must go back as bytes too.
+        keeps_bytes = self.chosen.reading.source.escaped and not self.chosen.is_windows_1252
         text = ""
         checksum = 0
         diagnostics: list[Diagnostic] = []
         for reading in read_collection(cursor, watchful(self.grammars, has_counts=True)):
+            as_saved, changes = mend(reading)
             mended = read_mended(reading)
-            text += mended.source.text
+            text += as_saved if keeps_bytes else mended.source.text
             checksum += checksum_of(mended.game)
-            diagnostics += [*mend(reading).changes, *mended.diagnostics]
+            diagnostics += [*changes, *mended.diagnostics]
         return _Meant(text.strip(GAP), checksum, diagnostics)
 
     def _encoded(self, record: str) -> bytes:
