@@ -3,7 +3,7 @@
 A record whose sizes lead to END00 ends there. Any other ends where the next one seems to start.
 
 A pipe must give the same results as a file, and yet a record that ends its line is answered at
-once. So we never look past such a line, even in a file, unless the sizes lead past it.
+once. So we never look past such a line, even in a file, unless a size leads past it.
 """
 
 import re
@@ -112,7 +112,7 @@ def _reach(
     text: str, is_all: bool, stop: int, next_record: Callable[[str], int | None]
 ) -> Reach | None:
     """Go as far as the next record, but not past a line that ends in END00 after `stop`."""
-    line_end = _END_OF_A_LINE.search(text, stop)
+    line_end = _line_end(text, stop)
     if line_end is None and not _is_a_full_look(text, is_all):
         return None
     length = next_record(text[: line_end.end()] if line_end else text)
@@ -123,6 +123,15 @@ def _reach(
     if len(text) == HORIZON:
         return Reach(_LONGEST, goes_on=True)
     return Reach(len(text)) if is_all else None
+
+
+def _line_end(text: str, stop: int) -> re.Match[str] | None:
+    """Find the first END00 from `stop` on that ends a line, and cannot be the text of a comment."""
+    for found in _END_OF_A_LINE.finditer(text, stop):
+        comments_around = frames.heads_that_reach(text, found.start(), "CMT")
+        if found.start() == stop or not any(comments_around):
+            return found
+    return None
 
 
 def _follow_sizes(text: str, start: int, grammar: Grammar) -> tuple[ChessFile | None, int]:

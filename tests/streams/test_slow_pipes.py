@@ -20,6 +20,8 @@ PARTS = {
         SHORT.replace("PLR13", "PLR16"),
         SHORT.replace("Marko", "Väinö"),
         record(chunk("CMT", "END00\nSHAKKI12"), BLACK, WHITE),
+        record("PLR07M5MarkoKa4", WHITE, chunk("CMT", "END00\nmore")),
+        record("PLR07M5MarkoKa4", WHITE, "CMT30short"),
         "junk",
         "junk END00",
         "SHAKKI notes",
@@ -70,6 +72,11 @@ def test_a_record_that_ends_its_line_is_answered_before_the_next_read(line_end):
     pipe = Pipe([f"{SHORT}{line_end}".encode()] * 2)
     reads_before_each_game = [pipe.reads for _ in shakki.iter_load(pipe)]
     assert reads_before_each_game == [1, 2]
+
+
+def test_a_line_of_a_comment_does_not_end_a_record_with_a_stale_size():
+    sound = record(BLACK, WHITE, chunk("CMT", "it ends in END00\n and more"))
+    assert shakki.fix(sound.replace("PLR17", "PLR14")).text == sound
 
 
 def test_strict_refuses_a_line_of_junk_and_keeps_the_record_before_it():
