@@ -17,7 +17,7 @@ T = TypeVar("T", bound=Hashable)
 
 
 class TabledRun(Built[list[T]]):
-    """``item.many()``, done by looking each text up in a table that is made once from `item`.
+    """``item.many()``, done by looking each text up in a table of what `item` has made of it.
 
     `texts` must give every text of the item, and the item must not look at the text around it. The
     recipe is that of the plain run, so a parser that is made again from it has no table.
@@ -30,20 +30,18 @@ class TabledRun(Built[list[T]]):
         self._texts = texts
         self._one_by_one = step(run)
         self._expected_at_the_end = item("", 0).expected
-
-    @cached_property
-    def _value_of(self) -> dict[str, T]:
-        return {text: self._item(text, 0).value for text in self._texts()}
+        # The table grows as texts are met, since filling it at once would slow every start.
+        self._value_of: dict[str, T] = {}
 
     @cached_property
     def text_of(self) -> dict[object, str]:
-        """The text of each value. Every parse shares the values, so they must be immutable."""
-        return {value: text for text, value in self._value_of.items()}
+        """The text of each value. Parses share the values, so they must be immutable."""
+        return {self._item(text, 0).value: text for text in self._texts()}
 
     @cached_property
     def _split(self) -> Callable[[str, int], list[str]]:
         """Give a function that cuts a text after each character that ends an item."""
-        texts = self._value_of.keys()
+        texts = list(self._texts())
         endings = {text[-1] for text in texts}
         # Otherwise one text could be the start of another, and we might cut in the wrong place.
         if any(endings & set(text[:-1]) for text in texts):
@@ -52,9 +50,12 @@ class TabledRun(Built[list[T]]):
         return re.compile(f"[^{ending}]*+[{ending}]|[^{ending}]++").findall
 
     def _parse(self, text: str, index: int) -> Result[list[T]]:
+        texts = self._split(text, index)
         try:
-            values = list(map(self._value_of.__getitem__, self._split(text, index)))
+            values = list(map(self._value_of.__getitem__, texts))
         except KeyError:
-            # The run stops before the end of the text, and the item itself says where and why.
-            return self._one_by_one(text, index)
+            # A text is new, or the run stops at it. The item itself says which, and why.
+            result = self._one_by_one(text, index)
+            self._value_of.update(zip(texts, result.value, strict=False))
+            return result
         return Result(True, len(text), values, len(text), self._expected_at_the_end)

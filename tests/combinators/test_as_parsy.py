@@ -101,6 +101,15 @@ def test_the_table_of_pieces_changes_nothing(data):
     assert outcome(type_of(SHAKKI, "PLR").parser, data) == outcome(STOCK.rules["plr_data"], data)
 
 
+@pytest.mark.parametrize("text", ["a1b2", "a1!b2", "b2a", "", "!"])
+def test_a_table_reads_a_text_the_same_before_and_after_it_has_met_it(text):
+    item = string("a1").result(1) | string("b2").result(2)
+    run = TabledRun(item, lambda: ["a1", "b2"])
+    assert outcome(run, text) == outcome(item.many(), text)
+    assert outcome(run, "b2a1") == outcome(item.many(), "b2a1")
+    assert outcome(run, text) == outcome(item.many(), text)
+
+
 def test_only_our_own_players_have_the_table():
     def has_a_table(parser):
         return any(isinstance(part, TabledRun) for part in parts_in(parser))
