@@ -107,14 +107,27 @@ def test_extended_attributes_are_kept_or_their_loss_is_told(path, cli, monkeypat
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
 @pytest.mark.parametrize("command", ["fix --write file", "convert - --to fen -o file"])
 def test_a_command_that_is_told_to_stop_leaves_no_temporary_file(path, command, number):
+    # The tests may run under nohup, and a child would inherit the ignored signal.
     code = f"""if True:
-        import os
+        import os, signal
         from shakki_grammar.cli.shakki import main
+        signal.signal({number.value}, signal.SIG_DFL)
         os.fsync = lambda _: os.kill(os.getpid(), {number.value})
         main({command.split()})"""
     assert python("-c", code, cwd=path.parent, input=SHORT.encode()).returncode == -number
     assert os.listdir(path.parent) == ["file"]
     assert path.read_text() == MISCOUNTED
+
+
+def test_a_command_under_nohup_finishes_its_file(path):
+    code = """if True:
+        import os, signal
+        from shakki_grammar.cli.shakki import main
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)
+        os.fsync = lambda _: os.kill(os.getpid(), signal.SIGHUP)
+        main(["fix", "--write", "file"])"""
+    assert python("-c", code, cwd=path.parent).returncode == 0
+    assert path.read_text() == SHORT
 
 
 def test_the_library_leaves_signals_alone(path, monkeypatch):
