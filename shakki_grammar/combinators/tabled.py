@@ -31,11 +31,12 @@ class TabledRun(Built[list[T]]):
         self._one_by_one = step(run)
         self._expected_at_the_end = item("", 0).expected
         # The table grows as texts are met, since filling it at once would slow every start.
+        # Parses share its values, so they must be immutable.
         self._value_of: dict[str, T] = {}
 
     @cached_property
     def text_of(self) -> dict[object, str]:
-        """The text of each value. Parses share the values, so they must be immutable."""
+        """The text of each value, for writing."""
         return {self._item(text, 0).value: text for text in self._texts()}
 
     @cached_property

@@ -126,7 +126,11 @@ def _reach(
 
 
 def _line_end(text: str, stop: int) -> re.Match[str] | None:
-    """Find the first END00 from `stop` on that ends a line, and cannot be the text of a comment."""
+    """Find the first END00 from `stop` on that ends a line, and cannot be the text of a comment.
+
+    We do not ask whether the comment's size fits, since what follows it may not have arrived yet.
+    An END00 at `stop` always counts, because the record's own sizes lead to it.
+    """
     for found in _END_OF_A_LINE.finditer(text, stop):
         comments_around = frames.heads_that_reach(text, found.start(), "CMT")
         if found.start() == stop or not any(comments_around):
