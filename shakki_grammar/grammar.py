@@ -27,6 +27,7 @@ from .combinators import (
     string,
     switch,
 )
+from .combinators.naming import name_rules
 from .pieces import Color, Kind
 from .syntax import (
     UNKNOWN,
@@ -51,7 +52,7 @@ any_ = any_char
 # in-tag = %x00-09 / %x0B-0C / %x0E-D7FF / %xE000-10FFFF
 in_tag = regex(IN_TAG)
 
-# space = %x20 / %x09 / %x0D / %x0A
+# space = %x09-0A / %x0D / %x20
 space = char_from(SPACE)
 
 
@@ -81,14 +82,14 @@ date = seq(day, month, year).combine(Date)
 
 # The frame of a chunk.
 
-# tag = 3in-tag
+# tag = 0<not %s"END"> 3in-tag
 tag = regex(f"(?!END){IN_TAG * 3}").desc("tag")  # Rule 2: no chunk has the tag END.
 
 # size = 2DIGIT
 size = digits(2).desc("size")
 
-# data = *99any
-data = rest  # Rule 1: `length_prefixed` shows it only `size` characters.
+# data = *any
+data = rest.desc("data")  # Rule 1: `length_prefixed` shows it only `size` characters.
 
 # end = %s"END00"
 end = string("END").desc("end") >> string("00").desc("end size")
@@ -96,8 +97,8 @@ end = string("END").desc("end") >> string("00").desc("end size")
 
 # The sub-grammars, for the data of CMT and PLR. `Grammar.with_syntax` can replace any of these.
 
-# cmt-data = *99any
-cmt_data = data.map(Comment)
+# cmt-data = *any
+cmt_data = rest.map(Comment)
 
 # black = %s"M"
 black = string("M").result(Color.BLACK)
@@ -110,7 +111,7 @@ color = (black | white).desc("color")
 
 # name = "1" 1any / "2" 2any / "3" 3any / "4" 4any / "5" 5any
 #      / "6" 6any / "7" 7any / "8" 8any / "9" 9any
-name = length_prefixed(digits(1, 1, 9), data).desc("name")
+name = length_prefixed(digits(1, 1, 9), rest).desc("name")
 
 # king = %s"K"
 king = string("K").result(Kind.KING)
@@ -159,7 +160,7 @@ def chunk_of(
     return located(switch(tag, known, default=unknown), make_chunk)
 
 
-# chunk = tag size data
+# chunk = %s"CMT" size cmt-data / %s"PLR" size plr-data / tag size data
 chunk = chunk_of({"CMT": cmt_data, "PLR": plr_data})
 
 # record = header date *chunk end
@@ -168,7 +169,7 @@ record = located(seq(header, date, chunk.many() << end).combine(Parts), make_fil
 BEFORE_RECORD = "\ufeff" + SPACE
 AFTER_RECORD = "\x1a" + SPACE
 
-# file = *(%xFEFF / space) record *(%x1A / space)
+# file = *(space / %xFEFF) record *(space / %x1A)
 file = regex(f"[{BEFORE_RECORD}]*") >> record << regex(f"[{AFTER_RECORD}]*")
 
 __all__ = [
@@ -176,3 +177,6 @@ __all__ = [
     "header", "in_tag", "king", "knight", "magic", "month", "name", "piece", "plr_data", "queen",
     "record", "rook", "size", "space", "square", "tag", "version", "white", "year",
 ]  # fmt: skip
+
+# A parser cannot see the name of its variable, and traces and ABNF need it.
+name_rules(globals(), __all__, alphabet=(in_tag, space))

@@ -1,6 +1,6 @@
 """Our own extension chunks, which hold what SHAKKI has no place for.
 
-As in `grammar.py`, each rule has its name from `grammar.md`, with its ABNF above it.
+As in `grammar.py`, each rule has its name from `docs/plus-chunks.md`, with its ABNF above it.
 """
 
 from __future__ import annotations
@@ -12,6 +12,7 @@ from typing import TypeAlias
 
 from . import grammar
 from .combinators import invertible, one_of, regex, seq, string, write
+from .combinators.naming import name_rules
 from .extension.chunk_types import AnyChunkType, ChunkType
 from .extension.long_comments import JOINT
 from .frames import MAX_DATA
@@ -133,8 +134,11 @@ st_data = seq(side, _gap >> castling, _gap >> passant, _gap >> counter, _gap >> 
     State
 )
 
-# nm-data = side 1*98any
-nm_data = seq(side, regex("(?s).+").desc("a name")).combine(FullName)
+# full-name = 1*98any
+full_name = regex("(?s).+").desc("a name")
+
+# nm-data = side full-name
+nm_data = seq(side, full_name).combine(FullName)
 
 # gv-data = 1*99(%x31-38 / "/" / "K" / "Q" / "R" / "B" / "N" / "P")
 gv_data = regex("[KQRBNPkqrbnp1-8/]+").desc("a placement").map(GivenFor)
@@ -171,6 +175,12 @@ dt_data = seq(grammar.date.desc("a date as DDMMYYYY"), grammar.data).combine(Giv
 
 # cc-data = ""
 cc_data = string("").desc("no data")
+
+_RULES = [
+    "side", "castling", "passant", "counter", "st_data", "full_name", "nm_data", "gv_data", "word",
+    "in_quotes", "operands", "operation", "op_data", "pgn_tag", "pt_data", "dt_data", "cc_data",
+]  # fmt: skip
+name_rules(globals(), _RULES, alphabet=(grammar.in_tag,))
 
 
 def write_operations(pairs: Iterable[tuple[str, str]]) -> str:

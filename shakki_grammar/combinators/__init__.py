@@ -10,6 +10,9 @@ that writes ``Parser[int]`` starts with ``from __future__ import annotations``.
 '05:30'
 """
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from ._parsy import ParseError, Parser, Result
 from .basics import (
     alt,
@@ -40,6 +43,8 @@ __all__ = [
     "Parser",
     "Result",
     "Seq",
+    "Step",
+    "abnf",
     "alt",
     "any_char",
     "char_from",
@@ -66,5 +71,21 @@ __all__ = [
     "switch",
     "test_char",
     "tokens",
+    "trace",
     "write",
 ]
+
+if TYPE_CHECKING:
+    from .notation import abnf
+    from .tracing import Step, trace
+else:
+    # Parsing does not need these, so we make the imports above only when they are asked for.
+    _HOMES = {"abnf": ".notation", "Step": ".tracing", "trace": ".tracing"}
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(_HOMES[name], __name__), name)
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -25,9 +25,10 @@ _unchanged: Callable[[str], str] = str
 
 def string(expected_string: str, transform: Callable[[str], str] = _unchanged) -> Parser[str]:
     """Parse exactly this text. With `transform`, both sides go through that function first."""
-    recipe = Recipe("string", (expected_string,))
     if transform is not _unchanged:
-        return Built(step(parsy.string(expected_string, transform)), recipe)
+        stock = parsy.string(expected_string, transform)
+        return Built(step(stock), Recipe("string", (expected_string, transform)))
+    recipe = Recipe("string", (expected_string,))
     return Literal(expected_string, value=expected_string, label=expected_string, recipe=recipe)
 
 
@@ -68,7 +69,8 @@ def char_from(string: str) -> Parser[str]:
 
 def test_char(func: Callable[[str], bool], description: str) -> Parser[str]:
     """Parse one character of which `func` is true."""
-    return Built(step(parsy.test_char(func, description)), Recipe("test_char", (func,)))
+    stock = parsy.test_char(func, description)
+    return Built(step(stock), Recipe("test_char", (func, description)))
 
 
 def success(value: T) -> Parser[T]:

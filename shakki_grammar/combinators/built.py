@@ -1,6 +1,7 @@
 """`Built`, a `parsy.Parser` that remembers how it was made.
 
-Parsing never looks at that `Recipe`. `replacing.py` and `writing.py` are walks over it.
+Parsing never looks at that `Recipe`. `replacing.py`, `writing.py`, `notation` and `tracing` are
+walks over it.
 
 Each method means what parsy's does, and a test holds the two against each other. parsy makes `map`,
 `combine`, ``>>`` and ``<<`` of `bind`, which builds a new parser for every value, and we do each in
@@ -79,6 +80,22 @@ UNKNOWN_RECIPE = Recipe("")
 """The recipe of parsy's own parsers, and of those that are written as a function."""
 
 
+class Sealed(NamedTuple):
+    """A part of a recipe that can be shown, but in which nothing is replaced."""
+
+    parser: Parser[object]
+
+
+class Name(NamedTuple):
+    """What ABNF and traces call a parser. `naming.py` gives these."""
+
+    text: str
+    # The rules of our own formats are documented, so a trace need not show their unnamed parts.
+    is_documented: bool = False
+    # These rules match one character, and ABNF uses their names for the sets in a pattern.
+    alphabet: tuple[Parser[object], ...] = ()
+
+
 def recipe_of(part: object) -> Recipe:
     """Tell how a parser was made."""
     return part.recipe if isinstance(part, Built) else UNKNOWN_RECIPE
@@ -103,6 +120,13 @@ class Built(_TypedParser[T_co]):
     def __init__(self, parse: Step[T_co], recipe: Recipe = UNKNOWN_RECIPE):
         super().__init__(parse)
         self.recipe = recipe
+        self.name: Name | None = None
+
+    def __repr__(self) -> str:
+        # The import is here because it is slow, and parsing does not need it.
+        from .notation import first_rule
+
+        return first_rule(self)
 
     def map(self, map_function: Callable[[T_co], U]) -> Parser[U]:
         return Built(_mapped(self, map_function), Recipe("map", (self, map_function)))

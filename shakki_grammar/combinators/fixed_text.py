@@ -31,7 +31,7 @@ def fixed_text(part: object, around: tuple[object, ...] = ()) -> str:
     match name, parts:
         case _ if part in around:
             pass
-        case "string", [str(text)]:
+        case "string", [str(text), *_]:
             return text
         case "char_from", [str(characters)] if re.fullmatch(r"\W+|.", characters):
             return characters[0]

@@ -11,7 +11,7 @@ from typing import TypeVar, cast
 
 from ._parsy import Parser
 from .basics import forward_declaration
-from .built import recipe_of
+from .built import Built, recipe_of
 
 T = TypeVar("T")
 
@@ -50,7 +50,7 @@ def with_parts_replaced(
         recipe = recipe_of(old)
         parts = [swapped(part) for part in recipe.parts]
         is_unchanged = all(map(_is_same, parts, recipe.parts))
-        new = old if is_unchanged else recipe.make(parts)
+        new = old if is_unchanged else in_place_of(old, recipe.make(parts))
         for promise in promises.pop(old):
             promise.become(new)
         return new
@@ -59,10 +59,31 @@ def with_parts_replaced(
     return cast("Parser[T]", made_again(parser))
 
 
-def parts_in(parser: Parser[object]) -> Iterator[object]:
-    """Yield a parser and all that it is made of, at any depth, and each parser only once."""
+def in_place_of(old: Parser[object], new: Parser[T]) -> Parser[T]:
+    """Give a parser that was just made the name of the one that it stands for."""
+    if isinstance(old, Built) and isinstance(new, Built):
+        new.name = old.name
+    return new
+
+
+def alternatives_of(choice: Parser[object]) -> list[Parser[object]]:
+    """List the parsers of ``a | b | c``, which Python has grouped as ``(a | b) | c``."""
+    alternatives = []
+    waiting: list[object] = list(reversed(recipe_of(choice).parts))
+    while waiting:
+        part = waiting.pop()
+        assert isinstance(part, Parser)
+        if isinstance(part, Built) and part.recipe.name == "alt" and not part.name:
+            waiting += reversed(part.recipe.parts)
+        else:
+            alternatives.append(part)
+    return alternatives
+
+
+def parts_in(*parsers: Parser[object]) -> Iterator[object]:
+    """Yield parsers and all that they are made of, at any depth, and each parser only once."""
     seen: set[Parser[object]] = set()
-    waiting: list[object] = [parser]
+    waiting: list[object] = list(parsers)
     while waiting:
         part = waiting.pop()
         if isinstance(part, Parser):

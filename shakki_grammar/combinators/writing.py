@@ -87,7 +87,7 @@ def _undone(parser: Parser[object], around: tuple[object, ...]) -> Writer:
 
     name, parts, _ = recipe_of(parser)
     match name, parts:
-        case "string", [str(text)]:
+        case "string", [str(text), *_]:
             return writers.one_of({text: text})
         case "regex", [re.Pattern() as pattern] if _LOOKS_AROUND.search(pattern.pattern):
             # This may match only beside other text, so it is checked when the whole is read back.

@@ -13,7 +13,8 @@ from typing import NamedTuple, TypeAlias, TypedDict, TypeVar
 from .. import grammar
 from ..combinators import Parser, digits, string
 from ..combinators.built import Built, Recipe, recipe_of, step
-from ..combinators.replacing import parts_in, replaced, with_parts_replaced
+from ..combinators.naming import called
+from ..combinators.replacing import in_place_of, parts_in, replaced, with_parts_replaced
 from ..pieces import Color, Kind, Square
 from ..syntax import Comment, Dialect, Player
 
@@ -93,7 +94,7 @@ def require_no_circle(replacements: Sequence[Replacement]) -> None:
 
 def rules_of(dialect: Dialect) -> Swaps:
     """Give the rules in which a dialect has its own letters."""
-    return {
+    own: Swaps = {
         grammar.magic: string(dialect.magic).desc(_label_of(grammar.magic)),
         grammar.version: digits(dialect.version_digits).desc(_label_of(grammar.version)),
         grammar.black: string(dialect.black).result(Color.BLACK),
@@ -104,6 +105,7 @@ def rules_of(dialect: Dialect) -> Swaps:
         grammar.bishop: string(dialect.bishop).result(Kind.BISHOP),
         grammar.knight: string(dialect.knight).result(Kind.KNIGHT),
     }
+    return {rule: in_place_of(rule, parser) for rule, parser in own.items()}
 
 
 def swapped(parser: Parser[T], swaps: Mapping[Hashable, object]) -> Parser[T]:
@@ -170,7 +172,7 @@ def names_in(parser: Parser[object]) -> set[str]:
 
 def _marked(parser: Parser[T], mark: Mark) -> Parser[T]:
     # It has the very same step, so the mark costs no time.
-    return Built(step(parser), Recipe("rule", (parser, mark), _marked))
+    return called(mark.name, Built(step(parser), Recipe("rule", (parser, mark), _marked)))
 
 
 def _body_of(marked: Parser[object]) -> Parser[object]:

@@ -8,7 +8,9 @@ from functools import cached_property
 from typing import Any, Generic, Never, TypeAlias, TypeVar
 
 from ..combinators import Parser, Result
+from ..combinators.built import Built, Recipe
 from ..combinators.failures import diagnostic_of
+from ..combinators.naming import called
 from ..combinators.running import parse_all
 from ..combinators.writers import Refusal, Writer
 from ..combinators.writing import read_back, writer_of
@@ -72,13 +74,9 @@ class ChunkType(Generic[T]):
         data, as_read = _write_and_read_back(self, value)
         return new_chunk(self.tag, data, as_read)
 
-    def _parse(self, data: str, index: int) -> Result[T]:
-        result = inside_a_chunk(self.parser, data, index)
-        is_whole = result.status and result.index == len(data)
-        if is_whole and not is_of_its_class(result.value, self):
-            kind = _class_name(self)
-            raise TypeError(f"the parser of {self.tag} gave {result.value!r}, not a {kind}")
-        return result
+    @cached_property
+    def _reader(self) -> Parser[T]:
+        return _checked(self.parser, self)
 
 
 # A grammar has chunk types of many different classes, and only Any can say that.
@@ -124,7 +122,22 @@ def with_parser(chunk_type: ChunkType[T], parser: Parser[T]) -> ChunkType[T]:
 
 def reader_of(chunk_type: ChunkType[T]) -> Parser[T]:
     """Give the parser of a chunk type's data, with a check of the class of each value."""
-    return Parser(chunk_type._parse)
+    return chunk_type._reader
+
+
+def _checked(parser: Parser[T], chunk_type: ChunkType[T]) -> Parser[T]:
+    tag = chunk_type.tag
+
+    def parse(data: str, index: int) -> Result[T]:
+        result = inside_a_chunk(parser, data, index)
+        is_whole = result.status and result.index == len(data)
+        if is_whole and not is_of_its_class(result.value, chunk_type):
+            kind = _class_name(chunk_type)
+            raise TypeError(f"the parser of {tag} gave {result.value!r}, not a {kind}")
+        return result
+
+    rule = f"{tag.lower().removeprefix('+')}-data"
+    return called(rule, Built(parse, Recipe("rule", (parser, chunk_type), _checked)))
 
 
 def is_of_its_class(value: object, chunk_type: ChunkType[T]) -> bool:
@@ -142,7 +155,7 @@ def _class_name(chunk_type: ChunkType[T]) -> str:
 
 
 def _read_data(chunk_type: ChunkType[T], data: str) -> T | Diagnostic:
-    result = parse_all(chunk_type._parse, data)
+    result = parse_all(reader_of(chunk_type), data)
     return result.value if result.status else diagnostic_of(result, data, "bad-chunk")
 
 

@@ -15,7 +15,7 @@ from .. import checker
 from ..checker import RULES, Rule
 from ..combinators import Parser, invertible
 from ..combinators.built import recipe_of
-from ..combinators.replacing import replaced
+from ..combinators.replacing import in_place_of, replaced
 from ..combinators.tabled import TabledRun
 from ..diagnostics import Diagnostic
 from ..diagnostics.misuse import require
@@ -142,7 +142,7 @@ class Grammar:
         for each in self.chunk_types:
             if bodies.get(each.tag) is each.parser and not is_plain(each, self.dialect):
                 bodies[each.tag] = reader_of(each)
-        return chunk_of(bodies, recover="bad-chunk")
+        return in_place_of(chunk, chunk_of(bodies, recover="bad-chunk"))
 
     @cached_property
     def _spelling(self) -> Spelling:

@@ -10,10 +10,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextvars import ContextVar
 from dataclasses import fields, is_dataclass, replace
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from ..combinators import Parser, Result
-from ..combinators.built import Built, Recipe, Step
+from ..combinators.built import Built, Recipe, Sealed, Step
 from ..combinators.failures import failure_of
 from ..combinators.running import parse_all
 from ..combinators.writers import agree
@@ -59,8 +59,12 @@ def nestable(
             return failure_of(chunk.value)
         return Result.success(result.index, chunk)
 
+    def again(sealed: Sealed, _: object) -> Parser[Chunk[object]]:
+        # Only a trace opens the seal, and what it puts there gives the same chunks.
+        return nestable(cast("Parser[Chunk[object]]", sealed.parser), read_run)
+
     # The recipe lets a chunk be written, and hides the grammar's rules from another's replacements.
-    return Built(parse, Recipe("located", (Parser(parse), make_chunk)))
+    return Built(parse, Recipe("located", (Sealed(framed), make_chunk), again))
 
 
 def _run_from(

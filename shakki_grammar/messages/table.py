@@ -16,7 +16,7 @@ from typing import NamedTuple, Never, TypeVar
 
 from .. import grammar
 from ..combinators import Parser, Result
-from ..combinators.built import Built, recipe_of, step
+from ..combinators.built import Built, Recipe, step
 from ..combinators.expected import Label
 from ..combinators.failures import Hint, coded_failure, in_words
 from ..combinators.replacing import parts_in, replaced
@@ -154,7 +154,7 @@ def explained(parser: Parser[T], spelling: Spelling) -> Parser[T]:
             return result
         return _in_a_record(spelling, result.expected, text, result.furthest)
 
-    return Built(parse, recipe_of(parser))
+    return Built(parse, Recipe("coded", (parser, spelling), explained))
 
 
 def in_own_words(parser: Parser[T], spelling: Spelling) -> Parser[T]:

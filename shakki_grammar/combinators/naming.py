@@ -1,0 +1,58 @@
+"""The names of rules, by which a trace and the printed grammar speak of parsers.
+
+A rule of ours is named after the variable that holds it: `plr_data` is `plr-data`. Any other
+parser is named by its `desc`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import TypeVar
+
+from ._parsy import Parser
+from .built import Built, Name, recipe_of
+from .replacing import parts_in
+
+T = TypeVar("T")
+
+
+def name_rules(
+    namespace: Mapping[str, object], names: Iterable[str], alphabet: tuple[Parser[object], ...]
+) -> None:
+    """Name each of a module's rules after its variable.
+
+    The parsers in `alphabet` match one character. A pattern in these rules that matches the
+    same characters as one of them is printed by its name.
+    """
+    rules = []
+    for name in names:
+        rule = namespace[name]
+        # The grammar also runs on parsy's own parsers, which have no place for a name.
+        if isinstance(rule, Built):
+            rule.name = Name(_spelled(name), is_documented=True, alphabet=alphabet)
+            rules.append(rule)
+    # Inside our rules a `desc` only words an error, so it must not become the name of a rule.
+    for part in parts_in(*rules):
+        if isinstance(part, Built) and part.name is None and part.recipe.name == "desc":
+            part.name = Name("")
+
+
+def called(name: str, parser: Built[T]) -> Built[T]:
+    """Give a parser that has just been made the name of a rule, and return it."""
+    parser.name = Name(_spelled(name))
+    return parser
+
+
+def rule_name(parser: object) -> Name:
+    """Return the name of the rule that a parser is. Its text is empty if it has none."""
+    if isinstance(parser, Built) and parser.name is not None:
+        return parser.name
+    recipe = recipe_of(parser)
+    if recipe.name == "desc":
+        return Name(str(recipe.parts[1]))
+    return Name("")
+
+
+def _spelled(python_name: str) -> str:
+    """Spell a name as ABNF does. `any_` has its underscore because Python has an `any`."""
+    return python_name.rstrip("_").replace("_", "-")
