@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from ..diagnostics import printable
-from ..diagnostics.escaping import columns
+from ..diagnostics.escaping import columns, escape, printable
 from ..pieces import Color, Kind, Piece, Square
 from .layout import Cell, rows
 from .text import as_text
@@ -113,9 +112,3 @@ def _piece(piece: Piece, square: Square, x: int, y: int) -> str:
 
 def _text(x: int, y: int, text: str, style: str = "") -> str:
     return f'<text x="{x}" y="{y}" fill="#333"{style}>{escape(text)}</text>'
-
-
-def escape(text: str) -> str:
-    """Make a user's text safe to put between the tags of SVG or HTML."""
-    # We escape by hand, since html.escape would load a large table of entities at every import.
-    return printable(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")

@@ -35,6 +35,7 @@ def _parser() -> ArgumentParser:
     add("show", _show, "rematch.shakki --flip")
     add("check", _check, "--strict *.shakki")
     add("inspect", _inspect, "rematch.shakki")
+    add("grammar", _print_grammar, "--grammar clock:grammar")
     add("fix", _fix, "--write miscounted.shakki")
     add("edit", _edit, "rematch.shakki")
     add("convert", _convert, "a.pgn --to shakki -o a.shakki")
@@ -76,6 +77,15 @@ def _inspect(parser: ArgumentParser) -> None:
     """list the offset, tag, size and meaning of each part"""
     _add_file(parser)
     _add_strict(parser)
+    add = parser.add_argument
+    add("--fields", action="store_true", help="show what each rule of the grammar read")
+    add("--format", choices=["text", "json"], default="text", help="json gives the fields")
+    add("--svg", action="store_true", help="print a picture of the record's fields")
+
+
+def _print_grammar(parser: ArgumentParser) -> None:
+    """print the grammar as ABNF"""
+    parser.add_argument("--svg", action="store_true", help="print railroad diagrams")
 
 
 def _fix(parser: ArgumentParser) -> None:

@@ -43,7 +43,7 @@ __all__ = [
     "Parser",
     "Result",
     "Seq",
-    "Step",
+    "Trace",
     "abnf",
     "alt",
     "any_char",
@@ -77,10 +77,10 @@ __all__ = [
 
 if TYPE_CHECKING:
     from .notation import abnf
-    from .tracing import Step, trace
+    from .tracing import Trace, trace
 else:
     # Parsing does not need these, so we make the imports above only when they are asked for.
-    _HOMES = {"abnf": ".notation", "Step": ".tracing", "trace": ".tracing"}
+    _HOMES = {"abnf": ".notation", "Trace": ".tracing", "trace": ".tracing"}
 
     def __getattr__(name: str) -> object:
         if name not in _HOMES:

@@ -10,10 +10,16 @@ from collections.abc import Iterable, Mapping
 from typing import TypeVar
 
 from ._parsy import Parser
-from .built import Built, Name, recipe_of
+from .built import Built, Name, Sealed, recipe_of
 from .replacing import parts_in
 
 T = TypeVar("T")
+
+# These change the value or the message, and accept just what their first part does.
+_WRAPPERS = {
+    "map", "result", "desc", "combine", "combine_dict", "concat", "mark", "tag", "located", "coded",
+    "rule", "forward",
+}  # fmt: skip
 
 
 def name_rules(
@@ -51,6 +57,25 @@ def rule_name(parser: object) -> Name:
     if recipe.name == "desc":
         return Name(str(recipe.parts[1]))
     return Name("")
+
+
+def wrapped_by(parser: object) -> object | None:
+    """Give the part whose text a parser accepts unchanged, if it has one."""
+    kind, parts, _ = recipe_of(parser)
+    if kind not in _WRAPPERS or not parts:
+        return None
+    return parts[0].parser if isinstance(parts[0], Sealed) else parts[0]
+
+
+def layers_of(parser: object) -> list[object]:
+    """List a parser and what it wraps, as far as they are all one rule."""
+    own_name = rule_name(parser).text
+    layers = [parser]
+    while (inner := wrapped_by(layers[-1])) and inner not in layers:
+        if rule_name(inner).text not in ("", own_name):
+            break
+        layers.append(inner)
+    return layers
 
 
 def _spelled(python_name: str) -> str:

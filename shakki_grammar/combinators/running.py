@@ -22,13 +22,18 @@ def run(parser: Parser[T], text: str, *, name: str = "<text>") -> T:
 
     `name` is what the message calls the text. A failure with no code gets ``bad-syntax``.
     """
-    if not issubclass(type(parser), Parser) or not issubclass(type(text), str):
-        kinds = f"{type(parser).__name__} and {type(text).__name__}"
-        raise TypeError(f"run takes a parser and then text, not {kinds}")
+    require_parser_and_text("run", parser, text)
     result = parse_all(parser, text)
     if not result.status:
         raise FormatError(Source(text, name).locate([diagnostic_of(result, text, "bad-syntax")]))
     return result.value
+
+
+def require_parser_and_text(function: str, parser: object, text: object) -> None:
+    """Raise `TypeError` if a function was not given a parser and then text."""
+    if not isinstance(parser, Parser) or not isinstance(text, str):
+        kinds = f"{type(parser).__name__} and {type(text).__name__}"
+        raise TypeError(f"{function} takes a parser and then text, not {kinds}")
 
 
 def parse_all(parser: Step[T], data: str) -> Result[T]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ..boards import svg
-from ..boards.svg import escape
+from ..diagnostics.escaping import escape
 from ..game import Game
 from .format import Format
 from .losses import OnLoss

@@ -1,4 +1,4 @@
-"""Makes users' text safe to show on a terminal, and measures and colors it."""
+"""Makes users' text safe to show on a terminal or a page, and measures and colors it."""
 
 import unicodedata
 
@@ -25,6 +25,12 @@ def _harmless(char: str) -> str:
     return escape_in_quotes[1:-1]
 
 
+def escape(text: str) -> str:
+    """Make a user's text safe to put between the tags of SVG or HTML."""
+    # We escape by hand, since html.escape would load a large table of entities at every import.
+    return printable(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
 def quoted(text: str) -> str:
     """Put a user's text in quotes for a message."""
     return f"'{printable(text)}'"
@@ -37,7 +43,23 @@ def counted(count: int, noun: str) -> str:
 
 def columns(text: str) -> int:
     """Count the columns of a terminal that printable text takes."""
-    return sum(map(_columns_of_character, text))
+    return len(text) if text.isascii() else sum(map(_columns_of_character, text))
+
+
+def shortened(text: str, width: int) -> str:
+    """Make a user's text printable, and cut it to at most `width` columns.
+
+    >>> shortened("Laskuharjoitus", 8)
+    'Lasku...'
+    """
+    # A mark on a letter takes no column, so a text that fits may have more characters than columns.
+    most_characters = 4 * width
+    shown = printable(text[:most_characters])
+    if len(text) <= most_characters and columns(shown) <= width:
+        return shown
+    while columns(shown) > width - len("..."):
+        shown = shown[:-1]
+    return shown + "..."
 
 
 def _columns_of_character(char: str) -> int:

@@ -14,7 +14,7 @@ from typing import TypeVar, Unpack
 from .. import checker
 from ..checker import RULES, Rule
 from ..combinators import Parser, invertible
-from ..combinators.built import recipe_of
+from ..combinators.built import Sealed, recipe_of
 from ..combinators.replacing import in_place_of, replaced
 from ..combinators.tabled import TabledRun
 from ..diagnostics import Diagnostic
@@ -142,6 +142,8 @@ class Grammar:
         for each in self.chunk_types:
             if bodies.get(each.tag) is each.parser and not is_plain(each, self.dialect):
                 bodies[each.tag] = reader_of(each)
+            elif each.long:
+                bodies[each.tag] = long_values.part_of(bodies[each.tag], Sealed(reader_of(each)))
         return in_place_of(chunk, chunk_of(bodies, recover="bad-chunk"))
 
     @cached_property

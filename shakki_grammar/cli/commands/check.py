@@ -4,12 +4,8 @@ import json
 from argparse import Namespace
 from collections.abc import Iterator
 
-from ...diagnostics import (
-    Diagnostic,
-    FormatError,
-    Location,
-    Span,
-)
+from ...diagnostics import Diagnostic, FormatError
+from ..as_json import diagnostic_as_json
 from ..console import Console
 from ..inputs import as_asked, cursor_of, records_or_games
 
@@ -26,7 +22,7 @@ def run(args: Namespace, console: Console) -> None:
     for diagnostic in diagnostics:
         if diagnostic.severity == "error":
             console.fail()
-        print(separator + json.dumps(_as_json(diagnostic)), end="")
+        print(separator + json.dumps(diagnostic_as_json(diagnostic)), end="")
         separator = ",\n"
     print("\n]")
 
@@ -39,27 +35,3 @@ def _diagnostics_of_files(args: Namespace, console: Console) -> Iterator[Diagnos
                     yield from reading.diagnostics
             except FormatError as error:
                 yield from error.diagnostics
-
-
-def _as_json(diagnostic: Diagnostic) -> dict[str, object]:
-    related = [
-        {"label": place.label, **_place_as_json(place.span, place.location)}
-        for place in diagnostic.related
-    ]
-    return {
-        "code": diagnostic.code,
-        "severity": diagnostic.severity,
-        "message": diagnostic.message,
-        **_place_as_json(diagnostic.span, diagnostic.location),
-        "label": diagnostic.label,
-        "help": diagnostic.help,
-        "related": related,
-    }
-
-
-def _place_as_json(span: Span, location: Location | None) -> dict[str, object]:
-    place: dict[str, object] = {}
-    if location:
-        place.update(file=location.file, line=location.line, column=location.column)
-    place["span"] = {"start": span.start, "end": span.end}
-    return place

@@ -32,3 +32,9 @@ def first_rule(parser: Parser[object]) -> str:
     rule = rules_of(parser)[0]
     accepted = text_of(rule.body)
     return accepted if rule.name == UNNAMED else f"{rule.name} = {accepted}"
+
+
+def in_short(parser: Parser[object]) -> str:
+    """Give what stands for a parser inside another rule."""
+    rule = rules_of(parser)[0]
+    return text_of(rule.body) if rule.name == UNNAMED else rule.name

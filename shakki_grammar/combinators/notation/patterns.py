@@ -45,8 +45,8 @@ _LOOKING_AROUND = {"(?=": "followed by", "(?!": "not", "(?<=": "after", "(?<!": 
 
 def of_pattern(pattern: re.Pattern[str], name_set: Callable[[Ranges], Expression]) -> Expression:
     """Say what a pattern matches. `name_set` may know a name for a set of characters."""
-    in_words = Prose(f"a match of {pattern.pattern!s}")
-    if isinstance(pattern.pattern, bytes) or pattern.flags & re.VERBOSE:
+    in_words = Prose(f"a match of {pattern.pattern}")
+    if pattern.flags & re.VERBOSE:
         return in_words
     try:
         return _syntax_of_patterns(pattern.flags, name_set).parse(pattern.pattern)

@@ -13,7 +13,7 @@ from typing import TypeAlias
 from .._parsy import Parser
 from ..basics import any_char
 from ..built import Name, Sealed, recipe_of
-from ..naming import rule_name
+from ..naming import layers_of, rule_name, wrapped_by
 from ..primitives import rest
 from ..replacing import alternatives_of
 from .expressions import (
@@ -43,9 +43,6 @@ Alphabet: TypeAlias = "tuple[Parser[object], ...]"
 
 UNNAMED = "start"
 """The name of the first rule, if the parser has none."""
-
-# These change the value or the message, and accept just what their first part does.
-_WRAPPERS = "map result desc combine combine_dict concat mark tag located coded rule forward"
 
 # RFC 5234 has these rules already, and a name is the same in upper and lower case.
 _CORE_RULES = "alpha bit char cr crlf ctl digit dquote hexdig htab lf lwsp octet sp vchar wsp"
@@ -91,25 +88,6 @@ def _allowed_name(name: Name) -> str:
     return "-".join(words if starts_with_a_letter else ["rule", *words])
 
 
-def _wrapped_by(parser: object) -> object | None:
-    """Give the part whose text a parser accepts unchanged, if it has one."""
-    kind, parts, _ = recipe_of(parser)
-    if kind not in _WRAPPERS.split() or not parts:
-        return None
-    return parts[0].parser if isinstance(parts[0], Sealed) else parts[0]
-
-
-def _layers_of(parser: object) -> list[object]:
-    """List a parser and what it wraps, as far as they are all one rule."""
-    own_name = _allowed_name(rule_name(parser))
-    layers = [parser]
-    while (inner := _wrapped_by(layers[-1])) and inner not in layers:
-        if _allowed_name(rule_name(inner)) not in ("", own_name):
-            break
-        layers.append(inner)
-    return layers
-
-
 @dataclass
 class _Walk:
     """One walk over a parser. It remembers its rules, so that each is made once."""
@@ -126,7 +104,7 @@ class _Walk:
         if parser in self.finished:
             return self.finished[parser]
         name = rule_name(parser)
-        layers = _layers_of(parser)
+        layers = layers_of(parser)
         for layer in layers:
             if layer in self.unfinished:
                 self.inside_itself.add(self.unfinished[layer])
@@ -156,7 +134,7 @@ class _Walk:
             return self.set_by_name(members, alphabet)
 
         kind, parts, _ = recipe_of(parser)
-        if inner := _wrapped_by(parser):
+        if inner := wrapped_by(parser):
             return of(inner)
         match kind, parts:
             case "string", [str(text)]:
@@ -175,7 +153,7 @@ class _Walk:
                 return repeat(of(any_char))
             case "digits", [int(width), int(low), int() | None as high]:
                 return _digits(width, low, high)
-            case "regex" | "regex group", [re.Pattern() as pattern]:
+            case "regex" | "regex group", [re.Pattern(pattern=str()) as pattern]:
                 return of_pattern(pattern, name_set)
             case "tokens", [str(source), _]:
                 return row(repeat(of_pattern(re.compile(source), name_set)), END_OF_TEXT)
@@ -221,7 +199,7 @@ class _Walk:
                     return _each_length(sizes, of(any_char))
                 return Remarked(row(sizes, of(data)), "{} is the length of the next part", sizes)
             case "part of", [part, Sealed(whole)]:
-                return Remarked(of(part), "the parts of a long value join into {}", of(whole))
+                return Remarked(of(part), "parts in a row are joined, and read as {}", of(whole))
             case "bind", [first, _]:
                 return row(of(first), Prose("what a function chooses next"))
             case "forward", _:

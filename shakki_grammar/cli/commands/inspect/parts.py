@@ -1,28 +1,26 @@
-"""`shakki inspect`: each part of a record in words, as far as it can be read."""
+"""Plain `shakki inspect`: each part of a record in words, as far as it can be read."""
 
-from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ... import frames
-from ...convert.detecting import is_readable
-from ...diagnostics import Diagnostic, errors_in, printable
-from ...diagnostics.escaping import counted
-from ...diagnostics.model import MAX_FAULTS
-from ...extension import long_values
-from ...extension.chunk_types import AnyChunkType, read_run
-from ...extension.grammars import CMT, Grammar
-from ...plus_chunks import PLUS_TYPES
-from ...reader import headers
-from ...reader.corrupt import Remains, remains_of
-from ...reader.reading import Reading
-from ...syntax import UNKNOWN, Chunk, Player, Unknown, is_player
-from ..console import Console
-from ..inputs import as_asked, cursor_of, records_or_games
+from .... import frames
+from ....diagnostics import Diagnostic, printable
+from ....diagnostics.escaping import counted
+from ....diagnostics.model import MAX_FAULTS
+from ....extension import long_values
+from ....extension.chunk_types import AnyChunkType, read_run
+from ....extension.grammars import CMT, Grammar
+from ....plus_chunks import PLUS_TYPES
+from ....reader import headers
+from ....reader.corrupt import Remains, remains_of
+from ....reader.reading import Reading
+from ....syntax import UNKNOWN, Chunk, Player, Unknown, is_player
+
+HEADING = "offset  tag  size  meaning"
 
 
 class _Row(NamedTuple):
-    """A field or a chunk. Its offset counts from the start of the file."""
+    """A field or a chunk."""
 
     offset: int
     tag: str
@@ -30,30 +28,18 @@ class _Row(NamedTuple):
     meaning: str
 
 
-def run(args: Namespace, console: Console) -> None:
-    """Print a row for each field and chunk."""
-    with cursor_of(args.file, args) as cursor:
-        has_parts = not is_readable(cursor)
-        if has_parts:
-            print("offset  tag  size  meaning")
-        else:
-            advice = "`shakki convert --to shakki` makes a record of it"
-            console.note(f"{cursor.name} is in the readable format, which has no chunks; {advice}")
-        for reading in as_asked(records_or_games(cursor, args), args):
-            for part in _parts(reading) if has_parts else ():
-                print(printable(f"{part.offset:6}  {part.tag:3}  {part.size:4}  {part.meaning}"))
-            console.report(reading.diagnostics)
-
-
-def _parts(reading: Reading) -> Iterator[_Row]:
-    """Yield the parts of a record in order."""
-    was_only_passed_over = not reading.game and not errors_in(reading.diagnostics)
-    if was_only_passed_over:
-        return
+def print_parts(reading: Reading) -> None:
+    """Print a row for each field and chunk of a record."""
     text = reading.source.text
     found = remains_of(text, headers.record_start(text), reading.grammar)
     for part in _parts_of(found, text, reading.grammar):
-        yield part._replace(offset=reading.source.offset + part.offset)
+        offset = reading.source.offset + part.offset
+        print(printable(f"{offset:6}  {part.tag:3}  {part.size:4}  {part.meaning}"))
+
+
+def known_types(grammar: Grammar) -> dict[str, AnyChunkType]:
+    """Give the chunk types to explain. We know our own `+` chunks, although `SHAKKI` does not."""
+    return PLUS_TYPES | {each.tag: each for each in grammar.chunk_types}
 
 
 def _parts_of(found: Remains, text: str, grammar: Grammar) -> Iterator[_Row]:
@@ -86,9 +72,9 @@ def _unreadable_rest(text: str, at: int) -> _Row:
 
 
 def _meanings(chunks: Sequence[Chunk[object]], grammar: Grammar) -> list[str]:
-    """Say what each chunk is. We know our own `+` chunks, although `SHAKKI` itself does not."""
+    """Say what each chunk is."""
     lines = [_plain_meaning(chunk) for chunk in chunks]
-    types = PLUS_TYPES | {each.tag: each for each in grammar.chunk_types}
+    types = known_types(grammar)
     for tag in {chunk.tag for chunk in chunks} & types.keys():
         chunk_type = types[tag]
         for place in long_values.runs(chunks, tag, long=chunk_type.long):

@@ -1,0 +1,99 @@
+"""The trace of a record, with the fields of the chunks that its grammar leaves for later.
+
+To the parser of a record, a long value and a `+` chunk are only data. So we trace the joined data
+of each, and put its steps in the place of that data, chunk by chunk.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ....combinators import rest
+from ....combinators.tracing import Trace, trace_at
+from ....combinators.tracing.recording import NOTHING_MORE
+from ....diagnostics import Diagnostic, Span
+from ....extension import long_values
+from ....extension.chunk_types import AnyChunkType, read_run, reader_of
+from ....frames import MAX_DATA
+from ....reader import headers
+from ....reader.reading import Reading
+from ....syntax import CONTINUED, Chunk, Unknown
+from .parts import known_types
+
+
+def trace_of(reading: Reading) -> Trace:
+    """Trace the record of a reading. The offsets count from the start of the file."""
+    text = reading.source.text
+    start = headers.record_start(text)
+    offset = reading.source.offset + start
+    root = trace_at(offset, reading.grammar.record, text[start:], ending=rest)
+
+    steps = list(root.children)
+    # A chunk that the limit of a trace has cut lacks its last step, which is its data.
+    whole_chunks = {
+        index: step.value
+        for index, step in enumerate(steps)
+        if isinstance(step.value, Chunk) and len(step.children) == len(("tag", "size", "data"))
+    }
+    indexes = list(whole_chunks)
+    chunks = list(whole_chunks.values())
+    has_its_end = steps[-1].rule == "end" and steps[-1].matched
+
+    for tag, chunk_type in known_types(reading.grammar).items():
+        for place in long_values.runs(chunks, tag, long=chunk_type.long):
+            run = chunks[place]
+            is_last = place.stop == len(chunks) and not has_its_end
+            may_go_on = is_last and chunk_type.long and long_values.goes_on(run[-1], tag)
+            if isinstance(run[0].value, Unknown) and not may_go_on:
+                first = indexes[place.start]
+                in_steps = slice(first, first + len(run))
+                steps[in_steps] = _with_fields(steps[in_steps], run, chunk_type, offset)
+    return replace(root, children=tuple(steps))
+
+
+def _with_fields(
+    steps: Sequence[Trace], run: Sequence[Chunk[object]], chunk_type: AnyChunkType, offset: int
+) -> list[Trace]:
+    """Give the steps of the chunks in a run, with the fields of its value as their data."""
+    joined = trace_at(0, reader_of(chunk_type), long_values.data_of(run), ending=NOTHING_MORE)
+    value = read_run(chunk_type, run)
+    fault = None
+    if isinstance(value, Diagnostic):
+        fault = replace(value, span=value.span.shifted(offset))
+    data_steps = [step.children[-1] for step in steps]
+    parts = _split(replace(joined, fault=fault, _unread=""), data_steps)
+
+    changed = []
+    for index, step in enumerate(steps):
+        tag, size, data = step.children
+        chunk = replace(run[index], value=CONTINUED if index else value)
+        changed.append(replace(step, value=chunk, children=(tag, size, parts.get(index, data))))
+    return changed
+
+
+def _split(step: Trace, data_steps: Sequence[Trace]) -> dict[int, Trace]:
+    """Cut a step of the joined data into its part in each chunk, by the number of the chunk."""
+    children: dict[int, list[Trace]] = defaultdict(list)
+    for child in step.children:
+        for index, part in _split(child, data_steps).items():
+            children[index].append(part)
+
+    last_chunk = len(data_steps) - 1
+    first = min(step.span.start // MAX_DATA, last_chunk)
+    last = max(first, (step.span.end - 1) // MAX_DATA, *children)
+    parts = {}
+    for index in range(first, last + 1):
+        data = data_steps[index]
+        start = max(step.span.start - index * MAX_DATA, 0)
+        end = min(max(step.span.end - index * MAX_DATA, start), MAX_DATA)
+        parts[index] = replace(
+            step,
+            span=Span(start, end).shifted(data.span.start),
+            text=data.text[start:end],
+            children=tuple(children[index]),
+            value=CONTINUED if step.matched and index > first else step.value,
+            fault=step.fault if index == last else None,
+        )
+    return parts

@@ -1,0 +1,151 @@
+"""Keeps, of all the attempts of a parse, the steps that a person needs.
+
+Those are the rules that matched, and of the attempts that failed, the ones at the fault. A part
+with no name is left out if the steps inside it say all that there is to say.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from math import inf
+
+from ...diagnostics import Diagnostic, Span
+from .._parsy import Parser
+from ..built import recipe_of
+from ..naming import rule_name
+from ..notation import in_short
+from .recording import Attempt
+from .steps import Trace
+
+# These go on with something else when a part of theirs fails.
+_BACK_OUT = {"alt", "optional", "many", "times", "sep_by", "until"}
+_LOOK_AHEAD = {"peek", "should_fail"}
+
+_NO_FAULT = inf
+
+
+def step_of(whole: Attempt, text: str) -> Trace:
+    """Give the step of a parser that was run on all of a text."""
+    pruner = _Pruner(text, whole.start)
+    shown = whole.children[0] if _has_matched(whole) else whole
+    return pruner.step(shown, pruner.steps_inside(shown, _NO_FAULT, is_quiet=False))
+
+
+@dataclass
+class _Pruner:
+    """Makes the steps of one text, which starts at `offset`."""
+
+    text: str
+    offset: int
+    labels: dict[Parser[object], str] = field(default_factory=dict)
+
+    def steps(
+        self, attempt: Attempt, parent: Attempt, fault_at: float, is_quiet: bool
+    ) -> list[Trace]:
+        """Give an attempt as one step, or if it is not worth one, the steps inside it."""
+        if attempt.takes_all and _has_matched(attempt) and attempt.children:
+            return self.steps(attempt.children[0], parent, fault_at, is_quiet)
+        inside = self.steps_inside(attempt, fault_at, is_quiet)
+        if attempt.takes_all and not _has_matched(attempt):
+            return [replace(self.step(attempt, inside), fault=_fault_kept_by(parent))]
+        if rule_name(attempt.parser).text:
+            return [self.step(attempt, inside)]
+
+        is_a_field = not attempt.children or recipe_of(attempt.parser).name in _LOOK_AHEAD
+        if _has_matched(attempt):
+            is_worth_a_step = is_a_field and not is_quiet
+        else:
+            was_backed_out_of = recipe_of(parent.parser).name in _BACK_OUT
+            is_worth_a_step = is_a_field or (was_backed_out_of and len(inside) > 1)
+        return [self.step(attempt, inside)] if is_worth_a_step else inside
+
+    def steps_inside(self, attempt: Attempt, fault_at: float, is_quiet: bool) -> list[Trace]:
+        """Give the steps inside an attempt. With `is_quiet`, a field needs a name to be one."""
+        name = rule_name(attempt.parser)
+        if name.text:
+            is_quiet = name.is_documented and _has_matched(attempt)
+        if not _has_matched(attempt):
+            # A `desc` moves a failure back to its own start, so we ask the parts where it was.
+            fault_at = max(map(_furthest, attempt.children), default=_NO_FAULT)
+        elif _furthest(attempt) < fault_at:
+            fault_at = _NO_FAULT
+        children = _children_to_show(attempt, fault_at)
+        return [
+            each for child in children for each in self.steps(child, attempt, fault_at, is_quiet)
+        ]
+
+    def step(self, attempt: Attempt, inside: list[Trace]) -> Trace:
+        """Make the step of an attempt."""
+        rule = self.label(attempt.parser)
+        if _starts_with_itself(rule, attempt.start, inside):
+            inside = [*inside[0].children, *inside[1:]]
+        if attempt.result and attempt.result.status:
+            value = attempt.result.value
+            end = _end(attempt)
+        else:
+            value = None
+            end = max([attempt.start, _furthest(attempt), *(each.span.end for each in inside)])
+        text = self.text[attempt.start - self.offset : end - self.offset]
+        return Trace(
+            rule, Span(attempt.start, end), value, tuple(inside), text, _has_matched(attempt)
+        )
+
+    def label(self, parser: Parser[object]) -> str:
+        """Give the name of a parser's rule, or its ABNF if it has no name."""
+        if parser not in self.labels:
+            self.labels[parser] = rule_name(parser).text or in_short(parser)
+        return self.labels[parser]
+
+
+def _children_to_show(attempt: Attempt, fault_at: float) -> list[Attempt]:
+    """Leave out the children that were only a look ahead, or that failed short of the fault."""
+    shown = []
+    failures = set()
+    # We go backwards, since a later child that takes the same text shows which was a look ahead.
+    limit = _end(attempt) if _has_matched(attempt) else inf
+    for child in reversed(attempt.children):
+        if _has_matched(child):
+            if _end(child) <= limit:
+                shown.append(child)
+                limit = child.start
+            continue
+        failed_its_parent = child is attempt.children[-1] and not _has_matched(attempt)
+        is_at_a_fault = failed_its_parent or child.takes_all or _furthest(child) >= fault_at
+        if is_at_a_fault and (child.parser, child.start) not in failures:
+            shown.append(child)
+            failures.add((child.parser, child.start))
+            # What led up to this failure was backed out of too, but it is on the path to the fault.
+            limit = max(limit, child.start)
+    return shown[::-1]
+
+
+def _starts_with_itself(rule: str, start: int, inside: list[Trace]) -> bool:
+    """Tell whether the first step inside a rule is only another layer of that rule."""
+    if not inside or (inside[0].rule, inside[0].span.start) != (rule, start):
+        return False
+    is_a_field_before_others = inside[0].matched and not inside[0].children and len(inside) > 1
+    return not is_a_field_before_others
+
+
+def _fault_kept_by(prefixed: Attempt) -> Diagnostic | None:
+    """Give the fault that a `length_prefixed` has recovered from, if it has."""
+    fault = prefixed.result and prefixed.result.value
+    if isinstance(fault, Diagnostic):
+        return replace(fault, span=fault.span.shifted(prefixed.origin))
+    return None
+
+
+def _has_matched(attempt: Attempt) -> bool:
+    return attempt.result is not None and attempt.result.status
+
+
+def _end(attempt: Attempt) -> int:
+    assert attempt.result is not None
+    return attempt.origin + attempt.result.index
+
+
+def _furthest(attempt: Attempt) -> int:
+    """Give the offset of the furthest failure in an attempt, or -1 if there was none."""
+    if attempt.result is None:
+        return attempt.start
+    return attempt.origin + attempt.result.furthest if attempt.result.furthest >= 0 else -1
