@@ -52,7 +52,7 @@ any_ = any_char
 # in-tag = %x00-09 / %x0B-0C / %x0E-D7FF / %xE000-10FFFF
 in_tag = regex(IN_TAG)
 
-# space = %x09-0A / %x0D / %x20
+# space = %x09-0A / %x0D / " "
 space = char_from(SPACE)
 
 
@@ -109,8 +109,8 @@ white = string("V").result(Color.WHITE)
 # color = black / white
 color = (black | white).desc("color")
 
-# name = "1" 1any / "2" 2any / "3" 3any / "4" 4any / "5" 5any
-#      / "6" 6any / "7" 7any / "8" 8any / "9" 9any
+# name = "1" any / "2" 2any / "3" 3any / "4" 4any / "5" 5any / "6" 6any / "7" 7any
+#      / "8" 8any / "9" 9any
 name = length_prefixed(digits(1, 1, 9), rest).desc("name")
 
 # king = %s"K"

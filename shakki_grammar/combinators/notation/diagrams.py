@@ -150,8 +150,9 @@ def _set_in_words(ranges: Ranges) -> str:
     left_out = without(ANY_CHARACTER, ranges)
     if not left_out:
         return "any character"
-    is_most = sum(map(len, left_out)) < sum(map(len, ranges))
-    return " ".join(["any but", *_runs(left_out)] if is_most else _runs(ranges))
+    if sum(map(len, left_out)) < sum(map(len, ranges)):
+        return "any but " + " or ".join(_runs(left_out))
+    return " or ".join(_runs(ranges))
 
 
 def _runs(ranges: Ranges) -> Iterator[str]:

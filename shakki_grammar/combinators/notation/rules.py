@@ -199,7 +199,9 @@ class _Walk:
                     return _each_length(sizes, of(any_char))
                 return Remarked(row(sizes, of(data)), "{} is the length of the next part", sizes)
             case "part of", [part, Sealed(whole)]:
-                return Remarked(of(part), "parts in a row are joined, and read as {}", of(whole))
+                return Remarked(
+                    of(part), "the joined data of a long value is read as {}", of(whole)
+                )
             case "bind", [first, _]:
                 return row(of(first), Prose("what a function chooses next"))
             case "forward", _:
