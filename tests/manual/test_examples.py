@@ -49,7 +49,8 @@ def run_commands(text, _):
 
 
 def is_from_the_examples(text, _):
-    assert any(text in path.read_text("utf-8") for path in (ROOT / "examples").glob("*.py"))
+    sources = [*(ROOT / "examples").glob("*.py"), ROOT / "shakki_grammar" / "grammar.py"]
+    assert any(text in path.read_text("utf-8") for path in sources)
 
 
 def is_a_record(text, _):
@@ -105,3 +106,14 @@ def test_the_picture_is_current():
     assert (ROOT / "docs" / "rematch.svg").read_text("utf-8").strip() == shakki.load(
         ROOT / "examples" / "rematch.shakki"
     ).svg()
+
+
+@pytest.mark.parametrize(
+    ("picture", "command"),
+    [
+        ("record.svg", ["inspect", "--svg", str(ROOT / "examples" / "rematch.shakki")]),
+        ("rules.svg", ["grammar", "--svg"]),
+    ],
+)
+def test_a_picture_is_what_its_command_draws(cli, picture, command):
+    assert cli(*command).out == (ROOT / "docs" / picture).read_text("utf-8")

@@ -1,4 +1,4 @@
-"""grammar.md and the code say the same."""
+"""The pages on the format and the code say the same."""
 
 import ast
 import re
@@ -10,15 +10,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import shakki_grammar as shakki
+from shakki_grammar import grammar
+from shakki_grammar.combinators import trace
+from shakki_grammar.combinators.tracing.steps import with_depths
+from shakki_grammar.convert import to_fen
 from shakki_grammar.extension.grammars import CMT, player_type
 from shakki_grammar.plus_chunks import PLUS_TYPES
 
 from ..strategies import SNIPPETS, games, mutated, near_records
-from ..support import BLACK, ROOT, SHORT, WHITE, corpus
+from ..support import BLACK, ROOT, SHORT, WHITE, chunk, corpus, places, record
 from ..test_messages import expected as expected_messages
 from .markdown import blocks, names, table
 
 PAGE = ROOT / "grammar.md"
+PLUS_PAGE = ROOT / "docs" / "plus-chunks.md"
 PLR = player_type(shakki.SHAKKI.dialect)
 BODY_RULES = {
     "CMT": "cmt-data",
@@ -31,6 +36,7 @@ BODY_RULES = {
     "+DT": "dt-data",
     "+CC": "cc-data",
 }
+WITH_EVERY_RULE = record(chunk("CMT", ""), chunk("XYZ", ""), chunk("PLR", "M1ADa1La2Ta3"), WHITE)
 TYPES = {kind.tag: kind for kind in (CMT, PLR, *PLUS_TYPES.values())}
 
 
@@ -38,7 +44,12 @@ class Reference(abnf.Rule):
     pass
 
 
-Reference.load_grammar("".join(text for language, text in blocks(PAGE) if language == "abnf"))
+def abnf_in(page):
+    (text,) = [text for language, text in blocks(page) if language == "abnf"]
+    return text
+
+
+Reference.load_grammar(abnf_in(PAGE) + abnf_in(PLUS_PAGE))
 
 
 def matches(rule, text):
@@ -155,10 +166,43 @@ def test_the_letters():
         assert what == "version digits" or matches(what, letters[0])
 
 
-def test_the_annotated_example():
-    parts = names(PAGE, "| Part |")
-    assert ("shakki", "".join(parts) + "\n") in blocks(PAGE)
-    assert parts[3:5] == [BLACK, WHITE]
+def test_the_example_is_the_one_in_the_picture():
+    example = (ROOT / "examples" / "rematch.shakki").read_text("utf-8")
+    assert blocks(PAGE)[0] == ("shakki", example.strip() + "\n")
+
+
+def test_the_abnf_is_what_the_command_prints(cli):
+    assert cli("grammar").out == abnf_in(PAGE)
+
+
+def test_the_table_of_rules():
+    steps = [step for _, step in with_depths(trace(grammar.file, WITH_EVERY_RULE))]
+    values = {"any": "x", "in-tag": "x", "space": " "} | {step.rule: step.value for step in steps}
+    listed = {}
+    for rules, python_names, node in table(PAGE, "| Rule |"):
+        pairs = zip(re.findall("`(.*?)`", rules), re.findall("`(.*?)`", python_names), strict=True)
+        for rule, python_name in pairs:
+            listed[rule] = python_name
+            assert repr(getattr(grammar, python_name)).startswith(f"{rule} = ")
+            assert node.startswith(f"`{type(values[rule]).__name__}`")
+    assert listed.keys() == ABNF[0].keys()
+    assert sorted(listed.values()) == sorted(grammar.__all__)
+
+
+def test_a_date_with_its_year_first():
+    assert places(shakki.diagnose(SHORT.replace("05072001", "19991225"))) == [("bad-date", 10)]
+    assert places(shakki.diagnose(SHORT.replace("05072001", "20010705"))) == [("unlikely-date", 8)]
+
+
+def test_two_states_of_play():
+    def fen_of(*states):
+        game = shakki.loads(record(BLACK, WHITE, *(chunk("+ST", state) for state in states)))
+        return to_fen(game, on_loss=losses.append).split(" ", 1)[1]
+
+    losses = []
+    assert fen_of("b - - 3 9", "w - - 4 10") == "b - - 3 9"
+    assert "+ST chunks after the first are left out" in losses
+    assert fen_of("b - - 3 9", "junk") == "w - - 0 1"
 
 
 def codes_in(paths):
@@ -181,7 +225,8 @@ def test_the_tables_of_codes():
     sources = set((ROOT / "shakki_grammar").rglob("*.py"))
     sources = {path for path in sources if "conform" not in path.parts}
     terrain = {path for path in sources if path.parent.name == "campo"}
-    ours, others = names(PAGE, "| Code |"), names(ROOT / "docs" / "formats.md", "| Code |")
+    ours = names(ROOT / "docs" / "diagnostics.md", "| Code |")
+    others = names(ROOT / "docs" / "formats.md", "| Code |")
     others += names(ROOT / "docs" / "readable.md", "| Code |")
     assert sorted(ours + others) == sorted(codes_in(sources - terrain))
     assert set(names(ROOT / "docs" / "campo.md", "| Code |")) == codes_in(terrain)
@@ -201,8 +246,7 @@ def quotations_in(module):
     return source, rules_in("\n".join(re.findall(r"^ *# (.*)", source, re.MULTILINE)))
 
 
-ABNF = [rules_in(text) for language, text in blocks(PAGE) if language == "abnf"]
-ABNF += [rules_in(text) for kind, text in blocks(ROOT / "docs" / "readable.md") if kind == "abnf"]
+ABNF = [rules_in(abnf_in(page)) for page in (PAGE, PLUS_PAGE, ROOT / "docs" / "readable.md")]
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from ..support import ROOT
 
 MODULES = ["", ".grammar", ".combinators", ".convert", ".course", ".campo", ".conform", ".readable"]
 PROGRAMS = ["shakki", "campo"]
-PAGES_WITH_CODES = ["grammar.md", "docs/formats.md", "docs/campo.md"]
+PAGES_WITH_CODES = ["docs/diagnostics.md", "docs/formats.md", "docs/campo.md"]
 PROTOCOLS = {"__contains__", "__getitem__", "__iter__", "__len__", "__setitem__", "_repr_svg_"}
 
 
