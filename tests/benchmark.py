@@ -7,6 +7,7 @@ import resource
 import sys
 import tempfile
 import time
+import timeit
 import tracemalloc
 from collections import Counter
 from functools import partial
@@ -20,6 +21,7 @@ import shakki_grammar as shakki
 from shakki_grammar import campo, convert, readable
 from shakki_grammar.campo.rules import view_of
 from shakki_grammar.campo.solver import Solver
+from shakki_grammar.combinators import trace
 
 from . import edits as by_hand
 from .convert.games import random_game
@@ -202,6 +204,23 @@ def scale():
             print(f"{label:5} of {len(text):6,} characters {each:8.0f} us {peak / 1000:6.1f} kB")
 
 
+def traces():
+    # Pieces are the most steps that a character can take.
+    players = chunk("PLR", "M1A" + "b3" * 46)
+    for count in 10, 50, 199, 9999:
+        text = record(players * count)
+        steps = trace(shakki.SHAKKI.record, text)
+        print(f"{len(text):9,} characters", end="")
+        for label, work in (
+            ("trace", partial(trace, shakki.SHAKKI.record, text)),
+            ("table", steps.__str__),
+            ("picture", steps._repr_svg_),
+        ):
+            times = timeit.repeat(work, "gc.enable()", time.process_time, repeat=3, number=1)
+            print(f", {label} {min(times):.2f} s", end="")
+        print()
+
+
 def _command(label, *arguments):
     """The seconds and peak resident memory of a whole `shakki` process. The memory needs Linux."""
     code = """if True:
@@ -317,7 +336,7 @@ if __name__ == "__main__":
     sections = {
         section.__name__: section
         for section in (
-            speed, commands, pgn, imports, start, scale, files, repair, edits, game, fair,
+            speed, commands, pgn, imports, start, scale, traces, files, repair, edits, game, fair,
         )
     }  # fmt: skip
     print(f"Python {platform.python_version()}, python-chess {chess.__version__}")
