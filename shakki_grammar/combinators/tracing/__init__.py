@@ -27,7 +27,7 @@ def trace(parser: Parser[object], text: str) -> Trace:
     >>> from shakki_grammar.grammar import date
     >>> print(trace(date, "05132001"))
     rule     start  end  text  value
-    date         0    2  05    failed: expected 'month', but found '132001'
+    date         0    2  05    failed: expected a month from 01 to 12, but found '13'
       day        0    2  05    5
       month      2    2        failed
     """
