@@ -19,7 +19,7 @@ class Moves:
 
 
 square = coded(
-    regex("[a-h][1-8]"),
+    regex("[a-h][1-8]").desc("a square"),
     "bad-move",
     "{found} is not a square",
     "a move is two squares: e2e4",

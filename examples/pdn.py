@@ -25,9 +25,9 @@ class Position:
     second: Side
 
 
-color = one_of({"W": Color.WHITE, "B": Color.BLACK})
+color = one_of({"W": Color.WHITE, "B": Color.BLACK}).desc("W or B")
 kind = string("K").result(Kind.DRAUGHT_KING).optional(Kind.DRAUGHT)
-number = regex(r"(50|[1-4][0-9]|[1-9])\b").map(int)
+number = regex(r"(50|[1-4][0-9]|[1-9])\b").map(int).desc("a square")
 square = coded(number, "bad-square", "{found} is not a square", "squares go from 1 to 50", width=2)
 
 draught = seq(kind, square).combine(Draught)

@@ -65,10 +65,14 @@ def _value_as_json(value: object) -> object:
             return {"code": value.code, "message": value.message}
         case tuple() | list():
             return [_value_as_json(item) for item in value]
+        case Mapping() if all(isinstance(key, str) for key in value):
+            return {key: _value_as_json(item) for key, item in value.items()}
         case Mapping():
-            return {str(_value_as_json(key)): _value_as_json(item) for key, item in value.items()}
+            return _value_as_json(list(value.items()))
     if is_dataclass(value) and not isinstance(value, type):
-        # A field that is not compared, such as the span of a chunk, is no part of the value.
-        names = [field.name for field in fields(value) if field.compare]
-        return {name: _value_as_json(getattr(value, name)) for name in names}
+        parts = {field.name: getattr(value, field.name) for field in fields(value)}
+        # A node's span counts from the start of what its parser saw. Its step has the true one.
+        return _value_as_json(
+            {name: part for name, part in parts.items() if type(part) is not Span}
+        )
     return repr(value)

@@ -53,10 +53,14 @@ def rule_name(parser: object) -> Name:
     """Return the name of the rule that a parser is. Its text is empty if it has none."""
     if isinstance(parser, Built) and parser.name is not None:
         return parser.name
-    recipe = recipe_of(parser)
-    if recipe.name == "desc":
-        return Name(str(recipe.parts[1]))
-    return Name("")
+    return Name(description_of(parser))
+
+
+def description_of(parser: object) -> str:
+    """Return the words of the `desc` that names a parser, or nothing if no `desc` does."""
+    if isinstance(parser, Built) and parser.name is None and parser.recipe.name == "desc":
+        return str(parser.recipe.parts[1])
+    return ""
 
 
 def wrapped_by(parser: object) -> object | None:

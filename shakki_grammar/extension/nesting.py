@@ -15,6 +15,7 @@ from typing import TypeVar, cast
 from ..combinators import Parser, Result
 from ..combinators.built import Built, Recipe, Sealed, Step
 from ..combinators.failures import failure_of
+from ..combinators.naming import called
 from ..combinators.running import parse_all
 from ..combinators.writers import agree
 from ..diagnostics import Diagnostic, UnwritableError
@@ -64,7 +65,7 @@ def nestable(
         return nestable(cast("Parser[Chunk[object]]", sealed.parser), read_run)
 
     # The recipe lets a chunk be written, and hides the grammar's rules from another's replacements.
-    return Built(parse, Recipe("located", (Sealed(framed), make_chunk), again))
+    return called("chunk", Built(parse, Recipe("located", (Sealed(framed), make_chunk), again)))
 
 
 def _run_from(

@@ -54,18 +54,19 @@ def test_values_in_json(cli):
     (root,) = records_of(cli("inspect", "--format", "json", "-", stdin=SHORT))
     assert named("date", root)[0]["value"] == {"day": 5, "month": 7, "year": 2001}
     assert named("piece", root)[0]["value"] == ["king", "a4"]
+    assert named("chunk", root)[0]["value"].keys() == {"tag", "data", "value"}
 
 
 def test_values_that_json_cannot_hold(cli, tmp_path):
     (tmp_path / "odd.py").write_text(
         "import shakki_grammar as s\n"
         "from shakki_grammar.combinators import rest\n"
-        "value = {1: 0.5, s.Color.BLACK: float('inf'), 'set': {1}}\n"
+        "value = {1: 0.5, s.Color.BLACK: float('inf'), '1': {1}}\n"
         "grammar = s.SHAKKI.with_chunk(s.ChunkType('ODD', dict, rest.result(value), write=str))\n"
     )
     text = record(BLACK, WHITE, chunk("ODD", ""))
     (root,) = records_of(cli("inspect", "--format=json", "--grammar=odd:grammar", "-", stdin=text))
-    assert named("odd-data", root)[0]["value"] == {"1": 0.5, "black": "inf", "set": "{1}"}
+    assert named("odd-data", root)[0]["value"] == [[1, 0.5], ["black", "inf"], ["1", "{1}"]]
 
 
 @pytest.mark.parametrize("folder", ["valid", "invalid", "extensions"])
@@ -130,9 +131,32 @@ def test_the_picture_marks_the_stale_size_and_not_where_the_parser_stopped(cli):
     assert "error[wrong-size] at offset 19" in run.out
 
 
-def test_the_picture_explains_a_fault_that_lies_outside_the_record(cli):
-    run = cli("inspect", "--svg", "-", stdin=f"{SHORT}   more")
-    assert "warning[trailing-data]" in run.out
+@pytest.mark.parametrize("gap", ["   ", "\n"])
+@pytest.mark.parametrize("options", [[], ["--strict"]])
+def test_text_after_a_record_is_drawn_and_framed_but_is_no_record(cli, gap, options):
+    text = f"{SHORT}{gap}more\n"
+    run = cli("inspect", "--svg", *options, "-", stdin=text)
+    assert run.status == len(options)
+    assert all(part in run.out for part in ("[trailing-data]", "more</text>", 'stroke-width="2"'))
+    assert len(records_of(cli("inspect", "--format=json", *options, "-", stdin=text))) == 1
+
+
+def test_a_record_over_the_limit_is_not_called_truncated(cli):
+    text = record(chunk("CMT", "x" * 99) * 11_000)
+    (root,) = records_of(cli("inspect", "--format", "json", "-", stdin=text))
+    assert root["fault"]["code"] == "too-large"
+
+
+def test_a_fault_in_a_chunk_inside_a_long_value_has_its_offset_in_the_file(cli, tmp_path):
+    (tmp_path / "long_box.py").write_text(
+        "from shakki_grammar import SHAKKI, ChunkType\n"
+        "BOX = ChunkType('BOX', tuple, SHAKKI.chunk.many().map(tuple), long=True)\n"
+        "grammar = SHAKKI.with_chunk(BOX)\n"
+    )
+    text = record(BLACK, WHITE, chunk("BOX", chunk("PLR", "M1AKa9")))
+    run = cli("inspect", "--format=json", "--grammar=long_box:grammar", "-", stdin=text)
+    faults = [step["fault"] for step in steps_in(records_of(run)[0]) if step["fault"]]
+    assert [fault["span"]["start"] for fault in faults] == [text.index("a9")] * 2
 
 
 @pytest.mark.parametrize(

@@ -149,11 +149,10 @@ def test_the_abnf_of_digits_accepts_just_its_numbers(low, high):
         (eof, "0<end of text>"),
         (tokens("[0-9]", int), "*DIGIT 0<end of text>"),
         (a.bind(string), '%s"a" <what a function chooses next>'),
-        (seq(a, parsy.string("b")), '%s"a" <a parser that has no recipe>'),
+        (seq(a, parsy.string("b")), '%s"a" <a plain parsy parser>'),
         (forward_declaration(), "<a parser that is not given yet>"),
         (switch(digits(1), {1: a}), 'DIGIT 0<its value is 1> %s"a"'),
         (length_prefixed(digits(1, 0, 2), rest), '"0" / "1" any / "2" 2any'),
-        (regex(r"\d+"), r"1*(DIGIT / <\d beyond ASCII>)"),
         (regex(r"(?a)\w"), 'DIGIT / %x41-5A / "_" / %x61-7A'),
         (regex(r"(?i)end"), '"end"'),
         (regex(r"[^\s\S]"), "<no text fits>"),
@@ -168,6 +167,27 @@ def test_the_abnf_of_digits_accepts_just_its_numbers(low, high):
 def test_the_repr_is_the_rule(parser, expected):
     assert repr(parser) == expected
     loaded(abnf(parser))
+
+
+def test_a_set_too_large_to_list_accepts_all_that_it_matches():
+    assert loaded(abnf(regex(r"\w+")))("Väinö")
+    assert repr(regex(r"\d")) == (
+        r"DIGIT / %x80-D7FF / %xE000-10FFFF ; beyond ASCII, only what is in <the set \d>"
+    )
+
+
+def test_parts_that_are_used_twice_at_each_level_do_not_double_the_text():
+    level = digits(1)
+    for sign in "+-*/^&|<>=%@~!?:,;.$":
+        level = level.sep_by(string(sign), min=1)
+    text = abnf(level)
+    assert (text[:8], len(text) < 5000) == ("start = ", True)
+    assert loaded(text)("1+2$3")
+
+
+def test_a_tag_with_no_letters_does_not_take_the_name_data():
+    lines = abnf(shakki.SHAKKI.with_chunk(shakki.ChunkType("###", int, digits(1))).chunk)
+    assert {"rule-data = DIGIT", "data = *any"} <= set(lines.splitlines())
 
 
 def test_names_are_ones_that_abnf_allows_and_differ():
@@ -197,7 +217,7 @@ def test_an_extension_documents_itself():
     assert 'square = square-2 ","' in lines
     assert 'knight = %s"N"' in lines
     assert "      ; the joined data of a long value is read as mov-data" in lines
-    assert any(line.startswith("mov-data = %x61-68 %x31-38") for line in lines)
+    assert any(line.startswith("mov-data = a-square a-square") for line in lines)
 
 
 @pytest.mark.parametrize("tag", PLUS_TYPES)
@@ -222,6 +242,6 @@ def test_the_words_in_a_diagram():
     )
     picture = ET.fromstring(diagrams_of(rules_of(parser.desc("</svg>"))))
     assert [element.text for element in picture.iter() if element.tag.endswith("text")] == [
-        "svg", "<b>␣象", "ok (any case)", "any but ,", "2 or more", "x or z", "2 to 3 times",
-        'not "&"', "a parser that has no recipe", "<no text fits>",
+        "rule-svg", "<b>␣象", "ok (any case)", "any but ,", "2 or more", "x or z", "2 to 3 times",
+        'not "&"', "a plain parsy parser", "<no text fits>",
     ]  # fmt: skip

@@ -28,6 +28,7 @@ from shakki_grammar.combinators import (
 )
 from shakki_grammar.combinators.tracing import recording
 from shakki_grammar.combinators.tracing.steps import with_depths
+from shakki_grammar.syntax import CONTINUED
 
 from ..strategies import near_records
 from ..support import BAD_PIECE, BLACK, REMATCH, SHORT, WHITE, chunk, corpus, record
@@ -169,7 +170,7 @@ def test_a_replaced_rule_keeps_its_name():
     assert outline(trace(own.syntax.piece, "a4,")) == [
         "piece 0-3",
         " square 0-3",
-        "  square 0-2",
+        "  square-2 0-2",
         '  "," 2-3',
     ]
 
@@ -178,6 +179,42 @@ def test_a_function_that_refuses_the_data_is_on_the_path():
     root = trace(seq(string("n="), rest.map(int).desc("number")), "n=x")
     assert outline(root)[1:] == [' %s"n=" 0-2', " number 2-2!"]
     assert isinstance(root.fault.cause, ValueError)
+
+
+def test_so_it_is_when_it_wraps_a_rule():
+    parser = seq(string("n="), rest.desc("digits").map(int))
+    assert outline(trace(parser, "n=x"))[2:] == [" digits 2-3!", "  digits 2-3"]
+
+
+def test_a_rule_inside_itself_has_a_step_for_each_use_and_its_name_in_the_abnf():
+    total = forward_declaration()
+    term = digits(1) | string("(") >> total << string(")")
+    total.become(term.sep_by(string("+"), min=1))
+    assert repr(total).startswith("nested = ")
+    assert [step.text for step in steps_named("nested", trace(total, "1+(2+(3))"))] == [
+        "1+(2+(3))", "2+(3)", "3",
+    ]  # fmt: skip
+
+
+def test_a_value_is_as_it_was_before_a_later_function_changed_it():
+    terms = digits(1).many().desc("terms")
+    root = trace(terms.map(lambda found: found.pop()).desc("last"), "123")
+    assert (root.value, root.children[0].value) == (3, [1, 2, 3])
+
+
+def test_a_long_value_inside_a_chunk_has_its_value_or_fails():
+    from moves import grammar as with_moves
+
+    assert trace(with_moves.chunk.many(), "MOV04a4a5").children[0].value.value is CONTINUED
+    box = shakki.ChunkType("BOX", tuple, with_moves.chunk.many().map(tuple))
+    boxes = shakki.SHAKKI.with_chunk(box).chunk
+    (sound,) = steps_named("chunk-2", trace(boxes, "BOX09MOV04a4a5"))
+    (bad,) = steps_named("chunk-2", trace(boxes, "BOX09MOV04a4a9"))
+    assert (len(sound.value.value.moves), bad.matched) == (1, False)
+
+
+def test_one_long_field_is_not_cut_short():
+    assert trace(rest, "a" * 30_000).children == ()
 
 
 def test_a_bug_in_the_grammar_reaches_its_author():

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from .._parsy import Parser
 from .rules import UNNAMED, rules_of
-from .text import rule_text, text_of
+from .text import remarks_on, rule_text, text_of
 
 
 def abnf(parser: Parser[object]) -> str:
@@ -30,11 +30,5 @@ def abnf(parser: Parser[object]) -> str:
 def first_rule(parser: Parser[object]) -> str:
     """Give a parser's own rule on one line. If it has no name, give only what it accepts."""
     rule = rules_of(parser)[0]
-    accepted = text_of(rule.body)
+    accepted = " ; ".join([text_of(rule.body), *remarks_on(rule)])
     return accepted if rule.name == UNNAMED else f"{rule.name} = {accepted}"
-
-
-def in_short(parser: Parser[object]) -> str:
-    """Give what stands for a parser inside another rule."""
-    rule = rules_of(parser)[0]
-    return text_of(rule.body) if rule.name == UNNAMED else rule.name

@@ -21,6 +21,7 @@ from .expressions import (
     Expression,
     Prose,
     Ranges,
+    Remarked,
     Text,
     characters,
     choice,
@@ -34,7 +35,7 @@ _ASCII = range(128)
 _BEYOND_ASCII = range(128, sys.maxunicode + 1)
 
 # A set such as \w has hundreds of runs, which nobody would read.
-_MOST_RUNS_BEYOND_ASCII = 8
+_MOST_RUNS_BEYOND_ASCII = 12
 
 _SET = r"\[\^?+\]?+(?:[^\]\\]|\\.)*\]"
 _ESCAPE = r"\\(?:x..|u.{4}|U.{8}|N\{[^}]*\}|[0-7]{3}|0[0-7]?|[^1-9])"
@@ -119,7 +120,8 @@ def _one_character(source: str, flags: int, name_set: Callable[[Ranges], Express
         return Text(letter, ignores_case=True)
     if len(without(matched, (_ASCII,))) > _MOST_RUNS_BEYOND_ASCII:
         in_ascii = without(matched, (_BEYOND_ASCII,))
-        return choice(characters(in_ascii), Prose(f"{source} beyond ASCII"))
+        too_many = choice(characters(in_ascii), Characters(without(ANY_CHARACTER, (_ASCII,))))
+        return Remarked(too_many, "beyond ASCII, only what is in {}", Prose(f"the set {source}"))
     return name_set(matched)
 
 

@@ -13,7 +13,7 @@ from typing import TypeAlias
 from .._parsy import Parser
 from ..basics import any_char
 from ..built import Name, Sealed, recipe_of
-from ..naming import layers_of, rule_name, wrapped_by
+from ..naming import description_of, layers_of, rule_name, wrapped_by
 from ..primitives import rest
 from ..replacing import alternatives_of
 from .expressions import (
@@ -44,17 +44,18 @@ Alphabet: TypeAlias = "tuple[Parser[object], ...]"
 UNNAMED = "start"
 """The name of the first rule, if the parser has none."""
 
+# A part with no name is spelled out at each use, which for parts inside parts would grow without
+# bounds. So one that has more expressions than this becomes a rule.
+_MOST_UNNAMED = 60
+_LARGE_PART = "part"
+
 # RFC 5234 has these rules already, and a name is the same in upper and lower case.
 _CORE_RULES = "alpha bit char cr crlf ctl digit dquote hexdig htab lf lwsp octet sp vchar wsp"
 
 
 def rules_of(parser: Parser[object]) -> list[Rule]:
     """List the rule of a parser and the rules that it uses, in the order of their first use."""
-    top = _Walk().expression(parser, alphabet=())
-    first = top if isinstance(top, Rule) else Rule(UNNAMED, top)
-    rules = _used_from(first)
-    _make_names_unique(rules)
-    return rules
+    return Walk().rules_of(parser)
 
 
 def _used_from(first: Rule) -> list[Rule]:
@@ -84,12 +85,12 @@ def _allowed_name(name: Name) -> str:
         return ""
     unaccented = unicodedata.normalize("NFKD", name.text).encode("ascii", "ignore").decode()
     words = re.findall("[a-z0-9]+", unaccented.lower())
-    starts_with_a_letter = words and words[0][0].isalpha()
+    starts_with_a_letter = unaccented[:1].isalpha()
     return "-".join(words if starts_with_a_letter else ["rule", *words])
 
 
 @dataclass
-class _Walk:
+class Walk:
     """One walk over a parser. It remembers its rules, so that each is made once."""
 
     finished: dict[object, Rule] = field(default_factory=dict)
@@ -99,7 +100,17 @@ class _Walk:
     # Two parsers with the same name and body are one rule.
     by_content: dict[tuple[str, Expression], Rule] = field(default_factory=dict)
 
-    def expression(self, parser: object, alphabet: Alphabet) -> Expression:
+    def rules_of(self, parser: Parser[object]) -> list[Rule]:
+        """List the rules of a parser, and give each its final name."""
+        top = self.expression(parser)
+        first = top if isinstance(top, Rule) else Rule(UNNAMED, top)
+        if first.name == _LARGE_PART and not rule_name(parser).text:
+            first.name = UNNAMED
+        rules = _used_from(first)
+        _make_names_unique(rules)
+        return rules
+
+    def expression(self, parser: object, alphabet: Alphabet = ()) -> Expression:
         """Give the rule that a parser is, or if it has no name, what it accepts."""
         if parser in self.finished:
             return self.finished[parser]
@@ -110,19 +121,22 @@ class _Walk:
                 self.inside_itself.add(self.unfinished[layer])
                 return self.unfinished[layer]
 
-        is_from_desc = getattr(parser, "name", None) is None
+        is_from_desc = bool(description_of(parser))
         rule = Rule(_allowed_name(name) or "nested", EMPTY, is_from_desc)
         self.unfinished.update(dict.fromkeys(layers, rule))
         rule.body = self.body(layers[-1], name.alphabet if name.text else alphabet)
         for layer in layers:
             del self.unfinished[layer]
 
-        if rule not in self.inside_itself:
-            if not name.text:
+        if rule in self.inside_itself:
+            self.finished.update(dict.fromkeys(layers, rule))
+            return rule
+        if not name.text:
+            if len(list(everything_in(rule.body))) <= _MOST_UNNAMED:
                 return rule.body
-            rule = self.by_content.setdefault((rule.name, rule.body), rule)
-        self.finished[parser] = rule
-        return rule
+            rule.name = _LARGE_PART
+        self.finished[parser] = self.by_content.setdefault((rule.name, rule.body), rule)
+        return self.finished[parser]
 
     def body(self, parser: object, alphabet: Alphabet) -> Expression:
         """Say what a parser accepts, by the combinator that made it."""
@@ -197,7 +211,7 @@ class _Walk:
                 is_a_number = recipe_of(size).name == "digits"
                 if is_a_number and isinstance(sizes, Characters) and data is rest:
                     return _each_length(sizes, of(any_char))
-                return Remarked(row(sizes, of(data)), "{} is the length of the next part", sizes)
+                return Remarked(row(sizes, of(data)), "{} gives the length of the next part", sizes)
             case "part of", [part, Sealed(whole)]:
                 return Remarked(
                     of(part), "the joined data of a long value is read as {}", of(whole)
@@ -206,17 +220,17 @@ class _Walk:
                 return row(of(first), Prose("what a function chooses next"))
             case "forward", _:
                 return Prose("a parser that is not given yet")
-        return Prose("a parser that has no recipe")
+        return Prose("a plain parsy parser")
 
     def set_by_name(self, members: Ranges, alphabet: Alphabet) -> Expression:
         """Say a set of characters with the name of a rule that has all or some of them."""
         if members == ANY_CHARACTER:
-            return self.expression(any_char, ())
+            return self.expression(any_char)
         for letter in alphabet:
             # A rule of the alphabet spells its own characters out.
             if letter in self.unfinished:
                 break
-            rule = self.expression(letter, ())
+            rule = self.expression(letter)
             assert isinstance(rule, Rule)
             assert isinstance(rule.body, Characters)
             if not without(rule.body.ranges, members):

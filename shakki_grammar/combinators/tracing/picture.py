@@ -43,9 +43,9 @@ _LEGEND_HEIGHT = 18
 _LEGEND_COLUMNS = 104
 
 
-def picture_of(root: Trace, faults: Iterable[Diagnostic]) -> str:
-    """Draw a trace, with each of these faults marked in the text and explained under it."""
-    whole_text = root.text + root._unread
+def picture_of(root: Trace, after: str, faults: Iterable[Diagnostic]) -> str:
+    """Draw a trace and the text `after` it. Each fault is marked, and explained at the bottom."""
+    whole_text = root.text + after
     text = whole_text[:MAX_TRACED]
     offset = root.span.start
     top = top_of(root)

@@ -12,8 +12,9 @@ from math import inf
 from ...diagnostics import Diagnostic, Span
 from .._parsy import Parser
 from ..built import recipe_of
-from ..naming import rule_name
-from ..notation import in_short
+from ..naming import description_of, rule_name
+from ..notation.rules import Walk
+from ..notation.text import text_of
 from .recording import Attempt
 from .steps import Trace
 
@@ -26,7 +27,10 @@ _NO_FAULT = inf
 
 def step_of(whole: Attempt, text: str) -> Trace:
     """Give the step of a parser that was run on all of a text."""
-    pruner = _Pruner(text, whole.start)
+    # One walk over the whole parser gives each rule the name that it has in the ABNF.
+    walk = Walk()
+    walk.rules_of(whole.parser)
+    pruner = _Pruner(text, whole.start, walk)
     shown = whole.children[0] if _has_matched(whole) else whole
     return pruner.step(shown, pruner.steps_inside(shown, _NO_FAULT, is_quiet=False))
 
@@ -37,6 +41,7 @@ class _Pruner:
 
     text: str
     offset: int
+    walk: Walk
     labels: dict[Parser[object], str] = field(default_factory=dict)
 
     def steps(
@@ -48,7 +53,8 @@ class _Pruner:
         inside = self.steps_inside(attempt, fault_at, is_quiet)
         if attempt.takes_all and not _has_matched(attempt):
             return [replace(self.step(attempt, inside), fault=_fault_kept_by(parent))]
-        if rule_name(attempt.parser).text:
+        is_a_rule = rule_name(attempt.parser).text or attempt.parser in self.walk.finished
+        if is_a_rule or _has_raised_by_itself(attempt):
             return [self.step(attempt, inside)]
 
         is_a_field = not attempt.children or recipe_of(attempt.parser).name in _LOOK_AHEAD
@@ -77,7 +83,7 @@ class _Pruner:
     def step(self, attempt: Attempt, inside: list[Trace]) -> Trace:
         """Make the step of an attempt."""
         rule = self.label(attempt.parser)
-        if _starts_with_itself(rule, attempt.start, inside):
+        if _starts_with_itself(rule, attempt, inside):
             inside = [*inside[0].children, *inside[1:]]
         if attempt.result and attempt.result.status:
             value = attempt.result.value
@@ -91,9 +97,10 @@ class _Pruner:
         )
 
     def label(self, parser: Parser[object]) -> str:
-        """Give the name of a parser's rule, or its ABNF if it has no name."""
+        """Give a user's own words for a parser, or else what stands for it in the ABNF."""
         if parser not in self.labels:
-            self.labels[parser] = rule_name(parser).text or in_short(parser)
+            own_words = description_of(parser)
+            self.labels[parser] = own_words or text_of(self.walk.expression(parser))
         return self.labels[parser]
 
 
@@ -119,12 +126,14 @@ def _children_to_show(attempt: Attempt, fault_at: float) -> list[Attempt]:
     return shown[::-1]
 
 
-def _starts_with_itself(rule: str, start: int, inside: list[Trace]) -> bool:
+def _starts_with_itself(rule: str, attempt: Attempt, inside: list[Trace]) -> bool:
     """Tell whether the first step inside a rule is only another layer of that rule."""
-    if not inside or (inside[0].rule, inside[0].span.start) != (rule, start):
+    if not inside or (inside[0].rule, inside[0].span.start) != (rule, attempt.start):
         return False
-    is_a_field_before_others = inside[0].matched and not inside[0].children and len(inside) > 1
-    return not is_a_field_before_others
+    if inside[0].children or not inside[0].matched:
+        return True
+    # Without the step of a field, what it read would be lost, unless the outer layer says the same.
+    return _has_matched(attempt) and len(inside) == 1
 
 
 def _fault_kept_by(prefixed: Attempt) -> Diagnostic | None:
@@ -137,6 +146,11 @@ def _fault_kept_by(prefixed: Attempt) -> Diagnostic | None:
 
 def _has_matched(attempt: Attempt) -> bool:
     return attempt.result is not None and attempt.result.status
+
+
+def _has_raised_by_itself(attempt: Attempt) -> bool:
+    """Tell whether the function of this very parser, as in ``.map(int)``, refused the data."""
+    return attempt.result is None and all(child.result for child in attempt.children)
 
 
 def _end(attempt: Attempt) -> int:

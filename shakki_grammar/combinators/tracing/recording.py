@@ -7,6 +7,7 @@ touched, so a parse that nobody traces pays nothing.
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from typing import NamedTuple
 from .._parsy import Parser, Result
 from ..basics import alt, eof
 from ..built import Built, Sealed, Step, recipe_of, step
-from ..naming import called, layers_of
+from ..naming import layers_of
 from ..replacing import alternatives_of
 from ..running import parse_all
 
@@ -27,7 +28,8 @@ MAX_ATTEMPTS = 1_000_000
 # Watchers use up Python's stack, so a part that lies deeper than this is one step.
 _MAX_DEPTH = 120
 
-NOTHING_MORE = called("nothing more", Built(step(eof)))
+# Its recipe names it as a `desc` would, but it fails in the words of `eof`, as any parse does.
+NOTHING_MORE = Built(step(eof), recipe_of(eof.desc("nothing more")))
 
 # Each of these runs all the parsers in its recipe. Any other runs at most its first part.
 _HAVE_SEVERAL_PARSERS = {
@@ -109,10 +111,11 @@ class _Recorder:
             is_too_deep = len(self.under_way) > _MAX_DEPTH and not takes_all
             self.under_way.append(attempt)
             try:
-                attempt.result = parser(text, index) if is_too_deep else opened()(text, index)
+                result = parser(text, index) if is_too_deep else opened()(text, index)
             finally:
                 self.under_way.pop()
-            return attempt.result
+            attempt.result = _as_it_is_now(result)
+            return result
 
         return Built(parse)
 
@@ -129,14 +132,16 @@ class _Recorder:
             origin += size.index
         start = origin + index
         self.attempts += 1
-        if start > self.last_start or self.attempts > MAX_ATTEMPTS:
+        is_full = start > self.last_start or self.attempts > MAX_ATTEMPTS
+        # The check that nothing is left over is no reason to say that steps are missing.
+        if is_full and not parent.takes_all:
             self.cut_at = start
             return None
         parent.children.append(Attempt(parser, start, origin, takes_all))
         return parent.children[-1]
 
     def _with_watched_parts(self, parser: Parser[object]) -> Parser[object]:
-        if is_one_field(parser):
+        if _is_one_field(parser):
             return parser
         recipe = recipe_of(parser)
         match recipe.name, recipe.parts:
@@ -162,7 +167,14 @@ class _Recorder:
         return part
 
 
-def is_one_field(parser: Parser[object]) -> bool:
+def _as_it_is_now(result: Result[object]) -> Result[object]:
+    """Copy a list or a dict, since a later function may change it, as with ``items.pop(0)``."""
+    if type(result.value) not in (list, dict):
+        return result
+    return Result(True, result.index, copy(result.value), result.furthest, result.expected)
+
+
+def _is_one_field(parser: Parser[object]) -> bool:
     """Tell whether there is nothing to see inside a parser, as in ``regex("[0-9]+").map(int)``."""
     kind, parts, _ = recipe_of(layers_of(parser)[-1])
     if kind == "seq by name":

@@ -40,7 +40,7 @@ class Trace:
         from .picture import picture_of
 
         faults = [step.fault for _, step in with_depths(self) if step.fault]
-        return picture_of(self, faults)
+        return picture_of(self, self._unread, faults)
 
 
 def with_depths(step: Trace, depth: int = 0) -> Iterator[tuple[int, Trace]]:

@@ -3,17 +3,17 @@
 import json
 from argparse import Namespace
 from collections.abc import Iterator
-from itertools import islice
 
 from ....combinators.tracing import Trace
 from ....combinators.tracing.picture import picture_of
 from ....combinators.tracing.steps import CUT_SHORT
 from ....convert.detecting import is_readable
-from ....diagnostics import errors_in
+from ....diagnostics import Diagnostic, errors_in
+from ....grammar import AFTER_RECORD
 from ....reader.reading import Reading
 from ...as_json import diagnostic_as_json, trace_as_json
 from ...console import Console, UsageError, print_file
-from ...inputs import as_asked, cursor_of, records_or_games
+from ...inputs import cursor_of, records_or_games
 from .fields import trace_of
 from .parts import HEADING, print_parts
 
@@ -33,22 +33,26 @@ def run(args: Namespace, console: Console) -> None:
                 raise UsageError(message)
             console.note(message)
 
-        records = _records(as_asked(records_or_games(cursor, args), args), console)
+        readings = _reported(records_or_games(cursor, args), args.strict, console)
+        records = (reading for reading, is_a_record in readings if is_a_record)
         if args.svg:
-            _draw(records, console)
+            _draw(readings, console)
         elif wants_fields:
             _print_fields(records, args.format, console)
         else:
             _print_parts(records, has_chunks)
 
 
-def _records(readings: Iterator[Reading], console: Console) -> Iterator[Reading]:
-    """Yield the readings that have a record, and report each one's diagnostics after it."""
+def _reported(
+    readings: Iterator[Reading], strict: bool, console: Console
+) -> Iterator[tuple[Reading, bool]]:
+    """Yield each reading and whether it has a record, and then report its diagnostics."""
     for reading in readings:
-        was_only_passed_over = not reading.game and not errors_in(reading.diagnostics)
-        if not was_only_passed_over:
-            yield reading
-        console.report(reading.diagnostics)
+        # Text between records has at most a warning, so we must ask before that becomes an error.
+        is_a_record = bool(reading.game or errors_in(reading.diagnostics))
+        as_asked = reading.strictly() if strict else reading
+        yield as_asked, is_a_record
+        console.report(as_asked.diagnostics)
 
 
 def _print_parts(records: Iterator[Reading], has_chunks: bool) -> None:
@@ -71,12 +75,22 @@ def _print_fields(records: Iterator[Reading], format: str, console: Console) -> 
             separator = "\n"
 
 
-def _draw(records: Iterator[Reading], console: Console) -> None:
-    first_two = list(islice(records, 2))
-    if len(first_two) > 1:
-        raise UsageError("an SVG holds one record, and the input has more; --fields shows them all")
-    for reading in first_two:
-        print_file(picture_of(_traced(reading, console), reading.diagnostics))
+def _draw(readings: Iterator[tuple[Reading, bool]], console: Console) -> None:
+    """Draw the one record of a file, and any other text that follows it."""
+    steps = None
+    after = ""
+    faults: list[Diagnostic] = []
+    for reading, is_a_record in readings:
+        if is_a_record and steps:
+            raise UsageError("an SVG holds one record, and the input has more; try --fields")
+        if is_a_record:
+            steps = _traced(reading, console)
+            after = reading.source.text[steps.span.end - reading.source.offset :]
+        else:
+            after += reading.source.text
+        faults += reading.diagnostics
+    if steps:
+        print_file(picture_of(steps, after.rstrip(AFTER_RECORD), faults))
 
 
 def _traced(reading: Reading, console: Console) -> Trace:

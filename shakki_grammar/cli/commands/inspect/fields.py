@@ -13,13 +13,13 @@ from dataclasses import replace
 from ....combinators import rest
 from ....combinators.tracing import Trace, trace_at
 from ....combinators.tracing.recording import NOTHING_MORE
-from ....diagnostics import Diagnostic, Span
+from ....diagnostics import Span
 from ....extension import long_values
 from ....extension.chunk_types import AnyChunkType, read_run, reader_of
 from ....frames import MAX_DATA
 from ....reader import headers
 from ....reader.reading import Reading
-from ....syntax import CONTINUED, Chunk, Unknown
+from ....syntax import CONTINUED, Chunk, Unknown, span_in_run
 from .parts import known_types
 
 
@@ -29,6 +29,11 @@ def trace_of(reading: Reading) -> Trace:
     start = headers.record_start(text)
     offset = reading.source.offset + start
     root = trace_at(offset, reading.grammar.record, text[start:], ending=rest)
+
+    for diagnostic in reading.diagnostics:
+        if diagnostic.code == "too-large":
+            # The reader has kept only the start of the text, which the parser takes for all of it.
+            root = replace(root, fault=diagnostic)
 
     steps = list(root.children)
     # A chunk that the limit of a trace has cut lacks its last step, which is its data.
@@ -59,11 +64,7 @@ def _with_fields(
     """Give the steps of the chunks in a run, with the fields of its value as their data."""
     joined = trace_at(0, reader_of(chunk_type), long_values.data_of(run), ending=NOTHING_MORE)
     value = read_run(chunk_type, run)
-    fault = None
-    if isinstance(value, Diagnostic):
-        fault = replace(value, span=value.span.shifted(offset))
-    data_steps = [step.children[-1] for step in steps]
-    parts = _split(replace(joined, fault=fault, _unread=""), data_steps)
+    parts = _split(joined, run, offset)
 
     changed = []
     for index, step in enumerate(steps):
@@ -73,27 +74,29 @@ def _with_fields(
     return changed
 
 
-def _split(step: Trace, data_steps: Sequence[Trace]) -> dict[int, Trace]:
-    """Cut a step of the joined data into its part in each chunk, by the number of the chunk."""
+def _split(step: Trace, run: Sequence[Chunk[object]], offset: int) -> dict[int, Trace]:
+    """Cut a step of the joined data into its part in each chunk, by that chunk's number."""
     children: dict[int, list[Trace]] = defaultdict(list)
     for child in step.children:
-        for index, part in _split(child, data_steps).items():
+        for index, part in _split(child, run, offset).items():
             children[index].append(part)
 
-    last_chunk = len(data_steps) - 1
-    first = min(step.span.start // MAX_DATA, last_chunk)
+    fault = step.fault
+    if fault:
+        fault = replace(fault, span=span_in_run(run, fault.span).shifted(offset))
+    first = min(step.span.start // MAX_DATA, len(run) - 1)
     last = max(first, (step.span.end - 1) // MAX_DATA, *children)
     parts = {}
     for index in range(first, last + 1):
-        data = data_steps[index]
         start = max(step.span.start - index * MAX_DATA, 0)
         end = min(max(step.span.end - index * MAX_DATA, start), MAX_DATA)
-        parts[index] = replace(
-            step,
-            span=Span(start, end).shifted(data.span.start),
-            text=data.text[start:end],
-            children=tuple(children[index]),
+        parts[index] = Trace(
+            step.rule,
+            Span(start, end).shifted(offset + run[index].data_span.start),
             value=CONTINUED if step.matched and index > first else step.value,
-            fault=step.fault if index == last else None,
+            children=tuple(children[index]),
+            text=run[index].data[start:end],
+            matched=step.matched,
+            fault=fault if index == last else None,
         )
     return parts
