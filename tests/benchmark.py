@@ -207,16 +207,18 @@ def scale():
 def traces():
     # Pieces are the most steps that a character can take.
     players = chunk("PLR", "M1A" + "b3" * 46)
-    for count in 10, 50, 199, 9999:
+    for count in 25, 50, 100, 199, 9999:
         text = record(players * count)
         steps = trace(shakki.SHAKKI.record, text)
         print(f"{len(text):9,} characters", end="")
-        for label, work in (
-            ("trace", partial(trace, shakki.SHAKKI.record, text)),
-            ("table", steps.__str__),
-            ("picture", steps._repr_svg_),
+        tracing = partial(trace, shakki.SHAKKI.record, text)
+        for label, work, setup in (
+            ("trace", tracing, "gc.enable()"),
+            ("without the collector", tracing, "gc.disable()"),
+            ("table", steps.__str__, "gc.enable()"),
+            ("picture", steps._repr_svg_, "gc.enable()"),
         ):
-            times = timeit.repeat(work, "gc.enable()", time.process_time, repeat=3, number=1)
+            times = timeit.repeat(work, setup, time.process_time, repeat=5, number=1)
             print(f", {label} {min(times):.2f} s", end="")
         print()
 

@@ -72,6 +72,8 @@ def recorded(parser: Parser[object], text: str, offset: int, ending: Parser[obje
     outside = Attempt(parser, start=offset, origin=offset, takes_all=False)
     recorder = _Recorder([outside], last_start=offset + MAX_TRACED)
     result = parse_all(recorder.watched_to_the_end(parser, ending), text)
+    # The recorder and its watchers hold each other, and would keep all the attempts in memory.
+    recorder.under_way.clear()
     return Recording(result, outside.children[0], recorder.cut_at)
 
 
