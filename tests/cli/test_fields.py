@@ -93,6 +93,7 @@ def test_a_plus_chunk_has_fields(cli):
     (root,) = records_of(cli("inspect", "--format", "json", "-", stdin=text))
     assert [step["value"] for step in named("counter", root)] == [3, 40]
     assert named("nm-data", root)[0]["fault"]["span"]["start"] == text.index("xEND")
+    assert named("nm-data", root)[0]["fault"]["code"] == "bad-chunk"
 
 
 @pytest.mark.parametrize("data", [MOVES, MOVES[:99], MOVES[:-1] + "9", MOVES[:100] + "x" + MOVES])

@@ -32,19 +32,29 @@ def trace(parser: Parser[object], text: str) -> Trace:
       month      2    2        failed
     """
     require_parser_and_text("trace", parser, text)
-    root = trace_at(0, parser, text, ending=NOTHING_MORE)
+    root = trace_at(0, parser, text)
     if root.fault is None:
         return root
     (with_its_excerpt,) = Source(text, "<text>").locate([root.fault])
     return replace(root, fault=with_its_excerpt)
 
 
-def trace_at(offset: int, parser: Parser[object], text: str, ending: Parser[object]) -> Trace:
-    """Trace a text that starts at `offset` of a longer one. `ending` says what may follow."""
+def trace_at(
+    offset: int,
+    parser: Parser[object],
+    text: str,
+    *,
+    ending: Parser[object] = NOTHING_MORE,
+    code: str = "bad-syntax",
+) -> Trace:
+    """Trace a text that starts at `offset` of a longer one.
+
+    `ending` says what may follow, and `code` is for a failure that has none of its own.
+    """
     result, attempt, cut_at = recorded(parser, text, offset, ending)
     root = step_of(attempt, text)
     if not result.status:
-        fault = diagnostic_of(result, text, "bad-syntax")
+        fault = diagnostic_of(result, text, code)
         fault = replace(fault, span=fault.span.shifted(offset))
         root = replace(root, fault=fault, _unread=text[len(root.text) :])
     if cut_at is not None:

@@ -12,10 +12,9 @@ from dataclasses import replace
 
 from ....combinators import rest
 from ....combinators.tracing import Trace, trace_at
-from ....combinators.tracing.recording import NOTHING_MORE
 from ....diagnostics import Span
 from ....extension import long_values
-from ....extension.chunk_types import AnyChunkType, read_run, reader_of
+from ....extension.chunk_types import AnyChunkType, reader_of
 from ....frames import MAX_DATA
 from ....reader import headers
 from ....reader.reading import Reading
@@ -62,8 +61,8 @@ def _with_fields(
     steps: Sequence[Trace], run: Sequence[Chunk[object]], chunk_type: AnyChunkType, offset: int
 ) -> list[Trace]:
     """Give the steps of the chunks in a run, with the fields of its value as their data."""
-    joined = trace_at(0, reader_of(chunk_type), long_values.data_of(run), ending=NOTHING_MORE)
-    value = read_run(chunk_type, run)
+    joined = trace_at(0, reader_of(chunk_type), long_values.data_of(run), code="bad-chunk")
+    value = joined.fault or joined.value
     parts = _split(joined, run, offset)
 
     changed = []
