@@ -121,10 +121,13 @@ class Walk:
                 self.inside_itself.add(self.unfinished[layer])
                 return self.unfinished[layer]
 
+        # Only after the walk do we know whether the parser is inside itself, and so needs a rule.
         is_from_desc = bool(description_of(parser))
         rule = Rule(_allowed_name(name) or "nested", EMPTY, is_from_desc)
         self.unfinished.update(dict.fromkeys(layers, rule))
-        rule.body = self.body(layers[-1], name.alphabet if name.text else alphabet)
+        # A part with no name belongs to the rule around it, and so uses that rule's alphabet.
+        own_alphabet = name.alphabet if name.text else alphabet
+        rule.body = self.body(layers[-1], own_alphabet)
         for layer in layers:
             del self.unfinished[layer]
 
@@ -132,7 +135,8 @@ class Walk:
             self.finished.update(dict.fromkeys(layers, rule))
             return rule
         if not name.text:
-            if len(list(everything_in(rule.body))) <= _MOST_UNNAMED:
+            size = len(list(everything_in(rule.body)))
+            if size <= _MOST_UNNAMED:
                 return rule.body
             rule.name = _LARGE_PART
         self.finished[parser] = self.by_content.setdefault((rule.name, rule.body), rule)

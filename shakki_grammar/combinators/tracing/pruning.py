@@ -49,9 +49,11 @@ class _Pruner:
     ) -> list[Trace]:
         """Give an attempt as one step, or if it is not worth one, the steps inside it."""
         if attempt.takes_all and _has_matched(attempt) and attempt.children:
+            # Nothing was left over, so only the parser itself is of interest.
             return self.steps(attempt.children[0], parent, fault_at, is_quiet)
         inside = self.steps_inside(attempt, fault_at, is_quiet)
         if attempt.takes_all and not _has_matched(attempt):
+            # The data of a chunk that failed is always a step, since it carries the fault.
             return [replace(self.step(attempt, inside), fault=_fault_kept_by(parent))]
         is_a_rule = rule_name(attempt.parser).text or attempt.parser in self.walk.finished
         if is_a_rule or _has_raised_by_itself(attempt):
@@ -75,10 +77,10 @@ class _Pruner:
             fault_at = max(map(_furthest, attempt.children), default=_NO_FAULT)
         elif _furthest(attempt) < fault_at:
             fault_at = _NO_FAULT
-        children = _children_to_show(attempt, fault_at)
-        return [
-            each for child in children for each in self.steps(child, attempt, fault_at, is_quiet)
-        ]
+        inside = []
+        for child in _children_to_show(attempt, fault_at):
+            inside += self.steps(child, attempt, fault_at, is_quiet)
+        return inside
 
     def step(self, attempt: Attempt, inside: list[Trace]) -> Trace:
         """Make the step of an attempt."""

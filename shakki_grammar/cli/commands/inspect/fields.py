@@ -15,11 +15,16 @@ from ....combinators.tracing import Trace, trace_at
 from ....diagnostics import Span
 from ....extension import long_values
 from ....extension.chunk_types import AnyChunkType, reader_of
+from ....extension.grammars import Grammar
 from ....frames import MAX_DATA
 from ....reader import headers
 from ....reader.reading import Reading
 from ....syntax import CONTINUED, Chunk, Unknown, span_in_run
 from .parts import known_types
+
+# The header and the date come before the chunks, and a chunk is a tag, a size and data.
+_FIRST_CHUNK = 2
+_STEPS_IN_A_CHUNK = 3
 
 
 def trace_of(reading: Reading) -> Trace:
@@ -34,27 +39,30 @@ def trace_of(reading: Reading) -> Trace:
             # The reader has kept only the start of the text, which the parser takes for all of it.
             root = replace(root, fault=diagnostic)
 
-    steps = list(root.children)
-    # A chunk that the limit of a trace has cut lacks its last step, which is its data.
-    whole_chunks = {
-        index: step.value
-        for index, step in enumerate(steps)
-        if isinstance(step.value, Chunk) and len(step.children) == len(("tag", "size", "data"))
-    }
-    indexes = list(whole_chunks)
-    chunks = list(whole_chunks.values())
+    return replace(root, children=_with_runs_opened(root.children, reading.grammar, offset))
+
+
+def _with_runs_opened(
+    in_record: Sequence[Trace], grammar: Grammar, offset: int
+) -> tuple[Trace, ...]:
+    """Give the steps of a record, with fields for each value that its parser has left unread."""
+    steps = list(in_record)
+    chunks = []
+    for step in steps[_FIRST_CHUNK:]:
+        # A chunk that the limit of a trace has cut lacks its last step, which is its data.
+        if isinstance(step.value, Chunk) and len(step.children) == _STEPS_IN_A_CHUNK:
+            chunks.append(step.value)
     has_its_end = steps[-1].rule == "end" and steps[-1].matched
 
-    for tag, chunk_type in known_types(reading.grammar).items():
+    for tag, chunk_type in known_types(grammar).items():
         for place in long_values.runs(chunks, tag, long=chunk_type.long):
             run = chunks[place]
             is_last = place.stop == len(chunks) and not has_its_end
             may_go_on = is_last and chunk_type.long and long_values.goes_on(run[-1], tag)
             if isinstance(run[0].value, Unknown) and not may_go_on:
-                first = indexes[place.start]
-                in_steps = slice(first, first + len(run))
+                in_steps = slice(_FIRST_CHUNK + place.start, _FIRST_CHUNK + place.stop)
                 steps[in_steps] = _with_fields(steps[in_steps], run, chunk_type, offset)
-    return replace(root, children=tuple(steps))
+    return tuple(steps)
 
 
 def _with_fields(
