@@ -13,10 +13,20 @@ class BrokenReader(io.StringIO):
     # The course's read() must have its argument, which StringIO's need not.
     def read(self, length: int) -> str:  # type: ignore[override]
         """Read `length` characters, or raise `OSError` if it is time to fail."""
+        self._count(length)
+        return super().read(length)
+
+    # The stub of a text stream overrides the same method of a binary one, and so must we.
+    def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
+        """Read a line, or raise `OSError` if it is time to fail."""
+        line = super().readline(size)
+        self._count(len(line))
+        return line
+
+    def _count(self, length: int) -> None:
         self._left -= length
         if self._left <= 0:
             raise OSError("simulated failure to read")
-        return super().read(length)
 
     def close(self) -> None:
         """Raise `OSError`, since a loader may not close the stream that it was given."""

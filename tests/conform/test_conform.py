@@ -106,7 +106,7 @@ MISTAKES = {
     "rank 0 wraps": ("row < 0", "False", "bad-square", "wraps round"),
     "taken square passed over": (
         'raise CorruptedChessFileError("taken")',
-        "self.board.set_piece(None, column, row)",
+        "self.board._board[column][row] = None",
         "square-taken",
         None,
     ),

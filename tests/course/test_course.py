@@ -67,6 +67,14 @@ class TestChunkIO(unittest.TestCase):
         reader.close_really()
         self.assertTrue(reader.closed)
 
+    def test_broken_reader_fails_between_lines_too(self):
+        reader = BrokenReader("ab\ncd\nef", 6)
+        self.assertEqual(reader.readline(), "ab\n")
+        self.assertRaises(OSError, reader.readline)
+        for read_all in list, BrokenReader.readlines:
+            self.assertRaises(OSError, read_all, BrokenReader("ab\ncd\nef", 8))
+            self.assertEqual(read_all(BrokenReader("ab\ncd\nef", 9)), ["ab\n", "cd\n", "ef"])
+
     def test_helpers(self):
         chunk_io = ChunkIO()
         header = chunk_io.read_fully(5, StringIO("CMT54Laurin"))

@@ -1,15 +1,42 @@
 """Stands in for the course's module of this name, where a student's folder has none."""
 
+from collections.abc import Sequence
+
 from shakki_grammar import course
 
 
-class Board(course.Board):
-    """As in the course's template, which uses lists, a negative index wraps round."""
+class Board:
+    """The pieces by column and row. These are indexes of lists, so a negative one wraps round."""
 
-    def get_piece(self, column: int, row: int) -> course.Piece | None:
+    column_char_to_integer = staticmethod(course.Board.column_char_to_integer)
+    row_char_to_integer = staticmethod(course.Board.row_char_to_integer)
+
+    def __init__(self) -> None:
+        self._board: list[list[object]] = [[None] * 8 for _ in range(8)]
+
+    def get_piece(self, column: int, row: int) -> object:
         """Give the piece on a square, or `None`."""
-        return super().get_piece(range(8)[column], range(8)[row])
+        return self._board[column][row]
 
-    def set_piece(self, piece: course.Piece | None, column: int, row: int) -> None:
+    def is_free(self, column: int, row: int) -> bool:
+        """Tell whether a square is empty."""
+        return self.get_piece(column, row) is None
+
+    def set_piece(self, piece: object, column: int, row: int) -> None:
         """Put a piece on a free square."""
-        super().set_piece(piece, range(8)[column], range(8)[row])
+        if not self.is_free(column, row):
+            raise ValueError(f"the square ({column}, {row}) is occupied")
+        self._board[column][row] = piece
+
+    def __getitem__(self, square: Sequence[str]) -> object:
+        return self.get_piece(*self._indexes_of(square))
+
+    def __setitem__(self, square: Sequence[str], piece: object) -> None:
+        self.set_piece(piece, *self._indexes_of(square))
+
+    def _indexes_of(self, square: Sequence[str]) -> tuple[int, int]:
+        column = self.column_char_to_integer(square[0])
+        row = self.row_char_to_integer(square[1])
+        if column not in range(8) or row not in range(8):
+            raise KeyError(square)
+        return column, row

@@ -2,4 +2,7 @@
 
 
 class CorruptedChessFileError(Exception):
-    """As in the course's template this is a plain exception, so `except ValueError` misses it."""
+    """A plain exception, so `except ValueError` misses it. It must be given a message."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message)

@@ -1,16 +1,52 @@
 """Stands in for the course's module of this name, where a student's folder has none."""
 
-from shakki_grammar import course
+from typing import TYPE_CHECKING
+
+# As in the course, `from game import *` brings these two. They come from the reader's import path,
+# which mypy does not know, so we show it our own.
+if TYPE_CHECKING:
+    from .board import Board
+    from .player import Player
+else:
+    from board import Board
+    from player import Player
 
 
-class Game(course.Game):
-    """As in the course's template, a game has no board until it is given one."""
+class Game:
+    """Two players and a board. A new game has none of them."""
 
     def __init__(self) -> None:
-        super().__init__()
-        self.board = None  # type: ignore[assignment]  # This is the difference from our class.
+        self._white: Player | None = None
+        self._black: Player | None = None
+        self._board: Board | None = None
 
-    def add_player(self, player: course.Player) -> None:
-        """Make this the player of its color. The class of the player may be the student's own."""
-        is_white = player.get_color() == type(player).WHITE
-        self._players[course.Player.WHITE if is_white else course.Player.BLACK] = player
+    def add_player(self, player: Player) -> None:
+        """Make this the player of its color, in the place of any that was there."""
+        if player.get_color() == Player.BLACK:
+            self._black = player
+        else:
+            self._white = player
+
+    def get_white(self) -> Player:
+        """Give the white player, or raise `ValueError` if there is none yet."""
+        if self._white is None:
+            raise ValueError("the game has no white player yet")
+        return self._white
+
+    def get_black(self) -> Player:
+        """Give the black player, or raise `ValueError` if there is none yet."""
+        if self._black is None:
+            raise ValueError("the game has no black player yet")
+        return self._black
+
+    def get_board(self) -> Board | None:
+        """Give the board, or `None` if there is none yet."""
+        return self._board
+
+    def set_board(self, board: Board) -> None:
+        """Replace the board."""
+        self._board = board
+
+    white = property(get_white)
+    black = property(get_black)
+    board = property(get_board, set_board)

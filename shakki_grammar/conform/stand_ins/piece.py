@@ -1,5 +1,24 @@
 """Stands in for the course's module of this name, where a student's folder has none."""
 
-from shakki_grammar.course import Piece
 
-__all__ = ["Piece"]
+class Piece:
+    """An owner and a type, neither of which can be changed. The owner is not checked."""
+
+    KING, QUEEN, BISHOP, KNIGHT, ROOK, PAWN = range(6)
+
+    def __init__(self, owner: object, type: int) -> None:
+        if type not in range(6):
+            raise ValueError(f"a type is one of Piece.KING to Piece.PAWN, not {type!r}")
+        self._owner = owner
+        self._type = type
+
+    def get_player(self) -> object:
+        """Give the piece's owner."""
+        return self._owner
+
+    def get_type(self) -> int:
+        """Give the piece's type."""
+        return self._type
+
+    owner = property(get_player)
+    type = property(get_type)

@@ -1,5 +1,24 @@
 """Stands in for the course's module of this name, where a student's folder has none."""
 
-from shakki_grammar.course import Player
 
-__all__ = ["Player"]
+class Player:
+    """A name and a color, neither of which can be changed."""
+
+    WHITE, BLACK = 0, 1
+
+    def __init__(self, name: str, color: int) -> None:
+        if color not in (self.WHITE, self.BLACK):
+            raise ValueError(f"a color is Player.WHITE or Player.BLACK, not {color!r}")
+        self._name = name
+        self._color = color
+
+    def get_name(self) -> str:
+        """Give the player's name."""
+        return self._name
+
+    def get_color(self) -> int:
+        """Give `Player.WHITE` or `Player.BLACK`."""
+        return self._color
+
+    name = property(get_name)
+    color = property(get_color)
