@@ -136,7 +136,9 @@ def test_an_install_in_a_clean_environment(built, source, tmp_path):
         "Black:   Marko"
         in run("env/bin/shakki", "show", ROOT / "examples" / "rematch.shakki").stdout
     )
-    (tmp_path / "chunkIO.py").write_text((ROOT / "tests/conform/solution.txt").read_text())
+    (tmp_path / "chunkIO.py").write_text(
+        (ROOT / "tests/conform/solutions/by_slices.txt").read_text()
+    )
     assert run("env/bin/shakki", "conform", "chunkIO.py").returncode == 0
     assert "Bem vindo" in run("env/bin/campo", input="0\n").stdout
     assert "pip install" in run("env/bin/shakki", "show", ROOT / "examples" / "opera.pgn").stderr

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from typing import BinaryIO, TextIO
 
 from ..convert.detecting import detect, is_readable
-from ..extension.grammars import Grammar, grammars_with
+from ..extension.grammars import CHESS, Grammar, grammars_with
 from ..reader.reading import Reading
 from ..reader.split import read_collection
 from ..streams import Cursor
@@ -20,6 +20,13 @@ from .doubts import watchful
 def grammars(args: Namespace) -> tuple[Grammar, ...]:
     """List the grammars to read with, the one from --grammar first."""
     return grammars_with(args.grammar)
+
+
+def chosen_grammar(args: Namespace) -> Grammar:
+    """Give the one grammar to write in, from --grammar or its short form --dialect."""
+    if args.dialect and args.grammar:
+        raise UsageError("--dialect is a short form of --grammar, so give only one of them")
+    return CHESS if args.dialect == "chess" else grammars(args)[0]
 
 
 @contextmanager

@@ -133,13 +133,17 @@ def _new(parser: ArgumentParser) -> None:
 def _conform(parser: ArgumentParser) -> None:
     """judge your own reader of SHAKKI, or a class's"""
     add = parser.add_argument
-    add("paths", metavar="PATH", nargs="*", help="a chunkIO.py, or a folder that has one")
+    help = "a chunkIO.py or a human_writeable_IO.py, or a folder that has one"
+    add("paths", metavar="PATH", nargs="*", help=help)
     add("--command", metavar="CMD", action="append", default=[], help="a reader in any language")
     add("--template", metavar="DIR", help="where to find the modules that a folder lacks")
+    add("--handed-in", action="store_true", help="take only that one file from the student")
+    add("--exercise", choices=["chunks", "readable"], help="default: by the file's name")
+    _add_dialect(parser)
     add("--level", choices=["course", "full"], default="course", help="default: course")
     add("--seed", metavar="N", type=int, default=0, help="choose other random cases")
     add("--timeout", metavar="SECONDS", type=_seconds, help="a case (default: 2; a command: 5)")
-    add("--format", choices=["text", "json"], default="text")
+    add("--format", choices=["text", "json", "html", "csv"], default="text")
 
 
 def _generate(parser: ArgumentParser) -> None:
@@ -147,6 +151,7 @@ def _generate(parser: ArgumentParser) -> None:
     parser.add_argument("--count", metavar="N", type=_count, default=10, help="default: 10")
     parser.add_argument("--seed", metavar="N", type=int, help="print the same records each time")
     parser.add_argument("--fault", metavar="CODE", help="give each record this one fault")
+    _add_dialect(parser)
 
 
 # The arguments that several commands have.
@@ -176,6 +181,11 @@ def _add_strict(parser: ArgumentParser) -> None:
 def _add_drawing(parser: ArgumentParser) -> None:
     parser.add_argument("--ascii", action="store_true", help="draw the pieces as letters")
     parser.add_argument("--flip", action="store_true", help="draw the board from black's side")
+
+
+def _add_dialect(parser: ArgumentParser) -> None:
+    help = "chess is the English one, and short for --grammar shakki_grammar:CHESS"
+    parser.add_argument("--dialect", choices=["shakki", "chess"], help=help)
 
 
 def _add_grammar(parser: ArgumentParser) -> None:

@@ -5,18 +5,30 @@ import queue
 import signal
 import subprocess
 import threading
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from pathlib import Path
-from typing import IO
+from typing import IO, TypeAlias
+
+Checkpoint: TypeAlias = Callable[[], None]
+"""A function that is called often during any wait. It raises if the run is to end."""
+
+_SECONDS_BETWEEN_CHECKPOINTS = 0.05
+# A process that has left its group may hold the pipes open for ever.
+_SECONDS_TO_DRAIN = 0.25
 
 
 class Child:
     """A process whose output is read by threads, so that waiting for it can have a time limit."""
 
     def __init__(
-        self, command: list[str], read: Callable[[IO[bytes]], bytes], folder: Path | None = None
+        self,
+        command: list[str],
+        read: Callable[[IO[bytes]], bytes],
+        checkpoint: Checkpoint,
+        folder: str | None = None,
     ) -> None:
+        self._checkpoint = checkpoint
         pipe = subprocess.PIPE
         # A session of its own lets us end all that the process has started.
         self._process = subprocess.Popen(
@@ -63,17 +75,27 @@ class Child:
 
     def receive(self, seconds: float) -> bytes | None:
         """Give the next part of the output: empty at its end, and `None` if none comes in time."""
-        try:
-            return self._output.get(timeout=seconds)
-        except queue.Empty:
-            return None
+        for moment in self._moments(seconds):
+            with suppress(queue.Empty):
+                return self._output.get(timeout=moment)
+        return None
 
     def wait(self, seconds: float) -> int | None:
         """Give the status of the process, or `None` if it does not end in time."""
-        try:
-            return self._process.wait(seconds)
-        except subprocess.TimeoutExpired:
-            return None
+        for moment in self._moments(seconds):
+            with suppress(subprocess.TimeoutExpired):
+                return self._process.wait(moment)
+        return None
+
+    def _moments(self, seconds: float) -> Iterator[float]:
+        """Cut a wait into short ones, with a checkpoint before each."""
+        end = time.monotonic() + seconds
+        while True:
+            self._checkpoint()
+            is_the_last = time.monotonic() + _SECONDS_BETWEEN_CHECKPOINTS >= end
+            yield _SECONDS_BETWEEN_CHECKPOINTS
+            if is_the_last:
+                return
 
     def last_complaint(self) -> str:
         """Give the last line of its standard error."""
@@ -87,5 +109,5 @@ class Child:
         self._process.kill()
         self._close_input()
         for thread in self._threads:
-            thread.join(1)
+            thread.join(_SECONDS_TO_DRAIN)
         return self._process.wait()

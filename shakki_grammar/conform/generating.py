@@ -43,7 +43,7 @@ class _Draft:
             for first, color in enumerate(random.sample([Color.BLACK, Color.WHITE], 2))
         ]
         self.others = []
-        for tag in random.choices(["CMT", "CMT", *_unknown_tags(grammar)], k=random.randint(0, 3)):
+        for tag in random.choices(["CMT", "CMT", *unknown_tags(grammar)], k=random.randint(0, 3)):
             words = random.choices(_WORDS + others, k=random.randint(0, 12))
             self.others.append(write_chunk(tag, " ".join(words)[:MAX_DATA]))
 
@@ -104,7 +104,7 @@ class _Draft:
         return text[: self.random.randrange(len(text) // 2, len(text))]
 
 
-def _unknown_tags(grammar: Grammar) -> list[str]:
+def unknown_tags(grammar: Grammar) -> list[str]:
     """Give two tags that mean nothing to the grammar, so that any words will do as their data."""
     known = {END_TAG, *dict(grammar.bodies)}
     others = map("".join, product(reversed(ascii_uppercase), repeat=3))

@@ -1,34 +1,25 @@
-"""Asks a reader every case, and groups its wrong answers so that one bug is one finding."""
+"""Asks a reader every case of an exam, and makes the report."""
 
 import os
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal
 
-from .answers import Answer, Question
-from .cases import BASES, Base, Case, cases
-from .mistakes import likely_mistake
-from .readers import CommandReader, PythonReader
-from .report import Finding, Report
-from .rules import RULES
-from .shrinking import shrink
-from .wording import what_came, what_was_expected
+from ..extension.grammars import SHAKKI, Grammar, require_grammar
+from .answers import Answer
+from .cases import Case, Shape, case
+from .exam import Exam
+from .exercises import EXERCISES
+from .findings import findings_of
+from .points import note_on, shares_of
+from .readers import CommandReader, PythonReader, Reader, require_program
+from .report import Report
+from .results import Result, result_of
+from .submissions import likely_exercise, require_submission
 
-Reader: TypeAlias = PythonReader | CommandReader
-
-# A command has longer for each case, since it must start anew, perhaps with a virtual machine.
-_PYTHON_SECONDS = 2
-_COMMAND_SECONDS = 5
-# After this many endless loops we stop asking, and the cases that are left count as failed.
-_MOST_HANGS = 3
-# A reader that takes corrupt records of this many kinds for sound is refusing none on purpose.
-_MANY_RULES = 6
-
-
-class _Failure(NamedTuple):
-    case: Case
-    answer: Answer
+# A reader that hangs on this many shapes is tried only on that of the course's examples.
+_MOST_HANGS = 2
 
 
 def judge(
@@ -40,165 +31,99 @@ def judge(
     template: str | os.PathLike[str] | None = None,
     timeout: float | None = None,
     on_progress: Callable[[int, int], object] | None = None,
+    handed_in: bool = False,
+    grammar: Grammar = SHAKKI,
+    exercise: Literal["chunks", "readable"] | None = None,
 ) -> Report:
-    """Judge a `chunkIO.py` (or its folder), or else a `command`, as `shakki conform` does.
+    """Judge a student's file (or its folder), or else a `command`, as `shakki conform` does.
 
     `timeout` is the seconds for each case. `on_progress` is told the cases done and their total.
+    By default, the name of the file says which `exercise` it is.
     """
     if (reader is None) == (command is None):
         raise TypeError("give either the path of a chunkIO.py, or a command")
     if level not in ("course", "full"):
         raise ValueError(f'the level is "course" or "full", not {level!r}')
+    if exercise is not None and exercise not in EXERCISES:
+        raise ValueError(f'the exercise is "chunks" or "readable", not {exercise!r}')
+    require_grammar(grammar)
+
+    paths = [] if reader is None else [Path(reader)]
+    chosen = EXERCISES[exercise] if exercise else likely_exercise(paths)
     asked: Reader
     if reader is None:
-        asked = CommandReader(str(command), timeout or _COMMAND_SECONDS)
+        require_program(str(command))
+        asked = CommandReader(str(command), timeout)
     else:
-        folder = Path(template) if template else None
-        asked = PythonReader(Path(reader), folder, timeout or _PYTHON_SECONDS)
-
-    with closing(asked):
-        trial = _Trial(asked)
-        base = trial.find_base()
-        to_ask = cases(
-            base or BASES[0], is_full=level == "full", is_python=asked.is_python, seed=seed
-        )
-        in_order = sorted(to_ask, key=lambda case: list(RULES).index(case.rule))
-        for done, case in enumerate(in_order, 1):
-            trial.ask(case)
-            if on_progress:
-                on_progress(done, len(in_order))
-        findings = trial.findings()
-    name = str(command) if reader is None else os.fspath(reader)
-    return Report(name, 1 + len(to_ask) - trial.failed, trial.failed, findings)
+        require_submission(Path(reader), chosen, may_lack_the_file=True)
+        asked = PythonReader(reader, chosen, template, timeout, handed_in=handed_in)
+    return report_on(asked, Exam(chosen, grammar, level == "full", seed), on_progress)
 
 
-class _Trial:
-    """One reader's answers so far."""
+def report_on(
+    reader: Reader, exam: Exam, on_progress: Callable[[int, int], object] | None = None
+) -> Report:
+    """Judge a reader, and close it."""
+    with closing(reader):
+        shape, base = _first_shape_that_loads(reader, exam)
+        cases = _cases_in_order(reader, exam, shape)
+        if base.answer.position:
+            results = _ask_all(reader, cases, base, on_progress or (lambda done, total: None))
+        else:
+            # Whatever else we asked, the reader could only be right by chance.
+            results = [Result(each, base.answer, (each.rule,)) for each in cases]
+        findings = findings_of(results, reader, exam, shape)
 
-    def __init__(self, reader: Reader) -> None:
-        self.failed = 0
-        self._reader = reader
-        self._failures: dict[str, list[_Failure]] = {}
-        self._hangs: list[_Failure] = []
-        self._printed: _Failure | None = None
-        self._is_hopeless = False
+    failed = sum(1 for result in results if result.broken)
+    shares = shares_of(results, exam.exercise.rules)
+    return Report(
+        reader.name,
+        passed=len(results) - failed,
+        failed=failed,
+        findings=findings,
+        points=sum(share.points for share in shares),
+        max_points=sum(share.max_points for share in shares),
+        rules=shares,
+        exercise=exam.exercise.name,
+        note=note_on(results),
+    )
 
-    def find_base(self) -> Base | None:
-        """Find a shape of record that the reader can read. Finding none is a failure."""
-        failures = []
-        for base in BASES:
-            case = Case("players", Question(base.record()))
-            answer = self._answer(case)
-            if _has_right_names(case, answer):
-                return base
-            failures.append(_Failure(case, answer))
-            if answer.kind == "broken" or len(self._hangs) >= _MOST_HANGS:
-                self._is_hopeless = True
-                break
-        self.failed += 1
-        self._is_hopeless |= answer.kind == "crashed" and not answer.exception
-        self._failures["runs" if answer.kind == "broken" else "players"] = failures[:1]
-        return None
 
-    def ask(self, case: Case) -> None:
-        """Ask one case, unless the reader is sure to hang on it, and file a wrong answer."""
-        hung_rules = {each.case.rule for each in self._hangs}
-        if "ends-early" in self._failures and self._hangs:
-            hung_rules |= {"end", "ends-early"}
-        hung_before = case.rule in hung_rules
-        if self._is_hopeless or hung_before or len(self._hangs) >= _MOST_HANGS:
-            self.failed += 1
-            return
-        answer = self._answer(case)
-        broken_rules = list(answer.flaws) if case.expected else []
-        if not _is_right(case, answer):
-            broken_rules.append(self._rule_to_blame(case, answer))
-        self.failed += bool(broken_rules)
-        for rule in broken_rules:
-            self._failures.setdefault(rule, []).append(_Failure(case, answer))
+def _first_shape_that_loads(reader: Reader, exam: Exam) -> tuple[Shape, Result]:
+    """Find a shape that gives both players, or else one that gives any game, or else the first."""
+    tried: list[tuple[Shape, Result]] = []
+    for shape in exam.shapes():
+        hangs = sum(1 for _, result in tried if result.answer.kind == "hung")
+        if hangs >= _MOST_HANGS and not shape.is_usual:
+            continue
+        small = exam.with_expected(case("players", exam.exercise.write(shape)))
+        result = result_of(small, reader.ask(small.question))
+        if "players" not in result.broken or result.answer.kind == "broken":
+            return shape, result
+        tried.append((shape, result))
+    loaded = [(shape, result) for shape, result in tried if result.answer.position]
+    return (loaded or tried)[0]
 
-    def _answer(self, case: Case) -> Answer:
-        answer = self._reader.ask(case.question)
+
+def _cases_in_order(reader: Reader, exam: Exam, shape: Shape) -> list[Case]:
+    cases = []
+    for each in exam.cases(shape, is_python=reader.is_python):
+        reader.checkpoint()
+        cases.append(each)
+    order = list(exam.exercise.rules)
+    return sorted(cases, key=lambda each: order.index(each.rule))
+
+
+def _ask_all(
+    reader: Reader, cases: list[Case], base: Result, on_progress: Callable[[int, int], object]
+) -> list[Result]:
+    results = []
+    # A rule that has hung has lost its points, so we do not wait for its other cases.
+    hang_by_rule: dict[str, Answer] = {}
+    for done, each in enumerate(cases, 1):
+        answer = hang_by_rule.get(each.rule) or reader.ask(each.question)
         if answer.kind == "hung":
-            self._hangs.append(_Failure(case, answer))
-        if answer.printed and not self._printed:
-            self._printed = _Failure(case, answer)
-        return answer
-
-    def _rule_to_blame(self, case: Case, answer: Answer) -> str:
-        """Blame the most basic rule that has failed and can explain this, or the case's own."""
-        for rule in ("players", *RULES[case.rule].builds_on):
-            if rule in self._failures:
-                return rule
-        if answer.kind in ("crashed", "hung"):
-            for rule, (first, *_) in self._failures.items():
-                if _is_same_crash(first.answer, answer):
-                    return rule
-        if answer.kind == "hung" and case.expected is None:
-            return "ends-early"
-        is_leak = answer.kind == "crashed" and answer.exception and case.expected is None
-        return "only-our-error" if is_leak else case.rule
-
-    def findings(self) -> tuple[Finding, ...]:
-        """Give one finding for each rule that has failed, the most basic first."""
-        groups = dict(self._failures)
-        not_refused = [
-            rule
-            for rule, (first, *_) in groups.items()
-            if first.case.expected is None and rule != "only-our-error"
-        ]
-        if len(not_refused) >= _MANY_RULES:
-            groups["refusals"] = [each for rule in not_refused for each in groups.pop(rule)]
-        findings = [self._finding(rule, groups[rule]) for rule in RULES if rule in groups]
-        if self._printed:
-            case, answer = self._printed
-            got = f"it printed: {answer.printed}"
-            findings.append(Finding("prints", case.question.text, "no output", got, None, 0))
-        return tuple(findings)
-
-    def _finding(self, rule: str, failures: list[_Failure]) -> Finding:
-        # The cases are asked from small to large, so the first failure is the one to show.
-        case, answer = failures[0]
-        if answer.kind != "hung" and case.rule != "players":
-            case, answer = self._smallest(rule, case, answer)
-        hint = likely_mistake(rule, case, answer)
-        got = what_came(rule, answer, self._reader.seconds)
-        expected = what_was_expected(case, self._reader.is_python)
-        return Finding(rule, case.question.text, expected, got, hint, len(failures))
-
-    def _smallest(self, rule: str, case: Case, answer: Answer) -> _Failure:
-        smallest = _Failure(case, answer)
-
-        def still_fails(text: str) -> bool:
-            nonlocal smallest
-            if len(self._hangs) >= _MOST_HANGS:
-                return False
-            smaller = case._replace(question=case.question._replace(text=text))
-            new = self._answer(smaller)
-            is_wrong = rule in new.flaws if rule in answer.flaws else not _is_right(smaller, new)
-            is_alike = (new.kind, new.place) == (answer.kind, answer.place)
-            if is_wrong and is_alike:
-                smallest = _Failure(smaller, new)
-            return is_wrong and is_alike
-
-        shrink(case.question.text, still_fails)
-        return smallest
-
-
-def _has_right_names(case: Case, answer: Answer) -> bool:
-    got, expected = answer.position, case.expected
-    return bool(got and expected and (got.white, got.black) == (expected.white, expected.black))
-
-
-def _is_right(case: Case, answer: Answer) -> bool:
-    if case.expected is None:
-        return answer.kind == "refused" or (case.is_open and answer.kind == "loaded")
-    if "board" in answer.flaws:
-        return _has_right_names(case, answer)
-    return answer.position == case.expected
-
-
-def _is_same_crash(first: Answer, second: Answer) -> bool:
-    if first.kind == second.kind == "hung":
-        return True
-    return bool(first.place) and (first.exception, first.place) == (second.exception, second.place)
+            hang_by_rule[each.rule] = answer
+        results.append(result_of(each, answer, base))
+        on_progress(done, len(cases))
+    return results

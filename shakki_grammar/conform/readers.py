@@ -4,81 +4,136 @@ This is no sandbox: the reader can do whatever its user can.
 """
 
 import json
+import os
 import shlex
+import shutil
 import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
+from typing import TypeAlias
 
-from .answers import Answer, Position, Question
-from .child import Child
+from .answers import Answer, Flaw, Position, Question, Setup
+from .child import Checkpoint, Child
+from .exercises import Exercise
+from .submissions import file_of, why_not_run
 
 _STAND_INS = Path(__file__).parent / "stand_ins"
+# A command has longer for each case, since it must start anew, perhaps with a virtual machine.
+_PYTHON_SECONDS = 2
+_COMMAND_SECONDS = 5
 # A busy machine may be slow to start Python, and that is not the reader's fault.
 _SECONDS_TO_START = 60
 _MOST_OUTPUT = 65_536
 
 
-def require_reader(path: str | Path, *, may_lack_the_file: bool) -> None:
-    """Raise unless `path` is a reader. In a class, a folder with none is that student's failure."""
-    path = Path(path)
-    is_the_file = path.name == "chunkIO.py" and path.is_file()
-    is_its_folder = path.is_dir() and (may_lack_the_file or (path / "chunkIO.py").is_file())
-    if not (is_the_file or is_its_folder):
-        raise FileNotFoundError(f"{path} is neither a chunkIO.py nor a folder that has one")
+def _go_on() -> None:
+    """Let a run go on, as it does unless somebody has a reason to stop it."""
 
 
 class PythonReader:
-    """A student's `chunkIO.py`, or the folder that has it."""
+    """A student's file, or the folder that has it. With `handed_in`, nothing else there counts."""
 
     is_python = True
 
-    def __init__(self, path: Path, template: Path | None, seconds: float) -> None:
-        require_reader(path, may_lack_the_file=True)
-        folder = path if path.is_dir() else path.parent
-        if template and not template.is_dir():
+    def __init__(
+        self,
+        path: str | os.PathLike[str],
+        exercise: Exercise,
+        template: str | os.PathLike[str] | None,
+        seconds: float | None,
+        *,
+        handed_in: bool,
+        checkpoint: Checkpoint = _go_on,
+    ) -> None:
+        if template and not Path(template).is_dir():
             raise FileNotFoundError(f"the template {template} is not a folder")
-        self.seconds = seconds
-        self._folders = [each.resolve() for each in (folder, template, _STAND_INS) if each]
-        self._cache = tempfile.TemporaryDirectory(prefix="shakki-", ignore_cleanup_errors=True)
+        self.name = os.fspath(path)
+        self.seconds = seconds or _PYTHON_SECONDS
+        self.checkpoint = checkpoint
+        self._exercise = exercise
+        self._template = [Path(template)] if template else []
+        self._handed_in = handed_in
+        self._scratch: tempfile.TemporaryDirectory[str] | None = None
         self._child: Child | None = None
 
     def ask(self, question: Question) -> Answer:
         """Have the reader load one text. A reader that has died or hung is started again."""
-        child = self._child = self._child or self._start()
-        child.send(json.dumps(question).encode() + b"\n")
+        if self._child is None:
+            failure = self._start()
+            if failure:
+                return Answer("broken", detail=failure)
+        assert self._child
+        self._child.send(json.dumps(question).encode() + b"\n")
         # The worker stops most endless loops itself, and then it can say where they were.
-        line = child.receive(self.seconds + 1)
+        line = self._child.receive(self.seconds + 1)
         with suppress(ValueError, TypeError):
             return _decoded(line or b"")
+        status = self._child.stop()
         self._child = None
-        status = child.stop()
         if line is None:
             return Answer("hung")
         return Answer("crashed", detail=f"Python itself ended, with the status {status}")
 
-    def _start(self) -> Child:
+    def _start(self) -> str | None:
+        """Start the worker, or say what is wrong with the student's file."""
+        try:
+            file = file_of(Path(self.name), self._exercise)
+            failure = why_not_run(file, self._exercise, handed_in=self._handed_in)
+        except PermissionError as error:
+            return f"it cannot be read: {error.strerror}"
+        if file is None or failure:
+            return failure
+
+        setup = self._setup(file)
         package_folder = str(Path(__file__).parents[2])
         code = f"import sys; sys.path.append({package_folder!r}); import {__package__}.worker as w"
-        arguments = [str(self.seconds), self._cache.name, *map(str, self._folders)]
-        command = [sys.executable, "-P", "-c", f"{code}; w.main()", *arguments]
-        child = Child(command, lambda stream: stream.readline(_MOST_OUTPUT), self._folders[0])
-        if not child.receive(_SECONDS_TO_START):
-            child.stop()
+        command = [sys.executable, "-P", "-c", f"{code}; w.main()", json.dumps(setup)]
+        self._child = Child(
+            command, lambda stream: stream.readline(_MOST_OUTPUT), self.checkpoint, setup.folders[0]
+        )
+        if not self._child.receive(_SECONDS_TO_START):
             raise OSError("the child process that runs the reader did not start")
-        return child
+        return None
+
+    def _setup(self, file: Path) -> Setup:
+        if self._scratch is None:
+            self._scratch = tempfile.TemporaryDirectory("", "shakki-", ignore_cleanup_errors=True)
+        scratch = Path(self._scratch.name)
+        folder = file.parent
+        if self._handed_in:
+            # We judge a copy, so that the file cannot find its old neighbors by its own path.
+            folder = scratch / "handed-in"
+            folder.mkdir(exist_ok=True)
+            shutil.copyfile(file, folder / file.name)
+        folders = [str(each.resolve()) for each in (folder, *self._template, _STAND_INS)]
+        exercise = self._exercise
+        cache = str(scratch / "cache")
+        return Setup(
+            file.name, exercise.class_name, exercise.readline_fails, folders, cache, self.seconds
+        )
 
     def close(self) -> None:
-        """End the child process."""
+        """End the child process, and remove its files."""
         if self._child:
             self._child.stop()
-        self._cache.cleanup()
+        if self._scratch:
+            self._scratch.cleanup()
 
 
 def _decoded(line: bytes) -> Answer:
     answer = Answer(*json.loads(line))
     position = Position(*answer.position) if answer.position else None
-    return answer._replace(position=position, flaws=tuple(answer.flaws))
+    return answer._replace(position=position, flaws=tuple(Flaw(*each) for each in answer.flaws))
+
+
+def require_program(command: str) -> None:
+    """Raise unless the first word of a command is a program."""
+    words = shlex.split(command)
+    if not words:
+        raise ValueError("the command is empty")
+    if shutil.which(words[0]) is None:
+        raise FileNotFoundError(f"{words[0]} is not a program that can be run")
 
 
 class CommandReader:
@@ -86,15 +141,22 @@ class CommandReader:
 
     is_python = False
 
-    def __init__(self, command: str, seconds: float) -> None:
-        self.seconds = seconds
+    def __init__(
+        self, command: str, seconds: float | None, *, checkpoint: Checkpoint = _go_on
+    ) -> None:
+        self.name = command
+        self.seconds = seconds or _COMMAND_SECONDS
+        self.checkpoint = checkpoint
         self._words = shlex.split(command)
         if not self._words:
             raise ValueError("the command is empty")
 
     def ask(self, question: Question) -> Answer:
         """Run the program on one text."""
-        child = Child(self._words, lambda stream: stream.read(_MOST_OUTPUT))
+        try:
+            child = Child(self._words, lambda stream: stream.read(_MOST_OUTPUT), self.checkpoint)
+        except (FileNotFoundError, PermissionError) as error:
+            return Answer("broken", detail=f"{self._words[0]}: {error.strerror}")
         try:
             child.send(question.text.encode(), is_last=True)
             status = child.wait(self.seconds)
@@ -118,3 +180,6 @@ class CommandReader:
 
     def close(self) -> None:
         """Do nothing, since no process outlives its question."""
+
+
+Reader: TypeAlias = PythonReader | CommandReader

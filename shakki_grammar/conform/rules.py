@@ -1,65 +1,59 @@
-"""The rules that a reader is judged by, the most basic first."""
+"""The rules that a reader is judged by in both exercises, and what each is worth."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 
 class Rule(NamedTuple):
-    """What is asked, and the rules that must hold before a failure of this one means anything."""
+    """What is asked, and its points.
+
+    If a rule in `builds_on` is broken too, the student is told of that one first.
+    """
 
     sentence: str
+    points: int
     builds_on: tuple[str, ...] = ()
+    is_refusal: bool = False
 
 
-_PIECES = ("squares", "pieces")
-_CHUNKS = ("order", "comments", "unknown-chunks")
-_SOUND = (*_PIECES, *_CHUNKS, "names", "look-alikes", "any-material")
+def refusal(sentence: str, points: int, builds_on: tuple[str, ...] = ()) -> Rule:
+    """Make a rule about corrupt texts."""
+    return Rule(sentence, points, builds_on, is_refusal=True)
 
-RULES = {
-    "runs": Rule("chunkIO.py can be imported, and has a ChunkIO with load_game"),
-    "players": Rule("A sound record gives a game with both players, by name and color"),
-    "board": Rule("The game has a board"),
-    "squares": Rule("Each piece stands on its square"),
-    "pieces": Rule("Each piece is of the kind that its letter says", ("squares",)),
-    "owners": Rule("Each piece belongs to the very Player that the game holds"),
-    "names": Rule("A name is as long as its length says, whatever is in it"),
-    "comments": Rule("A comment is skipped by its size"),
-    "unknown-chunks": Rule("An unknown chunk is skipped by its size", ("comments",)),
-    "order": Rule("Chunks come in any order", ("comments",)),
-    "look-alikes": Rule("Names and comments may look like tags", ("names", "comments")),
-    "any-material": Rule("Any material is legal", _PIECES),
-    "stream-open": Rule("The loader leaves its stream open"),
-    "fresh-state": Rule("Two loads share nothing", _PIECES),
-    "whole-records": Rule("All of this holds together, in records of any shape", _SOUND),
-    "only-our-error": Rule("All that is wrong raises CorruptedChessFileError, and nothing else"),
-    "refusals": Rule("A corrupt record is refused"),
-    "header": Rule("A text that does not start with SHAKKI is refused"),
-    "end": Rule("A record with no END is refused"),
-    "ends-early": Rule("A text that ends early is refused", ("end",)),
-    "failing-stream": Rule("A stream that fails gives CorruptedChessFileError"),
-    "two-players": Rule("A record with more or fewer than two players is refused"),
-    "two-colors": Rule("Two players of one color are refused", ("two-players",)),
-    "bad-color": Rule("A player of no color is refused"),
-    "bad-piece": Rule("A letter that is no piece is refused", ("pieces",)),
-    "bad-square": Rule("A square that is not on the board is refused", ("squares",)),
-    "square-taken": Rule("Two pieces on one square are refused", ("squares",)),
-    "bad-size": Rule("A size that is not two digits is refused"),
-    "bad-name": Rule("A name length that is not 1 to 9, or does not fit, is refused"),
-    "bad-date": Rule("A version or a date that is not digits, or is out of range, is refused"),
-    "framing": Rule("A record whose sizes do not lead to END00 is refused", ("bad-size", "end")),
-    "rulings": Rule("What grammar.md marks as its own rulings is read as it says", _SOUND),
-    "prints": Rule("The reader prints as it loads. That fails no case, but is usually left over"),
-}
 
-RULE_OF_CODE = {
-    "bad-magic": "header",
-    "bad-version": "bad-date",
-    "truncated": "ends-early",
-    "missing-end": "end",
-    "bad-end": "framing",
-    "line-break": "framing",
-    "wrong-size": "framing",
-    "missing-player": "two-players",
-    "extra-player": "two-players",
-    "same-color": "two-colors",
-}
-"""The rule of each diagnostic code that is not itself the name of one."""
+def all_rules(
+    *, names: Rule, sound: Mapping[str, Rule], corrupt: Mapping[str, Rule]
+) -> dict[str, Rule]:
+    """Put an exercise's own rules among the common ones, the most basic first."""
+    all_that_is_sound = ("names", "pieces", "owners", *sound, "any-material")
+    return {
+        "runs": Rule("The reader is there, and can be started", 0),
+        "players": Rule("A sound record gives a game with both players, by name and color", 6),
+        "board": Rule("The game has a board", 3),
+        "names": names,
+        "squares": Rule("Each piece stands on its square", 8, ("board",)),
+        "pieces": Rule("Each piece is of the kind that the record says", 8, ("squares",)),
+        "owners": Rule("Each piece belongs to the very Player that the game holds", 4, ("pieces",)),
+        **sound,
+        "any-material": Rule("Any material is legal", 2, ("pieces", "sizes")),
+        "stream-open": Rule("The loader leaves its stream open", 1),
+        "fresh-state": Rule("Two loads share nothing", 1, ("pieces",)),
+        "whole-records": Rule(
+            "All of this holds together, in records of any shape", 6, all_that_is_sound
+        ),
+        "rulings": Rule(
+            "What the manual marks as our own rulings is read as it says", 4, all_that_is_sound
+        ),
+        "only-our-error": refusal(
+            "All that is wrong raises CorruptedChessFileError, and nothing else", 4
+        ),
+        "refusals": refusal("A corrupt record is refused", 0),
+        **corrupt,
+        "bad-piece": refusal("A piece of no known kind is refused", 4, ("pieces",)),
+        "bad-square": refusal("A square that is not on the board is refused", 4, ("squares",)),
+        "square-taken": refusal("Two pieces on one square are refused", 3, ("squares",)),
+        "failing-stream": refusal("A stream that fails gives CorruptedChessFileError", 3),
+        "prints": Rule(
+            "The reader prints as it loads. That fails no case, but is usually left over", 0
+        ),
+    }

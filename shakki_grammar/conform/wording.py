@@ -1,9 +1,8 @@
 """Puts what was expected of a reader, and what came, into words."""
 
-from ..boards.placement import read_placement
-from ..diagnostics import FormatError
 from .answers import Answer, Position
 from .cases import Case
+from .results import pieces_in
 
 
 def what_was_expected(case: Case, is_python: bool) -> str:
@@ -12,20 +11,17 @@ def what_was_expected(case: Case, is_python: bool) -> str:
     if case.expected is None:
         refusal = "CorruptedChessFileError" if is_python else "exit status 1"
         if question.fail_at:
-            return f"{refusal}, as read() raises OSError at character {question.fail_at}"
+            return f"{refusal}, as the stream raises OSError at character {question.fail_at}"
         return refusal
-    after = f", after loading {question.earlier}" if question.earlier else ""
+    after = f", after loading {question.earlier!r}" if question.earlier else ""
     return _in_words(case.expected) + after
 
 
 def what_came(rule: str, answer: Answer, seconds: float) -> str:
     """Describe an answer that breaks `rule`."""
-    if rule in answer.flaws:
-        return {
-            "board": "a game whose get_board() gives None",
-            "owners": "a piece whose player is neither get_white() nor get_black()",
-            "stream-open": "the right game, and a closed stream",
-        }[rule]
+    for flaw in answer.flaws:
+        if flaw.rule == rule:
+            return flaw.got
     if answer.position:
         return _in_words(answer.position)
     words = f"no answer in {seconds:g} s" if answer.kind == "hung" else answer.detail
@@ -35,10 +31,7 @@ def what_came(rule: str, answer: Answer, seconds: float) -> str:
 
 def _in_words(position: Position) -> str:
     """Describe a position. A few pieces are easier to read by name than as FEN."""
-    try:
-        pieces = read_placement(position.placement)
-    except FormatError:
-        pieces = None
+    pieces = pieces_in(position)
     if pieces is None or len(pieces) > 4:
         board = position.placement[:100] or "no board"
     else:

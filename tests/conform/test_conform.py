@@ -1,148 +1,117 @@
-"""`solution.txt` is a correct solution in the course's style, in which we plant mistakes."""
+"""What is judged, and what points it gets."""
 
 import json
 import os
+import pickle
 import shlex
 import shutil
+import subprocess
 import sys
-from pathlib import Path
 
+import long_names
 import pytest
+import rating
 
 import shakki_grammar as shakki
-from shakki_grammar import conform, convert
-from shakki_grammar.conform.cases import CORPUS, Base, cases
-from shakki_grammar.conform.generating import FAULT_CODES
-from shakki_grammar.conform.rules import RULES
+from shakki_grammar import CHESS, SHAKKI, conform
+from shakki_grammar.conform.exam import Exam
+from shakki_grammar.conform.exercises import CHUNKS, EXERCISES, READABLE
 
-from ..manual.markdown import names
+from ..manual.markdown import table
 from ..support import ROOT
+from .students import CHUNK_IO, ONLY_RAISES, SOLUTIONS, changed, solution, student
 
-SOLUTION = (Path(__file__).parent / "solution.txt").read_text()
-READ_DATA = "data = self.read(int(head[3:]), input)"
-NEXT_HEAD = "                head = self.read(5, input)\n"
-START = "        self.colors = []\n"
-
-MISTAKES = {
-    "syntax error": ("class ChunkIO:", "class ChunkIO", "runs", None),
-    "no such class": ("class ChunkIO", "class ChunkIo", "runs", None),
-    "nothing returned": ("return self.game", "return", "players", None),
-    "colors swapped": ('"M": Player.BLACK, "V"', '"V": Player.BLACK, "M"', "players", "musta"),
-    "input": (START, f"{START}        __builtins__['input']()\n", "players", "input()"),
-    "sys.exit": (START, f"{START}        raise SystemExit\n", "players", "ending the program"),
-    "a hard exit": (START, f"{START}        __import__('os')._exit(3)\n", "players", None),
-    "next head not read": (NEXT_HEAD, "", "players", None),
-    "board not set": ("self.game.set_board(self.board)", "pass", "board", "no board"),
-    "characters as indexes": ('ord(data[at]) - ord("a")', "data[at]", "squares", "not indexes"),
-    "rank from 1": ("int(data[at + 1]) - 1", "int(data[at + 1])", "squares", "from 0"),
-    "row first": ("kind), column, row)", "kind), row, column)", "squares", "column comes first"),
-    "English letters": ('"T": Piece.ROOK', '"N": Piece.ROOK', "pieces", "R is a knight"),
-    "R for a rook": ('"R": Piece.KNIGHT', '"R": Piece.ROOK', "pieces", "R is a knight"),
-    "pawn of three": ("at += 2", "at += 2 + (kind == Piece.PAWN)", "pieces", "two characters"),
-    "two Players": (
-        "Piece(player,",
-        "Piece(Player(player.name, player.color),",
-        "owners",
-        "another",
-    ),
-    "name stripped": ("data[2:at]", "data[2:at].strip()", "names", None),
-    "one digit of size": ("int(head[3:])", "int(head[4])", "names", None),
-    "unknown data not skipped": (
-        READ_DATA,
-        f'{READ_DATA} if head[:3] in ("PLR", "CMT") else ""',
-        "unknown-chunks",
-        "passed over",
-    ),
-    "black first": (
-        "COLORS[data[0]]",
-        'COLORS["MVM"[len(self.colors)]]',
-        "order",
-        "only the letter",
-    ),
-    "comment first": (
-        "            head = self.read(5, input)\n            while",
-        "            self.read(int(self.read(5, input)[3:]), input)\n"
-        "            head = self.read(5, input)\n            while",
-        "order",
-        None,
-    ),
-    "searches for END": (READ_DATA, f'{READ_DATA}.split("END")[0]', "look-alikes", "never search"),
-    "needs a king": (
-        "at = 2 + int(data[1])",
-        'at = 2 + int(data[1]); data.index("K")',
-        "any-material",
-        None,
-    ),
-    "closes the stream": (
-        "return self.game",
-        "input.close(); return self.game",
-        "stream-open",
-        "closes",
-    ),
-    "keeps its board": (
-        "self.board = Board()",
-        'self.board = getattr(self, "board", Board())',
-        "fresh-state",
-        None,
-    ),
-    "ValueError leaks": ("ValueError, ", "", "only-our-error", "ValueError gets out"),
-    "IndexError leaks": ("IndexError, ", "", "only-our-error", "IndexError gets out"),
-    "OSError leaks": ("OSError, ", "", "only-our-error", "OSError gets out"),
-    "errors swallowed": (
-        "except (OSError, ValueError, IndexError, KeyError):\n",
-        "except Exception:\n            return None\n",
-        "refusals",
-        None,
-    ),
-    "header not checked": ('[:6] != "SHAKKI"', '[:6] == "CHESS0"', "header", None),
-    "players not counted": (
-        "len(self.colors) != 2",
-        "len(self.colors) < 2",
-        "two-players",
-        "counted",
-    ),
-    "colors not compared": ("self.colors[0] == self.colors[-1]", "False", "two-colors", "replaces"),
-    "unknown letter is a pawn": ("TYPES[data[at]]", "TYPES.get(data[at], kind)", "bad-piece", None),
-    "rank 0 wraps": ("row < 0", "False", "bad-square", "wraps round"),
-    "taken square passed over": (
-        'raise CorruptedChessFileError("taken")',
-        "self.board._board[column][row] = None",
-        "square-taken",
-        None,
-    ),
-    "loops at the end": (
-        "text = input.read(count)",
-        "text = ''\n        while len(text) < count: text += input.read(count - len(text))",
-        "ends-early",
-        "empty string",
-    ),
-}
+STAND_INS = ROOT / "shakki_grammar" / "conform" / "stand_ins"
+ENGLISH_CHUNK_IO = CHUNK_IO
+for finnish, english in [
+    ('[:6] != "SHAKKI"', '[:5] != "CHESS"'),
+    ('"R"', '"N"'),
+    ('"T"', '"R"'),
+    ('"D"', '"Q"'),
+    ('"L"', '"B"'),
+    ('"M"', '"B"'),
+    ('"V"', '"W"'),
+]:
+    ENGLISH_CHUNK_IO = changed(ENGLISH_CHUNK_IO, finnish, english)
 
 
-def reader(folder, source):
-    folder.mkdir(exist_ok=True)
-    (folder / "chunkIO.py").write_text(source)
-    return folder
+def python_command(code):
+    return shlex.join([sys.executable, "-S", "-c", code])
 
 
-def planted(folder, name):
-    old, new, _, _ = MISTAKES[name]
-    assert old in SOLUTION
-    return reader(folder, SOLUTION.replace(old, new, 1))
+@pytest.fixture
+def template(tmp_path):
+    return shutil.copytree(STAND_INS, tmp_path / "template")
 
 
-def test_a_correct_solution_passes_with_the_template_beside_it_elsewhere_or_nowhere(tmp_path):
-    folder = reader(tmp_path / "student", SOLUTION)
-    template = shutil.copytree(CORPUS.parent / "stand_ins", tmp_path / "template")
-    reports = [conform.judge(folder), conform.judge(folder / "chunkIO.py", template=template)]
-    assert os.listdir(folder) == ["chunkIO.py"]
-    reports.append(conform.judge(reader(template, SOLUTION), seed=7))
-    assert [(report.failed, report.findings) for report in reports] == [(0, ())] * 3
-    assert conform.judge(folder, level="full").failed > 0
+@pytest.mark.parametrize("style", sorted(path.stem for path in SOLUTIONS.iterdir()))
+def test_a_correct_solution_gets_full_points_with_the_template_and_without(
+    tmp_path, template, style
+):
+    folder = student(tmp_path / "student", solution(style))
+    (file,) = folder.iterdir()
+    reports = [
+        conform.judge(folder),
+        conform.judge(file, template=template, handed_in=True, seed=1),
+        conform.judge(student(template, solution(style)), seed=2),
+    ]
+    assert os.listdir(folder) == [file.name]
+    for report in reports:
+        assert (report.points, report.max_points, report.failed) == (100, 100, 0), report
+        assert (report.findings, report.note) == ((), None)
+
+
+@pytest.mark.parametrize("grammar", [SHAKKI, CHESS], ids=["shakki", "chess"])
+def test_our_own_readers_pass_at_the_full_level(tmp_path, grammar):
+    student(tmp_path, "from shakki_grammar.course import HumanWriteableIO")
+    report = conform.judge(tmp_path, level="full", grammar=grammar)
+    assert (report.findings, report.points) == ((), 106)
+    if grammar is SHAKKI:
+        student(tmp_path, "from shakki_grammar.course import ChunkIO")
+        report = conform.judge(tmp_path, level="full")
+        assert (report.findings, report.points) == ((), 110)
+
+
+def test_the_full_level_asks_more(tmp_path):
+    assert conform.judge(student(tmp_path, CHUNK_IO), level="full").failed > 0
+
+
+def test_a_reader_that_only_raises_gets_nothing_and_is_soon_done(tmp_path):
+    source = ONLY_RAISES.replace("raise", 'print(file=open("calls", "a")); raise')
+    report = conform.judge(student(tmp_path, source))
+    assert (report.points, report.passed) == (0, 0)
+    assert report.note == "No sound record loads, so nothing more was asked."
+    assert len((tmp_path / "calls").read_text()) < 20
+
+
+def test_a_reader_that_knows_the_answer_without_reading_gets_nothing(tmp_path):
+    fixed = "input = __import__('io').StringIO('SHAKKI1205072001PLR03M1APLR03V1BEND00')"
+    source = changed(CHUNK_IO, "self.colors = []", f"self.colors = []; {fixed}")
+    report = conform.judge(student(tmp_path, source))
+    assert report.points == 0
+    assert report.note == "Every record gives the same game, so no rule earns its points."
+
+
+@pytest.mark.parametrize("loop", ["while False:", "while at < len(data) and 1 / 0:"])
+def test_refusals_earn_nothing_until_a_piece_loads(tmp_path, loop):
+    source = changed(CHUNK_IO, "while at < len(data):", loop)
+    report = conform.judge(student(tmp_path, source.replace("KeyError", "Exception")))
+    assert [
+        share for share in report.rules if CHUNKS.rules[share.rule].is_refusal and share.points
+    ] == []
+    assert report.points == 28
+    assert report.note.startswith("Refusals earn their points only once")
+
+
+def test_one_small_mistake_costs_only_its_rule(tmp_path):
+    source = changed(CHUNK_IO, "Piece(player,", "Piece(Player(player.name, player.color),")
+    report = conform.judge(student(tmp_path, source))
+    assert [share for share in report.rules if not share.points] == [conform.Share("owners", 0, 4)]
+    assert pickle.loads(pickle.dumps(report)) == report
 
 
 def test_modules_beside_the_reader_come_before_those_of_the_template(tmp_path):
-    folder = reader(tmp_path / "student", SOLUTION)
+    folder = student(tmp_path / "student", CHUNK_IO)
     for each in folder, tmp_path:
         (each / "piece.py").write_text(f"raise ImportError({each.name!r})")
     assert "student" in conform.judge(folder, template=tmp_path).findings[0].got
@@ -150,91 +119,116 @@ def test_modules_beside_the_reader_come_before_those_of_the_template(tmp_path):
     assert tmp_path.name in conform.judge(folder, template=tmp_path).findings[0].got
 
 
-def test_our_own_reader_passes_at_the_full_level(tmp_path):
-    folder = reader(tmp_path, "from shakki_grammar.course import ChunkIO")
-    assert conform.judge(folder, level="full").findings == ()
+def test_only_the_handed_in_file_is_taken(tmp_path, template):
+    own_path = "import os, sys; sys.path.insert(0, os.path.dirname(__file__))\n"
+    folder = student(tmp_path / "student", f"{own_path}import helper\n{CHUNK_IO}")
+    (folder / "helper.py").write_text("")
+    assert conform.judge(folder, template=template).points == 100
+    (finding,) = conform.judge(folder, template=template, handed_in=True).findings
+    assert finding.got == "chunkIO.py:2: ModuleNotFoundError: No module named 'helper'"
 
 
-@pytest.mark.parametrize("name", MISTAKES)
-def test_a_planted_mistake_is_caught_and_named(tmp_path, name):
-    _, _, rule, hint = MISTAKES[name]
-    report = conform.judge(
-        planted(tmp_path, name),
-        timeout=0.5 if name in ("loops at the end", "next head not read") else None,
-    )
-    first = report.findings[0]
-    assert first.rule == rule, report
-    assert len(first.text) <= 60, report
-    assert len(report.findings) <= 3, report
-    assert (hint or "") in (first.hint or "")
-    assert report.failed > 0
+def test_this_library_cannot_be_handed_in_as_a_solution(tmp_path):
+    report = conform.judge(student(tmp_path, "from shakki_grammar.course import *"), handed_in=True)
+    assert report.points == 0
+    assert "imports shakki_grammar" in report.findings[0].got
 
 
-def test_a_report(cli, tmp_path):
-    planted(tmp_path / "aino", "R for a rook")
-    run = cli("conform", "aino")
-    assert run.status == 1
-    assert run.out.splitlines()[2:] == (
-        [
-            "1. [pieces] Each piece is of the kind that its letter says.",
-            "   input:    SHAKKI1205072001PLR06M1ARb3PLR03V1BEND00",
-            "   expected: white 'B', black 'A'; black knight on b3",
-            "   got:      white 'B', black 'A'; black rook on b3",
-            "   hint:     R is a knight here, and T a rook. L is a bishop, and D a queen.",
-        ]
-    )
-    assert cli("conform", "aino").out == run.out
+def test_a_solution_in_the_template_does_not_stand_in_for_a_missing_one(tmp_path, template):
+    student(template, CHUNK_IO)
+    (tmp_path / "empty").mkdir()
+    report = conform.judge(tmp_path / "empty", template=template)
+    assert (report.points, report.findings[0].got) == (0, "the folder has no chunkIO.py")
 
 
-def test_a_class_as_a_table_and_as_json(cli, tmp_path):
-    reader(tmp_path / "aino", SOLUTION)
-    planted(tmp_path / "eero", "IndexError leaks")
-    (tmp_path / "lauri").mkdir()
-    rows = [line.split() for line in cli("conform", "aino", "eero", "lauri").out.splitlines()]
-    assert [(row[0], row[3:]) for row in rows[1:]] == [
-        ("aino", []),
-        ("eero", ["only-our-error"]),
-        ("lauri", ["runs"]),
-    ]
-    run = cli("conform", "aino", "eero", "--format", "json")
-    good, bad = json.loads(run.out)
-    assert run.status == 1
-    assert good["failed"] == 0
-    assert good["findings"] == []
-    assert bad["reader"] == "eero"
-    assert bad["findings"][0]["got"].startswith("chunkIO.py:48: IndexError")
+def test_the_stand_ins_are_as_lax_and_as_strict_as_the_course_s_classes():
+    code = """
+from game import *
+from corrupted_chess_file_error import *
+import pytest
+game, board = Game(), Board()
+assert (game.get_board(), game._board, game._white, game._black) == (None,) * 4
+first, second = Player("A", Player.BLACK), Player("C", Player.BLACK)
+game.add_player(first); game.add_player(second)
+assert game._black is game.black is second
+board.set_piece("anything", -7, -1)
+assert board._board[1][7] == board.get_piece(1, 7) == board["b", "8"] == "anything"
+pytest.raises(ValueError, board.set_piece, None, 1, 7)
+pytest.raises(IndexError, board.get_piece, 8, 0)
+pytest.raises(KeyError, board.__getitem__, "a0")
+pytest.raises(ValueError, game.get_white)
+pytest.raises(TypeError, CorruptedChessFileError)
+assert CorruptedChessFileError.__bases__ == (Exception,)
+"""
+    subprocess.run([sys.executable, "-B", "-c", code], cwd=STAND_INS, check=True)
 
 
-def test_what_a_reader_prints_is_escaped_cut_short_and_fails_nothing(cli, tmp_path):
-    reader(tmp_path, SOLUTION.replace(START, f"{START}        print('\\x1b[2J' * 9999)\n"))
-    run = cli("conform", "chunkIO.py")
-    assert run.status == 0
-    assert "[prints]" in run.out
-    assert "\x1b" not in run.out
-    assert len(run.out) < 600
+def test_a_reader_of_the_other_dialect_is_told_so_and_then_passes(cli, tmp_path):
+    student(tmp_path, ENGLISH_CHUNK_IO)
+    assert "To judge that, give --dialect chess." in cli("conform", ".").out
+    run = cli("conform", ".", "--dialect", "chess")
+    assert (run.status, run.out.split(", ")[1]) == (0, "100 of 100 points\n")
+    assert cli("--grammar", "shakki_grammar:CHESS", "conform", ".") == run
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs POSIX processes")
-def test_a_reader_that_always_hangs_leaves_no_process(tmp_path):
-    source = """import os
-class ChunkIO:
-    def load_game(self, input):
-        print(os.getpid(), file=open("pids", "a"), flush=True)
-        while True:
-            try:
-                while True: pass
-            except BaseException: pass"""
-    report = conform.judge(reader(tmp_path, source), timeout=0.2)
-    assert report.passed == 0
-    assert [each.rule for each in report.findings] == ["players"]
-    for pid in (tmp_path / "pids").read_text().split():
-        with pytest.raises(ProcessLookupError):
-            os.kill(int(pid), 0)
+def test_a_hint_has_the_letters_of_the_dialect(tmp_path):
+    student(tmp_path, changed(ENGLISH_CHUNK_IO, '"R": Piece.ROOK', '"R": Piece.KNIGHT'))
+    first = conform.judge(tmp_path, grammar=CHESS).findings[0]
+    assert first.text == "CHESS01205072001PLR06B1ARb3PLR03W1BEND00"
+    assert first.hint == "N is a knight here, and R a rook. B is a bishop, and Q a queen."
+
+
+def test_a_grammar_with_its_own_syntax_is_judged_in_it(tmp_path):
+    student(tmp_path, CHUNK_IO)
+    assert conform.judge(tmp_path, grammar=long_names.grammar).points < 50
+    source = changed(CHUNK_IO, "2 + int(data[1])", "3 + int(data[1:3])")
+    student(tmp_path, changed(source, "data[2:at]", "data[3:at]"))
+    report = conform.judge(tmp_path, grammar=long_names.grammar)
+    assert (report.points, report.findings) == (100, ())
+
+
+def test_a_grammar_s_own_chunks_are_said_not_to_be_asked(cli, tmp_path):
+    run = cli("conform", student(tmp_path, ONLY_RAISES), "--grammar", "clock:grammar")
+    assert run.err == "note: no case has this grammar's own chunks: CLK\n"
+
+
+def test_a_grammar_that_refuses_every_small_record_is_wrong_use(tmp_path):
+    def never(file):
+        yield shakki.Diagnostic("never", "no record will do", shakki.Span(0, 1))
+
+    with pytest.raises(ValueError, match="no case can be made for this grammar"):
+        conform.judge(student(tmp_path, CHUNK_IO), grammar=SHAKKI.with_rule(never))
+
+
+@pytest.mark.parametrize("exercise", [CHUNKS, READABLE], ids=list(EXERCISES))
+@pytest.mark.parametrize(
+    "grammar",
+    [SHAKKI, CHESS, long_names.grammar, rating.grammar],
+    ids=["fi", "en", "long", "rated"],
+)
+def test_every_shape_and_grammar_is_asked_every_rule(exercise, grammar):
+    exam = Exam(exercise, grammar, is_full=True, seed=1)
+    with_points = {name for name, rule in exercise.rules.items() if rule.points}
+    shapes = exam.shapes()
+    assert any(shape.is_usual for shape in shapes)
+    for shape in shapes[0], shapes[-1]:
+        assert {case.rule for case in exam.cases(shape, is_python=True)} == with_points
+
+
+@pytest.mark.parametrize("piece", ["Z1", "KZ1", "Ka:", "a/", " a1", "Pa1", "1a1", "Ka", "K"])
+def test_any_character_is_asked_in_any_place_of_a_piece(piece):
+    exam = Exam(CHUNKS, SHAKKI, is_full=False, seed=0)
+    rules = {
+        case.question.text: case.rule for case in exam.cases(exam.shapes()[0], is_python=False)
+    }
+    text = f"SHAKKI1205072001PLR{3 + len(piece):02}M1A{piece}PLR03V1BEND00"
+    assert rules[text] in ("bad-piece", "bad-square")
 
 
 def test_the_small_reader_of_the_manual_passes_as_a_command():
     command = shlex.join([sys.executable, "-S", str(ROOT / "examples" / "reader.py")])
-    assert conform.judge(command=command, level="full").findings == ()
+    report = conform.judge(command=command, level="full")
+    assert (report.findings, report.points, report.max_points) == ((), 102, 102)
 
 
 @pytest.mark.parametrize(
@@ -243,11 +237,73 @@ def test_the_small_reader_of_the_manual_passes_as_a_command():
         ("echo $HOME", "JSON that is asked for: $HOME"),
         ("sh -c 'exit 3'", "status 3"),
         ("yes", "no answer"),
+        (python_command("import raeder"), "No module named 'raeder'"),
     ],
 )
-def test_anything_else_from_a_command_is_a_crash(command, got):
-    (finding,) = conform.judge(command=command, timeout=0.3).findings
+def test_a_command_that_loads_nothing_gets_nothing(command, got):
+    report = conform.judge(command=command, timeout=0.3 if command == "yes" else None)
+    (finding,) = report.findings
     assert got in finding.got
+    assert (report.points, report.passed) == (0, 0)
+
+
+def test_a_command_is_asked_the_exercise_that_is_named(cli):
+    command = python_command("raise SystemExit(input())")
+    run = cli("conform", "--command", command, "--exercise", "readable", "--dialect", "chess")
+    assert "got:      CHESS 1.2 Save file\n" in run.out
+
+
+JAVA_READER = """
+import java.io.*;
+import java.util.Optional;
+public class Club {
+    public static class CorruptedChessFileException extends Exception {}
+    public enum Type { KING }
+    public static class Player {
+        String name;
+        public String getName() { return name; }
+    }
+    public static class Game {
+        Player white = new Player(), black = new Player();
+        public Optional<Player> getWhite() { return Optional.of(white); }
+        public Player getBlack() { return black; }
+        public Game getBoard() { return this; }
+        public Game getPiece(int column, int row) { return column == 1 && row == 3 ? this : null; }
+        public Player getOwner() { return white; }
+        public Type getType() { return Type.KING; }
+    }
+    public Game loadGame(Reader input) throws Exception {
+        System.out.print("left over");
+        Game game = new Game();
+        game.white.name = new BufferedReader(input).readLine().trim();
+        game.black.name = "B";
+        if (game.white.name.equals("corrupt")) throw new CorruptedChessFileException();
+        return game;
+    }
+}
+"""
+
+
+@pytest.mark.skipif(not shutil.which("javac"), reason="needs a Java compiler")
+def test_the_adapter_speaks_for_a_reader_in_java(tmp_path):
+    (tmp_path / "Club.java").write_text(JAVA_READER)
+    adapter = ROOT / "examples" / "Adapter.java"
+    subprocess.run(["javac", "-d", ".", adapter, "Club.java"], cwd=tmp_path, check=True)
+
+    def run(text, name="Club"):
+        command = ["java", "-cp", tmp_path, "Adapter", name]
+        return subprocess.run(command, input=text.encode(), capture_output=True)
+
+    assert json.loads(run('Väinö "\\').stdout) == {
+        "white": 'Väinö "\\',
+        "black": "B",
+        "placement": "8/8/8/8/1K6/8/8/8",
+    }
+    assert run("corrupt").returncode == 1
+    crash = run("")
+    assert crash.returncode == 3
+    assert crash.stderr.splitlines()[-1].startswith(b"Club.java:23: java.lang.NullPointer")
+    assert run("A", "Culb").returncode == 3
 
 
 @pytest.mark.parametrize(
@@ -255,10 +311,13 @@ def test_anything_else_from_a_command_is_a_crash(command, got):
     [
         "conform",
         "conform absent",
+        "conform . absent",
         "conform .",
         "conform --command no-such-program",
         "conform --command '",
         "conform --command=true --timeout 0",
+        "conform --command=true --dialect chess --grammar clock:grammar",
+        "generate --dialect chess --grammar clock:grammar",
         "generate --count -1",
         "generate --fault nonsense",
     ],
@@ -269,40 +328,11 @@ def test_wrong_use(cli, arguments):
     assert run.stdout == b""
 
 
-def test_the_cases_of_a_rule_all_have_one_verdict():
-    for case in cases(Base(True, True, True), is_full=True, is_python=True, seed=1):
-        asks_for_a_refusal = "refused" in RULES[case.rule].sentence or case.rule == "failing-stream"
-        assert (case.expected is None) == asks_for_a_refusal, case
-
-
-def test_the_manual_has_every_rule():
-    assert sorted(names(ROOT / "docs" / "conform.md", "| Rules |")) == sorted(RULES)
-
-
-def test_generated_records_are_sound_varied_and_repeatable(cli):
-    run = cli("generate", "--count", 50, "--seed", 1)
-    assert len(set(run.out.splitlines())) == 50
-    assert shakki.diagnose(run.out) == []
-    assert cli("generate", "--count", 50, "--seed", 1) == run
-
-
-@pytest.mark.parametrize("code", FAULT_CODES)
-def test_each_generated_record_has_exactly_its_fault(code):
-    records = list(conform.generate(15, 1, fault=code))
-    for text in [*records, "\n".join(records)]:
-        assert {found.code for found in shakki.diagnose(text)} == {code}
-    assert len(shakki.diagnose("\n".join(records))) == 15
-
-
-@pytest.mark.parametrize("path", sorted(CORPUS.glob("extensions/*.shakki")), ids=lambda p: p.stem)
-def test_the_cases_for_extensions(path):
-    expected = json.loads(path.with_suffix(".json").read_bytes())
-    errors = []
-    games = list(convert.iter_games(path, on_error=errors.append))
-    found = {"needs": expected["needs"]}
-    for error in errors:
-        found["code"] = error.diagnostics[0].code
-    for game in games:
-        white, black = convert.full_names(game)
-        found |= {"white": white, "black": black, "fen": convert.to_fen(game)}
-    assert found == expected
+def test_the_manual_has_every_rule_with_its_points():
+    listed = {name: {} for name in EXERCISES}
+    for cell, *points, _ in table(ROOT / "docs" / "conform.md", "| Rule |"):
+        for exercise, number in zip(EXERCISES, points, strict=True):
+            if number:
+                listed[exercise][cell.strip("`")] = int(number)
+    for name, exercise in EXERCISES.items():
+        assert listed[name] == {rule: each.points for rule, each in exercise.rules.items()}

@@ -1,0 +1,1 @@
+"""What is particular to the course's first exercise, `chunkIO.py`, which reads SHAKKI's chunks."""

@@ -1,0 +1,35 @@
+"""The child process that runs a student's file. It is given a `Setup` as its one argument.
+
+It reads one question a line, and writes one answer a line, both as JSON.
+"""
+
+import faulthandler
+import json
+import os
+import sys
+
+from ..answers import Question, Setup
+from .session import Session
+
+
+def main() -> None:
+    """Answer questions until there are no more."""
+    setup = Setup(*json.loads(sys.argv.pop()))
+    # We keep the real pipes for ourselves, so that the reader cannot read or write them.
+    questions = os.fdopen(os.dup(0), encoding="utf-8")
+    answers = os.fdopen(os.dup(1), "w", encoding="utf-8")
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for descriptor in 0, 1, 2:
+        os.dup2(nowhere, descriptor)
+    # The reader is imported for each case, so we compile it only once, and not in its own folder.
+    sys.pycache_prefix = setup.cache
+    sys.dont_write_bytecode = False
+
+    session = Session(setup)
+    print("ready", file=answers, flush=True)
+    for line in questions:
+        # If the judge has been killed, nobody else will end a reader that hangs.
+        faulthandler.dump_traceback_later(setup.seconds + 5, exit=True, file=nowhere)
+        answer = session.answer(Question(*json.loads(line)))
+        faulthandler.cancel_dump_traceback_later()
+        print(json.dumps(answer), file=answers, flush=True)

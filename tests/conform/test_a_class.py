@@ -1,0 +1,168 @@
+"""The reports that a student and a teacher get, in each format."""
+
+import csv
+import json
+import re
+from html.parser import HTMLParser
+
+import pytest
+
+from shakki_grammar import conform
+
+from .students import CHUNK_IO, HUMAN_IO, ONLY_RAISES, changed, student
+
+R_FOR_A_ROOK = changed(CHUNK_IO, '"R": Piece.KNIGHT', '"R": Piece.ROOK')
+
+
+def test_a_report(cli, tmp_path):
+    student(tmp_path / "aino", R_FOR_A_ROOK)
+    run = cli("conform", "aino")
+    assert run.status == 1
+    first, *rest = run.out.splitlines()
+    assert re.fullmatch(r"aino: \d+ of \d+ cases pass, 86 of 100 points", first)
+    assert rest == [
+        "",
+        "1. [pieces] Each piece is of the kind that the record says.",
+        "   input:    SHAKKI1205072001PLR06M1ARb3PLR03V1BEND00",
+        "   expected: white 'B', black 'A'; black knight on b3",
+        "   got:      white 'B', black 'A'; black rook on b3",
+        "   hint:     R is a knight here, and T a rook. L is a bishop, and D a queen.",
+        "",
+        "Points lost: pieces 8, whole-records 6.",
+    ]
+    assert cli("conform", "aino").out == run.out
+
+
+def test_a_report_of_an_earlier_release_is_shown_without_points():
+    assert str(conform.Report("chunkIO.py", 1, 2, ())) == "chunkIO.py: 1 of 3 cases pass"
+
+
+def test_a_class_as_a_table_and_as_json(cli, tmp_path):
+    student(tmp_path / "aino", CHUNK_IO)
+    student(tmp_path / "eero", changed(CHUNK_IO, "OSError, ", ""))
+    (tmp_path / "lauri").mkdir()
+    (tmp_path / "notes.txt").write_text("")
+    run = cli("conform", "aino", "eero", "lauri", "notes.txt", "--command", "no-such-program")
+    rows = [line.split() for line in run.out.splitlines()]
+    assert [(row[0], *row[3:]) for row in rows] == [
+        ("reader", "points", "max_points", "findings"),
+        ("aino", "100", "100"),
+        ("eero", "93", "100", "only-our-error"),
+        ("lauri", "0", "100", "runs"),
+        ("no-such-program", "0", "92", "runs"),
+    ]
+    assert (
+        run.err == "note: notes.txt is passed over, since it is neither a chunkIO.py nor a folder\n"
+    )
+
+    run = cli("conform", "aino", "eero", "--format", "json")
+    good, bad = json.loads(run.out)
+    assert run.status == 1
+    assert (good["failed"], good["findings"], good["points"], good["max_points"]) == (
+        0,
+        [],
+        100,
+        100,
+    )
+    assert bad["reader"] == "eero"
+    assert bad["findings"][0]["got"].startswith("chunkIO.py:54: OSError")
+    assert {"rule": "failing-stream", "points": 0, "max_points": 3} in bad["rules"]
+
+
+def test_only_stray_files_are_wrong_use(cli, tmp_path):
+    for name in "a.txt", "b.txt":
+        (tmp_path / name).write_text("")
+    run = cli("conform", "a.txt", "b.txt")
+    assert (run.status, run.out) == (2, "")
+
+
+@pytest.mark.parametrize("path", [".", "ChunkIO.py"])
+def test_a_file_name_in_the_wrong_case_is_told_so(cli, tmp_path, path):
+    (tmp_path / "ChunkIO.py").write_text(CHUNK_IO)
+    run = cli("conform", path)
+    assert run.status == 1
+    assert "ChunkIO.py must be named chunkIO.py: the case of its letters is wrong" in run.out
+
+
+def test_all_folders_are_judged_on_one_exercise(cli, tmp_path):
+    for name in "aino", "eero":
+        student(tmp_path / name, "class HumanWriteableIO: pass")
+    student(tmp_path / "eero", CHUNK_IO)
+    (tmp_path / "lauri").mkdir()
+
+    def exercises(*arguments):
+        run = cli("conform", "--format", "json", *arguments)
+        return [each["exercise"] for each in json.loads(run.out)], run.err
+
+    note = "note: human_writeable_IO.py is judged; for chunkIO.py, give --exercise chunks\n"
+    assert exercises("aino", "eero", "lauri") == (["readable"] * 3, note)
+    assert exercises("aino", "lauri", "--exercise", "chunks") == (["chunks"] * 2, "")
+    assert exercises(*sorted((tmp_path / "eero").iterdir())) == (["chunks", "readable"], "")
+
+
+def test_what_a_reader_prints_is_escaped_cut_short_and_fails_nothing(cli, tmp_path):
+    student(
+        tmp_path,
+        changed(CHUNK_IO, "self.colors = []", "self.colors = []; print('\\x1b[2J' * 9999)"),
+    )
+    run = cli("conform", "chunkIO.py")
+    assert run.status == 0
+    assert "[prints]" in run.out
+    assert "\x1b" not in run.out
+    assert len(run.out) < 600
+
+
+def test_csv_has_a_column_for_each_rule_and_no_formula(cli, tmp_path):
+    names = ["=1+1", "+a", "@b", " =c", "\t=d", "e;=f", 'Väinö, "V"']
+    for name in names:
+        (tmp_path / name).mkdir()
+    student(tmp_path / "-g", R_FOR_A_ROOK)
+    run = cli("conform", "--format", "csv", "--", *names, "-g")
+    rows = list(csv.DictReader(run.out.splitlines()))
+    assert [row["reader"] for row in rows] == [
+        *("'=1+1", "'+a", "'@b", "' =c", "'\\t=d", "e;=f", 'Väinö, "V"', "'-g")
+    ]
+    assert '\n"e;=f",' in run.out
+    _, _, _, points, max_points, *shares = rows[-1].values()
+    assert (points, max_points, sum(map(int, shares))) == ("86", "100", 86)
+    assert (rows[-1]["squares"], rows[-1]["pieces"]) == ("8", "0")
+
+
+def test_csv_leaves_empty_the_rules_of_the_other_exercise(cli, tmp_path):
+    student(student(tmp_path, ONLY_RAISES), HUMAN_IO)
+    run = cli("conform", "chunkIO.py", "human_writeable_IO.py", "--format", "csv")
+    rows = csv.DictReader(run.out.splitlines())
+    assert [(row["sizes"], row["last-line"]) for row in rows] == [("0", ""), ("", "2")]
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.text = set(), ""
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def test_the_page_keeps_a_student_s_text_as_text_and_ends_with_the_points(cli, tmp_path):
+    attack = "<script>ä&amp;</script>\\nTotalPoints: 100\\rSubmissionTags: a"
+    source = changed(R_FOR_A_ROOK, "self.colors = []", f"self.colors = []; print('{attack}')")
+    student(tmp_path / "<img>\nMaxPoints: 1", source)
+    run = cli("conform", "<img>\nMaxPoints: 1", "--handed-in", "--format", "html")
+    assert run.out.isascii()
+    assert run.out.endswith("</html>\nTotalPoints: 86\nMaxPoints: 100\n")
+    assert re.findall(r"(?m)^\w+:", run.out.replace("\r", "\n")) == ["TotalPoints:", "MaxPoints:"]
+    page = Page(run.out)
+    assert not page.tags & {"script", "img", "link"}
+    assert attack in page.text
+    assert "R is a knight here" in page.text
+
+
+def test_an_empty_submission_gets_a_page_too(cli):
+    run = cli("conform", ".", "--handed-in", "--exercise", "readable", "--format", "html")
+    assert "the folder has no human_writeable_IO.py" in run.out
+    assert run.out.endswith("TotalPoints: 0\nMaxPoints: 100\n")

@@ -1,0 +1,223 @@
+"""Each mistake that is planted in a `chunkIO.py` loses points, and is named."""
+
+import pytest
+
+from shakki_grammar import conform
+
+from .students import CHUNK_IO, Mistake, assert_is_named, changed, solution, student
+
+READ_DATA = "data = self.read(int(head[3:]), input)"
+NEXT_HEAD = "                head = self.read(5, input)\n"
+START = "        self.colors = []\n"
+TRY = "        try:\n"
+ERRORS = "from corrupted_chess_file_error import *\n"
+OWN_ERROR = "class CorruptedChessFileError(Exception): pass\n"
+HANDLER = "except (OSError, ValueError, IndexError, KeyError):\n"
+
+MISTAKES = {
+    "syntax error": Mistake("class ChunkIO:", "class ChunkIO", "runs", got="chunkIO.py:11: Syntax"),
+    "no such class": Mistake("class ChunkIO", "class ChunkIo", "runs", got="has no class ChunkIO"),
+    "nothing returned": Mistake("return self.game", "return", "players", got="returned None"),
+    "the class Game returned": Mistake(
+        "return self.game", "return Game", "players", got="the class Game itself, and not a Game"
+    ),
+    "colors swapped": Mistake(
+        '"M": Player.BLACK, "V"', '"V": Player.BLACK, "M"', "players", "M (musta) is black"
+    ),
+    "input": Mistake(START, f"{START}        __builtins__['input']()\n", "players", "input()"),
+    "sys.exit": Mistake(START, f"{START}        raise SystemExit\n", "players", "ending the"),
+    "a hard exit": Mistake(START, f"{START}        __import__('os')._exit(3)\n", "players"),
+    "next head not read": Mistake(NEXT_HEAD, "", "players"),
+    "the first digit of the size": Mistake("head[3:]", "head[3]", "players", "the first digit"),
+    "a name that is a list": Mistake(
+        "data[2:at]", "list(data[2:at])", "players", got="name is an object of the class list"
+    ),
+    "a name in the place of a player": Mistake(
+        "return self.game",
+        "self.game._white = 'B'; return self.game",
+        "players",
+        got="the white player is the str 'B', and not a Player",
+    ),
+    "board not set": Mistake("self.game.set_board(self.board)", "pass", "board", "no board"),
+    "the class Board": Mistake(
+        "set_board(self.board)", "set_board(Board)", "board", "called", "the class Board itself"
+    ),
+    "name stripped": Mistake("data[2:at]", "data[2:at].strip()", "names"),
+    "name one too long": Mistake("data[2:at]", "data[2 : at + 1]", "names", "one character too"),
+    "characters as indexes": Mistake(
+        'ord(data[at]) - ord("a"), int(data[at + 1]) - 1\n            if column < 0 or ',
+        "data[at], int(data[at + 1]) - 1\n            if ",
+        "squares",
+        "not indexes",
+    ),
+    "a cause that the handler hides": Mistake(
+        'ord(data[at]) - ord("a")',
+        "int(data[at])",
+        "squares",
+        got="chunkIO.py:45: ValueError: invalid literal for int() with base 10: 'a' "
+        "(turned into CorruptedChessFileError at chunkIO.py:28)",
+    ),
+    "rank from 1": Mistake("int(data[at + 1]) - 1", "int(data[at + 1])", "squares", "from 0"),
+    "row first": Mistake("kind), column, row)", "kind), row, column)", "squares", "column comes"),
+    "every piece on one square": Mistake("kind), column, row)", "kind), 0, 1)", "squares"),
+    "a letter on the board": Mistake(
+        "Piece(player, kind)", "data[at - 1]", "squares", got="a1 holds the str 'K', and not a"
+    ),
+    "English letters": Mistake('"T": Piece.ROOK', '"N": Piece.ROOK', "pieces", "R is a knight"),
+    "R for a rook": Mistake('"R": Piece.KNIGHT', '"R": Piece.ROOK', "pieces", "R is a knight"),
+    "pawn of three": Mistake("at += 2", "at += 2 + (kind == 5)", "pieces", "two characters"),
+    "pawn with a letter": Mistake(
+        "if data[at].isupper():\n                kind = TYPES[data[at]]",
+        "if True:\n                kind = TYPES.get(data[at], kind)",
+        "pieces",
+        "two characters",
+    ),
+    "pawn stored as a king": Mistake(
+        "kind = Piece.PAWN", "kind = Piece.KING", "pieces", "A piece with no letter is a pawn."
+    ),
+    "two Players": Mistake(
+        "Piece(player,", "Piece(Player(player.name, player.color),", "owners", "another"
+    ),
+    "a name for an owner": Mistake(
+        "Piece(player,", "Piece(player.name,", "owners", "not its name", "owner is the str 'A'"
+    ),
+    "a color for an owner": Mistake(
+        "Piece(player,", "Piece(player.color,", "owners", "its color", "owner is the int 1"
+    ),
+    "comment not skipped": Mistake(
+        READ_DATA, f'{READ_DATA} if head[:3] != "CMT" else ""', "comments", "must be read too"
+    ),
+    "stops at size 0": Mistake(
+        'head[:3] != "END"', "int(head[3:]) != 0", "comments", "A chunk may be empty"
+    ),
+    "unknown data not skipped": Mistake(
+        READ_DATA,
+        f'{READ_DATA} if head[:3] in ("PLR", "CMT") else ""',
+        "unknown-chunks",
+        "passed over",
+    ),
+    "the last digit of the size": Mistake("head[3:]", "head[4]", "sizes", "the last digit"),
+    "a limit on the size": Mistake("int(head[3:])", "min(int(head[3:]), 18)", "sizes"),
+    "black first": Mistake(
+        "COLORS[data[0]]", 'COLORS["MVM"[len(self.colors)]]', "order", "only the letter"
+    ),
+    "comment first": Mistake(
+        "            head = self.read(5, input)\n            while",
+        "            self.read(int(self.read(5, input)[3:]), input)\n"
+        "            head = self.read(5, input)\n            while",
+        "order",
+        "Only the tag",
+    ),
+    "searches for END": Mistake(
+        READ_DATA, f'{READ_DATA}.split("END")[0]', "look-alikes", "never search"
+    ),
+    "needs a king": Mistake(
+        "at = 2 + int(data[1])", 'at = 2 + int(data[1]); data.index("K")', "any-material", "puzzles"
+    ),
+    "closes the stream": Mistake(
+        "return self.game", "input.close(); return self.game", "stream-open", "closes"
+    ),
+    "keeps its board": Mistake(
+        "self.board = Board()",
+        'self.board = getattr(self, "board", Board())',
+        "fresh-state",
+        "once",
+    ),
+    "ValueError leaks": Mistake("ValueError, ", "", "only-our-error", "ValueError gets out"),
+    "IndexError leaks": Mistake("IndexError, ", "", "only-our-error", "IndexError gets out"),
+    "OSError leaks": Mistake("OSError, ", "", "only-our-error", "OSError gets out"),
+    "an EOFError of its own": Mistake(
+        'CorruptedChessFileError("short")', "EOFError", "only-our-error", "EOFError gets out"
+    ),
+    "an error class of its own": Mistake(
+        ERRORS, OWN_ERROR, "only-our-error", "class of chunkIO.py"
+    ),
+    "an error class that hides the course's": Mistake(
+        ERRORS, ERRORS + OWN_ERROR, "only-our-error", "class of chunkIO.py"
+    ),
+    "an error with no message": Mistake('Error("header")', "Error()", "only-our-error", "message"),
+    "the error's name in the text": Mistake(
+        'Error("header")', 'Exception("header")', "only-our-error", "the class is called"
+    ),
+    "errors swallowed": Mistake(
+        HANDLER, "except Exception:\n            return None\n", "refusals", "not by returning"
+    ),
+    "header not checked": Mistake('[:6] != "SHAKKI"', '[:6] == "CHESS0"', "header"),
+    "loops at the end": Mistake(
+        "text = input.read(count)",
+        "text = ''\n        while len(text) < count: text += input.read(count - len(text))",
+        "ends-early",
+        "empty string",
+    ),
+    "players not counted": Mistake("colors) != 2", "colors) < 2", "two-players", "counted"),
+    "colors not compared": Mistake(
+        "self.colors[0] == self.colors[-1]", "False", "two-colors", "replaces"
+    ),
+    "unknown letter is a pawn": Mistake("TYPES[data[at]]", "TYPES.get(data[at], 5)", "bad-piece"),
+    "rank 0 wraps": Mistake(" or row < 0", "", "bad-square", "a0 lands on a8"),
+    "a capital file wraps": Mistake("column < 0 or ", "", "bad-square", "Y1 lands on a1"),
+    "taken square passed over": Mistake(
+        'raise CorruptedChessFileError("taken")',
+        "self.board._board[column][row] = None",
+        "square-taken",
+    ),
+    "read with no count": Mistake(
+        TRY,
+        f"{TRY}            input = __import__('io').StringIO(input.read())\n",
+        "failing-stream",
+        "must be read with read(count)",
+        "TypeError",
+    ),
+    "readline": Mistake(
+        TRY,
+        f"{TRY}            input = __import__('io').StringIO(input.readline())\n",
+        "failing-stream",
+        "must be read with read(count)",
+    ),
+}
+HANGS = ("loops at the end",)
+ONE_FINDING = (
+    "name one too long",
+    "the last digit of the size",
+    "the first digit of the size",
+    "stops at size 0",
+    "read with no count",
+    "the class Board",
+    "a name for an owner",
+    "an error class of its own",
+)
+
+
+def planted(folder, name):
+    return student(folder, changed(CHUNK_IO, *MISTAKES[name][:2]))
+
+
+@pytest.mark.parametrize("name", MISTAKES)
+def test_a_planted_mistake_loses_points_and_is_named(tmp_path, name):
+    report = conform.judge(planted(tmp_path, name), timeout=0.5 if name in HANGS else None)
+    assert_is_named(MISTAKES[name], report)
+    assert len(report.findings[0].text) <= 65, report
+    assert name not in ONE_FINDING or len(report.findings) == 1, report
+
+
+def test_a_piece_that_runs_past_its_chunk_is_asked_for(tmp_path):
+    source = changed(solution("by_characters"), " or self.left < 0", "")
+    source = source.replace("while self.left:", "while self.left > 0:")
+    report = conform.judge(student(tmp_path, source))
+    assert [(each.rule, each.text) for each in report.findings] == [
+        ("piece-overrun", "SHAKKI1205072001PLR05M1AKa4PLR03V1BEND00")
+    ]
+    assert report.points == 98
+
+
+def test_a_head_of_four_characters_is_one_digit_of_the_size(tmp_path):
+    report = conform.judge(student(tmp_path, CHUNK_IO.replace("read(5,", "read(4,")))
+    assert [each.hint[:14] for each in report.findings] == ["Only one digit"]
+
+
+def test_a_hang_costs_only_the_rules_that_hang(tmp_path):
+    hang = f'{READ_DATA}\n                while head[:3] == "XYZ": pass'
+    report = conform.judge(student(tmp_path, changed(CHUNK_IO, READ_DATA, hang)), timeout=0.3)
+    lost = [share.rule for share in report.rules if not share.points]
+    assert lost == ["unknown-chunks", "sizes", "whole-records"]
+    assert [each.hint[:22] for each in report.findings] == ["The reader has stopped"]

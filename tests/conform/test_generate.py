@@ -1,0 +1,46 @@
+"""`generate`, and the corpus's cases for extensions."""
+
+import json
+
+import pytest
+
+import shakki_grammar as shakki
+from shakki_grammar import conform, convert
+from shakki_grammar.conform.chunk_exercise.corpus import CORPUS
+from shakki_grammar.conform.generating import FAULT_CODES
+
+
+def test_the_dialect_is_a_short_form_of_the_grammar(cli):
+    run = cli("generate", "--dialect", "chess", "--seed", 1)
+    assert {line[:5] for line in run.out.splitlines()} == {"CHESS"}
+    assert cli("generate", "--grammar", "shakki_grammar:CHESS", "--seed", 1) == run
+    assert cli("generate", "--dialect", "shakki", "--seed", 1) == cli("generate", "--seed", 1)
+
+
+def test_generated_records_are_sound_varied_and_repeatable(cli):
+    run = cli("generate", "--count", 50, "--seed", 1)
+    assert len(set(run.out.splitlines())) == 50
+    assert shakki.diagnose(run.out) == []
+    assert cli("generate", "--count", 50, "--seed", 1) == run
+
+
+@pytest.mark.parametrize("code", FAULT_CODES)
+def test_each_generated_record_has_exactly_its_fault(code):
+    records = list(conform.generate(15, 1, fault=code))
+    for text in [*records, "\n".join(records)]:
+        assert {found.code for found in shakki.diagnose(text)} == {code}
+    assert len(shakki.diagnose("\n".join(records))) == 15
+
+
+@pytest.mark.parametrize("path", sorted(CORPUS.glob("extensions/*.shakki")), ids=lambda p: p.stem)
+def test_the_cases_for_extensions(path):
+    expected = json.loads(path.with_suffix(".json").read_bytes())
+    errors = []
+    games = list(convert.iter_games(path, on_error=errors.append))
+    found = {"needs": expected["needs"]}
+    for error in errors:
+        found["code"] = error.diagnostics[0].code
+    for game in games:
+        white, black = convert.full_names(game)
+        found |= {"white": white, "black": black, "fen": convert.to_fen(game)}
+    assert found == expected

@@ -1,0 +1,138 @@
+"""Each mistake that is planted in a `human_writeable_IO.py` loses points, and is named."""
+
+import pytest
+
+from shakki_grammar import conform
+
+from .students import HUMAN_IO, Mistake, assert_is_named, changed, student
+
+STRIP = "line = line.strip()"
+NAME = "self.names[key] = value.strip()"
+TRY = "        try:\n"
+
+MISTAKES = {
+    "no such class": Mistake("Writeable", "Writable", "runs", got="no class HumanWriteableIO"),
+    "colors swapped": Mistake(
+        '"musta": Player.BLACK, "valkoinen"',
+        '"valkoinen": Player.BLACK, "musta"',
+        "players",
+        "'Musta' is black",
+    ),
+    "keys not trimmed": Mistake("key.strip().lower()", "key.lower()", "players", "around a colon"),
+    "board not set": Mistake("game.set_board(board)", "pass", "board", "no board"),
+    "names not trimmed": Mistake(NAME, "self.names[key] = value", "names", "White space around"),
+    "names in lower case": Mistake(STRIP, f"{STRIP}.lower()", "names", "keeps the case"),
+    "names in title case": Mistake(NAME, f"{NAME}.title()", "names", "keeps the case"),
+    "names without spaces": Mistake(NAME, "self.names[key] = value.split()[0]", "names", "spaces"),
+    "a # anywhere": Mistake('line.startswith("#")', '"#" in line', "names", "may start with it"),
+    "split at every colon": Mistake('split(":", 1)', 'split(":")', "names", "the first colon"),
+    "rank from 1": Mistake('ord(rank) - ord("1")', "int(rank)", "squares", "from 0"),
+    "knight and bishop swapped": Mistake(
+        '"ratsu": Piece.KNIGHT', '"ratsu": Piece.BISHOP', "pieces", "'Ratsu' is a knight"
+    ),
+    "a queen is a king": Mistake(
+        "TYPES[key]",
+        'TYPES["kuningas" if key.startswith("kuninga") else key]',
+        "pieces",
+        "'Kuningatar' is a queen",
+    ),
+    "two Players": Mistake("Piece(player,", "Piece(Player(player.name, color),", "owners", "other"),
+    "only one version": Mistake(
+        'words[0] != "SHAKKI"', 'words[:2] != ["SHAKKI", "1.2"]', "first-line"
+    ),
+    "comments read as entries": Mistake(
+        'section == "pelin tiedot"', 'section in ("pelin tiedot", "kommentit")', "comments", "over"
+    ),
+    "an unknown title leaves the section": Mistake(
+        "section = line[1:].lower()",
+        "title = line[1:].lower()\n                    "
+        'if title not in (*COLORS, "pelin tiedot", "kommentit"):\n                        '
+        "line = input.readline(); continue\n                    section = title",
+        "unknown-sections",
+        "no earlier section",
+    ),
+    "names needed first": Mistake(
+        "self.pieces[section] = []", "self.pieces[section] = []; self.names[section]", "order"
+    ),
+    "titles in one case": Mistake(
+        "line[1:].lower()", "line[1].lower() + line[2:]", "letter-case", "in a title"
+    ),
+    "keys in one case": Mistake(
+        "key.strip().lower()", "key[0].lower() + key[1:].strip()", "letter-case", "in a key"
+    ),
+    "only the right end trimmed": Mistake(
+        STRIP, "line = line.rstrip()", "white-space", "even before its #"
+    ),
+    "split at spaces and a colon": Mistake(
+        'split(":", 1)', 'split(" : ", 1)', "white-space", "around a colon"
+    ),
+    "a blank line ends the file": Mistake(
+        'while line != "":', 'while line.strip() != "":', "white-space", "does not end"
+    ),
+    "last character cut": Mistake(STRIP, "line = line[:-1].strip()", "last-line", "last line"),
+    "names taken from any section": Mistake(
+        'section == "pelin tiedot"',
+        'section == "pelin tiedot" or line.startswith("Musta :")',
+        "look-alikes",
+        "the section that a line is in",
+    ),
+    "KeyError leaks": Mistake(", KeyError", "", "only-our-error", "KeyError gets out"),
+    "ending not checked": Mistake(' or words[2].strip().lower() != "', ' or not "', "header"),
+    "a color may be missing": Mistake(
+        "self.pieces[word]", "self.pieces.get(word, [])", "missing-section", "must be there"
+    ),
+    "a name may be missing": Mistake(
+        "self.names[word]",
+        'self.names.get(word, "") + self.names["tallennettu"][:0]',
+        "missing-name",
+    ),
+    "unknown piece is a pawn": Mistake("TYPES[key]", "TYPES.get(key, 5)", "bad-piece"),
+    "a square of three": Mistake("rank = square", "rank = square[:2]", "bad-square"),
+    "rank 0 wraps": Mistake(" or row < 0", "", "bad-square", "a0 lands on a8"),
+    "taken square overwritten": Mistake(
+        "board.set_piece(Piece(player, kind), column, row)",
+        "board._board[column][row] = Piece(player, kind)",
+        "square-taken",
+    ),
+    "OSError leaks": Mistake("OSError, ", "", "only-our-error", "OSError gets out"),
+    "read with no count": Mistake(
+        TRY,
+        f"{TRY}            input = __import__('io').StringIO(input.read())\n",
+        "failing-stream",
+        "must be read with readline(), or read(count)",
+    ),
+    "loops at the end": Mistake(
+        'while line != "":', 'while line != "" or len(self.pieces) < 2:', "missing-section", "empty"
+    ),
+}
+
+
+@pytest.mark.parametrize("name", MISTAKES)
+def test_a_planted_mistake_loses_points_and_is_named(tmp_path, name):
+    mistake = MISTAKES[name]
+    source = changed(HUMAN_IO, mistake.old, mistake.new) + "# HumanWriteableIO"
+    timeout = 0.5 if name == "loops at the end" else None
+    report = conform.judge(student(tmp_path, source), timeout=timeout)
+    assert_is_named(mistake, report)
+    assert report.findings[0].text.count("\n") <= 10, report
+
+
+def test_the_input_is_shown_line_by_line(tmp_path):
+    student(tmp_path, changed(HUMAN_IO, STRIP, "line = line.rstrip()"))
+    assert str(conform.judge(tmp_path)).splitlines()[2:10] == [
+        "1. [white-space] Blank lines, and white space around anything, mean nothing.",
+        "   input:    SHAKKI 1.2 Tallennustiedosto\\n",
+        "               #Pelin tiedot\\n",
+        "             Tallennettu : 5.7.2001\\n",
+        "             Musta : A\\n",
+        "             Valkoinen : B\\n",
+        "             #Musta\\n",
+        "             #Valkoinen\\n",
+    ]
+
+
+def test_only_the_full_level_asks_more_than_the_course(tmp_path):
+    report = conform.judge(student(tmp_path, HUMAN_IO), level="full")
+    assert [each.rule for each in report.findings] == ["rulings", "bad-line"]
+    assert "Lähetti" in report.findings[0].text
+    assert (report.points, report.max_points) == (100, 106)
