@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ..diagnostics.escaping import escape
-from .report import Finding, Report, parts_of, sentence_of, summary
+from .report import Finding, Report, cases_passed, parts_of, sentence_of
 
 # Every rule of style names our class, so that none of them changes the platform's page around us.
 _START = """\
@@ -52,7 +52,7 @@ def page(reports: Sequence[Report]) -> str:
 def _section(report: Report) -> Iterator[str]:
     yield '<section class="shakki">'
     yield f"<h2>{report.points} of {report.max_points} points</h2>"
-    yield f"<p><code>{escape(report.reader)}</code>: {summary(report)}.</p>"
+    yield f"<p><code>{escape(report.reader)}</code>: {cases_passed(report)}.</p>"
     if report.note:
         yield f"<p>{escape(report.note)}</p>"
     if report.failed:

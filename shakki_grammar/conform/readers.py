@@ -77,11 +77,8 @@ class PythonReader:
 
     def _start(self) -> str | None:
         """Start the worker, or say what is wrong with the student's file."""
-        try:
-            file = file_of(Path(self.name), self._exercise)
-            failure = why_not_run(file, self._exercise, handed_in=self._handed_in)
-        except PermissionError as error:
-            return f"it cannot be read: {error.strerror}"
+        file = file_of(Path(self.name), self._exercise)
+        failure = why_not_run(file, self._exercise, handed_in=self._handed_in)
         if file is None or failure:
             return failure
 

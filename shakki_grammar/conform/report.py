@@ -54,7 +54,9 @@ class Report:
     note: str | None = None
 
     def __str__(self) -> str:
-        lines = [f"{printable(self.reader)}: {summary(self)}"]
+        # A report that an earlier release has pickled has no points.
+        points = f", {self.points} of {self.max_points} points" if self.rules else ""
+        lines = [f"{printable(self.reader)}: {cases_passed(self)}{points}"]
         for number, finding in enumerate(self.findings, 1):
             lines += ["", f"{number}. [{finding.rule}] {sentence_of(finding.rule, self)}."]
             for label, (first, *more) in parts_of(finding, self).items():
@@ -70,11 +72,9 @@ class Report:
         return "\n".join(lines)
 
 
-def summary(report: Report) -> str:
-    """Give the cases and the points of a report in one line."""
-    cases = f"{report.passed} of {counted(report.passed + report.failed, 'case')} pass"
-    # A report that an earlier release has pickled has no points.
-    return f"{cases}, {report.points} of {report.max_points} points" if report.rules else cases
+def cases_passed(report: Report) -> str:
+    """Say how many cases of a report pass."""
+    return f"{report.passed} of {counted(report.passed + report.failed, 'case')} pass"
 
 
 def sentence_of(rule: str, report: Report) -> str:

@@ -6,7 +6,7 @@ from random import Random
 
 from ...pieces import CHESS_KINDS, SQUARES, Color, Kind
 from ..cases import CHARACTERS, FOREIGN_CHARACTERS, RANDOM_RECORDS, Case, Shape, Side, case
-from .files import file, first_line, joined, language_of, sections, sections_of, word_for
+from .files import DATE, file, first_line, joined, language_of, sections, sections_of, word_for
 
 _NAMES = ["Eero", "Aino Virtanen", "LAURI", "van Wely", "#1", "R2:D2", "Musta", "White"]
 
@@ -190,7 +190,8 @@ def _beyond_the_course(shape: Shape) -> Iterator[Case]:
     language, text = language_of(shape.grammar), _with_kings(shape)
     first = first_line(language)
     bishop = file(shape, black="Lb3")
-    date_line = f"{language.date} : 5.7.2001\n"
+    date_line = f"{language.date} : {DATE}\n"
+    name_line = f"{language.colors[Color.BLACK]} : A\n"
     for changed in [
         bishop.replace(word_for(Kind.BISHOP, language), language.kinds[Kind.BISHOP]),
         file(shape, name="Väinö"),
@@ -200,6 +201,7 @@ def _beyond_the_course(shape: Shape) -> Iterator[Case]:
         text.replace("#", "# "),
         text.replace("\n", "\r\n"),
         text.replace(date_line, ""),
+        text.replace(date_line + name_line, name_line + date_line),
         text.replace(date_line, f"{date_line}Event : club night\n"),
     ]:
         yield case("rulings", changed)
@@ -231,4 +233,4 @@ def _random_file(shape: Shape, random: Random) -> str:
             word = random.choice([word, word, word.lower(), word.upper()])
             lines.append(gap() + word + gap() + colon.strip() + gap() + value + gap())
             lines += [gap()] * random.randint(0, 1)
-    return "\n".join(lines)
+    return "\n".join(lines).replace(DATE, random.choice([DATE, "05.07.2001", "24.12.2003"]))

@@ -10,6 +10,8 @@ from ...pieces import Kind
 from ...readable.words import IN_ENGLISH, IN_FINNISH, Language
 from ..cases import Shape, Side, sides
 
+DATE = "5.7.2001"
+
 
 def language_of(grammar: Grammar) -> Language:
     """Give the language of a grammar's readable files."""
@@ -28,8 +30,10 @@ def first_line(language: Language) -> str:
 
 def sections_of(language: Language, both: list[Side], *, has_comment: bool) -> list[list[str]]:
     """Write the lines of each section: the metadata, any comments, and the two colors."""
-    names = [f"{language.colors[side.color]} : {side.name}" for side in both]
-    sections = [[f"#{language.metadata}", f"{language.date} : 5.7.2001", *names]]
+    # The course does not say that the keys may come in any order, so we keep to its own.
+    name_of = {side.color: side.name for side in both}
+    names = [f"{word} : {name_of[color]}" for color, word in language.colors.items()]
+    sections = [[f"#{language.metadata}", f"{language.date} : {DATE}", *names]]
     if has_comment:
         sections.append([f"#{language.comments}", "hi"])
     for side in both:
