@@ -1,5 +1,6 @@
 """Finds the file that a student has handed in, and tells which exercise it is for."""
 
+import codecs
 import os
 import re
 from collections.abc import Sequence
@@ -45,6 +46,10 @@ def why_not_run(file: Path | None, exercise: Exercise, *, handed_in: bool) -> st
         return f"the folder has no {exercise.file}"
     if file.name != exercise.file:
         return f"{file.name} must be named {exercise.file}: the case of its letters is wrong"
-    if handed_in and _IMPORT_OF_OURS.search(file.read_bytes()):
+    source = file.read_bytes()
+    if source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        # Python's own words for this speak only of null bytes.
+        return f"{file.name} is saved as UTF-16, which Python cannot import; save it as UTF-8"
+    if handed_in and _IMPORT_OF_OURS.search(source.removeprefix(codecs.BOM_UTF8)):
         return f"{file.name} imports shakki_grammar, which is no module of the course"
     return None

@@ -84,6 +84,11 @@ def test_a_file_name_in_the_wrong_case_is_told_so(cli, tmp_path, path):
     assert "ChunkIO.py must be named chunkIO.py: the case of its letters is wrong" in run.out
 
 
+def test_a_file_that_is_saved_as_utf_16_is_told_so(tmp_path):
+    (tmp_path / "chunkIO.py").write_text(CHUNK_IO, "utf-16")
+    assert "saved as UTF-16" in conform.judge(tmp_path).findings[0].got
+
+
 def test_all_folders_are_judged_on_one_exercise(cli, tmp_path):
     for name in "aino", "eero":
         student(tmp_path / name, "class HumanWriteableIO: pass")
