@@ -2,6 +2,7 @@
 
 Most cases are that record with one thing changed, so that a failure points at that thing. Their
 pieces are spelled here as in Finnish SHAKKI, and each exercise writes them in its own way.
+Where any piece will do, its letter is `*`, and its square is away from the edges of the board.
 """
 
 from collections.abc import Iterator
@@ -10,7 +11,7 @@ from typing import NamedTuple, Protocol
 
 from .. import grammar
 from ..extension.grammars import Grammar
-from ..pieces import SQUARES, Color, Kind, Square
+from ..pieces import FILES, SQUARES, Color, Kind, Square
 from .answers import Position, Question
 
 # The letters and marks that a keyboard has, which is all that the course speaks of.
@@ -52,6 +53,8 @@ class Shape(NamedTuple):
     has_kings: bool = False
     has_comment: bool = False
     has_blank_lines: bool = False
+    # This is the letter that `*` stands for.
+    any_piece: str = "K"
 
     @property
     def is_usual(self) -> bool:
@@ -61,7 +64,8 @@ class Shape(NamedTuple):
 
 def all_shapes(grammar: Grammar) -> list[Shape]:
     """List every shape, the simplest first."""
-    return [Shape(grammar, *choices) for choices in product((False, True), repeat=4)]
+    no_or_yes = False, True
+    return [Shape(grammar, *four) for four in product(no_or_yes, no_or_yes, no_or_yes, no_or_yes)]
 
 
 class Side(NamedTuple):
@@ -79,6 +83,7 @@ def side(color: Color, name: str, pieces: str = "") -> Side:
 
 def sides(shape: Shape, *, black: str = "", white: str = "", name: str = "A") -> list[Side]:
     """Give both sides of a small record, with these pieces, and this name for black."""
+    black, white = black.replace("*", shape.any_piece), white.replace("*", shape.any_piece)
     if shape.has_kings:
         free = [square for square in ("e8", "e1", "d8", "d1") if square not in black + white]
         black = black if "K" in black else f"K{free[0]}{black}"
@@ -98,23 +103,26 @@ def common_cases(shape: Shape, write: Writer) -> Iterator[Case]:
     """Yield the cases about the position, which any reader is asked."""
     yield case("players", write(shape))
     for square in sorted(SQUARES):
-        yield case("squares", write(shape, black=f"K{square}"))
+        yield case("squares", write(shape, black=f"*{square}"))
     for letter in "K", "D", "T", "L", "R", "":
         yield case("pieces", write(shape, white=f"{letter}b3"))
         yield case("pieces", write(shape, black=f"{letter}b3Dc5"))
         yield case("pieces", write(shape, black=f"Dc5{letter}b3"))
     yield case("pieces", write(shape, black="b3c5"))
-    yield case("owners", write(shape, black="Ka4", white="Kc4"))
+    for file in FILES:
+        yield case("pieces", write(shape, black=f"{file}3"))
+    yield case("owners", write(shape, black="*c4", white="*f5"))
 
     puzzle = shape._replace(has_kings=False)
-    for pieces in "", "Ka1Kb1", "a1h8", "Da1Db1Dc1", "a2b2c2d2e2f2g2h2a3":
-        hint = "Files also hold puzzles, so any pieces may stand anywhere: two kings, or none."
+    many_pawns = "".join(file + rank for rank in "345" for file in FILES)
+    for pieces in "", "Kc4Kf5", "c1f8", "Dc4De4Df5", many_pawns:
+        hint = "Files also hold puzzles, so there may be any number of any piece, on any square."
         yield case("any-material", write(puzzle, black=pieces), hint)
 
-    yield case("square-taken", write(shape, black="Ka4", white="Ka4"))
-    yield case("square-taken", write(shape, black="Ka4a4"))
-    yield case("square-taken", write(shape, black="a4Ka4"))
-    yield case("square-taken", write(shape, black="a4a4"))
+    yield case("square-taken", write(shape, black="*c4", white="*c4"))
+    yield case("square-taken", write(shape, black="*c4c4"))
+    yield case("square-taken", write(shape, black="c4*c4"))
+    yield case("square-taken", write(shape, black="c4c4"))
 
 
 def python_cases(shape: Shape, write: Writer) -> Iterator[Case]:
@@ -123,9 +131,9 @@ def python_cases(shape: Shape, write: Writer) -> Iterator[Case]:
     yield case("board", text)
     yield case("stream-open", text)
 
-    earlier = write(shape, white="Kh1", name="C")
+    earlier = write(shape, white="*f5", name="C")
     hint = "Something is made once, for the class or its object, and not for each load."
-    yield Case("fresh-state", Question(write(shape, black="Ka4"), earlier=earlier), hint)
+    yield Case("fresh-state", Question(write(shape, black="*c4"), earlier=earlier), hint)
 
     for fail_at in range(1, len(text) + 1):
         yield Case("failing-stream", Question(text, fail_at))

@@ -10,7 +10,7 @@ from .hints import Evidence, common_hint
 from .readers import Reader
 from .report import Finding
 from .results import Result, differences, result_of
-from .rules import Rule
+from .rules import Rule, foundations_of
 from .wording import what_came, what_was_expected
 
 _Groups: TypeAlias = dict[str, list[Result]]
@@ -57,7 +57,7 @@ def _by_blame(results: Sequence[Result], rules: Mapping[str, Rule]) -> _Groups:
         crash = _mark_of_a_crash(result.answer)
         blamed_here = set()
         for rule in result.broken:
-            suspects = ["players", *rules[rule].builds_on, *wrong_parts]
+            suspects = ["players", *foundations_of(rule, rules), *wrong_parts]
             causes = [each for each in suspects if each in blamed_for]
             if rule in flaws:
                 blamed = rule

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from ..extension.grammars import SHAKKI, Grammar, require_grammar
-from .answers import Answer
+from .answers import Answer, Question
 from .cases import Case, Shape, case
 from .exam import Exam
 from .exercises import EXERCISES
@@ -15,7 +15,7 @@ from .findings import findings_of
 from .points import note_on, shares_of
 from .readers import CommandReader, PythonReader, Reader, require_program
 from .report import Report
-from .results import Result, result_of
+from .results import Result, pieces_in, result_of
 from .submissions import likely_exercise, require_submission
 
 # A reader that hangs on this many shapes is tried only on that of the course's examples.
@@ -66,10 +66,12 @@ def report_on(
     """Judge a reader, and close it."""
     with closing(reader):
         shape, base = _first_shape_that_loads(reader, exam)
-        cases = _cases_in_order(reader, exam, shape)
         if base.answer.position:
-            results = _ask_all(reader, cases, base, on_progress or (lambda done, total: None))
+            shape = _with_a_piece_that_loads(reader, exam, shape)
+            cases = _cases_in_order(reader, exam, shape)
+            results = _ask_all(reader, cases, on_progress or (lambda done, total: None))
         else:
+            cases = _cases_in_order(reader, exam, shape)
             # Whatever else we asked, the reader could only be right by chance.
             results = [Result(each, base.answer, (each.rule,)) for each in cases]
         findings = findings_of(results, reader, exam, shape)
@@ -105,6 +107,17 @@ def _first_shape_that_loads(reader: Reader, exam: Exam) -> tuple[Shape, Result]:
     return (loaded or tried)[0]
 
 
+def _with_a_piece_that_loads(reader: Reader, exam: Exam, shape: Shape) -> Shape:
+    """Ask about a queen where any piece will do, if the reader has trouble with kings alone."""
+    with_queens = shape._replace(any_piece="D")
+
+    def loads_a_piece(shape: Shape) -> bool:
+        text = exam.exercise.write(shape, black="*c4")
+        return bool(pieces_in(reader.ask(Question(text)).position))
+
+    return with_queens if not loads_a_piece(shape) and loads_a_piece(with_queens) else shape
+
+
 def _cases_in_order(reader: Reader, exam: Exam, shape: Shape) -> list[Case]:
     cases = []
     for each in exam.cases(shape, is_python=reader.is_python):
@@ -115,15 +128,15 @@ def _cases_in_order(reader: Reader, exam: Exam, shape: Shape) -> list[Case]:
 
 
 def _ask_all(
-    reader: Reader, cases: list[Case], base: Result, on_progress: Callable[[int, int], object]
+    reader: Reader, cases: list[Case], on_progress: Callable[[int, int], object]
 ) -> list[Result]:
-    results = []
+    results: list[Result] = []
     # A rule that has hung has lost its points, so we do not wait for its other cases.
     hang_by_rule: dict[str, Answer] = {}
     for done, each in enumerate(cases, 1):
         answer = hang_by_rule.get(each.rule) or reader.ask(each.question)
         if answer.kind == "hung":
             hang_by_rule[each.rule] = answer
-        results.append(result_of(each, answer, base))
+        results.append(result_of(each, answer, results))
         on_progress(done, len(cases))
     return results

@@ -43,10 +43,8 @@ def _reads_the_text(results: Sequence[Result]) -> bool:
 
 
 def _loads_pieces(results: Sequence[Result]) -> bool:
-    """Tell whether a piece gets onto the board more often than not, even if on a wrong square.
+    """Tell whether any piece of a sound record gets onto the board, even if on a wrong square.
 
-    Until then the reader has no use for any real file, and refusing one more shows nothing.
+    Until then the reader can load no real file, and its refusing one more shows nothing.
     """
-    tries = [result for result in results if result.case.rule == "squares"]
-    loaded = [result for result in tries if pieces_in(result.answer.position)]
-    return 2 * len(loaded) > len(tries)
+    return any(pieces_in(result.answer.position) for result in results if result.case.expected)

@@ -18,7 +18,7 @@ from .child import Checkpoint, Child
 from .exercises import Exercise
 from .submissions import file_of, why_not_run
 
-_STAND_INS = Path(__file__).parent / "stand_ins"
+STAND_INS = Path(__file__).parent / "stand_ins"
 # A command has longer for each case, since it must start anew, perhaps with a virtual machine.
 _PYTHON_SECONDS = 2
 _COMMAND_SECONDS = 5
@@ -78,7 +78,7 @@ class PythonReader:
     def _start(self) -> str | None:
         """Start the worker, or say what is wrong with the student's file."""
         file = file_of(Path(self.name), self._exercise)
-        failure = why_not_run(file, self._exercise, handed_in=self._handed_in)
+        failure = why_not_run(Path(self.name), self._exercise, handed_in=self._handed_in)
         if file is None or failure:
             return failure
 
@@ -103,7 +103,7 @@ class PythonReader:
             folder = scratch / "handed-in"
             folder.mkdir(exist_ok=True)
             shutil.copyfile(file, folder / file.name)
-        folders = [str(each.resolve()) for each in (folder, *self._template, _STAND_INS)]
+        folders = [str(each.resolve()) for each in (folder, *self._template, STAND_INS)]
         exercise = self._exercise
         cache = str(scratch / "cache")
         return Setup(

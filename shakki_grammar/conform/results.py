@@ -1,5 +1,6 @@
 """Says which rules an answer breaks."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..boards.placement import read_placement
@@ -22,8 +23,8 @@ class Result(NamedTuple):
     broken: tuple[str, ...]
 
 
-def result_of(case: Case, answer: Answer, base: Result | None = None) -> Result:
-    """Judge one answer. `base` is the result of the small record that the case has grown from."""
+def result_of(case: Case, answer: Answer, earlier: Sequence[Result] = ()) -> Result:
+    """Judge one answer. A mistake that an `earlier` plain case has shown is not held against it."""
     if case.expected is None:
         return Result(case, answer, () if _is_a_right_refusal(case, answer) else (case.rule,))
     if answer.position is None:
@@ -32,8 +33,8 @@ def result_of(case: Case, answer: Answer, base: Result | None = None) -> Result:
     broken = [flaw.rule for flaw in answer.flaws]
     for rule in differences(case.expected, answer.position):
         is_elsewhere = _lies_elsewhere(rule, case, answer.position)
-        is_an_old_fault = base is not None and _is_as_in(base, rule, case.expected, answer.position)
-        broken.append(rule if is_elsewhere or is_an_old_fault else case.rule)
+        is_known = _is_known(rule, case, answer.position, earlier)
+        broken.append(rule if is_elsewhere or is_known else case.rule)
     return Result(case, answer, tuple(dict.fromkeys(broken)))
 
 
@@ -55,16 +56,21 @@ def _lies_elsewhere(difference: str, case: Case, got: Position) -> bool:
     return difference == "names" and has_both_names and case.rule not in _RULES_WITH_ODD_NAMES
 
 
-def _is_as_in(base: Result, difference: str, expected: Position, got: Position) -> bool:
-    """Tell whether the small record, without this case's change, goes wrong in the same way."""
+def _is_known(difference: str, case: Case, got: Position, earlier: Sequence[Result]) -> bool:
+    """Tell whether a plain record, without this case's change, has gone wrong in the same way."""
+    is_about_names = difference in ("players", "names")
+    if case.rule in _PLAIN_RULES or not (is_about_names or pieces_in(got)):
+        # An empty board would be the same whatever the case had changed.
+        return False
 
     def part(position: Position | None) -> object:
         if position is None:
             return None
-        is_about_names = difference in ("players", "names")
         return (position.white, position.black) if is_about_names else position.placement
 
-    return part(expected) == part(base.case.expected) and part(got) == part(base.answer.position)
+    plain = [result for result in earlier if result.case.rule in _PLAIN_RULES]
+    mistakes = [(part(each.case.expected), part(each.answer.position)) for each in plain]
+    return (part(case.expected), part(got)) in mistakes
 
 
 def differences(expected: Position | None, got: Position | None) -> list[str]:

@@ -1,6 +1,6 @@
 """The rules that a reader is judged by in both exercises, and what each is worth."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 
@@ -19,6 +19,14 @@ class Rule(NamedTuple):
 def refusal(sentence: str, points: int, builds_on: tuple[str, ...] = ()) -> Rule:
     """Make a rule about corrupt texts."""
     return Rule(sentence, points, builds_on, is_refusal=True)
+
+
+def foundations_of(name: str, rules: Mapping[str, Rule]) -> Iterator[str]:
+    """Yield the rules that a rule builds on, and theirs in turn, each after its own foundations."""
+    for each in rules[name].builds_on:
+        if each in rules:
+            yield from foundations_of(each, rules)
+            yield each
 
 
 def all_rules(
@@ -51,7 +59,7 @@ def all_rules(
         **corrupt,
         "bad-piece": refusal("A piece of no known kind is refused", 4, ("pieces",)),
         "bad-square": refusal("A square that is not on the board is refused", 4, ("squares",)),
-        "square-taken": refusal("Two pieces on one square are refused", 3, ("squares",)),
+        "square-taken": refusal("Two pieces on one square are refused", 3, ("pieces",)),
         "failing-stream": refusal("A stream that fails gives CorruptedChessFileError", 3),
         "prints": Rule(
             "The reader prints as it loads. That fails no case, but is usually left over", 0

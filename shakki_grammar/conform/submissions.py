@@ -40,10 +40,14 @@ def require_submission(path: Path, exercise: Exercise, *, may_lack_the_file: boo
         raise FileNotFoundError(f"{path} is neither a {exercise.file} nor a folder that has one")
 
 
-def why_not_run(file: Path | None, exercise: Exercise, *, handed_in: bool) -> str | None:
+def why_not_run(path: Path, exercise: Exercise, *, handed_in: bool) -> str | None:
     """Say why the course could not import what a student has handed in, if it could not."""
+    file = file_of(path, exercise)
     if file is None:
-        return f"the folder has no {exercise.file}"
+        stem = exercise.file.removesuffix(".py")
+        near = sorted([*path.glob(f"*{stem}*"), *path.glob(f"*/{exercise.file}")])
+        instead = f", only {near[0].relative_to(path)}" if near else ""
+        return f"the folder has no {exercise.file}{instead}"
     if file.name != exercise.file:
         return f"{file.name} must be named {exercise.file}: the case of its letters is wrong"
     source = file.read_bytes()

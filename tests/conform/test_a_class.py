@@ -4,6 +4,7 @@ import csv
 import json
 import re
 from html.parser import HTMLParser
+from pathlib import Path
 
 import pytest
 
@@ -87,6 +88,25 @@ def test_a_file_name_in_the_wrong_case_is_told_so(cli, tmp_path, path):
 def test_a_file_that_is_saved_as_utf_16_is_told_so(tmp_path):
     (tmp_path / "chunkIO.py").write_text(CHUNK_IO, "utf-16")
     assert "saved as UTF-16" in conform.judge(tmp_path).findings[0].got
+
+
+@pytest.mark.parametrize("name", ["chunkIO (1).py", "chunkIO.py.txt", "src/chunkIO.py"])
+def test_a_file_that_is_nearly_the_right_one_is_named(tmp_path, name):
+    (tmp_path / name).parent.mkdir(exist_ok=True)
+    (tmp_path / name).write_text(CHUNK_IO)
+    got = conform.judge(tmp_path).findings[0].got
+    assert got == f"the folder has no chunkIO.py, only {Path(name)}"
+
+
+def test_a_link_to_nowhere_and_an_empty_template_get_notes(cli, tmp_path):
+    (tmp_path / "aino").mkdir()
+    (tmp_path / "link").symlink_to("nowhere")
+    run = cli("conform", "aino", "link", "--template", "aino")
+    assert run.status == 1
+    assert run.err.splitlines() == [
+        "note: aino has none of the course's modules, so ours stand in",
+        "note: link is passed over, since it is neither a chunkIO.py nor a folder",
+    ]
 
 
 def test_all_folders_are_judged_on_one_exercise(cli, tmp_path):

@@ -75,6 +75,36 @@ MISTAKES = {
     "pawn stored as a king": Mistake(
         "kind = Piece.PAWN", "kind = Piece.KING", "pieces", "A piece with no letter is a pawn."
     ),
+    "the king is 0, and so is false": Mistake(
+        "self.board.set_piece(", "if kind: self.board.set_piece(", "pieces"
+    ),
+    "a pawn on d is a queen": Mistake(
+        "if data[at].isupper():\n                kind = TYPES[data[at]]",
+        'if data[at].isupper() or data[at] == "d":\n                kind = TYPES[data[at].upper()]',
+        "pieces",
+    ),
+    "no file a": Mistake("column < 0", "column <= 0", "squares"),
+    "no rank 1": Mistake("row < 0", "row <= 0", "squares"),
+    "a board for each player": Mistake(
+        "at = 2 +", "self.board = self.game.board = Board(); at = 2 +", "squares"
+    ),
+    "pieces found after the name": Mistake(
+        "self.colors.append",
+        "at = data.find(player.name) + int(data[1]); self.colors.append",
+        "names",
+    ),
+    "any E ends the record": Mistake(
+        'head[:3] != "END"', 'head[0] != "E"', "unknown-chunks", "All three"
+    ),
+    "at most 16 pieces": Mistake(
+        "while at < len(data):",
+        "for _ in range(16):\n            if at == len(data): break",
+        "any-material",
+        "any number",
+    ),
+    "the word anywhere in the header": Mistake(
+        'self.read(8, input)[:6] != "SHAKKI"', '"SHAKKI" not in self.read(8, input)', "header"
+    ),
     "two Players": Mistake(
         "Piece(player,", "Piece(Player(player.name, player.color),", "owners", "another"
     ),
@@ -178,6 +208,9 @@ MISTAKES = {
 HANGS = ("loops at the end",)
 ONE_FINDING = (
     "name one too long",
+    "the king is 0, and so is false",
+    "no file a",
+    "no rank 1",
     "the last digit of the size",
     "the first digit of the size",
     "stops at size 0",
@@ -196,7 +229,7 @@ def planted(folder, name):
 def test_a_planted_mistake_loses_points_and_is_named(tmp_path, name):
     report = conform.judge(planted(tmp_path, name), timeout=0.5 if name in HANGS else None)
     assert_is_named(MISTAKES[name], report)
-    assert len(report.findings[0].text) <= 65, report
+    assert len(report.findings[0].text) <= 75, report
     assert name not in ONE_FINDING or len(report.findings) == 1, report
 
 

@@ -185,6 +185,8 @@ def test_a_grammar_with_its_own_syntax_is_judged_in_it(tmp_path):
     student(tmp_path, changed(source, "data[2:at]", "data[3:at]"))
     report = conform.judge(tmp_path, grammar=long_names.grammar)
     assert (report.points, report.findings) == (100, ())
+    student(tmp_path, changed(source, "data[2:at]", "data[3:at]").replace("data[1:3]", "data[2]"))
+    assert conform.judge(tmp_path, grammar=long_names.grammar).findings[0].rule == "names"
 
 
 def test_a_grammar_s_own_chunks_are_said_not_to_be_asked(cli, tmp_path):

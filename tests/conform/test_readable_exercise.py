@@ -76,6 +76,15 @@ MISTAKES = {
         "look-alikes",
         "the section that a line is in",
     ),
+    "a title matched by its start": Mistake(
+        "line[1:].lower()",
+        '"musta" if line.lower().startswith("#musta") else line[1:].lower()',
+        "look-alikes",
+        "only starts or ends",
+    ),
+    "spaces in a name squeezed": Mistake(
+        NAME, 'self.names[key] = " ".join(value.split())', "names", "not that inside it"
+    ),
     "KeyError leaks": Mistake(", KeyError", "", "only-our-error", "KeyError gets out"),
     "ending not checked": Mistake(' or words[2].strip().lower() != "', ' or not "', "header"),
     "a color may be missing": Mistake(
@@ -115,6 +124,21 @@ def test_a_planted_mistake_loses_points_and_is_named(tmp_path, name):
     report = conform.judge(student(tmp_path, source), timeout=timeout)
     assert_is_named(mistake, report)
     assert report.findings[0].text.count("\n") <= 10, report
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "lost"),
+    [
+        ('"kuningas"', '"kunigas"', "pieces letter-case any-material whole-records"),
+        ('"kuningatar"', '"kunigatar"', "pieces letter-case any-material whole-records"),
+        ("column < 0", "column <= 0", "squares pieces any-material whole-records"),
+        (NAME, f"{NAME}.lower()", "names look-alikes whole-records"),
+    ],
+)
+def test_one_slip_is_one_finding_and_costs_only_what_it_spoils(tmp_path, old, new, lost):
+    report = conform.judge(student(tmp_path, changed(HUMAN_IO, old, new)))
+    assert [share.rule for share in report.rules if not share.points] == lost.split()
+    assert len(report.findings) == 1, report
 
 
 def test_the_input_is_shown_line_by_line(tmp_path):

@@ -14,9 +14,10 @@ from ...conform.exam import Exam
 from ...conform.exercises import EXERCISES, Exercise
 from ...conform.judging import report_on
 from ...conform.page import page
-from ...conform.readers import CommandReader, PythonReader, Reader, require_program
+from ...conform.readers import STAND_INS, CommandReader, PythonReader, Reader, require_program
 from ...conform.submissions import file_of, likely_exercise, require_submission
 from ...conform.tables import as_csv, table
+from ...extension.grammars import Grammar
 from ..console import Console, UsageError, print_file
 from ..inputs import chosen_grammar
 from ..signals import signals_put_off
@@ -83,10 +84,7 @@ def _readers_and_exams(
 ) -> list[tuple[Reader, Exam]]:
     """List what is to be judged. In a class, one student's failure does not stop the others."""
     grammar = chosen_grammar(args)
-    own_tags = [tag for tag, _ in grammar.bodies if tag not in ("CMT", "PLR")]
-    if own_tags:
-        console.note(f"no case has this grammar's own chunks: {', '.join(own_tags)}")
-
+    _note_what_is_not_used(grammar, args.template, console)
     is_a_class = len(args.paths) + len(args.command) > 1
     usual = _exercise_of_the_class(args, console)
     jobs: list[tuple[Reader, Exercise]] = []
@@ -94,7 +92,8 @@ def _readers_and_exams(
         path = Path(name)
         # The name of a file says which exercise it is for.
         exercise = usual if args.exercise or path.is_dir() else likely_exercise([path])
-        if is_a_class and path.is_file() and not file_of(path, exercise):
+        is_stray = os.path.lexists(path) and not path.is_dir() and not file_of(path, exercise)
+        if is_a_class and is_stray:
             console.note(f"{name} is passed over, since it is neither a {usual.file} nor a folder")
             continue
         require_submission(path, exercise, may_lack_the_file=is_a_class or args.handed_in)
@@ -110,6 +109,17 @@ def _readers_and_exams(
         raise UsageError(f"none of the paths is a {usual.file}, or a folder")
     is_full = args.level == "full"
     return [(reader, Exam(exercise, grammar, is_full, args.seed)) for reader, exercise in jobs]
+
+
+def _note_what_is_not_used(grammar: Grammar, template: str | None, console: Console) -> None:
+    """Point out an option that does less than its user may think."""
+    own_tags = [tag for tag, _ in grammar.bodies if tag not in ("CMT", "PLR")]
+    if own_tags:
+        console.note(f"no case has this grammar's own chunks: {', '.join(own_tags)}")
+    if template and os.path.isdir(template):
+        modules = [path.name for path in STAND_INS.glob("[a-z]*.py")]
+        if not any(Path(template, module).exists() for module in modules):
+            console.note(f"{template} has none of the course's modules, so ours stand in")
 
 
 def _exercise_of_the_class(args: Namespace, console: Console) -> Exercise:

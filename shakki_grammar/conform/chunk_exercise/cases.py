@@ -44,9 +44,13 @@ def cases(shape: Shape, is_full: bool, seed: int) -> Iterator[Case]:
 
 
 def _sound_players(shape: Shape) -> Iterator[Case]:
-    for name in "Al", "Marko", "Ka4", "a1", "9", "A B", " A ":
+    for name in "Al", "Marko", "Ka4", "a1", "9", "A B", " A ", "M", "B":
         yield case("names", record(shape, name=name))
-    for piece in "Kb3", "Db3", "Tb3", "Lb3", "Rb3":
+    # These are sound only in a user's grammar that has room for them.
+    for length in 10, 25, 40:
+        yield case("names", record(shape, name="Magnus".ljust(length, "s")))
+    yield case("pieces", record(shape, black="Kb3"))
+    for piece in "Db3", "Tb3", "Lb3", "Rb3":
         yield case("pieces", record(shape, black=piece), _letters(shape.grammar))
     yield case("pieces", record(shape, black="b3"), "A piece with no letter is a pawn.")
 
@@ -72,9 +76,12 @@ def _sound_chunks(shape: Shape) -> Iterator[Case]:
         yield case(rule, with_chunk(shape, write_chunk(tag, "")), empty)
         for size in 10, 25, MAX_DATA:
             yield case("sizes", with_chunk(shape, write_chunk(tag, "x" * size)))
+    for tag in "EXT", "ENX", "XND", "PLX", "XLR", "CMX":
+        hint = "All three characters of a tag count."
+        yield case("unknown-chunks", with_chunk(shape, write_chunk(tag, "hi")), hint)
     for name in "Kristian", "Aleksandr":
         yield case("sizes", record(shape, name=name))
-    yield case("sizes", record(shape, black="Ka4Ta6b3c3"))
+    yield case("sizes", record(shape, black="*c4*f5*c6"))
 
     players = chunks(shape._replace(has_comment=False))
     for order in [*permutations(players), *permutations([COMMENT, *players])]:
@@ -93,6 +100,8 @@ def _corrupt_frames(shape: Shape) -> Iterator[Case]:
     sound = record(shape)
     for index in 2, len(shape.grammar.dialect.magic) - 1, 0:
         yield case("header", sound[:index] + "O" + sound[index + 1 :])
+    start, magic = header(shape.grammar), shape.grammar.dialect.magic
+    yield case("header", sound.replace(start, magic.rjust(len(start), "X")))
     yield case("end", sound.removesuffix(END))
     for length in reversed(range(len(sound))):
         if length != len(sound) - len(END):

@@ -5,9 +5,11 @@ from itertools import permutations
 from random import Random
 
 from ...pieces import CHESS_KINDS, SQUARES, Color, Kind
+from ...syntax import FINNISH
 from ..cases import CHARACTERS, FOREIGN_CHARACTERS, RANDOM_RECORDS, Case, Shape, Side, case
 from .files import DATE, file, first_line, joined, language_of, sections, sections_of, word_for
 
+_KINDS = {letter: kind for kind, letter in FINNISH.letters.items()}
 _NAMES = ["Eero", "Aino Virtanen", "LAURI", "van Wely", "#1", "R2:D2", "Musta", "White"]
 
 
@@ -29,14 +31,14 @@ def cases(shape: Shape, is_full: bool, seed: int) -> Iterator[Case]:
         yield case("whole-records", _random_file(shape, random))
 
 
-def _with_kings(shape: Shape) -> str:
+def _with_pieces(shape: Shape) -> str:
     """Write a small file in which every section has a line."""
-    return file(shape, black="Ka4", white="Kc4")
+    return file(shape, black="*c4", white="*f5")
 
 
 def _with_section(shape: Shape, section: list[str], place: int) -> str:
-    """Write a small file with kings that has one more section."""
-    lines = sections(shape, black="Ka4", white="Kc4")
+    """Write a small file with pieces that has one more section."""
+    lines = sections(shape, black="*c4", white="*f5")
     lines.insert(place, section)
     return joined(shape, lines)
 
@@ -55,11 +57,13 @@ def _names_and_pieces(shape: Shape) -> Iterator[Case]:
         ("LAURI", "A name keeps the case of its letters."),
         ("aino", "A name keeps the case of its letters."),
         ("Aino Virtanen", "A name may have spaces, and any length."),
+        ("Aino  V", "Only the white space around a name means nothing, and not that inside it."),
+        ("B", "The two players may have the same name."),
         ("#Marko", "Only a line that starts with # opens a section. A name may start with it."),
         ("R2:D2", "Only the first colon ends the key, and a name may have more of them."),
     ]:
         yield case("names", file(shape, name=name), hint)
-    for letter, kind in zip(["K", "D", "T", "L", "R", ""], CHESS_KINDS, strict=True):
+    for letter, kind in _KINDS.items():
         hint = f"'{word_for(kind, language)}' is a {kind.value}."
         yield case("pieces", file(shape, black=f"{letter}b3"), hint)
     for version in "1.222", "13.5.2001", "x":
@@ -79,19 +83,19 @@ def _sections(shape: Shape) -> Iterator[Case]:
             yield case("unknown-sections", _with_section(shape, ["#Extra", *lines], place), hint)
 
     hint = "Only the title of a section says whose its pieces are."
-    yield case("order", _with_kings(shape._replace(white_first=not shape.white_first)), hint)
+    yield case("order", _with_pieces(shape._replace(white_first=not shape.white_first)), hint)
     for each in shape, shape._replace(has_comment=True):
-        for order in permutations(sections(each, black="Ka4", white="Kc4")):
+        for order in permutations(sections(each, black="*c4", white="*f5")):
             yield case("order", joined(shape, order))
 
-    yield case("last-line", _with_kings(shape).rstrip("\n"), "The last line ends the text too.")
-    metadata, *others = sections(shape, black="Ka4", white="Kc4")
+    yield case("last-line", _with_pieces(shape).rstrip("\n"), "The last line ends the text too.")
+    metadata, *others = sections(shape, black="*c4", white="*f5")
     for last in [metadata], [metadata, ["#Extra"]]:
         yield case("last-line", joined(shape, [*others, *last]).rstrip("\n"))
 
 
 def _letter_case(shape: Shape) -> Iterator[Case]:
-    language, text = language_of(shape.grammar), _with_kings(shape)
+    language, text = language_of(shape.grammar), _with_pieces(shape)
     black, white = language.colors[Color.BLACK], language.colors[Color.WHITE]
     for what, words in [
         ("a title", [f"#{language.metadata}", f"#{black}", f"#{white}"]),
@@ -100,7 +104,7 @@ def _letter_case(shape: Shape) -> Iterator[Case]:
         for word in words:
             for changed in word.upper(), word.lower():
                 yield case("letter-case", text.replace(word, changed), f"Case is free in {what}.")
-    for letter, kind in zip(["K", "D", "T", "L", "R", ""], CHESS_KINDS, strict=True):
+    for letter, kind in _KINDS.items():
         word, text = word_for(kind, language), file(shape, black=f"{letter}b3")
         for changed in word.upper(), word.lower():
             hint = "Case is free in the name of a piece."
@@ -108,7 +112,7 @@ def _letter_case(shape: Shape) -> Iterator[Case]:
 
 
 def _white_space(shape: Shape) -> Iterator[Case]:
-    first, rest = _with_kings(shape).split("\n", 1)
+    first, rest = _with_pieces(shape).split("\n", 1)
     lines = rest.splitlines()
 
     def with_lines(changed: list[str], hint: str) -> Case:
@@ -137,19 +141,29 @@ def _look_alikes(shape: Shape) -> Iterator[Case]:
     hint = "Go by the section that a line is in, and never search the text for a word."
     for name in white, f"#{white}", language.kinds[Kind.KING]:
         yield case("look-alikes", file(shape, name=name), hint)
+    last = len(sections(shape))
     for line in f"{black} : C", f"{word_for(Kind.ROOK, language)} : h8", black, f"see #{black}":
         yield case("look-alikes", _with_comments(shape, line), hint)
-        last = len(sections(shape))
         yield case("look-alikes", _with_section(shape, ["#Extra", line], last), hint)
+
+    hint = "A title that only starts or ends like a known one is unknown."
+    piece_line = f"{word_for(Kind.ROOK, language)} : e6"
+    for known, line in (
+        (black, piece_line),
+        (white, piece_line),
+        (language.metadata, f"{black} : C"),
+    ):
+        for title in f"#{known} 2", f"#Old {known}":
+            yield case("look-alikes", _with_section(shape, [title, line], last), hint)
 
 
 def _corrupt_sections(shape: Shape) -> Iterator[Case]:
-    language, text = language_of(shape.grammar), _with_kings(shape)
+    language, text = language_of(shape.grammar), _with_pieces(shape)
     magic = language.dialect.magic
     yield case("header", text.replace(magic, magic[:2] + "O" + magic[3:], 1))
     yield case("header", text.replace(language.ending, "Other", 1))
 
-    all_sections = sections(shape, black="Ka4", white="Kc4")
+    all_sections = sections(shape, black="*c4", white="*f5")
     for left_out in reversed(all_sections):
         others = [section for section in all_sections if section is not left_out]
         hint = "A color's section may be empty, but it must be there, and so must the metadata."
@@ -162,32 +176,32 @@ def _corrupt_sections(shape: Shape) -> Iterator[Case]:
 
 
 def _corrupt_pieces(shape: Shape, is_full: bool) -> Iterator[Case]:
-    language, text = language_of(shape.grammar), file(shape, black="Ka1")
-    king = language.kinds[Kind.KING]
+    language, text = language_of(shape.grammar), file(shape, black="*a1")
+    piece = word_for(_KINDS[shape.any_piece], language)
 
     def with_piece(word: str, square: str) -> str:
-        return text.replace(f"{king} : a1", f"{word} : {square}")
+        return text.replace(f"{piece} : a1", f"{word} : {square}")
 
-    for word in "Hevonen", f"{king}x", king[:-1]:
+    for word in "Hevonen", f"{piece}x", piece[:-1]:
         yield case("bad-piece", with_piece(word, "a1"))
     for square in "x1", "a9", "a0", "a10", "a", "":
-        yield case("bad-square", with_piece(king, square))
+        yield case("bad-square", with_piece(piece, square))
     for character in CHARACTERS + FOREIGN_CHARACTERS if is_full else CHARACTERS:
-        yield case("bad-square", with_piece(king, f"{character}1"))
-        yield case("bad-square", with_piece(king, f"a{character}"))
+        yield case("bad-square", with_piece(piece, f"{character}1"))
+        yield case("bad-square", with_piece(piece, f"a{character}"))
 
 
 def _bad_lines(shape: Shape) -> Iterator[str]:
     """Yield corrupt files of which the course says nothing."""
-    language, text = language_of(shape.grammar), _with_kings(shape)
+    language, text = language_of(shape.grammar), _with_pieces(shape)
     name_line = f"{language.colors[Color.BLACK]} : A\n"
-    yield text.replace(" : a4", " a4")
+    yield text.replace(" : c4", " c4")
     yield text.replace(name_line, name_line.replace(" : ", " "))
     yield text.replace(name_line, name_line * 2)
 
 
 def _beyond_the_course(shape: Shape) -> Iterator[Case]:
-    language, text = language_of(shape.grammar), _with_kings(shape)
+    language, text = language_of(shape.grammar), _with_pieces(shape)
     first = first_line(language)
     bishop = file(shape, black="Lb3")
     date_line = f"{language.date} : {DATE}\n"
@@ -197,7 +211,7 @@ def _beyond_the_course(shape: Shape) -> Iterator[Case]:
         file(shape, name="Väinö"),
         text.replace(first, first.lower()),
         text.replace(first, f"\n  {first.replace(' 1.2 ', '  version 1.2  ')}"),
-        text.replace("a4", "A4"),
+        text.replace("c4", "C4"),
         text.replace("#", "# "),
         text.replace("\n", "\r\n"),
         text.replace(date_line, ""),

@@ -2,21 +2,18 @@
 
 from ..rules import Rule, all_rules, refusal
 
-# Most cases have a king of each color, as those of `owners` do.
-_KINGS = ("squares", "owners")
-
 RULES = all_rules(
     names=Rule("A name is all that follows the first colon, trimmed", 5),
     sound={
         "first-line": Rule("The version in the first line may be any word", 1),
         "comments": Rule("The comments are skipped, and there need be none", 3),
-        "unknown-sections": Rule("An unknown section is skipped with its lines", 4, _KINGS),
-        "order": Rule("Sections come in any order", 4, (*_KINGS, "comments")),
-        "letter-case": Rule("Letter case is free in titles, keys and pieces", 5, _KINGS),
+        "unknown-sections": Rule("An unknown section is skipped with its lines", 4, ("owners",)),
+        "order": Rule("Sections come in any order", 4, ("owners", "comments")),
+        "letter-case": Rule("Letter case is free in titles, keys and pieces", 5, ("owners",)),
         "white-space": Rule(
-            "Blank lines, and white space around anything, mean nothing", 6, _KINGS
+            "Blank lines, and white space around anything, mean nothing", 6, ("owners",)
         ),
-        "last-line": Rule("The last line may have no line break", 2, _KINGS),
+        "last-line": Rule("The last line may have no line break", 2, ("owners",)),
         "look-alikes": Rule(
             "A line means what its section says, whatever it looks like",
             2,

@@ -34,7 +34,7 @@ class Session:
         self._our_modules = set(sys.modules)
         self._hung_at: list[str] = []
         self._stream: WatchedStream | None = None
-        sys.path[:0] = setup.folders
+        self._import_path = [*setup.folders, *sys.path]
         if hasattr(signal, "setitimer"):
             signal.signal(signal.SIGALRM, self._stop)
 
@@ -74,6 +74,8 @@ class Session:
             file = str(getattr(sys.modules[name], "__file__", ""))
             if os.path.dirname(file) in setup.own_folders:
                 del sys.modules[name]
+        # A reader may add to the path each time that it is imported.
+        sys.path[:] = self._import_path
         module = importlib.import_module(setup.file.removesuffix(".py"))
         if not hasattr(module, setup.class_name):
             raise AttributeError(f"{setup.file} has no class {setup.class_name}")
