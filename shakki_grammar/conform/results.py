@@ -32,9 +32,11 @@ def result_of(case: Case, answer: Answer, earlier: Sequence[Result] = ()) -> Res
 
     broken = [flaw.rule for flaw in answer.flaws]
     for rule in differences(case.expected, answer.position):
-        is_elsewhere = _lies_elsewhere(rule, case, answer.position)
-        is_known = _is_known(rule, case, answer.position, earlier)
-        broken.append(rule if is_elsewhere or is_known else case.rule)
+        if _lies_elsewhere(rule, case, answer.position):
+            broken.append(rule)
+        else:
+            same = _same_mistake(rule, case, answer.position, earlier)
+            broken += same.broken if same else [case.rule]
     return Result(case, answer, tuple(dict.fromkeys(broken)))
 
 
@@ -56,21 +58,26 @@ def _lies_elsewhere(difference: str, case: Case, got: Position) -> bool:
     return difference == "names" and has_both_names and case.rule not in _RULES_WITH_ODD_NAMES
 
 
-def _is_known(difference: str, case: Case, got: Position, earlier: Sequence[Result]) -> bool:
-    """Tell whether a plain record, without this case's change, has gone wrong in the same way."""
+def _same_mistake(
+    difference: str, case: Case, got: Position, earlier: Sequence[Result]
+) -> Result | None:
+    """Find a plain record that, without this case's change, has gone wrong in the same way."""
     is_about_names = difference in ("players", "names")
     if case.rule in _PLAIN_RULES or not (is_about_names or pieces_in(got)):
         # An empty board would be the same whatever the case had changed.
-        return False
+        return None
 
     def part(position: Position | None) -> object:
         if position is None:
             return None
         return (position.white, position.black) if is_about_names else position.placement
 
-    plain = [result for result in earlier if result.case.rule in _PLAIN_RULES]
-    mistakes = [(part(each.case.expected), part(each.answer.position)) for each in plain]
-    return (part(case.expected), part(got)) in mistakes
+    for result in earlier:
+        is_plain = result.case.rule in _PLAIN_RULES
+        is_asked_the_same = part(result.case.expected) == part(case.expected)
+        if is_plain and is_asked_the_same and part(result.answer.position) == part(got):
+            return result
+    return None
 
 
 def differences(expected: Position | None, got: Position | None) -> list[str]:

@@ -105,6 +105,11 @@ MISTAKES = {
     "the word anywhere in the header": Mistake(
         'self.read(8, input)[:6] != "SHAKKI"', '"SHAKKI" not in self.read(8, input)', "header"
     ),
+    "name stripped from the pieces": Mistake(
+        "self.colors.append",
+        "data = data[:at] + data[2:].lstrip(player.name); self.colors.append",
+        "look-alikes",
+    ),
     "two Players": Mistake(
         "Piece(player,", "Piece(Player(player.name, player.color),", "owners", "another"
     ),

@@ -99,7 +99,7 @@ def test_refusals_earn_nothing_until_a_piece_loads(tmp_path, loop):
     assert [
         share for share in report.rules if CHUNKS.rules[share.rule].is_refusal and share.points
     ] == []
-    assert report.points == 28
+    assert report.points == 26
     assert report.note.startswith("Refusals earn their points only once")
 
 

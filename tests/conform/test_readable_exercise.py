@@ -132,6 +132,11 @@ def test_a_planted_mistake_loses_points_and_is_named(tmp_path, name):
         ('"kuningas"', '"kunigas"', "pieces letter-case any-material whole-records"),
         ('"kuningatar"', '"kunigatar"', "pieces letter-case any-material whole-records"),
         ("column < 0", "column <= 0", "squares pieces any-material whole-records"),
+        (
+            "self.pieces[word]",
+            "self.pieces[word][: 99 * color]",
+            "pieces owners whole-records square-taken",
+        ),
         (NAME, f"{NAME}.lower()", "names look-alikes whole-records"),
     ],
 )

@@ -76,6 +76,9 @@ def _sound_chunks(shape: Shape) -> Iterator[Case]:
         yield case(rule, with_chunk(shape, write_chunk(tag, "")), empty)
         for size in 10, 25, MAX_DATA:
             yield case("sizes", with_chunk(shape, write_chunk(tag, "x" * size)))
+    for count in 2, 40:
+        hint = "There may be any number of chunks, and of comments among them."
+        yield case("comments", with_chunk(shape, COMMENT * count), hint)
     for tag in "EXT", "ENX", "XND", "PLX", "XLR", "CMX":
         hint = "All three characters of a tag count."
         yield case("unknown-chunks", with_chunk(shape, write_chunk(tag, "hi")), hint)
@@ -92,6 +95,7 @@ def _sound_chunks(shape: Shape) -> Iterator[Case]:
     for text in END_TAG, "PLR", "CMT", END, "PLR03":
         yield case("look-alikes", record(shape, name=text), hint)
         yield case("look-alikes", with_chunk(shape, write_chunk("CMT", text)), hint)
+    yield case("look-alikes", record(shape, name="c", black="c4"))
     third_player = player(shape.grammar, side(Color.BLACK, "C"))
     yield case("look-alikes", with_chunk(shape, write_chunk("CMT", third_player)), hint)
 

@@ -10,7 +10,9 @@ RULES = all_rules(
         # The cases of the earlier rules all have sizes below 10.
         "sizes": Rule("A size has two digits", 3, ("names", "pieces", "unknown-chunks")),
         "order": Rule("Chunks come in any order", 4, ("comments",)),
-        "look-alikes": Rule("Names and comments may look like tags", 2, ("names", "comments")),
+        "look-alikes": Rule(
+            "Names and comments may look like tags or pieces", 2, ("names", "comments", "pieces")
+        ),
     },
     corrupt={
         "end": refusal("A record with no END is refused", 3),
