@@ -22,14 +22,24 @@ public class Adapter {
     private static final Map<String, String> LETTERS = Map.of(
         "king", "k", "queen", "q", "rook", "r", "bishop", "b", "knight", "n", "pawn", "p");
 
+    /** The reader has returned, but its game has no position that we can print. */
+    private static class Unusable extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        Unusable(String words) {
+            super(words);
+        }
+    }
+
     public static void main(String[] arguments) {
         // What the reader prints must not get among our JSON.
         PrintStream output = System.out;
         System.setOut(System.err);
         try {
             output.println(json(load(arguments[0])));
-            output.flush();
-            System.exit(0);
+        } catch (Unusable game) {
+            // The reader has thrown nothing, so the status is 0, and the judge shows these words.
+            output.println(game.getMessage());
         } catch (InvocationTargetException wrapper) {
             Throwable error = wrapper.getCause();
             boolean isRefusal = isTheCoursesError(error.getClass());
@@ -38,6 +48,9 @@ public class Adapter {
         } catch (Throwable error) {
             fail(error.toString(), CRASHED);
         }
+        output.flush();
+        // A thread that the reader has left running must not keep us waiting.
+        System.exit(0);
     }
 
     private static Object load(String className) throws ReflectiveOperationException {
@@ -49,6 +62,9 @@ public class Adapter {
     }
 
     private static String json(Object game) throws ReflectiveOperationException {
+        if (game == null) {
+            throw new Unusable("loadGame returned null");
+        }
         Object white = required(call(game, "getWhite"), "a white player");
         Object black = required(call(game, "getBlack"), "a black player");
         Object board = required(call(game, "board", "getBoard"), "a board");
@@ -82,7 +98,7 @@ public class Adapter {
         String letter = (String) required(LETTERS.get(kind), "a known type for each piece");
         Object owner = call(piece, "getOwner", "getPlayer");
         if (!white.equals(owner) && !black.equals(owner)) {
-            throw new IllegalStateException("a piece's owner is neither of the game's players");
+            throw new Unusable("a piece's owner is neither of the game's players");
         }
         return white.equals(owner) ? letter.toUpperCase(Locale.ROOT) : letter;
     }
@@ -113,7 +129,7 @@ public class Adapter {
 
     private static Object required(Object value, String what) {
         if (value == null) {
-            throw new IllegalStateException("the game lacks " + what);
+            throw new Unusable("the game lacks " + what);
         }
         return value;
     }

@@ -280,6 +280,7 @@ public class Club {
         game.white.name = new BufferedReader(input).readLine().trim();
         game.black.name = "B";
         if (game.white.name.equals("corrupt")) throw new CorruptedChessFileException();
+        if (game.white.name.equals("alone")) game.black = null;
         return game;
     }
 }
@@ -302,6 +303,8 @@ def test_the_adapter_speaks_for_a_reader_in_java(tmp_path):
         "placement": "8/8/8/8/1K6/8/8/8",
     }
     assert run("corrupt").returncode == 1
+    alone = run("alone")
+    assert (alone.returncode, alone.stdout.strip()) == (0, b"the game lacks a black player")
     crash = run("")
     assert crash.returncode == 3
     assert crash.stderr.splitlines()[-1].startswith(b"Club.java:23: java.lang.NullPointer")

@@ -97,10 +97,15 @@ def _readers_and_exams(
             console.note(f"{name} is passed over, since it is neither a {usual.file} nor a folder")
             continue
         require_submission(path, exercise, may_lack_the_file=is_a_class or args.handed_in)
-        options = {"handed_in": args.handed_in, "checkpoint": checkpoint}
-        jobs.append(
-            (PythonReader(name, exercise, args.template, args.timeout, **options), exercise)
+        student = PythonReader(
+            name,
+            exercise,
+            args.template,
+            args.timeout,
+            handed_in=args.handed_in,
+            checkpoint=checkpoint,
         )
+        jobs.append((student, exercise))
     for command in args.command:
         if not is_a_class:
             require_program(command)
