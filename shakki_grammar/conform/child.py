@@ -75,26 +75,25 @@ class Child:
 
     def receive(self, seconds: float) -> bytes | None:
         """Give the next part of the output: empty at its end, and `None` if none comes in time."""
-        for moment in self._moments(seconds):
+        for _ in self._short_waits(seconds):
             with suppress(queue.Empty):
-                return self._output.get(timeout=moment)
+                return self._output.get(timeout=_SECONDS_BETWEEN_CHECKPOINTS)
         return None
 
     def wait(self, seconds: float) -> int | None:
         """Give the status of the process, or `None` if it does not end in time."""
-        for moment in self._moments(seconds):
+        for _ in self._short_waits(seconds):
             with suppress(subprocess.TimeoutExpired):
-                return self._process.wait(moment)
+                return self._process.wait(_SECONDS_BETWEEN_CHECKPOINTS)
         return None
 
-    def _moments(self, seconds: float) -> Iterator[float]:
-        """Cut a wait into short ones, with a checkpoint before each."""
+    def _short_waits(self, seconds: float) -> Iterator[None]:
+        """Yield until the time is up, and at least once, with a checkpoint before each time."""
         end = time.monotonic() + seconds
         while True:
             self._checkpoint()
-            is_the_last = time.monotonic() + _SECONDS_BETWEEN_CHECKPOINTS >= end
-            yield _SECONDS_BETWEEN_CHECKPOINTS
-            if is_the_last:
+            yield
+            if time.monotonic() >= end:
                 return
 
     def last_complaint(self) -> str:

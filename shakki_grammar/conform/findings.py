@@ -31,7 +31,9 @@ def findings_of(
         return reader.ask(Question(text))
 
     findings = []
-    for rule in filter(groups.__contains__, rules):
+    for rule in rules:
+        if rule not in groups:
+            continue
         case, answer, _ = _smallest(_clearest(groups[rule]), reader, exam)
         evidence = Evidence(rule, case, answer, results, shape, ask)
         expected = what_was_expected(case, reader.is_python)
@@ -39,7 +41,9 @@ def findings_of(
         hint = _hint(evidence, exam)
         findings.append(Finding(rule, case.question.text, expected, got, hint, len(groups[rule])))
 
-    for case, answer, _ in [result for result in results if result.answer.printed][:1]:
+    printing = [result for result in results if result.answer.printed]
+    if printing:
+        case, answer, _ = printing[0]
         got = f"it printed: {answer.printed}"
         findings.append(Finding("prints", case.question.text, "no output", got, None, 0))
     return tuple(findings)
@@ -48,30 +52,43 @@ def findings_of(
 def _by_blame(results: Sequence[Result], rules: Mapping[str, Rule]) -> _Groups:
     """File each failure under the most basic rule that is broken and can explain it."""
     groups: _Groups = {}
-    # For each rule that has been broken so far, and each crash, these have the rule that is blamed.
-    blamed_for: dict[str, str] = {}
-    blamed_for_crash: dict[str | None, str] = {}
+    blames = _Blames(rules)
     for result in results:
-        flaws = [flaw.rule for flaw in result.answer.flaws]
-        wrong_parts = differences(result.case.expected, result.answer.position)
-        crash = _mark_of_a_crash(result.answer)
-        blamed_here = set()
-        for rule in result.broken:
-            suspects = ["players", *foundations_of(rule, rules), *wrong_parts]
-            causes = [each for each in suspects if each in blamed_for]
-            if rule in flaws:
-                blamed = rule
-            elif causes:
-                blamed = blamed_for[causes[0]]
-            else:
-                blamed = blamed_for_crash.get(crash) or _rule_of_a_new_failure(result, rule)
-            blamed_for.setdefault(rule, blamed)
-            if crash:
-                blamed_for_crash.setdefault(crash, blamed)
-            blamed_here.add(blamed)
-        for blamed in blamed_here:
-            groups.setdefault(blamed, []).append(result)
+        blamed = {blames.for_breaking(rule, result) for rule in result.broken}
+        for rule in blamed:
+            groups.setdefault(rule, []).append(result)
     return groups
+
+
+class _Blames:
+    """Remembers which rule was blamed for each broken rule, and for each crash, so far."""
+
+    def __init__(self, rules: Mapping[str, Rule]) -> None:
+        self._rules = rules
+        self._by_rule: dict[str, str] = {}
+        self._by_crash: dict[str, str] = {}
+
+    def for_breaking(self, rule: str, result: Result) -> str:
+        """Give the rule that is to blame when a result breaks `rule`, and remember it."""
+        crash = _mark_of_a_crash(result.answer)
+        blamed = self._choose(rule, result, crash)
+        self._by_rule.setdefault(rule, blamed)
+        if crash:
+            self._by_crash.setdefault(crash, blamed)
+        return blamed
+
+    def _choose(self, rule: str, result: Result, crash: str | None) -> str:
+        case, answer, _ = result
+        if any(flaw.rule == rule for flaw in answer.flaws):
+            # A flaw was seen in the game itself, so nothing else explains it.
+            return rule
+        wrong_parts = differences(case.expected, answer.position)
+        for suspect in "players", *foundations_of(rule, self._rules), *wrong_parts:
+            if suspect in self._by_rule:
+                return self._by_rule[suspect]
+        if crash and crash in self._by_crash:
+            return self._by_crash[crash]
+        return _rule_of_a_new_failure(result, rule)
 
 
 def _mark_of_a_crash(answer: Answer) -> str | None:

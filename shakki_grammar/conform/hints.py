@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ..extension.grammars import CHESS, SHAKKI
-from ..pieces import FILES, RANKS, Square
+from ..pieces import FILES, RANKS, Color, Square
 from .answers import Answer, Position
 from .cases import Case, Shape, Writer
 from .results import Result, pieces_in
@@ -103,7 +103,7 @@ def _about_a_square_that_wraps(evidence: Evidence) -> str | None:
     """Look for a piece that has come in from the other side of the board."""
     text, found = evidence.case.question.text, pieces_in(evidence.answer.position) or {}
     for square in found:
-        column, row = FILES.index(square[0]), RANKS.index(square[1])
+        column, row = _indexes(square)
         file_before_a = chr(ord(FILES[0]) + column - len(FILES))
         rank_before_1 = chr(ord(RANKS[0]) + row - len(RANKS))
         for spelled in file_before_a + square[1], square[0] + rank_before_1:
@@ -114,7 +114,8 @@ def _about_a_square_that_wraps(evidence: Evidence) -> str | None:
 
 def _about_all_squares(results: Sequence[Result]) -> str | None:
     """Name a mistake only if it explains where every piece has gone."""
-    moves = list(filter(None, map(_move_in, results)))
+    of_squares = [result for result in results if result.case.rule == "squares"]
+    moves = [move for move in map(_move_in, of_squares) if move]
     if len(moves) < len(FILES):
         return None
     if all(found == wanted[::-1] for wanted, found in moves):
@@ -133,14 +134,14 @@ def _move_in(result: Result) -> tuple[_Indexes, _Indexes] | None:
     """Give where the black piece of a case of `squares` should be, and where it is."""
     wanted = _black_squares(result.case.expected)
     found = _black_squares(result.answer.position)
-    if result.case.rule != "squares" or len(wanted) != 1 or len(found) != 1:
+    if len(wanted) != 1 or len(found) != 1:
         return None
     return _indexes(wanted[0]), _indexes(found[0])
 
 
 def _black_squares(position: Position | None) -> list[Square]:
     pieces = pieces_in(position) or {}
-    return [square for square, piece in pieces.items() if piece.color.value == "black"]
+    return [square for square, piece in pieces.items() if piece.color is Color.BLACK]
 
 
 def _indexes(square: Square) -> _Indexes:

@@ -126,11 +126,16 @@ def _decoded(line: bytes) -> Answer:
 
 def require_program(command: str) -> None:
     """Raise unless the first word of a command is a program."""
+    program = _words_of(command)[0]
+    if shutil.which(program) is None:
+        raise FileNotFoundError(f"{program} is not a program that can be run")
+
+
+def _words_of(command: str) -> list[str]:
     words = shlex.split(command)
     if not words:
         raise ValueError("the command is empty")
-    if shutil.which(words[0]) is None:
-        raise FileNotFoundError(f"{words[0]} is not a program that can be run")
+    return words
 
 
 class CommandReader:
@@ -144,9 +149,7 @@ class CommandReader:
         self.name = command
         self.seconds = seconds or _COMMAND_SECONDS
         self.checkpoint = checkpoint
-        self._words = shlex.split(command)
-        if not self._words:
-            raise ValueError("the command is empty")
+        self._words = _words_of(command)
 
     def ask(self, question: Question) -> Answer:
         """Run the program on one text."""

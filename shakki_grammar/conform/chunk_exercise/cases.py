@@ -28,10 +28,13 @@ from .records import (
 def cases(shape: Shape, is_full: bool, seed: int) -> Iterator[Case]:
     """Yield the cases of a level. Those of one rule come from small to large."""
     yield from _sound_players(shape)
-    yield from _sound_chunks(shape)
+    yield from _skipped_chunks(shape)
+    yield from _orders(shape)
+    yield from _look_alikes(shape)
     yield from _corrupt_frames(shape)
     yield from _corrupt_players(shape)
     yield from _corrupt_pieces(shape, is_full)
+    yield from _pieces_past_their_chunk(shape)
     for text in _bad_name_lengths(shape):
         yield case("only-our-error", text)
     if is_full:
@@ -64,7 +67,7 @@ def _letters(grammar: Grammar) -> str:
     return sentence.format(*(letters[kind] for kind in kinds))
 
 
-def _sound_chunks(shape: Shape) -> Iterator[Case]:
+def _skipped_chunks(shape: Shape) -> Iterator[Case]:
     unknown = unknown_tags(shape.grammar)[0]
     skipped = "An unknown tag is no error, but its data must be read and passed over."
     yield case("comments", with_chunk(shape, COMMENT))
@@ -86,11 +89,15 @@ def _sound_chunks(shape: Shape) -> Iterator[Case]:
         yield case("sizes", record(shape, name=name))
     yield case("sizes", record(shape, black="*c4*f5*c6"))
 
+
+def _orders(shape: Shape) -> Iterator[Case]:
     players = chunks(shape._replace(has_comment=False))
     for order in [*permutations(players), *permutations([COMMENT, *players])]:
         hint = "Only the tag says what a chunk is, and only the letter says whose a player is."
         yield case("order", joined(shape.grammar, order), hint)
 
+
+def _look_alikes(shape: Shape) -> Iterator[Case]:
     hint = "Follow the sizes, and never search the text for a tag."
     for text in END_TAG, "PLR", "CMT", END, "PLR03":
         yield case("look-alikes", record(shape, name=text), hint)
@@ -150,14 +157,15 @@ def _corrupt_pieces(shape: Shape, is_full: bool) -> Iterator[Case]:
         for length in range(1, len(piece)):
             yield case("bad-square", with_data(shape, before + piece[:length] + after))
 
+
+def _pieces_past_their_chunk(shape: Shape) -> Iterator[Case]:
+    hint = "The size says where a chunk ends, and a piece must end there or before."
     for pieces, color in ("Ka4", Color.BLACK), ("a4", Color.BLACK), ("Ka4", Color.WHITE):
         before, piece, _ = around(shape, "piece", color=color, pieces=pieces)
         for outside in range(1, len(piece)):
             size = size_text(len(before + piece) - outside)
-            hint = "The size says where a chunk ends, and a piece must end there or before."
-            yield case(
-                "piece-overrun", with_player(shape, f"PLR{size}{before}{piece}", color), hint
-            )
+            chunk = f"PLR{size}{before}{piece}"
+            yield case("piece-overrun", with_player(shape, chunk, color), hint)
 
 
 def _is_a_piece(grammar: Grammar, text: str, index: int) -> bool:
