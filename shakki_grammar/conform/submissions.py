@@ -8,7 +8,10 @@ from pathlib import Path
 
 from .exercises import EXERCISES, Exercise
 
-_IMPORT_OF_OURS = re.compile(rb"^[ \t]*(from|import)[ \t]+shakki_grammar\b", re.MULTILINE)
+# A statement starts a line or follows a semicolon, and `import` may list other modules first.
+_IMPORT_OF_OURS = re.compile(
+    rb"(^|;)[ \t]*(from[ \t]+|import[ \t]+([\w., \t]+,[ \t]*)?)shakki_grammar\b", re.MULTILINE
+)
 
 
 def file_of(path: Path, exercise: Exercise) -> Path | None:

@@ -128,10 +128,25 @@ def test_only_the_handed_in_file_is_taken(tmp_path, template):
     assert finding.got == "chunkIO.py:2: ModuleNotFoundError: No module named 'helper'"
 
 
-def test_this_library_cannot_be_handed_in_as_a_solution(tmp_path):
-    report = conform.judge(student(tmp_path, "from shakki_grammar.course import *"), handed_in=True)
+@pytest.mark.parametrize(
+    "source",
+    [
+        "from shakki_grammar.course import *",
+        "import os, re as r, shakki_grammar.course",
+        "import os; from shakki_grammar.course import *",
+    ],
+)
+def test_this_library_cannot_be_handed_in_as_a_solution(tmp_path, source):
+    report = conform.judge(student(tmp_path, source), handed_in=True)
     assert report.points == 0
     assert "imports shakki_grammar" in report.findings[0].got
+
+
+def test_a_player_in_the_place_of_a_type_gives_the_same_report_each_time(tmp_path):
+    student(tmp_path, changed(CHUNK_IO, "Piece(player, kind)", "Piece(kind, player)"))
+    report = conform.judge(tmp_path)
+    assert "must be one of Piece.KING to Piece.PAWN (turned into" in report.findings[0].got
+    assert conform.judge(tmp_path) == report
 
 
 def test_a_solution_in_the_template_does_not_stand_in_for_a_missing_one(tmp_path, template):

@@ -8,7 +8,7 @@ class Piece:
 
     def __init__(self, owner: object, type: int) -> None:
         if type not in range(6):
-            raise ValueError(f"a type is one of Piece.KING to Piece.PAWN, not {type!r}")
+            raise ValueError("the second argument must be one of Piece.KING to Piece.PAWN")
         self._owner = owner
         self._type = type
 

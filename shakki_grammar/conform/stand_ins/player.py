@@ -8,7 +8,7 @@ class Player:
 
     def __init__(self, name: str, color: int) -> None:
         if color not in (self.WHITE, self.BLACK):
-            raise ValueError(f"a color is Player.WHITE or Player.BLACK, not {color!r}")
+            raise ValueError("the second argument must be Player.WHITE or Player.BLACK")
         self._name = name
         self._color = color
 
