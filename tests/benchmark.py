@@ -3,7 +3,6 @@
 import os
 import platform
 import random
-import resource
 import sys
 import tempfile
 import time
@@ -98,10 +97,19 @@ REWRITE = "import sys, chess\nfor line in open(sys.argv[1]): print(chess.Board(l
 
 
 def cpu_seconds(arguments, env):
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    """Give the CPU time of a command. Windows does not tell it, so there we go by the clock."""
+    before = seconds_of_children()
     python(*arguments, env=env, check=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return seconds_of_children() - before
+
+
+def seconds_of_children():
+    if os.name == "nt":
+        return time.perf_counter()
+    import resource
+
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 def commands():

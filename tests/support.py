@@ -34,6 +34,10 @@ class Run(NamedTuple):
 SILENT = Run(status=0, stdout=b"", err="")
 
 
+def posix_only(what):
+    return pytest.mark.skipif(os.name != "posix", reason=f"needs {what}, as POSIX has")
+
+
 def chunk(tag, data):
     return f"{tag}{len(data):02}{data}"
 
@@ -94,8 +98,8 @@ def python(*arguments, env=None, **options):
 
 def in_terminal(*arguments, typed=b"", env=None):
     """Run Python in a real pseudo-terminal that does not echo, and give its status and output."""
-    pty, termios = pytest.importorskip("pty"), pytest.importorskip("termios")
-    ours, theirs = pty.openpty()
+    termios = pytest.importorskip("termios", reason="needs a pseudo-terminal, as POSIX has")
+    ours, theirs = os.openpty()
     settings = termios.tcgetattr(theirs)
     settings[3] &= ~termios.ECHO
     termios.tcsetattr(theirs, termios.TCSANOW, settings)

@@ -2,7 +2,6 @@
 
 import copy
 import json
-import os
 import pickle
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -32,7 +31,7 @@ from shakki_grammar import (
 )
 from shakki_grammar.combinators import digits, invertible, regex, rest, seq, string
 
-from .support import BLACK, ENGLISH, SHORT, WHITE, chunk, places, record
+from .support import BLACK, ENGLISH, SHORT, WHITE, chunk, places, posix_only, record
 
 QUEEN = shakki.create_piece("queen", "black")
 LONG_NAME = "Häkkinen-Söderström, Päivi"
@@ -187,7 +186,7 @@ def test_json_is_not_read_as_something_else():
         convert.from_json(text.replace('"Marko"', '"Eero"'), grammar=rating.grammar)
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell and sed")
+@posix_only("sh and sed")
 @each_example
 def test_edit_keeps_it(example, cli, monkeypatch):
     name = LONG_NAME if example is LONG else "Eero"

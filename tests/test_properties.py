@@ -39,10 +39,13 @@ def test_any_text_loads_or_raises_our_error(text):
     invariants.repair(text.encode())
 
 
-@pytest.mark.parametrize("invariant", invariants.seeds(), ids=lambda invariant: invariant.__name__)
+SEEDS = invariants.seeds()
+
+
+@pytest.mark.parametrize("invariant", SEEDS, ids=lambda invariant: invariant.__name__)
 @given(data=st.data())
 def test_every_reader_keeps_its_invariants(invariant, data):
-    near = mutated(st.sampled_from(invariants.seeds()[invariant]), [*SNIPPETS, *'{}[]()";,/*-\t\\'])
+    near = mutated(st.sampled_from(SEEDS[invariant]), [*SNIPPETS, *'{}[]()";,/*-\t\\'])
     invariant(data.draw(near.map(str.encode) | st.binary()))
 
 

@@ -1,6 +1,7 @@
 """Every example in the manual is run."""
 
 import doctest
+import os
 import re
 import shlex
 import shutil
@@ -76,7 +77,7 @@ RUNNERS = {
     "readable": is_as_we_write_it,
     "terrain": lambda text, _: campo.loads_terrain(text),
 }
-ELSEWHERE = {"abnf", "sh", "text"}  # test_reference.py, .ci/run, and pictures
+ELSEWHERE = {"abnf", "sh", "powershell", "text"}  # test_reference.py, .ci, and pictures
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -84,10 +85,15 @@ def test_examples(page, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
     names = {}
+    has_skipped = False
     for language, text in blocks(page):
         assert language in RUNNERS.keys() | ELSEWHERE
-        if language in RUNNERS:
+        if language == "console" and os.name != "posix":
+            has_skipped = True
+        elif language in RUNNERS:
             RUNNERS[language](text, names)
+    if has_skipped:
+        pytest.skip("its other examples pass, and its commands need sh, as POSIX has")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

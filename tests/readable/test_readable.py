@@ -183,7 +183,7 @@ def test_a_long_comment_comes_back_as_one_line():
 
 
 def test_the_commands_tell_it_by_its_first_line(cli, tmp_path):
-    (tmp_path / "a.pgn").write_text(f"\n{ENGLISH}#Audience\n\ufeff{FINNISH}")
+    (tmp_path / "a.pgn").write_text(f"\n{ENGLISH}#Audience\n\ufeff{FINNISH}", "utf-8")
     assert cli("check", "a.pgn") == SILENT
     assert cli("show", "a.pgn").out.count("White:   Aino Virtanen") == 2
     run = cli("convert", "a.pgn", "--to", "readable")

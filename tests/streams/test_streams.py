@@ -24,13 +24,13 @@ from ..support import (
     WHITE,
     chunk,
     places,
+    posix_only,
     python,
     record,
 )
 
 TEXT = record(chunk("CMT", "€\r\nä"), "PLR10M5VäinöKa4", WHITE)
 MARKED = ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"]
-posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files and signals")
 
 
 class Trickle:
@@ -155,7 +155,7 @@ def test_streams_stay_open():
             assert not stream.closed
 
 
-@posix_only
+@posix_only("symbolic links and permissions")
 def test_dump_keeps_links_and_permissions(tmp_path):
     (real := tmp_path / "real").write_text("old")
     real.chmod(0o640)
@@ -167,7 +167,7 @@ def test_dump_keeps_links_and_permissions(tmp_path):
     assert sorted(tmp_path.iterdir()) == [link, real]
 
 
-@posix_only
+@posix_only("named pipes")
 def test_dump_writes_into_a_pipe(tmp_path):
     os.mkfifo(pipe := tmp_path / "pipe")
     with ThreadPoolExecutor() as pool:
@@ -195,7 +195,7 @@ FAULTS = {
 }
 
 
-@posix_only
+@posix_only("signals and limits")
 @pytest.mark.parametrize("write", WRITES)
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_fault_while_writing_leaves_the_old_file_whole(tmp_path, write, fault):
