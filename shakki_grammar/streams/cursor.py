@@ -1,9 +1,11 @@
 """A place in a stream's text. It can look ahead, and it forgets what lies behind it."""
 
 import io
+import os
 import re
+import stat
 from collections.abc import Callable, Iterator, Sequence
-from typing import Protocol, TypeVar
+from typing import IO, Protocol, TypeVar
 
 from ..diagnostics import Diagnostic, FormatError, Source, Span
 from ..diagnostics.source import ESCAPED_BYTE, NAME_THE_ENCODING
@@ -132,11 +134,23 @@ class Cursor:
         self._index = 0
 
 
+def is_live(stream: IO[str] | IO[bytes]) -> bool:
+    """Tell whether a stream is a pipe, a socket or a terminal, with someone at its other end."""
+    try:
+        if not stream.seekable() or stream.isatty():
+            return True
+        # On Windows, a pipe claims to be seekable.
+        return stat.S_ISFIFO(os.fstat(stream.fileno()).st_mode)
+    except (OSError, AttributeError):
+        # A stream in memory has no descriptor, and a member of a tar file does not even say so.
+        return False
+
+
 def _eager_read(stream: InputStream) -> Callable[[int], str | bytes] | None:
     """For a pipe, a socket or a terminal, give a `read` that does not wait for a whole block."""
     if not isinstance(stream, io.BufferedReader | io.TextIOWrapper) or stream.closed:
         return None
-    if stream.seekable() and not stream.isatty():
+    if not is_live(stream):
         return None
     return stream.read1 if isinstance(stream, io.BufferedReader) else stream.readline
 

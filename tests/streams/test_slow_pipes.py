@@ -1,7 +1,9 @@
 """The same bytes give the same results, however they are cut on their way through a pipe."""
 
 import io
+import os
 import random
+import tarfile
 
 import pytest
 
@@ -72,6 +74,36 @@ def test_a_record_that_ends_its_line_is_answered_before_the_next_read(line_end):
     pipe = Pipe([f"{SHORT}{line_end}".encode()] * 2)
     reads_before_each_game = [pipe.reads for _ in shakki.iter_load(pipe)]
     assert reads_before_each_game == [1, 2]
+
+
+class WindowsPipe(io.FileIO):
+    """A real pipe that claims to be seekable. A read that would have to wait fails instead."""
+
+    has_been_read = False
+
+    def seekable(self):
+        return True
+
+    def readinto(self, buffer):
+        assert not self.has_been_read
+        self.has_been_read = True
+        return super().readinto(buffer)
+
+
+def test_a_pipe_that_claims_to_be_seekable_is_answered_at_once():
+    ours, theirs = os.pipe()
+    with io.BufferedReader(WindowsPipe(ours)) as pipe, open(theirs, "wb", buffering=0) as sender:
+        sender.write(f"{SHORT}\n".encode())
+        assert next(shakki.iter_load(pipe)) == GAME
+
+
+def test_a_stream_with_no_descriptor_is_read_as_a_file(tmp_path):
+    shakki.dump(GAME, tmp_path / "game")
+    with tarfile.open(tmp_path / "all.tar", "w") as archive:
+        archive.add(tmp_path / "game", "game")
+    with tarfile.open(tmp_path / "all.tar") as archive:
+        assert shakki.load(archive.extractfile("game")) == GAME
+    assert shakki.load(io.BufferedReader(io.BytesIO(SHORT.encode()))) == GAME
 
 
 def test_a_line_of_a_comment_does_not_end_a_record_with_a_stale_size():
