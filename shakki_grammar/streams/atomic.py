@@ -9,6 +9,7 @@ import os
 import re
 import shutil
 import stat
+import sys
 import tempfile
 import warnings
 from collections.abc import Callable, Iterator
@@ -25,14 +26,15 @@ def replacing(path: str, on_loss: Callable[[str], object] = warnings.warn) -> It
 
     `on_loss` is told of anything that the old file had and the new one cannot have.
     """
-    if os.path.basename(path) in ("", ".", ".."):
+    if os.path.basename(path) in ("", ".", "..") or os.path.isdir(path):
         raise IsADirectoryError(errno.EISDIR, "this names a folder, not a file", path)
     try:
         with _replacement(path, on_loss) if is_replaceable(path) else _opened(path) as stream:
             yield stream
     except OSError as error:
         # The user has never heard of the temporary file, and a failed write names no file at all.
-        if error.filename is None or os.path.basename(str(error.filename)).startswith(_PREFIX):
+        is_a_failed_write = error.errno is not None and error.filename is None
+        if is_a_failed_write or os.path.basename(str(error.filename)).startswith(_PREFIX):
             error.filename = path
         raise
 
@@ -101,17 +103,20 @@ def _replacement(path: str, on_loss: Callable[[str], object]) -> Iterator[Binary
 def _copy_properties(target: str, temporary: str) -> Iterator[str]:
     """Give the new file the old one's owner, permissions and attributes. Yield what is lost."""
     old = os.stat(target)
-    # Only root may give a file away, but any member of a group may give a file to it.
-    for owner, group in (-1, old.st_gid), (old.st_uid, -1):
-        with suppress(OSError, AttributeError):  # Windows has no chown.
-            os.chown(temporary, owner, group)
+    if sys.platform != "win32":
+        # Only root may give a file away, but any member of a group may give a file to it.
+        for owner, group in (-1, old.st_gid), (old.st_uid, -1):
+            with suppress(OSError):
+                os.chown(temporary, owner, group)
     shutil.copystat(target, temporary)
     # That has also copied the old file's times, and a backup would then miss the change.
     os.utime(temporary)
     if os.stat(temporary).st_gid != old.st_gid:
         yield "now belongs to another group"
-    with suppress(OSError, AttributeError):  # Python sees extended attributes only on Linux.
-        if set(os.listxattr(target)) - set(os.listxattr(temporary)):
-            yield "has lost extended attributes"
+    # Python sees extended attributes only on Linux.
+    if sys.platform == "linux":
+        with suppress(OSError):
+            if set(os.listxattr(target)) - set(os.listxattr(temporary)):
+                yield "has lost extended attributes"
     if old.st_nlink > 1:
         yield "was replaced, and its other hard links keep the old content"
