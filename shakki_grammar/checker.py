@@ -113,6 +113,8 @@ def trailing_data(text: str, end: int, dialect: Dialect) -> Iterator[Diagnostic]
     message = f"the text after {END} is not part of the record"
     if trailing.startswith(dialect.magic):
         help = "read a file of many records with iter_load"
+    elif trailing.startswith(dialect.magic[0] + "\0"):
+        help = "this looks like UTF-16, which PowerShell's >> adds to a file of any encoding"
     else:
         help = f"chunks and comments go before {END}"
     yield Diagnostic("trailing-data", message, span, "warning", help)

@@ -111,3 +111,9 @@ def test_an_error_holds_errors_and_strict_makes_warnings_errors():
     with pytest.raises(shakki.CorruptedChessFileError) as refusal:
         shakki.loads(odd_date.replace("Ka4", "Ha4"))
     assert places(refusal.value.diagnostics) == [("bad-piece", 87)]
+
+
+@pytest.mark.parametrize("line_end", ["", "\n"])
+def test_a_record_that_powershell_has_appended_is_named(line_end):
+    (warning,) = shakki.diagnose(f"{SHORT}{line_end}".encode() + SHORT.encode("utf-16-le"))
+    assert "UTF-16" in warning.help
