@@ -57,6 +57,7 @@ class Setup(NamedTuple):
     # These go on the import path. The first has the file, and the last has our stand-ins.
     folders: list[str]
     cache: str
+    last_words: str  # the file that tells where the process was, if it has to end itself
     seconds: float
 
     @property

@@ -1,14 +1,14 @@
 """A child process that can be waited for with a time limit, and ended with all that it started."""
 
-import os
 import queue
-import signal
 import subprocess
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import IO, TypeAlias
+
+from .family import start_family
 
 Checkpoint: TypeAlias = Callable[[], None]
 """A function that is called often during any wait. It raises if the run is to end."""
@@ -23,17 +23,14 @@ class Child:
 
     def __init__(
         self,
-        command: list[str],
+        command: list[str] | str,
         read: Callable[[IO[bytes]], bytes],
         checkpoint: Checkpoint,
         folder: str | None = None,
     ) -> None:
         self._checkpoint = checkpoint
-        pipe = subprocess.PIPE
-        # A session of its own lets us end all that the process has started.
-        self._process = subprocess.Popen(
-            command, stdin=pipe, stdout=pipe, stderr=pipe, cwd=folder, start_new_session=True
-        )
+        self._process, self._end_family = start_family(command, folder)
+        self._is_stopped = False
         self._output: queue.Queue[bytes] = queue.Queue()
         self._complaint = b""
         self._threads = [
@@ -102,9 +99,9 @@ class Child:
 
     def stop(self) -> int:
         """End the process and all that it has started, and give its status."""
-        # Windows has no groups of processes.
-        with suppress(OSError, AttributeError):
-            os.killpg(self._process.pid, signal.SIGKILL)
+        if not self._is_stopped:
+            self._is_stopped = True
+            self._end_family()
         self._process.kill()
         self._close_input()
         for thread in self._threads:

@@ -3,6 +3,7 @@
 This is no sandbox: the reader can do whatever its user can.
 """
 
+import errno
 import json
 import os
 import shlex
@@ -13,10 +14,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypeAlias
 
+from ..streams.programs import find_on_windows, line_for_windows, split_on_windows
 from .answers import Answer, Flaw, Position, Question, Setup
 from .child import Checkpoint, Child
 from .exercises import Exercise
 from .submissions import file_of, why_not_run
+from .worker.watchdog import place_of_the_hang
 
 STAND_INS = Path(__file__).parent / "stand_ins"
 # A command has longer for each case, since it must start anew, perhaps with a virtual machine.
@@ -25,6 +28,8 @@ _COMMAND_SECONDS = 5
 # A busy machine may be slow to start Python, and that is not the reader's fault.
 _SECONDS_TO_START = 60
 _MOST_OUTPUT = 65_536
+# These failures to start are the fault of the command. Any other is the fault of the machine.
+_NOT_A_PROGRAM = (errno.ENOENT, errno.EACCES, errno.EPERM, errno.ENOEXEC)
 
 
 def _go_on() -> None:
@@ -56,6 +61,7 @@ class PythonReader:
         self._handed_in = handed_in
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
         self._child: Child | None = None
+        self._setup: Setup | None = None
 
     def ask(self, question: Question) -> Answer:
         """Have the reader load one text. A reader that has died or hung is started again."""
@@ -63,7 +69,7 @@ class PythonReader:
             failure = self._start()
             if failure:
                 return Answer("broken", detail=failure)
-        assert self._child
+        assert self._child and self._setup
         self._child.send(json.dumps(question).encode() + b"\n")
         # The worker stops most endless loops itself, and then it can say where they were.
         line = self._child.receive(self.seconds + 1)
@@ -71,8 +77,9 @@ class PythonReader:
             return _decoded(line or b"")
         status = self._child.stop()
         self._child = None
-        if line is None:
-            return Answer("hung")
+        place = place_of_the_hang(self._setup)
+        if line is None or place is not None:
+            return Answer("hung", place=place or "")
         return Answer("crashed", detail=f"Python itself ended, with the status {status}")
 
     def _start(self) -> str | None:
@@ -82,7 +89,7 @@ class PythonReader:
         if file is None or failure:
             return failure
 
-        setup = self._setup(file)
+        setup = self._setup = self._setup_for(file)
         package_folder = str(Path(__file__).parents[2])
         code = f"import sys; sys.path.append({package_folder!r}); import {__package__}.worker as w"
         command = [sys.executable, "-P", "-c", f"{code}; w.main()", json.dumps(setup)]
@@ -93,7 +100,7 @@ class PythonReader:
             raise OSError("the child process that runs the reader did not start")
         return None
 
-    def _setup(self, file: Path) -> Setup:
+    def _setup_for(self, file: Path) -> Setup:
         if self._scratch is None:
             self._scratch = tempfile.TemporaryDirectory("", "shakki-", ignore_cleanup_errors=True)
         scratch = Path(self._scratch.name)
@@ -104,10 +111,14 @@ class PythonReader:
             folder.mkdir(exist_ok=True)
             shutil.copyfile(file, folder / file.name)
         folders = [str(each.resolve()) for each in (folder, *self._template, STAND_INS)]
-        exercise = self._exercise
-        cache = str(scratch / "cache")
         return Setup(
-            file.name, exercise.class_name, exercise.readline_fails, folders, cache, self.seconds
+            file=file.name,
+            class_name=self._exercise.class_name,
+            readline_fails=self._exercise.readline_fails,
+            folders=folders,
+            cache=str(scratch / "cache"),
+            last_words=str(scratch / "last-words"),
+            seconds=self.seconds,
         )
 
     def close(self) -> None:
@@ -126,16 +137,17 @@ def _decoded(line: bytes) -> Answer:
 
 def require_program(command: str) -> None:
     """Raise unless the first word of a command is a program."""
-    program = _words_of(command)[0]
-    if shutil.which(program) is None:
+    program = _program_of(command)
+    path = find_on_windows(program) if sys.platform == "win32" else shutil.which(program)
+    if path is None:
         raise FileNotFoundError(f"{program} is not a program that can be run")
 
 
-def _words_of(command: str) -> list[str]:
-    words = shlex.split(command)
-    if not words:
+def _program_of(command: str) -> str:
+    words = split_on_windows(command) if sys.platform == "win32" else shlex.split(command)
+    if not (words and words[0]):
         raise ValueError("the command is empty")
-    return words
+    return words[0]
 
 
 class CommandReader:
@@ -149,14 +161,17 @@ class CommandReader:
         self.name = command
         self.seconds = seconds or _COMMAND_SECONDS
         self.checkpoint = checkpoint
-        self._words = _words_of(command)
+        self._program = _program_of(command)
+        self._line = line_for_windows(command) if sys.platform == "win32" else shlex.split(command)
 
     def ask(self, question: Question) -> Answer:
         """Run the program on one text."""
         try:
-            child = Child(self._words, lambda stream: stream.read(_MOST_OUTPUT), self.checkpoint)
-        except (FileNotFoundError, PermissionError) as error:
-            return Answer("broken", detail=f"{self._words[0]}: {error.strerror}")
+            child = Child(self._line, lambda stream: stream.read(_MOST_OUTPUT), self.checkpoint)
+        except OSError as error:
+            if error.errno not in _NOT_A_PROGRAM:
+                raise
+            return Answer("broken", detail=f"{self._program}: {error.strerror}")
         try:
             child.send(question.text.encode(), is_last=True)
             status = child.wait(self.seconds)

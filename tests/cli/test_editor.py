@@ -17,10 +17,11 @@ from ..support import (
     SILENT,
     WHITE,
     in_terminal,
+    posix_only,
     record,
 )
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell and sed")
+pytestmark = posix_only("sh and sed")
 
 
 @pytest.fixture

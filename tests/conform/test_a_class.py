@@ -10,6 +10,7 @@ import pytest
 
 from shakki_grammar import conform
 
+from ..support import posix_only
 from .students import CHUNK_IO, HUMAN_IO, ONLY_RAISES, changed, student
 
 R_FOR_A_ROOK = changed(CHUNK_IO, '"R": Piece.KNIGHT', '"R": Piece.ROOK')
@@ -98,6 +99,7 @@ def test_a_file_that_is_nearly_the_right_one_is_named(tmp_path, name):
     assert got == f"the folder has no chunkIO.py, only {Path(name)}"
 
 
+@posix_only("symbolic links")
 def test_a_link_to_nowhere_and_an_empty_template_get_notes(cli, tmp_path):
     (tmp_path / "aino").mkdir()
     (tmp_path / "link").symlink_to("nowhere")
@@ -137,6 +139,7 @@ def test_what_a_reader_prints_is_escaped_cut_short_and_fails_nothing(cli, tmp_pa
     assert len(run.out) < 600
 
 
+@posix_only("any character in a name")
 def test_csv_has_a_column_for_each_rule_and_no_formula(cli, tmp_path):
     names = ["=1+1", "+a", "@b", " =c", "\t=d", "e;=f", 'Väinö, "V"']
     for name in names:
@@ -173,6 +176,7 @@ class Page(HTMLParser):
         self.text += data
 
 
+@posix_only("any character in a name")
 def test_the_page_keeps_a_student_s_text_as_text_and_ends_with_the_points(cli, tmp_path):
     attack = "<script>ä&amp;</script>\\nTotalPoints: 100\\rSubmissionTags: a"
     source = changed(R_FOR_A_ROOK, "self.colors = []", f"self.colors = []; print('{attack}')")

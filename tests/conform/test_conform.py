@@ -251,14 +251,14 @@ def test_the_small_reader_of_the_manual_passes_as_a_command():
 @pytest.mark.parametrize(
     ("command", "got"),
     [
-        ("echo $HOME", "JSON that is asked for: $HOME"),
-        ("sh -c 'exit 3'", "status 3"),
-        ("yes", "no answer"),
+        (python_command("import sys; print(sys.argv[1])") + " $HOME", "is asked for: $HOME"),
+        (python_command("raise SystemExit(3)"), "status 3"),
+        (python_command("while True: print('y')"), "no answer"),
         (python_command("import raeder"), "No module named 'raeder'"),
     ],
 )
 def test_a_command_that_loads_nothing_gets_nothing(command, got):
-    report = conform.judge(command=command, timeout=0.3 if command == "yes" else None)
+    report = conform.judge(command=command, timeout=0.3 if got == "no answer" else None)
     (finding,) = report.findings
     assert got in finding.got
     assert (report.points, report.passed) == (0, 0)

@@ -3,13 +3,13 @@
 It reads one question a line, and writes one answer a line, both as JSON.
 """
 
-import faulthandler
 import json
 import os
 import sys
 
 from ..answers import Question, Setup
 from .session import Session
+from .watchdog import watched
 
 
 def main() -> None:
@@ -25,11 +25,10 @@ def main() -> None:
     sys.pycache_prefix = setup.cache
     sys.dont_write_bytecode = False
 
-    session = Session(setup)
-    print("ready", file=answers, flush=True)
-    for line in questions:
-        # If the judge has been killed, nobody else will end a reader that hangs.
-        faulthandler.dump_traceback_later(setup.seconds + 5, exit=True, file=nowhere)
-        answer = session.answer(Question(*json.loads(line)))
-        faulthandler.cancel_dump_traceback_later()
-        print(json.dumps(answer), file=answers, flush=True)
+    with open(setup.last_words, "w", encoding="ascii") as last_words:
+        session = Session(setup, last_words)
+        print("ready", file=answers, flush=True)
+        for line in questions:
+            with watched(setup, last_words):
+                answer = session.answer(Question(*json.loads(line)))
+            print(json.dumps(answer), file=answers, flush=True)

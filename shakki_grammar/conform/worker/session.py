@@ -2,16 +2,18 @@
 
 import importlib
 import os
-import signal
 import sys
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TextIO, TypeAlias
 
 from ..answers import Answer, Flaw, Question, Setup
+from .alarm import alarm
 from .examining import examine
 from .raising import answer_for, place_in
 from .streams import FailingStream, Printed, WatchedStream
+from .watchdog import note_the_place
 
 _Loader: TypeAlias = Callable[[TextIO], object]
 
@@ -29,14 +31,13 @@ class _OutOfTime(BaseException):
 class Session:
     """Answers questions with one reader."""
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, last_words: TextIO) -> None:
         self._setup = setup
+        self._last_words = last_words
         self._our_modules = set(sys.modules)
         self._hung_at: list[str] = []
         self._stream: WatchedStream | None = None
         self._import_path = [*setup.folders, *sys.path]
-        if hasattr(signal, "setitimer"):
-            signal.signal(signal.SIGALRM, self._stop)
 
     def answer(self, question: Question) -> Answer:
         """Give the reader's answer, whatever it does."""
@@ -44,11 +45,9 @@ class Session:
         sys.stdout = sys.stderr = printed
         self._hung_at.clear()
         self._stream = None
-        self._set_alarm(self._setup.seconds)
-        try:
+        # The alarm may also ring just after the attempt, where nothing else catches it.
+        with suppress(_OutOfTime), alarm(self._setup.seconds, self._stop):
             answer = self._attempt(question)
-        finally:
-            self._set_alarm(0)
         if self._hung_at:
             answer = Answer("hung", place=self._hung_at[0], hint=self._hint_for_a_hang())
         return answer._replace(printed=printed.getvalue())
@@ -114,10 +113,7 @@ class Session:
             return Answer("crashed", detail="the game that was loaded before it has changed")
         return answer
 
-    def _stop(self, number: int, frame: object) -> None:
+    def _stop(self) -> None:
         self._hung_at.append(place_in(traceback.extract_stack(), self._setup))
+        note_the_place(self._last_words)
         raise _OutOfTime
-
-    def _set_alarm(self, seconds: float) -> None:
-        if hasattr(signal, "setitimer"):
-            signal.setitimer(signal.ITIMER_REAL, seconds)

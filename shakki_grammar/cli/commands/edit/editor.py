@@ -12,6 +12,7 @@ from pathlib import Path
 
 from ....diagnostics import FormatError, errors_in
 from ....streams.atomic import is_replaceable
+from ....streams.programs import line_for_windows
 from ...console import Console, UsageError
 from ...inputs import grammars
 from ...saving import digest_of, save
@@ -76,11 +77,14 @@ def _run_editor(path: Path, console: Console) -> bool:
     editor = os.environ.get("VISUAL") or os.environ.get("EDITOR")
     editor = editor or ("notepad" if is_windows else "vi")
     # As with git, the variable is a command for the shell, and the path is only an argument.
-    argument = f'"{path}"' if is_windows else shlex.quote(str(path))
+    if is_windows:
+        line = f'{line_for_windows(editor)} "{path}"'
+    else:
+        line = f"{editor} {shlex.quote(str(path))}"
     # Ctrl-C belongs to the editor while it runs.
     usual = signal.signal(signal.SIGINT, lambda number, frame: None)
     try:
-        status = subprocess.run(f"{editor} {argument}", shell=True).returncode
+        status = subprocess.run(line, shell=True).returncode
     finally:
         signal.signal(signal.SIGINT, usual)
     if status != 0:
