@@ -49,6 +49,11 @@ class ArgumentParser(argparse.ArgumentParser):
 
         return add_command
 
+    def add_output(self) -> None:
+        """Give a command that prints a file the option -o, which `run` carries out."""
+        help = "write this file, not standard output"
+        self.add_argument("-o", "--output", metavar="OUT", type=_output, help=help)
+
     def run(self, arguments: Sequence[str] | None, **defaults: object) -> int:
         """Parse the arguments, run the command that they name, and give its exit status."""
         if arguments is None:
@@ -58,11 +63,22 @@ class ArgumentParser(argparse.ArgumentParser):
         console = Console(self.prog)
 
         def parse_and_run() -> None:
-            args = self.parse_args(arguments, argparse.Namespace(**defaults))
-            args.run(args, console)
+            args = self.parse_args(arguments, argparse.Namespace(output=None, **defaults))
+            if args.output is None:
+                args.run(args, console)
+                return
+            # The import is here because it is slow, and most runs do not need it.
+            from .saving import printing_to
+
+            with printing_to(args.output, console):
+                args.run(args, console)
 
         return console.run(parse_and_run)
 
     def error(self, message: str) -> NoReturn:
         """Refuse the arguments. The message may quote them, so it is made safe to show."""
         super().error(printable(message))
+
+
+def _output(name: str) -> str | None:
+    return None if name == "-" else name

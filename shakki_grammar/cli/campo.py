@@ -14,6 +14,7 @@ from ..diagnostics import printable
 from ..streams import BOM
 from .arguments import ArgumentParser
 from .console import Console, UsageError, has_color, input_file
+from .wildcards import Files
 
 _LONGEST_ANSWER = 10_000
 
@@ -31,17 +32,18 @@ def _parser() -> ArgumentParser:
 
     help = "report every fault in each terrain file, or say whether it is fair"
     check = add("check", _check, help, "campo check field.txt")
-    check.add_argument("files", metavar="FILE", nargs="+", help="- is standard input")
+    check.add_argument("files", metavar="FILE", nargs="+", action=Files, help="- is standard input")
 
     help = "play one game on a terrain file"
     play = add("play", _play, help, "campo play field.txt")
-    play.add_argument("file", metavar="FILE")
+    play.add_argument("file", metavar="FILE", action=Files)
 
     help = "print a random terrain file"
-    new = add("new", _new, help, "campo new 5 8 --mines 9 --winnable > field.txt")
+    new = add("new", _new, help, "campo new 5 8 --mines 9 --winnable -o field.txt")
     new.add_argument("rows", metavar="ROWS", type=int, nargs="?")
     new.add_argument("columns", metavar="COLUMNS", type=int, nargs="?")
     new.add_argument("--mines", metavar="N", type=int, help="default: by the field's size")
+    new.add_output()
     return parser
 
 

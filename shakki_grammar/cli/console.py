@@ -2,8 +2,10 @@
 
 import errno
 import io
+import math
 import os
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -11,12 +13,16 @@ from typing import BinaryIO, TextIO
 
 from ..diagnostics import Diagnostic, FormatError, UnwritableError, printable
 from ..streams import BOM
+from ..streams.cursor import is_live
 from ..streams.opening import write_all
 
 FINE = 0
 CORRUPT = 1
 WRONG_USE = 2
 INTERRUPTED = 130
+
+_SECONDS_BEFORE_PROGRESS = 1.0
+SECONDS_BETWEEN_UPDATES = 0.1
 
 
 class UsageError(Exception):
@@ -52,6 +58,8 @@ class Console:
         self.must_finish = False
         self._notes_given: set[str] = set()
         self._progress = ""
+        self._progress_is_due = time.monotonic() + _SECONDS_BEFORE_PROGRESS
+        self._has_begun_output = False
 
     def run(self, command: Callable[[], None]) -> int:
         """Run a command and give its exit status. A failure gets a message, not a traceback."""
@@ -62,6 +70,7 @@ class Console:
                 try:
                     command()
                 finally:
+                    self._draw_progress("")
                     sys.stdout.flush()
         except KeyboardInterrupt:
             self.status = INTERRUPTED
@@ -115,15 +124,34 @@ class Console:
             self._notes_given.add(message)
             self._tell(f"note: {printable(message)}")
 
+    def wants_progress(self) -> bool:
+        """Tell whether it is time for a new line of progress. A short run never has one."""
+        return time.monotonic() >= self._progress_is_due
+
     def progress(self, message: str) -> None:
-        """Show a line that the next one overwrites, on a terminal only. An empty one clears it."""
+        """Show a line that the next one overwrites, if it is time to, and on a terminal only."""
+        if self.wants_progress():
+            self._progress_is_due = time.monotonic() + SECONDS_BETWEEN_UPDATES
+            self._draw_progress(message)
+
+    def make_way_for_output(self) -> None:
+        """End the progress for good, unless the output that is about to come goes to a file.
+
+        The program at the other end of a pipe may print to our terminal at any time.
+        """
+        if not self._has_begun_output and is_live(sys.stdout):
+            self._draw_progress("")
+            self._progress_is_due = math.inf
+        self._has_begun_output = True
+
+    def _draw_progress(self, message: str) -> None:
         if (message or self._progress) and sys.stderr.isatty():
             line = message.ljust(len(self._progress))
             print(f"\r{line}\r", end="", file=sys.stderr, flush=True)
             self._progress = message
 
     def _tell(self, text: str) -> None:
-        self.progress("")
+        self._draw_progress("")
         try:
             print(text, file=sys.stderr)
         except OSError:
@@ -178,6 +206,9 @@ def print_file(text: str) -> None:
 def input_file(name: str) -> Iterator[tuple[BinaryIO, str]]:
     """Open a file, or standard input for ``-``. Give the stream, and its name for messages."""
     if name != "-":
+        if os.path.isdir(name):
+            # Windows would say "Permission denied".
+            raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), name)
         with open(name, "rb") as stream:
             yield stream, name
     elif sys.stdin:

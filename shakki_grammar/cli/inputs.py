@@ -30,11 +30,12 @@ def chosen_grammar(args: Namespace) -> Grammar:
 
 
 @contextmanager
-def cursor_of(file: str, args: Namespace, output: str | None = None) -> Iterator[Cursor]:
+def cursor_of(file: str, args: Namespace) -> Iterator[Cursor]:
     """Open a file in the encoding from --encoding. It may not be the command's output too."""
     with input_file(file) as (stream, name):
-        if _is_same_file(stream, sys.stdout if output is None else output):
-            raise UsageError(f"{output or 'standard output'} is the input; write to another file")
+        if _is_same_file(stream, args.output or sys.stdout):
+            output = args.output or "standard output"
+            raise UsageError(f"{output} is the input; write to another file")
         cursor = Cursor(stream, args.encoding, name)
         cursor.before_waiting = sys.stdout.flush
         yield cursor

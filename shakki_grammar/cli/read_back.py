@@ -17,6 +17,8 @@ from ..reader.split import read_collection
 from ..repair.edits import edited
 from ..streams import Cursor
 from ..writer import write_record
+from .console import Console
+from .progress import with_progress
 
 
 def checksum_of(game: Game | None) -> int:
@@ -31,11 +33,21 @@ def require_no_stop(reading: Reading) -> None:
 
 
 def reads_back(
-    copy: IO[bytes], checksum: int, encoding: str | None, grammars: Sequence[Grammar]
+    copy: IO[bytes],
+    checksum: int,
+    encoding: str | None,
+    grammars: Sequence[Grammar],
+    console: Console | None = None,
 ) -> bool:
-    """Tell whether the games of `copy`, from its start, add up to `checksum`."""
+    """Tell whether the games of `copy`, from its start, add up to `checksum`.
+
+    A `console` is shown how far the reading has come.
+    """
     copy.seek(0)
-    readings = read_collection(Cursor(copy, encoding), grammars)
+    cursor = Cursor(copy, encoding)
+    readings = read_collection(cursor, grammars)
+    if console:
+        readings = with_progress(readings, cursor, console, "reading back: ")
     try:
         return checksum == sum(checksum_of(reading.game) for reading in readings)
     except FormatError:

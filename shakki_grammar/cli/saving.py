@@ -1,23 +1,47 @@
 """Replaces a file for a command, and leaves nothing behind if the command is told to stop."""
 
 import hashlib
+import os
 import shutil
 import signal
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from io import BufferedIOBase
-from typing import IO, BinaryIO
+from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
+from io import BufferedIOBase, TextIOWrapper
+from typing import IO, BinaryIO, cast
 
 from ..streams.atomic import replacing
-from .console import Console
+from .console import FINE, Console, UsageError
 
 
-class _HasChanged(Exception):
+class _KeepTheOldFile(Exception):
     """Leaves the block that would replace the file."""
 
 
 @contextmanager
-def replacing_tidily(file: str, console: Console) -> Iterator[BinaryIO]:
+def printing_to(file: str, console: Console) -> Iterator[None]:
+    """Make a file of what the block prints, as UTF-8 with line feeds.
+
+    An old file stays if the block raises, or if the command has failed and printed nothing.
+    """
+    # A grammar, a reader and a template are inputs too, and we cannot know all that they import.
+    if os.path.isfile(file) and os.path.realpath(file).lower().endswith(".py"):
+        raise UsageError(f"{file} is Python source, which -o does not replace")
+    console.must_finish = True
+    with suppress(_KeepTheOldFile), _replacing_tidily(file, console) as stream:
+        text = TextIOWrapper(stream, "utf-8", "backslashreplace", newline="\n", write_through=True)
+        try:
+            with redirect_stdout(text):
+                yield
+        finally:
+            # The wrapper would close the stream, which is not finished yet.
+            text.detach()
+        is_empty = stream.seekable() and stream.tell() == 0
+        if is_empty and console.status != FINE:
+            raise _KeepTheOldFile
+
+
+@contextmanager
+def _replacing_tidily(file: str, console: Console) -> Iterator[BinaryIO]:
     """Replace a file. After SIGTERM or SIGHUP, remove the temporary file before obeying."""
     with ExitStack() as at_the_end:
 
@@ -38,10 +62,11 @@ def replacing_tidily(file: str, console: Console) -> Iterator[BinaryIO]:
             yield stream
 
 
-def digest_of(stream: BufferedIOBase) -> bytes:
+def digest_of(stream: IO[bytes]) -> bytes:
     """Sum up a stream's content, to tell later whether it has changed."""
     stream.seek(0)
-    return hashlib.file_digest(stream, "sha256").digest()
+    # Our files all have `readinto`, though the type of Windows's temporary file does not say so.
+    return hashlib.file_digest(cast(BufferedIOBase, stream), "sha256").digest()
 
 
 def digest_of_file(file: str) -> bytes | None:
@@ -57,12 +82,12 @@ def save(copy: IO[bytes], file: str, digest: bytes | None, console: Console) -> 
     """Replace `file` with `copy` if it still has this digest, and tell whether it was replaced."""
     copy.seek(0)
     try:
-        with replacing_tidily(file, console) as target:
+        with _replacing_tidily(file, console) as target:
             shutil.copyfileobj(copy, target)
             # Copying a large file takes a while, so we look as late as we can.
             if digest_of_file(file) != digest:
-                raise _HasChanged
-    except _HasChanged:
+                raise _KeepTheOldFile
+    except _KeepTheOldFile:
         console.note(f"{file} has changed while this command ran, so it is not replaced")
         console.fail()
         return False

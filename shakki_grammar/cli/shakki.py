@@ -14,6 +14,7 @@ from ..extension.grammars import Grammar
 from ..streams.decoding import known_encoding
 from .arguments import ArgumentParser
 from .console import Console
+from .wildcards import Files
 
 _FILE_HELP = "- is standard input"
 
@@ -34,15 +35,15 @@ def _parser() -> ArgumentParser:
 
     add("show", _show, "rematch.shakki --flip")
     add("check", _check, "--strict *.shakki")
-    add("inspect", _inspect, "rematch.shakki")
-    add("grammar", _print_grammar, "--grammar clock:grammar")
-    add("fix", _fix, "--write miscounted.shakki")
+    add("inspect", _inspect, "rematch.shakki --svg -o record.svg")
+    add("grammar", _print_grammar, "--grammar clock:grammar -o clock.abnf")
+    add("fix", _fix, "miscounted.shakki -o mended.shakki")
     add("edit", _edit, "rematch.shakki")
     add("convert", _convert, "a.pgn --to shakki -o a.shakki")
-    add("board", _board, "draughts")
-    add("new", _new, "--white Aino --black Eero > start.shakki")
+    add("board", _board, "draughts --svg -o draughts.svg")
+    add("new", _new, "--white Aino --black Eero -o start.shakki")
     add("conform", _conform, "chunkIO.py")
-    add("generate", _generate, "--count 5 --fault bad-piece")
+    add("generate", _generate, "--count 5 --fault bad-piece -o five.shakki")
     return parser
 
 
@@ -65,7 +66,7 @@ def _show(parser: ArgumentParser) -> None:
 
 def _check(parser: ArgumentParser) -> None:
     """report every fault in each file"""
-    parser.add_argument("files", metavar="FILE", nargs="+", help=_FILE_HELP)
+    parser.add_argument("files", metavar="FILE", nargs="+", action=Files, help=_FILE_HELP)
     _add_encoding(parser)
     _add_strict(parser)
     parser.add_argument(
@@ -81,22 +82,25 @@ def _inspect(parser: ArgumentParser) -> None:
     add("--fields", action="store_true", help="show what each rule of the grammar read")
     add("--format", choices=["text", "json"], default="text", help="json gives the fields")
     add("--svg", action="store_true", help="print a picture of the record's fields")
+    parser.add_output()
 
 
 def _print_grammar(parser: ArgumentParser) -> None:
     """print the grammar as ABNF"""
     parser.add_argument("--svg", action="store_true", help="print railroad diagrams")
+    parser.add_output()
 
 
 def _fix(parser: ArgumentParser) -> None:
     """mend stale counts and stray line breaks"""
     _add_file(parser)
     parser.add_argument("--write", action="store_true", help="replace the file, and print nothing")
+    parser.add_output()
 
 
 def _edit(parser: ArgumentParser) -> None:
     """edit a record in the readable form, in $VISUAL or $EDITOR"""
-    parser.add_argument("file", metavar="FILE")
+    parser.add_argument("file", metavar="FILE", action=Files)
     _add_encoding(parser)
     parser.add_argument(
         "--record", metavar="N", type=_count, help="which record to edit (default: 1)"
@@ -110,7 +114,7 @@ def _convert(parser: ArgumentParser) -> None:
     _add_strict(parser)
     add = parser.add_argument
     add("--to", choices=WRITTEN, required=True, help="the format to write")
-    add("-o", "--output", metavar="OUT", help="write this file, not standard output")
+    parser.add_output()
     add("--white", metavar="NAME", help="where FEN, EPD or PGN has none (default: White)")
     add("--black", metavar="NAME", help="likewise (default: Black)")
     add("--date", type=_date, metavar="YYYY-MM-DD", help="likewise (default: 1970-01-01)")
@@ -121,6 +125,7 @@ def _board(parser: ArgumentParser) -> None:
     parser.add_argument("game", choices=["chess", "draughts"])
     _add_drawing(parser)
     parser.add_argument("--svg", action="store_true", help="print an SVG picture")
+    parser.add_output()
 
 
 def _new(parser: ArgumentParser) -> None:
@@ -128,13 +133,14 @@ def _new(parser: ArgumentParser) -> None:
     parser.add_argument("--white", metavar="NAME", required=True, help="1 to 9 characters")
     parser.add_argument("--black", metavar="NAME", required=True, help="1 to 9 characters")
     parser.add_argument("--date", type=_date, metavar="YYYY-MM-DD", help="default: today")
+    parser.add_output()
 
 
 def _conform(parser: ArgumentParser) -> None:
     """judge your own reader of SHAKKI, or a class's"""
     add = parser.add_argument
     help = "a chunkIO.py or a human_writeable_IO.py, or a folder that has one"
-    add("paths", metavar="PATH", nargs="*", help=help)
+    add("paths", metavar="PATH", nargs="*", action=Files, help=help)
     add("--command", metavar="CMD", action="append", default=[], help="a reader in any language")
     add("--template", metavar="DIR", help="where to find the modules that a folder lacks")
     add("--handed-in", action="store_true", help="take only that one file from the student")
@@ -144,6 +150,7 @@ def _conform(parser: ArgumentParser) -> None:
     add("--seed", metavar="N", type=int, default=0, help="choose other random cases")
     add("--timeout", metavar="SECONDS", type=_seconds, help="a case (default: 2; a command: 5)")
     add("--format", choices=["text", "json", "html", "csv"], default="text")
+    parser.add_output()
 
 
 def _generate(parser: ArgumentParser) -> None:
@@ -152,13 +159,14 @@ def _generate(parser: ArgumentParser) -> None:
     parser.add_argument("--seed", metavar="N", type=int, help="print the same records each time")
     parser.add_argument("--fault", metavar="CODE", help="give each record this one fault")
     _add_dialect(parser)
+    parser.add_output()
 
 
 # The arguments that several commands have.
 
 
 def _add_file(parser: ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help=_FILE_HELP)
+    parser.add_argument("file", metavar="FILE", action=Files, help=_FILE_HELP)
     _add_encoding(parser)
 
 

@@ -3,10 +3,10 @@
 import errno
 import io
 import os
-import select
 import signal
 import subprocess
 import sys
+import threading
 
 import pytest
 
@@ -14,9 +14,16 @@ import shakki_grammar as shakki
 from shakki_grammar import convert
 from shakki_grammar.cli.shakki import main
 
-from ..support import BAD_PIECE, MISCOUNTED, PLACEMENT, SHORT, environment, in_terminal, python
-
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files and signals")
+from ..support import (
+    BAD_PIECE,
+    MISCOUNTED,
+    PLACEMENT,
+    SHORT,
+    environment,
+    in_terminal,
+    posix_only,
+    python,
+)
 
 SHAKKI = ("-m", "shakki_grammar")
 FEN = f"{PLACEMENT} w - - 0 1"
@@ -41,12 +48,14 @@ def test_a_file_is_written_even_if_nobody_reads_the_notes(path):
     os.close(writer)
 
 
+@posix_only("/dev/stdin")
 def test_write_refuses_a_pipe():
     run = python(*SHAKKI, "fix", "--write", "/dev/stdin", input=MISCOUNTED.encode())
     assert run.returncode == 2
     assert b"regular file" in run.stderr
 
 
+@posix_only("paths for descriptors")
 @pytest.mark.parametrize("name", ["/dev/stdout", "/dev/fd/1"])
 def test_a_descriptor_is_written_through(path, name):
     with path.open("a") as log:
@@ -65,8 +74,11 @@ def test_a_command_does_not_feed_on_itself(path):
 def test_a_folder_is_not_a_file(cli):
     assert cli("convert", "-", "--to", "fen", "-o", "new/", stdin=SHORT).status == 2
     assert os.listdir() == []
+    os.mkdir("old")
+    assert "old: this names a folder" in cli("board", "chess", "-o", "old").err
 
 
+@posix_only("owners and groups")
 def test_the_group_is_kept_where_the_owner_cannot_be(path, monkeypatch):
     changes = []
 
@@ -104,9 +116,11 @@ def test_extended_attributes_are_kept_or_their_loss_is_told(path, cli, monkeypat
     assert "has lost extended attributes" in cli("fix", "--write", path).err
 
 
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+@posix_only("signals")
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
 @pytest.mark.parametrize("command", ["fix --write file", "convert - --to fen -o file"])
-def test_a_command_that_is_told_to_stop_leaves_no_temporary_file(path, command, number):
+def test_a_command_that_is_told_to_stop_leaves_no_temporary_file(path, command, name):
+    number = signal.Signals[name]
     # The tests may run under nohup, and a child would inherit the ignored signal.
     code = f"""if True:
         import os, signal
@@ -119,6 +133,7 @@ def test_a_command_that_is_told_to_stop_leaves_no_temporary_file(path, command, 
     assert path.read_text() == MISCOUNTED
 
 
+@posix_only("signals")
 def test_a_command_under_nohup_finishes_its_file(path):
     code = """if True:
         import os, signal
@@ -176,16 +191,19 @@ def answers(arguments, pieces):
     command = [sys.executable, *SHAKKI, *arguments.split(), "-"]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     with subprocess.Popen(command, env=environment(), bufsize=0, **pipes) as process:
+        giving_up = threading.Timer(60, process.kill)
+        giving_up.daemon = True
+        giving_up.start()
         for piece, expected in pieces:
             process.stdin.write(piece if isinstance(piece, bytes) else piece.encode())
             output = b""
             while expected.encode() not in output:
-                assert select.select([process.stdout], [], [], 30)[0], (expected, output)
                 more = process.stdout.read(65536)
                 assert more, (expected, output)
                 output += more
         process.stdin.close()
         process.stdout.read()
+        giving_up.cancel()
     return process.returncode
 
 

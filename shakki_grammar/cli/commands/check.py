@@ -8,6 +8,7 @@ from ...diagnostics import Diagnostic, FormatError
 from ..as_json import diagnostic_as_json
 from ..console import Console
 from ..inputs import as_asked, cursor_of, records_or_games
+from ..progress import with_progress
 
 
 def run(args: Namespace, console: Console) -> None:
@@ -17,21 +18,26 @@ def run(args: Namespace, console: Console) -> None:
         console.report(diagnostics)
         return
     # We print the array a piece at a time, so that it is never held in memory.
-    print("[", end="")
+    opening = "["
     separator = "\n"
     for diagnostic in diagnostics:
         if diagnostic.severity == "error":
             console.fail()
-        print(separator + json.dumps(diagnostic_as_json(diagnostic)), end="")
+        console.make_way_for_output()
+        print(opening + separator + json.dumps(diagnostic_as_json(diagnostic)), end="")
+        opening = ""
         separator = ",\n"
-    print("\n]")
+    console.make_way_for_output()
+    print(f"{opening}\n]")
 
 
 def _diagnostics_of_files(args: Namespace, console: Console) -> Iterator[Diagnostic]:
-    for file in args.files:
+    for done, file in enumerate(args.files):
+        files_done = f"{done:,} of {len(args.files):,} files, " if len(args.files) > 1 else ""
         with console.reporting(), cursor_of(file, args) as cursor:
             try:
-                for reading in as_asked(records_or_games(cursor, args), args):
+                readings = as_asked(records_or_games(cursor, args), args)
+                for reading in with_progress(readings, cursor, console, files_done):
                     yield from reading.diagnostics
             except FormatError as error:
                 yield from error.diagnostics

@@ -18,11 +18,9 @@ from ...conform.readers import STAND_INS, CommandReader, PythonReader, Reader, r
 from ...conform.submissions import file_of, likely_exercise, require_submission
 from ...conform.tables import as_csv, table
 from ...extension.grammars import Grammar
-from ..console import Console, UsageError, print_file
+from ..console import SECONDS_BETWEEN_UPDATES, Console, UsageError, print_file
 from ..inputs import chosen_grammar
 from ..signals import signals_put_off
-
-_SECONDS_BETWEEN_UPDATES = 0.1
 
 
 def run(args: Namespace, console: Console) -> None:
@@ -34,11 +32,10 @@ def run(args: Namespace, console: Console) -> None:
             reports = _judge_all(args, console, has_a_signal)
         except ValueError as error:
             raise UsageError(error) from error
-        finally:
-            console.progress("")
     if any(report.failed for report in reports):
         console.fail()
 
+    console.make_way_for_output()
     if args.format == "json":
         print(json.dumps([dataclasses.asdict(report) for report in reports], indent=2))
     elif args.format == "html":
@@ -68,7 +65,7 @@ def _judge_all(args: Namespace, console: Console, has_a_signal: Callable[[], boo
         futures = [pool.submit(report_on, reader, exam, on_progress) for reader, exam in jobs]
         reports: list[Report] = []
         for future in futures:
-            while wait([future], _SECONDS_BETWEEN_UPDATES).not_done:
+            while wait([future], SECONDS_BETWEEN_UPDATES).not_done:
                 readers_done = f"{len(reports)} of {len(jobs)} readers"
                 console.progress(readers_done if len(jobs) > 1 else cases_done)
             reports.append(future.result())

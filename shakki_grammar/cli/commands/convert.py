@@ -1,10 +1,8 @@
 """`shakki convert`: a file's positions one at a time, going on past the bad ones."""
 
-import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
-from contextlib import nullcontext
-from itertools import chain, islice
+from itertools import islice
 
 from ...convert.files import read
 from ...convert.format import Format, Options
@@ -16,21 +14,20 @@ from ...reader.reading import Reading
 from ...translation import translate
 from ..console import Console, UsageError, standard_output
 from ..inputs import as_asked, cursor_of, format_of, grammars
-from ..saving import replacing_tidily
-
-_PROGRESS_STEP = 500
+from ..progress import with_progress
 
 
 def run(args: Namespace, console: Console) -> None:
-    """Convert the file, to standard output or to a file."""
-    output = None if args.output == "-" else args.output
-    console.must_finish = output is not None
-    with cursor_of(args.file, args, output) as cursor:
+    """Print the converted file."""
+    write = standard_output()
+    with cursor_of(args.file, args) as cursor:
         source = format_of(cursor, args)
         options = Options(_details(args, source, console), console.note, grammars(args), args.at)
         readings = as_asked(read(cursor, source, options), args)
-        texts = _converted(readings, args.to, options, console)
-        _write_lines(texts, output, console)
+        readings = with_progress(readings, cursor, console)
+        for text in _converted(readings, args.to, options, console):
+            console.make_way_for_output()
+            write(f"{text}\n".encode())
 
 
 def _details(args: Namespace, source: str, console: Console) -> Details:
@@ -77,18 +74,3 @@ def _texts(
             yield format.write(game, options.on_loss)
         except UnwritableError as error:
             console.report(unwritable(reading.source, error))
-
-
-def _write_lines(texts: Iterator[str], output: str | None, console: Console) -> None:
-    # An input with no position must leave an old file alone, so we wait for the first one.
-    first = next(texts, None)
-    if first is None:
-        return
-    shows_progress = output is not None or not sys.stdout.isatty()
-    with replacing_tidily(output, console) if output is not None else nullcontext() as file:
-        write = file.write if file else standard_output()
-        for count, text in enumerate(chain([first], texts), 1):
-            write(f"{text}\n".encode())
-            if shows_progress and count % _PROGRESS_STEP == 0:
-                console.progress(f"{count:,} positions")
-    console.progress("")

@@ -13,6 +13,7 @@ from ...streams import Cursor
 from ...streams.atomic import is_replaceable
 from ..console import Console, UsageError, standard_output
 from ..inputs import cursor_of, grammars, records_or_games
+from ..progress import with_progress
 from ..read_back import checksum_of, read_mended, reads_back, require_no_stop
 from ..saving import digest_of_file, save
 
@@ -23,18 +24,20 @@ def run(args: Namespace, console: Console) -> None:
     """Print the mended file, or replace the file with it."""
     if args.write and (args.file == "-" or not is_replaceable(args.file)):
         raise UsageError("--write needs a regular file, not standard input, a pipe or a device")
-    console.must_finish = args.write
+    if args.write and args.output:
+        raise UsageError("--write replaces the file and -o makes another, so give only one of them")
+    console.must_finish |= args.write
     digest = digest_of_file(args.file) if args.write else None
 
     # The copy waits in a spool, since a file that cannot be read to its end gives no output.
     with SpooledTemporaryFile(_BLOCK_SIZE) as spool:
         with cursor_of(args.file, args) as cursor:
-            copy = _Copy(cursor, spool)
+            copy = _Copy(cursor, spool, console)
             cursor.before_waiting = copy.print
             if is_readable(cursor):
                 console.note(f"{cursor.name} is in the readable format, and has no counts to mend")
-            for reading in records_or_games(cursor, args):
-                copy.add(reading, console)
+            for reading in with_progress(records_or_games(cursor, args), cursor, console):
+                copy.add(reading)
         if copy.declined == 1:
             console.note("1 record has no single way to be mended, and stays unchanged")
         elif copy.declined:
@@ -42,9 +45,11 @@ def run(args: Namespace, console: Console) -> None:
             console.note(f"{count} have no single way to be mended, and stay unchanged")
         if not args.write:
             copy.print()
-        elif copy.mended and reads_back(spool, copy.checksum, args.encoding, grammars(args)):
+        elif not copy.mended:
+            return
+        elif reads_back(spool, copy.checksum, args.encoding, grammars(args), console):
             save(spool, args.file, digest, console)
-        elif copy.mended:
+        else:
             console.note(f"{args.file} is unchanged, since it would not read back as it was mended")
             console.fail()
 
@@ -52,18 +57,19 @@ def run(args: Namespace, console: Console) -> None:
 class _Copy:
     """The mended file so far, and how many corrupt records were mended or left as they were."""
 
-    def __init__(self, cursor: Cursor, spool: IO[bytes]) -> None:
+    def __init__(self, cursor: Cursor, spool: IO[bytes], console: Console) -> None:
         self.mended = self.declined = self.checksum = 0
         self._cursor = cursor
         self._spool = spool
+        self._console = console
         self._has_printed = False
 
-    def add(self, reading: Reading, console: Console) -> None:
+    def add(self, reading: Reading) -> None:
         """Copy a record, and report the changes to it and the faults that it then still has."""
         require_no_stop(reading)
         text, changes = mend(reading)
         mended = read_mended(reading)
-        console.report([*changes, *mended.diagnostics])
+        self._console.report([*changes, *mended.diagnostics])
         self.checksum += checksum_of(mended.game)
         if changes:
             self.mended += 1
@@ -75,6 +81,7 @@ class _Copy:
     def print(self) -> None:
         """Empty the spool into standard output, unless it is corrupt and no better than before."""
         if self._spool.tell() and (self._has_printed or self.mended or not self.declined):
+            self._console.make_way_for_output()
             write = standard_output(self._cursor.decoder.encoding or "utf-8")
             self._spool.seek(0)
             while block := self._spool.read(_BLOCK_SIZE):

@@ -22,7 +22,7 @@ def run(args: Namespace, console: Console) -> None:
         if not has_chunks:
             advice = "`shakki convert --to shakki` makes a record of it"
             message = f"{cursor.name} is in the readable format, which has no chunks; {advice}"
-            if wants_a_trace:
+            if wants_a_trace or args.output:
                 raise UsageError(message)
             console.note(message)
 
