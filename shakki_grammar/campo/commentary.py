@@ -3,7 +3,7 @@
 from .answers import cell_name
 from .knowledge import Knowledge, Reason
 from .rules import State
-from .solver import Solver
+from .solver import Hint, Solver
 from .terrain import Cell
 from .texts import Language, text
 
@@ -13,10 +13,22 @@ def hint_in_words(solver: Solver, language: Language) -> str:
     hint = solver.hint()
     if hint is None:
         return text(language, "no hint")
-    why = _reason_in_words(hint.reason, solver.knowledge, language)
-    if hint.aim != hint.cell:
-        why += " " + text(language, "on the way", cell=cell_name(hint.aim))
-    return text(language, "safe", cell=cell_name(hint.cell), why=why)
+    sentences = [_reason_in_words(hint.reason, solver.knowledge, language)]
+    if hint.onward:
+        cells = text(language, "then").join(map(cell_name, hint.onward))
+        sentences.append(text(language, "on the way", cells=cells))
+    sentences += _purpose_in_words(hint, solver.knowledge, language)
+    return text(language, "safe", cell=cell_name(hint.cell), why=" ".join(sentences))
+
+
+def _purpose_in_words(hint: Hint, knowledge: Knowledge, language: Language) -> list[str]:
+    """Say what is gained by a way that is not plainly a step forward."""
+    aim = hint.onward[-1] if hint.onward else hint.cell
+    if aim == knowledge.field.goal:
+        return []
+    if knowledge.reasons[aim].key == "visited":
+        return [text(language, "to look again", cell=cell_name(aim))]
+    return [text(language, "to see more", cell=cell_name(aim))] if hint.onward else []
 
 
 def _reason_in_words(reason: Reason, knowledge: Knowledge, language: Language) -> str:

@@ -102,7 +102,8 @@ class Dialogue:
             terrain = random_terrain(rows, columns, mines, winnable=self.winnable, seed=seed)
         self._play(terrain, legend)
         file = f"campo-{seed}.txt"
-        self._say_how_to_repeat(f"campo new {options} > {file} && campo play {file}")
+        # The PowerShell that comes with Windows has no &&.
+        self._say_how_to_repeat(f"campo new {options} -o {file}; campo play {file}")
 
     def _seed(self) -> int:
         """Every field gets a seed, so that it can be played again."""

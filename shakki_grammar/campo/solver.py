@@ -9,11 +9,11 @@ from .terrain import REACH, START, Cell
 
 
 class Hint(NamedTuple):
-    """A safe cell to jump to, why it is safe, and the cell that the jump leads towards."""
+    """A safe cell to jump to, why it is safe, and the jumps after it that reach the aim."""
 
     cell: Cell
     reason: Reason
-    aim: Cell
+    onward: tuple[Cell, ...]
 
 
 class _Stand(NamedTuple):
@@ -58,7 +58,7 @@ class Solver:
             if not any(map(self._is_worth_a_visit, onward)):
                 self.knowledge.suppose_each(self.knowledge.undecided(onward), self._depth)
         while True:
-            hint = self._first_jump()
+            hint = self._best_way()
             if hint or not self._think_harder():
                 return hint
 
@@ -102,31 +102,32 @@ class Solver:
     def _shows_a_number(self, origin: Cell, cell: Cell) -> bool:
         return origin.distance(cell) == 1 and self.knowledge.clues.get(cell, BLANK) != BLANK
 
-    def _first_jump(self) -> Hint | None:
-        """Find the best cell to aim for, and the first jump of a shortest safe way to see from it.
+    def _best_way(self) -> Hint | None:
+        """Find the best cell to aim for, and a shortest safe way to see from it.
 
         The aim changes only when we learn something, so following the hints never goes in a circle.
         """
         best = self._best_aim()
-        first_jump_to: dict[Cell, Cell] = {}
-        first_jumps: dict[_Stand, Cell | None] = {self._stand: None}
+        way_to_see_from: dict[Cell, tuple[Cell, ...]] = {}
+        ways: dict[_Stand, tuple[Cell, ...]] = {self._stand: ()}
         to_visit = deque([self._stand])
-        while to_visit and best and best not in first_jump_to:
+        while to_visit and best and best not in way_to_see_from:
             stand = to_visit.popleft()
             self.knowledge.effort += 10
             for cell in filter(self._is_safe, self._landings(stand.cell)):
                 is_blind = stand.sees and self._shows_a_number(stand.cell, cell)
                 landing = _Stand(cell, sees=not is_blind)
-                if landing not in first_jumps:
-                    first = first_jumps[landing] = first_jumps[stand] or cell
+                if landing not in ways:
+                    ways[landing] = (*ways[stand], cell)
                     to_visit.append(landing)
                     if landing.sees and self._is_worth_a_visit(cell):
-                        first_jump_to[cell] = first
+                        way_to_see_from[cell] = ways[landing]
 
-        if not first_jump_to:
+        if not way_to_see_from:
             return None
-        aim = min(first_jump_to, key=self._far)
-        return Hint(first_jump_to[aim], self.knowledge.reasons[first_jump_to[aim]], aim)
+        aim = min(way_to_see_from, key=self._far)
+        first, *onward = way_to_see_from[aim]
+        return Hint(first, self.knowledge.reasons[first], tuple(onward))
 
     def _best_aim(self) -> Cell | None:
         if any(map(self._is_safe, self._landings(self._goal))):

@@ -78,7 +78,18 @@ TEXTS = {
     "again": ("Para repetir este campo: {command}", "To play this field again: {command}"),
     # Hints, and the reasons why a cell is safe.
     "safe": ("Dica: salta para {cell}. {why}", "Hint: jump to {cell}. {why}"),
-    "on the way": ("Dai podes seguir para {cell}.", "From there you can go on to {cell}."),
+    "on the way": ("Dai podes seguir para {cells}.", "From there you can go on to {cells}."),
+    "then": (", depois ", ", then "),
+    "to see more": (
+        "O salto para {cell} mostra numeros novos.",
+        "The jump to {cell} shows new numbers.",
+    ),
+    "to look again": (
+        "Em {cell} nao viste nada, porque o seu numero estava a vista; "
+        "desta vez o salto mostra numeros novos.",
+        "On {cell} you saw nothing, since its number was showing; "
+        "this time the jump shows new numbers.",
+    ),
     "no hint": (
         "Dica: nenhum salto que te faca avancar e de certeza seguro. Vais ter de arriscar.",
         "Hint: no jump that gets you further is provably safe. You will have to guess.",

@@ -13,7 +13,7 @@ from shakki_grammar import FormatError, campo
 from shakki_grammar.campo import Cell, Terrain, draw, loads_terrain, move, random_terrain, start
 from shakki_grammar.campo.texts import TEXTS
 
-from ..support import environment, in_terminal, python
+from ..support import environment, in_terminal, posix_only, python
 
 FILE = "J, ,*, , ,\n , , ,*, ,\n ,*, , , ,f\n"
 FIELD = Terrain(3, 6, frozenset({Cell(0, 2), Cell(1, 3), Cell(2, 1)}))
@@ -105,7 +105,7 @@ def test_a_lost_game_on_a_new_field(campo_cli):
         + MOVE
         + board.format("*")
         + "Perdeste o jogo!\nHavia uma mina em 1B.\nPara repetir este campo: "
-        + "campo new 1 3 --mines 1 --seed 4 > campo-4.txt && campo play campo-4.txt\n"
+        + "campo new 1 3 --mines 1 --seed 4 -o campo-4.txt; campo play campo-4.txt\n"
         + MENU
     )
 
@@ -156,7 +156,7 @@ def test_sair_or_the_end_of_input_ends_the_program_anywhere(campo_cli, count, en
 @pytest.mark.parametrize(
     ("path", "cause"),
     [
-        ("absent\x1b", "absent\\x1b: o ficheiro nao existe"),
+        ("absent\x9b", "absent\\x9b: o ficheiro nao existe"),
         (".", ".: nao e um ficheiro que se possa ler"),
         ("a\0b", "a\\x00b: nao e um ficheiro que se possa ler"),
         ("binary", "linha 1, coluna 5: isto nao e um ficheiro de texto"),
@@ -224,6 +224,7 @@ def test_help_has_an_example(campo_cli, command):
     assert f"example:\n  campo {command}" in campo_cli(*command.split(), "--help").out
 
 
+@posix_only("signals")
 def test_ctrl_c():
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
 

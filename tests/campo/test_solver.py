@@ -12,6 +12,8 @@ from shakki_grammar.campo.knowledge import Depth
 from shakki_grammar.campo.rules import view_of
 from shakki_grammar.campo.solver import Solver
 
+from ..support import ROOT
+
 
 def follow_the_hints(terrain):
     """Play through the dialogue, typing the first cell of each hint. Give all that was said."""
@@ -82,6 +84,36 @@ def test_a_hint_is_safe_in_every_layout_that_fits_and_the_same_in_each(rows, col
     assert judged > 5
 
 
+def test_a_hint_that_leads_back_gives_the_way_and_says_why(campo_cli):
+    field = ROOT / "examples" / "field.txt"
+    out = campo_cli("play", field, "--lang=en", stdin="2B\nhint\n1A\n1B\nhint\nquit\n").out
+    why = (
+        "On 2B you saw nothing, since its number was showing; this time the jump shows new numbers."
+    )
+    assert re.findall("Hint: (.*)", out) == [
+        f"jump to 1A. You have been there. From there you can go on to 1B, then 2B. {why}",
+        f"jump to 2B. You have been there. {why}",
+    ]
+
+
+def test_the_whole_way_of_a_hint_is_legal_and_ends_with_a_view():
+    chance, long_ways = random.Random(1), 0
+    for seed in range(60):
+        terrain = campo.fair_terrain(6, 6, 8, seed=seed)
+        moves = [chance.choice(terrain.around(Cell(0, 0), 1))]
+        while views_along(terrain, moves) and (hint := hint_after(terrain, moves)):
+            moves += [hint.cell, *hint.onward]
+            state = campo.start(terrain)
+            for cell in moves:
+                assert campo.is_legal_move(state, cell)
+                is_blind = campo.is_number_showing(state, cell)
+                state = campo.move(state, cell)
+            assert state.outcome is not campo.Outcome.LOST
+            assert not is_blind
+            long_ways += len(hint.onward) > 1
+    assert long_ways > 3
+
+
 def test_where_nothing_is_provably_safe_the_hint_says_so():
     said = follow_the_hints(campo.loads_terrain("J,*,*,,\n*,*,,,\n,,*,,\n,,,,F"))
     assert said[-2].endswith("Vais ter de arriscar.")
@@ -131,10 +163,9 @@ def test_a_random_game_ends_with_the_command_for_its_field(campo_cli, options):
     questions = "" if "--level" in options else "1\nAna Silva\ns\n7\n7\n9\n"
     moves = "abracadabra\n3C\n5E\n7G\n"
     out = campo_cli(*options, stdin=questions + moves).out
-    *make, play = re.search("repetir este campo: (.*)", out)[1].split(" && ")
+    *make, play = re.search("repetir este campo: (.*)", out)[1].split("; ")
     for command in make:
-        arguments, file = command.split(" > ")
-        Path(file).write_text(campo_cli(*arguments.split()[1:]).out)
+        assert campo_cli(*command.split()[1:]).status == 0
     assert campo_cli(*play.split()[1:], stdin=moves).out in out
 
 
