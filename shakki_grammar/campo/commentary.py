@@ -17,18 +17,22 @@ def hint_in_words(solver: Solver, language: Language) -> str:
     if hint.onward:
         cells = text(language, "then").join(map(cell_name, hint.onward))
         sentences.append(text(language, "on the way", cells=cells))
-    sentences += _purpose_in_words(hint, solver.knowledge, language)
+    purpose = _purpose_in_words(hint, solver.knowledge, language)
+    if purpose:
+        sentences.append(purpose)
     return text(language, "safe", cell=cell_name(hint.cell), why=" ".join(sentences))
 
 
-def _purpose_in_words(hint: Hint, knowledge: Knowledge, language: Language) -> list[str]:
+def _purpose_in_words(hint: Hint, knowledge: Knowledge, language: Language) -> str | None:
     """Say what is gained by a way that is not plainly a step forward."""
     aim = hint.onward[-1] if hint.onward else hint.cell
     if aim == knowledge.field.goal:
-        return []
+        return None
     if knowledge.reasons[aim].key == "visited":
-        return [text(language, "to look again", cell=cell_name(aim))]
-    return [text(language, "to see more", cell=cell_name(aim))] if hint.onward else []
+        return text(language, "to look again", cell=cell_name(aim))
+    if hint.onward:
+        return text(language, "to see more", cell=cell_name(aim))
+    return None
 
 
 def _reason_in_words(reason: Reason, knowledge: Knowledge, language: Language) -> str:

@@ -18,17 +18,16 @@ def run(args: Namespace, console: Console) -> None:
         console.report(diagnostics)
         return
     # We print the array a piece at a time, so that it is never held in memory.
-    opening = "["
-    separator = "\n"
+    has_begun = False
     for diagnostic in diagnostics:
         if diagnostic.severity == "error":
             console.fail()
         console.make_way_for_output()
-        print(opening + separator + json.dumps(diagnostic_as_json(diagnostic)), end="")
-        opening = ""
-        separator = ",\n"
+        print("," if has_begun else "[")
+        print(json.dumps(diagnostic_as_json(diagnostic)), end="")
+        has_begun = True
     console.make_way_for_output()
-    print(f"{opening}\n]")
+    print("\n]" if has_begun else "[\n]")
 
 
 def _diagnostics_of_files(args: Namespace, console: Console) -> Iterator[Diagnostic]:
