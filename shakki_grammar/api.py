@@ -32,7 +32,8 @@ def loads(
 ) -> Game:
     """Read the first record in `text`, or raise `CorruptedChessFileError`.
 
-    `strict` makes warnings errors, and `encoding` overrides the one that is detected in bytes.
+    `strict` makes warnings errors. Bytes are UTF-8, unless a byte order mark or `encoding` says
+    otherwise.
 
     >>> loads("SHAKKI1205072001PLR10M5MarkoKa4PLR10V5LauriRf1END00").board["f1"]
     <white knight>
@@ -85,13 +86,13 @@ def parse(
     source = _source_of(text, encoding, grammar)
     result = grammar.syntax.file(source.text, 0)
     end = result.index if result.status else len(source.text)
-    undecodable = source.undecodable(end) if result.status else source.bad_byte(end)
-    if undecodable:
-        raise CorruptedChessFileError(undecodable)
+    bad_byte = source.bad_byte(end=end)
+    if bad_byte:
+        raise CorruptedChessFileError(source.locate([bad_byte]))
     if not result.status:
         fault = diagnostic_of(result, source.text, TRUNCATED.code)
         raise CorruptedChessFileError(source.locate([fault]))
-    return replace(result.value, warnings=source.decoding_warnings())
+    return result.value
 
 
 def check(tree: ChessFile, *, strict: bool = False, grammar: Grammar = SHAKKI) -> Game:
@@ -105,8 +106,6 @@ def check(tree: ChessFile, *, strict: bool = False, grammar: Grammar = SHAKKI) -
         grammar = replace(Grammar.of(tree.dialect), rules=grammar.rules)
     written = as_written(tree, grammar)
     faults = faults_of(written, grammar)
-    if written is tree:
-        faults += tree.warnings
     return game_or_raise(judged(written, Source(written.source), grammar, faults), strict)
 
 

@@ -30,7 +30,7 @@ def text_is_unicode(file: ChessFile) -> Iterator[Diagnostic]:
         return
     found = SURROGATE.search(file.source, 0, file.span.end)
     if found:
-        message = f"{quoted(found[0])} is not a character"
+        message = f"{found[0]!a} is not a character"
         help = "the text was decoded with the wrong encoding; pass the file's bytes instead"
         yield Diagnostic("bad-encoding", message, Span(*found.span()), help=help)
 

@@ -49,8 +49,7 @@ def fix(text: AnyStr, *, encoding: str | None = None, grammar: Grammar = SHAKKI)
 
 
 def mend(reading: Reading) -> Fixed[str]:
-    """Apply the reading's edits to its text as it was saved, so that all other bytes stay."""
+    """Apply the reading's edits to its text, and make a note of each."""
     source = reading.source
-    help = "the record is not UTF-8, so it was counted as Windows-1252" if source.escaped else None
-    notes = [Diagnostic("mended", edit.done, edit.span, "note", help) for edit in reading.edits]
-    return Fixed(edited(source.as_saved, reading.edits), source.locate(notes))
+    notes = [Diagnostic("mended", edit.done, edit.span, "note") for edit in reading.edits]
+    return Fixed(edited(source.text, reading.edits), source.locate(notes))

@@ -16,7 +16,7 @@ from typing import Generic, NamedTuple, TypeGuard, TypeVar
 
 from . import frames
 from .combinators import invertible
-from .diagnostics import Diagnostic, Span, UnwritableError
+from .diagnostics import Span, UnwritableError
 from .pieces import PIECES, Color, Kind, Piece, Square
 
 T = TypeVar("T")
@@ -172,10 +172,7 @@ class Chunk(Generic[T_co]):
 
 @dataclass(frozen=True, slots=True)
 class ChessFile:
-    """The tree of one record. Its spans are offsets in `source`.
-
-    `warnings` are those that came from decoding the file.
-    """
+    """The tree of one record. Its spans are offsets in `source`."""
 
     dialect: Dialect
     version: int
@@ -183,7 +180,6 @@ class ChessFile:
     chunks: tuple[Chunk[object], ...]
     span: Span = field(compare=False)
     source: str = field(compare=False, repr=False)
-    warnings: tuple[Diagnostic, ...] = field(default=(), compare=False, repr=False)
 
     def chunks_of(self, kind: type[T]) -> tuple[Chunk[T], ...]:
         """Give the chunks whose value is a `kind`, in order."""

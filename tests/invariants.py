@@ -12,9 +12,7 @@ _AFTER_E4 = "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1"
 
 def _inside(diagnostics, data):
     cursor = Cursor(data)
-    source = cursor.take(len(cursor.peek(len(data))))
-    # Any part of a file that is not UTF-8 may have a character for each byte.
-    length = len(data) if source.escaped else len(source.text)
+    length = len(cursor.peek(len(data)))
     for found in diagnostics:
         for span in (found.span, *(related.span for related in found.related)):
             assert 0 <= span.start <= span.end <= length, found

@@ -38,6 +38,11 @@ def posix_only(what):
     return pytest.mark.skipif(os.name != "posix", reason=f"needs {what}, as POSIX has")
 
 
+def named(encoding):
+    """The option that a command needs for a file in this encoding, if it needs one."""
+    return [] if encoding.startswith("utf") else [f"--encoding={encoding}"]
+
+
 def chunk(tag, data):
     return f"{tag}{len(data):02}{data}"
 

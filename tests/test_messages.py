@@ -64,7 +64,6 @@ TEXTS = {
     "json-by-mistake": '{"version": 1}',
     "utf-16-with-no-mark": SHORT.encode("utf-16-le")[:20],
     "windows-1252": SHORT.replace("Lauri", "Väinö").encode("cp1252"),
-    "undecodable": HEADER.encode() + b"CMT01\x81",
     "lone-surrogate": record("CMT01\udce4", BLACK, WHITE),
     "end-and-a-line-break": f"{HEADER}{BLACK}{WHITE}END\n",
     "misspelled-tag": SHORT.replace("PLR13", "PRL13"),
@@ -79,6 +78,9 @@ TEXTS = {
 }
 CASES = {
     **{name: lambda text=text: shakki.diagnose(text) for name, text in TEXTS.items()},
+    "bad-byte-in-a-named-encoding": lambda: shakki.diagnose(
+        HEADER.encode() + b"CMT01\x81", encoding="cp1252"
+    ),
     "second-record": lambda: shakki.loads(f"{REMATCH}\n{REMATCH}").warnings,
     "finnish-as-english": lambda: shakki.diagnose(SHORT, grammar=shakki.CHESS),
     "finnish-letter-in-english": lambda: shakki.diagnose(

@@ -162,7 +162,7 @@ TEXTS = {
         "o ficheiro tem mais de {high} erros, e os restantes nao sao mostrados",
         "the file has more than {high} faults, and the rest are left out",
     ),
-    "bad-encoding": ("isto nao e um ficheiro de texto", "this is not a text file"),
+    "bad-encoding": ("isto nao e texto em UTF-8", "this is not UTF-8 text"),
     "empty-terrain": ("o ficheiro esta vazio", "the file is empty"),
     "bad-symbol": (
         "{found} nao e J, F, * nem uma celula vazia",

@@ -59,7 +59,6 @@ def read_mended(reading: Reading) -> Reading:
     if not reading.edits:
         return reading
     text = edited(reading.source.text, reading.edits)
-    # The notes on the changes have already told of a guessed encoding.
-    source = reading.source._replace(text=text, escaped="", must_warn=False)
+    source = reading.source._replace(text=text)
     record = source._replace(text=text.rstrip(GAP))
     return read_record(record, reading.grammar)._replace(source=source)

@@ -171,7 +171,7 @@ def _add_file(parser: ArgumentParser) -> None:
 
 
 def _add_encoding(parser: ArgumentParser) -> None:
-    help = "default: by byte order mark, or UTF-8, or Windows-1252"
+    help = "such as cp1252 (default: UTF-8, or what a byte order mark says)"
     parser.add_argument("--encoding", type=_encoding, help=help)
 
 

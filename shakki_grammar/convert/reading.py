@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import TypeVar
@@ -32,6 +33,13 @@ def parsed(parser: Parser[T], text: str, code: str, start: int = 0) -> tuple[T, 
     return result.value, result.index
 
 
+def require_decoded(source: Source, start: int = 0, end: int = sys.maxsize) -> None:
+    """Raise `Fault` if a byte from `start` to `end` could not be decoded."""
+    bad_byte = source.bad_byte(start, end)
+    if bad_byte:
+        raise Fault(bad_byte)
+
+
 def span_of_all(text: str) -> Span:
     """Mark all of a text but the white space at its ends."""
     start = len(text) - len(text.lstrip())
@@ -45,13 +53,6 @@ def unwritable(source: Source, error: UnwritableError) -> tuple[Diagnostic, ...]
 
 def readings_of(source: Source, games: Iterator[Game]) -> Iterator[Reading]:
     """Yield a reading for each of the games of `source`, and one for a fault that ends them."""
-    undecodable = source.undecodable(len(source.text))
-    if undecodable:
-        yield Reading(source, undecodable)
-        return
-    warnings = source.decoding_warnings()
-    if warnings:
-        yield Reading(source, source.locate(warnings))
     try:
         for game in games:
             yield Reading(source, _warnings_of(game, source), game)
@@ -81,9 +82,9 @@ def at_least_one(readings: Iterator[Reading], file_name: str) -> Iterator[Readin
         yield Reading(source, source.locate([fault]))
 
 
-def only_game(read: Read, text: str | bytes, options: Options) -> Game:
+def only_game(read: Read, text: str | bytes, encoding: str | None, options: Options) -> Game:
     """Read a text that must hold exactly one position, or raise `FormatError`."""
-    cursor = Cursor(text)
+    cursor = Cursor(text, encoding)
     games: list[Game] = []
     for reading in at_least_one(read(cursor, options), cursor.name):
         errors = errors_in(reading.diagnostics)

@@ -21,6 +21,9 @@ def _harmless(char: str) -> str:
     is_a_space = unicodedata.category(char) == "Zs"
     if char.isprintable() or is_a_space or char in _JOINERS:
         return char
+    is_an_undecoded_byte = "\udc80" <= char <= "\udcff"
+    if is_an_undecoded_byte:
+        return "\\x" + char.encode(errors="surrogateescape").hex()
     escape_in_quotes = ascii(char)
     return escape_in_quotes[1:-1]
 

@@ -1,6 +1,7 @@
 """A part of a file, which knows where it lies and so can turn offsets into lines and columns."""
 
 import re
+import sys
 from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import replace
@@ -9,12 +10,14 @@ from typing import NamedTuple
 from .excerpt import LINE_BREAK, Location, excerpt
 from .model import Diagnostic, Related, Span
 
-ESCAPED_BYTE = "[\udc80-\udcff]"
-"""A pattern for what ``errors="surrogateescape"`` leaves of a byte that it cannot decode."""
+# ``errors="surrogateescape"`` turns each byte that it cannot decode into one of these.
+_ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
 
 NAME_THE_ENCODING = "if this is a text file, name its encoding with --encoding or encoding="
-
-_UTF_8_LETTER = "[^\x00-\x7f\ufeff\udc80-\udcff]"
+_NOT_UTF_8 = (
+    "save the file as UTF-8, or name its encoding: try --encoding cp1252 for Western Europe, "
+    'cp1250 for Central Europe or cp1251 for Cyrillic (in Python, encoding="cp1252")'
+)
 
 
 class Source(NamedTuple):
@@ -25,25 +28,12 @@ class Source(NamedTuple):
     offset: int = 0
     line: int = 1
     column: int = 1
-    # If some of the text was not UTF-8, this is all of it with an escape for each such byte.
-    escaped: str = ""
-    # This is the first such text of its file, so the warning about it belongs here.
-    must_warn: bool = False
-
-    @property
-    def as_saved(self) -> str:
-        """The text that gives the file's own bytes when it is encoded."""
-        return self.escaped or self.text
+    encoding: str | None = None  # what we decoded the text from, unless it was text already
 
     @staticmethod
     def joined(*sources: "Source") -> "Source":
         """Join sources that come one right after another."""
-        text = "".join([each.text for each in sources])
-        if not any(each.escaped for each in sources):
-            return sources[0]._replace(text=text)
-        escaped = "".join([each.as_saved for each in sources])
-        must_warn = any(each.must_warn for each in sources)
-        return sources[0]._replace(text=text, escaped=escaped, must_warn=must_warn)
+        return sources[0]._replace(text="".join([each.text for each in sources]))
 
     def end(self) -> tuple[int, int, int]:
         """Give the offset, line and column that come after the text."""
@@ -87,42 +77,12 @@ class Source(NamedTuple):
         before, marked, after = excerpt(self.text, line_starts[row], start, end)
         return Location(self.name, self.line + row, column, before, marked, after)
 
-    def decoding_warnings(self) -> tuple[Diagnostic, ...]:
-        """Warn at the first character that depends on a guessed encoding, if it is in `text`."""
-        if not self.must_warn:
-            return ()
-        pairs = enumerate(zip(self.text, self.escaped, strict=False))
-        at = next((index for index, (guessed, saved) in pairs if guessed != saved), None)
-        if at is None:
-            return ()
-        message = "this file is not UTF-8, so it was read as Windows-1252"
-        help = "save it as UTF-8, or name its encoding with --encoding or encoding="
-        return (Diagnostic("guessed-encoding", message, Span(at, at + 1), "warning", help),)
-
-    def undecodable(self, end: int) -> tuple[Diagnostic, ...]:
-        """Locate the first byte before `end` that could not be decoded at all, if there is one."""
-        return self._first_escape(end, "UTF-8 or Windows-1252 text", NAME_THE_ENCODING)
-
-    def is_mixed(self, end: int) -> bool:
-        """Tell whether the text before `end` has both letters of UTF-8 and bytes that are not."""
-        start = self.escaped[:end]
-        return bool(start and re.search(_UTF_8_LETTER, start) and re.search(ESCAPED_BYTE, start))
-
-    def bad_byte(self, end: int) -> tuple[Diagnostic, ...]:
-        """Locate the byte that has spoiled the corrupt record before `end`, if one has.
-
-        A record with letters of UTF-8 in it is damaged UTF-8, unless it is sound as Windows-1252.
-        """
-        if not self.is_mixed(end):
-            return self.undecodable(end)
-        help = "retype it, or if the file is not UTF-8, name its encoding (--encoding or encoding=)"
-        as_utf_8 = self._replace(text=self.escaped)
-        return as_utf_8._first_escape(end, "UTF-8, although the text around it is", help)
-
-    def _first_escape(self, end: int, what: str, help: str) -> tuple[Diagnostic, ...]:
-        found = re.search(ESCAPED_BYTE, self.text[:end]) if self.escaped else None
-        if found is None:
-            return ()
+    def bad_byte(self, start: int = 0, end: int = sys.maxsize) -> Diagnostic | None:
+        """Return an error for the first byte from `start` to `end` that could not be decoded."""
+        found = _ESCAPED_BYTE.search(self.text, start, end)
+        if found is None or self.encoding is None:
+            return None
         byte = found[0].encode(errors="surrogateescape").hex().upper()
-        message = f"the byte {byte} here is not {what}"
-        return self.locate([Diagnostic("bad-encoding", message, Span(*found.span()), help=help)])
+        message = f"the byte {byte} here is not valid {self.encoding.upper()}"
+        help = _NOT_UTF_8 if self.encoding == "utf-8" else NAME_THE_ENCODING
+        return Diagnostic("bad-encoding", message, Span(*found.span()), help=help)

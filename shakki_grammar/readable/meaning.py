@@ -34,9 +34,9 @@ def read_game(
     source: Source, grammars: Sequence[Grammar], on_loss: OnLoss, original: Game | None = None
 ) -> Reading:
     """Read one game, with the grammar of its language's dialect, or else the first."""
-    undecodable = source.undecodable(len(source.text))
-    if undecodable:
-        return Reading(source, undecodable)
+    bad_byte = source.bad_byte()
+    if bad_byte:
+        return Reading(source, source.locate([bad_byte]))
     result = document(source.text, 0)
     if not result.status:
         return Reading(source, source.locate([diagnostic_of(result, source.text, "bad-line")]))
@@ -49,7 +49,7 @@ def read_game(
     with contents.blaming(first_line.version.span):
         tree = _checked_tree(contents, first_line.version, grammar, on_loss, original)
 
-    diagnostics = source.locate(capped([*contents.faults, *source.decoding_warnings()]))
+    diagnostics = source.locate(capped(contents.faults))
     if tree is None or errors_in(diagnostics):
         return Reading(source, diagnostics, grammar=grammar)
     return Reading(source, diagnostics, game_of(tree, diagnostics, Origin(grammar)), grammar)

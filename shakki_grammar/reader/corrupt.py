@@ -47,12 +47,12 @@ def refused_by_the_grammar(
 ) -> Reading:
     """Give the reading of the record at `start`, which does not parse."""
     text = source.text
-    # What follows the last END00 is no part of the record, and may have another encoding.
+    # What follows the last END00 is no part of the record.
     end = text.rfind(frames.END) if frames.END in text else len(text)
-    bad_byte = source.bad_byte(end) or source.undecodable(len(text))
+    bad_byte = source.bad_byte(end=end)
     if bad_byte:
         # We do not know what the text is, so there is nothing more to say about it.
-        return Reading(source, bad_byte, grammar=grammar)
+        return Reading(source, source.locate([bad_byte]), grammar=grammar)
     cause = first_overflow(text, start, grammar) or refusal
     faults = _all_faults(text, start, grammar, cause)
     return _reading(source, grammar, faults, search(text, start, grammar))
@@ -62,9 +62,9 @@ def refused_by_the_rules(
     tree: ChessFile, source: Source, grammar: Grammar, faults: list[Diagnostic]
 ) -> Reading:
     """Give the reading of a tree in which the rules have found an error."""
-    bad_byte = source.bad_byte(tree.span.end)
+    bad_byte = source.bad_byte(end=tree.span.end)
     if bad_byte:
-        return Reading(source, bad_byte, grammar=grammar)
+        return Reading(source, source.locate([bad_byte]), grammar=grammar)
     # Sizes can lead to END00 by chance, and a name length can be stale on its own.
     found = search(tree.source[: tree.span.end], tree.span.start, grammar)
     is_last = not any(fault.code == "trailing-data" for fault in faults)
@@ -78,7 +78,7 @@ def _reading(
         # Repair has found the causes, and the other errors are only their echoes.
         warnings = [fault for fault in faults if fault.severity == "warning"]
         faults = found.faults + warnings
-    diagnostics = source.locate(capped([*faults, *source.decoding_warnings()]))
+    diagnostics = source.locate(capped(faults))
     return Reading(source, diagnostics, grammar=grammar, edits=found.edits if found else ())
 
 

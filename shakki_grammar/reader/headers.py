@@ -6,7 +6,6 @@ from functools import cache
 from typing import NamedTuple
 
 from .. import frames
-from ..diagnostics.source import ESCAPED_BYTE
 from ..extension.grammars import Grammar
 from ..frames import END, USUAL_HEAD
 from ..grammar import AFTER_RECORD, BEFORE_RECORD
@@ -17,8 +16,8 @@ GAP = BEFORE_RECORD + AFTER_RECORD
 
 _BEFORE_RECORD = re.compile(f"[{BEFORE_RECORD}]*")
 _GAP = re.compile(f"[{GAP}]*")
-# A line is a record with a damaged header if it ends in END00, or has bytes that are not text.
-_DAMAGED_LINE = f"(?<![^\r\n\ufeff])[^\r\n\ufeff]*(?:{END}[ \t]*(?![^\r\n])|{ESCAPED_BYTE})"
+# A line is a record with a damaged header if it ends in END00.
+_DAMAGED_LINE = f"(?<![^\r\n\ufeff])[^\r\n\ufeff]*{END}[ \t]*(?![^\r\n])"
 
 
 class _Patterns(NamedTuple):

@@ -39,10 +39,10 @@ def read_record(source: Source, grammar: Grammar) -> Reading:
 def read_tree(tree: ChessFile, source: Source, grammar: Grammar) -> Reading:
     """Apply the rules to the tree that was just parsed from `source`."""
     faults = faults_of(tree, grammar)
-    if not faults and not source.escaped:
+    if not faults:
         return Reading(source, (), game_of(tree, (), Origin(grammar)), grammar)
     if not errors_in(faults):
-        return judged(tree, source, grammar, [*faults, *source.decoding_warnings()])
+        return judged(tree, source, grammar, faults)
 
     from .corrupt import refused_by_the_rules
 

@@ -6,7 +6,6 @@ from ..checker import trailing_data
 from ..diagnostics import CorruptedChessFileError, Diagnostic, Source, Span
 from ..diagnostics.model import too_large
 from ..extension.grammars import Grammar
-from ..frames import END
 from ..streams import BOM, Cursor
 from ..syntax import MAX_RECORD, ChessFile
 from . import headers
@@ -33,7 +32,7 @@ def read_collection(cursor: Cursor, grammars: Sequence[Grammar]) -> Iterator[Rea
             if not reach.ends_a_line and cursor.fails_within(reach.length):
                 break
             followed_to = max(followed_to, cursor.offset + extent.stop)
-        yield _read(_take(cursor, reach.length), extent)
+        yield _read(cursor.take(reach.length), extent)
 
         while reach.ends_a_line:
             reach = measure_gap(cursor, grammars)
@@ -54,7 +53,7 @@ def first_record(cursor: Cursor, grammar: Grammar) -> Source:
     """Take enough text to hold the first record, or raise if that record is over the limit."""
     if cursor.fails_within(HORIZON):
         cursor.raise_if_failed(CorruptedChessFileError)
-    source = _take(cursor, HORIZON)
+    source = cursor.take(HORIZON)
     if len(source.text) > MAX_RECORD:
         # A cursor drops one byte order mark, so we give it one to keep the offsets the same.
         again = Cursor(BOM + source.text, name=source.name)
@@ -64,20 +63,12 @@ def first_record(cursor: Cursor, grammar: Grammar) -> Source:
     return source
 
 
-def _take(cursor: Cursor, length: int) -> Source:
-    """Take a record apart from the rest of its line, so that each may have its own encoding."""
-    if not cursor.has_met_escapes:
-        return cursor.take(length)
-    record, end, rest = cursor.peek(length).partition(END)
-    return Source.joined(cursor.take(len(record + end)), cursor.take(len(rest)))
-
-
 def _read(source: Source, extent: Extent) -> Reading:
     if extent.is_too_large:
         return Reading(source, _too_large(source, extent), grammar=extent.grammar)
     # A byte order mark after the record comes from the next file that was joined on.
     record = source._replace(text=source.text.rstrip(headers.GAP)) if BOM in source.text else source
-    if extent.tree is None or source.escaped:
+    if extent.tree is None:
         return read_record(record, extent.grammar)._replace(source=source)
     # The tree was parsed from a look ahead, which also showed some of the records after it.
     ahead = extent.tree
@@ -117,7 +108,7 @@ def _skip_to_next_record(
 def _read_gap(source: Source, grammar: Grammar) -> Reading:
     """Warn of any text on the lines between two records. It has no game to cost."""
     warnings = trailing_data(source.text.rstrip(headers.GAP), 0, grammar.dialect)
-    return Reading(source, source.locate([*warnings, *source.decoding_warnings()]))
+    return Reading(source, source.locate(warnings))
 
 
 def _give_up(cursor: Cursor) -> Reading:

@@ -2,14 +2,13 @@
 
 import io
 import os
-import re
 import stat
 from collections.abc import Callable, Iterator, Sequence
 from typing import IO, Protocol, TypeVar
 
 from ..diagnostics import Diagnostic, FormatError, Source, Span
-from ..diagnostics.source import ESCAPED_BYTE, NAME_THE_ENCODING
-from .decoding import BOM, LINE_NOT_IN_UTF_8, Decoder, as_windows_1252
+from ..diagnostics.source import NAME_THE_ENCODING
+from .decoding import BOM, Decoder
 
 T = TypeVar("T")
 
@@ -42,17 +41,16 @@ class Cursor:
         self.decoder = Decoder(encoding)
         self.mark = ""  # the byte order mark, which is no part of the text
         self.offset = 0
-        self.has_met_escapes = False  # some of what has arrived was not UTF-8
         # A command sets this, to print what it has so far before we read more from a pipe.
         self.before_waiting: Callable[[], object] = lambda: None
         read = _eager_read(stream)
         self._is_live = read is not None
         self._texts = filter(None, self.decoder.decode(_blocks(read or stream.read)))
         self._line = self._column = 1
-        self._has_ended = self._has_guessed = False
+        self._has_ended = False
         self._failure: Exception | None = None
-        # What has arrived lies from `_index` on. A look ahead sees a letter for each escape.
-        self._escaped = self._visible = self._last_taken = ""
+        # What has arrived lies from `_index` on.
+        self._buffer = self._last_taken = ""
         self._index = 0
 
     def look_ahead(self, sizes: Sequence[int], decide: Callable[[str, bool], T | None]) -> T:
@@ -64,7 +62,7 @@ class Cursor:
         """
         size, *larger = sizes
         while True:
-            text = self._visible[self._index : self._index + size]
+            text = self._buffer[self._index : self._index + size]
             is_full = len(text) == size
             answer = decide(text, not larger if is_full else self._has_ended)
             if answer is not None:
@@ -80,17 +78,14 @@ class Cursor:
 
     def take(self, size: int) -> Source:
         """Move past `size` characters that have been looked at, and give them with their place."""
-        text = self._escaped[self._index : self._index + size]
+        text = self._buffer[self._index : self._index + size]
         self._index += len(text)
         if self._last_taken.endswith("\r") and text.startswith("\n"):
             # This is the other half of a CRLF, which has been counted already.
             self._line -= 1
-        source = Source(text, self.name, self.offset, self._line, self._column)
-        if self.has_met_escapes and re.search(ESCAPED_BYTE, text):
-            mark = BOM if self._last_taken.endswith(BOM) else ""
-            guessed = as_windows_1252(mark + text, LINE_NOT_IN_UTF_8).removeprefix(mark)
-            source = source._replace(text=guessed, escaped=text, must_warn=not self._has_guessed)
-            self._has_guessed = True
+        source = Source(
+            text, self.name, self.offset, self._line, self._column, self.decoder.encoding
+        )
         self.offset, self._line, self._column = source.end()
         self._last_taken = text or self._last_taken
         return source
@@ -103,7 +98,7 @@ class Cursor:
         """Raise `bad-encoding` or `read-error`, at the place where the stream failed."""
         if self._failure is None:
             return
-        rest = self.take(len(self._visible))
+        rest = self.take(len(self._buffer))
         end = Span(len(rest.text), len(rest.text))
         fault = Diagnostic("read-error", f"reading failed: {self._failure}", end)
         if isinstance(self._failure, UnicodeError):
@@ -122,15 +117,10 @@ class Cursor:
             # Streams fail in their own ways: gzip raises EOFError, and a closed file ValueError.
             self._failure = error
         self._has_ended = not text
-        if text.startswith(BOM) and not (self._visible or self._last_taken):
+        if text.startswith(BOM) and not (self._buffer or self._last_taken):
             self.mark = self._last_taken = BOM
             text = text.removeprefix(BOM)
-        visible = text
-        if self.decoder.makes_escapes and not text.isascii() and re.search(ESCAPED_BYTE, text):
-            visible = as_windows_1252(text, ESCAPED_BYTE)
-            self.has_met_escapes = True
-        self._escaped = self._escaped[self._index :] + text
-        self._visible = self._visible[self._index :] + visible
+        self._buffer = self._buffer[self._index :] + text
         self._index = 0
 
 

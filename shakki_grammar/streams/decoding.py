@@ -1,11 +1,8 @@
 """Turns a stream into text. It is UTF-8, unless the user or a byte order mark names another."""
 
 import codecs
-import re
 from collections.abc import Iterator
 from itertools import chain
-
-from ..diagnostics.source import ESCAPED_BYTE
 
 BOM = "\ufeff"
 
@@ -17,9 +14,6 @@ _MARKS = {
     "utf-16-be": codecs.BOM_UTF16_BE,
 }
 
-# A byte order mark says that the rest of its line is UTF-8, so this leaves that out.
-LINE_NOT_IN_UTF_8 = f"(?<![^\r\n])[^\r\n{BOM}]*?{ESCAPED_BYTE}[^\r\n{BOM}]*"
-
 
 def known_encoding(name: str) -> str:
     """Give the standard name of a text encoding, or raise `LookupError`."""
@@ -29,14 +23,15 @@ def known_encoding(name: str) -> str:
 
 
 class Decoder:
-    """Decodes blocks, and encodes text in the same way. `encoding` is `None` if nothing named it.
+    """Decodes blocks, and encodes text in the same way.
 
-    Such bytes are read as UTF-8, with an escape for each byte that is not, so nothing is lost.
+    A byte that cannot be decoded becomes an escape, which is encoded as that byte again. So a bad
+    byte spoils only its own record, and `fix` and `edit` can copy it.
     """
 
     def __init__(self, encoding: str | None) -> None:
-        self.encoding = None if encoding is None else known_encoding(encoding)
-        self.makes_escapes = False
+        self._named = None if encoding is None else known_encoding(encoding)
+        self.encoding: str | None = None  # it stays so if the stream gives text, and not bytes
 
     def decode(self, blocks: Iterator[str | bytes]) -> Iterator[str]:
         """Yield the text of each block. All that can be decoded comes before a `UnicodeError`."""
@@ -47,17 +42,17 @@ class Decoder:
         later = (block for block in blocks if isinstance(block, bytes))
         while len(first) < len(codecs.BOM_UTF32) and (more := next(later, b"")):
             first += more
-        self.encoding = _encoding_by_mark(first, self.encoding)
-        self.makes_escapes = self.encoding is None
-        errors = "surrogateescape" if self.makes_escapes else "strict"
+        self.encoding = _encoding_by_mark(first, self._named) or "utf-8"
+        # In UTF-16 and UTF-32, escaping one byte would put all the later ones out of step.
+        errors = "strict" if self.encoding in _MARKS else "surrogateescape"
         try:
-            yield from codecs.iterdecode(chain([first], later), self.encoding or "utf-8", errors)
+            yield from codecs.iterdecode(chain([first], later), self.encoding, errors)
         except UnicodeDecodeError as error:
-            yield error.object[: error.start].decode(self.encoding or "utf-8", "replace")
+            yield error.object[: error.start].decode(self.encoding, errors)
             raise
 
     def encode(self, text: str) -> bytes:
-        """Encode text as the stream was encoded. An escape becomes its byte again."""
+        """Encode text as the stream was encoded."""
         return text.encode(self.encoding or "utf-8", "surrogateescape")
 
 
@@ -68,16 +63,3 @@ def _encoding_by_mark(start: bytes, named: str | None) -> str | None:
             return encoding
     # With no mark to give the byte order, we take the one that Windows uses.
     return f"{named}-le" if named in ("utf-16", "utf-32") else named
-
-
-def as_windows_1252(escaped: str, part: str) -> str:
-    """Read the bytes of each `part` of a text again, as Windows-1252. The part is a pattern.
-
-    This exists because released versions of `edit` and `fix` have written such files, and they
-    must keep opening. Never add another guess: any other file has its encoding named.
-    """
-
-    def read_again(found: re.Match[str]) -> str:
-        return found[0].encode("utf-8", "surrogateescape").decode("cp1252", "surrogateescape")
-
-    return re.sub(part, read_again, escaped)

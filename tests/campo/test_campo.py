@@ -159,7 +159,7 @@ def test_sair_or_the_end_of_input_ends_the_program_anywhere(campo_cli, count, en
         ("absent\x9b", "absent\\x9b: o ficheiro nao existe"),
         (".", ".: nao e um ficheiro que se possa ler"),
         ("a\0b", "a\\x00b: nao e um ficheiro que se possa ler"),
-        ("binary", "linha 1, coluna 5: isto nao e um ficheiro de texto"),
+        ("binary", "linha 1, coluna 5: isto nao e texto em UTF-8"),
         ("small", "linha 1, coluna 1: o campo tem 1x3, e pediste 3x6"),
     ],
 )

@@ -17,6 +17,7 @@ from ..support import (
     SILENT,
     WHITE,
     in_terminal,
+    named,
     posix_only,
     record,
 )
@@ -52,16 +53,32 @@ def test_an_edit_changes_the_name_and_its_counts_and_nothing_else(edit, text):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_the_other_records_and_the_encoding_stay(edit, encoding):
     first = f"{SHORT.replace('Lauri', 'Väinö')}\r\n{BAD_PIECE}\r\n"
-    run, after = edit(f"{first}{SHORT}".encode(encoding), "sed -i s/Marko/Päivi/", "--record=3")
+    options = ["--record=3", *named(encoding)]
+    run, after = edit(f"{first}{SHORT}".encode(encoding), "sed -i s/Marko/Päivi/", *options)
     assert run.status == 0
     assert after == f"{first}{renamed(SHORT, 'Päivi')}".encode(encoding)
 
 
-def test_an_edit_finds_its_bytes_where_windows_1252_looks_like_utf_8(edit):
-    text = record("CMT07HYVÄ… ä", BLACK, WHITE)
-    run, after = edit(f"{text}\n{text} ä\n".encode("cp1252"), "sed -i s/Marko/Eero/", "--record=2")
+def test_the_bad_bytes_of_other_text_stay(edit):
+    other = record("CMT07HYVÄ… ä", BLACK, WHITE)
+    before = f"{other}\n{SHORT} ä\n{other}".encode("cp1252")
+    run, after = edit(before, "sed -i s/Marko/Eero/", "--record=2")
     assert run.status == 0
-    assert after.decode("cp1252") == f"{text}\n{renamed(text)} ä\n"
+    assert after.decode("cp1252") == f"{other}\n{renamed(SHORT)} ä\n{other}"
+
+
+@pytest.mark.parametrize(
+    "text", [f"{SHORT}\n{SHORT.replace('Lauri', 'Väinö')}", f"{SHORT}\nkäsin", f"{SHORT} käsin"]
+)
+def test_an_edit_does_not_put_utf_8_into_a_file_of_another_encoding(edit, text):
+    before = text.encode("cp1252")
+    run, after = edit(before, "sed -i s/Marko/Päivi/")
+    assert (run.status, after) == (1, before)
+    assert "would mix two encodings" in run.err
+    assert "--encoding cp1252" in run.err
+    for encoding in "cp1252", "utf-8":
+        run, after = edit(before, "sed -i s/Marko/Päivi/", "--encoding", encoding)
+        assert (run.status, after) == (0, before.replace(b"Marko", "Päivi".encode(encoding), 1))
 
 
 def test_a_stray_byte_in_utf_8_can_be_edited_away(edit):
@@ -71,22 +88,12 @@ def test_a_stray_byte_in_utf_8_can_be_edited_away(edit):
     assert after.decode() == text
 
 
-@pytest.mark.parametrize(
-    ("comment", "typo", "meant"),
-    [
-        # This is Windows-1252 that looks partly like UTF-8, and a mistyped piece hides that.
-        ("CMT07HYVÄ… ä".encode("cp1252"), "Ha4", "Ka4"),
-        # This is UTF-8 with a stray byte, and the edit makes it sound as Windows-1252.
-        ("CMT08Väinö".encode() + b"\xe9", "CMT06", "CMT08"),
-    ],
-)
-def test_an_edit_of_a_record_in_two_encodings_keeps_its_other_bytes(edit, comment, typo, meant):
-    wanted = record("@", BLACK, WHITE).encode().replace(b"@", comment)
-    before = wanted.replace(meant.encode(), typo.encode())
-    run, after = edit(before, f"LC_ALL=C sed -i s/{typo}/{meant}/")
-    assert "error[bad-encoding]" in run.err
-    assert run.status == 0
-    assert after == wanted
+def test_a_record_that_keeps_its_bad_byte_is_not_written(edit):
+    before = BAD_PIECE.replace("Lauri", "Väinö").encode("cp1252")
+    run, after = edit(before, "LC_ALL=C sed -i s/Ha4/Ka4/")
+    assert (run.status, after) == (1, before)
+    assert run.err.count("error[bad-encoding]") == 2
+    assert Path(re.search("kept in (.*)", run.err)[1]).read_bytes().count(b"V\xe4in\xf6") == 1
 
 
 def test_no_change_leaves_the_file_alone(edit):
@@ -112,7 +119,6 @@ def test_no_change_leaves_the_file_alone(edit):
         ("sed -i '$a #Muut lohkot\\n+st : b - - 0 1'", "did you mean +ST?"),
         ("sed -i '$a #Muut lohkot\\n+ST : w - - 0 1\\n+ST : b - - 0 1'", "only the first"),
         ("sed -i 's/^Torni/# upseerit\\n&/'", "error[bad-line]"),
-        ("sed -i -e s/Marko/HYVÄ…/ -e s/Väinö/Aino/", "would be taken for UTF-8"),
         ("sed -i s/Marko/李/", "encoding has no"),
         ("sed -i d", "must have one game"),
         ("false", "the editor (false) failed"),
@@ -121,7 +127,7 @@ def test_no_change_leaves_the_file_alone(edit):
 )
 def test_after_a_failure_the_file_stays_and_the_text_is_kept(edit, editor, words):
     before = SHORT.replace("Lauri", "Väinö").encode("cp1252")
-    run, after = edit(before, editor)
+    run, after = edit(before, editor, "--encoding=cp1252")
     assert run.status == 1
     assert after.rstrip() == before
     assert words in run.err

@@ -72,7 +72,7 @@ def test_fix_keeps_the_encoding_of_its_input(cli):
         ("fix in --write", 2),
         ("fix out", 2),
         ("inspect out", 2),
-        ("inspect in --encoding ascii", 1),
+        ("inspect in --encoding utf-32", 1),
         ("convert empty --to html", 1),
         ("conform missing", 2),
     ],

@@ -213,7 +213,7 @@ NAMED = SHORT.replace("Lauri", "Väinö")
 @pytest.mark.parametrize(
     ("arguments", "pieces", "status"),
     [
-        ("show", [(f"{NAMED}\r", "Väinö"), (f"\n{NAMED}\n".encode("cp1252"), "White:   Väinö")], 0),
+        ("show", [(f"{NAMED}\r", "Väinö"), (f"\n{NAMED}\n".encode("cp1252"), "bad-encoding")], 1),
         ("check", [(f"{BAD_PIECE}\n", "bad-piece"), (f"{MISCOUNTED}\n", "<stdin>:2:20")], 1),
         ("show", [(f"{SHORT}\n", "Marko"), (f"junk\nmore\n{NAMED}\n", "Väinö")], 0),
         ("fix", [(f"{MISCOUNTED}\n", SHORT), (f"{NAMED}\n", NAMED)], 0),

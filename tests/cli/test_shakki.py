@@ -23,6 +23,7 @@ from ..support import (
     WHITE,
     chunk,
     in_terminal,
+    named,
     python,
     record,
 )
@@ -51,12 +52,11 @@ def test_show(cli):
 
 def test_every_way_to_save_shows_the_same(cli):
     text = SHORT.replace("Lauri", "Väinö")
-    files = [
-        (text + end).encode(name)
-        for name in ("utf-8", "utf-8-sig", "utf-16", "cp1252")
+    ((status, out),) = {
+        cli("show", file((text + end).encode(encoding)), *named(encoding))[:2]
+        for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252")
         for end in ("", "\r\n")
-    ]
-    ((status, out),) = {cli("show", file(data))[:2] for data in files}
+    }
     assert status == 0
     assert out.decode().split()[1] == "Väinö"
 
@@ -153,23 +153,23 @@ def test_inspect_goes_as_far_as_it_can(cli):
 def test_fix_keeps_every_other_byte(cli, encoding):
     damaged = f" {SHORT}\r\n\r\n{MISCOUNTED}\r\n\x1a".replace("Lauri", "Väinö")
     mended = damaged.replace("PLR15", "PLR17").encode(encoding)
-    run = cli("fix", file(damaged.encode(encoding)))
+    run = cli("fix", file(damaged.encode(encoding)), *named(encoding))
     assert run.status == 0
     assert run.stdout == mended
     assert "note[mended]: changed this PLR chunk's size from 15 to 17; the player" in run.err
     assert " --> file:3:20\n" in run.err
     os.chmod("file", 0o604)
     mode = os.stat("file").st_mode
-    run = cli("fix", "--write", "file")
+    run = cli("fix", "--write", "file", *named(encoding))
     assert run.status == 0
     assert run.stdout == b""
     after = os.stat("file")
     assert Path("file").read_bytes() == mended
     assert after.st_mode == mode
-    run = cli("fix", "file")
+    run = cli("fix", "file", *named(encoding))
     assert run.status == 0
     assert run.stdout == mended
-    assert cli("fix", "--write", "file").status == 0
+    assert cli("fix", "--write", "file", *named(encoding)).status == 0
     assert os.stat("file").st_ino == after.st_ino
 
 
@@ -188,9 +188,10 @@ def test_fix_declines(cli, text):
 def test_fix_mends_what_it_can_of_a_collection_unless_it_cannot_read_it_all(cli):
     assert cli("fix", "--write", file(f"{BAD_PIECE}\n{MISCOUNTED}")).status == 1
     assert Path("file").read_text() == f"{BAD_PIECE}\n{SHORT}"
-    for rest in b"\x81", b"SHAKKI1" + b"x" * 1_100_000:
-        data = f"{MISCOUNTED}\n".encode() + rest
-        run = cli("fix", "--write", "--encoding", "utf-8", file(data))
+    half_a_character = f"{MISCOUNTED}\n".encode("utf-16") + b"\x81"
+    too_large = f"{MISCOUNTED}\nSHAKKI1".encode() + b"x" * 1_100_000
+    for data in half_a_character, too_large:
+        run = cli("fix", "--write", file(data))
         assert run.status == 1
         assert Path("file").read_bytes() == data
 
@@ -253,11 +254,8 @@ def test_the_output_never_destroys_anything(cli):
         assert (
             python(*SHAKKI, "convert", "-", "--to", "fen", "-o", "file", stdin=same).returncode == 2
         )
-    for bad in BAD_PIECE.encode(), f"{REMATCH}\n".encode() + b"\x81":
-        assert (
-            cli("convert", file(bad, "bad"), "--encoding=utf-8", "--to=fen", "-o", "file").status
-            == 1
-        )
+    for bad in BAD_PIECE.encode(), f"{REMATCH}\n".encode("utf-16") + b"\x81":
+        assert cli("convert", file(bad, "bad"), "--to=fen", "-o", "file").status == 1
     assert cli("convert", file(SHORT * 2, "two"), "--to", "svg", "-o", "file").status == 2
     assert Path("file").read_text() == SHORT
     assert sorted(os.listdir()) == ["bad", "file", "link", "two"]

@@ -89,14 +89,14 @@ def test_fix_does_not_overwrite_a_save_that_was_made_while_it_ran(cli, monkeypat
     assert list(Path().iterdir()) == [path]
 
 
-def test_fix_does_not_write_what_would_read_back_otherwise(cli):
-    # Without the line break, these two bytes of Windows-1252 are one letter of UTF-8.
-    content = record("\nCMT05HYVÄ\n…", BLACK, WHITE).encode("cp1252")
-    Path("file").write_bytes(content)
+def test_fix_does_not_write_what_would_read_back_otherwise(cli, monkeypatch):
+    # The check is against a bug of ours, so we plant one.
+    monkeypatch.setattr("shakki_grammar.fixing.edited", lambda text, edits: text[:-1])
+    Path("file").write_text(MISCOUNTED)
     run = cli("fix", "--write", "file")
     assert run.status == 1
     assert "would not read back" in run.err
-    assert Path("file").read_bytes() == content
+    assert Path("file").read_text() == MISCOUNTED
 
 
 def test_a_folder_that_cannot_be_written_is_named(cli, monkeypatch, tmp_path):

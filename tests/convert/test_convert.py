@@ -188,9 +188,8 @@ def test_a_pgn_game_agrees_with_python_chess():
 
 def test_a_latin_1_name_goes_there_and_back():
     name = "Häkkinen-Söderström, Päivi"
-    game = loads(
-        dumps(from_pgn(f'[White "{name}"]\n[Black "A \\"B\\" \\\\"]\n\n1. e4 *'.encode("latin-1")))
-    )
+    text = f'[White "{name}"]\n[Black "A \\"B\\" \\\\"]\n\n1. e4 *'
+    game = loads(dumps(from_pgn(text.encode("latin-1"), encoding="latin-1")))
     headers = chess.pgn.read_game(io.StringIO(to_pgn(game))).headers
     assert headers["White"] == name
     assert headers["FEN"] == f"{E4} b KQkq - 0 1"

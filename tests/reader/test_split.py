@@ -111,11 +111,8 @@ def test_a_size_that_reaches_into_the_next_record_does_not_swallow_it():
 
 
 def test_records_before_a_failure_of_the_stream_go_through():
-    assert read(io.BytesIO(f"{SHORT}\n{SHORT}\n".encode() + b"\x81")) == [
-        "Marko",
-        "Marko",
-        ("bad-encoding", 3),
-    ]
+    half_a_character = f"{SHORT}\n{SHORT}\n".encode("utf-16") + b"\x81"
+    assert read(io.BytesIO(half_a_character)) == ["Marko", "Marko", ("bad-encoding", 3)]
 
 
 def sized(length):
@@ -211,14 +208,10 @@ def test_records_of_a_users_dialect_are_found_among_the_others(cli, monkeypatch)
 
 
 @pytest.mark.parametrize("gap", [b"", b"\n", b"\n\xef\xbb\xbf"])
-def test_utf_8_and_windows_1252_may_be_mixed(gap):
-    sound = SHORT.replace("Marko", "Väinö")
-    stale = sound.replace("PLR17", "PLR15")
-    data = sound.encode("cp1252") + gap + sound.encode() + b"\n" + stale.encode("cp1252")
-    fixed, (note,) = shakki.fix(data)
-    assert fixed == data.replace(b"PLR15", b"PLR17")
-    assert "Windows-1252" in note.help
-    assert read(io.BytesIO(fixed)) == ["Väinö"] * 3
+def test_a_record_in_another_encoding_costs_no_other(gap):
+    valid = SHORT.replace("Marko", "Väinö")
+    data = valid.encode("cp1252") + gap + valid.encode()
+    assert read(io.BytesIO(data)) == [("bad-encoding", 1), "Väinö"]
 
 
 @pytest.mark.parametrize("byte", [b"\x81", b"\x8d", b"\x8f", b"\x90", b"\x9d"])

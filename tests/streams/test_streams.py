@@ -54,7 +54,7 @@ def refusal(function, *arguments, **options):
 
 @pytest.mark.parametrize("ending", ["", "\r\n", "\r", "\n\x1a"])
 @pytest.mark.parametrize(
-    ("mark", "encoding"), [("", "utf-8"), ("", "cp1252"), *(("\ufeff", name) for name in MARKED)]
+    ("mark", "encoding"), [("", "utf-8"), *(("\ufeff", name) for name in MARKED)]
 )
 def test_every_way_to_save_reads_the_same(tmp_path, mark, encoding, ending):
     data = (mark + TEXT + ending).encode(encoding)
@@ -66,7 +66,7 @@ def test_every_way_to_save_reads_the_same(tmp_path, mark, encoding, ending):
         shakki.check(shakki.parse(data)),
     ):
         assert shakki.dumps(game) == TEXT
-        assert places(game.warnings) == ([("guessed-encoding", 21)] if encoding == "cp1252" else [])
+        assert game.warnings == ()
 
 
 @pytest.mark.parametrize(
@@ -104,10 +104,10 @@ def test_undecodable_bytes(data, encoding, at):
     assert places(shakki.diagnose(data, encoding=encoding)) == [("bad-encoding", at)]
 
 
-def test_the_choice_of_encoding_waits_for_the_first_letter_that_needs_it():
-    *_, last = shakki.iter_load(io.BytesIO((f"{REMATCH}\n" * 1000 + TEXT).encode("cp1252")))
-    assert last.black.name == "Väinö"
-    assert last.warnings[0].location.line == 1001
+def test_a_bad_byte_far_into_a_file_has_its_line():
+    games = shakki.iter_load(io.BytesIO((f"{REMATCH}\n" * 1000 + TEXT).encode("cp1252")))
+    (found,) = refusal(list, games).diagnostics
+    assert (found.code, found.location.line) == ("bad-encoding", 1001)
 
 
 @pytest.mark.parametrize("data", [TEXT, TEXT.encode()])

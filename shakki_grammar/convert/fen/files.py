@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Iterator
 
+from ...diagnostics import Source
 from ...game import Game
 from ...plus_chunks import EPOCH
 from ...reader.lines import lines_of
@@ -13,7 +14,7 @@ from ..format import Format, Options
 from ..kept import Kept
 from ..losses import OnLoss, ignore
 from ..position import Details, make_game, report_losses, state_of
-from ..reading import only_game, readings_of
+from ..reading import only_game, readings_of, require_decoded
 from . import grammar
 from .grammar import SPACE
 
@@ -21,14 +22,15 @@ from .grammar import SPACE
 def read(cursor: Cursor, options: Options) -> Iterator[Reading]:
     """Read each line of FEN or EPD."""
     for source in lines_of(cursor, MAX_RECORD):
-        yield from readings_of(source, _games_in(source.text, options))
+        yield from readings_of(source, _games_in(source, options))
 
 
-def _games_in(text: str, options: Options) -> Iterator[Game]:
-    content = text.lstrip(SPACE)
+def _games_in(source: Source, options: Options) -> Iterator[Game]:
+    content = source.text.lstrip(SPACE)
     if not content or content.startswith(("#", "%")):
         return
-    line = grammar.read_line(text)
+    require_decoded(source)
+    line = grammar.read_line(source.text)
     if line.has_other_words:
         options.on_loss("words in a line of FEN or EPD that are no operation are passed over")
     yield make_game(line.pieces, line.state, options.details, kept=Kept(line.operations))
@@ -40,10 +42,11 @@ def from_fen(
     white: str = "White",
     black: str = "Black",
     date: Date | datetime.date = EPOCH,
+    encoding: str | None = None,
     on_loss: OnLoss = ignore,
 ) -> Game:
     """Read one line of FEN or EPD, or raise `FormatError`. The names may be of any length."""
-    return only_game(read, text, Options(Details(white, black, date), on_loss))
+    return only_game(read, text, encoding, Options(Details(white, black, date), on_loss))
 
 
 def to_fen(game: Game, *, on_loss: OnLoss = ignore) -> str:

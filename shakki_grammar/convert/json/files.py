@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ...api import loads
-from ...diagnostics import CorruptedChessFileError, Diagnostic, Span, quoted
+from ...diagnostics import CorruptedChessFileError, Diagnostic, Source, Span, quoted
 from ...extension.chunk_types import require_tag
 from ...extension.grammars import Grammar, grammars_with, player_type, type_of
 from ...extension.players import as_plain, new_player, player_chunk
@@ -18,7 +18,7 @@ from ...streams import BOM, Cursor
 from ...syntax import MAX_RECORD, UNKNOWN, Chunk, Date, Dialect, Player, is_player
 from ...writer import assemble, new_chunk
 from ..format import Format, Options
-from ..reading import Fault, only_game, readings_of
+from ..reading import Fault, only_game, readings_of, require_decoded
 from .shape import Node, WrongShape, span_of
 
 JSON_VERSION = 1
@@ -61,14 +61,16 @@ def _chunk_to_json(chunk: Chunk[object], dialect: Dialect) -> dict[str, object]:
     return members
 
 
-def from_json(text: str | bytes, *, grammar: Grammar | None = None) -> Game:
+def from_json(
+    text: str | bytes, *, encoding: str | None = None, grammar: Grammar | None = None
+) -> Game:
     """Read one JSON object, in the dialect that it names, or raise `FormatError`."""
-    return only_game(_read, text, Options(grammars=grammars_with(grammar)))
+    return only_game(_read, text, encoding, Options(grammars=grammars_with(grammar)))
 
 
 def _read(cursor: Cursor, options: Options) -> Iterator[Reading]:
     for source in groups_of_lines(cursor, _ObjectFinder(), _MAX_LENGTH):
-        yield from readings_of(source, _games_in(source.text, options.grammars))
+        yield from readings_of(source, _games_in(source, options.grammars))
 
 
 class _ObjectFinder:
@@ -88,8 +90,10 @@ class _ObjectFinder:
         return starts
 
 
-def _games_in(text: str, grammars: Sequence[Grammar]) -> Iterator[Game]:
-    """Read each object in `text`. Files that were joined with no line break leave several."""
+def _games_in(source: Source, grammars: Sequence[Grammar]) -> Iterator[Game]:
+    """Read each object in `source`. Files that were joined with no line break leave several."""
+    require_decoded(source)
+    text = source.text
     start = end_of_gap(text, 0)
     while text[start:].strip():
         document, end = _decoded(text, start)

@@ -28,6 +28,7 @@ def from_pgn(
     white: str = "White",
     black: str = "Black",
     date: Date | datetime.date = EPOCH,
+    encoding: str | None = None,
     on_loss: OnLoss = ignore,
     at: At = "end",
 ) -> Game:
@@ -37,7 +38,7 @@ def from_pgn(
     what the game lacks.
     """
     options = Options(Details(white, black, date), on_loss, at=require_at(at))
-    return only_game(_read, text, options)
+    return only_game(_read, text, encoding, options)
 
 
 def _read(cursor: Cursor, options: Options) -> Iterator[Reading]:

@@ -18,7 +18,7 @@ from ...syntax import MAX_RECORD
 from ..format import Options
 from ..losses import OnLoss
 from ..position import make_game
-from ..reading import Fault, readings_of, span_of_all
+from ..reading import Fault, readings_of, require_decoded, span_of_all
 from . import details, doubts, grammar, rules, words
 from .playing import position_after
 from .syntax import CODE, GameText, Token
@@ -52,9 +52,6 @@ def read(cursor: Cursor, options: Options) -> Iterator[Reading]:
         if not found.result and cursor.fails_within(length):
             break
         source = cursor.take(length)
-        if len(source.text) != length:
-            # As Windows-1252, a line has more characters than we saw.
-            found = parser(source.text, 0).value
         yield from readings_of(source, _games_of(found, source, options))
         parser = grammar.afterword if stops_at_its_result else grammar.game
     cursor.raise_if_failed()
@@ -107,6 +104,7 @@ def _games_of(found: GameText, source: Source, options: Options) -> Iterator[Gam
 def _game(found: GameText, source: Source, options: Options) -> Game:
     tags = details.by_name(found, options.on_loss)
     found = doubts.with_a_doubtful_result(found, tags)
+    _require_decoded(found, source)
     rules.check(found, tags, source.text)
     moves = found.moves
     pieces, state = position_after(_count_of(moves, source, options), tags, moves)
@@ -125,6 +123,22 @@ def _game(found: GameText, source: Source, options: Options) -> Game:
     kept = details.kept_of(values, pieces, state, given)
     comments = _comments(found, bool(moves), options.on_loss)
     return make_game(pieces, state, given, comments, kept)
+
+
+def _require_decoded(found: GameText, source: Source) -> None:
+    """Refuse a game with a bad byte, unless the byte is in text that is dropped anyway."""
+    if not source.bad_byte():
+        return
+    for name, value in found.tags:
+        name_start = source.text.rfind(name, 0, value.start)
+        require_decoded(source, name_start, value.span.end)
+    # What is never closed has an error of its own, which says more.
+    dropped = ["variation", "unclosed"]
+    if found.moves:
+        dropped.append("comment")
+    for token in found.tokens:
+        if token.kind not in dropped:
+            require_decoded(source, token.start, token.span.end)
 
 
 def _count_of(moves: list[Token], source: Source, options: Options) -> int:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from ....diagnostics import Span, errors_in
 from ....extension.grammars import Grammar
-from ....frames import END
 from ....reader import headers
 from ....reader.reading import Reading
 from ....reader.split import read_collection
@@ -26,7 +25,7 @@ class Chosen(NamedTuple):
     text: str  # without what surrounds it
     in_bytes: Span  # where that text lies in the file
     decoder: Decoder
-    is_windows_1252: bool
+    others_have_bad_bytes: bool
     checksum_of_others: int
 
 
@@ -36,7 +35,7 @@ def choose_record(cursor: Cursor, number: int, grammars: Sequence[Grammar]) -> C
     count = 0
     checksum = 0
     bytes_before = 0
-    any_is_guessed = False
+    others_have_bad_bytes = False
     for reading in read_collection(cursor, grammars):
         errors = errors_in(reading.diagnostics)
         require_no_stop(reading)
@@ -47,35 +46,26 @@ def choose_record(cursor: Cursor, number: int, grammars: Sequence[Grammar]) -> C
             count += 1
             chosen = reading if count == number else chosen
         if chosen is None:
-            bytes_before += len(cursor.decoder.encode(reading.source.as_saved))
+            bytes_before += len(cursor.decoder.encode(reading.source.text))
         checksum += checksum_of(reading.game)
-        any_is_guessed |= _is_windows_1252(reading)
+        if reading is not chosen and reading.source.bad_byte():
+            others_have_bad_bytes = True
     if chosen is None:
         raise LookupError(f"{cursor.name} has no record {number}; its last is record {count}")
 
-    source = chosen.source
-    saved = _record_in(source.as_saved, chosen)
-    before = source.as_saved[: source.as_saved.index(saved)]
+    text = _record_in(chosen)
+    before = chosen.source.text[: chosen.source.text.index(text)]
+    if chosen.source.bad_byte(start=len(before + text)):
+        others_have_bad_bytes = True
     start = bytes_before + len(cursor.decoder.encode(cursor.mark + before))
-    end = start + len(cursor.decoder.encode(saved))
-    # A record of plain ASCII takes the encoding of the rest of its file.
-    is_guessed = any_is_guessed if source.text.isascii() else _is_windows_1252(chosen)
-    text = _record_in(source.text, chosen) if is_guessed else saved
+    end = start + len(cursor.decoder.encode(text))
     others = checksum - checksum_of(chosen.game)
-    return Chosen(chosen, text, Span(start, end), cursor.decoder, is_guessed, others)
+    return Chosen(chosen, text, Span(start, end), cursor.decoder, others_have_bad_bytes, others)
 
 
-def _is_windows_1252(reading: Reading) -> bool:
-    source = reading.source
-    is_damaged_utf_8 = reading.game is None and source.is_mixed(len(source.text))
-    return source.text != source.as_saved and not is_damaged_utf_8
-
-
-def _record_in(text: str, reading: Reading) -> str:
-    """Cut the record out of a reading's text, or out of that text as it was saved."""
+def _record_in(reading: Reading) -> str:
+    """Cut the record out of a reading's text."""
     if reading.game is None:
-        return text.strip(headers.GAP)
-    # The two texts may differ in length, but they have the same END00s.
-    tree = reading.game.tree
-    count = tree.source.count(END, 0, tree.span.end)
-    return END.join(text[tree.span.start :].split(END)[:count]) + END
+        return reading.source.text.strip(headers.GAP)
+    span = reading.game.tree.span
+    return reading.source.text[span.start : span.end]

@@ -117,15 +117,16 @@ class _OneRecord:
         meant = read(Cursor(edited, name=name))
         if errors_in(meant.diagnostics):
             return meant.diagnostics
+        if self._would_mix_encodings(meant.text):
+            message = "other text in the file is not UTF-8, so this edit would mix two encodings"
+            return [_refusal(message, name, "name the file's encoding, as in --encoding cp1252")]
         try:
-            self._write_file(self._encoded(meant.text), copy)
+            self._write_file(self.chosen.decoder.encode(meant.text), copy)
         except UnicodeEncodeError as error:
             return [_refusal(f"the file's encoding has no {error.object[error.start]!r}", name)]
         checksum = self.chosen.checksum_of_others + meant.checksum
         if not reads_back(copy, checksum, self.encoding, self.grammars):
-            is_guessed = self.chosen.is_windows_1252
-            cause = ", since its Windows-1252 would be taken for UTF-8" if is_guessed else ""
-            return [_refusal(f"the file would not read back as you have typed it{cause}", name)]
+            return [_refusal("the file would not read back as you have typed it", name)]
         return meant.diagnostics
 
     def _from_readable(self, cursor: Cursor) -> _Meant:
@@ -146,23 +147,22 @@ class _OneRecord:
         return _Meant(dumps(game), checksum_of(game), diagnostics)
 
     def _from_raw(self, cursor: Cursor) -> _Meant:
-        # A record of no one encoding opened as its own bytes, so it must go back as bytes too.
-        keeps_bytes = self.chosen.reading.source.escaped and not self.chosen.is_windows_1252
         text = ""
         checksum = 0
         diagnostics: list[Diagnostic] = []
         for reading in read_collection(cursor, watchful(self.grammars, has_counts=True)):
-            as_saved, changes = mend(reading)
+            changes = mend(reading).changes
             mended = read_mended(reading)
-            text += as_saved if keeps_bytes else mended.source.text
+            text += mended.source.text
             checksum += checksum_of(mended.game)
             diagnostics += [*changes, *mended.diagnostics]
         return _Meant(text.strip(GAP), checksum, diagnostics)
 
-    def _encoded(self, record: str) -> bytes:
-        if self.chosen.is_windows_1252:
-            return record.encode("cp1252", "surrogateescape")
-        return self.chosen.decoder.encode(record)
+    def _would_mix_encodings(self, record: str) -> bool:
+        """Tell whether the edit adds a letter beyond ASCII to a file whose encoding is unknown."""
+        is_unknown = self.encoding is None and self.chosen.others_have_bad_bytes
+        new_characters = set(record) - set(self.chosen.text)
+        return is_unknown and not all(map(str.isascii, new_characters))
 
     def _write_file(self, record: bytes, copy: IO[bytes]) -> None:
         """Copy the whole file, and then write over all that lies from the record on."""
@@ -200,6 +200,7 @@ def _left_behind(game: Game, source: Source) -> tuple[Diagnostic, ...]:
     )
 
 
-def _refusal(message: str, name: str) -> Diagnostic:
-    (located,) = Source("", name).locate([Diagnostic("unwritable", message, Span(0, 0))])
+def _refusal(message: str, name: str, help: str | None = None) -> Diagnostic:
+    refusal = Diagnostic("unwritable", message, Span(0, 0), help=help)
+    (located,) = Source("", name).locate([refusal])
     return located
