@@ -1,4 +1,5 @@
 import io
+import os
 import sys
 
 import pytest
@@ -8,6 +9,9 @@ from shakki_grammar.cli import campo as campo_command
 from shakki_grammar.cli import shakki as shakki_command
 
 from .support import Run
+
+# Many tests start Python. Without bytecode, each start would compile the whole package again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 settings.register_profile(
     "seeded",

@@ -1,4 +1,7 @@
-"""What must hold for any bytes at all. The fuzzers and the property tests share these."""
+"""What must hold for any bytes at all. The fuzzers and the property tests share these.
+
+Each invariant returns whether the reader accepted the bytes.
+"""
 
 import io
 import re
@@ -28,11 +31,12 @@ def shakki_bytes(data):
         _inside(error.diagnostics, data)
         assert error.diagnostics
         assert any(diagnostic.severity == "error" for diagnostic in found)
-    else:
-        span = game.tree.span
-        assert shakki.dumps(game) == game.tree.source[span.start : span.end]
-        assert shakki.loads(shakki.dumps(game).encode()) == game
-        assert next(shakki.iter_load(io.BytesIO(data), on_error=id)) == game
+        return False
+    span = game.tree.span
+    assert shakki.dumps(game) == game.tree.source[span.start : span.end]
+    assert shakki.loads(shakki.dumps(game).encode()) == game
+    assert next(shakki.iter_load(io.BytesIO(data), on_error=id)) == game
+    return True
 
 
 def repair(data):
@@ -40,10 +44,11 @@ def repair(data):
         fixed, changes = shakki.fix(data)
     except shakki.CorruptedChessFileError as error:
         _inside(error.diagnostics, data)
-    else:
-        _inside(changes, data)
-        assert (fixed == data) == (not changes)
-        assert all(found.severity == "warning" for found in shakki.diagnose(fixed))
+        return False
+    _inside(changes, data)
+    assert (fixed == data) == (not changes)
+    assert all(found.severity == "warning" for found in shakki.diagnose(fixed))
+    return True
 
 
 def _converted(data, format):
@@ -68,21 +73,26 @@ def _written(write, game):
 
 
 def fen(data):
-    for game in _converted(data, "fen"):
+    games = _converted(data, "fen")
+    for game in games:
         assert convert.from_fen(convert.to_fen(game)).board == game.board
         line = _written(convert.to_epd, game)
         assert convert.to_epd(convert.from_fen(line)) == line
         assert convert.to_fen(convert.from_fen(line)) == convert.to_fen(game)
         assert convert.from_pgn(convert.to_pgn(game)).board == game.board
+    return bool(games)
 
 
 def json(data):
-    for game in _converted(data, "json"):
+    games = _converted(data, "json")
+    for game in games:
         assert convert.from_json(convert.to_json(game)) == game
+    return bool(games)
 
 
 def pgn(data):
-    for game in _converted(data, "pgn"):
+    games = _converted(data, "pgn")
+    for game in games:
         assert convert.from_pgn(_written(convert.to_pgn, game)).board == game.board
     # Whatever comes before it, a sound game is not lost.
     before = data.decode(errors="ignore").replace("\0", "")
@@ -90,11 +100,14 @@ def pgn(data):
     last = _converted(text.encode(), "pgn")[-1]
     assert last.white.name == "Last"
     assert convert.to_fen(last) == _AFTER_E4
+    return bool(games)
 
 
 def readable_text(data):
-    for game in _converted(data, "readable"):
+    games = _converted(data, "readable")
+    for game in games:
         assert readable.loads(readable.dumps(game)) == game
+    return bool(games)
 
 
 def terrain(data):
@@ -103,8 +116,9 @@ def terrain(data):
     except shakki.FormatError as error:
         _inside(error.diagnostics, data)
         assert error.diagnostics
-    else:
-        assert campo.loads_terrain(campo.dumps_terrain(field)) == field
+        return False
+    assert campo.loads_terrain(campo.dumps_terrain(field)) == field
+    return True
 
 
 def seeds():

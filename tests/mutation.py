@@ -25,6 +25,7 @@ def survives(mutant):
         "-m",
         "pytest",
         "-xq",
+        *settings["pytest_add_cli_args"],
         *settings["pytest_add_cli_args_test_selection"],
     ]
     env = {**os.environ, "MUTANT_UNDER_TEST": mutant, "PYTHONDONTWRITEBYTECODE": ""}

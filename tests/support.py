@@ -43,6 +43,11 @@ def named(encoding):
     return [] if encoding.startswith("utf") else [f"--encoding={encoding}"]
 
 
+def slow(*values):
+    """A case of a parametrized test that only .ci/release runs."""
+    return pytest.param(*values, marks=pytest.mark.slow)
+
+
 def chunk(tag, data):
     return f"{tag}{len(data):02}{data}"
 
@@ -77,6 +82,12 @@ def book(name):
 
 def places(diagnostics):
     return [(found.code, found.span.start) for found in diagnostics]
+
+
+def share(outcomes, wanted):
+    """The part of the outcomes that is `wanted`. A test that allows a refusal must bound it."""
+    assert len(outcomes) >= 20
+    return outcomes.count(wanted) / len(outcomes)
 
 
 def environment(**more):

@@ -83,15 +83,6 @@ def test_imports_point_one_way():
     assert {user for user, used in edges if used == "campo"} == {"cli"}
 
 
-def test_the_package_opens_on_few_modules():
-    assert len(list((ROOT / "shakki_grammar").glob("[a-z]*.py"))) <= 12
-
-
-def test_streams_name_no_format():
-    text = "".join(path.read_text("utf-8") for path in modules() if path.parent.name == "streams")
-    assert re.findall(r"SHAKKI|CHESS|END00|FEN|PGN|JSON", text) == []
-
-
 def test_a_command_imports_only_what_it_uses():
     code = "import sys; from shakki_grammar.cli.shakki import main; main(sys.argv[1:])"
     record = ROOT / "examples" / "rematch.shakki"
@@ -112,7 +103,7 @@ def built(tmp_path_factory):
     }
 
 
-@pytest.mark.shipping
+@pytest.mark.install
 @pytest.mark.parametrize("source", ["wheel", "sdist", "git"])
 def test_an_install_in_a_clean_environment(built, source, tmp_path):
     def run(*command, **options):

@@ -35,7 +35,7 @@ from shakki_grammar.combinators.notation.diagrams import diagrams_of
 from shakki_grammar.combinators.notation.rules import rules_of
 from shakki_grammar.plus_chunks import PLUS_TYPES
 
-from ..support import ENGLISH, SHORT, corpus
+from ..support import ENGLISH, SHORT, corpus, share
 from . import random_parsers as random
 from .test_as_parsy import ANY_PARSER
 
@@ -82,17 +82,25 @@ def test_so_does_that_of_the_english_dialect():
     assert (accepts(ENGLISH), accepts(SHORT)) == (True, False)
 
 
-@settings(max_examples=250)
-@given(ANY_PARSER)
-def test_the_abnf_of_a_random_parser_loads_and_accepts_what_the_parser_does(source):
-    parser = random.built(source, random.OURS)
-    text = abnf(parser)
-    accepts = loaded(text)
-    ET.fromstring(diagrams_of(rules_of(parser)))
-    has_prose = re.search("(?<!0)<", text)
-    if not has_prose:
-        sound = [each for each in random.SOME_TEXTS if parses(parser, each)]
-        assert [each for each in sound[:25] if not accepts(each)] == []
+def test_the_abnf_of_a_random_parser_loads_and_accepts_what_the_parser_does():
+    outcomes = []
+
+    @settings(max_examples=250)
+    @given(ANY_PARSER)
+    def check(source):
+        parser = random.built(source, random.OURS)
+        text = abnf(parser)
+        accepts = loaded(text)
+        ET.fromstring(diagrams_of(rules_of(parser)))
+        if re.search("(?<!0)<", text):
+            outcomes.append("prose")
+            return
+        valid = [each for each in random.SOME_TEXTS if parses(parser, each)]
+        assert [each for each in valid[:25] if not accepts(each)] == []
+        outcomes.append("compared" if valid else "no valid text")
+
+    check()
+    assert share(outcomes, "compared") > 0.35
 
 
 _ATOMS = ["a", "b", ".", "[ab]", "[^a]", "[]a]", r"[\]-]", r"\x61", r"\142", r"\.", "{", "-", r"\n"]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import parsy
 import pytest
-from hypothesis import given, reject, settings
+from hypothesis import given, settings
 
 from shakki_grammar import CHESS, ChunkType, Color, Kind, UnwritableError, grammar, parse
 from shakki_grammar import combinators as c
@@ -13,29 +13,38 @@ from shakki_grammar.combinators import digits, invertible, regex, rest, seq, str
 from shakki_grammar.extension.grammars import type_of
 
 from ..strategies import games
-from ..support import ENGLISH, REMATCH
+from ..support import ENGLISH, REMATCH, share
 from . import random_parsers as random
 from .random_parsers import OURS, Box, Pair, built
 
 
-@settings(max_examples=600)
-@given(random.sources(random.WRITABLE_LEAVES, random.WRITABLE_STEPS))
-def test_what_write_gives_parses_back_equal(source):
-    parser = built(source, OURS)
-    try:
-        results = [parser(text, 0) for text in random.SOME_TEXTS]
-    except RuntimeError:
-        reject()
-    for value in [result.value for result in results if result.status]:
+def test_what_write_gives_parses_back_equal():
+    outcomes = []
+
+    @settings(max_examples=600)
+    @given(random.sources(random.WRITABLE_LEAVES, random.WRITABLE_STEPS))
+    def check(source):
+        parser = built(source, OURS)
         try:
-            text = write(parser, value)
-        except UnwritableError as error:
-            # A value that the parser gave is refused only if its text is ambiguous.
-            assert str(error).startswith("the writer wrote"), value
-        except RuntimeError:
-            reject()
-        else:
-            assert parser.parse(text) == value
+            results = [parser(text, 0) for text in random.SOME_TEXTS]
+            outcomes.extend(written(parser, each.value) for each in results if each.status)
+        except RuntimeError as error:
+            assert "for ever" in str(error)
+            outcomes.append("endless")
+
+    check()
+    assert share(outcomes, "written") > 0.95
+
+
+def written(parser, value):
+    try:
+        text = write(parser, value)
+    except UnwritableError as error:
+        # A value that the parser gave is refused only if its text is ambiguous.
+        assert str(error).startswith("the writer wrote"), value
+        return "refused"
+    assert parser.parse(text) == value
+    return "written"
 
 
 @given(games())

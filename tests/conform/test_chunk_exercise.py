@@ -4,6 +4,7 @@ import pytest
 
 from shakki_grammar import conform
 
+from . import in_process
 from .students import CHUNK_IO, Mistake, assert_is_named, changed, solution, student
 
 READ_DATA = "data = self.read(int(head[3:]), input)"
@@ -211,6 +212,7 @@ MISTAKES = {
     ),
 }
 HANGS = ("loops at the end",)
+NEEDS_A_PROCESS = ("input", "a hard exit", *HANGS)
 ONE_FINDING = (
     "name one too long",
     "the king is 0, and so is false",
@@ -232,7 +234,11 @@ def planted(folder, name):
 
 @pytest.mark.parametrize("name", MISTAKES)
 def test_a_planted_mistake_loses_points_and_is_named(tmp_path, name):
-    report = conform.judge(planted(tmp_path, name), timeout=0.5 if name in HANGS else None)
+    folder = planted(tmp_path, name)
+    if name in NEEDS_A_PROCESS:
+        report = conform.judge(folder, timeout=0.5 if name in HANGS else None)
+    else:
+        report = in_process.judge(folder)
     assert_is_named(MISTAKES[name], report)
     assert len(report.findings[0].text) <= 75, report
     assert name not in ONE_FINDING or len(report.findings) == 1, report
@@ -241,7 +247,7 @@ def test_a_planted_mistake_loses_points_and_is_named(tmp_path, name):
 def test_a_piece_that_runs_past_its_chunk_is_asked_for(tmp_path):
     source = changed(solution("by_characters"), " or self.left < 0", "")
     source = source.replace("while self.left:", "while self.left > 0:")
-    report = conform.judge(student(tmp_path, source))
+    report = in_process.judge(student(tmp_path, source))
     assert [(each.rule, each.text) for each in report.findings] == [
         ("piece-overrun", "SHAKKI1205072001PLR05M1AKa4PLR03V1BEND00")
     ]
@@ -249,7 +255,7 @@ def test_a_piece_that_runs_past_its_chunk_is_asked_for(tmp_path):
 
 
 def test_a_head_of_four_characters_is_one_digit_of_the_size(tmp_path):
-    report = conform.judge(student(tmp_path, CHUNK_IO.replace("read(5,", "read(4,")))
+    report = in_process.judge(student(tmp_path, CHUNK_IO.replace("read(5,", "read(4,")))
     assert [each.hint[:14] for each in report.findings] == ["Only one digit"]
 
 

@@ -14,12 +14,15 @@ import rating
 
 import shakki_grammar as shakki
 from shakki_grammar import CHESS, SHAKKI, conform
+from shakki_grammar.conform.answers import Question
 from shakki_grammar.conform.exam import Exam
 from shakki_grammar.conform.exercises import CHUNKS, EXERCISES, READABLE
+from shakki_grammar.conform.readers import CommandReader
 
 from ..manual.markdown import table
-from ..support import ROOT
-from .students import CHUNK_IO, ONLY_RAISES, SOLUTIONS, changed, solution, student
+from ..support import BAD_PIECE, PLACEMENT, ROOT, SHORT, slow
+from . import in_process
+from .students import CHUNK_IO, HUMAN_IO, ONLY_RAISES, SOLUTIONS, changed, solution, student
 
 STAND_INS = ROOT / "shakki_grammar" / "conform" / "stand_ins"
 ENGLISH_CHUNK_IO = CHUNK_IO
@@ -44,7 +47,25 @@ def template(tmp_path):
     return shutil.copytree(STAND_INS, tmp_path / "template")
 
 
-@pytest.mark.parametrize("style", sorted(path.stem for path in SOLUTIONS.iterdir()))
+STYLES = sorted(path.stem for path in SOLUTIONS.iterdir())
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_a_correct_solution_gets_full_points(tmp_path, style):
+    report = in_process.judge(student(tmp_path, solution(style)))
+    assert (report.points, report.findings, report.note) == (100, (), None)
+
+
+@pytest.mark.parametrize("source", [CHUNK_IO, HUMAN_IO], ids=list(EXERCISES))
+def test_a_child_process_gives_the_report_that_the_tests_get_in_process(tmp_path, source):
+    student(tmp_path, changed(source, "Piece.KNIGHT", "Piece.ROOK").replace("OSError, ", ""))
+    report = conform.judge(tmp_path)
+    assert len(report.findings) == 2
+    assert in_process.judge(tmp_path) == report
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("style", STYLES)
 def test_a_correct_solution_gets_full_points_with_the_template_and_without(
     tmp_path, template, style
 ):
@@ -64,16 +85,16 @@ def test_a_correct_solution_gets_full_points_with_the_template_and_without(
 @pytest.mark.parametrize("grammar", [SHAKKI, CHESS], ids=["shakki", "chess"])
 def test_our_own_readers_pass_at_the_full_level(tmp_path, grammar):
     student(tmp_path, "from shakki_grammar.course import HumanWriteableIO")
-    report = conform.judge(tmp_path, level="full", grammar=grammar)
+    report = in_process.judge(tmp_path, level="full", grammar=grammar)
     assert (report.findings, report.points) == ((), 106)
     if grammar is SHAKKI:
         student(tmp_path, "from shakki_grammar.course import ChunkIO")
-        report = conform.judge(tmp_path, level="full")
+        report = in_process.judge(tmp_path, level="full")
         assert (report.findings, report.points) == ((), 110)
 
 
 def test_the_full_level_asks_more(tmp_path):
-    assert conform.judge(student(tmp_path, CHUNK_IO), level="full").failed > 0
+    assert in_process.judge(student(tmp_path, CHUNK_IO), level="full").failed > 0
 
 
 def test_a_reader_that_only_raises_gets_nothing_and_is_soon_done(tmp_path):
@@ -87,7 +108,7 @@ def test_a_reader_that_only_raises_gets_nothing_and_is_soon_done(tmp_path):
 def test_a_reader_that_knows_the_answer_without_reading_gets_nothing(tmp_path):
     fixed = "input = __import__('io').StringIO('SHAKKI1205072001PLR03M1APLR03V1BEND00')"
     source = changed(CHUNK_IO, "self.colors = []", f"self.colors = []; {fixed}")
-    report = conform.judge(student(tmp_path, source))
+    report = in_process.judge(student(tmp_path, source))
     assert report.points == 0
     assert report.note == "Every record gives the same game, so no rule earns its points."
 
@@ -95,7 +116,7 @@ def test_a_reader_that_knows_the_answer_without_reading_gets_nothing(tmp_path):
 @pytest.mark.parametrize("loop", ["while False:", "while at < len(data) and 1 / 0:"])
 def test_refusals_earn_nothing_until_a_piece_loads(tmp_path, loop):
     source = changed(CHUNK_IO, "while at < len(data):", loop)
-    report = conform.judge(student(tmp_path, source.replace("KeyError", "Exception")))
+    report = in_process.judge(student(tmp_path, source.replace("KeyError", "Exception")))
     assert [
         share for share in report.rules if CHUNKS.rules[share.rule].is_refusal and share.points
     ] == []
@@ -105,7 +126,7 @@ def test_refusals_earn_nothing_until_a_piece_loads(tmp_path, loop):
 
 def test_one_small_mistake_costs_only_its_rule(tmp_path):
     source = changed(CHUNK_IO, "Piece(player,", "Piece(Player(player.name, player.color),")
-    report = conform.judge(student(tmp_path, source))
+    report = in_process.judge(student(tmp_path, source))
     assert [share for share in report.rules if not share.points] == [conform.Share("owners", 0, 4)]
     assert pickle.loads(pickle.dumps(report)) == report
 
@@ -188,20 +209,20 @@ def test_a_reader_of_the_other_dialect_is_told_so_and_then_passes(cli, tmp_path)
 
 def test_a_hint_has_the_letters_of_the_dialect(tmp_path):
     student(tmp_path, changed(ENGLISH_CHUNK_IO, '"R": Piece.ROOK', '"R": Piece.KNIGHT'))
-    first = conform.judge(tmp_path, grammar=CHESS).findings[0]
+    first = in_process.judge(tmp_path, grammar=CHESS).findings[0]
     assert first.text == "CHESS01205072001PLR06B1ARb3PLR03W1BEND00"
     assert first.hint == "N is a knight here, and R a rook. B is a bishop, and Q a queen."
 
 
 def test_a_grammar_with_its_own_syntax_is_judged_in_it(tmp_path):
     student(tmp_path, CHUNK_IO)
-    assert conform.judge(tmp_path, grammar=long_names.grammar).points < 50
+    assert in_process.judge(tmp_path, grammar=long_names.grammar).points < 50
     source = changed(CHUNK_IO, "2 + int(data[1])", "3 + int(data[1:3])")
     student(tmp_path, changed(source, "data[2:at]", "data[3:at]"))
-    report = conform.judge(tmp_path, grammar=long_names.grammar)
+    report = in_process.judge(tmp_path, grammar=long_names.grammar)
     assert (report.points, report.findings) == (100, ())
     student(tmp_path, changed(source, "data[2:at]", "data[3:at]").replace("data[1:3]", "data[2]"))
-    assert conform.judge(tmp_path, grammar=long_names.grammar).findings[0].rule == "names"
+    assert in_process.judge(tmp_path, grammar=long_names.grammar).findings[0].rule == "names"
 
 
 def test_a_grammar_s_own_chunks_are_said_not_to_be_asked(cli, tmp_path):
@@ -220,7 +241,7 @@ def test_a_grammar_that_refuses_every_small_record_is_wrong_use(tmp_path):
 @pytest.mark.parametrize("exercise", [CHUNKS, READABLE], ids=list(EXERCISES))
 @pytest.mark.parametrize(
     "grammar",
-    [SHAKKI, CHESS, long_names.grammar, rating.grammar],
+    [SHAKKI, CHESS, slow(long_names.grammar), slow(rating.grammar)],
     ids=["fi", "en", "long", "rated"],
 )
 def test_every_shape_and_grammar_is_asked_every_rule(exercise, grammar):
@@ -242,9 +263,19 @@ def test_any_character_is_asked_in_any_place_of_a_piece(piece):
     assert rules[text] in ("bad-piece", "bad-square")
 
 
+SMALL_READER = shlex.join([sys.executable, "-S", str(ROOT / "examples" / "reader.py")])
+
+
+def test_a_command_answers_with_a_position_or_a_refusal():
+    reader = CommandReader(SMALL_READER, seconds=60)
+    loaded = reader.ask(Question(SHORT.replace("Lauri", "Väinö")))
+    assert (loaded.kind, loaded.position) == ("loaded", ("Väinö", "Marko", PLACEMENT))
+    assert reader.ask(Question(BAD_PIECE)).kind == "refused"
+
+
+@pytest.mark.slow
 def test_the_small_reader_of_the_manual_passes_as_a_command():
-    command = shlex.join([sys.executable, "-S", str(ROOT / "examples" / "reader.py")])
-    report = conform.judge(command=command, level="full")
+    report = conform.judge(command=SMALL_READER, level="full")
     assert (report.findings, report.points, report.max_points) == ((), 102, 102)
 
 

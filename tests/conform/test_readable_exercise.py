@@ -4,6 +4,7 @@ import pytest
 
 from shakki_grammar import conform
 
+from . import in_process
 from .students import HUMAN_IO, Mistake, assert_is_named, changed, student
 
 STRIP = "line = line.strip()"
@@ -120,8 +121,9 @@ MISTAKES = {
 def test_a_planted_mistake_loses_points_and_is_named(tmp_path, name):
     mistake = MISTAKES[name]
     source = changed(HUMAN_IO, mistake.old, mistake.new) + "# HumanWriteableIO"
-    timeout = 0.5 if name == "loops at the end" else None
-    report = conform.judge(student(tmp_path, source), timeout=timeout)
+    folder = student(tmp_path, source)
+    hangs = name == "loops at the end"
+    report = conform.judge(folder, timeout=0.5) if hangs else in_process.judge(folder)
     assert_is_named(mistake, report)
     assert report.findings[0].text.count("\n") <= 10, report
 
@@ -141,14 +143,14 @@ def test_a_planted_mistake_loses_points_and_is_named(tmp_path, name):
     ],
 )
 def test_one_slip_is_one_finding_and_costs_only_what_it_spoils(tmp_path, old, new, lost):
-    report = conform.judge(student(tmp_path, changed(HUMAN_IO, old, new)))
+    report = in_process.judge(student(tmp_path, changed(HUMAN_IO, old, new)))
     assert [share.rule for share in report.rules if not share.points] == lost.split()
     assert len(report.findings) == 1, report
 
 
 def test_the_input_is_shown_line_by_line(tmp_path):
     student(tmp_path, changed(HUMAN_IO, STRIP, "line = line.rstrip()"))
-    assert str(conform.judge(tmp_path)).splitlines()[2:10] == [
+    assert str(in_process.judge(tmp_path)).splitlines()[2:10] == [
         "1. [white-space] Blank lines, and white space around anything, mean nothing.",
         "   input:    SHAKKI 1.2 Tallennustiedosto\\n",
         "               #Pelin tiedot\\n",
@@ -161,7 +163,7 @@ def test_the_input_is_shown_line_by_line(tmp_path):
 
 
 def test_only_the_full_level_asks_more_than_the_course(tmp_path):
-    report = conform.judge(student(tmp_path, HUMAN_IO), level="full")
+    report = in_process.judge(student(tmp_path, HUMAN_IO), level="full")
     assert [each.rule for each in report.findings] == ["rulings", "bad-line"]
     assert "Lähetti" in report.findings[0].text
     assert (report.points, report.max_points) == (100, 106)

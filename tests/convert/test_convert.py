@@ -11,7 +11,7 @@ import shakki_grammar as shakki
 from shakki_grammar import Date, FormatError, convert, dumps, loads
 from shakki_grammar.convert import from_fen, from_json, from_pgn, to_fen, to_json, to_pgn
 
-from ..support import BLACK, ENGLISH, PLACEMENT, REMATCH, ROOT, SHORT, WHITE, book, record
+from ..support import BLACK, ENGLISH, PLACEMENT, REMATCH, ROOT, SHORT, WHITE, book, record, slow
 
 START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR"
 E4 = "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR"
@@ -40,7 +40,7 @@ def read(text, format=None):
     return found
 
 
-@pytest.mark.parametrize("name", ["openings", "endgames"])
+@pytest.mark.parametrize("name", ["openings", slow("endgames")])
 def test_the_books_go_there_and_back(name):
     for line in book(name):
         game = loads(dumps(from_fen(line)), strict=True)

@@ -133,7 +133,7 @@ def test_all_faults_come_in_one_pass():
         ),
         ("f3", 'f3\n#Other chunks\nXYZ : "open', "unwritable"),
         ("f3", "f3\n#Other chunks\nPLR : W1C", "extra-player"),
-        ("To be", "x\n" * 500_000, "too-large"),
+        ("To be", f"{'x' * 99}\n" * 10_000, "too-large"),
     ],
     ids=range(10),
 )

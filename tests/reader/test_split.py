@@ -19,6 +19,7 @@ from ..support import (
     chunk,
     places,
     record,
+    slow,
 )
 
 FILLER = chunk("CMT", "x" * 95)
@@ -224,7 +225,7 @@ def test_a_byte_that_is_not_text_spoils_one_record(byte, cli):
     assert run.stdout == data.replace(b"PLR15", b"PLR17")
 
 
-@pytest.mark.parametrize("count", [150, 190_000])
+@pytest.mark.parametrize("count", [150, 8000, slow(190_000)])
 def test_a_flood_of_faults_is_cut_short(count, cli):
     text = f"{record('PLR00' * count)}\n{SHORT}"
     found = shakki.diagnose(text)

@@ -9,7 +9,7 @@ import shakki_grammar as shakki
 from shakki_grammar import convert
 
 from ..edits import edited_record, outcome, typos_of
-from ..support import BLACK, HEADER, MISCOUNTED, SHORT, WHITE, chunk, places, record
+from ..support import BLACK, HEADER, MISCOUNTED, SHORT, WHITE, chunk, places, record, share, slow
 
 repair = importlib.import_module("shakki_grammar.repair.search")
 
@@ -164,7 +164,7 @@ def test_a_typo_among_the_pieces_is_named_and_never_mended(pieces, code, words):
     assert words in typo.help
 
 
-@pytest.mark.parametrize("name", ["A", "JJ", "Lea", "Marko", "Player1"])
+@pytest.mark.parametrize("name", ["A", slow("JJ"), slow("Lea"), "Marko", slow("Player1")])
 @pytest.mark.parametrize("piece", ["Kd4", "Th1", "e5"])
 def test_no_typo_is_mended_whatever_the_size_says(name, piece):
     for typo in chain.from_iterable(typos_of(piece)):
@@ -178,8 +178,10 @@ def test_no_typo_is_mended_whatever_the_size_says(name, piece):
 def test_a_wrapped_line_never_ends_up_in_a_player():
     edited = record("PLR15M7EeroKa4b3", "PLR03V1B")
     meant = record("PLR11M4EeroKa4b3", "PLR03V1B")
-    for at in range(len(HEADER), len(edited)):
-        assert outcome(f"{edited[:at]}\n{edited[at:]}", meant) in ("restored", "declined")
+    breaks = range(len(HEADER), len(edited))
+    outcomes = [outcome(f"{edited[:at]}\n{edited[at:]}", meant) for at in breaks]
+    assert set(outcomes) <= {"restored", "declined"}
+    assert share(outcomes, "restored") > 0.9
 
 
 def test_a_name_that_may_end_in_a_pawn_has_two_ways():

@@ -10,7 +10,18 @@ import pytest
 import shakki_grammar as shakki
 from shakki_grammar import convert, readable
 
-from ..support import BAD_PIECE, BLACK, MISCOUNTED, PLACEMENT, SHORT, WHITE, chunk, places, record
+from ..support import (
+    BAD_PIECE,
+    BLACK,
+    MISCOUNTED,
+    PLACEMENT,
+    SHORT,
+    WHITE,
+    chunk,
+    places,
+    record,
+    share,
+)
 
 GAME = shakki.loads(SHORT)
 PARTS = {
@@ -55,18 +66,22 @@ def results(read, stream, **options):
 
 
 @pytest.mark.parametrize("kind", PARTS)
-@pytest.mark.parametrize("seed", range(25))
-def test_a_slow_pipe_reads_as_a_file_does(kind, seed):
-    chance = random.Random(seed)
+def test_a_slow_pipe_reads_as_a_file_does(kind):
     gaps = ["\n", "\n", "\r\n", "\r", "\n\n", " ", ""]
-    text = "".join(part + chance.choice(gaps) for part in chance.choices(PARTS[kind], k=4))
-    data = text.encode(chance.choice(["utf-8", "cp1252", "utf-16"]))
     ways = [(convert.iter_games, {})]
     if kind == "records":
         ways.append((shakki.iter_load, {"strict": True}))
-    for read, options in ways:
-        one_at_a_time = Pipe(bytes([byte]) for byte in data)
-        assert results(read, one_at_a_time, **options) == results(read, io.BytesIO(data), **options)
+    is_a_game = []
+    for seed in range(25):
+        chance = random.Random(seed)
+        text = "".join(part + chance.choice(gaps) for part in chance.choices(PARTS[kind], k=4))
+        data = text.encode(chance.choice(["utf-8", "cp1252", "utf-16"]))
+        for read, options in ways:
+            from_a_file = results(read, io.BytesIO(data), **options)
+            one_at_a_time = Pipe(bytes([byte]) for byte in data)
+            assert results(read, one_at_a_time, **options) == from_a_file, data
+            is_a_game += [isinstance(each, list) for each in from_a_file]
+    assert share(is_a_game, True) > 0.15
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", " \n"])
