@@ -9,8 +9,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from ..combinators import Parser, Result, coded, eof, fault, regex, seq, string
-from ..combinators.built import NOTHING, step
 from ..combinators.failures import diagnostic_of
+from ..combinators.internals import matched, step
 from ..diagnostics import FormatError, Source
 from ..pieces import CHESS_KINDS, FILES, PIECES, RANKS, Color, Piece, Square
 
@@ -43,7 +43,7 @@ def _rank(text: str, index: int) -> Result[str]:
         return symbols
     squares = symbols.value.translate(_SPELL_OUT)
     if len(squares) == 8:
-        return Result(True, symbols.index, squares, -1, NOTHING)
+        return matched(symbols.index, squares)
     message = f"this rank has {len(squares)} squares, not 8"
     return fault(CODE, message, _HELP, width=len(symbols.value))(text, index)
 

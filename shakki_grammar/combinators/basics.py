@@ -9,7 +9,8 @@ from typing import Never, TypeVar, overload
 
 from . import _parsy as parsy
 from ._parsy import Parser, Result
-from .built import NOTHING, Built, Leaf, Literal, Recipe, Step, failure, step
+from .built import Built, Leaf, Literal, Recipe
+from .internals import Step, failure, matched, step
 
 T = TypeVar("T")
 E = TypeVar("E", bound=Enum)
@@ -54,7 +55,7 @@ def regex(
         def parse(text: str, index: int) -> Result[str]:
             found = match(text, index)
             if found:
-                return Result(True, found.end(), found[0], -1, NOTHING)
+                return matched(found.end(), found[0])
             return failure(index, expected)
 
         return parse

@@ -28,7 +28,7 @@ from typing import (
 
 from . import _parsy as parsy
 from ._parsy import Parser, Result
-from .expected import Label, diagnostic_in
+from .internals import Label, Step, diagnostic_in, failure, matched, merged, step
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -43,14 +43,8 @@ else:
         """parsy's class cannot be subscripted at run time, and this one can."""
 
 
-Step: TypeAlias = "Callable[[str, int], Result[T]]"
-"""The function inside a parser: from a text and an index in it to a result."""
-
 # Each combinator takes other arguments, and only the dots can say that.
 Combinator: TypeAlias = "Callable[..., Parser[object]]"  # type: ignore[explicit-any]
-
-NOTHING: frozenset[str] = frozenset()
-"""What a success expected instead. `Result.success` would make a new empty set each time."""
 
 _NEVER_ENDS = (
     "a repeated parser matched no text at offset {}, so it would repeat for ever; "
@@ -99,14 +93,6 @@ class Name(NamedTuple):
 def recipe_of(part: object) -> Recipe:
     """Tell how a parser was made."""
     return part.recipe if isinstance(part, Built) else UNKNOWN_RECIPE
-
-
-def step(parser: Parser[T]) -> Step[T]:
-    """Give the function inside a parser. Calling it directly saves a call at every step."""
-    if type(parser).__call__ is not Parser.__call__:
-        return parser
-    # parsy's forward declaration has no function yet, so it is called as it is.
-    return getattr(parser, "wrapped_fn", parser)
 
 
 def failed(result: Result[object]) -> Result[Never]:
@@ -161,7 +147,7 @@ class Built(_TypedParser[T_co]):
 
         def parse(text: str, index: int) -> Result[T_co | U]:
             first = read_first(text, index)
-            return first if first.status else read_second(text, index).aggregate(first)
+            return first if first.status else merged(read_second(text, index), first)
 
         return Built(parse, Recipe("alt", (self, other), Built.__or__))
 
@@ -186,8 +172,8 @@ class Built(_TypedParser[T_co]):
                 earlier = result
                 result = attempt(text, index)
                 if earlier.expected:
-                    result = result.aggregate(earlier)
-            return Result(True, index, values, result.furthest, result.expected)
+                    result = merged(result, earlier)
+            return matched(index, values, after=result)
 
         return Built(parse, Recipe("many", (self,)))
 
@@ -265,7 +251,7 @@ class Literal(Built[T_co]):
 
         def parse(text: str, index: int) -> Result[T_co]:
             if text[index : index + width] == literal:
-                return Result(True, index + width, value, -1, NOTHING)
+                return matched(index + width, value)
             return failure(index, expected)
 
         super().__init__(parse, recipe)
@@ -313,12 +299,6 @@ class Seq(Built[list[object]], Generic[*Fields]):
         return Built(_in_a_row(self._steps, build), Recipe("combine", (self, combine_fn)))
 
 
-def failure(index: int, expected: frozenset[str]) -> Result[Never]:
-    """Do as `Result.failure` does, with a set that was made once and not at every failure."""
-    # A failure has no value, so it fits a parser of any type. A cast would cost a call.
-    return Result(False, -1, None, index, expected)  # type: ignore[arg-type]
-
-
 def has_a_code(result: Result[object]) -> bool:
     """Tell whether a failure has a code already, or a label that can give it one."""
     return bool(diagnostic_in(result.expected)) or any(map(Label.explains, result.expected))
@@ -332,7 +312,7 @@ def _mapped(parser: Parser[T], function: Callable[[T], U]) -> Step[U]:
         if not result.status:
             return failed(result)
         value = function(result.value)
-        return Result(True, result.index, value, result.furthest, result.expected)
+        return matched(result.index, value, after=result)
 
     return parse
 
@@ -345,14 +325,12 @@ def _in_a_row(steps: Sequence[Step[object]], build: Callable[[*tuple[object, ...
         for attempt in steps:
             result = attempt(text, index)
             if not result.status:
-                return failed(result.aggregate(furthest))
+                return failed(merged(result, furthest))
             if result.expected:
-                furthest = result.aggregate(furthest) if furthest else result
+                furthest = merged(result, furthest) if furthest else result
             values.append(result.value)
             index = result.index
-        if furthest:
-            return Result(True, index, build(*values), furthest.furthest, furthest.expected)
-        return Result(True, index, build(*values), -1, NOTHING)
+        return matched(index, build(*values), furthest)
 
     return parse
 
@@ -367,9 +345,9 @@ def _both(first: Parser[object], second: Parser[object], keep_first: bool) -> St
             return left
         right = read_second(text, left.index)
         if left.expected:
-            right = right.aggregate(left)
+            right = merged(right, left)
         if keep_first and right.status:
-            return Result(True, right.index, left.value, right.furthest, right.expected)
+            return matched(right.index, left.value, after=right)
         return right
 
     return parse

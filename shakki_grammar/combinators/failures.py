@@ -10,8 +10,8 @@ from ..diagnostics import Diagnostic, Span, quoted
 from ..diagnostics.model import CausedBy
 from ._parsy import Parser, Result
 from .basics import fail
-from .built import Built, Recipe, failed, failure, step
-from .expected import Coded, Expected, Label, diagnostic_in
+from .built import Built, Recipe, failed
+from .internals import Coded, Expected, Label, diagnostic_in, failure, step
 
 T = TypeVar("T")
 

@@ -14,8 +14,9 @@ from typing import TypeVar, overload
 from ..diagnostics import Diagnostic
 from ._parsy import Parser, Result
 from .basics import fail
-from .built import NOTHING, Built, Leaf, Recipe, Step, failed, failure, step
+from .built import Built, Leaf, Recipe, failed
 from .failures import diagnostic_of, with_its_code
+from .internals import Step, failure, matched, merged, step
 from .running import parse_all
 
 T = TypeVar("T")
@@ -25,7 +26,7 @@ _NO_CASE = fail("a known key before this")
 
 
 def _rest(text: str, index: int) -> Result[str]:
-    return Result(True, len(text), text[index:], -1, NOTHING)
+    return matched(len(text), text[index:])
 
 
 rest: Parser[str] = Built(_rest, Recipe("rest"))
@@ -57,7 +58,7 @@ def digits(width: int, low: int = 0, high: int | None = None) -> Parser[int]:
             if len(field) == width and field.isascii() and field.isdigit():
                 number = int(field)
                 if low <= number <= highest:
-                    return Result(True, index + width, number, -1, NOTHING)
+                    return matched(index + width, number)
             return failure(index, expected)
 
         return parse
@@ -82,7 +83,7 @@ def _look_up(table: Mapping[str, T], width: int, label: str, recipe: Recipe) -> 
         def parse(text: str, index: int) -> Result[T]:
             key = text[index : index + width]
             if key in table:
-                return Result(True, index + width, table[key], -1, NOTHING)
+                return matched(index + width, table[key])
             return failure(index, expected)
 
         return parse
@@ -103,7 +104,7 @@ def tokens(pattern: str, convert: Callable[[str], T]) -> Parser[tuple[T, ...]]:
     def parse(text: str, index: int) -> Result[tuple[T, ...]]:
         found = token.findall(text, index)
         if "".join(found) == text[index:]:
-            return Result(True, len(text), tuple(map(convert, found)), -1, NOTHING)
+            return matched(len(text), tuple(map(convert, found)))
         # Something lies between the matches, and the fault is where the first such gap starts.
         match = token.match(text, index)
         while match and match.end() > index:
@@ -131,7 +132,7 @@ def switch(
             return failed(chosen)
         read_case = readers.get(chosen.value, read_default)
         result = read_case(text, chosen.index)
-        return result.aggregate(chosen) if chosen.expected else result
+        return merged(result, chosen) if chosen.expected else result
 
     return Built(parse, Recipe("switch", (key, cases, default), switch))
 
@@ -149,7 +150,7 @@ def located(parser: Parser[T], build: Callable[[T, str, int, int], U]) -> Parser
         if not result.status:
             return failed(result)
         value = build(result.value, text, index, result.index)
-        return Result(True, result.index, value, result.furthest, result.expected)
+        return matched(result.index, value, after=result)
 
     return Built(parse, Recipe("located", (parser, build), located))
 
@@ -185,7 +186,7 @@ def length_prefixed(
 
         inner = parse_all(read_body, text[start:end])
         if inner.status:
-            return Result(True, end, inner.value, -1, NOTHING)
+            return matched(end, inner.value)
         # The body counted its offsets from the start of its own data.
         inner = with_its_code(inner, text[start:end])
         outer = failure(start + inner.furthest, inner.expected)

@@ -7,8 +7,8 @@ from typing import TypeVar
 from ..diagnostics import FormatError, Source
 from ..diagnostics.model import CausedBy
 from ._parsy import ParseError, Parser, Result
-from .built import Step
 from .failures import diagnostic_of
+from .internals import Step, merged
 
 T = TypeVar("T")
 
@@ -43,7 +43,7 @@ def parse_all(parser: Step[T], data: str) -> Result[T]:
     except _BAD_DATA as error:
         return Result.failure(0, CausedBy(f"valid data ({_reason(error)})", error))
     if result.status and result.index != len(data):
-        return Result.failure(result.index, "EOF").aggregate(result)
+        return merged(Result.failure(result.index, "EOF"), result)
     return result
 
 

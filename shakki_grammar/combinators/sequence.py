@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from typing import TypeVar, overload
 
 from ._parsy import Parser
-from .built import Built, Recipe, Seq, step
+from .built import Built, Recipe, Seq
+from .internals import step
 
 A = TypeVar("A")
 B = TypeVar("B")

@@ -11,7 +11,8 @@ from functools import cached_property
 from typing import TypeVar
 
 from ._parsy import Parser, Result
-from .built import Built, recipe_of, step
+from .built import Built, recipe_of
+from .internals import failure, matched, step
 
 T = TypeVar("T", bound=Hashable)
 
@@ -59,4 +60,4 @@ class TabledRun(Built[list[T]]):
             result = self._one_by_one(text, index)
             self._value_of.update(zip(texts, result.value, strict=False))
             return result
-        return Result(True, len(text), values, len(text), self._expected_at_the_end)
+        return matched(len(text), values, after=failure(len(text), self._expected_at_the_end))

@@ -14,8 +14,8 @@ from typing import TypeAlias
 
 from ..diagnostics import UnwritableError
 from ._parsy import Parser
-from .built import step
 from .failures import in_words
+from .internals import step
 from .inverses import Inverse
 from .running import parse_all
 

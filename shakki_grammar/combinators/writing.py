@@ -18,6 +18,7 @@ from ._parsy import Parser
 from .built import recipe_of
 from .failures import diagnostic_of
 from .fixed_text import cannot_undo, cannot_undo_parsy, fixed_text, separator_text
+from .internals import has_a_step
 from .inverses import Inverse
 from .replacing import parts_in
 from .running import parse_all
@@ -165,7 +166,7 @@ def _keeps_its_text(parser: Parser[object]) -> bool:
 
 def _is_not_yet_given(parser: Parser[object]) -> bool:
     """Tell whether this is a forward declaration, ours or parsy's, before its `become`."""
-    return recipe_of(parser)[:2] == ("forward", ()) or not hasattr(parser, "wrapped_fn")
+    return recipe_of(parser)[:2] == ("forward", ()) or not has_a_step(parser)
 
 
 def _through(inverse: Inverse | None, parser: Parser[object], inner: Writer) -> Writer:

@@ -12,7 +12,8 @@ from typing import NamedTuple, TypeAlias, TypedDict, TypeVar
 
 from .. import grammar
 from ..combinators import Parser, digits, string
-from ..combinators.built import Built, Recipe, recipe_of, step
+from ..combinators.built import Built, Recipe, recipe_of
+from ..combinators.internals import step
 from ..combinators.naming import called
 from ..combinators.replacing import in_place_of, parts_in, replaced, with_parts_replaced
 from ..pieces import Color, Kind, Square

@@ -10,7 +10,8 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import TypeAlias
 
 from ..combinators import Parser
-from ..combinators.built import Built, Recipe, Sealed, step
+from ..combinators.built import Built, Recipe, Sealed
+from ..combinators.internals import step
 from ..frames import MAX_DATA
 from ..syntax import CONTINUED, Chunk
 from ..writer import new_chunk

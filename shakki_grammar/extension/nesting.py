@@ -13,8 +13,9 @@ from dataclasses import fields, is_dataclass, replace
 from typing import TypeVar, cast
 
 from ..combinators import Parser, Result
-from ..combinators.built import Built, Recipe, Sealed, Step
+from ..combinators.built import Built, Recipe, Sealed
 from ..combinators.failures import failure_of
+from ..combinators.internals import Step
 from ..combinators.naming import called
 from ..combinators.running import parse_all
 from ..combinators.writers import agree

@@ -16,9 +16,9 @@ from typing import NamedTuple, Never, TypeVar
 
 from .. import grammar
 from ..combinators import Parser, Result
-from ..combinators.built import Built, Recipe, step
-from ..combinators.expected import Label
+from ..combinators.built import Built, Recipe
 from ..combinators.failures import Hint, coded_failure, in_words
+from ..combinators.internals import Label, step
 from ..combinators.replacing import parts_in, replaced
 from ..combinators.writers import Refusal
 from ..diagnostics import UnwritableError

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from shakki_grammar import CHESS, SHAKKI, combinators, grammar
 from shakki_grammar.combinators import regex, seq, string
 from shakki_grammar.combinators.built import recipe_of
-from shakki_grammar.combinators.expected import diagnostic_in
+from shakki_grammar.combinators.internals import diagnostic_in
 from shakki_grammar.combinators.replacing import parts_in, replaced
 from shakki_grammar.combinators.tabled import TabledRun
 from shakki_grammar.extension.grammars import type_of

@@ -14,7 +14,8 @@ from typing import NamedTuple
 
 from .._parsy import Parser, Result
 from ..basics import alt, eof
-from ..built import Built, Sealed, Step, recipe_of, step
+from ..built import Built, Sealed, recipe_of
+from ..internals import Step, matched, step
 from ..naming import layers_of
 from ..replacing import alternatives_of
 from ..running import parse_all
@@ -173,7 +174,7 @@ def _as_it_is_now(result: Result[object]) -> Result[object]:
     """Copy a list or a dict, since a later function may change it, as with ``items.pop(0)``."""
     if type(result.value) not in (list, dict):
         return result
-    return Result(True, result.index, copy(result.value), result.furthest, result.expected)
+    return matched(result.index, copy(result.value), after=result)
 
 
 def _is_one_field(parser: Parser[object]) -> bool:

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
 from ...combinators import Parser, Result, located
-from ...combinators.built import NOTHING, Built, failure
+from ...combinators.built import Built
+from ...combinators.internals import failure, matched
 from ...diagnostics import Span
 
 T = TypeVar("T")
@@ -75,7 +76,7 @@ def run_of(item: str, gap: str, build: Callable[[re.Match[str]], T]) -> Parser[l
             index = found.end()
             between = match_gap(text, index)
             found = between and match_item(text, between.end())
-        return Result(True, index, values, -1, NOTHING) if values else failure(index, expected)
+        return matched(index, values) if values else failure(index, expected)
 
     return Built(parse)
 
