@@ -19,7 +19,7 @@ from .extension import long_comments, long_values
 from .extension.chunk_types import AnyChunkType, ChunkType, read_run, require_tag, write_run
 from .extension.grammars import CMT, SHAKKI, Grammar, faults_of, require_grammar, type_of
 from .extension.players import player_chunk, player_chunks, with_name_and_pieces
-from .origin import Origin, plain_origin
+from .origin import Origin
 from .pieces import Color, Piece, Square, choose
 from .syntax import ChessFile, Chunk, Comment, Date, Player, is_player
 from .writer import assemble, comment_chunk
@@ -47,7 +47,7 @@ class Game:
     black: Player = field(compare=False)
     board: ChessBoard = field(compare=False)
     warnings: tuple[Diagnostic, ...] = field(compare=False)
-    _origin: Origin | None = field(default=None, compare=False)
+    _origin: Origin = field(compare=False)
 
     @staticmethod
     def new(
@@ -104,7 +104,7 @@ class Game:
         if not isinstance(kind, ChunkType):
             require(kind, (type, UnionType, tuple), "a ChunkType, or the class of its values")
             return tuple(chunk.value for chunk in self.tree.chunks_of(kind))
-        own = origin_of(self).version_of(kind)
+        own = self._origin.version_of(kind)
         values = []
         for place in self._runs(kind):
             value = read_run(own, self.tree.chunks[place])
@@ -147,12 +147,12 @@ class Game:
 
     def with_date(self, date: Date | datetime.date) -> Game:
         """Change the date."""
-        return build(origin_of(self), self.version, date, self.tree.chunks)
+        return build(self._origin, self.version, date, self.tree.chunks)
 
     def add_comment(self, text: str) -> Game:
         """Add a comment of any length after the other chunks."""
         require(text, str, "a comment's text")
-        comments = type_of(origin_of(self).grammar_for("CMT"), "CMT")
+        comments = type_of(self._origin.grammar_for("CMT"), "CMT")
         chunks = long_comments.split(text, partial(_comment_by, comments))
         return self._with_chunks([*self.tree.chunks, *chunks])
 
@@ -186,7 +186,7 @@ class Game:
             tags.add(long_comments.JOINT.tag)
         stretches = groupby(self.tree.chunks, lambda chunk: chunk.tag not in tags)
         kept = [list(chunks) for is_kept, chunks in stretches if is_kept]
-        long_tags = {each.tag for each in origin_of(self).grammar.chunk_types if each.long}
+        long_tags = {each.tag for each in self._origin.grammar.chunk_types if each.long}
         return self._with_chunks(long_values.joined(kept, long_tags))
 
     def svg(self, *, flip: bool = False) -> str:
@@ -223,21 +223,17 @@ class Game:
     def _with_player(
         self, color: Color, name: str, placements: Iterable[tuple[Square, Piece]]
     ) -> Game:
-        origin = origin_of(self)
+        grammar = self._origin.grammar_for("PLR")
+        player = with_name_and_pieces(self._player(color), name, placements)
         chunks = list(self.tree.chunks)
-        at = self._index_of(color)
-        origin.require_that_it_reads(chunks[at])
-        chunks[at] = player_chunk(
-            origin.grammar, with_name_and_pieces(self._player(color), name, placements)
-        )
+        chunks[self._index_of(color)] = player_chunk(grammar, player)
         return self._with_chunks(chunks)
 
     def _with_value(
         self, chunk_type: ChunkType[T], value: T, place: long_values.Place | None
     ) -> Game:
         """Write a value in the place of some chunks, or with no place, after all of them."""
-        origin = origin_of(self)
-        own = origin.version_of(chunk_type)
+        own = self._origin.version_of(chunk_type)
         chunks = list(self.tree.chunks)
         if place:
             chunks[place] = write_run(own, value)
@@ -245,27 +241,11 @@ class Game:
             chunks = long_values.joined([chunks, write_run(own, value)], {own.tag})
         else:
             chunks += write_run(own, value)
-        origin, chunks = origin.after_writing(own, chunks)
+        origin, chunks = self._origin.after_writing(own, chunks)
         return build(origin, self.version, self.date, chunks)
 
     def _with_chunks(self, chunks: Iterable[Chunk[object]]) -> Game:
-        return build(origin_of(self), self.version, self.date, chunks)
-
-
-def _unpickle(
-    game: Game, state: tuple[ChessFile, Player, Player, ChessBoard, tuple[Diagnostic, ...]]
-) -> None:
-    """Set the fields through __init__, since the pickle of an earlier release has no origin."""
-    Game.__init__(game, *state)
-
-
-# Up to Python 3.11.3, a dataclass with slots overwrites a __setstate__ that is in its body.
-Game.__setstate__ = _unpickle  # type: ignore[attr-defined]
-
-
-def origin_of(game: Game) -> Origin:
-    """Tell which grammar a game is written in. If nobody has said, it is the plain one."""
-    return game._origin or plain_origin(game.tree.dialect)
+        return build(self._origin, self.version, self.date, chunks)
 
 
 def game_of(tree: ChessFile, warnings: tuple[Diagnostic, ...], origin: Origin) -> Game:

@@ -14,7 +14,7 @@ from .diagnostics import Diagnostic, UnwritableError
 from .dialects.replacements import names_in
 from .extension import long_values
 from .extension.chunk_types import AnyChunkType, ChunkType, read_run
-from .extension.grammars import Grammar, own_syntax, own_version, plain_grammar, type_of
+from .extension.grammars import Grammar, own_syntax, own_version, plain_grammar
 from .extension.players import as_plain, extras_of
 from .syntax import Chunk, Dialect, Player, Unknown
 
@@ -38,13 +38,6 @@ class Origin(NamedTuple):
         if self.lost and not self.lost.isdisjoint(names_in(chunk_type.parser)):
             _refuse(chunk_type.tag)
         return own_version(self.grammar, chunk_type)
-
-    def require_that_it_reads(self, chunk: Chunk[object]) -> None:
-        """Refuse to write a chunk again if the grammar is not the one that it was written in."""
-        as_read = type_of(self.grammar_for(chunk.tag), chunk.tag).read(chunk.data)
-        if not agree(as_read, chunk.value):
-            # The pickle of an earlier release does not say that its grammar is lost.
-            _refuse(chunk.tag)
 
     def after_writing(
         self, chunk_type: ChunkType[T], chunks: list[Chunk[object]]
@@ -74,8 +67,8 @@ class Origin(NamedTuple):
         return self
 
 
-def plain_origin(dialect: Dialect, lost: frozenset[str] = frozenset()) -> Origin:
-    """Let the plain grammar of a dialect stand in. Stored pickles call this by its name."""
+def plain_origin(dialect: Dialect, lost: frozenset[str]) -> Origin:
+    """Let the plain grammar of a dialect stand in for one that a pickle could not keep."""
     return Origin(plain_grammar(dialect), lost)
 
 

@@ -11,7 +11,7 @@ from .extension import long_values
 from .extension.chunk_types import AnyChunkType, is_of_its_class, read_run, write_run
 from .extension.grammars import Grammar, faults_of, plain_grammar, spelling_of, type_of
 from .extension.players import as_plain, new_player, player_chunk, report_extras
-from .game import Game, build, origin_of
+from .game import Game, build
 from .origin import Origin
 from .syntax import Chunk, Player, Unknown, is_player
 
@@ -22,7 +22,8 @@ def translate(game: Game, target: Grammar, on_loss: Callable[[str], object] | No
     With `on_loss`, a player's fields that the grammar has no place for are left out instead.
     """
     is_plain_target = target is plain_grammar(target.dialect)
-    if is_plain_target and _is_surely_in(game, target):
+    origin = game._origin
+    if is_plain_target and origin.grammar is target and not origin.lost:
         return game
 
     is_same_dialect = target.dialect == game.tree.dialect
@@ -40,13 +41,6 @@ def translate(game: Game, target: Grammar, on_loss: Callable[[str], object] | No
     if not is_plain_target:
         _require_that_it_loads(translated, target)
     return translated
-
-
-def _is_surely_in(game: Game, plain: Grammar) -> bool:
-    # A game that was pickled by an earlier release does not know that its grammar is lost.
-    has_plain_players = type(game.white) is Player and type(game.black) is Player
-    grammar, lost = origin_of(game)
-    return grammar is plain and has_plain_players and not lost
 
 
 def _player(

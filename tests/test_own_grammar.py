@@ -116,15 +116,6 @@ def test_a_pickle_knows_that_its_grammar_is_lost_even_if_its_text_does_not_show_
     assert dumps(game.add(clock.CLOCK, clock.Clock(1, 2))).endswith("CLK0800010002END00")
 
 
-def test_a_game_that_never_had_its_grammar_refuses_an_edit_too():
-    game = RATING.game()
-    as_an_older_pickle_has_it = Game(game.tree, game.white, game.black, game.board, ())
-    with pytest.raises(UnwritableError, match="does not have the grammar"):
-        as_an_older_pickle_has_it.remove("d3")
-    with pytest.raises(UnwritableError, match="plain SHAKKI cannot hold a player's rating"):
-        dumps(as_an_older_pickle_has_it, grammar=SHAKKI)
-
-
 def test_another_chunk_type_may_not_leave_a_record_that_no_grammar_loads():
     plain, rated = loads(SHORT), RATING.game()
     for edit in (

@@ -12,8 +12,9 @@ from importlib.util import resolve_name
 import pytest
 
 from .manual.markdown import names
-from .released.surface import MODULES
 from .support import ROOT, python
+
+MODULES = ["", ".grammar", ".combinators", ".convert", ".course", ".campo", ".conform", ".readable"]
 
 
 def modules():

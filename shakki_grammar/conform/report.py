@@ -47,16 +47,15 @@ class Report:
     passed: int
     failed: int
     findings: tuple[Finding, ...]
-    points: int = 0
-    max_points: int = 0
-    rules: tuple[Share, ...] = ()
-    exercise: str = "chunks"
-    note: str | None = None
+    points: int
+    max_points: int
+    rules: tuple[Share, ...]
+    exercise: str
+    note: str | None
 
     def __str__(self) -> str:
-        # A report that an earlier release has pickled has no points.
-        points = f", {self.points} of {self.max_points} points" if self.rules else ""
-        lines = [f"{printable(self.reader)}: {cases_passed(self)}{points}"]
+        points = f"{self.points} of {self.max_points} points"
+        lines = [f"{printable(self.reader)}: {cases_passed(self)}, {points}"]
         for number, finding in enumerate(self.findings, 1):
             lines += ["", f"{number}. [{finding.rule}] {sentence_of(finding.rule, self)}."]
             for label, (first, *more) in parts_of(finding, self).items():

@@ -35,10 +35,6 @@ def test_a_report(cli, tmp_path):
     assert cli("conform", "aino").out == run.out
 
 
-def test_a_report_of_an_earlier_release_is_shown_without_points():
-    assert str(conform.Report("chunkIO.py", 1, 2, ())) == "chunkIO.py: 1 of 3 cases pass"
-
-
 def test_a_class_as_a_table_and_as_json(cli, tmp_path):
     student(tmp_path / "aino", CHUNK_IO)
     student(tmp_path / "eero", changed(CHUNK_IO, "OSError, ", ""))
