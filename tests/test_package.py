@@ -11,6 +11,8 @@ from importlib.util import resolve_name
 
 import pytest
 
+import shakki_grammar
+
 from .manual.markdown import names
 from .support import ROOT, python
 
@@ -82,6 +84,11 @@ def test_imports_point_one_way():
         "combinators",
     }
     assert {user for user, used in edges if used == "campo"} == {"cli"}
+
+
+def test_the_changelog_starts_with_this_version():
+    versions = re.findall(r"^## (.*)", (ROOT / "CHANGELOG.md").read_text("utf-8"), re.MULTILINE)
+    assert versions[0] == shakki_grammar.__version__
 
 
 def test_a_command_imports_only_what_it_uses():

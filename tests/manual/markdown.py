@@ -4,7 +4,7 @@ import re
 
 from ..support import ROOT
 
-PAGES = [ROOT / "README.md", ROOT / "grammar.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 
 
 def blocks(page):

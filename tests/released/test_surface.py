@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from ..manual.markdown import PAGES, names
+from ..support import ROOT
 
 
 def sections():
@@ -65,7 +66,7 @@ def test_each_code_is_in_a_table_of_the_manual():
 
 
 def test_nothing_is_pinned_that_the_manual_does_not_show():
-    paths = [*PAGES, *(PAGES[0].parent / "examples").glob("*.py")]
+    paths = [*PAGES, *(ROOT / "examples").glob("*.py")]
     shown = set(re.findall(r"\w+", "".join(path.read_text("utf-8") for path in paths)))
     pinned = [name for section in MODULES.values() for _, name, _ in ENTRY.findall(section)]
     assert [name for name in pinned if name not in shown] == []
