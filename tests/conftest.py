@@ -1,3 +1,4 @@
+import gc
 import io
 import os
 import sys
@@ -21,6 +22,11 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    # Thousands of collected tests live to the end, and the collector need not visit them each time.
+    gc.freeze()
 
 
 def _runner(main, monkeypatch, capsysbinary, tmp_path):

@@ -29,6 +29,7 @@ def follow_the_hints(terrain):
     return said
 
 
+@pytest.mark.slow
 def test_the_hints_alone_win_two_hundred_fair_fields():
     chance = random.Random(1)
     for seed in range(200):

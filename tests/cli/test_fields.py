@@ -6,7 +6,18 @@ import xml.etree.ElementTree as ET
 
 import pytest
 
-from ..support import BAD_PIECE, BLACK, ENGLISH, MISCOUNTED, SHORT, WHITE, chunk, corpus, record
+from ..support import (
+    BAD_PIECE,
+    BLACK,
+    ENGLISH,
+    MISCOUNTED,
+    SHORT,
+    WHITE,
+    chunk,
+    corpus,
+    record,
+    slow,
+)
 
 MOVES = ",".join(["a4a5", "a5a4"] * 25)
 
@@ -69,7 +80,7 @@ def test_values_that_json_cannot_hold(cli, tmp_path):
     assert named("odd-data", root)[0]["value"] == [[1, 0.5], ["black", "inf"], ["1", "{1}"]]
 
 
-@pytest.mark.parametrize("folder", ["valid", "invalid", "extensions"])
+@pytest.mark.parametrize("folder", ["valid", slow("invalid"), "extensions"])
 def test_the_corpus_has_the_status_and_diagnostics_of_plain_inspect(cli, folder):
     for name, text, _ in corpus(folder):
         plain = cli("inspect", "-", stdin=text)

@@ -35,7 +35,7 @@ from shakki_grammar.combinators.notation.diagrams import diagrams_of
 from shakki_grammar.combinators.notation.rules import rules_of
 from shakki_grammar.plus_chunks import PLUS_TYPES
 
-from ..support import ENGLISH, SHORT, corpus, share
+from ..support import ENGLISH, SHORT, corpus, share, slow
 from . import random_parsers as random
 from .test_as_parsy import ANY_PARSER
 
@@ -82,10 +82,11 @@ def test_so_does_that_of_the_english_dialect():
     assert (accepts(ENGLISH), accepts(SHORT)) == (True, False)
 
 
-def test_the_abnf_of_a_random_parser_loads_and_accepts_what_the_parser_does():
+@pytest.mark.parametrize("examples", [100, slow(250)])
+def test_the_abnf_of_a_random_parser_loads_and_accepts_what_the_parser_does(examples):
     outcomes = []
 
-    @settings(max_examples=250)
+    @settings(max_examples=examples)
     @given(ANY_PARSER)
     def check(source):
         parser = random.built(source, random.OURS)

@@ -133,6 +133,7 @@ def test_the_examples_pass_from_outside_the_checkout(tmp_path):
     assert run.returncode == 0, run.stdout
 
 
+@pytest.mark.slow
 def test_the_stub_matches_parsy(tmp_path):
     # What the stub leaves out or narrows on purpose.
     allowed = ["Parser.until"]

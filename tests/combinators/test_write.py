@@ -13,15 +13,16 @@ from shakki_grammar.combinators import digits, invertible, regex, rest, seq, str
 from shakki_grammar.extension.grammars import type_of
 
 from ..strategies import games
-from ..support import ENGLISH, REMATCH, share
+from ..support import ENGLISH, REMATCH, share, slow
 from . import random_parsers as random
 from .random_parsers import OURS, Box, Pair, built
 
 
-def test_what_write_gives_parses_back_equal():
+@pytest.mark.parametrize("examples", [200, slow(600)])
+def test_what_write_gives_parses_back_equal(examples):
     outcomes = []
 
-    @settings(max_examples=600)
+    @settings(max_examples=examples)
     @given(random.sources(random.WRITABLE_LEAVES, random.WRITABLE_STEPS))
     def check(source):
         parser = built(source, OURS)

@@ -139,7 +139,8 @@ def test_a_record_over_the_limit(length):
 
 
 @pytest.mark.parametrize(
-    ("start", "repeated"), [(HEADER, FILLER), (HEADER, "x"), ("", "\0"), ("", " "), ("", "y\n")]
+    ("start", "repeated"),
+    [(HEADER, FILLER), slow(HEADER, "x"), slow("", "\0"), ("", " "), slow("", "y\n")],
 )
 def test_an_endless_stream_is_refused(start, repeated):
     with pytest.raises(shakki.CorruptedChessFileError, match="too-large"):
@@ -162,6 +163,7 @@ def test_a_chain_through_many_headers_is_followed_once(monkeypatch):
     assert len(steps) < 500 * 20
 
 
+@pytest.mark.slow
 def test_a_collection_is_never_held_whole():
     data = f"{record(FILLER * 20, BLACK, WHITE)}\n".encode() * 1500
     tracemalloc.start()
