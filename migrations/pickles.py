@@ -1,7 +1,7 @@
 """Copy a pickle from an earlier release to a new file that this release can load.
 
 Loading a pickle runs code, so migrate only files that you trust. Run this in the folder that has
-the modules of your own classes, if the pickle holds any.
+the modules of your own classes, if the pickle holds any. Unpack a compressed file first.
 """
 
 import argparse
@@ -24,8 +24,8 @@ from shakki_grammar import ChessFile, Game, Grammar
 from shakki_grammar.conform import Report
 
 PACKAGE = shakki_grammar.__name__
-# These have classes whose names are also used elsewhere, such as Game and State.
-SUBPACKAGES = ("campo", "conform", "course")
+# These have names that are also used elsewhere, such as Game, State and load.
+SUBPACKAGES = ("campo", "conform", "course", "readable")
 
 
 # A pickle names the module that a class was in. We go by the name alone, so a class may move.
@@ -88,7 +88,8 @@ def origin_of(tree: ChessFile) -> Any:
 
 
 def restore_report(report: Report, state: dict[str, Any]) -> None:
-    before_points = {"points": 0, "max_points": 0, "rules": (), "exercise": "chunks", "note": None}
+    note = "This report is from a release that gave no points."
+    before_points = {"points": 0, "max_points": 0, "rules": (), "exercise": "chunks", "note": note}
     vars(report).update(before_points | state)
 
 
@@ -101,53 +102,86 @@ class ScriptObject:
     It remembers how the pickle made it, and is pickled in the same way.
     """
 
-    arguments: tuple[object, ...] = ()
-    state: object = None
-    was_called = False
-
     def __new__(cls, *arguments: object) -> Self:
         self = super().__new__(cls)
-        self.arguments = arguments
+        # The pickle protocol documents this function, although its stub lacks it.
+        self._start(copyreg.__newobj__, (cls, *arguments))  # type: ignore[attr-defined]
         return self
 
     def __init__(self, *arguments: object) -> None:
-        self.was_called = True
+        # This runs only if the pickle calls the class, as it does for an enum.
+        self._start(type(self), arguments)
+
+    def _start(self, function: object, arguments: tuple[object, ...]) -> None:
+        self.call = function, arguments
+        self.state: object = None
+        self.list_items: list[object] = []
+        self.dict_items: list[tuple[object, object]] = []
 
     def __setstate__(self, state: object) -> None:
         self.state = state
 
+    def append(self, item: object) -> None:
+        self.list_items.append(item)
+
+    def __setitem__(self, key: object, value: object) -> None:
+        self.dict_items.append((key, value))
+
     def __reduce__(self) -> tuple[Any, ...]:
-        if self.was_called:
-            return type(self), self.arguments, self.state
-        # The pickle protocol documents this function, although its stub lacks it.
-        make = copyreg.__newobj__  # type: ignore[attr-defined]
-        return make, (type(self), *self.arguments), self.state
+        return *self.call, self.state, iter(self.list_items), iter(self.dict_items)
+
+
+def find_in_the_script(qualified_name: str) -> Any:
+    """Return the stand-in for a class, which may be inside another, as in Club.Member."""
+    outer_name, _, name = qualified_name.rpartition(".")
+    outer = find_in_the_script(outer_name) if outer_name else sys.modules["__main__"]
+    if name not in vars(outer):
+        names = {"__module__": "__main__", "__qualname__": qualified_name}
+        setattr(outer, name, type(name, (ScriptObject,), names))
+    return getattr(outer, name)
+
+
+def reconstruct(cls: Any, base: Any, value: object) -> object:
+    """Make an object as protocols 0 and 1 do, which bypass `__new__`."""
+    original = copyreg._reconstructor  # type: ignore[attr-defined]  # Those pickles name it.
+    if not issubclass(cls, ScriptObject):
+        return original(cls, base, value)
+    stand_in = cls()
+    stand_in.call = original, (cls, base, value)
+    return stand_in
 
 
 class OldUnpickler(pickle.Unpickler):
     def find_class(self, module: str, name: str) -> Any:
         if module == "__main__":
-            stand_in = type(name, (ScriptObject,), {"__module__": module})
-            return vars(sys.modules[module]).setdefault(name, stand_in)
+            return find_in_the_script(name)
         if module.partition(".")[0] == PACKAGE:
             return find_ours(subpackage_of(module), name)
+        if (module, name) == ("copy_reg", "_reconstructor"):
+            return reconstruct
         return super().find_class(module, name)
 
 
-def migrate(content: bytes) -> bytes:
-    """Pickle each value again. A file has several if `pickle.dump` was called several times."""
+def migrate(content: bytes, one_pickler: bool) -> bytes:
+    """Pickle each value again. A file has several if `dump` was called several times."""
     old = io.BytesIO(content)
     new = io.BytesIO()
+    unpickler, pickler = OldUnpickler(old), pickle.Pickler(new)
     while True:
-        pickle.dump(OldUnpickler(old).load(), new)
+        pickler.dump(unpickler.load())
         if old.tell() == len(content):
             return new.getvalue()
+        # The values of one Pickler may refer to earlier ones. All others start afresh.
+        if not one_pickler:
+            unpickler, pickler = OldUnpickler(old), pickle.Pickler(new)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("old", metavar="OLD", type=Path, help="the pickle, which is only read")
     parser.add_argument("new", metavar="NEW", type=Path, help="a file that does not exist yet")
+    help = "give this if one Pickler object wrote several values to the file"
+    parser.add_argument("--one-pickler", action="store_true", help=help)
     args = parser.parse_args()
 
     sys.path.append(os.getcwd())
@@ -157,7 +191,7 @@ def main() -> int:
         cls.__setstate__ = restore  # type: ignore[attr-defined]  # Only pickle looks for it.
 
     try:
-        migrated = migrate(args.old.read_bytes())
+        migrated = migrate(args.old.read_bytes(), args.one_pickler)
         with args.new.open("xb") as stream:
             stream.write(migrated)
     except OSError as error:
@@ -167,7 +201,7 @@ def main() -> int:
         return 1
     except Exception as error:
         # A damaged pickle can raise nearly anything.
-        print(f"{args.old} cannot be migrated: {error}", file=sys.stderr)
+        print(f"{args.old} cannot be migrated: {error}; see --help", file=sys.stderr)
         return 1
     return 0
 

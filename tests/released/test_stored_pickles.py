@@ -31,6 +31,7 @@ SCRIPT = ROOT / "migrations" / "pickles.py"
 RELEASES = sorted(folder.name for folder in SAMPLES.iterdir())
 PICKLES = {f"{path.parent.name}/{path.stem}": path for path in sorted(SAMPLES.glob("*/*.pickle"))}
 FINDINGS = (conform.Finding("order", SHORT, "a game", "an error", None, 2),)
+NO_POINTS = "This report is from a release that gave no points."
 SHARES = (conform.Share("players", 6, 6), conform.Share("order", 0, 4))
 
 
@@ -49,8 +50,8 @@ class Control(NamedTuple):
     minutes: int
 
 
-def migrate(old, new, **options):
-    return python(SCRIPT, old, new, encoding="utf-8", **{"cwd": ROOT / "examples", **options})
+def migrate(*arguments, **options):
+    return python(SCRIPT, *arguments, encoding="utf-8", **{"cwd": ROOT / "examples", **options})
 
 
 def all_in_one(folder):
@@ -91,7 +92,7 @@ MADE_TODAY = {
     ),
     "0da0e86/english": lambda: readable.load(SECOND / "english.sav"),
     "0da0e86/report": lambda: conform.Report(
-        "chunkIO.py", 1, 2, FINDINGS, 0, 0, (), "chunks", None
+        "chunkIO.py", 1, 2, FINDINGS, 0, 0, (), "chunks", NO_POINTS
     ),
     "f7dbad3/long-comment": game_with_a_long_comment,
     "f7dbad3/rated": lambda: shakki.loads(RATED, grammar=rating.grammar),
@@ -185,6 +186,48 @@ def test_it_works_when_the_classes_have_moved(tmp_path):
     content = (tmp_path / "new").read_bytes()
     for module in moved:
         assert f"shakki_grammar.{module.replace('/', '.')}_moved".encode() in content
+
+
+OWN_CLASSES = """
+import collections, pickle, sys, shakki_grammar
+class Games(list):
+    class Inner: pass
+class Name(str): pass
+class ByName(collections.OrderedDict): pass
+Pair = collections.namedtuple("Pair", "left right")
+date = shakki_grammar.Date(5, 7, 2001)
+value = [Games([date]), ByName({Name("a"): Pair(date, shakki_grammar.load)})]
+action, protocol = sys.argv[1], int(sys.argv[2])
+if protocol >= 4:
+    value.append(Games.Inner)
+if action == "write":
+    open("old", "wb").write(pickle.dumps(value, protocol))
+else:
+    stored = pickle.load(open("new", "rb"))
+    assert repr(stored) == repr(value) and type(stored[0]) is Games
+    assert [type(key) for key in stored[1]] == [Name]
+"""
+
+
+@pytest.mark.parametrize("protocol", [0, 2, pickle.HIGHEST_PROTOCOL])
+def test_containers_and_nested_classes_of_a_script_are_kept(tmp_path, protocol):
+    python("-c", OWN_CLASSES, "write", protocol, cwd=tmp_path, check=True)
+    assert migrate("old", "new", cwd=tmp_path).stderr == ""
+    assert python("-c", OWN_CLASSES, "read", protocol, cwd=tmp_path).stderr == b""
+
+
+def test_the_values_of_one_pickler_stay_shared(tmp_path):
+    game = shakki.loads(SHORT)
+    with open(tmp_path / "old", "wb") as stream:
+        pickler = pickle.Pickler(stream)
+        pickler.dump(game)
+        pickler.dump([game])
+    assert migrate("old", "new", "--one-pickler", cwd=tmp_path).returncode == 0
+    with open(tmp_path / "new", "rb") as stream:
+        unpickler = pickle.Unpickler(stream)
+        first, (second,) = unpickler.load(), unpickler.load()
+    assert first is second
+    assert first == game
 
 
 GAME = PICKLES["8ecd081/game"].read_bytes()
