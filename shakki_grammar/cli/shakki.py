@@ -171,7 +171,7 @@ def _add_file(parser: ArgumentParser) -> None:
 
 
 def _add_encoding(parser: ArgumentParser) -> None:
-    help = "such as cp1252 (default: UTF-8, or what a byte order mark says)"
+    help = "of a file with no byte order mark, such as cp1252 (default: UTF-8)"
     parser.add_argument("--encoding", type=_encoding, help=help)
 
 

@@ -11,14 +11,14 @@ from typing import NamedTuple
 from .. import checker, frames
 from ..combinators import Parser
 from ..combinators.failures import diagnostic_of
-from ..diagnostics import Diagnostic, Source, Span
+from ..diagnostics import Diagnostic, Source, Span, errors_in
 from ..diagnostics.model import capped
 from ..extension.grammars import Grammar, faults_of, spelling_of, with_long_values
 from ..messages.table import TRUNCATED, explained
 from ..repair.overflow import first_overflow
 from ..repair.search import Repair, search
 from ..syntax import DATE_WIDTH, ChessFile, Chunk, Date
-from .flood import chunk_until_flood
+from .flood import chunk_until_flood, parse_record
 from .reading import Reading
 
 # The checker needs a date even where the record's own is bad, and no rule objects to this one.
@@ -49,10 +49,10 @@ def refused_by_the_grammar(
     text = source.text
     # What follows the last END00 is no part of the record.
     end = text.rfind(frames.END) if frames.END in text else len(text)
-    bad_byte = source.bad_byte(end=end)
-    if bad_byte:
+    bad_encoding = _valid_as_utf_8(source, start, grammar) or source.bad_byte(end=end)
+    if bad_encoding:
         # We do not know what the text is, so there is nothing more to say about it.
-        return Reading(source, source.locate([bad_byte]), grammar=grammar)
+        return Reading(source, source.locate([bad_encoding]), grammar=grammar)
     cause = first_overflow(text, start, grammar) or refusal
     faults = _all_faults(text, start, grammar, cause)
     return _reading(source, grammar, faults, search(text, start, grammar))
@@ -62,13 +62,30 @@ def refused_by_the_rules(
     tree: ChessFile, source: Source, grammar: Grammar, faults: list[Diagnostic]
 ) -> Reading:
     """Give the reading of a tree in which the rules have found an error."""
-    bad_byte = source.bad_byte(end=tree.span.end)
-    if bad_byte:
-        return Reading(source, source.locate([bad_byte]), grammar=grammar)
+    start, end = tree.span.start, tree.span.end
+    bad_encoding = _valid_as_utf_8(source, start, grammar) or source.bad_byte(end=end)
+    if bad_encoding:
+        return Reading(source, source.locate([bad_encoding]), grammar=grammar)
     # Sizes can lead to END00 by chance, and a name length can be stale on its own.
-    found = search(tree.source[: tree.span.end], tree.span.start, grammar)
+    found = search(tree.source[:end], start, grammar)
     is_last = not any(fault.code == "trailing-data" for fault in faults)
     return _reading(source, grammar, faults, found if found and found.edits and is_last else None)
+
+
+def _valid_as_utf_8(source: Source, start: int, grammar: Grammar) -> Diagnostic | None:
+    """Report a record that is corrupt only because the user has named the wrong encoding.
+
+    Its letters are garbled, so its sizes seem stale, and repair would spoil them.
+    """
+    if source.encoding is None or source.encoding.startswith("utf"):
+        return None
+    saved = source.text[start:].encode(source.encoding, "surrogateescape")
+    result = parse_record(saved.decode("utf-8", "surrogateescape"), 0, grammar)
+    if not result.status or errors_in(faults_of(result.value, grammar)):
+        return None
+    message = f"this record is valid as UTF-8, but not as {source.encoding.upper()}"
+    help = "leave out --encoding; if the file mixes the two, run migrations/mixed_encodings.py"
+    return Diagnostic("bad-encoding", message, Span(start, start + 1), help=help)
 
 
 def _reading(

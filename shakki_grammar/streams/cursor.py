@@ -13,6 +13,7 @@ from .decoding import BOM, Decoder
 T = TypeVar("T")
 
 _BLOCK_SIZE = 65_536
+_TELL_THE_STREAM = "a text stream does its own decoding, so give the encoding to open()"
 
 
 class InputStream(Protocol):
@@ -104,7 +105,8 @@ class Cursor:
         if isinstance(self._failure, UnicodeError):
             encoding = self.decoder.encoding.upper() if self.decoder.encoding else "valid"
             message = f"the bytes here are not {encoding} text, so reading stops"
-            fault = Diagnostic("bad-encoding", message, end, help=NAME_THE_ENCODING)
+            help = NAME_THE_ENCODING if self.decoder.encoding else _TELL_THE_STREAM
+            fault = Diagnostic("bad-encoding", message, end, help=help)
         raise error_type(rest.locate([fault])) from self._failure
 
     def _add_block(self) -> None:

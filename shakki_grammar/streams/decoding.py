@@ -1,4 +1,4 @@
-"""Turns a stream into text. It is UTF-8, unless the user or a byte order mark names another."""
+"""Turns a stream into text. It is UTF-8, unless a byte order mark or the user names another."""
 
 import codecs
 from collections.abc import Iterator
@@ -8,6 +8,7 @@ BOM = "\ufeff"
 
 # UTF-32 comes before UTF-16 because its mark starts with UTF-16's.
 _MARKS = {
+    "utf-8": codecs.BOM_UTF8,
     "utf-32-le": codecs.BOM_UTF32_LE,
     "utf-32-be": codecs.BOM_UTF32_BE,
     "utf-16-le": codecs.BOM_UTF16_LE,
@@ -30,7 +31,7 @@ class Decoder:
     """
 
     def __init__(self, encoding: str | None) -> None:
-        self._named = None if encoding is None else known_encoding(encoding)
+        self._named = "utf-8" if encoding is None else known_encoding(encoding)
         self.encoding: str | None = None  # it stays so if the stream gives text, and not bytes
 
     def decode(self, blocks: Iterator[str | bytes]) -> Iterator[str]:
@@ -42,24 +43,28 @@ class Decoder:
         later = (block for block in blocks if isinstance(block, bytes))
         while len(first) < len(codecs.BOM_UTF32) and (more := next(later, b"")):
             first += more
-        self.encoding = _encoding_by_mark(first, self._named) or "utf-8"
+        self.encoding = _choose_encoding(first, self._named)
         # In UTF-16 and UTF-32, escaping one byte would put all the later ones out of step.
-        errors = "strict" if self.encoding in _MARKS else "surrogateescape"
+        errors = "strict" if self.encoding.startswith(("utf-16", "utf-32")) else "surrogateescape"
         try:
             yield from codecs.iterdecode(chain([first], later), self.encoding, errors)
         except UnicodeDecodeError as error:
             yield error.object[: error.start].decode(self.encoding, errors)
             raise
 
+    def decode_again(self, content: bytes) -> str:
+        """Return the text of all the bytes that `decode` has read, without a byte order mark."""
+        return content.decode(self.encoding or "utf-8", "surrogateescape").removeprefix(BOM)
+
     def encode(self, text: str) -> bytes:
         """Encode text as the stream was encoded."""
         return text.encode(self.encoding or "utf-8", "surrogateescape")
 
 
-def _encoding_by_mark(start: bytes, named: str | None) -> str | None:
-    """Let a byte order mark choose the encoding, or the byte order of the one that was named."""
+def _choose_encoding(start: bytes, named: str) -> str:
+    """Return the encoding that a byte order mark says, or else the one that was named."""
     for encoding, mark in _MARKS.items():
-        if start.startswith(mark) and encoding.startswith(named or ""):
+        if start.startswith(mark):
             return encoding
     # With no mark to give the byte order, we take the one that Windows uses.
     return f"{named}-le" if named in ("utf-16", "utf-32") else named

@@ -59,6 +59,16 @@ def test_the_other_records_and_the_encoding_stay(edit, encoding):
     assert after == f"{first}{renamed(SHORT, 'Päivi')}".encode(encoding)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_readable_file_is_edited_as_utf_8_and_keeps_its_encoding(edit, encoding):
+    text = (
+        "CHESS 1.2 Save file\r\n#Game metadata\r\nBlack : Eero\r\nWhite : Jörg\r\n#Black\r\n#White"
+    )
+    run, after = edit(text.encode(encoding), "sed -i s/Eero/Väinö/", *named(encoding))
+    assert run == SILENT
+    assert after == text.replace("Eero", "Väinö").encode(encoding)
+
+
 def test_the_bad_bytes_of_other_text_stay(edit):
     other = record("CMT07HYVÄ… ä", BLACK, WHITE)
     before = f"{other}\n{SHORT} ä\n{other}".encode("cp1252")

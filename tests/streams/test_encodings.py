@@ -94,6 +94,30 @@ def test_fix_copies_a_record_with_a_bad_byte_and_repairs_the_others(cli, old, ne
     assert Path("file").read_bytes() == damaged + f"\n{SHORT}".encode()
 
 
+@pytest.mark.parametrize(
+    "text", [NAMED, record("CMT09hyvä peli", BLACK, WHITE), record("CMT01Á", BLACK, WHITE)]
+)
+def test_a_record_in_utf_8_is_not_repaired_as_another_encoding(cli, text):
+    mixed = f"{text}\n".encode() + f"{NAMED}\n{MISCOUNTED}".encode("cp1252")
+    Path("file").write_bytes(mixed)
+    run = cli("fix", "--write", "--encoding", "cp1252", "file")
+    assert run.status == 1
+    assert "error[bad-encoding]: this record is valid as UTF-8, but not as CP1252" in run.err
+    assert "mixed_encodings.py" in run.err
+    assert Path("file").read_bytes() == mixed.replace(b"PLR15", b"PLR17")
+
+
+@pytest.mark.parametrize("saved", ["utf-8-sig", "utf-16", "utf-32"])
+def test_a_byte_order_mark_comes_before_a_named_encoding(saved):
+    assert shakki.loads(NAMED.encode(saved), encoding="cp1252").black.name == "Väinö"
+
+
+def test_a_text_stream_must_be_opened_in_its_encoding():
+    stream = io.TextIOWrapper(io.BytesIO(NAMED.encode("cp1252")), "utf-8")
+    with pytest.raises(shakki.CorruptedChessFileError, match="give the encoding to open"):
+        shakki.load(stream, encoding="cp1252")
+
+
 def test_a_bad_byte_after_a_byte_order_mark():
     damaged = b"\xef\xbb\xbf" + record("CMT01ä", BLACK, WHITE).encode("cp1252")
     assert places(shakki.diagnose(damaged)) == [("bad-encoding", 21)]

@@ -1,6 +1,7 @@
 """Turns one record of a file into a draft that a person can edit, and the draft back into the file.
 
-All else in the file stays byte for byte. `editor.py` runs the editor in between.
+A draft is always UTF-8, and the file keeps its own encoding. All else in the file stays byte for
+byte. `editor.py` runs the editor in between.
 """
 
 import shutil
@@ -10,7 +11,7 @@ from typing import IO, NamedTuple, TypeAlias
 
 from ....api import dumps
 from ....convert.detecting import detect
-from ....diagnostics import Diagnostic, Source, Span, errors_in
+from ....diagnostics import Diagnostic, FormatError, Source, Span, errors_in
 from ....diagnostics.excerpt import LINE_BREAK
 from ....extension.grammars import Grammar
 from ....fixing import mend
@@ -22,6 +23,7 @@ from ....reader.headers import GAP, grammar_at
 from ....reader.reading import Reading
 from ....reader.split import read_collection
 from ....streams import Cursor
+from ....streams.decoding import Decoder
 from ...doubts import watchful
 from ...read_back import checksum_of, read_mended, reads_back
 from .choosing import Chosen, choose_record
@@ -32,7 +34,7 @@ _LOSES_TEXT = ("bad-key", "bad-line")
 _NOT_UNDERSTOOD = ("bad-date", "impossible-date", "bad-chunk", "unused-line")
 
 
-Draft: TypeAlias = "_OneRecord | _AsItIs"
+Draft: TypeAlias = "_OneRecord | _WholeFile"
 """The `content` to edit, and its `diagnostics`. `apply` checks an edit, and writes the new file."""
 
 
@@ -60,7 +62,8 @@ def draft_of(
     if number is not None and not number == count == 1:
         raise LookupError(f"{name} is a readable file, which is edited whole; leave out --record")
     file.seek(0)
-    return _AsItIs(file.read(), diagnostics, encoding, grammars)
+    text = cursor.decoder.decode_again(file.read())
+    return _WholeFile(text, cursor.mark, cursor.decoder, diagnostics, grammars)
 
 
 def _check_readable(cursor: Cursor, grammars: Sequence[Grammar]) -> tuple[int, list[Diagnostic]]:
@@ -71,18 +74,28 @@ def _check_readable(cursor: Cursor, grammars: Sequence[Grammar]) -> tuple[int, l
 
 
 @dataclass(frozen=True)
-class _AsItIs:
-    """A readable file, which is its own draft."""
+class _WholeFile:
+    """A readable file, whose whole text is the draft."""
 
-    content: bytes
+    text: str
+    mark: str
+    decoder: Decoder
     diagnostics: Sequence[Diagnostic]
-    encoding: str | None
     grammars: Sequence[Grammar]
 
+    @property
+    def content(self) -> bytes:
+        return self.text.encode(errors="surrogateescape")
+
     def apply(self, edited: bytes, name: str, copy: IO[bytes]) -> list[Diagnostic]:
-        count, diagnostics = _check_readable(Cursor(edited, self.encoding, name), self.grammars)
-        copy.write(edited)
-        return diagnostics if count else [_refusal("the draft is empty", name)]
+        cursor = Cursor(edited, name=name)
+        count, diagnostics = _check_readable(cursor, self.grammars)
+        if count == 0:
+            return [_refusal("the draft is empty", name)]
+        if not errors_in(diagnostics):
+            text = self.mark + cursor.decoder.decode_again(edited)
+            copy.write(_encoded(text, self.decoder, name))
+        return diagnostics
 
 
 class _Meant(NamedTuple):
@@ -120,10 +133,7 @@ class _OneRecord:
         if self._would_mix_encodings(meant.text):
             message = "other text in the file is not UTF-8, so this edit would mix two encodings"
             return [_refusal(message, name, "name the file's encoding, as in --encoding cp1252")]
-        try:
-            self._write_file(self.chosen.decoder.encode(meant.text), copy)
-        except UnicodeEncodeError as error:
-            return [_refusal(f"the file's encoding has no {error.object[error.start]!r}", name)]
+        self._write_file(_encoded(meant.text, self.chosen.decoder, name), copy)
         checksum = self.chosen.checksum_of_others + meant.checksum
         if not reads_back(copy, checksum, self.encoding, self.grammars):
             return [_refusal("the file would not read back as you have typed it", name)]
@@ -198,6 +208,15 @@ def _left_behind(game: Game, source: Source) -> tuple[Diagnostic, ...]:
     return source.locate(
         [Diagnostic("unused-line", message, Span(at, at + len(given)), "note", help)]
     )
+
+
+def _encoded(text: str, decoder: Decoder, name: str) -> bytes:
+    """Encode a draft's text as the file is encoded, or raise `FormatError`."""
+    try:
+        return decoder.encode(text)
+    except UnicodeEncodeError as error:
+        message = f"the file's encoding has no {error.object[error.start]!r}"
+        raise FormatError([_refusal(message, name)]) from None
 
 
 def _refusal(message: str, name: str, help: str | None = None) -> Diagnostic:
