@@ -1,4 +1,3 @@
-import gc
 import io
 import os
 import sys
@@ -22,11 +21,6 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
-
-
-def pytest_collection_finish():
-    # Thousands of collected tests live to the end, and the collector need not visit them each time.
-    gc.freeze()
 
 
 def _runner(main, monkeypatch, capsysbinary, tmp_path):
