@@ -49,10 +49,8 @@ def refused_by_the_grammar(
     text = source.text
     # What follows the last END00 is no part of the record.
     end = text.rfind(frames.END) if frames.END in text else len(text)
-    bad_encoding = _valid_as_utf_8(source, start, grammar) or source.bad_byte(end=end)
-    if bad_encoding:
-        # We do not know what the text is, so there is nothing more to say about it.
-        return Reading(source, source.locate([bad_encoding]), grammar=grammar)
+    if badly_encoded := _badly_encoded(source, Span(start, end), grammar):
+        return badly_encoded
     cause = first_overflow(text, start, grammar) or refusal
     faults = _all_faults(text, start, grammar, cause)
     return _reading(source, grammar, faults, search(text, start, grammar))
@@ -62,14 +60,21 @@ def refused_by_the_rules(
     tree: ChessFile, source: Source, grammar: Grammar, faults: list[Diagnostic]
 ) -> Reading:
     """Give the reading of a tree in which the rules have found an error."""
-    start, end = tree.span.start, tree.span.end
-    bad_encoding = _valid_as_utf_8(source, start, grammar) or source.bad_byte(end=end)
-    if bad_encoding:
-        return Reading(source, source.locate([bad_encoding]), grammar=grammar)
+    if badly_encoded := _badly_encoded(source, tree.span, grammar):
+        return badly_encoded
     # Sizes can lead to END00 by chance, and a name length can be stale on its own.
-    found = search(tree.source[:end], start, grammar)
+    found = search(tree.source[: tree.span.end], tree.span.start, grammar)
     is_last = not any(fault.code == "trailing-data" for fault in faults)
     return _reading(source, grammar, faults, found if found and found.edits and is_last else None)
+
+
+def _badly_encoded(source: Source, record: Span, grammar: Grammar) -> Reading | None:
+    """Return the reading of a corrupt record, if its encoding is the cause."""
+    error = _valid_as_utf_8(source, record.start, grammar) or source.bad_byte(end=record.end)
+    if error is None:
+        return None
+    # We do not know what the text is, so there is nothing more to say about it.
+    return Reading(source, source.locate([error]), grammar=grammar)
 
 
 def _valid_as_utf_8(source: Source, start: int, grammar: Grammar) -> Diagnostic | None:

@@ -1,7 +1,7 @@
 """Turns one record of a file into a draft that a person can edit, and the draft back into the file.
 
-A draft is always UTF-8, and the file keeps its own encoding. All else in the file stays byte for
-byte. `editor.py` runs the editor in between.
+A draft is always UTF-8, and the file keeps its own encoding. All else in the file stays byte
+for byte. `editor.py` runs the editor in between.
 """
 
 import shutil
@@ -161,9 +161,9 @@ class _OneRecord:
         checksum = 0
         diagnostics: list[Diagnostic] = []
         for reading in read_collection(cursor, watchful(self.grammars, has_counts=True)):
-            changes = mend(reading).changes
+            mended_text, changes = mend(reading)
             mended = read_mended(reading)
-            text += mended.source.text
+            text += mended_text
             checksum += checksum_of(mended.game)
             diagnostics += [*changes, *mended.diagnostics]
         return _Meant(text.strip(GAP), checksum, diagnostics)
