@@ -84,7 +84,11 @@ def _valid_as_utf_8(source: Source, start: int, grammar: Grammar) -> Diagnostic 
     """
     if source.encoding is None or source.encoding.startswith("utf"):
         return None
-    saved = source.text[start:].encode(source.encoding, "surrogateescape")
+    try:
+        saved = source.text[start:].encode(source.encoding, "surrogateescape")
+    except UnicodeEncodeError:
+        # The ISO 2022 codecs decode some junk that they cannot encode again.
+        return None
     result = parse_record(saved.decode("utf-8", "surrogateescape"), 0, grammar)
     if not result.status or errors_in(faults_of(result.value, grammar)):
         return None

@@ -172,6 +172,20 @@ def test_a_bad_byte_in_pgn_text_that_is_used_is_an_error(text):
     assert outcomes(text.encode("latin-1"), "pgn") == [("bad-encoding", text.index("é"))]
 
 
+@pytest.mark.parametrize("comment", ["{マ}", "{マ; x}"])
+def test_a_letter_that_closes_a_pgn_comment_early_is_an_error(comment):
+    text = f"1. e4 {comment} e5 2. Nf3\n*"
+    assert outcomes(text.encode("shift_jis"), "pgn") == [("bad-encoding", text.index("マ"))]
+    assert convert.from_pgn(text.encode("shift_jis"), encoding="shift_jis") == convert.from_pgn(
+        text
+    )
+
+
+def test_junk_that_its_encoding_cannot_write_again_gets_a_diagnostic():
+    data = record("CMT09@", BLACK, WHITE).encode().replace(b"@", b"\x1b\xe4B")
+    assert places(shakki.diagnose(data, encoding="iso2022_jp")) == [("wrong-size", 19)]
+
+
 def test_a_bad_byte_in_a_skipped_line_of_a_fen_file_does_no_harm():
     assert outcomes(f"# Réti\n{PLACEMENT}\n".encode("latin-1")) == ["Black"]
 

@@ -134,11 +134,17 @@ def _require_decoded(found: GameText, source: Source) -> None:
         require_decoded(source, name_start, value.span.end)
     # What is never closed has an error of its own, which says more.
     dropped = ["variation", "unclosed"]
-    if found.moves:
+    if found.moves and not any(map(_has_a_stray_brace, found.tokens)):
         dropped.append("comment")
     for token in found.tokens:
         if token.kind not in dropped:
             require_decoded(source, token.start, token.span.end)
+
+
+def _has_a_stray_brace(token: Token) -> bool:
+    """Tell whether a comment may have ended early. In Shift-JIS, half of a letter can be a }."""
+    is_outside_braces = token.kind == "junk" or token.text.startswith(";")
+    return is_outside_braces and "}" in token.text
 
 
 def _count_of(moves: list[Token], source: Source, options: Options) -> int:
