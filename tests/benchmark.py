@@ -290,7 +290,8 @@ def edits():
     rows = {f"{count} edits": partial(by_hand.edited_record, count=count) for count in (1, 2, 3)}
     rows["an edit and a wrapped line"] = by_hand.wrapped_record
     rows["a mistyped piece"] = by_hand.mistyped_record
-    rows["a name such as Kone2"] = by_hand.record_with_a_name_like_a_piece
+    rows["a rename to Kone2 or the like"] = by_hand.record_with_a_name_like_a_piece
+    rows["an edit of such a player's pieces"] = by_hand.record_of_a_name_like_a_piece
     for label, edit in rows.items():
         tally = Counter(by_hand.outcome(*edit(game, chance=chance)) for game in games)
         broken = len(games) - tally["still loads"]

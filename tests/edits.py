@@ -70,7 +70,12 @@ def edit(parts, chance):
         player.name = chance.choice(NAMES)
     elif kind == "comment":
         next(part for part in parts if part.tag == "CMT").text = comment(chance)
-    elif chance.random() < 0.5 and player.pieces:
+    else:
+        edit_pieces(player, players, chance)
+
+
+def edit_pieces(player, players, chance):
+    if chance.random() < 0.5 and player.pieces:
         at = chance.randrange(len(player.pieces))
         player.pieces = player.pieces[:at] + player.pieces[at + 1 :]
     else:
@@ -138,12 +143,22 @@ def record_with_a_name_like_a_piece(game, chance):
     return records_of(parts)
 
 
+def record_of_a_name_like_a_piece(game, chance):
+    """Add or remove a piece, the king too, of a player who has a name such as Kone2."""
+    parts = parts_of(game, chance)
+    players = [part for part in parts if part.tag == "PLR"]
+    player = chance.choice(players)
+    name = chance.choice(NAMES_LIKE_PIECES)
+    player.size += len(name) - player.name_length
+    player.name, player.name_length = name, len(name)
+    edit_pieces(player, players, chance)
+    return records_of(parts)
+
+
 def outcome(edited, meant):
     """Say what `fix` makes of an edited record."""
     try:
         fixed = shakki.fix(edited).text
     except shakki.CorruptedChessFileError:
         return "declined"
-    if fixed != edited and "\n" in "".join(shakki.loads(fixed).comments):
-        return "break kept in a comment"
     return {meant: "restored", edited: "still loads"}.get(fixed, "wrong")

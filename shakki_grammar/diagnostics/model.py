@@ -91,9 +91,13 @@ class Diagnostic:
         lines = [f"{title}: {pen.write(self.message, _MESSAGE_STYLE)}"]
         if self.location:
             lines += pen.place(self.location, "^", self.label, style)
+        last_shown = self.location
         for related in self.related:
             if related.location:
-                lines += pen.place(related.location, "-", related.label, _MARGIN_STYLE)
+                place = pen.place(related.location, "-", related.label, _MARGIN_STYLE)
+                # Several labels of one place share its excerpt.
+                lines += place[-1:] if related.location == last_shown else place
+                last_shown = related.location
         if self.help:
             lines.append(
                 f"  {pen.write('=', _MARGIN_STYLE)} help: {printable(self.help, encoding)}"

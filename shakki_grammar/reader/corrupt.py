@@ -1,4 +1,4 @@
-"""Explains a record that the grammar or the rules have refused, and asks repair to mend it.
+"""Explains a record that the grammar or the rules have refused, and tries to repair it.
 
 We read as much of it as we can, so that one pass finds most faults. The header's fields have fixed
 places, so a bad one need not hide what follows it. The chunks are read while their sizes lead on.
@@ -65,7 +65,8 @@ def refused_by_the_rules(
     # Sizes can lead to END00 by chance, and a name length can be stale on its own.
     found = search(tree.source[: tree.span.end], tree.span.start, grammar)
     is_last = not any(fault.code == "trailing-data" for fault in faults)
-    return _reading(source, grammar, faults, found if found and found.edits and is_last else None)
+    can_be_repaired = found is not None and bool(found.edits or found.candidates)
+    return _reading(source, grammar, faults, found if can_be_repaired and is_last else None)
 
 
 def _badly_encoded(source: Source, record: Span, grammar: Grammar) -> Reading | None:
@@ -100,12 +101,13 @@ def _valid_as_utf_8(source: Source, start: int, grammar: Grammar) -> Diagnostic 
 def _reading(
     source: Source, grammar: Grammar, faults: list[Diagnostic], found: Repair | None
 ) -> Reading:
-    if found and found.faults:
+    found = found or Repair([])
+    if found.errors:
         # Repair has found the causes, and the other errors are only their echoes.
         warnings = [fault for fault in faults if fault.severity == "warning"]
-        faults = found.faults + warnings
+        faults = found.errors + warnings
     diagnostics = source.locate(capped(faults))
-    return Reading(source, diagnostics, grammar=grammar, edits=found.edits if found else ())
+    return Reading(source, diagnostics, None, grammar, found.edits, found.candidates)
 
 
 def remains_of(text: str, start: int, grammar: Grammar) -> Remains:

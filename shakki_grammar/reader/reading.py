@@ -30,8 +30,10 @@ class Reading(NamedTuple):
     diagnostics: tuple[Diagnostic, ...] = ()
     game: Game | None = None
     grammar: Grammar = SHAKKI
-    # The edits that mend a corrupt record, if there is exactly one way to mend it.
+    # The edits that repair a corrupt record, if it has only one plausible reading.
     edits: tuple[Edit, ...] = ()
+    # If it has more, the edits of each candidate that the diagnostics list.
+    candidates: tuple[tuple[Edit, ...], ...] = ()
 
     def strictly(self) -> "Reading":
         """Give the reading as ``strict=True`` has it: a warning is an error, and costs the game."""

@@ -1,7 +1,7 @@
-"""Turns a way to read a record into edits, and into diagnostics that say what is stale."""
+"""Turns a candidate repair into edits, and into diagnostics that say what is stale."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ..diagnostics import Diagnostic, Span, quoted
@@ -10,16 +10,15 @@ from ..dialects.spelling import Spelling
 from ..frames import size_text
 from ..messages.hints import decomposed
 from ..messages.table import STRAY_BREAK
+from ..syntax import MAX_NAME
 from .edits import Edit
 from .names import NAME_START
 from .overflow import LONG_VALUE
 from .page import Page, without_breaks
 from .recount import Cut, byte_count
 
-PLAYER_IS = "the player is"
 
-
-class Way(NamedTuple):
+class Candidate(NamedTuple):
     """One way to read a whole record: a cut for each chunk, and the line breaks around them."""
 
     page: Page
@@ -28,10 +27,25 @@ class Way(NamedTuple):
     spelling: Spelling
 
     @property
-    def doubt(self) -> tuple[int, int]:
-        """How much this way changes. The way that changes least is the likeliest."""
+    def doubt(self) -> tuple[bool, int, int]:
+        """How much this candidate changes. The one that changes least is the likeliest."""
         resized = [cut for cut in self.cuts if cut.is_resized]
-        return len(resized), sum(abs(len(cut.data) - cut.head.size) for cut in resized)
+        return self.takes_in_a_chunk, len(resized), sum(abs(cut.growth) for cut in resized)
+
+    @property
+    def takes_in_a_chunk(self) -> bool:
+        """Whether one of its chunks grows over what may be another chunk."""
+        return any(cut.takes_in_a_chunk for cut in self.cuts)
+
+    @property
+    def ends(self) -> tuple[int, ...]:
+        """Where its chunks end."""
+        return tuple(cut.end for cut in self.cuts)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The names of its players, where the grammar lets us weigh them."""
+        return tuple(cut.name for cut in self.cuts if cut.name)
 
     def edits(self) -> tuple[Edit, ...]:
         """List the edits in the order of the text."""
@@ -42,7 +56,7 @@ class Way(NamedTuple):
         edits = list(cut.unfolding)
         head = cut.head
         is_new_player = head.tag == "PLR" and (cut.is_resized or cut.name_length)
-        in_words = f"; {_player_in_words(cut.data, self.spelling)}" if is_new_player else ""
+        in_words = f"; the player is {self._player_in_words(cut)}" if is_new_player else ""
         if cut.is_resized:
             span = self._size_span(cut)
             old = without_breaks(self.page.raw[span.start : span.end])
@@ -103,6 +117,27 @@ class Way(NamedTuple):
         message = f"this name length says {said}, but {quoted(name)} has {len(name)}"
         return Diagnostic("wrong-size", message, span, help=f"change it to {len(name)}")
 
+    def in_words(self, cut: Cut) -> str:
+        """Return the counts that a chunk would get, and what it would then hold."""
+        counts = cut.head.tag + size_text(len(cut.data))
+        if cut.head.tag != "PLR":
+            return f"{counts} for {quoted(cut.data)}"
+        player = f"the player {self._player_in_words(cut)}"
+        if cut.name and len(cut.name) > MAX_NAME:
+            return f"the name {quoted(cut.name)} has more than {MAX_NAME} characters"
+        if not cut.is_valid:
+            return player
+        color_and_length = cut.data[:NAME_START] if self.spelling.is_plain else ""
+        return f"{counts}{color_and_length} for {player}"
+
+    def _player_in_words(self, cut: Cut) -> str:
+        if cut.name and not cut.is_valid:
+            mistyped = cut.data[NAME_START + len(cut.name) :]
+            return f"{quoted(cut.name)}, with {quoted(mistyped)}"
+        outline = self.spelling.outline(cut.data)
+        pieces = [cut.data[piece.span.start : piece.span.end] for piece in outline.pieces]
+        return f"{quoted(outline.name_text)}, with {' '.join(pieces) or 'no pieces'}"
+
     def _size_span(self, cut: Cut) -> Span:
         return self.page.span(cut.head.size_span.start, cut.head.data_start)
 
@@ -115,11 +150,28 @@ def _counts_bytes(cut: Cut) -> bool:
     return cut.head.is_regular and byte_count(cut.data) == cut.head.size
 
 
-def _player_in_words(data: str, spelling: Spelling) -> str:
-    """Say how a player was read, since a name that ends like a piece can be misread."""
-    outline = spelling.outline(data)
-    pieces = [data[piece.span.start : piece.span.end] for piece in outline.pieces]
-    return f"{PLAYER_IS} {quoted(outline.name_text)}, with {' '.join(pieces) or 'no pieces'}"
+def listing(valid: Sequence[Candidate], mistakes: Sequence[Candidate]) -> tuple[list[str], Span]:
+    """Describe each candidate by the chunks in which they differ, and find the first such chunk."""
+    readings = [{_content(cut) for cut in each.cuts} for each in (*valid, *mistakes)]
+    # A single candidate has nothing to differ from, so we describe what it changes.
+    unchanged = {_content(cut) for cut in valid[0].cuts if not cut.is_resized}
+    shared = set.intersection(*readings) if len(readings) > 1 else unchanged
+
+    labels = []
+    for number, candidate in enumerate(valid, 1):
+        chunks = [candidate.in_words(cut) for cut in candidate.cuts if _content(cut) not in shared]
+        labels.append(f"candidate {number}: {'; '.join(chunks)}")
+    in_a_valid_one = set.union(*readings[: len(valid)])
+    for mistake in mistakes:
+        cuts = [cut for cut in mistake.cuts if cut.name and _content(cut) not in in_a_valid_one]
+        labels += [f"or a mistake: {mistake.in_words(cut)}" for cut in cuts]
+
+    first = next(cut for cut in valid[0].cuts if _content(cut) not in shared)
+    return list(dict.fromkeys(labels)), valid[0].page.span(first.head.start, first.end)
+
+
+def _content(cut: Cut) -> tuple[int, str, str | None]:
+    return cut.head.start, cut.data, cut.name
 
 
 def original_offset(offset: int, edits: Iterable[Edit]) -> int:

@@ -1,14 +1,16 @@
-"""Decides where a player's name ends, when its length may be stale.
+"""Finds where a player's name may end, when its length may be stale.
 
 Pieces follow the name with nothing between, so ``M5EeroKa4`` can be Eero with a king on a4, or
-"EeroK" with a pawn there. The counts often tell which: if the size and the name length are both
-one too large, the player was renamed.
+"EeroK" with a pawn there. Each place where the name could end is a *reading*. A reading gets points
+for each edit that it implies, and for each unusual thing in it. It is plausible unless another
+reading has at least two points fewer.
 
-Those guesses hold only for the format's own PLR. Under a user's, no name length is changed.
+The points hold only for the format's own PLR. Under a user's, no name length is changed.
 """
 
 import re
 import unicodedata
+from typing import NamedTuple
 
 from ..combinators.running import parse_all
 from ..dialects.spelling import Spelling
@@ -19,48 +21,138 @@ from .page import without_breaks
 # In the format's own PLR, the name comes after one letter of color and one digit of length.
 NAME_START = 2
 
+# We look a little past the longest legal name, since people do type names such as "Tietokone2".
+_LONGEST_TYPED_NAME = 2 * MAX_NAME
+
 _WORD = r"[^\W\d_]+"
+_BETWEEN_WORDS = " .'’_-"
 # The number of "Player1" or "Team42" cannot be the rank of a pawn, even of a mistyped one.
 _NUMBER = "(?<=[i-z])(?:1|[0-9]{2,})"
-_NAME = re.compile(f"{_WORD}(?:[ .'’_-]+{_WORD})*(?:{_NUMBER})?")
+_NAME = re.compile(f"{_WORD}(?:[{_BETWEEN_WORDS}]+{_WORD})*(?:{_NUMBER})?")
 # A capital so near the end of a word is the letter of a piece, as in "MarkoH" or "MarkoKel".
 _ODD_CAPITAL = re.compile(r"(?:[^\WA-Z_][A-Z]|\w[A-Z][a-z]{1,2})[0-9]*\Z")
 
 _PAWN = re.compile("[a-h][1-8]")
+_HALF_A_PAWN = re.compile("[a-h1-8]")
 # No game has a pawn on the first or last rank, so the a1 of "Anna1" is probably part of the name.
 _UNLIKELY_PAWN = re.compile("[a-h][18]")
 
-NEARLY = 3
-"""How far off a size is after a slip in counting, or after one piece was added or removed."""
 
+def plausible_lengths(data: str, growth: int, spelling: Spelling) -> list[int]:
+    """Return the name lengths that the user may have meant, the likeliest first.
 
-def name_lengths(data: str, growth: int, spelling: Spelling) -> list[int]:
-    """List the name lengths that a person may have meant, the likeliest first.
-
-    `growth` is how much longer the data is than its size says.
+    `growth` is how much longer the data is than its size says. Some of the lengths may be mistakes,
+    which leave a mistyped piece or give too long a name. If all are, the list is empty.
     """
-    is_wrapped = growth != 0 and data != without_breaks(data)
-    if is_wrapped or not re.match(".[0-9]", data):
+    if not re.match(".[0-9]", data):
         return []
-    stated = int(data[NAME_START - 1])
+    stored = int(data[NAME_START - 1])
     text = data[NAME_START:]
-    lengths = range(1, min(MAX_NAME, len(text)) + 1)
-    parser = spelling.parser
-    possible = [each for each in lengths if parse_all(parser, with_name_length(data, each)).status]
-    likely = _likely(text, stated, growth, possible) if possible else []
-    changed = [length for length in likely if length != stated]
-    if all(_gives_a_name(length, text, stated, growth, spelling) for length in changed):
-        return likely
-    # Dropping only the doubtful length would leave another one to be taken for certain.
-    return [stated, *changed] if stated in possible else []
+    lengths = range(1, min(_LONGEST_TYPED_NAME, len(text)) + 1)
+    piece_starts = [at for at in lengths if _are_pieces(text[at:], data, spelling)]
+    if not piece_starts:
+        return []
+    if data != without_breaks(data):
+        is_valid = growth == 0 and stored in piece_starts
+        # The line break is almost surely stray, so we do not stretch a name over it.
+        return [stored] if is_valid or stored == piece_starts[0] else []
+
+    player = _EditedPlayer(text, stored, growth, piece_starts, spelling.letters[Kind.KING])
+    plausible = player.plausible_lengths()
+    is_a_rename = stored + growth in plausible
+    if stored in piece_starts and stored not in plausible and not is_a_rename:
+        # Only a change in size that it explains is reason enough to overrule a length that parses.
+        plausible.append(stored)
+    has_a_valid_one = any(length in piece_starts and length <= MAX_NAME for length in plausible)
+    return plausible if has_a_valid_one else []
+
+
+def _are_pieces(text: str, data: str, spelling: Spelling) -> bool:
+    """Tell whether the player of `data` would parse with a name of one letter, and then `text`."""
+    color = data[: NAME_START - 1]
+    return parse_all(spelling.parser, f"{color}1A{text}").status
+
+
+class _EditedPlayer(NamedTuple):
+    """A player's name and pieces as one `text`, and the evidence of where the name ends."""
+
+    text: str
+    stored: int  # the name length that the chunk has
+    growth: int
+    piece_starts: list[int]  # the offsets from which the rest of the text is valid pieces
+    king: str
+
+    def plausible_lengths(self) -> list[int]:
+        points = {length: self._points(length) for length in self._lengths_to_weigh()}
+        fewest = min(points.values())
+        plausible = [length for length in points if points[length] <= fewest + 1]
+        return sorted(plausible, key=lambda length: points[length])
+
+    def _lengths_to_weigh(self) -> list[int]:
+        """Return the lengths that a count points to, and those that the text alone suggests."""
+        shortest = self.piece_starts[0]
+        lengths = [self.stored, shortest]
+        # A new name may end like a square or a piece's letter, but nobody is renamed "EeroDc7".
+        renamed = self.stored + self.growth
+        if renamed <= shortest + len("c7"):
+            lengths.append(renamed)
+        first_pawn = _PAWN.match(self.text, shortest)
+        if first_pawn and first_pawn.end() <= MAX_NAME:
+            lengths.append(first_pawn.end())
+        # Past the first piece's file, a name could only end in the middle of a valid piece.
+        before_a_typo = range(1, min(shortest + 1, self.piece_starts[-1]) + 1)
+        return [each for each in lengths if each in self.piece_starts or each in before_a_typo]
+
+    def _points(self, length: int) -> int:
+        name, pieces = self.text[:length], self.text[length:]
+        shortest = self.piece_starts[0]
+        points = self._points_for_a_typo(length)
+
+        # A size that fits may have been put right by hand, so it says nothing about the pieces.
+        explains_the_size = self.growth in (0, length - self.stored)
+        if not explains_the_size:
+            points += 1
+        if length != self.stored:
+            points += 1
+
+        # The name takes in a piece's letter for each capital, and a square for each digit.
+        points += sum(not character.islower() for character in name[shortest:])
+        # That has paid for the end of a name such as "Kone2" or "Aino L".
+        stem = name[:-1].rstrip(_BETWEEN_WORDS) if length > shortest else name
+        is_the_old_name = length == self.stored <= shortest
+        if not (is_the_old_name or _looks_like_a_name(stem)):
+            points += 2
+
+        if self.king not in pieces.upper():
+            points += 1
+        if length in self.piece_starts and _UNLIKELY_PAWN.match(pieces):
+            points += 2
+        return points
+
+    def _points_for_a_typo(self, length: int) -> int:
+        """Weigh the text between a name of this length and the first valid piece."""
+        pieces_start = min(start for start in self.piece_starts if start >= length)
+        typo = self.text[length:pieces_start]
+        if not typo:
+            return 0
+        is_a_wrong_letter = len(typo) == 1 and _PAWN.match(self.text, pieces_start)
+        if is_a_wrong_letter or _HALF_A_PAWN.fullmatch(typo):
+            return 1
+        # A capital may start a piece, as in "Queend1". Other text is more likely part of the name.
+        return 2 if typo[0].isupper() else 3
+
+
+def _looks_like_a_name(text: str) -> bool:
+    name = unicodedata.normalize("NFC", text)
+    return bool(_NAME.fullmatch(name)) and not _ODD_CAPITAL.search(name)
 
 
 def with_name_length(data: str, length: int) -> str:
-    """Give a player's data with another digit for the length of the name."""
+    """Return a player's data with another digit for the length of the name."""
     return f"{data[: NAME_START - 1]}{length}{data[NAME_START:]}"
 
 
-def has_a_sure_name(data: str, spelling: Spelling) -> bool:
+def has_a_sure_name(data: str, growth: int, spelling: Spelling) -> bool:
     """Tell whether the data of a user's PLR parses, with a name that cannot have been misread.
 
     After a rename, an old length takes pieces into the name, or leaves some of the name as a piece.
@@ -69,43 +161,15 @@ def has_a_sure_name(data: str, spelling: Spelling) -> bool:
     if outline.name is None or outline.fault is not None:
         return False
     name = outline.name.span
-    if _UNLIKELY_PAWN.match(data, name.end):
+    before, after = data[: name.end], data[name.end :]
+    has_an_end_mark = not before.endswith(outline.name_text)
+    if has_an_end_mark:
+        return True
+    if _UNLIKELY_PAWN.match(after):
         return False
     # We put each ending of the name after the name too. If that parses, it may be no part of it.
-    with_endings = [data[: name.end] + data[at:] for at in range(name.start + 1, name.end)]
-    return not any(parse_all(spelling.parser, text).status for text in with_endings)
-
-
-def _likely(text: str, stated: int, growth: int, possible: list[int]) -> list[int]:
-    """Choose among the `possible` lengths: the stated, the shortest, and that of a rename."""
-    # Every longer name ends like a piece, or like a piece's letter.
-    shortest = possible[0]
-    renamed = stated + growth
-    if shortest in (stated, renamed):
-        return [shortest]
-    ends_in_a_capital = growth == 0 and stated == shortest + 1
-    if stated in possible and (ends_in_a_capital or _UNLIKELY_PAWN.match(text, shortest)):
-        return [stated]
-
-    rivals = [each for each in possible if growth == 0 or not _UNLIKELY_PAWN.match(text, each)]
-    # Nobody is called "EeroDc7", so only counts that nearly fit can speak for such a name.
-    plausible = [each for each in rivals if each - shortest < len("Dc7")]
-    is_stated_likely = stated in (rivals if abs(growth) <= NEARLY else plausible)
-    likely = [stated, shortest] if is_stated_likely else [shortest]
-    return [*likely, renamed] if renamed != stated and renamed in plausible else likely
-
-
-def _gives_a_name(length: int, text: str, stated: int, growth: int, spelling: Spelling) -> bool:
-    """Tell whether a new length gives what looks like a name, and so takes in no mistyped piece."""
-    name = unicodedata.normalize("NFC", text[:length])
-    if not _NAME.fullmatch(name) or _ODD_CAPITAL.search(name) or _UNLIKELY_PAWN.match(text, length):
-        return False
-    gained = text[stated:length].strip()
-    king = spelling.letters[Kind.KING]
-    if gained.upper().startswith(king) and king not in text[length:]:
-        return False
-    # One more letter may be part of a piece: the d of "Markoda4", or a file that lacks its rank.
-    if len(gained) == 1 and _PAWN.match(text, length):
-        is_of_the_piece = gained.upper() in (*spelling.letters.values(), "P", text[length].upper())
-        return length == stated + growth and not (gained.isupper() or is_of_the_piece)
-    return length == stated + growth or gained not in set("abcdefgh")
+    other_texts = [before + data[at:] for at in range(name.start + 1, name.end)]
+    # A letter or a square that the data has gained may be the end of a new name, as in "Kone2".
+    if 0 < growth <= len("e2"):
+        other_texts.append(before + after[growth:])
+    return not any(parse_all(spelling.parser, text).status for text in other_texts)

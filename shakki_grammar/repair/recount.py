@@ -1,8 +1,8 @@
 """Finds the chunks of a corrupt record by what they look like, and counts them again.
 
 For each chunk we list the *cuts* that a person may have meant: where it ends, and what its data is.
-A size that fits is trusted. A chunk whose size is stale ends at the next thing that looks like a
-chunk, and never grows over one.
+A size that fits is trusted. A chunk whose size is stale ends at something that looks like a chunk.
+If it grows over such a thing, that is only a candidate for the user to choose.
 """
 
 import re
@@ -17,9 +17,9 @@ from ..extension.grammars import Grammar, is_plain, spelling_of
 from ..extension.nesting import takes_a_chunk_after
 from ..frames import END, MAX_DATA, Head
 from ..plus_chunks import PLUS_TYPES
-from ..syntax import any_magic
+from ..syntax import MAX_NAME, any_magic
 from .edits import Edit
-from .names import NEARLY, has_a_sure_name, name_lengths, with_name_length
+from .names import NAME_START, has_a_sure_name, plausible_lengths, with_name_length
 from .page import BREAKS, Page, without_breaks
 
 # Any three characters make a tag, but people choose ones like these.
@@ -29,6 +29,8 @@ _IN_A_WORD = re.compile("(?<=[A-Za-z])[a-z]+[0-9]|(?<=[A-Z])[A-Z]+[0-9]{3}")
 # People do not join capitals and a number to the end of a word or a sentence, so this may be a
 # head, and surely is if its size fits. The size 00 has no data to bear it out.
 _JOINED_HEAD = re.compile(r"(?<=[a-zåäö0-9.!?)])[A-Z+][A-Z][A-Z0-9 ](?!00)[0-9]")
+# How far off a size is after a slip in counting, or after one piece was added or removed.
+NEARLY = 3
 # In a text of nothing but digits a chunk could start anywhere, so we try only so many ends.
 _MOST_EFFORT = 100_000
 
@@ -40,14 +42,21 @@ class Cut(NamedTuple):
     end: int
     data: str
     unfolding: tuple[Edit, ...]  # the edits that remove its stray line breaks
+    name: str | None = None  # for a player whose name may plausibly end where this one does
     name_length: int | None = None  # for a player whose name length must change
-    is_sound: bool = True  # its data parses
+    is_valid: bool = True  # its data parses
     splits_a_value: bool = False  # a new size would split a long value, or join two
+    takes_in_a_chunk: bool = False  # its new data has what may be a chunk, or END00
+
+    @property
+    def growth(self) -> int:
+        """How much longer the data is than its size says."""
+        return len(self.data) - self.head.size
 
     @property
     def is_resized(self) -> bool:
         """Whether the size must be written anew."""
-        return len(self.data) != self.head.size or not self.head.is_regular
+        return self.growth != 0 or not self.head.is_regular
 
 
 class Recount:
@@ -109,13 +118,19 @@ class Recount:
         ends = self._ends_in_reach(head)
         self._effort += len(ends)
         if not head.is_regular:
-            ends = [end for end in ends if not self._swallows(head, end)]
+            ends = [end for end in ends if not self._has_a_known_header(head, end)]
+            ends = [end for end in ends if not self._has_a_sure_chunk(head, end)]
         fitting = [end for end in ends if self._fits(head, end)]
         trusted = [end for end in fitting if self._is_sure(end)]
         may_be_stale = self._may_be_stale(head)
+        has_passed_a_tag = False
         for end in ends:
-            if end in fitting or (may_be_stale and self._may_end_at(head, end, trusted)):
-                yield from self._cuts_between(head, end)
+            if end in fitting:
+                yield from self._cuts_between(head, end, takes_in_a_chunk=False)
+            elif may_be_stale and self._may_end_at(head, end, trusted):
+                takes_in_a_chunk = has_passed_a_tag or self._has_a_known_header(head, end)
+                yield from self._cuts_between(head, end, takes_in_a_chunk=takes_in_a_chunk)
+                has_passed_a_tag |= self._is_clear_tag(self._tag_at(end))
 
     def _ends_in_reach(self, head: Head) -> list[int]:
         ends = []
@@ -150,7 +165,7 @@ class Recount:
                 return False
             if any(self._size_at(at, is_off_by=0) for at in range(head.data_start, end)):
                 return False
-        if self._swallows(head, end):
+        if self._has_a_sure_chunk(head, end):
             return False
         tag = self._tag_at(end)
         if trusted:
@@ -198,26 +213,37 @@ class Recount:
 
     def _error_of(self, cut: Cut) -> int:
         """Measure how far the size is off, here and in the unknown chunks right after."""
-        own = 0 if _has_size(cut.data, cut.head) else abs(len(cut.data) - cut.head.size)
+        own = 0 if _has_size(cut.data, cut.head) else abs(cut.growth)
         return own if self._is_known(cut.end) else own + self._least_error.get(cut.end, MAX_DATA)
 
-    def _swallows(self, head: Head, end: int) -> bool:
-        """Tell whether the text up to `end` holds a chunk, an END00 or a header."""
+    def _has_a_known_header(self, head: Head, end: int) -> bool:
+        """Tell whether the data up to `end` has an END00, or the header of a known chunk."""
         data = self._page.flat[head.data_start : end]
-        if END in data or self._header.search(data):
-            return True
-        starts = [head.data_start + found.start() for found in _JOINED_HEAD.finditer(data)]
-        has_a_fitting_chunk = any(self._size_at(at, is_off_by=0) for at in starts)
-        return has_a_fitting_chunk or bool(self._known_head.search(data))
+        return END in data or bool(self._known_head.search(data))
 
-    def _cuts_between(self, head: Head, end: int) -> Iterator[Cut]:
+    def _has_a_sure_chunk(self, head: Head, end: int) -> bool:
+        """Tell whether the data up to `end` has a record's header, or a chunk that cannot be text.
+
+        Such a chunk has the right size, and no space before it as a quoted one would have.
+        """
+        flat = self._page.flat
+        data = flat[head.data_start : end]
+        if self._header.search(data):
+            return True
+        found = [*_JOINED_HEAD.finditer(data), *self._known_head.finditer(data)]
+        starts = [head.data_start + each.start() for each in found]
+        return any(self._size_at(at, is_off_by=0) and flat[at - 1] != " " for at in starts)
+
+    def _cuts_between(self, head: Head, end: int, *, takes_in_a_chunk: bool) -> Iterator[Cut]:
         in_head = self._page.span(head.start, head.data_start)
         head_edits = self._page.unfold(in_head.start, in_head.end)
         if head_edits and not self.unfolds:
             return
         for data, data_edits in dict(self._likely_unfoldings(head, end)).items():
             if len(data) <= MAX_DATA:
-                yield from self._checked(Cut(head, end, data, (*head_edits, *data_edits)))
+                edits = (*head_edits, *data_edits)
+                cut = Cut(head, end, data, edits, takes_in_a_chunk=takes_in_a_chunk)
+                yield from self._checked(cut)
 
     def _unfoldings(self, head: Head, end: int) -> list[tuple[str, list[Edit]]]:
         """List what the data may be, each with the edits that remove the other line breaks."""
@@ -246,18 +272,19 @@ class Recount:
             return unfoldings
         trimmed, *_, flattened = unfoldings
         fitting = [each for each in unfoldings if _has_size(each[0], head)]
-        if not self._surely_folded:
-            untouched = [(data, edits) for data, edits in fitting if not edits]
-            return untouched or fitting or [trimmed]
         if not fitting:
             # Data that is merely too long is no reason to take its line breaks away.
             return [trimmed, flattened] if len(trimmed[0]) <= MAX_DATA else [trimmed]
+        if not self._surely_folded:
+            exact = [(data, edits) for data, edits in fitting if len(data) == head.size]
+            untouched = [(data, edits) for data, edits in exact if not edits]
+            return untouched or exact or [*fitting, flattened]
         # A size also fits by chance if the data was shortened by just the break that follows it.
         keeps_a_last_break = any(data.endswith(tuple(BREAKS)) for data, _ in fitting)
         return [*fitting, trimmed] if keeps_a_last_break else fitting
 
     def _checked(self, cut: Cut) -> Iterator[Cut]:
-        """Yield the cut with each name length that makes it parse, or else marked as unsound."""
+        """Yield the cut, marked if it is not valid. A player has one for each plausible name."""
         tag = cut.head.tag
         is_full = MAX_DATA in (cut.head.size, len(cut.data))
         may_be_long = tag not in ("CMT", "PLR", "+NM") and self._tag_at(cut.end) == tag
@@ -266,23 +293,28 @@ class Recount:
             return
         if cut.is_resized and is_full and may_be_long:
             # Only a full chunk goes on in the next, so this would split a value or join two.
-            yield cut._replace(is_sound=False, splits_a_value=True)
+            yield cut._replace(is_valid=False, splits_a_value=True)
         elif tag == "PLR" and not self.spelling.is_plain:
-            is_sure = not cut.is_resized or has_a_sure_name(cut.data, self.spelling)
-            yield cut._replace(is_sound=is_sure and self._parses(tag, cut.data))
+            is_sure = not cut.is_resized or has_a_sure_name(cut.data, cut.growth, self.spelling)
+            yield cut._replace(is_valid=is_sure and self._parses(tag, cut.data))
         elif tag == "PLR":
-            yield from list(self._players(cut)) or [cut._replace(is_sound=False)]
+            yield from list(self._players(cut)) or [cut._replace(is_valid=False)]
         elif tag in PLUS_TYPES and not cut.is_resized and not cut.unfolding:
             # We have not touched it, and someone else may mean something else by the tag.
             yield cut
         else:
-            yield cut._replace(is_sound=self._parses(tag, cut.data))
+            yield cut._replace(is_valid=self._parses(tag, cut.data))
 
     def _players(self, cut: Cut) -> Iterator[Cut]:
-        growth = len(cut.data) - cut.head.size
-        for length in name_lengths(cut.data, growth, self.spelling):
+        for length in plausible_lengths(cut.data, cut.growth, self.spelling):
+            named = cut._replace(name=cut.data[NAME_START : NAME_START + length])
+            if length > MAX_NAME:
+                yield named._replace(is_valid=False)
+                continue
             data = with_name_length(cut.data, length)
-            yield cut if data == cut.data else cut._replace(data=data, name_length=length)
+            if data != cut.data:
+                named = named._replace(data=data, name_length=length)
+            yield named._replace(is_valid=self._parses("PLR", data))
 
     def _holds_chunks(self, tag: str, data: str) -> bool:
         parser = self._users_parsers.get(tag)

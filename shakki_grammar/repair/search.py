@@ -1,4 +1,7 @@
-"""Tries each way to mend a corrupt record. The grammar and the rules give the verdict on each."""
+"""Tries each candidate repair of a corrupt record, with the grammar and the rules as the judge.
+
+A record is repaired only if it has one plausible reading. Otherwise the candidates are listed.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,24 +13,28 @@ from ..extension.grammars import Grammar, faults_of
 from ..frames import END
 from ..grammar import AFTER_RECORD
 from .edits import Edit, edited
-from .explain import PLAYER_IS, Way, original_offset
+from .explain import Candidate, listing, original_offset
 from .page import Page
 from .recount import Cut, Recount
 
-# These caps keep the search short. Past either one, nothing is mended.
+# These limits keep the search short. Past either one, nothing is repaired.
 MAX_LENGTH = 20_000
 MAX_TRIALS = 50
 
-_MENDS = "`shakki fix` mends this"
-_TWO_WAYS = "there is more than one way to mend this, so `shakki fix` leaves it to you"
-_TOO_MANY_WAYS = "there are too many ways to try, so `shakki fix` leaves it"
+_REPAIRS = "`shakki fix` mends this"
+_AMBIGUOUS = "this has more than one reading; `shakki fix` on a terminal lets you choose"
+_TOO_MANY = "there are too many candidate repairs to try, so `shakki fix` changes nothing"
 
 
 class Repair(NamedTuple):
-    """What is wrong with a record. It has edits only if they are the one way to mend it."""
+    """What is wrong with a record, and the `edits` that repair it if it has one plausible reading.
 
-    faults: list[Diagnostic]
+    If it has more, `candidates` has the edits of each, in the order in which `errors` lists them.
+    """
+
+    errors: list[Diagnostic]
     edits: tuple[Edit, ...] = ()
+    candidates: tuple[tuple[Edit, ...], ...] = ()
 
 
 def search(text: str, start: int, grammar: Grammar) -> Repair | None:
@@ -42,37 +49,48 @@ def search(text: str, start: int, grammar: Grammar) -> Repair | None:
 
     first = grammar.dialect.chunks_offset
     recount = Recount(page, first, grammar, unfold=False, surely_folded=False)
-    ways = _first_ways(page, recount)
-    sound = _sound_ways(ways, start, grammar)
+    tried = _first_candidates(page, recount)
+    valid = _valid_ones(tried, start, grammar)
     if page.has_breaks:
-        recount = Recount(page, first, grammar, unfold=True, surely_folded=not sound)
-        ways += _first_ways(page, recount)
-        sound = _sound_ways(ways, start, grammar)
+        recount = Recount(page, first, grammar, unfold=True, surely_folded=not _has_safe(valid))
+        tried += _first_candidates(page, recount)
+        valid = _valid_ones(tried, start, grammar)
 
-    if not sound:
-        return _explain_only(page, recount, start, grammar)
-    best, *others = sound
-    if others:
-        return _declined(best, _TWO_WAYS, _differences(best, others[0]))
-    if len(ways) > MAX_TRIALS:
-        return _declined(best, _TOO_MANY_WAYS, ())
-    faults = best.faults(with_names=False)
+    if not _has_safe(valid):
+        errors = _explain_only(page, recount, start, grammar)
+        if not valid:
+            return Repair(errors) if errors else None
+        return _declined(errors or valid[0].faults(with_names=True), valid, [])
+
+    mistakes = _mistakes(tried, valid)
+    if len(valid) > 1 or mistakes:
+        # A mistake comes first, since its error says how to correct it.
+        errors = _errors_of_all([*mistakes, *valid], start, grammar)
+        return _declined(errors, valid, mistakes)
+
+    (best,) = valid
+    if len(tried) > MAX_TRIALS:
+        error, *others = best.faults(with_names=True)
+        return Repair([replace(error, help=_TOO_MANY), *others])
+    errors = best.faults(with_names=False)
     if best.counts_bytes:
-        faults = faults[:1]
-    return Repair([replace(each, help=f"{each.help}; {_MENDS}") for each in faults], best.edits())
+        errors = errors[:1]
+    return Repair([replace(each, help=f"{each.help}; {_REPAIRS}") for each in errors], best.edits())
 
 
-def _first_ways(page: Page, recount: Recount) -> list[Way]:
-    """List the ways whose every chunk parses, up to one more than we are willing to try."""
+def _first_candidates(page: Page, recount: Recount) -> list[Candidate]:
+    """List the candidates, up to one more than we are willing to try."""
     paths = islice(_paths(recount), MAX_TRIALS + 1)
-    return [_way(page, recount, cuts) for cuts in paths]
+    return [_candidate(page, recount, cuts) for cuts in paths]
 
 
 def _paths(recount: Recount) -> Iterator[tuple[Cut, ...]]:
+    """Yield each path to END00 on which every chunk parses, or has a plausible name."""
     # Dropping the dead ends first means that every path which we start reaches END00.
     onward: dict[int, list[Cut]] = {recount.last: []}
     for at in sorted(recount.cuts_at, reverse=True):
-        cuts = [cut for cut in recount.cuts_at[at] if cut.is_sound and cut.end in onward]
+        plausible = [cut for cut in recount.cuts_at[at] if cut.is_valid or cut.name]
+        cuts = [cut for cut in plausible if cut.end in onward]
         if cuts:
             onward[at] = cuts
 
@@ -86,86 +104,105 @@ def _paths(recount: Recount) -> Iterator[tuple[Cut, ...]]:
         to_try += [(depth + 1, following) for following in reversed(onward[cut.end])]
 
 
-def _way(page: Page, recount: Recount, cuts: tuple[Cut, ...]) -> Way:
+def _candidate(page: Page, recount: Recount, cuts: tuple[Cut, ...]) -> Candidate:
     unfolding = []
     if recount.unfolds:
         in_header = page.unfold(page.before(0), page.before(recount.first))
         in_end = page.unfold(page.before(recount.last), page.after(len(page.flat)))
         unfolding = in_header + in_end
-    return Way(page, cuts, tuple(unfolding), recount.spelling)
+    return Candidate(page, cuts, tuple(unfolding), recount.spelling)
 
 
-def _sound_ways(ways: list[Way], start: int, grammar: Grammar) -> list[Way]:
-    """Keep the ways that load with no error, the likeliest first. Equal texts are one way."""
-    by_text: dict[str, Way] = {}
-    for way in sorted(ways, key=lambda way: way.doubt):
-        by_text.setdefault(edited(way.page.raw, way.edits()), way)
-    return [way for text, way in by_text.items() if _errors(text, start, grammar) == []]
+def _valid_ones(tried: list[Candidate], start: int, grammar: Grammar) -> list[Candidate]:
+    """Return the candidates that load with no error, the likeliest first. Equal texts are one."""
+    by_text: dict[str, Candidate] = {}
+    for candidate in sorted(tried, key=lambda candidate: candidate.doubt):
+        if all(cut.is_valid for cut in candidate.cuts):
+            by_text.setdefault(edited(candidate.page.raw, candidate.edits()), candidate)
+    return [each for each in by_text.values() if _errors_after(each, start, grammar) == []]
 
 
-def _errors(text: str, start: int, grammar: Grammar) -> list[Diagnostic] | None:
-    """Give the errors that the rules find, or `None` if all of the text is not one record."""
+def _mistakes(tried: list[Candidate], valid: list[Candidate]) -> list[Candidate]:
+    """Return the candidates that fail only because of where they end a name.
+
+    The user may have meant such a one, and then mistyped a piece or put it on a taken square.
+    """
+    ends = {candidate.ends for candidate in valid}
+    names = {candidate.names for candidate in valid}
+    return [each for each in tried if each.ends in ends and each.names not in names]
+
+
+def _has_safe(valid: list[Candidate]) -> bool:
+    """Tell whether a candidate loads without hiding a chunk, whose error it might hide too."""
+    return any(not candidate.takes_in_a_chunk for candidate in valid)
+
+
+def _errors_after(candidate: Candidate, start: int, grammar: Grammar) -> list[Diagnostic] | None:
+    """Return the errors that are left after a repair, or `None` if that is not one record."""
+    edits = candidate.edits()
+    text = edited(candidate.page.raw, edits)
     result = grammar.record(text, start)
     if not result.status or text[result.index :].strip(AFTER_RECORD):
         return None
-    return errors_in(faults_of(result.value, grammar))
+    return [_moved_back(error, edits) for error in errors_in(faults_of(result.value, grammar))]
 
 
-def _declined(best: Way, help: str, related: tuple[Related, ...]) -> Repair:
-    first, *others = best.faults(with_names=True)
-    return Repair([replace(first, help=help, related=related), *others])
+def _errors_of_all(readings: list[Candidate], start: int, grammar: Grammar) -> list[Diagnostic]:
+    """Report the stale counts that all readings agree on, and one more thing from the first."""
+    first, *others = [each.faults(with_names=True) for each in readings]
+    said_by_others = [{(error.span, error.message) for error in errors} for errors in others]
+    agreed = [e for e in first if all((e.span, e.message) in said for said in said_by_others)]
+    disputed = [error for error in first if error not in agreed]
+    typos = _errors_after(readings[0], start, grammar)
+    return sorted(agreed + (typos or disputed[:1]), key=lambda error: error.span.start)
 
 
-def _differences(best: Way, rival: Way) -> tuple[Related, ...]:
-    """Show where two ways differ. The message of the diagnostic itself describes the best one."""
-    ours, theirs = best.edits(), rival.edits()
-    only_ours = [edit for edit in ours if edit not in theirs]
-    only_theirs = [edit for edit in theirs if edit not in ours]
-    # A message about a size does not say how the player was read, and the edit does.
-    our_players = [edit for edit in only_ours if PLAYER_IS in edit.done]
-    their_players = [edit for edit in only_theirs if PLAYER_IS in edit.done]
-
-    related = []
-    for edit in (our_players if only_theirs else only_ours)[:1]:
-        related.append(Related(edit.span, f"one way would have {edit.done}"))
-    for edit in (their_players or only_theirs)[:1]:
-        related.append(Related(edit.span, f"another way would have {edit.done}"))
-    return tuple(related)
+def _declined(errors: list[Diagnostic], valid: list[Candidate], wrong: list[Candidate]) -> Repair:
+    """List the candidates under an error of the first chunk that they disagree about."""
+    labels, chunk = listing(valid, wrong)
+    in_the_chunk = [error for error in errors if chunk.start <= error.span.start <= chunk.end]
+    chosen = in_the_chunk[-1] if in_the_chunk else errors[0]
+    # The help of a count is true of one candidate only. The help of a typo says how to correct it.
+    help = _AMBIGUOUS if chosen.code in ("wrong-size", "line-break") else chosen.help
+    related = tuple(Related(chosen.span, label) for label in labels)
+    with_list = replace(chosen, help=help, related=chosen.related + related)
+    errors = [with_list if error is chosen else error for error in errors]
+    return Repair(errors, candidates=tuple(each.edits() for each in valid))
 
 
-def _explain_only(page: Page, recount: Recount, start: int, grammar: Grammar) -> Repair | None:
-    """Report the stale counts of a record that has other faults too, and then those faults."""
+def _explain_only(page: Page, recount: Recount, start: int, grammar: Grammar) -> list[Diagnostic]:
+    """Report the stale counts of a record that has other errors too, and then those errors."""
     cuts = _likeliest_path(recount)
     if cuts is None:
-        return None
-    way = _way(page, recount, cuts)
-    edits = way.edits()
-    others = _errors(edited(page.raw, edits), start, grammar)
-    faults = way.faults(with_names=True)
+        return []
+    candidate = _candidate(page, recount, cuts)
+    others = _errors_after(candidate, start, grammar)
     if others is None or not any(cut.is_resized for cut in cuts):
-        return None
+        return []
     runs_past_the_end = cuts[-1].head.end >= len(page.flat)
-    if runs_past_the_end and any(fault.code == "missing-player" for fault in others):
+    if runs_past_the_end and any(error.code == "missing-player" for error in others):
         # More likely the text was cut short, just after a comment that quotes END00.
-        return None
-    return Repair(faults + [_moved_back(fault, edits) for fault in others])
+        return []
+    return candidate.faults(with_names=True) + others
 
 
 def _likeliest_path(recount: Recount) -> tuple[Cut, ...] | None:
-    """Find the path with the fewest chunks that are resized or do not parse."""
+    """Find the path with the fewest chunks that are resized or do not parse, and that hide none."""
     cost_from = {recount.last: 0}
     best_at: dict[int, Cut] = {}
 
     def cost(cut: Cut) -> int:
-        return int(cut.is_resized) + int(not cut.is_sound) + cost_from[cut.end]
+        return int(cut.is_resized) + int(not cut.is_valid) + cost_from[cut.end]
 
     for at in sorted(recount.cuts_at.keys() - {recount.last}, reverse=True):
-        cuts = recount.cuts_at[at]
+        onward = [cut for cut in recount.cuts_at[at] if cut.end in cost_from]
+        cuts = [cut for cut in onward if not cut.takes_in_a_chunk]
         if not recount.spelling.is_plain:
             # The end of a user's player may look like a chunk, so of equals we take the nearest.
-            cuts = sorted(cuts, key=lambda cut: abs(len(cut.data) - cut.head.size))
-        best_at[at] = min(cuts, key=cost)
-        cost_from[at] = cost(best_at[at])
+            cuts = sorted(cuts, key=lambda cut: abs(cut.growth))
+        if cuts:
+            best_at[at] = min(cuts, key=cost)
+            cost_from[at] = cost(best_at[at])
     if recount.first not in best_at:
         return None
     path = [best_at[recount.first]]
@@ -174,9 +211,9 @@ def _likeliest_path(recount: Recount) -> tuple[Cut, ...] | None:
     return tuple(path)
 
 
-def _moved_back(fault: Diagnostic, edits: tuple[Edit, ...]) -> Diagnostic:
+def _moved_back(error: Diagnostic, edits: tuple[Edit, ...]) -> Diagnostic:
     def original(span: Span) -> Span:
         return Span(original_offset(span.start, edits), original_offset(span.end, edits))
 
-    related = tuple(replace(place, span=original(place.span)) for place in fault.related)
-    return replace(fault, span=original(fault.span), related=related)
+    related = tuple(replace(place, span=original(place.span)) for place in error.related)
+    return replace(error, span=original(error.span), related=related)
