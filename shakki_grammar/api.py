@@ -16,10 +16,10 @@ from .messages.table import TRUNCATED
 from .reader.hand_built import as_written
 from .reader.reading import Reading, game_or_raise, games_of
 from .reader.record import judged, read_record
-from .reader.split import first_record, read_collection
+from .reader.split import first_record, read_collection, require_no_second_record
 from .streams import BOM, Cursor, InputStream, Path, opened, write_texts
 from .syntax import MAX_RECORD, ChessFile
-from .translation import translate
+from .translation import require_that_it_loads, translate
 from .writer import write_record
 
 
@@ -30,16 +30,15 @@ def loads(
     encoding: str | None = None,
     grammar: Grammar = SHAKKI,
 ) -> Game:
-    """Read the first record in `text`, or raise `CorruptedChessFileError`.
+    """Read the one record in `text`, or raise `CorruptedChessFileError`.
 
-    `strict` makes warnings errors. Bytes are UTF-8, unless a byte order mark or `encoding` says
-    otherwise.
+    A second record is an error: `iter_load` reads many. `strict` makes warnings errors. Bytes are
+    UTF-8, unless a byte order mark or `encoding` says otherwise.
 
     >>> loads("SHAKKI1205072001PLR10M5MarkoKa4PLR10V5LauriRf1END00").board["f1"]
     <white knight>
     """
-    source = _source_of(text, encoding, grammar)
-    return game_or_raise(read_record(source, grammar), strict)
+    return _only_game(_source_of(text, encoding, grammar), grammar, strict)
 
 
 def load(
@@ -49,11 +48,11 @@ def load(
     encoding: str | None = None,
     grammar: Grammar = SHAKKI,
 ) -> Game:
-    """Read the first record of a file, or of an open text or binary stream, as `loads` does."""
+    """Read the one record of a file, or of an open text or binary stream, as `loads` does."""
     require_grammar(grammar)
     with opened(source, encoding) as cursor:
-        reading = read_record(first_record(cursor, grammar), grammar)
-    return game_or_raise(reading, strict)
+        text = first_record(cursor, grammar)
+    return _only_game(text, grammar, strict)
 
 
 def iter_load(
@@ -79,9 +78,10 @@ def iter_load(
 def parse(
     text: str | bytes, *, encoding: str | None = None, grammar: Grammar = SHAKKI
 ) -> ChessFile:
-    """Give the tree of the first record, by syntax alone.
+    """Return the tree of the one record in `text`, by syntax alone.
 
-    A chunk whose data is bad stays in the tree. Any other fault raises `CorruptedChessFileError`.
+    A chunk whose data is bad stays in the tree. Any other error, or a second record, raises
+    `CorruptedChessFileError`.
     """
     source = _source_of(text, encoding, grammar)
     result = grammar.syntax.file(source.text, 0)
@@ -92,6 +92,7 @@ def parse(
     if not result.status:
         fault = diagnostic_of(result, source.text, TRUNCATED.code)
         raise CorruptedChessFileError(source.locate([fault]))
+    require_no_second_record(source, result.value.span.end, grammar)
     return result.value
 
 
@@ -130,10 +131,13 @@ def diagnose(
 def dumps(game: Game, *, grammar: Grammar | None = None) -> str:
     """Write the game's record as it is, or as `grammar` writes it.
 
-    What that grammar cannot hold, or would refuse to load, is an `UnwritableError`.
+    What that grammar cannot hold, or would refuse to load, is an `UnwritableError`. With no
+    `grammar`, the game's own must be able to load the record.
     """
     require_game(game)
-    if grammar is not None:
+    if grammar is None:
+        require_that_it_loads(game)
+    else:
         require_grammar(grammar)
         game = translate(game, grammar)
     return write_record(game.tree)
@@ -150,6 +154,13 @@ def dump_all(
     """Write a collection, one record a line, in constant memory. The target is as for `dump`."""
     require(games, Iterable, "a list or an iterator of games (dump writes one)")
     write_texts((f"{dumps(game, grammar=grammar)}\n" for game in games), target)
+
+
+def _only_game(source: Source, grammar: Grammar, strict: bool) -> Game:
+    reading = read_record(source, grammar)
+    if reading.game:
+        require_no_second_record(source, reading.game.tree.span.end, grammar)
+    return game_or_raise(reading, strict)
 
 
 def _source_of(text: str | bytes, encoding: str | None, grammar: Grammar) -> Source:

@@ -10,7 +10,7 @@ from .frames import END
 from .grammar import AFTER_RECORD
 from .messages import hints
 from .pieces import CHESS_KINDS, SQUARES, Color, Piece, Square
-from .syntax import DATE_WIDTH, ChessFile, Chunk, Dialect, Player, is_player
+from .syntax import DATE_WIDTH, ChessFile, Chunk, Player, is_player
 from .writer import SURROGATE, write_date
 
 Rule: TypeAlias = Callable[[ChessFile], Iterable[Diagnostic]]
@@ -100,10 +100,10 @@ def date_exists(file: ChessFile) -> Iterator[Diagnostic]:
 
 def nothing_follows(file: ChessFile) -> Iterator[Diagnostic]:
     """Warn of any text after END00 other than white space."""
-    return trailing_data(file.source, file.span.end, file.dialect)
+    return trailing_data(file.source, file.span.end)
 
 
-def trailing_data(text: str, end: int, dialect: Dialect) -> Iterator[Diagnostic]:
+def trailing_data(text: str, end: int) -> Iterator[Diagnostic]:
     """Warn of what a text has after `end`, where a record has ended, unless it is white space."""
     trailing = text[end:].lstrip(AFTER_RECORD)
     if not trailing:
@@ -111,12 +111,7 @@ def trailing_data(text: str, end: int, dialect: Dialect) -> Iterator[Diagnostic]
     start = len(text) - len(trailing)
     span = Span(start, start + len(trailing.rstrip(AFTER_RECORD)))
     message = f"the text after {END} is not part of the record"
-    if trailing.startswith(dialect.magic):
-        help = "read a file of many records with iter_load"
-    elif trailing.startswith(dialect.magic[0] + "\0"):
-        help = "this looks like UTF-16, which PowerShell's >> adds to a file of any encoding"
-    else:
-        help = f"chunks and comments go before {END}"
+    help = f"chunks and comments go before {END}"
     yield Diagnostic("trailing-data", message, span, "warning", help)
 
 

@@ -78,12 +78,17 @@ def loose_heads_at(text: str, at: int) -> list[Head]:
 
 
 def heads_that_reach(text: str, at: int, tag: str) -> Iterator[Head]:
-    """Yield each head with this tag whose data would include the character at `at`."""
+    """Yield each head with this tag whose data would include the character at `at`.
+
+    The nearest comes first, since it is the likeliest and callers stop at the first that fits.
+    """
     earliest = max(at - MAX_DATA - _HEAD_WIDTH, 0)
-    for found in re.compile(re.escape(tag)).finditer(text, earliest, at):
-        head = head_at(text, found.start())
+    start = text.rfind(tag, earliest, at)
+    while start >= 0:
+        head = head_at(text, start)
         if head and head.data_start <= at < head.end:
             yield head
+        start = text.rfind(tag, earliest, start)
 
 
 def heads(text: str, at: int) -> Iterator[Head]:

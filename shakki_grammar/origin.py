@@ -9,7 +9,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import NamedTuple, Never, TypeVar
 
-from .combinators.writers import agree
+from .combinators.comparing import agree
 from .diagnostics import Diagnostic, UnwritableError
 from .dialects.replacements import names_in
 from .extension import long_values

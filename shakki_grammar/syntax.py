@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import total_ordering
-from itertools import takewhile
 from types import MappingProxyType
 from typing import Generic, NamedTuple, TypeGuard, TypeVar
 
@@ -191,8 +190,10 @@ class ChessFile:
         A long value goes on in the chunks after its first, and this steps over their heads.
         """
         index = bisect_left(self.chunks, chunk.span.start, key=lambda each: each.span.start)
-        later = takewhile(lambda each: each.value is CONTINUED, self.chunks[index + 1 :])
-        return span_in_run([chunk, *later], Span(start, end))
+        after = index + 1
+        while after < len(self.chunks) and self.chunks[after].value is CONTINUED:
+            after += 1
+        return span_in_run([chunk, *self.chunks[index + 1 : after]], Span(start, end))
 
 
 def holds(chunk: Chunk[object], kind: type[T]) -> TypeGuard[Chunk[T]]:

@@ -1,19 +1,20 @@
-"""Puts a game into another grammar: another dialect, other rules, or both."""
+"""Puts a game into another grammar, and checks that a game's grammar can load it."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from .combinators.writers import agree
+from .combinators.comparing import agree
 from .diagnostics import Diagnostic, UnwritableError, errors_in
 from .extension import long_values
 from .extension.chunk_types import AnyChunkType, is_of_its_class, read_run, write_run
-from .extension.grammars import Grammar, faults_of, plain_grammar, spelling_of, type_of
+from .extension.grammars import Grammar, faults_of, spelling_of, type_of
 from .extension.players import as_plain, new_player, player_chunk, report_extras
 from .game import Game, build
 from .origin import Origin
 from .syntax import Chunk, Player, Unknown, is_player
+from .writer import write_record
 
 
 def translate(game: Game, target: Grammar, on_loss: Callable[[str], object] | None = None) -> Game:
@@ -21,9 +22,8 @@ def translate(game: Game, target: Grammar, on_loss: Callable[[str], object] | No
 
     With `on_loss`, a player's fields that the grammar has no place for are left out instead.
     """
-    is_plain_target = target is plain_grammar(target.dialect)
     origin = game._origin
-    if is_plain_target and origin.grammar is target and not origin.lost:
+    if target._is_plain and origin.grammar is target and not origin.lost:
         return game
 
     is_same_dialect = target.dialect == game.tree.dialect
@@ -38,9 +38,24 @@ def translate(game: Game, target: Grammar, on_loss: Callable[[str], object] | No
             for place in reversed(places):
                 chunks[place] = _run(chunks[place], chunk_type)
     translated = build(Origin(target), game.version, game.date, chunks)
-    if not is_plain_target:
-        _require_that_it_loads(translated, target)
+    require_that_it_loads(translated)
     return translated
+
+
+def require_that_it_loads(game: Game) -> None:
+    """Raise `UnwritableError` if the game's own grammar would refuse its record.
+
+    An edit checks only the format's rules, so that it may break a user's rule on the way to a
+    game that keeps it.
+    """
+    grammar, lost = game._origin.grammar, game._origin.lost
+    # After a pickle, a stand-in for a user's syntax cannot judge the record.
+    if grammar._is_plain or lost:
+        return
+    tree = grammar.record.parse(write_record(game.tree))
+    errors = errors_in(faults_of(tree, grammar))
+    if errors:
+        raise UnwritableError(f"the grammar would refuse this record: {errors[0].message}")
 
 
 def _player(
@@ -74,10 +89,3 @@ def _run(run: Sequence[Chunk[object]], chunk_type: AnyChunkType) -> Sequence[Chu
     is_read_wrong = type(as_read) is type(value) and not agree(as_read, value)
     # Where the type reads the data as another class, only the data is sure to hold all of it.
     return write_run(chunk_type, value) if is_read_wrong or isinstance(as_read, Diagnostic) else run
-
-
-def _require_that_it_loads(game: Game, grammar: Grammar) -> None:
-    tree = grammar.record.parse(game.tree.source)
-    errors = errors_in(faults_of(tree, grammar))
-    if errors:
-        raise UnwritableError(f"the grammar would refuse this record: {errors[0].message}")

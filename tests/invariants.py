@@ -30,12 +30,13 @@ def shakki_bytes(data):
     except shakki.CorruptedChessFileError as error:
         _inside(error.diagnostics, data)
         assert error.diagnostics
-        assert any(diagnostic.severity == "error" for diagnostic in found)
+        if not any(diagnostic.severity == "error" for diagnostic in found):
+            assert len(list(shakki.iter_load(io.BytesIO(data)))) > 1
         return False
     span = game.tree.span
     assert shakki.dumps(game) == game.tree.source[span.start : span.end]
     assert shakki.loads(shakki.dumps(game).encode()) == game
-    assert next(shakki.iter_load(io.BytesIO(data), on_error=id)) == game
+    assert list(shakki.iter_load(io.BytesIO(data))) == [game]
     return True
 
 

@@ -25,10 +25,39 @@ def test_a_chunk_is_added_found_replaced_and_removed():
     assert timed.find(Clock) == Clock(300, 280)
     assert game.replace(CLOCK, Clock(300, 280)) == timed
     changed = timed.add_comment("x").add(CLOCK, Clock(3, 4)).replace(CLOCK, Clock(1, 2))
-    assert dumps(changed) == record(BLACK, WHITE, "CLK0800010002", "CMT01x", "CLK0800030004")
+    assert dumps(changed, grammar=SHAKKI) == record(
+        BLACK, WHITE, "CLK0800010002", "CMT01x", "CLK0800030004"
+    )
     assert changed.find_all(Clock) == (Clock(1, 2), Clock(3, 4))
     assert changed.without(CLOCK) == game.add_comment("x")
     assert pickle.loads(pickle.dumps(timed.remove("a4"))).find(Clock) == Clock(300, 280)
+
+
+def test_a_game_that_its_own_grammar_would_refuse_is_not_written(tmp_path):
+    game = loads(TIMED, grammar=grammar)
+    two_clocks = game.add(CLOCK, Clock(1, 2))
+    path = tmp_path / "game.shakki"
+    shakki.dump(game, path)
+    with pytest.raises(UnwritableError, match="a game has only one clock"):
+        dumps(two_clocks)
+    with pytest.raises(UnwritableError, match="a game has only one clock"):
+        shakki.dump(two_clocks, path)
+    with pytest.raises(UnwritableError, match="a game has only one clock"):
+        shakki.dump_all([game, two_clocks], path)
+    assert path.read_text() == TIMED
+
+
+def test_a_rule_sees_what_another_chunk_type_has_written():
+    as_text = ChunkType("CLK", str, rest)
+    with pytest.raises(UnwritableError, match="a game has only one clock"):
+        dumps(loads(TIMED, grammar=grammar).add(as_text, "00010002"))
+
+
+def test_check_applies_the_rules_to_chunks_that_were_parsed_as_unknown():
+    assert shakki.check(shakki.parse(TIMED), grammar=grammar).find(Clock) == Clock(300, 280)
+    two_clocks = shakki.parse(record(BLACK, WHITE, "CLK0803000280" * 2))
+    with pytest.raises(shakki.CorruptedChessFileError, match="extra-clock"):
+        shakki.check(two_clocks, grammar=grammar)
 
 
 def test_the_plain_grammar_is_unchanged_and_keeps_the_chunk():

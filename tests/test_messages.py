@@ -81,7 +81,7 @@ CASES = {
     "bad-byte-in-a-named-encoding": lambda: shakki.diagnose(
         HEADER.encode() + b"CMT01\x81", encoding="cp1252"
     ),
-    "second-record": lambda: shakki.loads(f"{REMATCH}\n{REMATCH}").warnings,
+    "second-record": lambda: raised(shakki.loads, f"{REMATCH}\n{REMATCH}"),
     "finnish-as-english": lambda: shakki.diagnose(SHORT, grammar=shakki.CHESS),
     "finnish-letter-in-english": lambda: shakki.diagnose(
         ENGLISH.replace("Ra6", "Ta6"), grammar=shakki.CHESS

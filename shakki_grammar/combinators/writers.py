@@ -8,12 +8,12 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from contextvars import ContextVar
-from enum import Enum
 from functools import cache
 from typing import TypeAlias
 
 from ..diagnostics import UnwritableError
 from ._parsy import Parser
+from .comparing import agree
 from .failures import in_words
 from .internals import step
 from .inverses import Inverse
@@ -44,12 +44,6 @@ class Refusal(Exception):
             self.reason
             or f"expected {' or '.join(dict.fromkeys(self.expected))}, not {self.value!r}"
         )
-
-
-def agree(read: object, written: object) -> bool:
-    """Tell whether a value was read as it was written. One with no equality is taken on trust."""
-    has_equality = type(written).__eq__ is not object.__eq__ or isinstance(written, Enum | None)
-    return read == written if has_equality else True
 
 
 def as_it_is(parser: Parser[object]) -> Writer:

@@ -16,6 +16,7 @@ from ..diagnostics.misuse import require
 from . import inverses, writers
 from ._parsy import Parser
 from .built import recipe_of
+from .comparing import agree, has_equality
 from .failures import diagnostic_of
 from .fixed_text import cannot_undo, cannot_undo_parsy, fixed_text, separator_text
 from .internals import has_a_step
@@ -60,10 +61,18 @@ def read_back(parser: Parser[T], text: str, value: T, who: str) -> T:
         fault = diagnostic_of(result, text, "bad-syntax")
         message = f"{who} wrote {text!r}, which its own parser refuses: {fault.message}"
         raise UnwritableError(message) from fault.cause
-    if not writers.agree(result.value, value):
-        message = f"{who} wrote {value!r} as {text!r}, which reads back as {result.value!r}"
-        raise UnwritableError(message)
+    if not agree(result.value, value):
+        wrote, read = _shown(value), _shown(result.value)
+        raise UnwritableError(f"{who} wrote {wrote} as {text!r}, which reads back as {read}")
     return result.value
+
+
+def _shown(value: object) -> str:
+    """Show the attributes that were compared, where `repr` would show only an address."""
+    if has_equality(value) or type(value).__repr__ is not object.__repr__:
+        return repr(value)
+    attributes = object.__getstate__(value) or {}
+    return f"a {type(value).__name__} with the attributes {attributes!r}"
 
 
 def writer_of(parser: Parser[object]) -> Writer:

@@ -147,6 +147,10 @@ class Grammar:
         return in_place_of(chunk, chunk_of(bodies, recover="bad-chunk"))
 
     @cached_property
+    def _is_plain(self) -> bool:
+        return self is plain_grammar(self.dialect)
+
+    @cached_property
     def _spelling(self) -> Spelling:
         players = type_of(self, "PLR")
         if is_plain(players, self.dialect):

@@ -14,11 +14,11 @@ from typing import TypeVar, cast
 
 from ..combinators import Parser, Result
 from ..combinators.built import Built, Recipe, Sealed
+from ..combinators.comparing import agree
 from ..combinators.failures import failure_of
 from ..combinators.internals import Step
 from ..combinators.naming import called
 from ..combinators.running import parse_all
-from ..combinators.writers import agree
 from ..diagnostics import Diagnostic, UnwritableError
 from ..frames import write_chunk
 from ..syntax import CONTINUED, Chunk, Unknown, make_chunk

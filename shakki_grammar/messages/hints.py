@@ -28,8 +28,11 @@ _OTHER_RECORDS = {
     "SHAKKI[0-9]": "this is the Finnish dialect; read it with grammar=SHAKKI",
     "\0?[SC]\0": (
         "this looks like UTF-16 or UTF-32 with no byte order mark; "
-        "name it with --encoding or encoding="
+        "name it with --encoding or encoding=, or if PowerShell's >> added it to other records, "
+        "save it apart from them"
     ),
+    # These are SHAK and CHES in UTF-8, when they are read as UTF-16.
+    "\u4853\u4b41|\u4843\u5345": "this looks like UTF-8 that was added to a file in UTF-16",
 }
 
 _NAME_AND_PIECES = re.compile(r"1?[0-9](\D+?)[ ,]*(?:[A-Z]?[a-h][1-8])*")

@@ -8,6 +8,7 @@ once. So we never look past such a line, even in a file, unless a size leads pas
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from .. import frames
@@ -56,18 +57,44 @@ class Extent(NamedTuple):
         return self.reach.goes_on or self.reach.length - self.start > MAX_RECORD
 
 
-def measure(cursor: Cursor, grammars: Sequence[Grammar], *, stop_at_header: bool = False) -> Extent:
+class _NewLines:
+    """Remembers which lines have been searched. A pipe may give a long text one line at a time."""
+
+    def __init__(self) -> None:
+        self._searched = 0
+
+    def start_in(self, text: str) -> int:
+        """Return the offset of the first line that was not complete at the last call."""
+        start = self._searched
+        last_break = max(text.rfind("\n", start), text.rfind("\r", start))
+        self._searched = max(start, last_break + 1)
+        return start
+
+
+def measure(cursor: Cursor, grammars: Sequence[Grammar], *, stop_at_next: bool = False) -> Extent:
     """Look ahead until this record has ended its line, or the start of the next is in sight.
 
-    With `stop_at_header`, the sizes are not followed past a line that starts with a header.
+    With `stop_at_next`, the sizes are not followed past what looks like the start of a record.
     """
+    new_lines = _NewLines()
+    stop: int | None = None
+
+    def has_ended_its_line(text: str) -> bool:
+        """Look only at what is new, since parsing again at each line would take quadratic time."""
+        nonlocal stop
+        new = new_lines.start_in(text)
+        if stop is None:
+            return bool(_END_OF_A_LINE.search(text, new))
+        stop = frames.stop_of_chunks(text, stop)
+        return bool(_line_end(text, stop, new))
 
     def decide(text: str, is_all: bool) -> Extent | None:
-        if not (_is_a_full_look(text, is_all) or _END_OF_A_LINE.search(text)):
+        nonlocal stop
+        if not (_is_a_full_look(text, is_all) or has_ended_its_line(text)):
             return None
         start = headers.record_start(text)
         grammar = headers.grammar_at(text, start, grammars)
-        limit = headers.next_header_line(text, start, grammars) if stop_at_header else None
+        limit = headers.next_record(text, start, grammars) if stop_at_next else None
         tree, stop = _follow_sizes(text[:limit], start, grammar)
         line_end = _END_OF_A_LINE.match(text, stop)
         if tree and line_end and headers.inner_header(text, start, stop, grammars) is None:
@@ -77,9 +104,7 @@ def measure(cursor: Cursor, grammars: Sequence[Grammar], *, stop_at_header: bool
         if sizes_lead_further and not is_all:
             return None
 
-        def next_record(seen: str) -> int | None:
-            return _next_record(seen, start, stop, tree, grammars)
-
+        next_record = partial(_next_record, start=start, stop=stop, tree=tree, grammars=grammars)
         reach = _reach(text, is_all, stop, next_record)
         if reach is None:
             return None
@@ -91,13 +116,16 @@ def measure(cursor: Cursor, grammars: Sequence[Grammar], *, stop_at_header: bool
 
 def measure_gap(cursor: Cursor, grammars: Sequence[Grammar]) -> Reach:
     """Measure the white space and other text between a line that ends in END00 and a record."""
+    new_lines = _NewLines()
 
     def next_record(seen: str) -> int | None:
-        return _record_after(seen, 0, grammars)
+        return record_after(seen, 0, grammars)
 
     def decide(text: str, is_all: bool) -> Reach | None:
         if headers.starts_with_a_header(text, grammars):
             return Reach(0)
+        if not (_is_a_full_look(text, is_all) or _line_end(text, 0, new_lines.start_in(text))):
+            return None
         return _reach(text, is_all, 0, next_record)
 
     return cursor.look_ahead(_WINDOWS, decide)
@@ -125,13 +153,14 @@ def _reach(
     return Reach(len(text)) if is_all else None
 
 
-def _line_end(text: str, stop: int) -> re.Match[str] | None:
+def _line_end(text: str, stop: int, searched: int = 0) -> re.Match[str] | None:
     """Find the first END00 from `stop` on that ends a line, and cannot be the text of a comment.
 
     We do not ask whether the comment's size fits, since what follows it may not have arrived yet.
-    An END00 at `stop` always counts, because the record's own sizes lead to it.
+    An END00 at `stop` always counts, because the record's own sizes lead to it. The text before
+    `searched` is known to have none.
     """
-    for found in _END_OF_A_LINE.finditer(text, stop):
+    for found in _END_OF_A_LINE.finditer(text, max(stop, searched)):
         comments_around = frames.heads_that_reach(text, found.start(), "CMT")
         if found.start() == stop or not any(comments_around):
             return found
@@ -157,10 +186,10 @@ def _next_record(
 
     end = stop + len(END)
     swallowed = _swallowed_record(text, start, end, tree, grammars)
-    return swallowed or _record_after(text, end, grammars)
+    return swallowed or record_after(text, end, grammars)
 
 
-def _record_after(text: str, end: int, grammars: Sequence[Grammar]) -> int | None:
+def record_after(text: str, end: int, grammars: Sequence[Grammar]) -> int | None:
     """Find the next record, when another has come to its END00 at `end`."""
     after = headers.end_of_gap(text, end)
     if after == len(text):

@@ -1,10 +1,13 @@
 """Checks a tree that may have been built by hand, and so may not say what its own text would."""
 
-from ..diagnostics import CorruptedChessFileError, Diagnostic, Source, Span, quoted
+from dataclasses import replace
+
+from ..combinators.comparing import agree
+from ..diagnostics import CorruptedChessFileError, Diagnostic, Source, Span, UnwritableError, quoted
 from ..extension.chunk_types import require_tag
 from ..extension.grammars import Grammar
 from ..extension.players import as_plain
-from ..syntax import ChessFile, Chunk, Player
+from ..syntax import UNKNOWN, ChessFile, Chunk, Player
 from ..writer import assemble, require_fit
 
 
@@ -19,16 +22,25 @@ def as_written(tree: ChessFile, grammar: Grammar) -> ChessFile:
         raise _refusal(str(error), tree, tree.span) from None
 
     read_back = grammar.record.parse(written.source)
+    values = []
     for ours, theirs in zip(written.chunks, read_back.chunks, strict=True):
-        if not _agree(ours, theirs):
+        try:
+            is_the_same = _reads_back(ours, theirs)
+        except UnwritableError as error:
+            raise _refusal(str(error), written, ours.span) from None
+        if not is_the_same:
             message = f"the data of this {quoted(ours.tag)} chunk does not read back as its value"
             raise _refusal(message, written, ours.span)
+        # The tree may have been parsed without this grammar, whose rules need its own values.
+        values.append(theirs.value if ours.value is UNKNOWN else ours.value)
 
     has_true_spans = tree.source[tree.span.start : tree.span.end] == written.source
-    return tree if has_true_spans else written
+    placed = tree if has_true_spans else written
+    pairs = zip(placed.chunks, values, strict=True)
+    return replace(placed, chunks=tuple(replace(chunk, value=value) for chunk, value in pairs))
 
 
-def _agree(ours: Chunk[object], theirs: Chunk[object]) -> bool:
+def _reads_back(ours: Chunk[object], theirs: Chunk[object]) -> bool:
     if isinstance(ours.value, Diagnostic):
         # The checker will report it.
         return True
@@ -37,8 +49,8 @@ def _agree(ours: Chunk[object], theirs: Chunk[object]) -> bool:
     kind = type(theirs.value)
     if isinstance(theirs.value, Player) and type(ours.value) is not kind:
         return isinstance(ours.value, Player) and as_plain(ours.value) == as_plain(theirs.value)
-    can_be_compared = type(ours.value) is kind and kind.__eq__ is not object.__eq__
-    return not can_be_compared or ours.value == theirs.value
+    # Two chunk types may read one tag as different classes, and then only the data is written.
+    return type(ours.value) is not kind or agree(theirs.value, ours.value)
 
 
 def _refusal(message: str, tree: ChessFile, span: Span) -> CorruptedChessFileError:

@@ -9,7 +9,7 @@ from .. import frames
 from ..extension.grammars import Grammar
 from ..frames import END, USUAL_HEAD
 from ..grammar import AFTER_RECORD, BEFORE_RECORD
-from ..syntax import DATE_WIDTH, any_magic
+from ..syntax import DATE_WIDTH, ENGLISH, FINNISH, any_magic
 
 GAP = BEFORE_RECORD + AFTER_RECORD
 """What may lie between two records, when files have been joined."""
@@ -18,6 +18,8 @@ _BEFORE_RECORD = re.compile(f"[{BEFORE_RECORD}]*")
 _GAP = re.compile(f"[{GAP}]*")
 # A line is a record with a damaged header if it ends in END00.
 _DAMAGED_LINE = f"(?<![^\r\n\ufeff])[^\r\n\ufeff]*{END}[ \t]*(?![^\r\n])"
+# Someone may have put each chunk on a line of its own.
+_NEXT_CHUNK = re.compile(f"[\r\n]*(?:{USUAL_HEAD}|{END})")
 
 
 class _Patterns(NamedTuple):
@@ -32,11 +34,26 @@ def _patterns_of(magics: tuple[str, ...]) -> _Patterns:
     header = f"{magic}[0-9]"
     damaged_number = f"(?i:{magic})[0-9A-Za-z]{{0,4}}[0-9]{{4}}[0-9A-Za-z]{{0,8}}?"
     damaged_word = f"[A-Za-z]{{4,6}}[0-9]{{{DATE_WIDTH + 2},{DATE_WIDTH + 3}}}"
+    before_a_chunk = f"(?:{damaged_number}|{damaged_word})(?={USUAL_HEAD})"
+    words = sorted({FINNISH.magic, ENGLISH.magic, *magics})
+    wrongly_decoded = "|".join(map(_wrongly_decoded, words))
     return _Patterns(
         re.compile(header),
         re.compile(f"\r?[\r\n][\ufeff \t]*{header}"),
-        re.compile(f"\ufeff?(?:{damaged_number}|{damaged_word})(?={USUAL_HEAD})"),
+        re.compile(f"\ufeff?(?:{before_a_chunk}|{wrongly_decoded})"),
     )
+
+
+def _wrongly_decoded(magic: str) -> str:
+    """Return a pattern for a header in one encoding that was added to a file in another.
+
+    PowerShell's >> adds UTF-16 to any file, and most other programs add UTF-8 to any file.
+    """
+    # Read as UTF-8, the letters of UTF-16 and UTF-32 have zeros between them.
+    with_zeros = "\0{1,3}".join([*map(re.escape, magic), "[0-9]"])
+    # Read as UTF-16, each two letters of UTF-8 become one. One such character proves nothing.
+    in_pairs = magic.encode().decode("utf-16-le", "ignore")
+    return f"{with_zeros}|{re.escape(in_pairs)}" if len(in_pairs) > 1 else with_zeros
 
 
 def _patterns(grammars: Sequence[Grammar]) -> _Patterns:
@@ -113,7 +130,5 @@ def next_record(
 
 def _is_quoted(text: str, at: int) -> bool:
     """Tell whether `at` is in the data of a comment whose size fits."""
-    for head in frames.heads_that_reach(text, at, "CMT"):
-        if re.compile(f"{USUAL_HEAD}|{END}").match(text, head.end):
-            return True
-    return False
+    comments = frames.heads_that_reach(text, at, "CMT")
+    return any(_NEXT_CHUNK.match(text, comment.end) for comment in comments)

@@ -6,10 +6,11 @@ from ..checker import trailing_data
 from ..diagnostics import CorruptedChessFileError, Diagnostic, Source, Span
 from ..diagnostics.model import too_large
 from ..extension.grammars import Grammar
+from ..frames import END
 from ..streams import BOM, Cursor
 from ..syntax import MAX_RECORD, ChessFile
 from . import headers
-from .extent import HORIZON, Extent, measure, measure_gap
+from .extent import HORIZON, Extent, measure, measure_gap, record_after
 from .reading import Reading
 from .record import read_record, read_tree
 
@@ -24,9 +25,9 @@ def read_collection(cursor: Cursor, grammars: Sequence[Grammar]) -> Iterator[Rea
     """
     followed_to = 0
     while True:
-        # The sizes of a corrupt record may lead through many headers. Following them again from
+        # The sizes of a corrupt record may lead through many records. Following them again from
         # each of those would take quadratic time.
-        extent = measure(cursor, grammars, stop_at_header=cursor.offset < followed_to)
+        extent = measure(cursor, grammars, stop_at_next=cursor.offset < followed_to)
         reach = extent.reach
         if not extent.has_end:
             if not reach.ends_a_line and cursor.fails_within(reach.length):
@@ -37,7 +38,7 @@ def read_collection(cursor: Cursor, grammars: Sequence[Grammar]) -> Iterator[Rea
         while reach.ends_a_line:
             reach = measure_gap(cursor, grammars)
             if reach.length:
-                yield _read_gap(cursor.take(reach.length), extent.grammar)
+                yield _read_gap(cursor.take(reach.length))
         if reach.goes_on:
             found_a_record = yield from _skip_to_next_record(cursor, grammars)
             if not found_a_record:
@@ -50,17 +51,49 @@ def read_collection(cursor: Cursor, grammars: Sequence[Grammar]) -> Iterator[Rea
 
 
 def first_record(cursor: Cursor, grammar: Grammar) -> Source:
-    """Take enough text to hold the first record, or raise if that record is over the limit."""
-    if cursor.fails_within(HORIZON):
-        cursor.raise_if_failed(CorruptedChessFileError)
-    source = cursor.take(HORIZON)
-    if len(source.text) > MAX_RECORD:
-        # A cursor drops one byte order mark, so we give it one to keep the offsets the same.
-        again = Cursor(BOM + source.text, name=source.name)
-        extent = measure(again, [grammar])
-        if extent.is_too_large:
-            raise CorruptedChessFileError(_too_large(again.take(extent.reach.length), extent))
+    """Take enough text to hold the first record and the start of any second one.
+
+    A first record that is over the limit raises.
+    """
+    source = _take_or_raise(cursor, HORIZON)
+    if len(source.text) <= MAX_RECORD:
+        return source
+
+    # A cursor drops one byte order mark, so we give it one to keep the offsets the same.
+    again = Cursor(BOM + source.text, name=source.name)
+    extent = measure(again, [grammar])
+    if extent.is_too_large:
+        raise CorruptedChessFileError(_too_large(again.take(extent.reach.length), extent))
+
+    end = extent.stop + len(END)
+    if extent.has_end and record_after(source.text, end, [grammar]) is None:
+        # A great deal of other text follows the record, and a second one may come after that.
+        source = Source.joined(source, _take_or_raise(cursor, MAX_SKIP))
+        if cursor.peek(1) and record_after(source.text, end, [grammar]) is None:
+            raise CorruptedChessFileError(_give_up(cursor).diagnostics)
     return source
+
+
+def require_no_second_record(source: Source, end: int, grammar: Grammar) -> None:
+    """Raise if a record, valid or corrupt, follows the one that ends at `end`.
+
+    A caller who got only the first record would erase the others by saving it.
+    """
+    text = source.text
+    after = record_after(text, end, [grammar]) if end < len(text) else None
+    if after is None:
+        return
+    start = headers.end_of_gap(text, after)
+    help = "read a file of many records with iter_load"
+    span = Span(start, start + 1)
+    error = Diagnostic("trailing-data", "a second record follows", span, help=help)
+    raise CorruptedChessFileError(source.locate([error]))
+
+
+def _take_or_raise(cursor: Cursor, size: int) -> Source:
+    if cursor.fails_within(size):
+        cursor.raise_if_failed(CorruptedChessFileError)
+    return cursor.take(size)
 
 
 def _read(source: Source, extent: Extent) -> Reading:
@@ -105,9 +138,9 @@ def _skip_to_next_record(
     return False
 
 
-def _read_gap(source: Source, grammar: Grammar) -> Reading:
+def _read_gap(source: Source) -> Reading:
     """Warn of any text on the lines between two records. It has no game to cost."""
-    warnings = trailing_data(source.text.rstrip(headers.GAP), 0, grammar.dialect)
+    warnings = trailing_data(source.text.rstrip(headers.GAP), 0)
     return Reading(source, source.locate(warnings))
 
 

@@ -5,6 +5,8 @@ import pytest
 
 import shakki_grammar as shakki
 from shakki_grammar import frames
+from shakki_grammar.course import ChunkIO
+from shakki_grammar.reader import extent
 from shakki_grammar.reader.extent import HORIZON
 
 from ..support import (
@@ -58,7 +60,60 @@ def test_records_follow_each_other(gap):
         REMATCH,
         SHORT,
     ]
-    assert [warning.code for warning in shakki.loads(text).warnings] == ["trailing-data"]
+
+
+def load_text(text):
+    return shakki.load(io.StringIO(text))
+
+
+def refusal_of(load, text):
+    with pytest.raises(shakki.CorruptedChessFileError) as refusal:
+        load(text)
+    return refusal.value.diagnostics
+
+
+@pytest.mark.parametrize("load", [shakki.loads, load_text, shakki.parse])
+@pytest.mark.parametrize("gap", ["", " ", "\r\n", "\n\x1a", "\n\ufeff", "\nnotes\n", " notes "])
+@pytest.mark.parametrize(
+    "second", [SHORT, ENGLISH, BAD_PIECE, SHORT[:-10], SHORT.replace("SHAKKI", "SHOKKI")]
+)
+def test_a_reader_of_one_record_refuses_a_second(load, gap, second):
+    errors = refusal_of(load, SHORT + gap + second)
+    assert places(errors) == [("trailing-data", len(SHORT + gap))]
+    assert errors[0].help == "read a file of many records with iter_load"
+
+
+@pytest.mark.parametrize("filler", [" ", "x"])
+def test_a_second_record_is_found_after_much_other_text(filler):
+    first = SHORT + filler * 2 * HORIZON + "\n"
+    assert places(refusal_of(load_text, first + SHORT)) == [("trailing-data", len(first))]
+    assert load_text(first) == shakki.loads(SHORT)
+
+
+@pytest.mark.parametrize("text", ["\nSHAKKI notes", " more", "CMT02hiEND00"])
+def test_other_text_after_the_only_record_is_a_warning(text):
+    for game in shakki.loads(SHORT + text), shakki.check(shakki.parse(SHORT + text)):
+        assert [warning.code for warning in game.warnings] == ["trailing-data"]
+
+
+def test_the_courses_reader_takes_one_record_at_a_time():
+    stream = io.StringIO(f"{SHORT}\n{SHORT.replace('Marko', 'Mikko')}")
+    names = [ChunkIO().load_game(stream).get_black().get_name() for _ in range(2)]
+    assert names == ["Marko", "Mikko"]
+
+
+@pytest.mark.parametrize(
+    ("own", "added"),
+    [("utf-8", "utf-16-le"), ("utf-8", "utf-16"), ("utf-8", "utf-32-be"), ("utf-16", "utf-8")],
+)
+@pytest.mark.parametrize("second", [SHORT, ENGLISH])
+def test_a_record_added_in_another_encoding_is_a_corrupt_record(own, added, second, cli):
+    data = f"{SHORT}\r\n".encode(own) + f"{second}\n".encode(added)
+    assert read(io.BytesIO(data)) == ["Marko", ("bad-magic", 2)]
+    assert refusal_of(shakki.loads, data)[0].code == "trailing-data"
+    run = cli("check", "-", stdin=data)
+    assert run.status == 1
+    assert "UTF-16" in run.err
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
@@ -123,9 +178,10 @@ def sized(length):
 
 @pytest.mark.parametrize("length", [1022, 1024, 1026, 40_000, 1_000_000])
 def test_records_of_any_length_up_to_the_limit(length):
-    text = f"\n{sized(length)}\n{SHORT}"
-    assert read(text) == ["Marko", "Marko"]
-    assert shakki.load(io.StringIO(text)) == shakki.loads(text)
+    text = f"\n{sized(length)}\n"
+    assert read(text + SHORT) == ["Marko", "Marko"]
+    assert load_text(text) == shakki.loads(text)
+    assert places(refusal_of(load_text, text + SHORT)) == [("trailing-data", len(text))]
 
 
 @pytest.mark.parametrize("length", [1_000_001, HORIZON - 3, 3_000_000])
@@ -152,15 +208,60 @@ def test_an_endless_stream_is_refused(start, repeated):
 
 
 def test_endless_text_after_a_record():
-    assert shakki.load(Endless(SHORT, "x")).warnings[0].code == "trailing-data"
+    assert refusal_of(shakki.load, Endless(SHORT, "x"))[0].code == "too-large"
     assert read(Endless(SHORT, "x")) == ["Marko", ("too-large", 1)]
 
 
-def test_a_chain_through_many_headers_is_followed_once(monkeypatch):
+def test_an_endless_collection_is_refused_at_once():
+    stream = Endless("", f"{SHORT}\n")
+    assert places(refusal_of(shakki.load, stream)) == [("trailing-data", 62)]
+    assert stream.given < 1_200_000
+
+
+@pytest.fixture
+def steps(monkeypatch):
+    """Has an item for each time that the header of a chunk is read."""
     steps, head = [], frames.head_at
     monkeypatch.setattr(frames, "head_at", lambda text, at: steps.append(at) or head(text, at))
-    assert len(shakki.diagnose(f"{HEADER}CMT17\n" * 500)) == 500
+    return steps
+
+
+@pytest.mark.parametrize("link", [f"{HEADER}CMT17\n", f"{HEADER}XYZ16", "XYZ11aaaaaEND00\n"])
+def test_a_chain_through_many_records_is_followed_once(link, steps):
+    assert len(shakki.diagnose(link * 500)) == 500
     assert len(steps) < 500 * 20
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_comments_that_quote_the_end_on_lines_of_their_own_are_one_record(newline, steps):
+    text = record(BLACK, WHITE, f"CMT05END00{newline}" * 3000)
+    assert places(shakki.diagnose(text)) == [("line-break", 66)]
+    assert len(steps) < 3000 * 20
+
+
+class LineByLine(io.StringIO):
+    """Gives one line at each read, as a pipe that is opened as text does."""
+
+    def read(self, size):
+        return self.readline(size)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (record(BLACK, WHITE, "CMT06END00\n" * 500), ["Marko"]),
+        (record(BLACK, WHITE, "XYZ06END00\n" * 500), ["Marko"]),
+        (record(BLACK, WHITE, "CMT05END00\n" * 500), [("line-break", 1)]),
+        (f"{SHORT}\nnotes\n" + "CMT06END00\n" * 500 + "END00", ["Marko"]),
+    ],
+    ids=["comments", "unknown chunks", "corrupt", "after the record"],
+)
+def test_a_pipe_is_not_read_again_at_each_line(text, expected, steps, monkeypatch):
+    parses, parse = [], extent.parse_record
+    monkeypatch.setattr(extent, "parse_record", lambda *given: parses.append(1) or parse(*given))
+    assert read(LineByLine(text)) == expected
+    assert len(parses) < 10
+    assert len(steps) < 500 * 100
 
 
 @pytest.mark.slow

@@ -126,7 +126,7 @@ def test_a_bad_byte_after_a_byte_order_mark():
 @pytest.mark.parametrize("gap", [" ", "\n"])
 def test_a_bad_byte_between_records_is_only_trailing_data(gap):
     data = NAMED.encode() + f"{gap}käsin\n{MISCOUNTED}\nkäsin".encode("cp1252")
-    assert shakki.loads(data).black.name == "Väinö"
+    assert next(shakki.iter_load(io.BytesIO(data))).black.name == "Väinö"
     assert [each.code for each in shakki.diagnose(data)] == [
         "trailing-data",
         "wrong-size",
