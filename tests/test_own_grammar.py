@@ -490,6 +490,10 @@ def test_the_value_of_an_inner_chunk_is_not_changed_in_vain():
 def test_removing_a_chunk_does_not_join_two_long_values():
     text = record(BLACK, WHITE, chunk("TXT", "x" * 99), "CMT00", "TXT01y")
     assert loads(text, grammar=KNOWS_TEXT).without("CMT").find_all(TEXT) == ("x" * 99, "y")
+    with pytest.raises(UnwritableError, match="read as one long value"):
+        loads(text).without("CMT")
+    comments = record(BLACK, WHITE, chunk("CMT", "x" * 99), "TXT00", "CMT01y")
+    assert loads(comments).without("TXT").comments == ("x" * 99, "y")
 
 
 def test_the_rule_chunk_follows_a_replacement():

@@ -12,6 +12,7 @@ from typing import TypeAlias
 from ..combinators import Parser
 from ..combinators.built import Built, Recipe, Sealed
 from ..combinators.internals import step
+from ..diagnostics import UnwritableError, quoted
 from ..frames import MAX_DATA
 from ..syntax import CONTINUED, Chunk
 from ..writer import new_chunk
@@ -38,15 +39,26 @@ def goes_on(chunk: Chunk[object], tag: str) -> bool:
 
 
 def joined(
-    stretches: Iterable[Sequence[Chunk[object]]], long_tags: Container[str]
+    stretches: Iterable[Sequence[Chunk[object]]],
+    long_tags: Container[str],
+    known_tags: Container[str] = ("CMT", "PLR"),
 ) -> list[Chunk[object]]:
-    """Put stretches of chunks one after another, so that no value goes on into the next stretch."""
+    """Put stretches of chunks one after another, so that no value goes on into the next stretch.
+
+    Where that depends on whether an unknown tag is long, raise `UnwritableError`.
+    """
     chunks: list[Chunk[object]] = []
     for stretch in stretches:
         tag = stretch[0].tag
-        if chunks and tag in long_tags and goes_on(chunks[-1], tag):
+        would_go_on = chunks and goes_on(chunks[-1], tag)
+        if would_go_on and tag in long_tags:
             # Someone has left the last value open, and an empty chunk closes it.
             chunks.append(new_chunk(tag, "", CONTINUED))
+        elif would_go_on and tag not in known_tags:
+            raise UnwritableError(
+                f"this would put a full {quoted(tag)} chunk right before another, and the two may "
+                "then be read as one long value; load the game with the grammar that knows the tag"
+            )
         chunks += stretch
     return chunks
 
