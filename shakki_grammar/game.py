@@ -21,7 +21,8 @@ from .extension.grammars import CMT, SHAKKI, Grammar, faults_of, require_grammar
 from .extension.players import player_chunk, player_chunks, with_name_and_pieces
 from .origin import Origin
 from .pieces import Color, Piece, Square, choose
-from .syntax import ChessFile, Chunk, Comment, Date, Player, is_player
+from .plus_chunks import PLUS_TYPES
+from .syntax import UNKNOWN, ChessFile, Chunk, Comment, Date, Player, is_player
 from .writer import assemble, comment_chunk
 
 T = TypeVar("T")
@@ -98,20 +99,19 @@ class Game:
     def find_all(self, kind: type[T] | ChunkType[T]) -> tuple[T, ...]:
         """Give the values of a class, or of a chunk type, in order.
 
-        A class finds only what the grammar read at the load. A chunk type parses its own chunks, so
-        it also works on a game that was loaded without it.
+        A class finds what the grammar has read, and the values of the library's own + chunks. A
+        chunk type parses its own chunks, so it also works on a game that was loaded without it.
+        Data that does not parse raises `CorruptedChessFileError`.
         """
-        if not isinstance(kind, ChunkType):
-            require(kind, (type, UnionType, tuple), "a ChunkType, or the class of its values")
-            return tuple(chunk.value for chunk in self.tree.chunks_of(kind))
-        own = self._origin.version_of(kind)
-        values = []
-        for place in self._runs(kind):
-            value = read_run(own, self.tree.chunks[place])
-            if isinstance(value, Diagnostic):
-                raise CorruptedChessFileError(Source(self.tree.source).locate([value]))
-            values.append(value)
-        return tuple(values)
+        if isinstance(kind, ChunkType):
+            own = self._origin.version_of(kind)
+            return tuple(self._read(own, place) for place in self._runs(kind))
+
+        require(kind, (type, UnionType, tuple), "a ChunkType, or the class of its values")
+        values = self._stored_values()
+        for chunk_type, place in self._unread_plus_chunks(kind):
+            values[place.start] = self._read(self._origin.version_of(chunk_type), place)
+        return tuple(value for value in values.values() if isinstance(value, kind))
 
     def put(self, square: Square, piece: Piece, *, replace: bool = False) -> Game:
         """Put `piece` on `square`. A piece that is there already is an error, unless `replace`."""
@@ -181,12 +181,17 @@ class Game:
             tags = {chunk_type}
         else:
             require(chunk_type, type, "a ChunkType, a tag or a class")
-            tags = {chunk.tag for chunk in self.tree.chunks_of(chunk_type)}
+            values = self._stored_values()
+            found = [at for at, value in values.items() if isinstance(value, chunk_type)]
+            # These are not parsed, so that a chunk with bad data can be removed too.
+            found += [place.start for _, place in self._unread_plus_chunks(chunk_type)]
+            tags = {self.tree.chunks[at].tag for at in found}
         if CMT.tag in tags:
             tags.add(long_comments.JOINT.tag)
         stretches = groupby(self.tree.chunks, lambda chunk: chunk.tag not in tags)
         kept = [list(chunks) for is_kept, chunks in stretches if is_kept]
-        long_tags = {each.tag for each in self._origin.grammar.chunk_types if each.long}
+        known_types = PLUS_TYPES | {each.tag: each for each in self._origin.grammar.chunk_types}
+        long_tags = {tag for tag, each in known_types.items() if each.long}
         return self._with_chunks(long_values.joined(kept, long_tags))
 
     def svg(self, *, flip: bool = False) -> str:
@@ -208,6 +213,31 @@ class Game:
 
     def _runs(self, chunk_type: ChunkType[T]) -> Iterator[long_values.Place]:
         return long_values.runs(self.tree.chunks, chunk_type.tag, long=chunk_type.long)
+
+    def _read(self, chunk_type: ChunkType[T], place: long_values.Place) -> T:
+        value = read_run(chunk_type, self.tree.chunks[place])
+        if isinstance(value, Diagnostic):
+            raise CorruptedChessFileError(Source(self.tree.source).locate([value]))
+        return value
+
+    def _stored_values(self) -> dict[int, object]:
+        """Return each chunk's value by its index. A +CC chunk only joins others, and has none."""
+        chunks = enumerate(self.tree.chunks)
+        return {at: chunk.value for at, chunk in chunks if chunk != long_comments.JOINT}
+
+    def _unread_plus_chunks(
+        self, kind: type[T]
+    ) -> Iterator[tuple[AnyChunkType, long_values.Place]]:
+        """Yield the type and the place of each + value of this class that is not parsed yet.
+
+        A new game has the values that were put in it, but a load leaves the + chunks unparsed.
+        """
+        for chunk_type in PLUS_TYPES.values():
+            if chunk_type.tag == long_comments.JOINT.tag or not _is_subclass(chunk_type.type, kind):
+                continue
+            for place in self._runs(chunk_type):
+                if self.tree.chunks[place.start].value is UNKNOWN:
+                    yield chunk_type, place
 
     def _player(self, color: Color) -> Player:
         return self.white if color is Color.WHITE else self.black
@@ -275,6 +305,14 @@ def build(
 def require_game(value: object) -> None:
     """Raise `TypeError` unless `value` is a `Game`."""
     require(value, Game, "one Game (dump_all writes many, and check makes one of a tree)")
+
+
+def _is_subclass(ours: type, kind: type) -> bool:
+    try:
+        return issubclass(ours, kind)
+    except TypeError:
+        # A protocol with attributes can be asked only about an instance.
+        return False
 
 
 def _text_of(comment: Chunk[object]) -> str:
