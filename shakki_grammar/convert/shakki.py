@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from ..api import dumps
 from ..extension.grammars import CHESS, SHAKKI, Grammar
 from ..game import Game
 from ..reader.reading import Reading
 from ..reader.split import read_collection
 from ..streams import Cursor
-from ..writer import write_record
 from .format import Format, Options
 from .losses import OnLoss
 
@@ -20,7 +20,7 @@ def _format_of(own: Grammar) -> Format:
         return read_collection(cursor, same + others)
 
     def write(game: Game, on_loss: OnLoss) -> str:
-        return write_record(game.tree)
+        return dumps(game)
 
     return Format(write, read, dialect=own.dialect)
 
