@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ..combinators.running import parse_all
-from ..diagnostics import Diagnostic, Span, quoted
+from ..diagnostics import CorruptedChessFileError, Diagnostic, Span, errors_in, quoted
 from ..extension import long_values
 from ..extension.chunk_types import read_run
 from ..extension.grammars import Grammar, spelling_of
 from ..pieces import Kind
 from ..plus_chunks import PLUS_TYPES, STATE
+from ..reader.reading import Reading
 from ..syntax import UNKNOWN, ChessFile, Chunk, Dialect, Player, is_player
 
 
@@ -36,8 +37,25 @@ def plus_chunks_parse(file: ChessFile) -> Iterator[Diagnostic]:
             value = read_run(chunk_type, file.chunks[place])
             if isinstance(value, Diagnostic):
                 example = "; one is like b KQkq - 3 40" if chunk_type is STATE else ""
-                help = f"a {tag} chunk that does not parse is not used{example}"
+                help = f"correct this {tag} chunk or remove it{example}"
                 yield replace(value, severity="warning", help=help)
+
+
+def with_error(reading: Reading, error: CorruptedChessFileError) -> list[Diagnostic]:
+    """Return a reading's diagnostics after a command has needed a + chunk that does not parse.
+
+    A game does not know its file, so the error has its place only in the record. The warning from
+    `plus_chunks_parse` has the place in the file, and so that warning becomes the error.
+    """
+    messages = [each.message for each in error.diagnostics]
+    diagnostics = [
+        replace(each, severity="error") if each.message in messages else each
+        for each in reading.diagnostics
+    ]
+    if not errors_in(diagnostics):
+        # There is no such warning if the record had too many, or if a user's grammar took the tag.
+        diagnostics += error.diagnostics
+    return diagnostics
 
 
 def _parses_alone(chunk: Chunk[object]) -> bool:

@@ -39,7 +39,7 @@ def _parser() -> ArgumentParser:
     add("grammar", _print_grammar, "--grammar clock:grammar -o clock.abnf")
     add("fix", _fix, "miscounted.shakki -o mended.shakki")
     add("edit", _edit, "rematch.shakki")
-    add("convert", _convert, "a.pgn --to shakki -o a.shakki")
+    add("convert", _convert, "a.pgn -o a.shakki")
     add("board", _board, "draughts --svg -o draughts.svg")
     add("new", _new, "--white Aino --black Eero -o start.shakki")
     add("conform", _conform, "chunkIO.py")
@@ -113,7 +113,7 @@ def _convert(parser: ArgumentParser) -> None:
     _add_source_format(parser)
     _add_strict(parser)
     add = parser.add_argument
-    add("--to", choices=WRITTEN, required=True, help="the format to write")
+    add("--to", choices=WRITTEN, help="the format to write (default: by the extension of OUT)")
     parser.add_output()
     add("--white", metavar="NAME", help="where FEN, EPD or PGN has none (default: White)")
     add("--black", metavar="NAME", help="likewise (default: Black)")

@@ -31,6 +31,9 @@ _STARTS = {
 _SUFFIXES = {f".{name}": name for name in ("shakki", "chess", "json", "pgn", "fen", "epd")}
 _SUFFIXES |= {".sav": "readable", ".jsonl": "json"}
 
+OUTPUT_SUFFIXES = _SUFFIXES | {".svg": "svg", ".html": "html", ".htm": "html"}
+"""The format to write for each file name suffix, in lower case."""
+
 _SAMPLE_LENGTH = 20_000
 _BLANKS = r"[\s\x1a\ufeff]*+"
 

@@ -18,7 +18,7 @@ from ..plus_chunks import (
     Tags,
 )
 from ..syntax import Chunk
-from .losses import OnLoss, values_of
+from .losses import OnLoss
 
 T = TypeVar("T")
 
@@ -78,7 +78,7 @@ def _run(chunk_type: ChunkType[T], value: T) -> list[Chunk[object]]:
 def operations_of(game: Game, turn: Color, on_loss: OnLoss) -> Pairs:
     """Give the EPD operations that are still true of the game."""
     found: Pairs = ()
-    for stored in values_of(game, OPERATIONS, on_loss):
+    for stored in game.find_all(OPERATIONS):
         kept = Kept(operations=stored.pairs)
         is_same_turn = stored.turn is turn
         found += _still_true(kept, game, is_same_turn, "EPD operations", on_loss).operations
@@ -88,10 +88,10 @@ def operations_of(game: Game, turn: Color, on_loss: OnLoss) -> Pairs:
 def tags_of(game: Game, turn: Color, on_loss: OnLoss) -> dict[str, str]:
     """Give the PGN tags that are still true of the game. `Date` is among them if it was kept."""
     found: dict[str, str] = {}
-    for stored in values_of(game, TAGS, on_loss):
+    for stored in game.find_all(TAGS):
         kept = Kept(tags=stored.pairs)
         found.update(_still_true(kept, game, stored.turn is turn, "PGN tags", on_loss).tags)
-    for given in values_of(game, GIVEN_DATE, on_loss):
+    for given in game.find_all(GIVEN_DATE):
         if given.stored_as == game.date:
             found["Date"] = given.text
     return found
@@ -100,7 +100,7 @@ def tags_of(game: Game, turn: Color, on_loss: OnLoss) -> dict[str, str]:
 def _still_true(kept: Kept, game: Game, is_same_turn: bool, what: str, on_loss: OnLoss) -> Kept:
     if not kept.is_about_the_position:
         return kept
-    if is_same_turn and GivenFor(game.board.fen()) in values_of(game, GIVEN_FOR, on_loss):
+    if is_same_turn and GivenFor(game.board.fen()) in game.find_all(GIVEN_FOR):
         return kept
     on_loss(f"{what} that were true only of the position before an edit are left out")
     return kept.after_an_edit()

@@ -2,13 +2,7 @@
 
 import re
 from collections.abc import Callable
-from typing import TypeAlias, TypeVar
-
-from ..diagnostics import CorruptedChessFileError
-from ..extension.chunk_types import ChunkType
-from ..game import Game
-
-T = TypeVar("T")
+from typing import TypeAlias
 
 OnLoss: TypeAlias = Callable[[str], object]
 """A function that is told, in a sentence, of each thing that is left out."""
@@ -16,16 +10,6 @@ OnLoss: TypeAlias = Callable[[str], object]
 
 def ignore(loss: str) -> None:
     """Do nothing. This is the `on_loss` of a caller who does not ask."""
-
-
-def values_of(game: Game, chunk_type: ChunkType[T], on_loss: OnLoss) -> tuple[T, ...]:
-    """Give the values of one of our own chunk types, or none if any of them does not parse."""
-    try:
-        return game.find_all(chunk_type)
-    except CorruptedChessFileError:
-        # The record itself is sound, and someone else may mean something else by the tag.
-        on_loss(f"{chunk_type.tag} chunks that cannot be read are left out")
-        return ()
 
 
 def without_controls(text: str, target: str, on_loss: OnLoss, stand_in: str = " ") -> str:

@@ -1,7 +1,8 @@
 """Stores a position's state of play and full names in a game, and takes them out again.
 
 They travel in our extension chunks. A reader that does not know those may edit the record and leave
-them stale, so we take out only what is still true.
+them stale, so we take out only what is still true. A chunk that is needed and does not parse raises
+`CorruptedChessFileError`, since any default in its place would be a guess.
 """
 
 import datetime
@@ -11,7 +12,7 @@ from functools import cache
 from typing import NamedTuple, TypeVar
 
 from ..boards.placement import write_placement
-from ..diagnostics import quoted
+from ..diagnostics import CorruptedChessFileError, quoted
 from ..extension import long_comments
 from ..extension.chunk_types import ChunkType
 from ..extension.grammars import SHAKKI
@@ -35,7 +36,7 @@ from ..plus_chunks import (
 from ..syntax import MAX_NAME, Chunk, Date
 from ..writer import new_chunk
 from .kept import COUNTERS, Kept
-from .losses import OnLoss, ignore, values_of
+from .losses import OnLoss, ignore
 
 T = TypeVar("T")
 
@@ -92,7 +93,7 @@ def _own_chunk(chunk_type: ChunkType[T], value: T) -> Chunk[T]:
 
 def state_of(game: Game, on_loss: OnLoss) -> State:
     """Give the game's state of play, without the rights that an edit has made false."""
-    states = values_of(game, STATE, on_loss)
+    states = game.find_all(STATE)
     if len(states) > 1:
         on_loss(f"{STATE.tag} chunks after the first are left out")
     state = _in_order(states[0]) if states else _DEFAULT_STATE
@@ -101,7 +102,7 @@ def state_of(game: Game, on_loss: OnLoss) -> State:
     fitted = _fitted(state, pieces)
     if fitted is state:
         return state
-    was_given_so = GivenFor(game.board.fen()) in values_of(game, GIVEN_FOR, on_loss)
+    was_given_so = GivenFor(game.board.fen()) in game.find_all(GIVEN_FOR)
     if was_given_so:
         return state
     if fitted.castling != state.castling:
@@ -129,7 +130,7 @@ def side_to_move(game: Game) -> Color:
 
 def turn_of(game: Game) -> Color | None:
     """Give the side to move, if the record says."""
-    states = values_of(game, STATE, ignore)
+    states = game.find_all(STATE)
     return states[0].turn if states else None
 
 
@@ -139,7 +140,7 @@ def full_names(game: Game, on_loss: OnLoss = ignore) -> tuple[str, str]:
     A full name is used only while the player's short name is still the start of it.
     """
     require_game(game)
-    parts = values_of(game, FULL_NAME, on_loss)
+    parts = game.find_all(FULL_NAME)
     names = []
     for player in game.white, game.black:
         full = "".join(part.text for part in parts if part.color is player.color)
@@ -199,7 +200,12 @@ def _contents(game: Game) -> list[str]:
 
 def _has_only_counters(game: Game) -> bool:
     """Tell whether the game's EPD operations say no more than its state of play does."""
-    names = [name for stored in values_of(game, OPERATIONS, ignore) for name, _ in stored.pairs]
+    try:
+        operations = game.find_all(OPERATIONS)
+    except CorruptedChessFileError:
+        # This only chooses a note, and a format without operations does not need them to parse.
+        return False
+    names = [name for stored in operations for name, _ in stored.pairs]
     return bool(names) and all(name in COUNTERS for name in names)
 
 

@@ -142,14 +142,11 @@ def test_full_names_of_any_length_hold_until_the_player_is_renamed():
 
 
 def test_everything_left_out_is_said():
-    game = loads(record("CMT01a", "XYZ00", "+ST03???", BLACK, WHITE).replace("I12", "I13"))
-    lost = ["names", "the date", "the version", "comments", "'XYZ' chunks"]
+    game = loads(record("CMT01a", "XYZ00", "+OP03???", BLACK, WHITE).replace("I12", "I13"))
+    lost = ["names", "the date", "the version", "comments", "EPD operations", "'XYZ' chunks"]
     assert with_losses(to_fen, game) == (
         f"{PLACEMENT} w - - 0 1",
-        [
-            *(f"FEN cannot hold {what}" for what in lost),
-            "+ST chunks that cannot be read are left out",
-        ],
+        [f"FEN cannot hold {what}" for what in lost],
     )
 
 

@@ -202,7 +202,8 @@ def test_two_states_of_play():
     losses = []
     assert fen_of("b - - 3 9", "w - - 4 10") == "b - - 3 9"
     assert "+ST chunks after the first are left out" in losses
-    assert fen_of("b - - 3 9", "junk") == "w - - 0 1"
+    with pytest.raises(shakki.CorruptedChessFileError, match="bad-chunk"):
+        fen_of("b - - 3 9", "junk")
 
 
 def codes_in(paths):

@@ -1,33 +1,50 @@
 """`shakki convert`: a file's positions one at a time, going on past the bad ones."""
 
+import os
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
+from ...convert.detecting import OUTPUT_SUFFIXES
 from ...convert.files import read
 from ...convert.format import Format, Options
 from ...convert.position import Details
 from ...convert.reading import unwritable
-from ...convert.registry import format_named
-from ...diagnostics import UnwritableError
+from ...convert.registry import WRITTEN, format_named
+from ...diagnostics import CorruptedChessFileError, UnwritableError
+from ...extension.grammars import Grammar
 from ...reader.reading import Reading
 from ...translation import translate
 from ..console import Console, UsageError, standard_output
+from ..doubts import watchful, with_error
 from ..inputs import as_asked, cursor_of, format_of, grammars
 from ..progress import with_progress
 
 
 def run(args: Namespace, console: Console) -> None:
     """Print the converted file."""
+    target = args.to or _format_by_extension(args.output)
     write = standard_output()
     with cursor_of(args.file, args) as cursor:
         source = format_of(cursor, args)
-        options = Options(_details(args, source, console), console.note, grammars(args), args.at)
+        watching = watchful(grammars(args), has_counts=format_named(source).dialect is not None)
+        options = Options(_details(args, source, console), console.note, watching, args.at)
         readings = as_asked(read(cursor, source, options), args)
         readings = with_progress(readings, cursor, console)
-        for text in _converted(readings, args.to, options, console):
+        texts = _texts(readings, format_named(target), grammars(args), watching, console)
+        for text in _document(texts, target):
             console.make_way_for_output()
             write(f"{text}\n".encode())
+
+
+def _format_by_extension(output: str | None) -> str:
+    choices = ", ".join(WRITTEN)
+    if output is None:
+        raise UsageError(f"name the format with --to ({choices}), or give a file as in -o out.fen")
+    _, suffix = os.path.splitext(output)
+    if suffix.lower() not in OUTPUT_SUFFIXES:
+        raise UsageError(f"the name {output} does not tell the format; add --to ({choices})")
+    return OUTPUT_SUFFIXES[suffix.lower()]
 
 
 def _details(args: Namespace, source: str, console: Console) -> Details:
@@ -42,15 +59,12 @@ def _details(args: Namespace, source: str, console: Console) -> Details:
     return Details(**given)
 
 
-def _converted(
-    readings: Iterable[Reading], target: str, options: Options, console: Console
-) -> Iterator[str]:
-    """Yield each sound position as text in the format `target`.
+def _document(texts: Iterator[str], target: str) -> Iterator[str]:
+    """Yield the parts of a file in the format `target`, from the text of each position.
 
     If the format holds one position and there are more, this raises `UnwritableError`.
     """
     format = format_named(target)
-    texts = _texts(readings, format, options, console)
     if not format.holds_one:
         return format.document(texts)
     first_two = list(islice(texts, 2))
@@ -60,17 +74,37 @@ def _converted(
 
 
 def _texts(
-    readings: Iterable[Reading], format: Format, options: Options, console: Console
+    readings: Iterable[Reading],
+    format: Format,
+    grammars: Sequence[Grammar],
+    watching: Sequence[Grammar],
+    console: Console,
 ) -> Iterator[str]:
-    # A user's own grammar comes first, so what we write in its dialect is in its syntax.
-    grammars = (each for each in options.grammars if each.dialect == format.dialect)
-    grammar = next(grammars, None)
+    """Yield each valid position as text. `watching` is `grammars` with the commands' rules."""
+    grammar = _of_dialect(grammars, format)
+    read_with = _of_dialect(watching, format)
     for reading in readings:
-        console.report(reading.diagnostics)
-        if reading.game is None:
+        game = reading.game
+        if game is None:
+            console.report(reading.diagnostics)
             continue
+        # We report after writing, since only then do we know whether a bad + chunk was needed.
+        losses: list[str] = []
         try:
-            game = translate(reading.game, grammar, options.on_loss) if grammar else reading.game
-            yield format.write(game, options.on_loss)
+            if grammar and reading.grammar is not read_with:
+                game = translate(game, grammar, losses.append)
+            text = format.write(game, losses.append)
+        except CorruptedChessFileError as error:
+            console.report(with_error(reading, error))
         except UnwritableError as error:
-            console.report(unwritable(reading.source, error))
+            console.report([*reading.diagnostics, *unwritable(reading.source, error)])
+        else:
+            console.report(reading.diagnostics)
+            for loss in losses:
+                console.note(loss)
+            yield text
+
+
+def _of_dialect(grammars: Sequence[Grammar], format: Format) -> Grammar | None:
+    # A user's own grammar comes first, so what we write in its dialect is in its syntax.
+    return next((each for each in grammars if each.dialect == format.dialect), None)

@@ -7,14 +7,14 @@ from ...convert.files import read
 from ...convert.format import Options
 from ...convert.position import full_names, turn_of
 from ...convert.registry import format_named
-from ...diagnostics import printable
+from ...diagnostics import CorruptedChessFileError, printable
 from ...extension import long_values
 from ...extension.grammars import Grammar
 from ...game import Game
 from ...reader.headers import grammar_at
 from ...syntax import ChessFile
 from ..console import Console
-from ..doubts import watchful
+from ..doubts import watchful, with_error
 from ..inputs import as_asked, cursor_of, format_of, grammars
 from .board import drawing
 
@@ -25,14 +25,20 @@ def run(args: Namespace, console: Console) -> None:
     with cursor_of(args.file, args) as cursor:
         source = format_of(cursor, args)
         watching = watchful(grammars(args), has_counts=format_named(source).dialect is not None)
-        readings = read(cursor, source, Options(grammars=watching, at=args.at))
-        for reading in as_asked(readings, args):
-            console.report(reading.diagnostics)
+        options = Options(on_loss=console.note, grammars=watching, at=args.at)
+        for reading in as_asked(read(cursor, source, options), args):
             if reading.game is None:
+                console.report(reading.diagnostics)
                 continue
+            try:
+                heading = _heading(reading.game, grammars(args))
+            except CorruptedChessFileError as error:
+                console.report(with_error(reading, error))
+                continue
+            console.report(reading.diagnostics)
             if not is_first:
                 print()
-            print(_heading(reading.game, grammars(args)), end="\n\n")
+            print(heading, end="\n\n")
             print(drawing(reading.game.board, args))
             is_first = False
 
