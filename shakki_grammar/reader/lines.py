@@ -32,9 +32,7 @@ def _first_line(text: str, is_all: bool) -> str | None:
 
 
 class Grouper(Protocol):
-    """Looks at each line in turn, to tell where one position's lines end."""
-
-    is_whole: bool  # the lines so far end a position
+    """Looks at each line in turn, to tell where a position starts."""
 
     def starts_group(self, line: str) -> bool:
         """Tell whether a new position starts on this line."""
@@ -52,8 +50,5 @@ def groups_of_lines(cursor: Cursor, grouper: Grouper, limit: int) -> Iterator[So
         group.append(line)
         if length > limit:
             raise FormatError(Source.joined(*group).locate([too_large("record", limit)]))
-        if grouper.is_whole:
-            yield Source.joined(*group)
-            group = []
     if group:
         yield Source.joined(*group)

@@ -1,4 +1,4 @@
-"""Our JSON, which holds all of a record, one record a line. `docs/formats.md` has its shape."""
+"""Our JSON, which holds all of a record. We write one a line. `docs/formats.md` has its shape."""
 
 import json
 import re
@@ -11,20 +11,17 @@ from ...extension.grammars import Grammar, grammars_with, player_type, type_of
 from ...extension.players import as_plain, new_player, player_chunk
 from ...game import VERSION, Game, require_game
 from ...pieces import SQUARES, Color, choose, create_piece
-from ...reader.headers import end_of_gap
-from ...reader.lines import groups_of_lines
 from ...reader.reading import Reading
-from ...streams import BOM, Cursor
-from ...syntax import MAX_RECORD, UNKNOWN, Chunk, Date, Dialect, Player, is_player
+from ...streams import Cursor
+from ...syntax import UNKNOWN, Chunk, Date, Dialect, Player, is_player
 from ...writer import assemble, new_chunk
 from ..format import Format, Options
-from ..reading import Fault, only_game, readings_of, require_decoded
+from ..reading import Fault, only_game, readings_of, require_decoded, span_of_all
 from .shape import Node, WrongShape, span_of
+from .splitting import RECORD_KEYS, split_records
 
 JSON_VERSION = 1
 
-# This is enough for the largest record, even if every character in it needs an escape.
-_MAX_LENGTH = 8 * MAX_RECORD
 # JSON allows these unescaped, but terminals obey some of them, and some tools end a line at others.
 _RISKY_CHARACTER = re.compile("[\x7f-\x9f\u2028\u2029]")
 
@@ -64,63 +61,46 @@ def _chunk_to_json(chunk: Chunk[object], dialect: Dialect) -> dict[str, object]:
 def from_json(
     text: str | bytes, *, encoding: str | None = None, grammar: Grammar | None = None
 ) -> Game:
-    """Read one JSON object, in the dialect that it names, or raise `FormatError`."""
+    """Read one record, in the dialect that it names, or raise `FormatError`."""
     return only_game(_read, text, encoding, Options(grammars=grammars_with(grammar)))
 
 
 def _read(cursor: Cursor, options: Options) -> Iterator[Reading]:
-    for source in groups_of_lines(cursor, _ObjectFinder(), _MAX_LENGTH):
-        yield from readings_of(source, _games_in(source, options.grammars))
+    for part in split_records(cursor):
+        if isinstance(part, Reading):
+            yield part
+        else:
+            yield from readings_of(part, _game_in(part, options.grammars))
 
 
-class _ObjectFinder:
-    """Finds where objects start. One takes a line, unless a pretty-printer has spread it out."""
-
-    is_whole = False
-
-    def starts_group(self, line: str) -> bool:
-        line = line.lstrip(BOM)
-        content = line.strip()
-        starts = line.startswith("{") or (self.is_whole and content != "")
-        if starts:
-            goes_on = content == "{" or content.endswith((",", "["))
-            self.is_whole = not goes_on
-        elif line.startswith("}"):
-            self.is_whole = True
-        return starts
-
-
-def _games_in(source: Source, grammars: Sequence[Grammar]) -> Iterator[Game]:
-    """Read each object in `source`. Files that were joined with no line break leave several."""
+def _game_in(source: Source, grammars: Sequence[Grammar]) -> Iterator[Game]:
+    """Yield the game of one record's text, or raise `Fault`."""
     require_decoded(source)
-    text = source.text
-    start = end_of_gap(text, 0)
-    while text[start:].strip():
-        document, end = _decoded(text, start)
-        try:
-            yield _game(Node(document), grammars)
-        except WrongShape as error:
-            span = span_of(error.path, text, start)
-            raise Fault(Diagnostic("bad-json", str(error), span)) from None
-        except CorruptedChessFileError as error:
-            first = error.diagnostics[0]
-            raise Fault(Diagnostic(first.code, first.message, Span(start, end))) from None
-        start = end_of_gap(text, end)
-
-
-def _decoded(text: str, start: int) -> tuple[object, int]:
-    text = text.rstrip()
+    text = source.text.rstrip()
+    document = _decoded(text)
     try:
-        return json.JSONDecoder(object_pairs_hook=_without_repeats).raw_decode(text, start)
+        yield _game(Node(document), grammars)
+    except WrongShape as error:
+        span = span_of(error.path, text, 0)
+        raise Fault(Diagnostic("bad-json", str(error), span)) from None
+    except CorruptedChessFileError as error:
+        first = error.diagnostics[0]
+        raise Fault(Diagnostic(first.code, first.message, span_of_all(text))) from None
+
+
+def _decoded(text: str) -> object:
+    try:
+        document, _ = json.JSONDecoder(object_pairs_hook=_without_repeats).raw_decode(text)
+        return document
     except json.JSONDecodeError as error:
         message = f"this is not JSON: {error.msg.removesuffix(' at')}"
         span = Span(error.pos, min(error.pos + 1, len(text)))
     except RecursionError:
         message = "this JSON is nested too deeply"
-        span = Span(start, len(text))
+        span = span_of_all(text)
     except ValueError as error:
         message = str(error)
-        span = Span(start, len(text))
+        span = span_of_all(text)
     raise Fault(Diagnostic("bad-json", message, span))
 
 
@@ -138,7 +118,7 @@ def _game(record: Node, grammars: Sequence[Grammar]) -> Game:
         version.refuse(
             f"this is version {version.value} of the JSON, and only {JSON_VERSION} can be read"
         )
-    record.require_keys("a record", "version", "dialect", "record_version", "date", "chunks")
+    record.require_keys("a record", *RECORD_KEYS)
     grammar = _grammar(record["dialect"], grammars)
     date = _date(record["date"])
     version_number = record["record_version"].get(int)
