@@ -91,8 +91,8 @@ TEXTS = {
         "this time the jump shows new numbers.",
     ),
     "no hint": (
-        "Dica: nenhum salto que te faca avancar e de certeza seguro. Vais ter de arriscar.",
-        "Hint: no jump that gets you further is provably safe. You will have to guess.",
+        "Dica: nao encontrei um salto seguro que te faca avancar. Vais ter de arriscar.",
+        "Hint: no safe jump that gets you further was found. You will have to guess.",
     ),
     "goal": ("E a meta.", "It is the goal."),
     "visited": ("Ja la estiveste.", "You have been there."),
@@ -119,8 +119,8 @@ TEXTS = {
     # Fair fields.
     "fair": ("o campo e justo", "the field is fair"),
     "needs a guess": (
-        "o campo nao e justo: nao se ganha sem arriscar",
-        "the field is not fair: it cannot be won without a guess",
+        "o campo nao conta como justo: nao encontrei forma de ganhar sem arriscar",
+        "the field does not count as fair: no way was found to win it without a guess",
     ),
     "won by running": (
         "o campo nao e justo: ganha-se indo a direito para a meta",
