@@ -13,7 +13,8 @@ from ..campo.texts import LANGUAGES, text
 from ..diagnostics import printable
 from ..streams import BOM
 from .arguments import ArgumentParser
-from .console import Console, UsageError, has_color, input_file
+from .console import Console, UsageError, has_color
+from .overwriting import input_file
 from .wildcards import Files
 
 _LONGEST_ANSWER = 10_000
@@ -105,7 +106,7 @@ def _play(args: argparse.Namespace, console: Console) -> None:
 
 
 def _terrain(file: str, args: argparse.Namespace) -> Terrain:
-    with input_file(terrain_path(file)) as (stream, _):
+    with input_file(terrain_path(file), args.output) as (stream, _):
         return load_terrain(stream, language=args.lang)
 
 

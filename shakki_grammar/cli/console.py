@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
-from typing import BinaryIO, TextIO
+from typing import IO, TextIO, TypeAlias
 
 from ..diagnostics import Diagnostic, FormatError, UnwritableError, printable
 from ..streams import BOM
@@ -23,6 +23,9 @@ INTERRUPTED = 130
 
 _SECONDS_BEFORE_PROGRESS = 1.0
 SECONDS_BETWEEN_UPDATES = 0.1
+
+File: TypeAlias = str | IO[str] | IO[bytes]
+"""A path, or an open stream."""
 
 
 class UsageError(Exception):
@@ -48,14 +51,29 @@ def encoding_of(stream: TextIO) -> str:
     return stream.encoding or "utf-8"
 
 
+def is_same_file(one: File, other: File) -> bool:
+    """Tell whether two paths or streams lead to the same file, folder or pipe."""
+    try:
+        return os.path.samestat(_stat(one), _stat(other))
+    except (OSError, ValueError):
+        # One of them does not exist, or is a stream in memory.
+        return False
+
+
+def _stat(file: File) -> os.stat_result:
+    return os.stat(file if isinstance(file, str) else file.fileno())
+
+
 class Console:
     """One run of a command. `status` is the worst that has happened so far."""
 
     def __init__(self, program: str) -> None:
         self.program = program
         self.status = FINE
-        # A command that writes a file sets this, to go on even if nobody reads its messages.
+        # A command that replaces a file sets this, to go on even if nobody reads what it prints.
         self.must_finish = False
+        # A command sets this if its output is complete even at status 1, as a report of errors is.
+        self.output_is_complete = False
         self._notes_given: set[str] = set()
         self._progress = ""
         self._progress_is_due = time.monotonic() + _SECONDS_BEFORE_PROGRESS
@@ -155,7 +173,8 @@ class Console:
         try:
             print(text, file=sys.stderr)
         except OSError:
-            if not self.must_finish:
+            # Output that goes elsewhere is still wanted, and stopping would cut it short unseen.
+            if is_same_file(sys.stderr, sys.stdout) and not self.must_finish:
                 raise
 
 
@@ -200,18 +219,3 @@ def print_file(text: str) -> None:
     """Print the content of a file as UTF-8, with a line feed after it."""
     write = standard_output()
     write(f"{text}\n".encode())
-
-
-@contextmanager
-def input_file(name: str) -> Iterator[tuple[BinaryIO, str]]:
-    """Open a file, or standard input for ``-``. Give the stream, and its name for messages."""
-    if name != "-":
-        if os.path.isdir(name):
-            # Windows would say "Permission denied".
-            raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), name)
-        with open(name, "rb") as stream:
-            yield stream, name
-    elif sys.stdin:
-        yield sys.stdin.buffer, "<stdin>"
-    else:
-        raise OSError(errno.EBADF, "standard input is closed")

@@ -1,20 +1,18 @@
 """Applies the options about input, which many of `shakki`'s commands share."""
 
-import os
-import stat
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import BinaryIO, TextIO
 
 from ..convert.detecting import detect, is_readable
 from ..extension.grammars import CHESS, Grammar, grammars_with
 from ..reader.reading import Reading
 from ..reader.split import read_collection
 from ..streams import Cursor
-from .console import UsageError, input_file
+from .console import UsageError
 from .doubts import watchful
+from .overwriting import input_file
 
 
 def grammars(args: Namespace) -> tuple[Grammar, ...]:
@@ -32,23 +30,10 @@ def chosen_grammar(args: Namespace) -> Grammar:
 @contextmanager
 def cursor_of(file: str, args: Namespace) -> Iterator[Cursor]:
     """Open a file in the encoding from --encoding. It may not be the command's output too."""
-    with input_file(file) as (stream, name):
-        if _is_same_file(stream, args.output or sys.stdout):
-            output = args.output or "standard output"
-            raise UsageError(f"{output} is the input; write to another file")
+    with input_file(file, args.output) as (stream, name):
         cursor = Cursor(stream, args.encoding, name)
         cursor.before_waiting = sys.stdout.flush
         yield cursor
-
-
-def _is_same_file(stream: BinaryIO, output: str | TextIO) -> bool:
-    try:
-        ours = os.stat(stream.fileno())
-        theirs = os.stat(output if isinstance(output, str) else output.fileno())
-    except (OSError, ValueError):
-        # The output does not exist yet, or one of the two is not a file at all.
-        return False
-    return stat.S_ISREG(ours.st_mode) and os.path.samestat(ours, theirs)
 
 
 def format_of(cursor: Cursor, args: Namespace) -> str:

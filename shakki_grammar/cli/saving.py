@@ -9,8 +9,9 @@ from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
 from io import BufferedIOBase, TextIOWrapper
 from typing import IO, BinaryIO, cast
 
-from ..streams.atomic import replacing
-from .console import FINE, Console, UsageError
+from ..streams.atomic import is_replaceable, replacing
+from .console import FINE, Console
+from .overwriting import require_no_python_code
 
 
 class _KeepTheOldFile(Exception):
@@ -21,11 +22,10 @@ class _KeepTheOldFile(Exception):
 def printing_to(file: str, console: Console) -> Iterator[None]:
     """Make a file of what the block prints, as UTF-8 with line feeds.
 
-    An old file stays if the block raises, or if the command has failed and printed nothing.
+    Nothing is written if the block raises, or if the command fails and prints nothing. The partial
+    output of a command that fails may make a new file, but never replaces an old one's content.
     """
-    # A grammar, a reader and a template are inputs too, and we cannot know all that they import.
-    if os.path.isfile(file) and os.path.realpath(file).lower().endswith(".py"):
-        raise UsageError(f"{file} is Python source, which -o does not replace")
+    require_no_python_code(file)
     console.must_finish = True
     with suppress(_KeepTheOldFile), _replacing_tidily(file, console) as stream:
         text = TextIOWrapper(stream, "utf-8", "backslashreplace", newline="\n", write_through=True)
@@ -35,8 +35,15 @@ def printing_to(file: str, console: Console) -> Iterator[None]:
         finally:
             # The wrapper would close the stream, which is not finished yet.
             text.detach()
-        is_empty = stream.seekable() and stream.tell() == 0
-        if is_empty and console.status != FINE:
+        # A device or a pipe has had the output already.
+        if console.status == FINE or not is_replaceable(file):
+            return
+        if stream.tell() == 0:
+            raise _KeepTheOldFile
+        has_content = os.path.exists(file) and os.path.getsize(file) > 0
+        if has_content and not console.output_is_complete:
+            advice = "to get what there is of it, name a new file"
+            console.note(f"{file} is unchanged, since the output is incomplete; {advice}")
             raise _KeepTheOldFile
 
 

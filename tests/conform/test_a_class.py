@@ -49,9 +49,7 @@ def test_a_class_as_a_table_and_as_json(cli, tmp_path):
         ("lauri", "0", "100", "runs"),
         ("no-such-program", "0", "92", "runs"),
     ]
-    assert (
-        run.err == "note: notes.txt is passed over, since it is neither a chunkIO.py nor a folder\n"
-    )
+    assert run.err == "note: notes.txt is skipped, since it is neither a chunkIO.py nor a folder\n"
 
     run = cli("conform", "aino", "eero", "--format", "json")
     good, bad = json.loads(run.out)
@@ -103,7 +101,7 @@ def test_a_link_to_nowhere_and_an_empty_template_get_notes(cli, tmp_path):
     assert run.status == 1
     assert run.err.splitlines() == [
         "note: aino has none of the course's modules, so ours stand in",
-        "note: link is passed over, since it is neither a chunkIO.py nor a folder",
+        "note: link is skipped, since it is neither a chunkIO.py nor a folder",
     ]
 
 

@@ -12,6 +12,7 @@ from ...conform import Report
 from ...conform.child import Checkpoint
 from ...conform.exam import Exam
 from ...conform.exercises import EXERCISES, Exercise
+from ...conform.files import files_of_readers, is_earlier_report
 from ...conform.judging import report_on
 from ...conform.page import page
 from ...conform.readers import STAND_INS, CommandReader, PythonReader, Reader, require_program
@@ -20,6 +21,7 @@ from ...conform.tables import as_csv, table
 from ...extension.grammars import Grammar
 from ..console import SECONDS_BETWEEN_UPDATES, Console, UsageError, print_file
 from ..inputs import chosen_grammar
+from ..overwriting import require_not_an_input
 from ..signals import signals_put_off
 
 
@@ -27,6 +29,8 @@ def run(args: Namespace, console: Console) -> None:
     """Judge the readers, and print the reports."""
     if not args.paths and not args.command:
         raise UsageError("name a chunkIO.py or its folder, or give --command")
+    if args.output and not is_earlier_report(args.output):
+        require_not_an_input(args.output, files_of_readers(args.paths, args.command, args.template))
     with signals_put_off() as has_a_signal:
         try:
             reports = _judge_all(args, console, has_a_signal)
@@ -34,6 +38,7 @@ def run(args: Namespace, console: Console) -> None:
             raise UsageError(error) from error
     if any(report.failed for report in reports):
         console.fail()
+    console.output_is_complete = True
 
     console.make_way_for_output()
     if args.format == "json":
@@ -91,7 +96,7 @@ def _readers_and_exams(
         exercise = usual if args.exercise or path.is_dir() else likely_exercise([path])
         is_stray = os.path.lexists(path) and not path.is_dir() and not file_of(path, exercise)
         if is_a_class and is_stray:
-            console.note(f"{name} is passed over, since it is neither a {usual.file} nor a folder")
+            console.note(f"{name} is skipped, since it is neither a {usual.file} nor a folder")
             continue
         require_submission(path, exercise, may_lack_the_file=is_a_class or args.handed_in)
         student = PythonReader(

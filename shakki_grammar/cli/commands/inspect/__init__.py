@@ -17,6 +17,8 @@ def run(args: Namespace, console: Console) -> None:
     if args.svg and args.format == "json":
         raise UsageError("--svg and --format json cannot be used together")
 
+    # Showing a corrupt record is what this command is for.
+    console.output_is_complete = True
     with cursor_of(args.file, args) as cursor:
         has_chunks = not is_readable(cursor)
         if not has_chunks:
@@ -48,6 +50,9 @@ def _reported(
     for reading in readings:
         # Text between records has at most a warning, so we must ask before that becomes an error.
         is_a_record = bool(reading.game or errors_in(reading.diagnostics))
+        if any(each.code == "too-large" for each in reading.diagnostics):
+            # Reading may stop at such a record.
+            console.output_is_complete = False
         as_asked = reading.strictly() if strict else reading
         yield as_asked, is_a_record
         console.report(as_asked.diagnostics)
