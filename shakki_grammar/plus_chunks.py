@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from enum import IntEnum
 from typing import TypeAlias
 
 from . import grammar
@@ -89,6 +90,23 @@ class GivenDate:
     """A date as its source wrote it, such as 1972.??.??, and the date that stands for it."""
 
     stored_as: Date
+    text: str
+
+
+class Place(IntEnum):
+    """Where a readable file may have text that is no part of the game, from the top down."""
+
+    VERSION = 1
+    TOP = 2
+    METADATA = 3
+    SECTION = 4
+
+
+@dataclass(frozen=True)
+class KeptText:
+    """A line of a readable file that is no part of the game, or a version that is not a number."""
+
+    place: Place
     text: str
 
 
@@ -176,9 +194,16 @@ dt_data = seq(grammar.date.desc("a date as DDMMYYYY"), grammar.data).combine(Giv
 # cc-data = ""
 cc_data = string("").desc("no data")
 
+# place = %s"v" / %s"t" / %s"m" / %s"s"
+place = one_of({"v": Place.VERSION, "t": Place.TOP, "m": Place.METADATA, "s": Place.SECTION})
+
+# tx-data = place *any
+tx_data = seq(place, grammar.data).combine(KeptText)
+
 _RULES = [
     "side", "castling", "passant", "counter", "st_data", "full_name", "nm_data", "gv_data", "word",
     "in_quotes", "operands", "operation", "op_data", "pgn_tag", "pt_data", "dt_data", "cc_data",
+    "place", "tx_data",
 ]  # fmt: skip
 name_rules(globals(), _RULES, alphabet=(grammar.in_tag,))
 
@@ -238,8 +263,17 @@ GIVEN_DATE = ChunkType(
 COMMENT_CONTINUES = ChunkType(JOINT.tag, str, cc_data, describe=lambda _: "the comment goes on")
 """The chunk between two CMT chunks that are parts of one comment."""
 
+KEPT_TEXT = ChunkType(
+    "+TX",
+    KeptText,
+    tx_data,
+    describe=lambda kept: f"text of a readable file: {kept.text}",
+    long=True,
+)
+"""The chunks of one line that a readable file had besides the game."""
+
 _TYPES: list[AnyChunkType] = [
-    STATE, FULL_NAME, GIVEN_FOR, OPERATIONS, TAGS, GIVEN_DATE, COMMENT_CONTINUES,
+    STATE, FULL_NAME, GIVEN_FOR, OPERATIONS, TAGS, GIVEN_DATE, COMMENT_CONTINUES, KEPT_TEXT,
 ]  # fmt: skip
 PLUS_TYPES: dict[str, AnyChunkType] = {each.tag: each for each in _TYPES}
 """Each of our own chunk types by its tag."""

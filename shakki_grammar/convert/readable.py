@@ -12,7 +12,7 @@ from .losses import OnLoss
 
 
 def _read(cursor: Cursor, options: Options) -> Iterator[Reading]:
-    return read_games(cursor, options.grammars, options.on_loss)
+    return read_games(cursor, options.grammars)
 
 
 def _write(game: Game, on_loss: OnLoss) -> str:

@@ -1,7 +1,7 @@
 """`HumanWriteableIO`, the class of the course's exercise on the readable format."""
 
-from .. import readable
 from ..convert.position import full_names
+from ..readable.files import load_as_in_the_course
 from .chunk_io import TextInput
 from .classes import Game, thaw
 
@@ -14,7 +14,7 @@ class HumanWriteableIO:
 
     def load_game(self, input: TextInput) -> Game:
         """Read a game from a text stream, or raise `CorruptedChessFileError`. Names are in full."""
-        loaded = readable.load(input)
+        loaded = load_as_in_the_course(input)
         self.game = thaw(loaded)
         self.game.white.name, self.game.black.name = full_names(loaded)
         return self.game

@@ -1,7 +1,6 @@
 """`load`, `dump` and their kin for the readable format, and reading a file of many games."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
 from typing import IO
 
 from ..diagnostics import CorruptedChessFileError, Diagnostic, FormatError, Source, Span
@@ -14,8 +13,10 @@ from ..reader.reading import Reading, game_or_raise
 from ..streams import Cursor, InputStream, Path, opened, write_texts
 from ..syntax import MAX_RECORD
 from .grammar import first_line
-from .meaning import OnLoss, read_game
+from .meaning import read_game
 from .writer import write_game
+
+OnLoss = Callable[[str], object]
 
 
 def loads(
@@ -26,12 +27,12 @@ def loads(
     grammar: Grammar | None = None,
     on_loss: OnLoss | None = None,
 ) -> Game:
-    """Read the first game of a readable file, or raise `CorruptedChessFileError` with every fault.
+    """Read the only game of a readable file, or raise `CorruptedChessFileError` with every error.
 
-    The game is in the dialect of its language, or of `grammar`. `on_loss` is told of each thing
-    that is left out, such as an unknown section.
+    The game is in the dialect of its language, or of `grammar`. It keeps all the text of the file,
+    so `on_loss`, which the readers of all formats take, is never called.
     """
-    return _first_game(Cursor(text, encoding), strict, grammar, on_loss)
+    return _only_game(Cursor(text, encoding), strict, grammar)
 
 
 def load(
@@ -42,9 +43,17 @@ def load(
     grammar: Grammar | None = None,
     on_loss: OnLoss | None = None,
 ) -> Game:
-    """Read the first game of a file, or of an open text or binary stream, as `loads` does."""
+    """Read the only game of a file, or of an open text or binary stream, as `loads` does."""
     with opened(source, encoding) as cursor:
-        return _first_game(cursor, strict, grammar, on_loss)
+        return _only_game(cursor, strict, grammar)
+
+
+def load_as_in_the_course(stream: InputStream, grammar: Grammar | None = None) -> Game:
+    """Read the first game of a stream by the course's rules, in which no title is an error."""
+    cursor = Cursor(stream)
+    source = next(_sources(cursor), Source("", cursor.name))
+    reading = read_game(source, _grammars(grammar), as_in_the_course=True)
+    return game_or_raise(reading, strict=False)
 
 
 def dumps(game: Game, *, on_loss: OnLoss | None = None) -> str:
@@ -63,14 +72,14 @@ def dump(game: Game, target: Path | IO[str] | IO[bytes], *, on_loss: OnLoss | No
 
 
 def read_games(
-    cursor: Cursor, grammars: Sequence[Grammar], on_loss: OnLoss, original: Game | None = None
+    cursor: Cursor, grammars: Sequence[Grammar], original: Game | None = None
 ) -> Iterator[Reading]:
     """Read each game of a file. Each starts with its own first line.
 
     If the file is an edit of an `original`, its players keep what the format does not show of them.
     """
     for source in _sources(cursor):
-        yield read_game(source, grammars, on_loss, original)
+        yield read_game(source, grammars, original)
 
 
 def _sources(cursor: Cursor) -> Iterator[Source]:
@@ -92,20 +101,22 @@ class _GameFinder:
         return starts
 
 
-def _first_game(
-    cursor: Cursor, strict: bool, grammar: Grammar | None, on_loss: OnLoss | None
-) -> Game:
-    if grammar is not None:
-        require_grammar(grammar)
-    grammars = [grammar] if grammar else grammars_with(None)
+def _grammars(grammar: Grammar | None) -> Sequence[Grammar]:
+    if grammar is None:
+        return grammars_with(None)
+    require_grammar(grammar)
+    return [grammar]
+
+
+def _only_game(cursor: Cursor, strict: bool, grammar: Grammar | None) -> Game:
+    grammars = _grammars(grammar)
     sources = _sources(cursor)
     source = next(sources, Source("", cursor.name))
-    reading = read_game(source, grammars, on_loss or (lambda loss: None))
+    game = game_or_raise(read_game(source, grammars), strict)
+    # Whoever got only the first game and saved it again would erase the others.
     second = next(sources, None)
-    if second and reading.game:
+    if second:
         help = "read a file of many games with convert.iter_games"
-        warning = Diagnostic("trailing-data", "another game follows", Span(0, 1), "warning", help)
-        diagnostics = (*reading.diagnostics, *second.locate([warning]))
-        game = replace(reading.game, warnings=diagnostics)
-        reading = reading._replace(diagnostics=diagnostics, game=game)
-    return game_or_raise(reading, strict)
+        error = Diagnostic("trailing-data", "a second game follows", Span(0, 1), help=help)
+        raise CorruptedChessFileError(second.locate([error]))
+    return game

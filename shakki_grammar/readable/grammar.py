@@ -40,8 +40,9 @@ class Line:
 
 @dataclass(frozen=True)
 class Section:
-    """A title and the lines under it."""
+    """A title and the lines under it. `heading` is the whole line of the title, with its #."""
 
+    heading: Text
     title: Text
     lines: list[Line]
 
@@ -82,7 +83,7 @@ breaks = regex(r"[\s\ufeff\x1a]*")
 text = _text(r"[^\r\n\x1a]*")
 
 # key = quoted / *not-colon
-key = _text(r'"(?:[^"\\\r\n]|\\.)*"|[^:\r\n]*')
+key = _text(r'"(?:[^"\\\r\n]|\\.)*"|[^:\r\n\x1a]*')
 
 # entry = key spaces ":" spaces text
 entry = seq(key << spaces << string(":") << spaces, text).combine(Entry)
@@ -91,7 +92,7 @@ entry = seq(key << spaces << string(":") << spaces, text).combine(Entry)
 line = regex(r"(?=[^#])") >> seq(peek(text), entry | text.result(None)).combine(Line) << breaks
 
 # section = "#" spaces text breaks *line
-section = seq(string("#") >> spaces >> text << breaks, line.many()).combine(Section)
+section = seq(peek(text), string("#") >> spaces >> text << breaks, line.many()).combine(Section)
 
 
 def _first_line_in(language: Language) -> Parser[FirstLine]:

@@ -1,7 +1,7 @@
 """How a record's chunks are shared out among the sections. Reading and writing both follow it.
 
-A *unit* is what one line or one section stands for: a comment, a player with its full name, or the
-value of another tag. Its label is how the line of order names it.
+A *unit* is what one line or one section stands for: a comment, a line of kept text, a player with
+its full name, or the value of another tag. Its label is how the line of order names it.
 """
 
 import json
@@ -11,10 +11,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..diagnostics import printable
-from ..extension import long_values
 from ..plus_chunks import PLUS_TYPES
-from ..syntax import UNKNOWN, Chunk
-from ..writer import new_chunk
+from ..syntax import Chunk
 from .words import plain
 
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
@@ -27,16 +25,14 @@ class Unit(NamedTuple):
     chunks: list[Chunk[object]]
 
 
-def is_long(tag: str) -> bool:
-    """Tell whether a line of this tag may stand for many chunks."""
+def is_always_long(tag: str) -> bool:
+    """Tell whether this is the tag of one of our own long values."""
     return tag in PLUS_TYPES and PLUS_TYPES[tag].long
 
 
-def other_chunks(tag: str, data: str) -> list[Chunk[object]]:
-    """Make the chunks of a line in our own section whose data is not in quotes."""
-    return (
-        long_values.split(tag, data, UNKNOWN) if is_long(tag) else [new_chunk(tag, data, UNKNOWN)]
-    )
+def is_never_long(tag: str) -> bool:
+    """Tell whether the format says that a value of this tag is one chunk."""
+    return tag in ("CMT", "PLR", *PLUS_TYPES) and not is_always_long(tag)
 
 
 def is_tidy(text: str) -> bool:
@@ -71,7 +67,7 @@ def as_a_word(tag: str) -> str:
 
 
 def labels_in(order: str) -> list[str]:
-    """Read a line of order."""
+    """Read a line of order, or of long tags."""
     return [unquoted(word) for word in re.findall(rf"{_QUOTED}|\S+", order)]
 
 

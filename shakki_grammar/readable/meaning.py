@@ -3,35 +3,37 @@
 We remember which line each part of the record came from, to move the checker's diagnostics there.
 """
 
-import re
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from ..combinators.failures import diagnostic_of
 from ..diagnostics import Diagnostic, Source, Span, UnwritableError, errors_in, quoted
 from ..diagnostics.model import capped
+from ..extension import long_values
 from ..extension.grammars import Grammar, faults_of, spelling_of
 from ..extension.players import new_player, player_chunk, with_name_and_pieces
-from ..game import VERSION, Game, game_of
+from ..game import Game, game_of
 from ..origin import Origin
 from ..pieces import PIECES, Color, Piece, Square
-from ..plus_chunks import EPOCH, GIVEN_DATE, GivenDate, full_name_chunks
+from ..plus_chunks import EPOCH, FULL_NAME, GIVEN_DATE, GivenDate, full_name_chunks
 from ..reader.reading import Reading
-from ..syntax import MAX_NAME, ChessFile, Chunk, Date, is_player
+from ..syntax import MAX_NAME, UNKNOWN, ChessFile, Chunk, Date, is_player
 from ..writer import assemble
 from .dates import date_of
 from .grammar import Text, document
-from .layout import Unit, in_order, other_chunks, tidied
+from .layout import Unit, in_order, tidied
 from .sections import Contents, contents_of
 from .unused import unused_lines
 
-OnLoss = Callable[[str], object]
-
 
 def read_game(
-    source: Source, grammars: Sequence[Grammar], on_loss: OnLoss, original: Game | None = None
+    source: Source,
+    grammars: Sequence[Grammar],
+    original: Game | None = None,
+    *,
+    as_in_the_course: bool = False,
 ) -> Reading:
     """Read one game, with the grammar of its language's dialect, or else the first."""
     bad_byte = source.bad_byte()
@@ -44,10 +46,10 @@ def read_game(
     first_line = result.value.first_line
     own = [grammar for grammar in grammars if grammar.dialect == first_line.language.dialect]
     grammar = (own or grammars)[0]
-    contents = contents_of(result.value, on_loss)
+    contents = contents_of(result.value, grammar.dialect, as_in_the_course=as_in_the_course)
     tree = None
     with contents.blaming(first_line.version.span):
-        tree = _checked_tree(contents, first_line.version, grammar, on_loss, original)
+        tree = _checked_tree(contents, first_line.version, grammar, original)
 
     diagnostics = source.locate(capped(contents.faults))
     if tree is None or errors_in(diagnostics):
@@ -56,20 +58,18 @@ def read_game(
 
 
 def _checked_tree(
-    contents: Contents, version: Text, grammar: Grammar, on_loss: OnLoss, original: Game | None
+    contents: Contents, version: Text, grammar: Grammar, original: Game | None
 ) -> ChessFile:
     date, date_span = _date(contents)
     names = {color: _name(color, contents) for color in contents.language.colors}
-    players = [
-        _player(color, name, contents, grammar, on_loss, original) for color, name in names.items()
-    ]
-    placed = [*contents.comments, *players, *contents.others]
+    players = [_player(color, name, contents, grammar, original) for color, name in names.items()]
+    placed = [*contents.comments, *contents.kept_units(), *players, *contents.others]
     span_of = {id(unit): span for unit, span in placed}
     labels = contents.order[0] if contents.order else []
     units = in_order([unit for unit, _ in placed], labels)
     contents.faults += unused_lines(contents, names, units)
     chunks = [chunk for unit in units for chunk in unit.chunks]
-    text = assemble(grammar.dialect, _version(version, grammar, on_loss), date, chunks).source
+    text = assemble(grammar.dialect, contents.version, date, chunks).source
     # The data of the other chunks is still raw, and only the grammar knows what each tag means.
     tree = grammar.record.parse(text)
 
@@ -105,16 +105,6 @@ def _moved(faults: list[Diagnostic], origins: dict[int, Span]) -> list[Diagnosti
     return moved
 
 
-def _version(version: Text, grammar: Grammar, on_loss: OnLoss) -> int:
-    """The version 1.2 is a record's 12."""
-    found = re.fullmatch(r"([0-9]{1,9})\.([0-9])", version.text)
-    number = int(found[1] + found[2]) if found else None
-    if number is not None and number < 10**grammar.dialect.version_digits:
-        return number
-    on_loss(f"a record cannot hold the version {quoted(version.text[:40])}, and gets {VERSION}")
-    return VERSION
-
-
 def _date(contents: Contents) -> tuple[Date, Span | None]:
     """The course never looks at the date, so a missing or odd one does not cost the game."""
     entry = contents.metadata.get(contents.language.date)
@@ -127,17 +117,13 @@ def _date(contents: Contents) -> tuple[Date, Span | None]:
         help = "write it like 24.12.2003, with the whole year; any other can be kept only as text"
         contents.report("bad-date", message, span, help, "warning")
         data = GIVEN_DATE.write(GivenDate(EPOCH, text))
-        contents.others.append((Unit(GIVEN_DATE.tag, other_chunks(GIVEN_DATE.tag, data)), span))
+        chunks = long_values.split(GIVEN_DATE.tag, data, UNKNOWN)
+        contents.others.append((Unit(GIVEN_DATE.tag, chunks), span))
     return date or EPOCH, span
 
 
 def _player(
-    color: Color,
-    name: str,
-    contents: Contents,
-    grammar: Grammar,
-    on_loss: OnLoss,
-    original: Game | None,
+    color: Color, name: str, contents: Contents, grammar: Grammar, original: Game | None
 ) -> tuple[Unit, Span]:
     label = contents.language.colors[color]
     span = contents.titles.get(label, Span(0, 0))
@@ -163,8 +149,8 @@ def _player(
     chunks: list[Chunk[object]] = []
     with contents.blaming(span):
         chunks = named_chunks()
-    if len(name) > MAX_NAME:
-        _drop_older_full_name(color, contents, on_loss)
+    if any(chunk.tag == FULL_NAME.tag for chunk in chunks):
+        _report_other_full_name(color, contents)
     # If the player cannot be written, another stands in so that the rest is still checked.
     return Unit(label, chunks or [old or chunk_with("?", ())]), span
 
@@ -188,9 +174,8 @@ def _name(color: Color, contents: Contents) -> str:
     return "?"
 
 
-def _drop_older_full_name(color: Color, contents: Contents, on_loss: OnLoss) -> None:
-    """All +NM chunks of one side are joined, so an older one would garble the new name."""
-    older = {span for _, span in contents.full_name_lines(color)}
-    if older:
-        on_loss(f"an older full name of the {color.value} player is left out")
-        contents.others = [(unit, span) for unit, span in contents.others if span not in older]
+def _report_other_full_name(color: Color, contents: Contents) -> None:
+    """All +NM chunks of one side are joined, so another one would garble the name."""
+    message = f"the {color.value} player has a full name in #{contents.language.metadata} already"
+    for _, span in contents.full_name_lines(color):
+        contents.report("bad-name", message, span, "remove this line, or shorten that name")

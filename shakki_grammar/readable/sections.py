@@ -1,22 +1,24 @@
-"""Reads what each section of a document says, and notes every fault on the way."""
+"""Reads what each section of a document says, and notes every error on the way."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Literal
 
 from ..combinators import write
 from ..diagnostics import Diagnostic, Related, Span, quoted
-from ..diagnostics.escaping import counted
-from ..extension import long_comments
+from ..extension import long_comments, long_values
 from ..extension.chunk_types import require_tag
+from ..frames import MAX_DATA
+from ..game import VERSION
 from ..pieces import SQUARES, Color, Kind, Square
-from ..plus_chunks import FULL_NAME, PLUS_TYPES, side
-from ..syntax import UNKNOWN
+from ..plus_chunks import FULL_NAME, KEPT_TEXT, KeptText, Place, side
+from ..syntax import UNKNOWN, Chunk, Dialect
 from ..writer import new_chunk
 from .grammar import Document, Entry, Line, Section, Text
-from .layout import Unit, labels_in, other_chunks, unquoted
+from .layout import Unit, as_a_word, is_always_long, is_never_long, labels_in, unquoted
+from .remarks import cut_off_entries, cut_off_pieces, no_remarks
 from .words import Language, likely_meant, look_up, plain
 
 
@@ -25,12 +27,16 @@ class Contents:
     """All that a document says, with the place where it says each thing."""
 
     language: Language
+    as_in_the_course: bool
+    version: int = VERSION
     faults: list[Diagnostic] = field(default_factory=list)
     titles: dict[str, Span] = field(default_factory=dict)
     metadata: dict[str, Entry] = field(default_factory=dict)
     pieces: dict[Color, list[tuple[Kind, Square, Span]]] = field(default_factory=dict)
     comments: list[tuple[Unit, Span]] = field(default_factory=list)
+    kept: list[tuple[KeptText, Span]] = field(default_factory=list)
     others: list[tuple[Unit, Span]] = field(default_factory=list)
+    long_tags: set[str] = field(default_factory=set)
     exact_names: dict[Color, tuple[str, Span]] = field(default_factory=dict)
     order: tuple[list[str], Span] | None = None
 
@@ -43,6 +49,23 @@ class Contents:
             if unit.label == FULL_NAME.tag and unit.chunks[0].data.startswith(start)
         ]
 
+    def kept_units(self) -> list[tuple[Unit, Span]]:
+        """Return a unit for each line of kept text, in the order in which we would write them."""
+        units = []
+        for kept, span in sorted(self.kept, key=lambda pair: pair[0].place):
+            chunks = long_values.split(KEPT_TEXT.tag, KEPT_TEXT.write(kept), UNKNOWN)
+            units.append((Unit(self.language.text, chunks), span))
+        return units
+
+    def keep(self, place: Place, text: Text) -> None:
+        """Keep text that is no part of the game."""
+        self.kept.append((KeptText(place, text.text), text.span))
+
+    def report_remarks(self, diagnostics: Iterable[Diagnostic]) -> None:
+        """Note what is wrong with a title that may be a remark. The course allows all of it."""
+        if not self.as_in_the_course:
+            self.faults += diagnostics
+
     def report(
         self,
         code: str,
@@ -51,7 +74,7 @@ class Contents:
         help: str | None = None,
         severity: Literal["error", "warning", "note"] = "error",
     ) -> None:
-        """Note a fault."""
+        """Note a diagnostic."""
         self.faults.append(Diagnostic(code, message, span, severity, help))
 
     @contextmanager
@@ -63,26 +86,39 @@ class Contents:
             self.report("unwritable", str(error), span)
 
 
-def contents_of(document: Document, on_loss: Callable[[str], object]) -> Contents:
-    """Read every section. `on_loss` is told of the unknown ones."""
+def contents_of(
+    document: Document, dialect: Dialect, *, as_in_the_course: bool = False
+) -> Contents:
+    """Read a whole document, for a record of this dialect."""
     language = document.first_line.language
-    contents = Contents(language)
-    for line in document.stray[:1]:
-        message = "this is in no section, and is left out"
-        contents.report("bad-line", message, line.whole.span, severity="warning")
+    contents = Contents(language, as_in_the_course)
+    _read_version(document.first_line.version, dialect, contents)
+    if document.stray:
+        _keep_stray_lines(document.stray, contents)
 
     required = [language.metadata, *language.colors.values()]
     titles = {title: title for title in (*required, language.comments, language.others)}
     found = [(look_up(section.title.text, titles), section) for section in document.sections]
     missing = [title for title in required if title not in dict(found)]
+    # The line of long tags says how the other lines are read, wherever it stands.
     for title, section in found:
-        title = title or _unknown_section(section, missing, contents, on_loss)
-        if title in contents.titles:
-            message = f"this is a second #{title}, and the lines after it go there"
-            contents.report("bad-line", message, section.title.span, _no_remarks(language), "note")
-        if title:
+        if title == language.others:
+            _read_long_tags(section.lines, contents)
+
+    # This is the title of the section that a remark here would interrupt.
+    above = None
+    for title, section in found:
+        title = title or _misspelled_title(section, missing, contents)
+        if title is None:
+            _keep_section(section, above, contents)
+        else:
+            if title in contents.titles:
+                _report_second_title(title, section, above, contents)
             contents.titles.setdefault(title, section.title.span)
             _read_section(title, section.lines, contents)
+        # A remark of many lines is a row of unknown sections that have nothing in them.
+        if title or section.lines:
+            above = title
 
     end_of_first_line = document.first_line.version.span
     for title in missing:
@@ -91,50 +127,75 @@ def contents_of(document: Document, on_loss: Callable[[str], object]) -> Content
     return contents
 
 
-def _unknown_section(
-    section: Section, missing: list[str], contents: Contents, on_loss: Callable[[str], object]
-) -> str | None:
-    """Give the title that was meant, if this is a required section that is misspelled."""
+def _read_version(version: Text, dialect: Dialect, contents: Contents) -> None:
+    """The version 1.2 is a record's 12. The course allows any text, so any other is kept."""
+    found = re.fullmatch(r"([0-9]{1,9})\.([0-9])", version.text)
+    number = int(found[1] + found[2]) if found else None
+    if number is not None and number < 10**dialect.version_digits:
+        contents.version = number
+    elif version.text:
+        contents.keep(Place.VERSION, version)
+
+
+def _keep_stray_lines(lines: list[Line], contents: Contents) -> None:
+    span = lines[0].whole.span
+    contents.report("bad-line", "this is in no section, and is kept as text", span, severity="note")
+    _keep_lines(Place.TOP, lines, "before the first section", span, None, contents)
+
+
+def _keep_section(section: Section, above: str | None, contents: Contents) -> None:
     language = contents.language
-    name = quoted(f"#{section.title.text[:40]}")
-    meant = likely_meant(section.title.text, missing, language)
+    name = quoted(section.heading.text[:40])
+    span = section.title.span
+    meant = likely_meant(section.title.text, [language.comments, language.others], language)
+    if meant:
+        message = f"{name} is an unknown section, and is kept as text"
+        contents.report("missing-section", message, span, f"did you mean #{meant}?", "note")
+    contents.keep(Place.SECTION, section.heading)
+    where = f"in the unknown section {name}"
+    _keep_lines(Place.SECTION, section.lines, where, span, above, contents)
+
+
+def _keep_lines(
+    place: Place, lines: list[Line], where: str, span: Span, above: str | None, contents: Contents
+) -> None:
+    """Keep lines as text, and report those that were probably meant as a part of the game."""
+    language = contents.language
+    for line in lines:
+        contents.keep(place, line.whole)
+    pieces = cut_off_pieces(lines, where, span, above, language)
+    entries = cut_off_entries(lines, where, above, language, contents.metadata)
+    contents.report_remarks([*pieces, *entries])
+
+
+def _misspelled_title(section: Section, missing: list[str], contents: Contents) -> str | None:
+    """Return the title that was meant, if this is a required section that is misspelled."""
+    meant = likely_meant(section.title.text, missing, contents.language)
     if meant:
         missing.remove(meant)
+        name = quoted(f"#{section.title.text[:40]}")
         message = f"{name} is not a section, and #{meant} is missing"
         contents.report("missing-section", message, section.title.span, f"did you mean #{meant}?")
-        return meant
-    _report_lost_lines(section, name, contents)
-    optional = likely_meant(section.title.text, [language.comments, language.others], language)
-    guess = f" (did you mean #{optional}?)" if optional else ""
-    on_loss(f"the unknown section {name} is left out{guess}")
-    return None
+    return meant
 
 
-def _report_lost_lines(section: Section, name: str, contents: Contents) -> None:
-    """Point out an unknown section that was probably meant as a remark, by the lines under it."""
+def _report_second_title(
+    title: str, section: Section, above: str | None, contents: Contents
+) -> None:
+    """A remark such as `# white` would move the pieces below it to another section."""
     language = contents.language
-    start = f"{name} starts an unknown section, which is left out with"
-    span, help = section.title.span, _no_remarks(language)
-    pieces = [line for line in section.lines if _is_a_piece(line, language)]
-    keys = [line.entry.key.text for line in section.lines if line.entry]
-    our_keys = [key for key in keys if key in PLUS_TYPES or plain(key) == plain(language.date)]
-    if pieces:
-        message = f"{start} {counted(len(pieces), 'piece')}"
-        contents.report("bad-line", message, span, help, "warning")
-    elif our_keys:
-        contents.report("bad-line", f"{start} its {quoted(our_keys[0])}", span, help, "note")
-
-
-def _no_remarks(language: Language) -> str:
-    return f"a line that starts with # is a title; a remark goes under #{language.comments}"
-
-
-def _is_a_piece(line: Line, language: Language) -> bool:
-    """Tell whether a line starts with a piece's name and a square, however they are written."""
-    words = re.findall(r"[^\s:,;.()=-]+", line.whole.text.lower())
-    if len(words) < 2 or words[1] not in SQUARES:
-        return False
-    return likely_meant(words[0], list(language.kinds.values()), language) is not None
+    span, help = section.title.span, no_remarks(language)
+    message = f"this game has a second #{title}"
+    if title in language.colors.values():
+        first = Related(contents.titles[title], "here is the first")
+        contents.report_remarks(
+            [Diagnostic("bad-line", message, span, help=help, related=(first,))]
+        )
+        return
+    contents.report("bad-line", f"{message}, which continues the first", span, help, "note")
+    if above in language.colors.values():
+        where = f"under this second #{title}"
+        contents.report_remarks(cut_off_pieces(section.lines, where, span, above, language))
 
 
 def _read_section(title: str, lines: list[Line], contents: Contents) -> None:
@@ -152,7 +213,7 @@ def _read_section(title: str, lines: list[Line], contents: Contents) -> None:
         elif color:
             _read_piece(color, line.entry, line.whole.span, contents)
         elif title == language.metadata:
-            _read_metadata(line.entry, contents)
+            _read_metadata(line, line.entry, contents)
         else:
             with contents.blaming(line.whole.span):
                 _read_other(line.entry, line.whole.span, contents)
@@ -180,7 +241,7 @@ def _did_you_mean(word: Text, table: Mapping[Kind, str], contents: Contents) -> 
     return f"did you mean {meant}?" if meant else None
 
 
-def _read_metadata(entry: Entry, contents: Contents) -> None:
+def _read_metadata(line: Line, entry: Entry, contents: Contents) -> None:
     language = contents.language
     keys = [language.date, *language.colors.values()]
     key = look_up(entry.key.text, {key: key for key in keys})
@@ -188,15 +249,32 @@ def _read_metadata(entry: Entry, contents: Contents) -> None:
         key = likely_meant(entry.key.text, keys, language)
         message = f"{quoted(entry.key.text[:40])} is not a key"
         if key is None:
-            help = f"the keys are {', '.join(keys)}, and this line is left out"
-            contents.report("bad-key", message, entry.key.span, help, "warning")
+            help = f"the keys are {', '.join(keys)}, and this line is kept as text"
+            contents.report("bad-key", message, entry.key.span, help, "note")
+            where = f"under #{language.metadata}"
+            _keep_lines(Place.METADATA, [line], where, line.whole.span, None, contents)
             return
         contents.report("bad-key", message, entry.key.span, f"did you mean {key}?")
     elif key in contents.metadata:
-        first = Related(contents.metadata[key].key.span, "here is the first")
-        message = f"this game has a second {key}"
-        contents.faults.append(Diagnostic("bad-key", message, entry.key.span, related=(first,)))
+        _report_second_key(key, entry.key.span, contents.metadata[key].key.span, contents)
     contents.metadata.setdefault(key, entry)
+
+
+def _report_second_key(key: str, span: Span, first: Span, contents: Contents) -> None:
+    related = (Related(first, "here is the first"),)
+    message = f"this game has a second {key}"
+    contents.faults.append(Diagnostic("bad-key", message, span, related=related))
+
+
+def _read_long_tags(lines: list[Line], contents: Contents) -> None:
+    for line in lines:
+        if line.entry and plain(line.entry.key.text) == plain(contents.language.long):
+            with contents.blaming(line.whole.span):
+                for tag in labels_in(line.entry.value.text):
+                    require_tag(tag)
+                    if is_never_long(tag):
+                        raise ValueError(f"a value of {tag} is one chunk, so it cannot be long")
+                    contents.long_tags.add(tag)
 
 
 def _read_other(entry: Entry, span: Span, contents: Contents) -> None:
@@ -204,14 +282,32 @@ def _read_other(entry: Entry, span: Span, contents: Contents) -> None:
     color = look_up(entry.key.text, language.colors)
     value = entry.value.text
     if color:
+        if color in contents.exact_names:
+            _, first = contents.exact_names[color]
+            _report_second_key(language.colors[color], span, first, contents)
         contents.exact_names[color] = (unquoted(value), span)
     elif plain(entry.key.text) == plain(language.order):
+        if contents.order:
+            _, first = contents.order
+            _report_second_key(language.order, span, first, contents)
         contents.order = (labels_in(value), span)
-    else:
+    elif plain(entry.key.text) != plain(language.long):
         tag = unquoted(entry.key.text)
         require_tag(tag)
-        if value.startswith('"'):
-            unit = Unit(tag, [new_chunk(tag, unquoted(value), UNKNOWN)])
-        else:
-            unit = Unit(tag, other_chunks(tag, value))
-        contents.others.append((unit, span))
+        contents.others.append((Unit(tag, _chunks_of(tag, value, contents)), span))
+
+
+def _chunks_of(tag: str, value: str, contents: Contents) -> list[Chunk[object]]:
+    """Make the chunks of a line in our own section."""
+    data = unquoted(value)
+    if tag == "CMT":
+        return long_comments.split(data)
+    is_bare = not value.startswith('"')
+    if tag in contents.long_tags or (is_bare and is_always_long(tag)):
+        return long_values.split(tag, data, UNKNOWN)
+    if len(data) > MAX_DATA and not is_never_long(tag):
+        raise ValueError(
+            f"a chunk holds {MAX_DATA} characters, and this line has {len(data)}; if its values "
+            f"may be long, add the line {contents.language.long} : {as_a_word(tag)}"
+        )
+    return [new_chunk(tag, data, UNKNOWN)]

@@ -1,4 +1,4 @@
-"""Notes each line of our own section that is legal, and yet does not do what it seems to say."""
+"""Reports each line of our own section that does not do what it seems to say."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -6,14 +6,14 @@ from ..diagnostics import Diagnostic, Span, quoted
 from ..pieces import Color
 from ..plus_chunks import PLUS_TYPES, STATE
 from ..syntax import MAX_NAME
-from .layout import Unit, unknown_labels
+from .layout import Unit, is_tidy, unknown_labels
 from .sections import Contents
 
 
 def unused_lines(
     contents: Contents, names: Mapping[Color, str], units: Sequence[Unit]
 ) -> Iterator[Diagnostic]:
-    """Yield the notes for a game whose players got these names, and that has these units."""
+    """Yield the diagnostics for a game whose players got these names, and that has these units."""
     for color, name in names.items():
         yield from _unused_names(color, name, contents)
 
@@ -37,7 +37,11 @@ def _unused_names(color: Color, name: str, contents: Contents) -> Iterator[Diagn
     message = f"this name is not used, since #{metadata} has {quoted(name[:40])}"
     if color in contents.exact_names:
         exact, span = contents.exact_names[color]
-        if exact != name:
+        # We write such a line only for an odd name, and a new name in the metadata replaces it.
+        # Any other was typed by the user, and the record has no place for both names.
+        if exact != name and is_tidy(exact):
+            yield Diagnostic("unused-line", message, span, help="remove one of the two names")
+        elif exact != name:
             yield _note(message, span)
 
     lines = contents.full_name_lines(color)

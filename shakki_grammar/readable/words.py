@@ -23,12 +23,14 @@ class Language:
     others: str
     date: str
     order: str
+    long: str
+    text: str
     colors: Mapping[Color, str]
     kinds: Mapping[Kind, str]
 
     @property
     def words(self) -> list[str]:
-        """Every word, in an order that is the same for both languages."""
+        """The words that a user may misspell, in an order that is the same for both languages."""
         titles_and_keys = [self.metadata, self.comments, self.others, self.date, self.order]
         return [*titles_and_keys, *self.colors.values(), *self.kinds.values()]
 
@@ -45,6 +47,8 @@ IN_FINNISH = Language(
     others="Muut lohkot",
     date="Tallennettu",
     order="Järjestys",
+    long="Pitkät",
+    text="Teksti",
     colors={Color.BLACK: "Musta", Color.WHITE: "Valkoinen"},
     kinds=_kinds("Kuningas Kuningatar Torni Lähetti Ratsu Sotilas"),
 )
@@ -56,6 +60,8 @@ IN_ENGLISH = Language(
     others="Other chunks",
     date="Date",
     order="Order",
+    long="Long",
+    text="Text",
     colors={Color.BLACK: "Black", Color.WHITE: "White"},
     kinds=_kinds("King Queen Rook Bishop Knight Pawn"),
 )

@@ -1,16 +1,27 @@
 """Writes a game in the readable format, so that it reads back as the very same record."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
+from ..diagnostics import errors_in
 from ..extension import long_comments, long_values
 from ..frames import MAX_DATA
 from ..game import Game
 from ..pieces import Color
-from ..plus_chunks import EPOCH, FULL_NAME, full_name_chunks
+from ..plus_chunks import (
+    EPOCH,
+    FULL_NAME,
+    KEPT_TEXT,
+    PLUS_TYPES,
+    KeptText,
+    Place,
+    full_name_chunks,
+)
 from ..syntax import ENGLISH, MAX_NAME, Chunk, Player, is_player
-from .grammar import first_line
-from .layout import as_a_word, in_quotes, is_long, is_tidy, other_chunks, tidied
+from .grammar import document, first_line
+from .layout import as_a_word, in_quotes, is_always_long, is_never_long, is_tidy, tidied
+from .sections import contents_of
 from .words import IN_ENGLISH, IN_FINNISH, Language
 
 
@@ -22,32 +33,101 @@ class _Part(NamedTuple):
     text: str
 
 
-def write_game(game: Game) -> str:
-    """Write the game in English if its dialect is CHESS, and otherwise in Finnish."""
-    language = IN_ENGLISH if game.tree.dialect == ENGLISH else IN_FINNISH
-    parts = list(_parts(game.tree.chunks, language))
-    names = {part.label: part.text for part in parts if part.section == language.metadata}
+def write_game(game: Game, *, close_values: bool = False) -> str:
+    """Write the game in English if its dialect is CHESS, and otherwise in Finnish.
 
+    Another program may end a long value with a full chunk. Such a value needs a line for each
+    chunk. With `close_values` it gets one line, and reads back with an empty chunk at its end.
+    """
+    language = IN_ENGLISH if game.tree.dialect == ENGLISH else IN_FINNISH
+    long_tags = _long_tags(game, close_values)
+    parts = list(_parts(game.tree.chunks, long_tags, language))
+
+    # Text that was unknown in one file may mean something in another, as #White does in English.
+    # So it goes back to its place only if it is still the same text there.
+    runs = _runs(game, KEPT_TEXT.tag)
+    values = [KEPT_TEXT.read(long_values.data_of(run)) for run in runs]
+    kept = [each for each in values if isinstance(each, KeptText) and _is_a_line(each.text)]
+    if kept:
+        in_place = _Part(language.text, language.text, "")
+        new_parts = [in_place if part.label == KEPT_TEXT.tag else part for part in parts]
+        text = _document(game, new_parts, kept, long_tags, language)
+        if _keeps_only_as_text(text, game):
+            return text
+    return _document(game, parts, [], long_tags, language)
+
+
+def _document(
+    game: Game, parts: list[_Part], kept: list[KeptText], long_tags: set[str], language: Language
+) -> str:
+    def kept_at(place: Place) -> list[str]:
+        return [each.text for each in kept if each.place is place]
+
+    def texts_in(section: str) -> list[str]:
+        return [part.text for part in parts if part.section == section]
+
+    names = {part.label: part.text for part in parts if part.section == language.metadata}
     metadata = [f"{key} : {tidied(names[key])}" for key in language.colors.values()]
     if game.date != EPOCH:
         date = game.date
         metadata.insert(0, f"{language.date} : {date.day}.{date.month}.{date.year:04}")
-    sections = {
-        language.metadata: metadata,
-        language.comments: [part.text for part in parts if part.section == language.comments],
-        language.colors[Color.BLACK]: _pieces(game.black, language),
-        language.colors[Color.WHITE]: _pieces(game.white, language),
-    }
-    others = [part.text for part in parts if part.section == language.others]
-    others += [f"{key} : {in_quotes(name)}" for key, name in names.items() if not is_tidy(name)]
-    others += _order(parts, language)
-    if others:
-        sections[language.others] = others
 
-    lines = [f"{language.dialect.magic} {game.version // 10}.{game.version % 10} {language.ending}"]
-    for title, content in sections.items():
-        lines += ["", f"#{title}", *content]
+    others = texts_in(language.others)
+    others += [f"{key} : {in_quotes(name)}" for key, name in names.items() if not is_tidy(name)]
+    others += _long(parts, long_tags, language)
+    others += _order(parts, language)
+
+    version = " ".join(kept_at(Place.VERSION)) or f"{game.version // 10}.{game.version % 10}"
+    lines = [f"{language.dialect.magic} {version} {language.ending}", *kept_at(Place.TOP)]
+    lines += ["", f"#{language.metadata}", *metadata, *kept_at(Place.METADATA)]
+    lines += ["", f"#{language.comments}", *texts_in(language.comments)]
+    # After the comments, an unknown section cannot be taken for a remark among the pieces.
+    for line in kept_at(Place.SECTION):
+        lines += ["", line] if line.startswith("#") else [line]
+    for player in game.black, game.white:
+        lines += ["", f"#{language.colors[player.color]}", *_pieces(player, language)]
+    if others:
+        lines += ["", f"#{language.others}", *others]
     return "\n".join(lines) + "\n"
+
+
+def _keeps_only_as_text(text: str, game: Game) -> bool:
+    """Tell whether a document has no error, and gives back just the game's kept text."""
+    contents = contents_of(document.parse(text), game.tree.dialect)
+    runs = [unit.chunks for unit, _ in contents.kept_units()]
+    is_the_same = runs == _runs(game, KEPT_TEXT.tag) and contents.version == game.version
+    return is_the_same and not errors_in(contents.faults)
+
+
+def _runs(game: Game, tag: str) -> list[list[Chunk[object]]]:
+    chunks = game.tree.chunks
+    return [list(chunks[place]) for place in long_values.runs(chunks, tag, long=True)]
+
+
+def _long_tags(game: Game, close_values: bool) -> set[str]:
+    """Return the tags of which each value is written as one line, whatever its length."""
+    types = PLUS_TYPES | {each.tag: each for each in game._origin.grammar.chunk_types}
+    known = {tag for tag, each in types.items() if each.long}
+    continued = set()
+    left_open = set()
+    for tag, neighbors in groupby(game.tree.chunks, lambda chunk: chunk.tag):
+        *earlier, last = neighbors
+        if any(long_values.goes_on(chunk, tag) for chunk in earlier):
+            continued.add(tag)
+        if long_values.goes_on(last, tag):
+            left_open.add(tag)
+    if close_values:
+        left_open -= known
+    # Without the user's grammar, only the layout of its chunks shows that a value is long.
+    unknown = continued - types.keys()
+    return {tag for tag in (known | unknown) - left_open if not is_never_long(tag)}
+
+
+def _long(parts: list[_Part], long_tags: set[str], language: Language) -> list[str]:
+    """Return the line of long tags. One of our own needs to be there only if it has quotes."""
+    with_quotes = {part.label for part in parts if part.text.startswith(f'{part.label} : "')}
+    tags = sorted(tag for tag in long_tags if tag in with_quotes or not is_always_long(tag))
+    return [f"{language.long} : {' '.join(map(as_a_word, tags))}"] if tags else []
 
 
 def _pieces(player: Player, language: Language) -> list[str]:
@@ -55,8 +135,8 @@ def _pieces(player: Player, language: Language) -> list[str]:
 
 
 def _order(parts: list[_Part], language: Language) -> list[str]:
-    """Give the line of order, unless the chunks are in the order in which sections are written."""
-    usual = [language.comments, *language.colors.values()]
+    """Return the line of order, unless the chunks are in the same order as the sections."""
+    usual = [language.comments, language.text, *language.colors.values()]
     labels = [part.label for part in parts]
     ranks = [usual.index(label) if label in usual else len(usual) for label in labels]
     if ranks == sorted(ranks):
@@ -64,45 +144,59 @@ def _order(parts: list[_Part], language: Language) -> list[str]:
     return [f"{language.order} : {' '.join(map(as_a_word, labels))}"]
 
 
-def _parts(chunks: Sequence[Chunk[object]], language: Language) -> Iterator[_Part]:
+def _parts(
+    chunks: Sequence[Chunk[object]], long_tags: Container[str], language: Language
+) -> Iterator[_Part]:
     full_names = _full_names(chunks)
     at = 0
     while at < len(chunks):
         chunk = chunks[at]
-        run = _run_from(chunks, at)
+        run = _run_from(chunks, at, long_tags)
+        count = len(run)
         data = long_values.data_of(run)
+        is_a_comment = chunk.tag == "CMT" and long_comments.split(data) == run
         if at in full_names:
             color, name, count = full_names[at]
             yield _Part(language.colors[color], language.metadata, name)
         elif is_player(chunk):
-            count = 1
             yield _Part(language.colors[chunk.value.color], language.metadata, chunk.value.name)
-        elif chunk.tag == "CMT" and _is_a_plain_comment(data) and long_comments.split(data) == run:
-            count = len(run)
+        elif is_a_comment and _is_a_plain_comment(data):
             yield _Part(language.comments, language.comments, data)
-        elif is_tidy(data) and not data.startswith('"') and other_chunks(chunk.tag, data) == run:
-            count = len(run)
-            yield _Part(chunk.tag, language.others, f"{as_a_word(chunk.tag)} : {data}")
+        elif is_a_comment or chunk.tag in long_tags:
+            yield _Part(chunk.tag, language.others, _entry(chunk.tag, data))
         else:
-            count = len(run)
             for each in run:
-                text = f"{as_a_word(each.tag)} : {in_quotes(each.data)}"
-                yield _Part(each.tag, language.others, text)
+                # Without quotes, a full chunk of one of our long values would get an empty one.
+                is_open = is_always_long(each.tag) and len(each.data) == MAX_DATA
+                yield _Part(each.tag, language.others, _entry(each.tag, each.data, quote=is_open))
         at += count
 
 
-def _run_from(chunks: Sequence[Chunk[object]], at: int) -> list[Chunk[object]]:
-    """Give the chunk at `at`, and those after it that one line could stand for."""
+def _entry(tag: str, data: str, *, quote: bool = False) -> str:
+    """Write a line of our own section."""
+    needs_quotes = quote or not is_tidy(data) or data.startswith('"')
+    return f"{as_a_word(tag)} : {in_quotes(data) if needs_quotes else data}"
+
+
+def _run_from(
+    chunks: Sequence[Chunk[object]], at: int, long_tags: Container[str]
+) -> list[Chunk[object]]:
+    """Return the chunk at `at`, and those after it that belong to the same value."""
     tag = chunks[at].tag
     if tag == "CMT":
         return list(long_comments.run_from(chunks, at))
     end = at + 1
-    if is_long(tag):
+    if tag in long_tags:
         while (
             end < len(chunks) and chunks[end].tag == tag and len(chunks[end - 1].data) == MAX_DATA
         ):
             end += 1
     return list(chunks[at:end])
+
+
+def _is_a_line(text: str) -> bool:
+    """Tell whether kept text can be written as it is, and would not start another game."""
+    return is_tidy(text.replace("\t", " ")) and not first_line(text, 0).status
 
 
 def _is_a_plain_comment(text: str) -> bool:
@@ -112,7 +206,7 @@ def _is_a_plain_comment(text: str) -> bool:
 def _full_names(chunks: Sequence[Chunk[object]]) -> dict[int, tuple[Color, str, int]]:
     """Find each full name that is stored just as reading it would store it, before its player.
 
-    Give its color, its text and the number of its chunks with the player's, by where they start.
+    Return its color, its text and the number of its chunks with the player's, by where they start.
     """
     found = {}
     for at, chunk in enumerate(chunks):

@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 import shakki_grammar as shakki
-from shakki_grammar import convert
+from shakki_grammar import convert, readable
+from shakki_grammar.combinators import rest
 
 from ..support import (
     BAD_PIECE,
@@ -16,6 +17,7 @@ from ..support import (
     SHORT,
     SILENT,
     WHITE,
+    chunk,
     in_terminal,
     named,
     posix_only,
@@ -118,7 +120,9 @@ def test_no_change_leaves_the_file_alone(edit):
     [
         ("sed -i s/a4/a9/", "bad-square"),
         ("sed -i s/Kommentit/Komentit/", "did you mean #Kommentit"),
-        ("sed -i s/Tallennettu/Paikka/", "error[bad-key]"),
+        ("sed -i s/Tallennettu/Talennettu/", "error[bad-key]"),
+        ("sed -i 's/^#Kommentit/&\\n#a\\nTorni : h8/'", "error[bad-line]"),
+        ("sed -i 's/^Torni/# valkoinen\\n&/'", "a second #Valkoinen"),
         ("sed -i s/5.7.2001/24.12.03/", "error[bad-date]"),
         ("sed -i s,5.7.2001,5/7/2001,", "error[bad-date]"),
         ("sed -i s/5.7.2001/31.2.2001/", "error[impossible-date]"),
@@ -142,6 +146,46 @@ def test_after_a_failure_the_file_stays_and_the_text_is_kept(edit, editor, words
     assert after.rstrip() == before
     assert words in run.err
     assert Path(re.search("kept in (.*)", run.err)[1]).exists()
+
+
+TEXT = shakki.ChunkType("TXT", str, rest, str, long=True)
+WITH_TEXT = shakki.SHAKKI.with_chunk(TEXT)
+OWN_GRAMMAR = f"--grammar={__name__}:WITH_TEXT"
+
+
+@pytest.mark.parametrize("length", [99, 100, 199, 250])
+@pytest.mark.parametrize("options", [[], [OWN_GRAMMAR]])
+def test_a_long_value_is_one_entry(edit, length, options):
+    def with_texts(*texts):
+        return shakki.dumps(shakki.loads(SHORT).add(TEXT, texts[0]).add(TEXT, texts[1]))
+
+    value = "x" * (length - 1)
+    run, after = edit(with_texts(f"!{value}", "next"), "sed -i 's/: !/: /'", *options)
+    assert run == SILENT
+    assert after.decode() == with_texts(value, "next")
+
+
+def test_a_long_value_may_be_typed_in(edit):
+    run, after = edit(SHORT, f"sed -i '$a TXT : {'x' * 150}'", OWN_GRAMMAR)
+    assert run == SILENT
+    assert shakki.loads(after).find_all(TEXT) == ("x" * 150,)
+
+
+def test_a_long_value_that_ends_with_a_full_chunk_is_one_entry(edit):
+    before = record(BLACK, WHITE, chunk("TXT", "!" + "x" * 98), chunk("TXT", "x" * 99))
+    run, after = edit(before, "sed -i 's/: !/: /'", OWN_GRAMMAR)
+    assert run == SILENT
+    assert shakki.loads(after).find_all(TEXT) == ("x" * 197,)
+
+
+def test_kept_text_may_be_typed_in_and_edited(edit):
+    run, after = edit(SHORT, "sed -i -e '$a #Yleisö\\nei ketään' -e '/^Musta/a Paikka : Espoo'")
+    assert run.status == 0
+    run, after = edit(after, "sed -i -e s/Espoo/Oulu/ -e s/ketään/montaa/")
+    assert run.status == 0
+    text = readable.dumps(shakki.loads(after))
+    assert "Paikka : Oulu\n" in text
+    assert "#Yleisö\nei montaa\n" in text
 
 
 def test_a_date_with_its_year_first_is_read(edit):

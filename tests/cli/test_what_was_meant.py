@@ -55,13 +55,11 @@ def test_a_readable_file_has_no_name_length_to_doubt(cli, command):
 
 
 @pytest.mark.parametrize("command", ["check", "show", "inspect", "fix", "convert --to fen"])
-def test_a_remark_among_pieces_is_a_warning_in_every_command(cli, command):
+def test_a_remark_among_pieces_is_an_error_in_every_command(cli, command):
     text = CLUB.replace("Knight", "# officers\nKnight")
     run = cli(*command.split(), "-", stdin=text)
-    assert run.status == 0
-    assert "warning[bad-line]: '#officers' starts an unknown section" in run.err
-    if command != "fix":
-        assert cli(*command.split(), "--strict", "-", stdin=text).status == 1
+    assert run.status == 1
+    assert "error[bad-line]: 1 piece in the unknown section '# officers'" in run.err
 
 
 @pytest.mark.parametrize(("command", "printed"), [("inspect", ""), ("fix", CLUB)])

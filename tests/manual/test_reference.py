@@ -35,6 +35,7 @@ BODY_RULES = {
     "+PT": "pt-data",
     "+DT": "dt-data",
     "+CC": "cc-data",
+    "+TX": "tx-data",
 }
 WITH_EVERY_RULE = record(chunk("CMT", ""), chunk("XYZ", ""), chunk("PLR", "M1ADa1La2Ta3"), WHITE)
 TYPES = {kind.tag: kind for kind in (CMT, PLR, *PLUS_TYPES.values())}
@@ -131,6 +132,7 @@ SAMPLES = {
     "+PT": 'b[A "\\\\"]',
     "+DT": "01011972?",
     "+CC": "",
+    "+TX": "s#a",
 }
 
 

@@ -1,5 +1,6 @@
 """The files that each release wrote open whole."""
 
+import re
 import zlib
 
 import pytest
@@ -68,10 +69,12 @@ def test_stored_long_values_and_readable_files_open_whole(name):
     assert records == [shakki.dumps(game) for game in games_with_long_values()]
 
 
-@pytest.mark.parametrize("name", ["finnish.sav", "english.sav"])
-def test_a_readable_file_is_written_as_it_was(name):
+@pytest.mark.parametrize(("name", "long"), [("finnish.sav", "Pitkät"), ("english.sav", "Long")])
+def test_a_readable_file_is_written_as_it_was_but_with_one_line_for_a_value(name, long):
+    whole_values = f'TXT : "{LONG_TEXTS[0]}"\nTXT : {LONG_TEXTS[1]}\n{long} : TXT\n'
+    stored = (SECOND / name).read_bytes().decode()
     texts = map(readable.dumps, convert.iter_games(SECOND / name))
-    assert "\n".join(texts).encode() == (SECOND / name).read_bytes()
+    assert "\n".join(texts) == re.sub("(TXT : .*\n)+", whole_values, stored)
 
 
 @pytest.mark.parametrize(("saved", "named"), [("utf-16", None), ("cp1252", "cp1252")])

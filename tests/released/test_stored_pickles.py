@@ -13,7 +13,7 @@ import pytest
 import rating
 
 import shakki_grammar as shakki
-from shakki_grammar import campo, combinators, conform, convert, course, grammar, readable
+from shakki_grammar import campo, combinators, conform, convert, course, grammar
 
 from ..support import BAD_PIECE, MISCOUNTED, REMATCH, ROOT, SHORT, python
 from .stored import (
@@ -90,7 +90,7 @@ MADE_TODAY = {
     "0da0e86/loaded": lambda: shakki.loads(
         shakki.dumps(games_with_long_values()[0]), grammar=shakki.SHAKKI.with_chunk(TEXT)
     ),
-    "0da0e86/english": lambda: readable.load(SECOND / "english.sav"),
+    "0da0e86/english": lambda: next(convert.iter_games(SECOND / "english.sav")),
     "0da0e86/report": lambda: conform.Report(
         "chunkIO.py", 1, 2, FINDINGS, 0, 0, (), "chunks", NO_POINTS
     ),

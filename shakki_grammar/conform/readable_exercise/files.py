@@ -1,13 +1,17 @@
-"""Writes small readable files in either language, and makes a file smaller.
+"""Writes small readable files in either language, reads them, and makes a file smaller.
 
 We do not use `readable.dumps`, since these files are meant to be untidy, and some corrupt.
 """
 
+import io
 from collections.abc import Iterable, Iterator
 
+from ...convert.position import full_names
 from ...extension.grammars import Grammar
 from ...pieces import Kind
+from ...readable.files import load_as_in_the_course
 from ...readable.words import IN_ENGLISH, IN_FINNISH, Language
+from ..answers import Position
 from ..cases import Shape, Side, sides
 
 DATE = "5.7.2001"
@@ -59,6 +63,12 @@ def joined(shape: Shape, sections: Iterable[list[str]]) -> str:
 def file(shape: Shape, *, black: str = "", white: str = "", name: str = "A") -> str:
     """Write a small file."""
     return joined(shape, sections(shape, black=black, white=white, name=name))
+
+
+def position(text: str, grammar: Grammar) -> Position:
+    """Return the right answer. A student is judged by the course's rules, and not by ours."""
+    game = load_as_in_the_course(io.StringIO(text, newline=""), grammar)
+    return Position(*full_names(game), game.board.fen())
 
 
 def smaller_texts(text: str, grammar: Grammar) -> Iterator[str]:

@@ -28,10 +28,9 @@ from ...doubts import watchful
 from ...read_back import checksum_of, read_mended, reads_back
 from .choosing import Chosen, choose_record
 
-# In a file these are only warnings or notes. In a draft they mean that the record would not say
-# what was just typed. The second kind may have been in the record all along, and then it may stay.
-_LOSES_TEXT = ("bad-key", "bad-line")
-_NOT_UNDERSTOOD = ("bad-date", "impossible-date", "bad-chunk", "unused-line")
+# In a file these are only warnings or notes. On a line that was just typed, they mean that the
+# record would not say what was meant.
+_NOT_UNDERSTOOD = ("bad-date", "impossible-date", "bad-chunk", "unused-line", "missing-section")
 
 
 Draft: TypeAlias = "_OneRecord | _WholeFile"
@@ -68,7 +67,7 @@ def draft_of(
 
 def _check_readable(cursor: Cursor, grammars: Sequence[Grammar]) -> tuple[int, list[Diagnostic]]:
     """Count the games of a readable file, and list its diagnostics."""
-    readings = read_games(cursor, watchful(grammars, has_counts=False), lambda loss: None)
+    readings = read_games(cursor, watchful(grammars, has_counts=False))
     of_each_game = [reading.diagnostics for reading in readings]
     return len(of_each_game), [each for diagnostics in of_each_game for each in diagnostics]
 
@@ -108,7 +107,7 @@ class _Meant(NamedTuple):
 
 @dataclass(frozen=True)
 class _OneRecord:
-    """A record of a SHAKKI file. Its draft is readable if it is sound, and raw if it is not."""
+    """A record of a SHAKKI file. Its draft is readable if it is valid, and raw if it is not."""
 
     file: IO[bytes]
     chosen: Chosen
@@ -118,7 +117,7 @@ class _OneRecord:
     @property
     def content(self) -> bytes:
         game = self.chosen.reading.game
-        text = write_game(game) if game else f"{self.chosen.text}\n"
+        text = write_game(game, close_values=True) if game else f"{self.chosen.text}\n"
         return text.encode(errors="surrogateescape")
 
     @property
@@ -140,16 +139,15 @@ class _OneRecord:
         return meant.diagnostics
 
     def _from_readable(self, cursor: Cursor) -> _Meant:
-        losses: list[str] = []
         original = self.chosen.reading.game
         grammar = grammar_at(self.chosen.text, 0, self.grammars)
         grammars = watchful([grammar], has_counts=False)
-        readings = list(read_games(cursor, grammars, losses.append, original))
+        readings = list(read_games(cursor, grammars, original))
         old_lines = set(self.content.decode().splitlines())
-        diagnostics = [each for reading in readings for each in _as_faults(reading, old_lines)]
+        diagnostics = [each for reading in readings for each in _as_errors(reading, old_lines)]
         if len(readings) != 1:
-            losses.append(f"the draft must have one game, and it has {len(readings)}")
-        diagnostics += [_refusal(loss, cursor.name) for loss in losses]
+            message = f"the draft must have one game, and it has {len(readings)}"
+            diagnostics.append(_refusal(message, cursor.name))
         game = readings[0].game if readings else None
         if game is None:
             return _Meant("", 0, diagnostics)
@@ -185,15 +183,15 @@ class _OneRecord:
         copy.truncate()
 
 
-def _as_faults(reading: Reading, old_lines: set[str]) -> Iterator[Diagnostic]:
-    """Give a draft's diagnostics, with an error for all that was typed and not understood."""
+def _as_errors(reading: Reading, old_lines: set[str]) -> Iterator[Diagnostic]:
+    """Return a draft's diagnostics, with an error for all that was typed and not understood."""
     lines = LINE_BREAK.split(reading.source.text)
     for diagnostic in reading.diagnostics:
         number = diagnostic.location.line - reading.source.line if diagnostic.location else 0
         is_new = lines[number].strip() not in old_lines
-        loses_text = diagnostic.code in _LOSES_TEXT and diagnostic.severity == "warning"
-        is_a_fault = loses_text or (is_new and diagnostic.code in _NOT_UNDERSTOOD)
-        yield replace(diagnostic, severity="error") if is_a_fault else diagnostic
+        misses_pieces = diagnostic.code == "bad-line" and diagnostic.severity == "warning"
+        is_an_error = is_new and (misses_pieces or diagnostic.code in _NOT_UNDERSTOOD)
+        yield replace(diagnostic, severity="error") if is_an_error else diagnostic
 
 
 def _left_behind(game: Game, source: Source) -> tuple[Diagnostic, ...]:
