@@ -117,7 +117,7 @@ CASES = {
         black("M5EeroKa4"), grammar=shakki.SHAKKI.with_rule(names_hide_no_pieces)
     ),
     "comment-of-120": lambda: shakki.diagnose(record("CMT06" + "word " * 24, BLACK, WHITE)),
-    "unused-line": lambda: readable.loads(f"{CLUB}#Other chunks\nBlack : Matti\n").warnings,
+    "unused-line": lambda: readable.loads(f"{CLUB}#Other chunks\nOrder : Blak\n").warnings,
     "flood": lambda: shakki.diagnose(record("PLR00" * 200))[-1:],
     "json-syntax": lambda: raised(convert.from_json, '{"version": 1, x}'),
 }

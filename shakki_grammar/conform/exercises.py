@@ -3,8 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
-from .. import api, readable
-from ..convert.position import full_names
+from .. import api
 from ..extension.grammars import Grammar
 from .answers import Position
 from .cases import Case, Shape, Writer
@@ -43,11 +42,6 @@ def _position_in_record(text: str, grammar: Grammar) -> Position:
     return Position(game.white.name, game.black.name, game.board.fen())
 
 
-def _position_in_readable_file(text: str, grammar: Grammar) -> Position:
-    game = readable.loads(text, grammar=grammar)
-    return Position(*full_names(game), game.board.fen())
-
-
 CHUNKS = Exercise(
     "chunks",
     file="chunkIO.py",
@@ -66,7 +60,7 @@ READABLE = Exercise(
     class_name="HumanWriteableIO",
     readline_fails=True,
     rules=readable_rules.RULES,
-    position=_position_in_readable_file,
+    position=readable_files.position,
     write=readable_files.file,
     own_cases=readable_cases.cases,
     smaller_texts=readable_files.smaller_texts,

@@ -25,6 +25,7 @@ from ..plus_chunks import (
     FULL_NAME,
     GIVEN_DATE,
     GIVEN_FOR,
+    KEPT_TEXT,
     OPERATIONS,
     PLUS_TYPES,
     STATE,
@@ -186,6 +187,8 @@ def _contents(game: Game) -> list[str]:
         contents.append("the version")
     if "CMT" in tags:
         contents.append("comments")
+    if KEPT_TEXT.tag in tags:
+        contents.append("the extra text of a readable file")
     if STATE.tag in tags:
         contents.append("the state of play")
     if TAGS.tag in tags:
