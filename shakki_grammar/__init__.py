@@ -1,4 +1,4 @@
-"""Read, check, mend and write SHAKKI, a chunk-based text format for chess positions.
+"""Read, check, repair and write SHAKKI, a chunk-based text format for chess positions.
 
 To see how it works, start with `grammar.py`, which is the format. `syntax.py` has the tree that
 the grammar gives, `checker.py` has the rules, and `api.py` has `load` and `dump`.
@@ -23,7 +23,7 @@ from .game import Game
 from .pieces import Color, Kind, Piece, Square, create_piece
 from .syntax import UNKNOWN, ChessFile, Chunk, Comment, Date, Dialect, Player
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "CHESS", "SHAKKI", "UNKNOWN", "Board", "ChessBoard", "ChessFile", "Chunk", "ChunkType", "Color",

@@ -1,4 +1,4 @@
-"""Mends a whole file, and keeps every character that is not mended.
+"""Repairs a whole file, and keeps every other character.
 
 `repair` finds the edits for one record. This module applies them to each record of a file.
 """
@@ -14,16 +14,17 @@ from .streams import Cursor
 
 
 class Fixed(NamedTuple, Generic[AnyStr]):
-    """A mended `text`, and its `changes`: a note with the code ``mended`` for each."""
+    """A repaired `text`, and its `changes`: a note with the code ``mended`` for each."""
 
     text: AnyStr
     changes: tuple[Diagnostic, ...]
 
 
 def fix(text: AnyStr, *, encoding: str | None = None, grammar: Grammar = SHAKKI) -> Fixed[AnyStr]:
-    """Mend stale counts and stray line breaks in every record. Bytes keep their encoding.
+    """Repair stale counts and stray line breaks in every record. Bytes keep their encoding.
 
-    A corrupt record with no way to mend it, or with two, raises `CorruptedChessFileError`.
+    A corrupt record raises `CorruptedChessFileError` unless it has exactly one plausible reading.
+    If it has more, the `related` places of an error list the candidate repairs.
 
     >>> fix("SHAKKI1205072001PLR07M5MarkoKa4PLR10V5LauriRf1END00").text
     'SHAKKI1205072001PLR10M5MarkoKa4PLR10V5LauriRf1END00'
@@ -34,10 +35,10 @@ def fix(text: AnyStr, *, encoding: str | None = None, grammar: Grammar = SHAKKI)
     changes: list[Diagnostic] = []
     errors: list[Diagnostic] = []
     for reading in read_collection(cursor, [grammar]):
-        mended = mend(reading)
-        texts.append(mended.text)
-        changes += mended.changes
-        if not mended.changes:
+        fixed = apply_edits(reading)
+        texts.append(fixed.text)
+        changes += fixed.changes
+        if not fixed.changes:
             errors += errors_in(reading.diagnostics)
     if errors:
         raise CorruptedChessFileError(errors)
@@ -48,7 +49,7 @@ def fix(text: AnyStr, *, encoding: str | None = None, grammar: Grammar = SHAKKI)
     return Fixed(cursor.decoder.encode(whole), tuple(changes))
 
 
-def mend(reading: Reading) -> Fixed[str]:
+def apply_edits(reading: Reading) -> Fixed[str]:
     """Apply the reading's edits to its text, and make a note of each."""
     source = reading.source
     notes = [Diagnostic("mended", edit.done, edit.span, "note") for edit in reading.edits]

@@ -191,8 +191,8 @@ class Game:
         stretches = groupby(self.tree.chunks, lambda chunk: chunk.tag not in tags)
         kept = [list(chunks) for is_kept, chunks in stretches if is_kept]
         known_types = PLUS_TYPES | {each.tag: each for each in self._origin.grammar.chunk_types}
-        long_tags = {tag for tag, each in known_types.items() if each.long}
-        return self._with_chunks(long_values.joined(kept, long_tags))
+        is_long = {tag: each.long for tag, each in known_types.items()}
+        return self._with_chunks(long_values.joined(kept, is_long))
 
     def svg(self, *, flip: bool = False) -> str:
         """Draw the board and the players' names as SVG. `flip` shows it from black's side."""
@@ -268,7 +268,7 @@ class Game:
         if place:
             chunks[place] = write_run(own, value)
         elif own.long:
-            chunks = long_values.joined([chunks, write_run(own, value)], {own.tag})
+            chunks = long_values.joined([chunks, write_run(own, value)], {own.tag: own.long})
         else:
             chunks += write_run(own, value)
         origin, chunks = self._origin.after_writing(own, chunks)

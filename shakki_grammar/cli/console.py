@@ -142,6 +142,17 @@ class Console:
             self._notes_given.add(message)
             self._tell(f"note: {printable(message)}")
 
+    def can_ask(self) -> bool:
+        """Tell whether someone is at a terminal to see a question and answer it."""
+        return sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
+
+    def ask(self, question: str) -> str | None:
+        """Return the user's answer, or `None` if the input has ended."""
+        self._draw_progress("")
+        print(question, end=" ", file=sys.stderr, flush=True)
+        answer = sys.stdin.readline()
+        return answer.strip() if answer else None
+
     def wants_progress(self) -> bool:
         """Tell whether it is time for a new line of progress. A short run never has one."""
         return time.monotonic() >= self._progress_is_due

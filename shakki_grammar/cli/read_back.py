@@ -54,7 +54,7 @@ def reads_back(
         return False
 
 
-def read_mended(reading: Reading) -> Reading:
+def read_repaired(reading: Reading) -> Reading:
     """Read a record as it is after its edits, if it has any."""
     if not reading.edits:
         return reading

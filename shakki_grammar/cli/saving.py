@@ -5,11 +5,11 @@ import os
 import shutil
 import signal
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, redirect_stdout, suppress
 from io import BufferedIOBase, TextIOWrapper
 from typing import IO, BinaryIO, cast
 
-from ..streams.atomic import is_replaceable, replacing
+from ..streams.atomic import backing_up, is_replaceable, replacing
 from .console import FINE, Console
 from .overwriting import require_no_python_code
 
@@ -85,15 +85,20 @@ def digest_of_file(file: str) -> bytes | None:
         return None
 
 
-def save(copy: IO[bytes], file: str, digest: bytes | None, console: Console) -> bool:
+def save(
+    copy: IO[bytes], file: str, digest: bytes | None, console: Console, *, with_backup: bool = False
+) -> bool:
     """Replace `file` with `copy` if it still has this digest, and tell whether it was replaced."""
     copy.seek(0)
     try:
         with _replacing_tidily(file, console) as target:
             shutil.copyfileobj(copy, target)
             # Copying a large file takes a while, so we look as late as we can.
-            if digest_of_file(file) != digest:
-                raise _KeepTheOldFile
+            with backing_up(file) if with_backup else nullcontext() as backup:
+                if digest_of_file(file) != digest:
+                    raise _KeepTheOldFile
+            if backup:
+                console.note(f"the old content of {file} is kept in {backup}")
     except _KeepTheOldFile:
         console.note(f"{file} has changed while this command ran, so it is not replaced")
         console.fail()

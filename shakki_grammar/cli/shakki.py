@@ -25,7 +25,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _parser() -> ArgumentParser:
-    description = "Read, check, mend and convert SHAKKI chess files."
+    description = "Read, check, repair and convert SHAKKI chess files."
     parser = ArgumentParser("shakki", description, "shakki show rematch.shakki")
     add_command = parser.commands(_add_grammar, required=True)
 
@@ -37,7 +37,7 @@ def _parser() -> ArgumentParser:
     add("check", _check, "--strict *.shakki")
     add("inspect", _inspect, "rematch.shakki --svg -o record.svg")
     add("grammar", _print_grammar, "--grammar clock:grammar -o clock.abnf")
-    add("fix", _fix, "miscounted.shakki -o mended.shakki")
+    add("fix", _fix, "miscounted.shakki -o repaired.shakki")
     add("edit", _edit, "rematch.shakki")
     add("convert", _convert, "a.pgn -o a.shakki")
     add("board", _board, "draughts --svg -o draughts.svg")
@@ -92,7 +92,7 @@ def _print_grammar(parser: ArgumentParser) -> None:
 
 
 def _fix(parser: ArgumentParser) -> None:
-    """mend stale counts and stray line breaks"""
+    """repair stale counts and stray line breaks"""
     _add_file(parser)
     parser.add_argument("--write", action="store_true", help="replace the file, and print nothing")
     parser.add_output()

@@ -56,7 +56,7 @@ def _section(report: Report) -> Iterator[str]:
     if report.note:
         yield f"<p>{escape(report.note)}</p>"
     if report.failed:
-        yield "<p>Mend the first finding and try again, since one mistake can hide another.</p>"
+        yield "<p>Fix the first finding and try again, since one mistake can hide another.</p>"
     for number, finding in enumerate(report.findings, 1):
         yield from _finding(number, finding, report)
 

@@ -6,7 +6,7 @@ not full, which may be empty, and two values in a row stay two.
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TypeAlias
 
 from ..combinators import Parser
@@ -39,22 +39,20 @@ def goes_on(chunk: Chunk[object], tag: str) -> bool:
 
 
 def joined(
-    stretches: Iterable[Sequence[Chunk[object]]],
-    long_tags: Container[str],
-    known_tags: Container[str] = ("CMT", "PLR"),
+    stretches: Iterable[Sequence[Chunk[object]]], is_long: Mapping[str, bool]
 ) -> list[Chunk[object]]:
     """Put stretches of chunks one after another, so that no value goes on into the next stretch.
 
-    Where that depends on whether an unknown tag is long, raise `UnwritableError`.
+    Where that depends on a tag that `is_long` does not have, raise `UnwritableError`.
     """
     chunks: list[Chunk[object]] = []
     for stretch in stretches:
         tag = stretch[0].tag
         would_go_on = chunks and goes_on(chunks[-1], tag)
-        if would_go_on and tag in long_tags:
+        if would_go_on and is_long.get(tag):
             # Someone has left the last value open, and an empty chunk closes it.
             chunks.append(new_chunk(tag, "", CONTINUED))
-        elif would_go_on and tag not in known_tags:
+        elif would_go_on and tag not in is_long:
             raise UnwritableError(
                 f"this would put a full {quoted(tag)} chunk right before another, and the two may "
                 "then be read as one long value; load the game with the grammar that knows the tag"

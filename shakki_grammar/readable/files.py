@@ -12,6 +12,7 @@ from ..reader.lines import groups_of_lines
 from ..reader.reading import Reading, game_or_raise
 from ..streams import Cursor, InputStream, Path, opened, write_texts
 from ..syntax import MAX_RECORD
+from ..translation import require_that_it_loads
 from .grammar import first_line
 from .meaning import read_game
 from .writer import write_game
@@ -62,6 +63,7 @@ def dumps(game: Game, *, on_loss: OnLoss | None = None) -> str:
     A player's field of a user's own is an `UnwritableError`, or is left out if `on_loss` is given.
     """
     require_game(game)
+    require_that_it_loads(game)
     report_extras([game.white, game.black], "the readable format", on_loss)
     return write_game(game)
 
@@ -91,7 +93,6 @@ def _sources(cursor: Cursor) -> Iterator[Source]:
 
 class _GameFinder:
     # The format has no mark for the end of a game, so only the next game can show it.
-    is_whole = False
     _has_text = False
 
     def starts_group(self, line: str) -> bool:

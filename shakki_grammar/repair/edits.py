@@ -1,4 +1,4 @@
-"""The changes to a text that mend it."""
+"""The changes to a text that repair it."""
 
 from collections.abc import Iterable
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Finds a chunk that someone has typed too much into. No size can mend it, so repair is silent."""
+"""Finds a chunk that someone has typed too much into, which no new size can repair."""
 
 import re
 from itertools import pairwise, takewhile

@@ -21,7 +21,7 @@ from .recount import Cut, Recount
 MAX_LENGTH = 20_000
 MAX_TRIALS = 50
 
-_REPAIRS = "`shakki fix` mends this"
+_REPAIRS = "`shakki fix` repairs this"
 _AMBIGUOUS = "this has more than one reading; `shakki fix` on a terminal lets you choose"
 _TOO_MANY = "there are too many candidate repairs to try, so `shakki fix` changes nothing"
 

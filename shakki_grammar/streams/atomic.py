@@ -39,6 +39,37 @@ def replacing(path: str, on_loss: Callable[[str], object] = warnings.warn) -> It
         raise
 
 
+@contextmanager
+def backing_up(path: str) -> Iterator[str]:
+    """Copy a file to a new one beside it, and yield that one's path. An error removes the copy."""
+    original = os.path.realpath(path) if os.path.islink(path) else path
+    backup, descriptor = _new_backup(original)
+    try:
+        with open(descriptor, "wb") as target, open(original, "rb") as source:
+            shutil.copyfileobj(source, target)
+            target.flush()
+            os.fsync(descriptor)
+        # What the copy cannot have, the file's replacement cannot either, and that is reported.
+        _copy_properties(original, backup)
+        yield backup
+    except BaseException:
+        os.unlink(backup)
+        raise
+
+
+def _new_backup(original: str) -> tuple[str, int]:
+    """Create the first of NAME.bak, NAME.bak2 and so on that is free. Return it, and it open."""
+    flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
+    number = 1
+    while True:
+        backup = f"{original}.bak{number if number > 1 else ''}"
+        try:
+            # Nobody else may read it until it has the permissions of the original.
+            return backup, os.open(backup, flags, 0o600)
+        except FileExistsError:
+            number += 1
+
+
 def is_replaceable(path: str) -> bool:
     """Tell whether `replacing` would replace the file, and not write to it."""
     try:
@@ -91,7 +122,7 @@ def _replacement(path: str, on_loss: Callable[[str], object]) -> Iterator[Binary
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
-        losses = list(_copy_properties(target, temporary)) if os.path.exists(target) else []
+        losses = _copy_properties(target, temporary) if os.path.exists(target) else []
         os.replace(temporary, target)
     finally:
         with suppress(OSError):
@@ -100,8 +131,9 @@ def _replacement(path: str, on_loss: Callable[[str], object]) -> Iterator[Binary
         on_loss(f"{path} {loss}")
 
 
-def _copy_properties(target: str, temporary: str) -> Iterator[str]:
-    """Give the new file the old one's owner, permissions and attributes. Yield what is lost."""
+def _copy_properties(target: str, temporary: str) -> list[str]:
+    """Copy the old file's owner, permissions and attributes to the new one. Return what is lost."""
+    losses = []
     old = os.stat(target)
     if sys.platform != "win32":
         # Only root may give a file away, but any member of a group may give a file to it.
@@ -112,11 +144,12 @@ def _copy_properties(target: str, temporary: str) -> Iterator[str]:
     # That has also copied the old file's times, and a backup would then miss the change.
     os.utime(temporary)
     if os.stat(temporary).st_gid != old.st_gid:
-        yield "now belongs to another group"
+        losses.append("now belongs to another group")
     # Python sees extended attributes only on Linux.
     if sys.platform == "linux":
         with suppress(OSError):
             if set(os.listxattr(target)) - set(os.listxattr(temporary)):
-                yield "has lost extended attributes"
+                losses.append("has lost extended attributes")
     if old.st_nlink > 1:
-        yield "was replaced, and its other hard links keep the old content"
+        losses.append("was replaced, and its other hard links keep the old content")
+    return losses

@@ -203,7 +203,8 @@ def test_a_fault_while_writing_leaves_the_old_file_whole(tmp_path, write, fault)
     (tmp_path / "file").write_text(MISCOUNTED)
     imports = "import os, resource, signal, sys, shakki_grammar as shakki"
     imports += "; from shakki_grammar.cli.shakki import main"
-    run = python("-c", f"{imports}; {FAULTS[fault]}; {WRITES[write]}", cwd=tmp_path)
+    # With no -B, the limit on file size would also cut Python's own cache files short.
+    run = python("-B", "-c", f"{imports}; {FAULTS[fault]}; {WRITES[write]}", cwd=tmp_path)
     assert (tmp_path / "file").read_text() == MISCOUNTED
     if fault == "kill":
         assert run.returncode == -signal.SIGKILL

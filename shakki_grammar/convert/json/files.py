@@ -14,6 +14,7 @@ from ...pieces import SQUARES, Color, choose, create_piece
 from ...reader.reading import Reading
 from ...streams import Cursor
 from ...syntax import UNKNOWN, Chunk, Date, Dialect, Player, is_player
+from ...translation import require_that_it_loads
 from ...writer import assemble, new_chunk
 from ..format import Format, Options
 from ..reading import Fault, only_game, readings_of, require_decoded, span_of_all
@@ -29,6 +30,7 @@ _RISKY_CHARACTER = re.compile("[\x7f-\x9f\u2028\u2029]")
 def to_json(game: Game) -> str:
     """Write the game as one line of JSON."""
     require_game(game)
+    require_that_it_loads(game)
     document = {
         "version": JSON_VERSION,
         "dialect": game.tree.dialect.magic,

@@ -14,7 +14,7 @@ from ....convert.detecting import detect
 from ....diagnostics import Diagnostic, FormatError, Source, Span, errors_in
 from ....diagnostics.excerpt import LINE_BREAK
 from ....extension.grammars import Grammar
-from ....fixing import mend
+from ....fixing import apply_edits
 from ....game import Game
 from ....plus_chunks import GIVEN_FOR
 from ....readable.files import read_games
@@ -25,7 +25,7 @@ from ....reader.split import read_collection
 from ....streams import Cursor
 from ....streams.decoding import Decoder
 from ...doubts import watchful
-from ...read_back import checksum_of, read_mended, reads_back
+from ...read_back import checksum_of, read_repaired, reads_back
 from .choosing import Chosen, choose_record
 
 # In a file these are only warnings or notes. On a line that was just typed, they mean that the
@@ -159,11 +159,11 @@ class _OneRecord:
         checksum = 0
         diagnostics: list[Diagnostic] = []
         for reading in read_collection(cursor, watchful(self.grammars, has_counts=True)):
-            mended_text, changes = mend(reading)
-            mended = read_mended(reading)
-            text += mended_text
-            checksum += checksum_of(mended.game)
-            diagnostics += [*changes, *mended.diagnostics]
+            repaired_text, changes = apply_edits(reading)
+            repaired = read_repaired(reading)
+            text += repaired_text
+            checksum += checksum_of(repaired.game)
+            diagnostics += [*changes, *repaired.diagnostics]
         return _Meant(text.strip(GAP), checksum, diagnostics)
 
     def _would_mix_encodings(self, record: str) -> bool:

@@ -5,7 +5,6 @@ import shlex
 import shutil
 import signal
 import subprocess
-import sys
 import tempfile
 from argparse import Namespace
 from pathlib import Path
@@ -67,7 +66,7 @@ def _edit_and_save(draft: Draft, path: Path, file: str, digest: bytes, console: 
             if not errors_in(diagnostics):
                 is_as_it_was = digest_of(copy) == digest
                 return is_as_it_was or save(copy, file, digest, console)
-        if not _wants_another_try():
+        if not _wants_another_try(console):
             break
     return False
 
@@ -92,9 +91,6 @@ def _run_editor(path: Path, console: Console) -> bool:
     return status == 0
 
 
-def _wants_another_try() -> bool:
-    if not (sys.stdin and sys.stdin.isatty()):
-        return False
-    print("Edit again? [Y/n] ", end="", file=sys.stderr, flush=True)
-    answer = sys.stdin.readline()
-    return answer != "" and not answer.strip().lower().startswith(("n", "q"))
+def _wants_another_try(console: Console) -> bool:
+    answer = console.ask("Edit again? [Y/n]") if console.can_ask() else None
+    return answer is not None and not answer.lower().startswith(("n", "q"))
