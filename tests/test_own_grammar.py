@@ -217,6 +217,12 @@ def test_fix_declines_where_it_cannot_be_sure_of_the_name(replacement, stale):
         shakki.fix(stale, grammar=SHAKKI.with_syntax(**replacement))
 
 
+@pytest.mark.parametrize("example", [LONG, RATING], ids=["long names", "rating"])
+def test_fix_does_not_take_the_end_of_a_new_name_for_a_pawn(example):
+    with pytest.raises(shakki.CorruptedChessFileError):
+        shakki.fix(example.text().replace("Marko", "Markoe2"), grammar=example.grammar)
+
+
 def test_fix_trusts_a_name_that_has_an_end_mark():
     own = SHAKKI.with_syntax(name=regex("[^;]+") << string(";"))
     mended = shakki.fix(record("PLR07MAnna1;Ke1", "PLR03VB;"), grammar=own).text

@@ -99,7 +99,6 @@ def test_fix_never_writes_a_third_file():
     assert share(outcomes, "restored") > 0.75
 
 
-@pytest.mark.xfail(strict=True, reason="repair takes data for structure, or a chunk for data")
 @pytest.mark.parametrize(
     ("valid", "damaged"),
     [

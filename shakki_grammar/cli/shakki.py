@@ -94,7 +94,7 @@ def _print_grammar(parser: ArgumentParser) -> None:
 def _fix(parser: ArgumentParser) -> None:
     """repair stale counts and stray line breaks"""
     _add_file(parser)
-    parser.add_argument("--write", action="store_true", help="replace the file, and print nothing")
+    parser.add_argument("--write", action="store_true", help="replace the file, and keep a backup")
     parser.add_output()
 
 

@@ -76,7 +76,7 @@ class Candidate(NamedTuple):
         faults = []
         for cut in self.cuts:
             if cut.is_resized:
-                faults.append(self._wrong_size(cut))
+                faults.append(self._wrong_size(cut, helps_with_the_name=not with_names))
             if cut.name_length and with_names:
                 faults.append(self._wrong_name_length(cut))
         breaks = [edit for edit in self.edits() if not edit.new]
@@ -92,13 +92,13 @@ class Candidate(NamedTuple):
         """Whether every size that is wrong is right in bytes, which makes them one mistake."""
         return all(_counts_bytes(cut) for cut in self.cuts if cut.is_resized)
 
-    def _wrong_size(self, cut: Cut) -> Diagnostic:
+    def _wrong_size(self, cut: Cut, *, helps_with_the_name: bool) -> Diagnostic:
         head = cut.head
         size = len(cut.data)
         said = counted(head.size, "character")
         message = f"this {head.tag} chunk says {said}, but its data has {size}"
         help = f"change the size to {size_text(size)}"
-        if cut.name_length:
+        if cut.name_length and helps_with_the_name:
             help += f", and the name length to {cut.name_length}"
         if head.size == size:
             message = f"this {head.tag} chunk's size does not have {len(size_text(0))} digits"

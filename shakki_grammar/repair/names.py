@@ -52,19 +52,15 @@ def plausible_lengths(data: str, growth: int, spelling: Spelling) -> list[int]:
     piece_starts = [at for at in lengths if _are_pieces(text[at:], data, spelling)]
     if not piece_starts:
         return []
+    is_valid = growth == 0 and stored in piece_starts
     if data != without_breaks(data):
-        is_valid = growth == 0 and stored in piece_starts
         # The line break is almost surely stray, so we do not stretch a name over it.
         return [stored] if is_valid or stored == piece_starts[0] else []
-
-    player = _EditedPlayer(text, stored, growth, piece_starts, spelling.letters[Kind.KING])
-    plausible = player.plausible_lengths()
-    is_a_rename = stored + growth in plausible
-    if stored in piece_starts and stored not in plausible and not is_a_rename:
-        # Only a change in size that it explains is reason enough to overrule a length that parses.
-        plausible.append(stored)
-    has_a_valid_one = any(length in piece_starts and length <= MAX_NAME for length in plausible)
-    return plausible if has_a_valid_one else []
+    if _are_pieces(text, data, spelling):
+        # The name may have been deleted, and we do not make one of the pieces.
+        return [stored] if is_valid else []
+    king = spelling.letters[Kind.KING]
+    return _EditedPlayer(text, stored, growth, piece_starts, king).plausible_lengths()
 
 
 def _are_pieces(text: str, data: str, spelling: Spelling) -> bool:
@@ -86,7 +82,25 @@ class _EditedPlayer(NamedTuple):
         points = {length: self._points(length) for length in self._lengths_to_weigh()}
         fewest = min(points.values())
         plausible = [length for length in points if points[length] <= fewest + 1]
+        is_a_rename = self.stored + self.growth in plausible
+        if self.stored in self.piece_starts and self.stored not in plausible and not is_a_rename:
+            # Only a rename that explains the size is reason enough to drop a length that parses.
+            plausible.append(self.stored)
+        if not any(map(self._is_worth_offering, plausible)):
+            return []
         return sorted(plausible, key=lambda length: points[length])
+
+    def _is_worth_offering(self, length: int) -> bool:
+        """Tell whether a length parses, and gives a likely name or one that a count points to."""
+        if length not in self.piece_starts or length > MAX_NAME:
+            return False
+        is_counted = length in (self.stored, self.stored + self.growth)
+        return is_counted or _looks_like_a_name(self._stem(length))
+
+    def _stem(self, length: int) -> str:
+        """Return a name without the end that it has taken from a piece, as in "Kone2"."""
+        has_taken = length > self.piece_starts[0]
+        return self.text[: length - 1].rstrip(_BETWEEN_WORDS) if has_taken else self.text[:length]
 
     def _lengths_to_weigh(self) -> list[int]:
         """Return the lengths that a count points to, and those that the text alone suggests."""
@@ -117,10 +131,8 @@ class _EditedPlayer(NamedTuple):
 
         # The name takes in a piece's letter for each capital, and a square for each digit.
         points += sum(not character.islower() for character in name[shortest:])
-        # That has paid for the end of a name such as "Kone2" or "Aino L".
-        stem = name[:-1].rstrip(_BETWEEN_WORDS) if length > shortest else name
         is_the_old_name = length == self.stored <= shortest
-        if not (is_the_old_name or _looks_like_a_name(stem)):
+        if not (is_the_old_name or _looks_like_a_name(self._stem(length))):
             points += 2
 
         if self.king not in pieces.upper():

@@ -14,6 +14,7 @@ from ..combinators import rest
 from ..combinators.running import parse_all
 from ..diagnostics import Span
 from ..extension.grammars import Grammar, is_plain, spelling_of
+from ..extension.long_comments import JOINT
 from ..extension.nesting import takes_a_chunk_after
 from ..frames import END, MAX_DATA, Head
 from ..plus_chunks import PLUS_TYPES
@@ -232,7 +233,9 @@ class Recount:
             return True
         found = [*_JOINED_HEAD.finditer(data), *self._known_head.finditer(data)]
         starts = [head.data_start + each.start() for each in found]
-        return any(self._size_at(at, is_off_by=0) and flat[at - 1] != " " for at in starts)
+        # A long comment is cut after a space, so one before +CC is no sign of a quotation.
+        unquoted = [at for at in starts if flat[at - 1] != " " or self._tag_at(at) == JOINT.tag]
+        return any(self._size_at(at, is_off_by=0) for at in unquoted)
 
     def _cuts_between(self, head: Head, end: int, *, takes_in_a_chunk: bool) -> Iterator[Cut]:
         in_head = self._page.span(head.start, head.data_start)

@@ -180,9 +180,7 @@ def test_fix_declines(cli, text):
         assert run.status == 1
         assert run.out == ""
         assert Path("file").read_text() == text
-        assert run.err.endswith(
-            "note: 1 record has no single way to be mended, and stays unchanged\n"
-        )
+        assert run.err.endswith("note: 1 record has no safe repair, and stays unchanged\n")
 
 
 def test_fix_mends_what_it_can_of_a_collection_unless_it_cannot_read_it_all(cli):

@@ -27,11 +27,11 @@ def test_a_name_that_has_taken_the_kings_letter_gets_a_note(cli, command):
     )
 
 
-def test_the_note_is_also_for_english_and_for_a_mended_record(cli):
+def test_the_note_is_also_for_english_and_for_fix(cli):
     english = "CHESS01205072001PLR09B5EeroKe8PLR03W1AEND00"
     (found,) = json.loads(cli("check", "--format=json", "-", stdin=english).out)
     assert found["severity"] == "note"
-    assert "doubtful-name" in cli("fix", "-", stdin=EERO.replace("PLR13", "PLR14")).err
+    assert "doubtful-name" in cli("fix", "-", stdin=EERO).err
     assert shakki.loads(EERO, strict=True).warnings == ()
 
 

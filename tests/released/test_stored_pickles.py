@@ -15,7 +15,7 @@ import rating
 import shakki_grammar as shakki
 from shakki_grammar import campo, combinators, conform, convert, course, grammar
 
-from ..support import BAD_PIECE, MISCOUNTED, REMATCH, ROOT, SHORT, python
+from ..support import BAD_PIECE, MISCOUNTED, REMATCH, ROOT, SHORT, places, python
 from .stored import (
     FENS,
     NAMES,
@@ -141,8 +141,9 @@ def test_values_keep_what_equality_does_not_compare(migrated):
 def test_an_error_opens_whole(migrated):
     stored, made = migrated["8ecd081/error"], error_of(MISCOUNTED)
     assert type(stored) is type(made)
-    assert stored.diagnostics == made.diagnostics
-    assert str(stored) == str(made)
+    assert places(stored.diagnostics) == places(made.diagnostics)
+    # The help has been reworded since.
+    assert str(stored).replace("mends", "repairs") == str(made)
 
 
 @pytest.mark.parametrize("release", RELEASES)

@@ -8,7 +8,13 @@ import pytest
 import shakki_grammar as shakki
 from shakki_grammar import convert
 
-from ..edits import edited_record, outcome, typos_of
+from ..edits import (
+    edited_record,
+    outcome,
+    record_of_a_name_like_a_piece,
+    record_with_a_name_like_a_piece,
+    typos_of,
+)
 from ..support import BLACK, HEADER, MISCOUNTED, SHORT, WHITE, chunk, places, record, share, slow
 
 repair = importlib.import_module("shakki_grammar.repair.search")
@@ -48,8 +54,7 @@ P = "PLR03M1APLR03V1B"
         ("PLR10M5MarkoKa4Dh8 PLR03V1B", "PLR13M5MarkoKa4Dh8 PLR03V1B"),
         ("PLR10M5JohannaKa4Dh8 PLR03V1B", "PLR15M7JohannaKa4Dh8 PLR03V1B"),
         ("PLR12M5JohannaKa4 PLR03V1B", "PLR12M7JohannaKa4 PLR03V1B"),
-        ("PLR11M5Anna1Ka4 PLR03V1B", "PLR10M5Anna1Ka4 PLR03V1B"),
-        ("PLR10M6MarkoKb3 PLR04V1B", "PLR10M6MarkoKb3 PLR03V1B"),
+        ("PLR10M5Anna1Ka4 PLR04V1B", "PLR10M5Anna1Ka4 PLR03V1B"),
         ("PLR11M6MarkoKb3 PLR03V1B", "PLR10M5MarkoKb3 PLR03V1B"),
         (f"CMT02hi CMT6kesken {P}", f"CMT02hi CMT06kesken {P}"),
         (f"{P} +ST10b_-_-_3_40 CMT2hi", f"{P} +ST10b_-_-_3_40 CMT02hi"),
@@ -63,19 +68,18 @@ P = "PLR03M1APLR03V1B"
         (f"CMT06kesken_nyt ID_0242 {P}", f"CMT10kesken_nyt ID_0242 {P}"),
         ("PLR10M5Player1Ka4 PLR03V1B", "PLR12M7Player1Ka4 PLR03V1B"),
         ("PLR10M5Anna-LiisKa4 PLR03V1B", "PLR14M9Anna-LiisKa4 PLR03V1B"),
-        ("PLR09M5Markosa4 PLR03V1B", "PLR10M6Markosa4 PLR03V1B"),
-        ("PLR10M5EeroTa8Ke8 PLR03V1B", "PLR12M4EeroTa8Ke8 PLR03V1B"),
+        ("PLR10M5MarkosKa4 PLR03V1B", "PLR11M6MarkosKa4 PLR03V1B"),
+        ("PLR13M5EeroTa8Ke8 PLR03V1B", "PLR12M4EeroTa8Ke8 PLR03V1B"),
         ("PLR10M5MarkoKa4\nDh8 PLR03V1B", "PLR13M5MarkoKa4Dh8 PLR03V1B"),
         ("PLR13M8Al\nKa4b3c4 PLR03V1B", "PLR11M2AlKa4b3c4 PLR03V1B"),
-        ("PLR03M1A XYZ2ab PLR3V1B", "PLR03M1A XYZ02ab PLR03V1B"),
-        (f"CMT09a\nb {P}", f"CMT03a\nb {P}"),
+        ("PLR03M1A XYZ7abcdefg PLR3V1B", "PLR03M1A XYZ07abcdefg PLR03V1B"),
         ("\nCMT09new\nPLR10M5EeroKa4\nPLR03V1B\n", "CMT03new PLR09M4EeroKa4 PLR03V1B"),
         ("\nCMT06kes\nken PLR06M1AK\na4 PLR03V1B", "CMT06kesken PLR06M1AKa4 PLR03V1B"),
         ("CMT05Hyvä PLR12M7VäinöKa4Dh8 PLR03V1B", "CMT04Hyvä PLR13M5VäinöKa4Dh8 PLR03V1B"),
         ("PLR09M4Va\u0308inKa4 PLR03V1B", "PLR10M5Va\u0308inKa4 PLR03V1B"),
     ],
 )
-def test_what_is_mended(edited, meant):
+def test_what_is_repaired(edited, meant):
     assert shakki.fix(spaced(edited)).text == spaced(meant)
 
 
@@ -104,10 +108,117 @@ def spaced(chunks):
         "\nCMT20ab\ncd\nPLR03M1A\nPLR03V1B",
     ],
 )
-def test_what_could_be_meant_in_two_ways_is_declined(edited):
-    first = declined(spaced(edited))[0]
-    assert first.help == "there is more than one way to mend this, so `shakki fix` leaves it to you"
-    assert first.related
+def test_what_has_two_valid_readings_is_declined(edited):
+    (error,) = [each for each in declined(spaced(edited)) if each.related]
+    assert (
+        error.help.startswith("this has more than one reading")
+    )
+    assert error.related[1].label.startswith("candidate 2: ")
+
+
+def listed(text):
+    labels = [place.label for error in declined(text) for place in error.related]
+    return [label for label in labels if label.startswith(("candidate", "or a mistake"))]
+
+
+@pytest.mark.parametrize(
+    ("edited", "readings"),
+    [
+        (
+            "PLR08M3Kone2Ka4",
+            [
+                "candidate 1: PLR10M3 for the player 'Kon', with e2 Ka4",
+                "candidate 2: PLR10M5 for the player 'Kone2', with Ka4",
+            ],
+        ),
+        (
+            "PLR10M5MarkohKa4",
+            [
+                "candidate 1: PLR11M6 for the player 'Markoh', with Ka4",
+                "or a mistake: the player 'Marko', with 'hKa4'",
+            ],
+        ),
+        (
+            "PLR10M5Eeroda4",
+            [
+                "candidate 1: PLR09M5 for the player 'Eerod', with a4",
+                "or a mistake: the player 'Eero', with 'da4'",
+            ],
+        ),
+        (
+            "PLR14M7Johanna3Ka4",
+            [
+                "candidate 1: PLR13M6 for the player 'Johann', with a3 Ka4",
+                "or a mistake: the player 'Johanna', with '3Ka4'",
+            ],
+        ),
+        (
+            "PLR13M8Tietokone2Ka4",
+            [
+                "candidate 1: PLR15M8 for the player 'Tietokon', with e2 Ka4",
+                "or a mistake: the name 'Tietokone2' has more than 9 characters",
+            ],
+        ),
+        (
+            # The king was removed, so a side with no king is no reason to drop a reading.
+            "PLR13M6MarkoKb3",
+            [
+                "candidate 1: PLR10M5 for the player 'Marko', with Kb3",
+                "candidate 2: PLR10M6 for the player 'MarkoK', with b3",
+            ],
+        ),
+        (
+            "PLR12M5Aino Lb3Ka4",
+            [
+                "candidate 1: PLR13M5 for the player 'Aino ', with Lb3 Ka4",
+                "candidate 2: PLR13M6 for the player 'Aino L', with b3 Ka4",
+            ],
+        ),
+        (
+            # White has a king on d3, which is no proof that the pawn is part of the name.
+            "PLR10M5Markod3Ka4",
+            [
+                "candidate 1: PLR12M7 for the player 'Markod3', with Ka4",
+                "or a mistake: PLR12M5 for the player 'Marko', with d3 Ka4",
+            ],
+        ),
+        (
+            f"CMT02see CMT05 above{BLACK}",
+            [
+                "candidate 1: CMT04 for 'see '; CMT06 for ' above'",
+                "candidate 2: CMT15 for 'see CMT05 above'",
+            ],
+        ),
+        (
+            f"CMT02see CMT06 above{BLACK}",
+            [
+                "candidate 1: CMT04 for 'see '; CMT06 for ' above'",
+                "candidate 2: CMT15 for 'see CMT06 above'",
+            ],
+        ),
+        (f"CMT02see PLR05 above{BLACK}", ["candidate 1: CMT15 for 'see PLR05 above'"]),
+        (f"CMT02the END00 tag{BLACK}", ["candidate 1: CMT13 for 'the END00 tag'"]),
+        (
+            f"CMT09a\nb{BLACK}",
+            ["candidate 1: CMT03 for 'a\\nb'", "candidate 2: CMT02 for 'ab'"],
+        ),
+    ],
+)
+def test_each_plausible_reading_is_listed_and_nothing_is_changed(edited, readings):
+    assert listed(record(edited, WHITE)) == readings
+
+
+def test_a_name_that_was_deleted_is_not_made_of_the_pieces():
+    assert outcome(record("PLR12M5e4Ke1", WHITE), None) == "declined"
+
+
+@pytest.mark.parametrize("edit", [record_with_a_name_like_a_piece, record_of_a_name_like_a_piece])
+def test_a_name_like_a_piece_never_gives_a_wrong_board(edit):
+    chance = random.Random(0)
+    games = [shakki.loads(SHORT), convert.from_fen("8/p4k2/8/8/8/8/P4K2/8 w - - 0 1")]
+    outcomes = {outcome(*edit(chance.choice(games), chance)) for _ in range(200)}
+    assert "declined" in outcomes
+    assert "wrong" not in outcomes
 
 
 @pytest.mark.parametrize(
@@ -118,8 +229,7 @@ def test_what_could_be_meant_in_two_ways_is_declined(edited):
         (f"CMT08aIDE05_xCMT {P}", [("bad-size", 32)]),
         (f"end07 plr03Ha1 {P}", [("bad-size", 31)]),
         (f"CMT09see_SHAKKI12 {P}", [("bad-size", 33)]),
-        (f"CMT63END00 {P}", [("truncated", 47)]),
-        ("PLR10M5Player1g6Kh4 PLR03V1B", [("wrong-size", 19), ("bad-square", 28)]),
+        ("PLR03M1A CMT63see_", [("truncated", 38)]),
         ("PLR10M5MarkoQd1Ka4 PLR03V1B", [("wrong-size", 19), ("bad-piece", 28)]),
         ("PLR10M5MarkoKa9Ka4 PLR03V1B", [("wrong-size", 19), ("bad-square", 29)]),
         ("PLR10M5Markoka4 PLR03V1B", [("bad-square", 28)]),
@@ -130,7 +240,7 @@ def test_what_could_be_meant_in_two_ways_is_declined(edited):
         ("CMT04äö PLR03V1B PLR05MxäA", [("wrong-size", 19), ("wrong-size", 34), ("bad-name", 37)]),
     ],
 )
-def test_what_no_count_can_mend_is_declined_with_its_faults(edited, reasons):
+def test_what_no_count_can_repair_is_declined_with_its_errors(edited, reasons):
     found = declined(spaced(edited))
     assert places(found) == reasons
     assert "shakki fix" not in found[0].help
@@ -148,7 +258,7 @@ def test_what_no_count_can_mend_is_declined_with_its_faults(edited, reasons):
         ("dh4Ka4", "bad-square", "write Dh4"),
         ("KelRf2", "bad-square", "a letter from a to h"),
         ("Kinga4", "bad-square", "a letter from a to h"),
-        ("kka4", "bad-square", "if it is longer"),
+        ("kka4", "bad-square", "write Ka4"),
         ("bb3", "bad-square", "if it is longer"),
         ("pb3", "bad-square", "if it is longer"),
         ("_K.Ka4", "bad-square", "if it is longer"),
@@ -176,7 +286,7 @@ def test_no_typo_is_mended_whatever_the_size_says(name, piece):
 
 
 def test_a_wrapped_line_never_ends_up_in_a_player():
-    edited = record("PLR15M7EeroKa4b3", "PLR03V1B")
+    edited = record("PLR14M7EeroKa4b3", "PLR03V1B")
     meant = record("PLR11M4EeroKa4b3", "PLR03V1B")
     breaks = range(len(HEADER), len(edited))
     outcomes = [outcome(f"{edited[:at]}\n{edited[at:]}", meant) for at in breaks]
@@ -184,20 +294,23 @@ def test_a_wrapped_line_never_ends_up_in_a_player():
     assert share(outcomes, "restored") > 0.9
 
 
-def test_a_name_that_may_end_in_a_pawn_has_two_ways():
-    (found,) = declined(spaced("PLR20M9Kone2d4e4Rc3b2 PLR03V1B"))
-    assert "more than one way" in found.help
+def test_a_rename_with_a_new_piece_may_end_in_a_pawn_too():
+    assert listed(spaced("PLR20M9Kone2d4Ka4Rc3b2 PLR03V1B"))[:2] == [
+        "candidate 1: PLR17M3 for the player 'Kon', with e2 d4 Ka4 Rc3 b2",
+        "candidate 2: PLR17M5 for the player 'Kone2', with d4 Ka4 Rc3 b2",
+    ]
 
 
 def test_a_sound_player_is_not_read_anew_because_of_a_pawn_on_the_last_rank():
     assert outcome(spaced("CMT09hi PLR09M5Kone2a8 PLR03V1B"), None) == "declined"
 
 
-def test_both_ways_to_read_a_player_are_shown():
-    (found,) = declined(spaced("PLR13M5EeroKa4b3Dh8 PLR03V1B"))
-    assert [place.label.split("; ")[1] for place in found.related] == [
-        "the player is 'EeroK', with a4 b3 Dh8",
-        "the player is 'Eero', with Ka4 b3 Dh8",
+def test_the_candidates_are_listed_at_the_chunk_that_they_disagree_about():
+    comment, *_, player = declined(spaced("CMT09hi PLR13M5EeroKa4b3Dh8 PLR03V1B"))
+    assert (comment.help, comment.related) == ("change the size to 02", ())
+    assert [place.label for place in player.related] == [
+        "candidate 1: PLR14M4 for the player 'Eero', with Ka4 b3 Dh8",
+        "candidate 2: PLR14M5 for the player 'EeroK', with a4 b3 Dh8",
     ]
 
 
@@ -248,11 +361,11 @@ def test_two_kinds_that_agree_are_one_way():
     assert shakki.fix(record("CMT05Hyvä", BLACK, WHITE)).text == record("CMT04Hyvä", BLACK, WHITE)
 
 
-def test_the_rival_is_shown_where_it_differs():
-    (found,) = declined(HEADER + "\nCMT05\nabcd\n" + BLACK + WHITE + "END00")
-    assert found.code == "line-break"
-    assert found.span.start == 16
-    assert found.related[0].span.start in (22, 27)
+def test_a_line_break_may_be_data_at_either_end():
+    assert listed(HEADER + "\nCMT05\nabcd\n" + BLACK + WHITE + "END00")[:2] == [
+        "candidate 1: CMT05 for '\\nabcd'",
+        "candidate 2: CMT05 for 'abcd\\n'",
+    ]
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r", "\n\n"])
@@ -305,7 +418,7 @@ def test_every_size_is_tried(size):
     ],
 )
 def test_a_candidate_must_load_with_no_error_and_no_trailing_data(text):
-    assert not any("`shakki fix` mends this" in (found.help or "") for found in declined(text))
+    assert not any("`shakki fix` repairs this" in (found.help or "") for found in declined(text))
 
 
 def test_a_warning_does_not_stop_a_repair():
@@ -315,14 +428,14 @@ def test_a_warning_does_not_stop_a_repair():
     )
 
 
-def test_a_users_rule_chooses_between_ways():
+def test_a_chunk_that_a_rule_refuses_is_not_hidden_in_a_comment():
     def no_huh(file):
         return [shakki.Diagnostic("huh", "no", c.span) for c in file.chunks if c.tag == "HUH"]
 
     text = record("CMT09keskenHUH00", BLACK, WHITE)
-    assert shakki.fix(text, grammar=shakki.SHAKKI.with_rule(no_huh)).text == text.replace(
-        "CMT09", "CMT11"
-    )
+    error = shakki.diagnose(text, grammar=shakki.SHAKKI.with_rule(no_huh))[-1]
+    assert error.code == "huh"
+    assert [place.label for place in error.related] == ["candidate 1: CMT11 for 'keskenHUH00'"]
 
 
 @pytest.mark.parametrize(("extra", "code"), [(0, "wrong-size"), (1, "bad-size")])
@@ -333,18 +446,9 @@ def test_the_cap_on_length(extra, code):
 
 
 def test_the_cap_on_trials(monkeypatch):
-    text = spaced("CMT09hi PLR09M7AinoKa4 PLR03V1B")
-    not_aino = shakki.SHAKKI.with_rule(
-        lambda file: [
-            shakki.Diagnostic("aino", "no", each.span)
-            for each in file.chunks_of(shakki.Player)
-            if each.value.name == "Aino"
-        ]
-    )
-    assert shakki.fix(text, grammar=not_aino).changes
-    monkeypatch.setattr(repair, "MAX_TRIALS", 1)
-    help = shakki.diagnose(text, grammar=not_aino)[0].help
-    assert help == "there are too many ways to try, so `shakki fix` leaves it"
+    monkeypatch.setattr(repair, "MAX_TRIALS", 0)
+    help = shakki.diagnose(MISCOUNTED)[0].help
+    assert help == "there are too many candidate repairs to try, so `shakki fix` changes nothing"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
