@@ -16,7 +16,7 @@ from .extension import long_values
 from .extension.chunk_types import AnyChunkType, ChunkType, read_run
 from .extension.grammars import Grammar, own_syntax, own_version, plain_grammar
 from .extension.players import as_plain, extras_of
-from .syntax import Chunk, Dialect, Player, Unknown
+from .syntax import UNKNOWN, Chunk, Dialect, Player, Unknown
 
 T = TypeVar("T")
 
@@ -48,7 +48,11 @@ class Origin(NamedTuple):
         """
         tag = chunk_type.tag
         own = [each for each in self.grammar.chunk_types if each.tag == tag]
-        if not own or own[0] is chunk_type or _can_load(own[0], chunks):
+        if not own:
+            # Otherwise a search by class would find the new value, and miss the older ones.
+            has_unread = any(each.tag == tag and each.value is UNKNOWN for each in chunks)
+            return self, (has_unread and _read_by(chunk_type, chunks)) or chunks
+        if own[0] is chunk_type or _can_load(own[0], chunks):
             return self, chunks
         as_read = _read_by(chunk_type, chunks)
         if as_read is None:

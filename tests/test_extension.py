@@ -33,6 +33,11 @@ def test_a_chunk_is_added_found_replaced_and_removed():
     assert pickle.loads(pickle.dumps(timed.remove("a4"))).find(Clock) == Clock(300, 280)
 
 
+def test_a_class_finds_the_older_values_of_a_type_that_was_added():
+    game = loads(record(BLACK, WHITE, "CLK0803000280")).add(CLOCK, Clock(1, 2))
+    assert game.find_all(Clock) == game.find_all(CLOCK) == (Clock(300, 280), Clock(1, 2))
+
+
 def test_a_game_that_its_own_grammar_would_refuse_is_not_written(tmp_path):
     game = loads(TIMED, grammar=grammar)
     two_clocks = game.add(CLOCK, Clock(1, 2))

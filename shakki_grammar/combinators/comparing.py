@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from copy import copy
 from dataclasses import is_dataclass
+from functools import cached_property
 
 from ..diagnostics import UnwritableError
 
@@ -60,9 +62,22 @@ def _parts_of(value: object) -> list[object] | None:
         return None
     try:
         # This is what `copy` would copy: the class and all attributes, with or without __slots__.
-        return [value.__reduce_ex__(_COPY_PROTOCOL)]
+        return [_without_caches(value).__reduce_ex__(_COPY_PROTOCOL)]
     except TypeError:
         raise _cannot_compare(value) from None
+
+
+def _without_caches(value: object) -> object:
+    """Return a value without what its cached properties have stored, which no text holds."""
+    attributes = getattr(value, "__dict__", {})
+    kind = type(value)
+    cached = [name for name in attributes if isinstance(getattr(kind, name, None), cached_property)]
+    if not cached:
+        return value
+    bare = copy(value)
+    for name in cached:
+        del vars(bare)[name]
+    return bare
 
 
 def _cannot_compare(value: object) -> UnwritableError:

@@ -24,7 +24,7 @@ _STARTS = {
     ),
     "shakki": "(?i:SHAKKI)",
     "chess": "CHESS[0-9]",
-    "json": r'(?:\[\s*)?\{\s*"',
+    "json": r'(?:(?:\[\s*)?\{\s*"|\[\s*\]\s*\Z)',
     "pgn": rf'(?:\[\s*+\w[^\s"]*+\s*+"|[01]\.\s*+[a-hN♘]|{_TWO_FIRST_MOVES})',
     "fen": r"(?:[KQRBNPkqrbnp1-8]{1,8}/[KQRBNPkqrbnp1-8]|[^\s/]{1,16}(?:/[^\s/]{1,16}){5})",
 }

@@ -50,11 +50,8 @@ def load(
 
 
 def load_as_in_the_course(stream: InputStream, grammar: Grammar | None = None) -> Game:
-    """Read the first game of a stream by the course's rules, in which no title is an error."""
-    cursor = Cursor(stream)
-    source = next(_sources(cursor), Source("", cursor.name))
-    reading = read_game(source, _grammars(grammar), as_in_the_course=True)
-    return game_or_raise(reading, strict=False)
+    """Read the only game of a stream by the course's rules, in which no title is an error."""
+    return _only_game(Cursor(stream), False, grammar, as_in_the_course=True)
 
 
 def dumps(game: Game, *, on_loss: OnLoss | None = None) -> str:
@@ -97,7 +94,9 @@ class _GameFinder:
 
     def starts_group(self, line: str) -> bool:
         content = line.lstrip(GAP).lstrip()
-        starts = self._has_text and first_line(content, 0).status
+        # "Chess club save file" is a comment. A first line has capitals or a version number.
+        stands_out = content[:2].isupper() or any(map(str.isdigit, content))
+        starts = self._has_text and stands_out and first_line(content, 0).status
         self._has_text |= content != ""
         return starts
 
@@ -109,11 +108,14 @@ def _grammars(grammar: Grammar | None) -> Sequence[Grammar]:
     return [grammar]
 
 
-def _only_game(cursor: Cursor, strict: bool, grammar: Grammar | None) -> Game:
+def _only_game(
+    cursor: Cursor, strict: bool, grammar: Grammar | None, *, as_in_the_course: bool = False
+) -> Game:
     grammars = _grammars(grammar)
     sources = _sources(cursor)
     source = next(sources, Source("", cursor.name))
-    game = game_or_raise(read_game(source, grammars), strict)
+    reading = read_game(source, grammars, as_in_the_course=as_in_the_course)
+    game = game_or_raise(reading, strict)
     # Whoever got only the first game and saved it again would erase the others.
     second = next(sources, None)
     if second:

@@ -4,9 +4,10 @@ We remember which line each part of the record came from, to move the checker's 
 """
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 
 from ..combinators.failures import diagnostic_of
 from ..diagnostics import Diagnostic, Source, Span, UnwritableError, errors_in, quoted
@@ -14,10 +15,11 @@ from ..diagnostics.model import capped
 from ..extension import long_values
 from ..extension.grammars import Grammar, faults_of, spelling_of
 from ..extension.players import new_player, player_chunk, with_name_and_pieces
+from ..frames import MAX_DATA
 from ..game import Game, game_of
 from ..origin import Origin
 from ..pieces import PIECES, Color, Piece, Square
-from ..plus_chunks import EPOCH, FULL_NAME, GIVEN_DATE, GivenDate, full_name_chunks
+from ..plus_chunks import EPOCH, FULL_NAME, GIVEN_DATE, PLUS_TYPES, GivenDate, full_name_chunks
 from ..reader.reading import Reading
 from ..syntax import MAX_NAME, UNKNOWN, ChessFile, Chunk, Date, is_player
 from ..writer import assemble
@@ -68,6 +70,11 @@ def _checked_tree(
     labels = contents.order[0] if contents.order else []
     units = in_order([unit for unit, _ in placed], labels)
     contents.faults += unused_lines(contents, names, units)
+    if original:
+        for unit in _newly_joined(units, grammar, original):
+            message = f"a line of exactly {MAX_DATA} characters may join the next of its tag"
+            help = "give --grammar, so that we know whether the tag's values are long"
+            contents.report("unwritable", message, span_of[id(unit)], help)
     chunks = [chunk for unit in units for chunk in unit.chunks]
     text = assemble(grammar.dialect, contents.version, date, chunks).source
     # The data of the other chunks is still raw, and only the grammar knows what each tag means.
@@ -88,6 +95,15 @@ def _checked_tree(
                 origins[piece.start] = line
     contents.faults += _moved(faults, origins)
     return tree
+
+
+def _newly_joined(units: list[Unit], grammar: Grammar, original: Game) -> Iterator[Unit]:
+    """Yield each edited line of an unknown tag that would go on in the next, if the tag is long."""
+    known = {*PLUS_TYPES, *(each.tag for each in grammar.chunk_types)}
+    for unit, following in pairwise(units):
+        last, tag = unit.chunks[-1], following.chunks[0].tag
+        if tag not in known and long_values.goes_on(last, tag) and last not in original.tree.chunks:
+            yield unit
 
 
 def _moved(faults: list[Diagnostic], origins: dict[int, Span]) -> list[Diagnostic]:

@@ -10,10 +10,13 @@ from collections.abc import Container, Iterator, Sequence
 from ..diagnostics import Diagnostic, Span, quoted
 from ..diagnostics.escaping import counted
 from ..frames import TAG_WIDTH
-from ..pieces import SQUARES
 from ..plus_chunks import PLUS_TYPES
 from .grammar import Line
 from .words import Language, likely_meant, plain
+
+# A mistyped square counts too, since its piece would be lost just the same.
+_LIKE_A_SQUARE = re.compile(r"(?:[a-i] ?[0-9]|[0-9] ?[a-h])\b")
+_LETTER_AND_SQUARE = re.compile(r"[KQRBNPDTLS] ?:? ?[a-h][1-8]")
 
 
 def cut_off_pieces(
@@ -23,7 +26,7 @@ def cut_off_pieces(
 
     `where` names the place of those lines, and `above` is the title of the section before them.
     """
-    count = sum(_is_a_piece(line, language) for line in lines)
+    count = sum(is_a_piece(line, language) for line in lines)
     if count == 0:
         return
     if above in language.colors.values():
@@ -68,12 +71,14 @@ def _is_our_key(key: str, language: Language) -> bool:
     return is_a_tag or plain(key) in (plain(language.order), plain(language.long))
 
 
-def _is_a_piece(line: Line, language: Language) -> bool:
-    """Tell whether a line starts with a piece's name and a square, however they are written."""
-    words = re.findall(r"[^\s:,;.()=-]+", line.whole.text.lower())
-    if len(words) < 2 or words[1] not in SQUARES:
-        return False
-    # "Queen h5 wins" is a sentence.
-    if line.entry is None and len(words) > 2:
-        return False
-    return likely_meant(words[0], list(language.kinds.values()), language) is not None
+def is_a_piece(line: Line, language: Language) -> bool:
+    """Tell whether a short line names a piece and a square, however they are written."""
+    *before, last = re.findall(r"[^\s:,;.()=-]+", line.whole.text.lower()) or [""]
+    key = line.entry.key.text.split() if line.entry else before
+    value = line.entry.value.text.lower() if line.entry else last
+    names = list(language.kinds.values())
+    names_a_piece = any(likely_meant(word, names, language) for word in key)
+    # "The queen goes to h5" is a sentence, but "Knight on f3" is not.
+    if names_a_piece and len(key) <= 2:
+        return bool(_LIKE_A_SQUARE.match(value))
+    return bool(_LETTER_AND_SQUARE.fullmatch(line.whole.text))

@@ -18,7 +18,7 @@ from ..syntax import UNKNOWN, Chunk, Dialect
 from ..writer import new_chunk
 from .grammar import Document, Entry, Line, Section, Text
 from .layout import Unit, as_a_word, is_always_long, is_never_long, labels_in, unquoted
-from .remarks import cut_off_entries, cut_off_pieces, no_remarks
+from .remarks import cut_off_entries, cut_off_pieces, is_a_piece, no_remarks
 from .words import Language, likely_meant, look_up, plain
 
 
@@ -148,9 +148,14 @@ def _keep_section(section: Section, above: str | None, contents: Contents) -> No
     name = quoted(section.heading.text[:40])
     span = section.title.span
     meant = likely_meant(section.title.text, [language.comments, language.others], language)
+    message = f"{name} is an unknown section, and is kept as text"
+    has_pieces = any(is_a_piece(line, language) for line in section.lines)
+    may_be_a_remark = above in (language.comments, *language.colors.values())
     if meant:
-        message = f"{name} is an unknown section, and is kept as text"
         contents.report("missing-section", message, span, f"did you mean #{meant}?", "note")
+    elif may_be_a_remark and section.lines and not has_pieces:
+        # A remark takes the lines below it from their section. Pieces have their own message.
+        contents.report("bad-line", message, span, no_remarks(language), "note")
     contents.keep(Place.SECTION, section.heading)
     where = f"in the unknown section {name}"
     _keep_lines(Place.SECTION, section.lines, where, span, above, contents)
@@ -206,6 +211,9 @@ def _read_section(title: str, lines: list[Line], contents: Contents) -> None:
             with contents.blaming(line.whole.span):
                 unit = Unit(language.comments, long_comments.split(line.whole.text))
                 contents.comments.append((unit, line.whole.span))
+            if is_a_piece(line, language):
+                message = "this is a comment, and not a piece on the board"
+                contents.report("bad-line", message, line.whole.span, severity="note")
         elif line.entry is None:
             example = f"{language.kinds[Kind.KING]} : g8" if color else "key : value"
             message = "this line has no colon"

@@ -33,15 +33,24 @@ class _Part(NamedTuple):
     text: str
 
 
-def write_game(game: Game, *, close_values: bool = False) -> str:
+def write_game(game: Game, *, is_a_draft: bool = False) -> str:
     """Write the game in English if its dialect is CHESS, and otherwise in Finnish.
 
-    Another program may end a long value with a full chunk. Such a value needs a line for each
-    chunk. With `close_values` it gets one line, and reads back with an empty chunk at its end.
+    A draft is laid out for editing. Another program may end a long value with a full chunk, and
+    such a value needs a line for each chunk. In a draft it gets one line, and reads back with an
+    empty chunk at its end.
     """
     language = IN_ENGLISH if game.tree.dialect == ENGLISH else IN_FINNISH
-    long_tags = _long_tags(game, close_values)
+    long_tags = _long_tags(game, close_values=is_a_draft)
     parts = list(_parts(game.tree.chunks, long_tags, language))
+    if is_a_draft and any(part.label == "CMT" for part in parts):
+        # Comments in two sections would change places when one of them is added or deleted.
+        parts = [
+            _Part("CMT", language.others, _entry("CMT", part.text))
+            if part.section == language.comments
+            else part
+            for part in parts
+        ]
 
     # Text that was unknown in one file may mean something in another, as #White does in English.
     # So it goes back to its place only if it is still the same text there.

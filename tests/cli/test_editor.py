@@ -165,6 +165,21 @@ def test_a_long_value_is_one_entry(edit, length, options):
     assert after.decode() == with_texts(value, "next")
 
 
+def test_a_line_that_could_join_the_next_value_needs_the_grammar(edit):
+    before = record(BLACK, WHITE, chunk("TXT", "short"), chunk("TXT", "next"))
+    editor = f"sed -i s/short/{'x' * 99}/"
+    run, after = edit(before, editor)
+    assert (run.status, after.decode()) == (1, before)
+    assert "give --grammar" in run.err
+    _, after = edit(before, editor, OWN_GRAMMAR)
+    assert shakki.loads(after).find_all(TEXT) == ("x" * 99, "next")
+
+
+def test_comments_keep_their_order_when_one_is_deleted(edit):
+    _, after = edit(record("CMT05first", "CMT04#two", "CMT04last", BLACK, WHITE), "sed -i /first/d")
+    assert shakki.loads(after).comments == ("#two", "last")
+
+
 def test_a_long_value_may_be_typed_in(edit):
     run, after = edit(SHORT, f"sed -i '$a TXT : {'x' * 150}'", OWN_GRAMMAR)
     assert run == SILENT

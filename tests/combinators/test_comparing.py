@@ -3,6 +3,7 @@
 import re
 from collections import OrderedDict
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import pytest
 
@@ -120,3 +121,16 @@ def test_check_compares_the_values_of_a_tree_that_was_built_by_hand(make, messag
     changed = replace(tree, chunks=(*players, replace(note, value=make("bye"))))
     with pytest.raises(shakki.CorruptedChessFileError, match=message):
         shakki.check(changed, grammar=grammar)
+
+
+def test_what_a_cached_property_has_stored_is_not_compared():
+    class Counted(Note):
+        @cached_property
+        def length(self):
+            return len(self.text)
+
+    used = Counted("hi")
+    assert used.length == 2
+    assert agree(Counted("hi"), used)
+    assert not agree(Counted("ho"), used)
+    assert vars(used) == {"text": "hi", "length": 2}

@@ -70,7 +70,21 @@ def test_any_other_date_is_kept_as_text_with_a_warning(date):
 
 
 @pytest.mark.parametrize(
-    "piece", ["Knight : f3", "kinght:F3", "Ratsu : f3", "Knight f3", "Knight : f3 # moved"]
+    "piece",
+    [
+        "Knight : f3",
+        "kinght:F3",
+        "Ratsu : f3",
+        "Knight f3",
+        "Knight : f3 # moved",
+        "Knight : f9",
+        "Knight : f 3",
+        "Knight : 3f",
+        "Nf3",
+        "N : f3",
+        "Knight on f3",
+        "White knight : f3",
+    ],
 )
 @pytest.mark.parametrize("remark", ["# officers", "# the\n# officers", "# officers\nof white"])
 def test_a_remark_among_the_pieces_is_an_error(piece, remark):
@@ -110,9 +124,25 @@ def test_the_course_allows_any_title(old, new, line):
 
 def test_the_course_skips_an_unknown_section_and_continues_a_second_one():
     text = ENGLISH.replace("Knight", "# officers\nKnight") + "#Black\nRook : a1\n"
-    game = HumanWriteableIO().load_game(io.StringIO(text + FINNISH))
+    with pytest.raises(CorruptedChessFileError, match="a second game follows"):
+        HumanWriteableIO().load_game(io.StringIO(text + FINNISH))
+    game = HumanWriteableIO().load_game(io.StringIO(text))
     assert game.get_board().get_piece(5, 2) is None
     assert game.get_board().get_piece(0, 0).get_player() is game.get_black()
+
+
+def test_a_piece_among_the_comments_gets_a_note():
+    game = readable.loads(ENGLISH.replace("#Comments", "#Comments\nRook : a1"), strict=True)
+    assert game.comments[0] == "Rook : a1"
+    assert [each.message for each in game.warnings] == [
+        "this is a comment, and not a piece on the board"
+    ]
+
+
+def test_a_comment_about_a_save_file_starts_no_game():
+    game = readable.loads(ENGLISH.replace("#Comments", "#Comments\nChess club save file"))
+    assert game.comments[0] == "Chess club save file"
+    assert game.board.fen() == PLACEMENT
 
 
 def test_a_remark_does_not_cut_off_the_only_date():
@@ -136,10 +166,10 @@ def through_every_format(game):
 @pytest.mark.parametrize(
     ("old", "new", "diagnostics"),
     [
-        ("#Black", "#1 move was bad\nSo was the second.\n\n#Black", []),
+        ("#Black", "#1 move was bad\nSo was the second.\n\n#Black", [("bad-line", "note")]),
         ("#Black", "#Coments\nHyvä peli\n\n#Black", [("missing-section", "note")]),
-        ("#Black", "# a\n\n#\n\n## a\nScore:\t1-0\n\n# a\n\n#Black", []),
-        ("#Black", f"#{'x' * 97}\n{'y' * 98}\n{'z' * 500}\n\n#Black", []),
+        ("#Black", "# a\n\n#\n\n## a\nScore:\t1-0\n\n# a\n\n#Black", [("bad-line", "note")]),
+        ("#Black", f"#{'x' * 97}\n{'y' * 98}\n{'z' * 500}\n\n#Black", [("bad-line", "note")]),
         ("#Black", "#Solution\nQueen : h5\n\n#Black", [("bad-line", "warning")]),
         ("Virtanen", "Virtanen\nEvent: club night", [("bad-key", "note")]),
         ("file", "file\nMy first game\nof many", [("bad-line", "note")]),

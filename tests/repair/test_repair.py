@@ -110,9 +110,7 @@ def spaced(chunks):
 )
 def test_what_has_two_valid_readings_is_declined(edited):
     (error,) = [each for each in declined(spaced(edited)) if each.related]
-    assert (
-        error.help.startswith("this has more than one reading")
-    )
+    assert error.help.startswith("this has more than one reading")
     assert error.related[1].label.startswith("candidate 2: ")
 
 

@@ -117,7 +117,7 @@ class _OneRecord:
     @property
     def content(self) -> bytes:
         game = self.chosen.reading.game
-        text = write_game(game, close_values=True) if game else f"{self.chosen.text}\n"
+        text = write_game(game, is_a_draft=True) if game else f"{self.chosen.text}\n"
         return text.encode(errors="surrogateescape")
 
     @property
