@@ -266,7 +266,7 @@ def files():
 
 
 def repair():
-    chance, tally = random.Random(1), {"restored": 0, "declined": 0, "still sound": 0, "wrong": 0}
+    chance, tally = random.Random(1), {"restored": 0, "declined": 0, "still loads": 0, "wrong": 0}
     for fen in positions("openings") + positions("endgames"):
         game = convert.from_fen(fen)
         original, victim = shakki.dumps(game), chance.choice(game.tree.chunks)
@@ -275,7 +275,7 @@ def repair():
             damaged = f"{original[:at]}{len(victim.data) + error:02}{original[at + 2 :]}"
             try:
                 tally[
-                    {original: "restored", damaged: "still sound"}.get(
+                    {original: "restored", damaged: "still loads"}.get(
                         shakki.fix(damaged).text, "wrong"
                     )
                 ] += 1

@@ -150,7 +150,10 @@ class Console:
         """Return the user's answer, or `None` if the input has ended."""
         self._draw_progress("")
         print(question, end=" ", file=sys.stderr, flush=True)
+        asked_at = time.monotonic()
         answer = sys.stdin.readline()
+        # A slow answer does not make the command a long one.
+        self._progress_is_due += time.monotonic() - asked_at
         return answer.strip() if answer else None
 
     def wants_progress(self) -> bool:

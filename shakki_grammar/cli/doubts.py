@@ -9,19 +9,25 @@ from ..diagnostics import CorruptedChessFileError, Diagnostic, Span, errors_in, 
 from ..extension import long_values
 from ..extension.chunk_types import read_run
 from ..extension.grammars import Grammar, spelling_of
+from ..frames import END, SIZE_WIDTH, stop_of_chunks
 from ..pieces import Kind
 from ..plus_chunks import PLUS_TYPES, STATE
 from ..reader.reading import Reading
 from ..syntax import UNKNOWN, ChessFile, Chunk, Dialect, Player, is_player
 
+_TAGS = "|".join(map(re.escape, ["CMT", "PLR", *PLUS_TYPES]))
+_NEXT_RECORD = re.compile(rf"{END}\s*[A-Z]+[0-9]")
+_KNOWN_HEADER = re.compile(rf"(?:{_TAGS})[0-9]{{{SIZE_WIDTH}}}|{_NEXT_RECORD.pattern}")
+
 
 def watchful(grammars: Sequence[Grammar], *, has_counts: bool) -> tuple[Grammar, ...]:
-    """Add these rules to each grammar. A name length can be stale only if the file `has_counts`."""
+    """Add these rules to each grammar. A count can be stale only if the file `has_counts`."""
     watching = []
     for grammar in grammars:
         has_our_names = has_counts and spelling_of(grammar).is_plain
         with_names = grammar.with_rule(names_hide_no_pieces) if has_our_names else grammar
-        watching.append(with_names.with_rule(plus_chunks_parse))
+        with_sizes = with_names.with_rule(comments_hide_no_chunks) if has_counts else with_names
+        watching.append(with_sizes.with_rule(plus_chunks_parse))
     return tuple(watching)
 
 
@@ -61,6 +67,26 @@ def with_error(reading: Reading, error: CorruptedChessFileError) -> list[Diagnos
 def _parses_alone(chunk: Chunk[object]) -> bool:
     is_full = long_values.goes_on(chunk, chunk.tag)
     return not is_full and parse_all(PLUS_TYPES[chunk.tag].parser, chunk.data).status
+
+
+def comments_hide_no_chunks(file: ChessFile) -> Iterator[Diagnostic]:
+    """Warn of a comment whose stale size has taken in what follows it, so that it still loads."""
+    for chunk in file.chunks:
+        start = _start_of_hidden_text(chunk.data) if chunk.tag == "CMT" else None
+        if start is not None:
+            message = f"this comment ends in {quoted(chunk.data[start:])}, which may not be text"
+            help = f"if the comment is {quoted(chunk.data[:start])}, change its size to {start:02}"
+            size = Span(-SIZE_WIDTH, 0).shifted(chunk.data_span.start)
+            yield Diagnostic("doubtful-size", message, size, "warning", help)
+
+
+def _start_of_hidden_text(data: str) -> int | None:
+    """Find chunks that lead to the end of a comment, or to the end of a record and a next one."""
+    for found in _KNOWN_HEADER.finditer(data):
+        stop = stop_of_chunks(data, found.start())
+        if stop == len(data) or _NEXT_RECORD.match(data, stop):
+            return found.start()
+    return None
 
 
 def names_hide_no_pieces(file: ChessFile) -> Iterator[Diagnostic]:

@@ -10,6 +10,7 @@ from ..dialects.spelling import Spelling
 from ..frames import size_text
 from ..messages.hints import decomposed
 from ..messages.table import STRAY_BREAK
+from ..plus_chunks import PLUS_TYPES
 from ..syntax import MAX_NAME
 from .edits import Edit
 from .names import NAME_START
@@ -104,6 +105,8 @@ class Candidate(NamedTuple):
             message = f"this {head.tag} chunk's size does not have {len(size_text(0))} digits"
         elif cut.splits_a_value:
             help = LONG_VALUE
+        elif head.tag in PLUS_TYPES and not cut.is_valid:
+            help = f"{quoted(cut.data)} does not parse as {head.tag} data, so correct that first"
         elif len(unicodedata.normalize("NFC", cut.data)) == head.size:
             help = f"{decomposed(cut.data)}; {help}"
         elif _counts_bytes(cut):
@@ -165,6 +168,9 @@ def listing(valid: Sequence[Candidate], mistakes: Sequence[Candidate]) -> tuple[
     for mistake in mistakes:
         cuts = [cut for cut in mistake.cuts if cut.name and _content(cut) not in in_a_valid_one]
         labels += [f"or a mistake: {mistake.in_words(cut)}" for cut in cuts]
+
+    if all(candidate.takes_in_a_chunk for candidate in valid):
+        labels.append("or a mistake: a part of this text is another chunk, which has an error")
 
     first = next(cut for cut in valid[0].cuts if _content(cut) not in shared)
     return list(dict.fromkeys(labels)), valid[0].page.span(first.head.start, first.end)

@@ -25,7 +25,7 @@ NAME_START = 2
 _LONGEST_TYPED_NAME = 2 * MAX_NAME
 
 _WORD = r"[^\W\d_]+"
-_BETWEEN_WORDS = " .'’_-"
+_BETWEEN_WORDS = " .,'’_-"
 # The number of "Player1" or "Team42" cannot be the rank of a pawn, even of a mistyped one.
 _NUMBER = "(?<=[i-z])(?:1|[0-9]{2,})"
 _NAME = re.compile(f"{_WORD}(?:[{_BETWEEN_WORDS}]+{_WORD})*(?:{_NUMBER})?")
@@ -34,6 +34,8 @@ _ODD_CAPITAL = re.compile(r"(?:[^\WA-Z_][A-Z]|\w[A-Z][a-z]{1,2})[0-9]*\Z")
 
 _PAWN = re.compile("[a-h][1-8]")
 _HALF_A_PAWN = re.compile("[a-h1-8]")
+# This stands before a square: any one character, or the start of a move such as exd5.
+_WRONG_LETTER = re.compile(".|[a-h]x")
 # No game has a pawn on the first or last rank, so the a1 of "Anna1" is probably part of the name.
 _UNLIKELY_PAWN = re.compile("[a-h][18]")
 
@@ -113,6 +115,9 @@ class _EditedPlayer(NamedTuple):
         first_pawn = _PAWN.match(self.text, shortest)
         if first_pawn and first_pawn.end() <= MAX_NAME:
             lengths.append(first_pawn.end())
+        if shortest > 1 and self.text[: shortest + 1].isupper():
+            # A name in capitals, such as "DAVID", often ends in a piece's letter.
+            lengths.append(shortest + 1)
         # Past the first piece's file, a name could only end in the middle of a valid piece.
         before_a_typo = range(1, min(shortest + 1, self.piece_starts[-1]) + 1)
         return [each for each in lengths if each in self.piece_starts or each in before_a_typo]
@@ -123,8 +128,11 @@ class _EditedPlayer(NamedTuple):
         points = self._points_for_a_typo(length)
 
         # A size that fits may have been put right by hand, so it says nothing about the pieces.
-        explains_the_size = self.growth in (0, length - self.stored)
-        if not explains_the_size:
+        pieces_growth = self.growth - (length - self.stored) if self.growth else 0
+        if pieces_growth:
+            points += 1
+        is_several_pieces = abs(pieces_growth) > len("Dc7") and length in self.piece_starts
+        if is_several_pieces:
             points += 1
         if length != self.stored:
             points += 1
@@ -147,11 +155,12 @@ class _EditedPlayer(NamedTuple):
         typo = self.text[length:pieces_start]
         if not typo:
             return 0
-        is_a_wrong_letter = len(typo) == 1 and _PAWN.match(self.text, pieces_start)
-        if is_a_wrong_letter or _HALF_A_PAWN.fullmatch(typo):
+        is_a_wrong_letter = _WRONG_LETTER.fullmatch(typo) and _PAWN.match(self.text, pieces_start)
+        after_separators = typo.lstrip(" ,")
+        if is_a_wrong_letter or _HALF_A_PAWN.fullmatch(typo) or not after_separators:
             return 1
         # A capital may start a piece, as in "Queend1". Other text is more likely part of the name.
-        return 2 if typo[0].isupper() else 3
+        return 2 if after_separators[0].isupper() else 3
 
 
 def _looks_like_a_name(text: str) -> bool:

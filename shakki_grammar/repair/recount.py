@@ -77,12 +77,18 @@ class Recount:
         self.unfolds = unfold
         self._surely_folded = surely_folded
         # One chunk of a long value cannot be parsed alone, so any data will do for it.
-        ours = {tag: rest if each.long else each.parser for tag, each in PLUS_TYPES.items()}
+        ours = {
+            tag: rest if each.long and f"{tag}{MAX_DATA}" in page.flat else each.parser
+            for tag, each in PLUS_TYPES.items()
+        }
         self._parsers = ours | dict(grammar.bodies)
         self.spelling = spelling_of(grammar)
         users_types = [each for each in grammar.chunk_types if not is_plain(each, grammar.dialect)]
         self._users_parsers = {each.tag: each.parser for each in users_types}
-        self._known_head = re.compile(f"(?:{'|'.join(map(re.escape, self._parsers))})[0-9]")
+        known_tags = "|".join(map(re.escape, self._parsers))
+        self._known_head = re.compile(f"(?:{known_tags})[0-9]")
+        # Someone who types a new chunk may leave its size out, as in "+STb - - 0 1".
+        self._known_start = re.compile(rf"(?:{known_tags})\w")
 
         # Going backwards, we keep only the cuts that lead on to END00.
         self.cuts_at: dict[int, list[Cut]] = {self.last: []}
@@ -119,7 +125,7 @@ class Recount:
         ends = self._ends_in_reach(head)
         self._effort += len(ends)
         if not head.is_regular:
-            ends = [end for end in ends if not self._has_a_known_header(head, end)]
+            ends = [end for end in ends if not self._has_a_known_start(head, end)]
             ends = [end for end in ends if not self._has_a_sure_chunk(head, end)]
         fitting = [end for end in ends if self._fits(head, end)]
         trusted = [end for end in fitting if self._is_sure(end)]
@@ -129,7 +135,7 @@ class Recount:
             if end in fitting:
                 yield from self._cuts_between(head, end, takes_in_a_chunk=False)
             elif may_be_stale and self._may_end_at(head, end, trusted):
-                takes_in_a_chunk = has_passed_a_tag or self._has_a_known_header(head, end)
+                takes_in_a_chunk = has_passed_a_tag or self._has_a_known_start(head, end)
                 yield from self._cuts_between(head, end, takes_in_a_chunk=takes_in_a_chunk)
                 has_passed_a_tag |= self._is_clear_tag(self._tag_at(end))
 
@@ -217,10 +223,10 @@ class Recount:
         own = 0 if _has_size(cut.data, cut.head) else abs(cut.growth)
         return own if self._is_known(cut.end) else own + self._least_error.get(cut.end, MAX_DATA)
 
-    def _has_a_known_header(self, head: Head, end: int) -> bool:
-        """Tell whether the data up to `end` has an END00, or the header of a known chunk."""
+    def _has_a_known_start(self, head: Head, end: int) -> bool:
+        """Tell whether the data up to `end` has an END00, or the start of a known chunk."""
         data = self._page.flat[head.data_start : end]
-        return END in data or bool(self._known_head.search(data))
+        return END in data or bool(self._known_start.search(data))
 
     def _has_a_sure_chunk(self, head: Head, end: int) -> bool:
         """Tell whether the data up to `end` has a record's header, or a chunk that cannot be text.

@@ -194,3 +194,11 @@ def test_redirected_output_is_finished_even_if_nobody_reads_the_notes():
     os.close(writer)
     assert run.returncode == 0
     assert Path("out").read_text() == FEN * 3
+
+
+def test_a_refused_check_appends_no_empty_array_to_its_input(tmp_path):
+    file = tmp_path / "game"
+    file.write_text(SHORT)
+    with file.open("ab") as same:
+        assert python(*SHAKKI, "check", "--format=json", file, stdout=same).returncode == 2
+    assert file.read_text() == SHORT

@@ -8,7 +8,7 @@ import pytest
 import shakki_grammar as shakki
 from shakki_grammar.cli.commands import fix
 
-from ..support import BLACK, MISCOUNTED, ROOT, SILENT, WHITE, record
+from ..support import BLACK, MISCOUNTED, ROOT, SHORT, SILENT, WHITE, chunk, record
 
 CLUB = (ROOT / "examples" / "club.sav").read_text()
 EERO = record("PLR09M5EeroKa4", WHITE)
@@ -114,3 +114,24 @@ def test_a_damaged_line_of_utf_8_keeps_its_bytes_although_it_has_two_records(cli
     damaged = "\ufeffa title ".encode() + b"\xff " + f"{second}\n".encode()
     run = cli("fix", "-", stdin=damaged + MISCOUNTED.encode())
     assert run.stdout == damaged + record(BLACK, WHITE).encode()
+
+
+@pytest.mark.parametrize(
+    ("text", "comment"),
+    [
+        (record(BLACK, WHITE, "CMT27Black to move+ST09b - - 0 1"), "Black to move"),
+        (record("CMT09hiCMT02ok", BLACK, WHITE), "hi"),
+        (f"{record('CMT61Mate in 2PLR10M5MarkoKa4PLR10V5LauriKd3')}\n{SHORT}", "Mate in 2"),
+        (f"{record(BLACK, WHITE, 'CMT24ok')}\n{record('XYZ00')}", "ok"),
+    ],
+)
+def test_a_comment_that_has_taken_in_what_follows_it_is_a_warning(cli, text, comment):
+    run = cli("check", "--strict", "-", stdin=text)
+    assert run.status == 1
+    assert run.err.startswith("error[doubtful-size]")
+    assert f"if the comment is '{comment}', change its size to {len(comment):02}" in run.err
+
+
+@pytest.mark.parametrize("comment", ["see CMT05 above", "the END00 tag", "PLR10 is too small"])
+def test_a_comment_may_well_quote_a_header(cli, comment):
+    assert cli("check", "-", stdin=record(chunk("CMT", comment), BLACK, WHITE)) == SILENT

@@ -68,6 +68,7 @@ P = "PLR03M1APLR03V1B"
         (f"CMT06kesken_nyt ID_0242 {P}", f"CMT10kesken_nyt ID_0242 {P}"),
         ("PLR10M5Player1Ka4 PLR03V1B", "PLR12M7Player1Ka4 PLR03V1B"),
         ("PLR10M5Anna-LiisKa4 PLR03V1B", "PLR14M9Anna-LiisKa4 PLR03V1B"),
+        ("PLR13M6Reti,Rf7Kd3 PLR04V1B", "PLR13M6Reti,Rf7Kd3 PLR03V1B"),
         ("PLR10M5MarkosKa4 PLR03V1B", "PLR11M6MarkosKa4 PLR03V1B"),
         ("PLR13M5EeroTa8Ke8 PLR03V1B", "PLR12M4EeroTa8Ke8 PLR03V1B"),
         ("PLR10M5MarkoKa4\nDh8 PLR03V1B", "PLR13M5MarkoKa4Dh8 PLR03V1B"),
@@ -112,6 +113,9 @@ def test_what_has_two_valid_readings_is_declined(edited):
     (error,) = [each for each in declined(spaced(edited)) if each.related]
     assert error.help.startswith("this has more than one reading")
     assert error.related[1].label.startswith("candidate 2: ")
+
+
+OR_A_CHUNK = "or a mistake: a part of this text is another chunk, which has an error"
 
 
 def listed(text):
@@ -194,8 +198,30 @@ def listed(text):
                 "candidate 2: CMT15 for 'see CMT06 above'",
             ],
         ),
-        (f"CMT02see PLR05 above{BLACK}", ["candidate 1: CMT15 for 'see PLR05 above'"]),
-        (f"CMT02the END00 tag{BLACK}", ["candidate 1: CMT13 for 'the END00 tag'"]),
+        (f"CMT02see PLR05 above{BLACK}", ["candidate 1: CMT15 for 'see PLR05 above'", OR_A_CHUNK]),
+        (f"CMT02the END00 tag{BLACK}", ["candidate 1: CMT13 for 'the END00 tag'", OR_A_CHUNK]),
+        (f"{BLACK}CMT02hi+STb - - 0 1", ["candidate 1: CMT14 for 'hi+STb - - 0 1'", OR_A_CHUNK]),
+        (
+            "PLR12M5Markoexd5Ka4",
+            [
+                "candidate 1: PLR14M7 for the player 'Markoex', with d5 Ka4",
+                "or a mistake: the player 'Marko', with 'exd5Ka4'",
+            ],
+        ),
+        (
+            "PLR11M4DAVIDb4Ke8Te3",
+            [
+                "candidate 1: PLR15M4 for the player 'DAVI', with Db4 Ke8 Te3",
+                "candidate 2: PLR15M5 for the player 'DAVID', with b4 Ke8 Te3",
+            ],
+        ),
+        (
+            "PLR09M4Rybka4Ke8Ta8",
+            [
+                "candidate 1: PLR14M4 for the player 'Rybk', with a4 Ke8 Ta8",
+                "candidate 2: PLR14M6 for the player 'Rybka4', with Ke8 Ta8",
+            ],
+        ),
         (
             f"CMT09a\nb{BLACK}",
             ["candidate 1: CMT03 for 'a\\nb'", "candidate 2: CMT02 for 'ab'"],
@@ -204,6 +230,12 @@ def listed(text):
 )
 def test_each_plausible_reading_is_listed_and_nothing_is_changed(edited, readings):
     assert listed(record(edited, WHITE)) == readings
+
+
+def test_a_changed_plus_chunk_must_parse():
+    assert listed(record(BLACK, WHITE, '+PT19w[Event "New\r\nYork"]')) == []
+    (found,) = declined(record(BLACK, WHITE, "+ST09b - - 0 1 "))
+    assert found.help == "'b - - 0 1 ' does not parse as +ST data, so correct that first"
 
 
 def test_a_name_that_was_deleted_is_not_made_of_the_pieces():
@@ -433,7 +465,10 @@ def test_a_chunk_that_a_rule_refuses_is_not_hidden_in_a_comment():
     text = record("CMT09keskenHUH00", BLACK, WHITE)
     error = shakki.diagnose(text, grammar=shakki.SHAKKI.with_rule(no_huh))[-1]
     assert error.code == "huh"
-    assert [place.label for place in error.related] == ["candidate 1: CMT11 for 'keskenHUH00'"]
+    assert [place.label for place in error.related] == [
+        "candidate 1: CMT11 for 'keskenHUH00'",
+        OR_A_CHUNK,
+    ]
 
 
 @pytest.mark.parametrize(("extra", "code"), [(0, "wrong-size"), (1, "bad-size")])

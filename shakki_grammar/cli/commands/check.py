@@ -1,6 +1,7 @@
-"""`shakki check`: every fault in each file, as text or as JSON."""
+"""`shakki check`: every error in each file, as text or as JSON."""
 
 import json
+import sys
 from argparse import Namespace
 from collections.abc import Iterator
 
@@ -8,11 +9,14 @@ from ...diagnostics import Diagnostic, FormatError
 from ..as_json import diagnostic_as_json
 from ..console import Console
 from ..inputs import as_asked, cursor_of, records_or_games
+from ..overwriting import require_not_an_input
 from ..progress import with_progress
 
 
 def run(args: Namespace, console: Console) -> None:
     """Report the diagnostics of all the files."""
+    # The array is printed even if a file is refused, so this cannot wait until each is opened.
+    require_not_an_input(None, [sys.stdin or "" if file == "-" else file for file in args.files])
     diagnostics = _diagnostics_of_files(args, console)
     if args.format == "text":
         console.report(diagnostics)
