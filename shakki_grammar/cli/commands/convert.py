@@ -3,6 +3,7 @@
 import os
 from argparse import Namespace
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 
 from ...convert.detecting import OUTPUT_SUFFIXES
@@ -13,6 +14,7 @@ from ...convert.reading import unwritable
 from ...convert.registry import WRITTEN, format_named
 from ...diagnostics import CorruptedChessFileError, UnwritableError
 from ...extension.grammars import Grammar
+from ...origin import Origin
 from ...reader.reading import Reading
 from ...translation import translate
 from ..console import Console, UsageError, standard_output
@@ -81,17 +83,22 @@ def _texts(
     console: Console,
 ) -> Iterator[str]:
     """Yield each valid position as text. `watching` is `grammars` with the commands' rules."""
-    grammar = _of_dialect(grammars, format)
-    read_with = _of_dialect(watching, format)
+    # A user's own grammar comes first, so what we write in its dialect is in its syntax.
+    grammar = next((each for each in grammars if each.dialect == format.dialect), None)
+    without_our_rules = dict(zip(watching, grammars, strict=True))
     for reading in readings:
         game = reading.game
         if game is None:
             console.report(reading.diagnostics)
             continue
+        if game._origin.grammar in without_our_rules:
+            # Those rules have had their say, and a writer would run them again.
+            origin = Origin(without_our_rules[game._origin.grammar])
+            game = replace(game, _origin=origin)
         # We report after writing, since only then do we know whether a bad + chunk was needed.
         losses: list[str] = []
         try:
-            if grammar and reading.grammar is not read_with:
+            if grammar:
                 game = translate(game, grammar, losses.append)
             text = format.write(game, losses.append)
         except CorruptedChessFileError as error:
@@ -103,8 +110,3 @@ def _texts(
             for loss in losses:
                 console.note(loss)
             yield text
-
-
-def _of_dialect(grammars: Sequence[Grammar], format: Format) -> Grammar | None:
-    # A user's own grammar comes first, so what we write in its dialect is in its syntax.
-    return next((each for each in grammars if each.dialect == format.dialect), None)
