@@ -7,7 +7,7 @@ from clock import grammar as with_clock
 
 import shakki_grammar as shakki
 from shakki_grammar import convert, readable
-from shakki_grammar.cli.doubts import names_hide_no_pieces
+from shakki_grammar.cli.doubts import comments_hide_no_chunks, names_hide_no_pieces
 from shakki_grammar.combinators import digits, run
 from shakki_grammar.course import BrokenReader
 
@@ -115,6 +115,10 @@ CASES = {
     ),
     "name-that-hides-a-king": lambda: shakki.diagnose(
         black("M5EeroKa4"), grammar=shakki.SHAKKI.with_rule(names_hide_no_pieces)
+    ),
+    "comment-that-hides-a-chunk": lambda: shakki.diagnose(
+        record(BLACK, WHITE, "CMT27Black to move+ST09b - - 0 1"),
+        grammar=shakki.SHAKKI.with_rule(comments_hide_no_chunks),
     ),
     "comment-of-120": lambda: shakki.diagnose(record("CMT06" + "word " * 24, BLACK, WHITE)),
     "unused-line": lambda: readable.loads(f"{CLUB}#Other chunks\nOrder : Blak\n").warnings,

@@ -13,10 +13,10 @@ from ..frames import END, SIZE_WIDTH, stop_of_chunks
 from ..pieces import Kind
 from ..plus_chunks import PLUS_TYPES, STATE
 from ..reader.reading import Reading
-from ..syntax import UNKNOWN, ChessFile, Chunk, Dialect, Player, is_player
+from ..syntax import DATE_WIDTH, UNKNOWN, ChessFile, Chunk, Dialect, Player, is_player
 
 _TAGS = "|".join(map(re.escape, ["CMT", "PLR", *PLUS_TYPES]))
-_NEXT_RECORD = re.compile(rf"{END}\s*[A-Z]+[0-9]")
+_NEXT_RECORD = re.compile(rf"{END}\s*[A-Z]+[0-9]{{{DATE_WIDTH}}}")
 _KNOWN_HEADER = re.compile(rf"(?:{_TAGS})[0-9]{{{SIZE_WIDTH}}}|{_NEXT_RECORD.pattern}")
 
 
@@ -70,21 +70,23 @@ def _parses_alone(chunk: Chunk[object]) -> bool:
 
 
 def comments_hide_no_chunks(file: ChessFile) -> Iterator[Diagnostic]:
-    """Warn of a comment whose stale size has taken in what follows it, so that it still loads."""
+    """Note a comment whose stale size has taken in what follows it, so that it still loads."""
     for chunk in file.chunks:
         start = _start_of_hidden_text(chunk.data) if chunk.tag == "CMT" else None
         if start is not None:
             message = f"this comment ends in {quoted(chunk.data[start:])}, which may not be text"
             help = f"if the comment is {quoted(chunk.data[:start])}, change its size to {start:02}"
             size = Span(-SIZE_WIDTH, 0).shifted(chunk.data_span.start)
-            yield Diagnostic("doubtful-size", message, size, "warning", help)
+            yield Diagnostic("doubtful-size", message, size, "note", help)
 
 
 def _start_of_hidden_text(data: str) -> int | None:
     """Find chunks that lead to the end of a comment, or to the end of a record and a next one."""
     for found in _KNOWN_HEADER.finditer(data):
         stop = stop_of_chunks(data, found.start())
-        if stop == len(data) or _NEXT_RECORD.match(data, stop):
+        # A chunk that a comment only quotes has a space before it.
+        is_quoted = data.endswith(" ", 0, found.start())
+        if (stop == len(data) and not is_quoted) or _NEXT_RECORD.match(data, stop):
             return found.start()
     return None
 

@@ -282,8 +282,10 @@ class Recount:
         trimmed, *_, flattened = unfoldings
         fitting = [each for each in unfoldings if _has_size(each[0], head)]
         if not fitting:
-            # Data that is merely too long is no reason to take its line breaks away.
-            return [trimmed, flattened] if len(trimmed[0]) <= MAX_DATA else [trimmed]
+            # A break may stand for a space, so data is not flattened just to make it fit or parse.
+            does_not_parse = head.tag != "PLR" and not self._parses(head.tag, trimmed[0])
+            is_too_long = len(trimmed[0]) > MAX_DATA
+            return [trimmed] if does_not_parse or is_too_long else [trimmed, flattened]
         if not self._surely_folded:
             exact = [(data, edits) for data, edits in fitting if len(data) == head.size]
             untouched = [(data, edits) for data, edits in exact if not edits]

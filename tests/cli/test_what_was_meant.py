@@ -125,13 +125,13 @@ def test_a_damaged_line_of_utf_8_keeps_its_bytes_although_it_has_two_records(cli
         (f"{record(BLACK, WHITE, 'CMT24ok')}\n{record('XYZ00')}", "ok"),
     ],
 )
-def test_a_comment_that_has_taken_in_what_follows_it_is_a_warning(cli, text, comment):
+def test_a_comment_that_has_taken_in_what_follows_it_gets_a_note(cli, text, comment):
     run = cli("check", "--strict", "-", stdin=text)
-    assert run.status == 1
-    assert run.err.startswith("error[doubtful-size]")
+    assert run.status == 0
+    assert run.err.startswith("note[doubtful-size]")
     assert f"if the comment is '{comment}', change its size to {len(comment):02}" in run.err
 
 
-@pytest.mark.parametrize("comment", ["see CMT05 above", "the END00 tag", "PLR10 is too small"])
+@pytest.mark.parametrize("comment", ["see CMT06 above", "the END00 tag", "PLR10 is too small"])
 def test_a_comment_may_well_quote_a_header(cli, comment):
     assert cli("check", "-", stdin=record(chunk("CMT", comment), BLACK, WHITE)) == SILENT

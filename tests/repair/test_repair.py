@@ -200,7 +200,7 @@ def listed(text):
         ),
         (f"CMT02see PLR05 above{BLACK}", ["candidate 1: CMT15 for 'see PLR05 above'", OR_A_CHUNK]),
         (f"CMT02the END00 tag{BLACK}", ["candidate 1: CMT13 for 'the END00 tag'", OR_A_CHUNK]),
-        (f"{BLACK}CMT02hi+STb - - 0 1", ["candidate 1: CMT14 for 'hi+STb - - 0 1'", OR_A_CHUNK]),
+        (f"{BLACK}CMT09hi+STb - - 0 1", ["candidate 1: CMT14 for 'hi+STb - - 0 1'", OR_A_CHUNK]),
         (
             "PLR12M5Markoexd5Ka4",
             [
