@@ -21,7 +21,7 @@ from .extension.grammars import CMT, SHAKKI, Grammar, faults_of, require_grammar
 from .extension.players import player_chunk, player_chunks, with_name_and_pieces
 from .origin import Origin
 from .pieces import Color, Piece, Square, choose
-from .plus_chunks import PLUS_TYPES
+from .plus_chunks import PLUS_TYPES, known_types
 from .syntax import UNKNOWN, ChessFile, Chunk, Comment, Date, Player, is_player
 from .writer import assemble, comment_chunk
 
@@ -190,8 +190,7 @@ class Game:
             tags.add(long_comments.JOINT.tag)
         stretches = groupby(self.tree.chunks, lambda chunk: chunk.tag not in tags)
         kept = [list(chunks) for is_kept, chunks in stretches if is_kept]
-        known_types = PLUS_TYPES | {each.tag: each for each in self._origin.grammar.chunk_types}
-        is_long = {tag: each.long for tag, each in known_types.items()}
+        is_long = {tag: each.long for tag, each in known_types(self._origin.grammar).items()}
         return self._with_chunks(long_values.joined(kept, is_long))
 
     def svg(self, *, flip: bool = False) -> str:

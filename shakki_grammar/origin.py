@@ -51,7 +51,8 @@ class Origin(NamedTuple):
         if not own:
             # Otherwise a search by class would find the new value, and miss the older ones.
             has_unread = any(each.tag == tag and each.value is UNKNOWN for each in chunks)
-            return self, (has_unread and _read_by(chunk_type, chunks)) or chunks
+            with_values = _read_by(chunk_type, chunks) if has_unread else None
+            return self, with_values or chunks
         if own[0] is chunk_type or _can_load(own[0], chunks):
             return self, chunks
         as_read = _read_by(chunk_type, chunks)

@@ -15,6 +15,7 @@ from . import grammar
 from .combinators import invertible, one_of, regex, seq, string, write
 from .combinators.naming import name_rules
 from .extension.chunk_types import AnyChunkType, ChunkType
+from .extension.grammars import Grammar
 from .extension.long_comments import JOINT
 from .frames import MAX_DATA
 from .pieces import Color, Square
@@ -277,6 +278,11 @@ _TYPES: list[AnyChunkType] = [
 ]  # fmt: skip
 PLUS_TYPES: dict[str, AnyChunkType] = {each.tag: each for each in _TYPES}
 """Each of our own chunk types by its tag."""
+
+
+def known_types(users_grammar: Grammar) -> dict[str, AnyChunkType]:
+    """Return a grammar's chunk types and our own by their tags. The grammar may replace ours."""
+    return PLUS_TYPES | {each.tag: each for each in users_grammar.chunk_types}
 
 
 def full_name_chunks(color: Color, name: str) -> list[Chunk[FullName]]:

@@ -9,7 +9,7 @@ from ..diagnostics import CorruptedChessFileError, Diagnostic, Span, errors_in, 
 from ..extension import long_values
 from ..extension.chunk_types import read_run
 from ..extension.grammars import Grammar, spelling_of
-from ..frames import END, SIZE_WIDTH, stop_of_chunks
+from ..frames import END, SIZE_WIDTH, size_text, stop_of_chunks
 from ..pieces import Kind
 from ..plus_chunks import PLUS_TYPES, STATE
 from ..reader.reading import Reading
@@ -75,7 +75,8 @@ def comments_hide_no_chunks(file: ChessFile) -> Iterator[Diagnostic]:
         start = _start_of_hidden_text(chunk.data) if chunk.tag == "CMT" else None
         if start is not None:
             message = f"this comment ends in {quoted(chunk.data[start:])}, which may not be text"
-            help = f"if the comment is {quoted(chunk.data[:start])}, change its size to {start:02}"
+            shorter = quoted(chunk.data[:start])
+            help = f"if the comment is {shorter}, change its size to {size_text(start)}"
             size = Span(-SIZE_WIDTH, 0).shifted(chunk.data_span.start)
             yield Diagnostic("doubtful-size", message, size, "note", help)
 

@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import IO
 
 from ..diagnostics import CorruptedChessFileError, Diagnostic, FormatError, Source, Span
+from ..diagnostics.model import too_large
 from ..extension.grammars import Grammar, grammars_with, require_grammar
 from ..extension.players import report_extras
 from ..game import Game, require_game
 from ..reader.headers import GAP
-from ..reader.lines import groups_of_lines
+from ..reader.lines import lines_of
 from ..reader.reading import Reading, game_or_raise
 from ..streams import Cursor, InputStream, Path, opened, write_texts
 from ..syntax import MAX_RECORD
@@ -82,36 +83,39 @@ def read_games(
 
 
 def _sources(cursor: Cursor) -> Iterator[Source]:
+    """Yield the text of each game. Only the first line of the next game shows its end."""
+    lines: list[Source] = []
+    length = 0
+    has_text = False
     try:
-        yield from groups_of_lines(cursor, _GameFinder(), MAX_RECORD)
+        for line in lines_of(cursor, MAX_RECORD):
+            content = line.text.lstrip(GAP).lstrip()
+            if has_text and _starts_a_game(content):
+                yield Source.joined(*lines)
+                lines, length = [], 0
+            has_text |= content != ""
+            lines.append(line)
+            length += len(line.text)
+            if length > MAX_RECORD:
+                raise FormatError(Source.joined(*lines).locate([too_large("record", MAX_RECORD)]))
     except FormatError as error:
         raise CorruptedChessFileError(error.diagnostics) from error.__cause__
+    if lines:
+        yield Source.joined(*lines)
 
 
-class _GameFinder:
-    # The format has no mark for the end of a game, so only the next game can show it.
-    _has_text = False
-
-    def starts_group(self, line: str) -> bool:
-        content = line.lstrip(GAP).lstrip()
-        # "Chess club save file" is a comment. A first line has capitals or a version number.
-        stands_out = content[:2].isupper() or any(map(str.isdigit, content))
-        starts = self._has_text and stands_out and first_line(content, 0).status
-        self._has_text |= content != ""
-        return starts
-
-
-def _grammars(grammar: Grammar | None) -> Sequence[Grammar]:
-    if grammar is None:
-        return grammars_with(None)
-    require_grammar(grammar)
-    return [grammar]
+def _starts_a_game(line: str) -> bool:
+    # "Chess club save file" is a comment. A first line has capitals or a version number.
+    stands_out = line[:2].isupper() or any(map(str.isdigit, line))
+    return stands_out and first_line(line, 0).status
 
 
 def _only_game(
     cursor: Cursor, strict: bool, grammar: Grammar | None, *, as_in_the_course: bool = False
 ) -> Game:
-    grammars = _grammars(grammar)
+    if grammar is not None:
+        require_grammar(grammar)
+    grammars = grammars_with(None) if grammar is None else [grammar]
     sources = _sources(cursor)
     source = next(sources, Source("", cursor.name))
     reading = read_game(source, grammars, as_in_the_course=as_in_the_course)

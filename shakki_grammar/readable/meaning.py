@@ -19,7 +19,7 @@ from ..frames import MAX_DATA
 from ..game import Game, game_of
 from ..origin import Origin
 from ..pieces import PIECES, Color, Piece, Square
-from ..plus_chunks import EPOCH, FULL_NAME, GIVEN_DATE, PLUS_TYPES, GivenDate, full_name_chunks
+from ..plus_chunks import EPOCH, FULL_NAME, GIVEN_DATE, GivenDate, full_name_chunks, known_types
 from ..reader.reading import Reading
 from ..syntax import MAX_NAME, UNKNOWN, ChessFile, Chunk, Date, is_player
 from ..writer import assemble
@@ -99,7 +99,7 @@ def _checked_tree(
 
 def _newly_joined(units: list[Unit], grammar: Grammar, original: Game) -> Iterator[Unit]:
     """Yield each edited line of an unknown tag that would go on in the next, if the tag is long."""
-    known = {*PLUS_TYPES, *(each.tag for each in grammar.chunk_types)}
+    known = known_types(grammar)
     for unit, following in pairwise(units):
         last, tag = unit.chunks[-1], following.chunks[0].tag
         if tag not in known and long_values.goes_on(last, tag) and last not in original.tree.chunks:

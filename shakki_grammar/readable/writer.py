@@ -13,10 +13,10 @@ from ..plus_chunks import (
     EPOCH,
     FULL_NAME,
     KEPT_TEXT,
-    PLUS_TYPES,
     KeptText,
     Place,
     full_name_chunks,
+    known_types,
 )
 from ..syntax import ENGLISH, MAX_NAME, Chunk, Player, is_player
 from .grammar import document, first_line
@@ -115,7 +115,7 @@ def _runs(game: Game, tag: str) -> list[list[Chunk[object]]]:
 
 def _long_tags(game: Game, close_values: bool) -> set[str]:
     """Return the tags of which each value is written as one line, whatever its length."""
-    types = PLUS_TYPES | {each.tag: each for each in game._origin.grammar.chunk_types}
+    types = known_types(game._origin.grammar)
     known = {tag for tag, each in types.items() if each.long}
     continued = set()
     left_open = set()
@@ -196,9 +196,7 @@ def _run_from(
         return list(long_comments.run_from(chunks, at))
     end = at + 1
     if tag in long_tags:
-        while (
-            end < len(chunks) and chunks[end].tag == tag and len(chunks[end - 1].data) == MAX_DATA
-        ):
+        while end < len(chunks) and long_values.goes_on(chunks[end - 1], chunks[end].tag):
             end += 1
     return list(chunks[at:end])
 

@@ -1,7 +1,6 @@
-"""Cuts a stream into lines and groups of lines, for the formats that are made of those."""
+"""Cuts a stream into lines, for the formats that are made of those."""
 
 from collections.abc import Iterator
-from typing import Protocol
 
 from ..diagnostics import FormatError, Source
 from ..diagnostics.excerpt import LINE_BREAK
@@ -29,26 +28,3 @@ def _first_line(text: str, is_all: bool) -> str | None:
     if line_break:
         return text[: line_break.end()]
     return text if is_all else None
-
-
-class Grouper(Protocol):
-    """Looks at each line in turn, to tell where a position starts."""
-
-    def starts_group(self, line: str) -> bool:
-        """Tell whether a new position starts on this line."""
-
-
-def groups_of_lines(cursor: Cursor, grouper: Grouper, limit: int) -> Iterator[Source]:
-    """Join lines into groups of at most `limit` characters."""
-    group: list[Source] = []
-    length = 0
-    for line in lines_of(cursor, limit):
-        if grouper.starts_group(line.text) and group:
-            yield Source.joined(*group)
-            group = []
-        length = len(line.text) + (length if group else 0)
-        group.append(line)
-        if length > limit:
-            raise FormatError(Source.joined(*group).locate([too_large("record", limit)]))
-    if group:
-        yield Source.joined(*group)

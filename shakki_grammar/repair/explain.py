@@ -125,9 +125,9 @@ class Candidate(NamedTuple):
         counts = cut.head.tag + size_text(len(cut.data))
         if cut.head.tag != "PLR":
             return f"{counts} for {quoted(cut.data)}"
-        player = f"the player {self._player_in_words(cut)}"
         if cut.name and len(cut.name) > MAX_NAME:
             return f"the name {quoted(cut.name)} has more than {MAX_NAME} characters"
+        player = f"the player {self._player_in_words(cut)}"
         if not cut.is_valid:
             return player
         color_and_length = cut.data[:NAME_START] if self.spelling.is_plain else ""

@@ -123,28 +123,38 @@ class _EditedPlayer(NamedTuple):
         return [each for each in lengths if each in self.piece_starts or each in before_a_typo]
 
     def _points(self, length: int) -> int:
-        name, pieces = self.text[:length], self.text[length:]
-        shortest = self.piece_starts[0]
-        points = self._points_for_a_typo(length)
+        """Count what speaks against a name of this length. `docs/repair.md` has the table."""
+        return (
+            self._points_for_edits(length)
+            + self._points_for_the_name(length)
+            + self._points_for_the_pieces(length)
+            + self._points_for_a_typo(length)
+        )
 
+    def _points_for_edits(self, length: int) -> int:
+        """Count the edits that the user would have made: a rename, and changes to the pieces."""
+        renames = 0 if length == self.stored else 1
+        pieces_growth = self.growth - (length - self.stored)
         # A size that fits may have been put right by hand, so it says nothing about the pieces.
-        pieces_growth = self.growth - (length - self.stored) if self.growth else 0
-        if pieces_growth:
-            points += 1
+        if self.growth == 0 or pieces_growth == 0:
+            return renames
         is_several_pieces = abs(pieces_growth) > len("Dc7") and length in self.piece_starts
-        if is_several_pieces:
-            points += 1
-        if length != self.stored:
-            points += 1
+        return renames + (2 if is_several_pieces else 1)
 
+    def _points_for_the_name(self, length: int) -> int:
+        shortest = self.piece_starts[0]
         # The name takes in a piece's letter for each capital, and a square for each digit.
-        points += sum(not character.islower() for character in name[shortest:])
-        is_the_old_name = length == self.stored <= shortest
+        taken = self.text[shortest:length]
+        points = sum(not character.islower() for character in taken)
+        # An odd name such as "R2D2" is no surprise if the player may have had it all along.
+        is_the_old_name = length == self.stored and not taken
         if not (is_the_old_name or _looks_like_a_name(self._stem(length))):
             points += 2
+        return points
 
-        if self.king not in pieces.upper():
-            points += 1
+    def _points_for_the_pieces(self, length: int) -> int:
+        pieces = self.text[length:]
+        points = 0 if self.king in pieces.upper() else 1
         if length in self.piece_starts and _UNLIKELY_PAWN.match(pieces):
             points += 2
         return points

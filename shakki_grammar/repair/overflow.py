@@ -7,7 +7,7 @@ from .. import frames
 from ..diagnostics import Diagnostic
 from ..extension.grammars import Grammar
 from ..frames import END, MAX_DATA, Head
-from ..plus_chunks import PLUS_TYPES
+from ..plus_chunks import known_types
 
 LONG_VALUE = (
     f"a long value is cut into chunks of exactly {MAX_DATA} characters and a shorter last one; "
@@ -18,7 +18,7 @@ _LONG_COMMENT = "shorten it, or go on in another CMT chunk after +CC00, as `shak
 
 def first_overflow(text: str, start: int, grammar: Grammar) -> Diagnostic | None:
     """Report a known chunk of the record at `start` that has more data than a size can say."""
-    types = PLUS_TYPES | {each.tag: each for each in grammar.chunk_types}
+    types = known_types(grammar)
     known_head = re.compile(f"(?:{'|'.join(map(re.escape, types))})[0-9]{{2}}|{END}")
     starts = (found.start() for found in known_head.finditer(text, start))
     for at, end in pairwise(starts):

@@ -150,16 +150,21 @@ def _errors_after(candidate: Candidate, start: int, grammar: Grammar) -> list[Di
 def _errors_of_all(readings: list[Candidate], start: int, grammar: Grammar) -> list[Diagnostic]:
     """Report the stale counts that all readings agree on, and one more thing from the first."""
     first, *others = [each.faults(with_names=True) for each in readings]
-    said_by_others = [{(error.span, error.message) for error in errors} for errors in others]
-    agreed = [e for e in first if all((e.span, e.message) in said for said in said_by_others)]
+    agreed = first
+    for errors in others:
+        said = {(error.span, error.message) for error in errors}
+        agreed = [error for error in agreed if (error.span, error.message) in said]
     disputed = [error for error in first if error not in agreed]
+    # The candidates are listed under a typo if there is one, or else under a disputed count.
     typos = _errors_after(readings[0], start, grammar)
     return sorted(agreed + (typos or disputed[:1]), key=lambda error: error.span.start)
 
 
-def _declined(errors: list[Diagnostic], valid: list[Candidate], wrong: list[Candidate]) -> Repair:
+def _declined(
+    errors: list[Diagnostic], valid: list[Candidate], mistakes: list[Candidate]
+) -> Repair:
     """List the candidates under an error of the first chunk that they disagree about."""
-    labels, chunk = listing(valid, wrong)
+    labels, chunk = listing(valid, mistakes)
     in_the_chunk = [error for error in errors if chunk.start <= error.span.start <= chunk.end]
     chosen = in_the_chunk[-1] if in_the_chunk else errors[0]
     # The help of a count is true of one candidate only. The help of a typo says how to correct it.

@@ -17,10 +17,10 @@ from ....extension import long_values
 from ....extension.chunk_types import AnyChunkType, reader_of
 from ....extension.grammars import Grammar
 from ....frames import MAX_DATA
+from ....plus_chunks import known_types
 from ....reader import headers
 from ....reader.reading import Reading
 from ....syntax import CONTINUED, Chunk, Unknown, span_in_run
-from .parts import known_types
 
 # The header and the date come before the chunks, and a chunk is a tag, a size and data.
 _FIRST_CHUNK = 2

@@ -10,7 +10,7 @@ from ....diagnostics.model import MAX_FAULTS
 from ....extension import long_values
 from ....extension.chunk_types import AnyChunkType, read_run
 from ....extension.grammars import CMT, Grammar
-from ....plus_chunks import PLUS_TYPES
+from ....plus_chunks import known_types
 from ....reader import headers
 from ....reader.corrupt import Remains, remains_of
 from ....reader.reading import Reading
@@ -35,11 +35,6 @@ def print_parts(reading: Reading) -> None:
     for part in _parts_of(found, text, reading.grammar):
         offset = reading.source.offset + part.offset
         print(printable(f"{offset:6}  {part.tag:3}  {part.size:4}  {part.meaning}"))
-
-
-def known_types(grammar: Grammar) -> dict[str, AnyChunkType]:
-    """Give the chunk types to explain. We know our own `+` chunks, although `SHAKKI` does not."""
-    return PLUS_TYPES | {each.tag: each for each in grammar.chunk_types}
 
 
 def _parts_of(found: Remains, text: str, grammar: Grammar) -> Iterator[_Row]:
