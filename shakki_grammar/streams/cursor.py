@@ -46,6 +46,7 @@ class Cursor:
         self.before_waiting: Callable[[], object] = lambda: None
         read = _eager_read(stream)
         self._is_live = read is not None
+        self._never_waits = _never_waits(stream)
         self._texts = filter(None, self.decoder.decode(_blocks(read or stream.read)))
         self._line = self._column = 1
         self._has_ended = False
@@ -63,6 +64,9 @@ class Cursor:
         """
         size, *larger = sizes
         while True:
+            # `decide` starts over each time, so we show it all that we can get without waiting.
+            while self._never_waits and self._has_room(size):
+                self._add_block()
             text = self._buffer[self._index : self._index + size]
             is_full = len(text) == size
             answer = decide(text, not larger if is_full else self._has_ended)
@@ -109,6 +113,9 @@ class Cursor:
             fault = Diagnostic("bad-encoding", message, end, help=help)
         raise error_type(rest.locate([fault])) from self._failure
 
+    def _has_room(self, size: int) -> bool:
+        return len(self._buffer) - self._index < size and not self._has_ended
+
     def _add_block(self) -> None:
         if self._is_live:
             self.before_waiting()
@@ -126,21 +133,26 @@ class Cursor:
         self._index = 0
 
 
-def is_live(stream: IO[str] | IO[bytes]) -> bool:
+def is_live(stream: IO[str] | IO[bytes] | io.IOBase) -> bool:
     """Tell whether a stream is a pipe, a socket or a terminal, with someone at its other end."""
     try:
         if not stream.seekable() or stream.isatty():
             return True
         # On Windows, a pipe claims to be seekable.
         return stat.S_ISFIFO(os.fstat(stream.fileno()).st_mode)
-    except (OSError, AttributeError):
-        # A stream in memory has no descriptor, and a member of a tar file does not even say so.
+    except (OSError, ValueError, AttributeError):
+        # A closed stream or one in memory has no descriptor, and a tar member does not even say so.
         return False
+
+
+def _never_waits(stream: object) -> bool:
+    """Tell whether a stream is a file or is in memory. We cannot know that of any other object."""
+    return isinstance(stream, io.IOBase) and not is_live(stream)
 
 
 def _eager_read(stream: InputStream) -> Callable[[int], str | bytes] | None:
     """For a pipe, a socket or a terminal, give a `read` that does not wait for a whole block."""
-    if not isinstance(stream, io.BufferedReader | io.TextIOWrapper) or stream.closed:
+    if not isinstance(stream, io.BufferedReader | io.TextIOWrapper):
         return None
     if not is_live(stream):
         return None
