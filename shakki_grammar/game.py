@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import datetime
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import groupby
 from types import UnionType
 from typing import TypeVar
 
-from . import checker
+from . import checker, renaming
 from .boards import ChessBoard, svg
 from .boards.placement import read_placement
 from .diagnostics import CorruptedChessFileError, Diagnostic, Source, UnwritableError, errors_in
@@ -21,7 +21,16 @@ from .extension.grammars import CMT, SHAKKI, Grammar, faults_of, require_grammar
 from .extension.players import player_chunk, player_chunks, with_name_and_pieces
 from .origin import Origin
 from .pieces import Color, Piece, Square, choose
-from .plus_chunks import PLUS_TYPES, known_types
+from .plus_chunks import (
+    FULL_NAME,
+    PLUS_TYPES,
+    STATE,
+    FullName,
+    State,
+    is_full_name_of,
+    known_types,
+    named_player_chunks,
+)
 from .syntax import UNKNOWN, ChessFile, Chunk, Comment, Date, Player, is_player
 from .writer import assemble, comment_chunk
 
@@ -62,12 +71,13 @@ class Game:
     ) -> Game:
         """Make a game from FEN's piece placement, or from a mapping of square to piece.
 
-        By default it has the starting position, and is dated today.
+        By default it has the starting position with its castling rights, and is dated today.
         """
         require_grammar(grammar)
         if placement is None:
-            placement = ChessBoard()
-        elif isinstance(placement, str):
+            game = Game.new(white, black, ChessBoard(), date=date, version=version, grammar=grammar)
+            return game.add(STATE, State(castling="KQkq"))
+        if isinstance(placement, str):
             placement = read_placement(placement)
         require(placement, Mapping, "FEN's piece placement, or a mapping of square to piece")
         for piece in placement.values():
@@ -141,9 +151,10 @@ class Game:
         return self._with_player(owner.color, owner.name, placements)
 
     def rename(self, color: Color | str, name: str) -> Game:
-        """Give the player of this color another name."""
+        """Rename the player of this color, and take the old name out of the other chunks."""
         owner = self._player(choose(Color, color))
-        return self._with_player(owner.color, name, owner.placements)
+        chunk = self._player_chunk(owner.color, name, owner.placements)
+        return self._without_old_names({owner.color: name})._with_player_as(owner.color, [chunk])
 
     def with_date(self, date: Date | datetime.date) -> Game:
         """Change the date."""
@@ -152,24 +163,28 @@ class Game:
     def add_comment(self, text: str) -> Game:
         """Add a comment of any length after the other chunks."""
         require(text, str, "a comment's text")
-        comments = type_of(self._origin.grammar_for("CMT"), "CMT")
-        chunks = long_comments.split(text, partial(_comment_by, comments))
-        return self._with_chunks([*self.tree.chunks, *chunks])
+        return self._with_chunks([*self.tree.chunks, *self._comment_chunks(text)])
 
     def add(self, chunk_type: ChunkType[T], value: T) -> Game:
-        """Add `value` after the other chunks."""
+        """Add `value` after the other chunks. A game has one state of play, so that is replaced."""
         require(chunk_type, ChunkType, "a ChunkType, and then its value")
+        if chunk_type.type is State:
+            return self.replace(chunk_type, value)
         return self._with_value(chunk_type, value, None)
 
     def replace(self, chunk_type: ChunkType[T], value: T) -> Game:
         """Put `value` in the place of the first value of this type, or add it if there is none.
 
-        A player takes the place of the player of the same color.
+        A player or a full name takes the place of the one of the same color.
         """
         require(chunk_type, ChunkType, "a ChunkType, and then its value")
         if chunk_type.tag == "PLR" and isinstance(value, Player):
-            at = self._index_of(value.color)
-            return self._with_value(chunk_type, value, slice(at, at + 1))
+            is_renamed = value.name != self._player(value.color).name
+            game = self._without_old_names({value.color: value.name}) if is_renamed else self
+            at = game._index_of(value.color)
+            return game._with_value(chunk_type, value, slice(at, at + 1))
+        if chunk_type.tag == FULL_NAME.tag and isinstance(value, FullName):
+            return self._with_full_names({value.color: value.text})
         return self._with_value(chunk_type, value, next(self._runs(chunk_type), None))
 
     def without(self, chunk_type: ChunkType[T] | type[T] | str) -> Game:
@@ -188,10 +203,7 @@ class Game:
             tags = {self.tree.chunks[at].tag for at in found}
         if CMT.tag in tags:
             tags.add(long_comments.JOINT.tag)
-        stretches = groupby(self.tree.chunks, lambda chunk: chunk.tag not in tags)
-        kept = [list(chunks) for is_kept, chunks in stretches if is_kept]
-        is_long = {tag: each.long for tag, each in known_types(self._origin.grammar).items()}
-        return self._with_chunks(long_values.joined(kept, is_long))
+        return self._with_chunks(self._chunks_except(lambda chunk: chunk.tag in tags))
 
     def svg(self, *, flip: bool = False) -> str:
         """Draw the board and the players' names as SVG. `flip` shows it from black's side."""
@@ -252,11 +264,47 @@ class Game:
     def _with_player(
         self, color: Color, name: str, placements: Iterable[tuple[Square, Piece]]
     ) -> Game:
+        return self._with_player_as(color, [self._player_chunk(color, name, placements)])
+
+    def _with_player_as(self, color: Color, chunks: Iterable[Chunk[object]]) -> Game:
+        """Put these chunks in the place of a player's chunk."""
+        at = self._index_of(color)
+        return self._with_chunks([*self.tree.chunks[:at], *chunks, *self.tree.chunks[at + 1 :]])
+
+    def _player_chunk(
+        self, color: Color, name: str, placements: Iterable[tuple[Square, Piece]]
+    ) -> Chunk[Player]:
         grammar = self._origin.grammar_for("PLR")
-        player = with_name_and_pieces(self._player(color), name, placements)
-        chunks = list(self.tree.chunks)
-        chunks[self._index_of(color)] = player_chunk(grammar, player)
-        return self._with_chunks(chunks)
+        return player_chunk(grammar, with_name_and_pieces(self._player(color), name, placements))
+
+    def _with_full_names(self, names: Mapping[Color, str]) -> Game:
+        """Rename players to names of any length."""
+        game = self._without_old_names(names)
+        for color, name in names.items():
+            placements = game._player(color).placements
+            with_name = partial(game._player_chunk, color, placements=placements)
+            game = game._with_player_as(color, named_player_chunks(color, name, with_name))
+        return game
+
+    def _without_old_names(self, names: Mapping[Color, str]) -> Game:
+        """Prepare the other chunks for the players who are about to get these names."""
+        for name in names.values():
+            require(name, str, "a player's name")
+        new_names = renaming.replacements(self.tree.chunks, (self.white, self.black), names)
+        chunks = self._chunks_except(lambda chunk: any(is_full_name_of(c, chunk) for c in names))
+        chunks = renaming.in_comments(chunks, new_names, self._comment_chunks)
+        return self._with_chunks(renaming.in_plus_chunks(chunks, new_names))
+
+    def _comment_chunks(self, text: str) -> list[Chunk[object]]:
+        comments = type_of(self._origin.grammar_for("CMT"), "CMT")
+        return long_comments.split(text, partial(_comment_by, comments))
+
+    def _chunks_except(self, is_removed: Callable[[Chunk[object]], bool]) -> list[Chunk[object]]:
+        """Return the other chunks, so that no two values become one."""
+        stretches = groupby(self.tree.chunks, is_removed)
+        kept = [list(chunks) for is_gone, chunks in stretches if not is_gone]
+        is_long = {tag: each.long for tag, each in known_types(self._origin.grammar).items()}
+        return long_values.joined(kept, is_long)
 
     def _with_value(
         self, chunk_type: ChunkType[T], value: T, place: long_values.Place | None

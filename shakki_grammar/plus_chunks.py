@@ -6,7 +6,8 @@ As in `grammar.py`, each rule has its name from `docs/plus-chunks.md`, with its 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import TypeAlias
@@ -14,6 +15,7 @@ from typing import TypeAlias
 from . import grammar
 from .combinators import invertible, one_of, regex, seq, string, write
 from .combinators.naming import name_rules
+from .diagnostics import UnwritableError
 from .extension.chunk_types import AnyChunkType, ChunkType
 from .extension.grammars import Grammar
 from .extension.long_comments import JOINT
@@ -25,6 +27,16 @@ from .writer import new_chunk
 EPOCH = Date(1, 1, 1970)
 """The date of a record whose source had none."""
 
+NO_NAMES = {Color.WHITE: "White", Color.BLACK: "Black"}
+"""The names of the players in a record whose source had none."""
+
+TEXT_OPERATIONS = {"id", *(f"c{digit}" for digit in range(10))}
+"""The EPD operations that hold a position's name and the comments on it."""
+
+OPENING_OPERATIONS = {"eco", "nic", *(f"v{digit}" for digit in range(10))}
+"""The EPD operations that name a position's opening."""
+
+_OPERAND = re.compile(r'"((?:[^"\\]|\\.)*+)"|([^\s"]+)')
 _ESCAPE = re.compile(r'\\(["\\])')
 _SIDE_LETTERS = {Color.WHITE: "w", Color.BLACK: "b"}
 
@@ -214,6 +226,11 @@ def write_operations(pairs: Iterable[tuple[str, str]]) -> str:
     return " ".join(f"{name} {operands};" if operands else f"{name};" for name, operands in pairs)
 
 
+def split_operands(text: str) -> tuple[str, ...]:
+    """Return each operand of one operation. A string loses its quotes."""
+    return tuple(bare or unescaped(in_quotes) for in_quotes, bare in _OPERAND.findall(text))
+
+
 def _describe_tags(tags: Tags) -> str:
     return f"PGN tags: {write(pgn_tag.many(), list(tags.pairs))}"
 
@@ -285,6 +302,11 @@ def known_types(users_grammar: Grammar) -> dict[str, AnyChunkType]:
     return PLUS_TYPES | {each.tag: each for each in users_grammar.chunk_types}
 
 
+def is_full_name_of(color: Color, chunk: Chunk[object]) -> bool:
+    """Tell whether a chunk is a part of this player's full name, without parsing it."""
+    return chunk.tag == FULL_NAME.tag and chunk.data[:1] == _SIDE_LETTERS[color]
+
+
 def full_name_chunks(color: Color, name: str) -> list[Chunk[FullName]]:
     """Make the chunks of a full name. One that fits in its PLR chunk needs none."""
     if len(name) <= MAX_NAME:
@@ -293,3 +315,14 @@ def full_name_chunks(color: Color, name: str) -> list[Chunk[FullName]]:
     room = MAX_DATA - 1
     parts = [FullName(color, name[start : start + room]) for start in range(0, len(name), room)]
     return [new_chunk(FULL_NAME.tag, FULL_NAME.write(part), part) for part in parts]
+
+
+def named_player_chunks(
+    color: Color, name: str, with_name: Callable[[str], Chunk[object]]
+) -> list[Chunk[object]]:
+    """Make the chunks of a player whose name has any length. `with_name` makes the PLR chunk."""
+    if len(name) > MAX_NAME:
+        # A user's grammar may hold a longer name, and then it needs no chunks of its own.
+        with suppress(UnwritableError):
+            return [with_name(name)]
+    return [*full_name_chunks(color, name), with_name(name[:MAX_NAME])]

@@ -68,7 +68,7 @@ def _written(write, game):
     """Write a game in the format that it came from, which may cost only a few characters."""
     losses = []
     text = write(game, on_loss=losses.append)
-    assert all("control characters" in loss or "braces" in loss for loss in losses)
+    assert all(re.search("control characters|braces|tag name", loss) for loss in losses)
     assert not re.search("[\0-\t\v-\x1f\x7f-\x9f]", text)
     return text
 

@@ -103,6 +103,9 @@ CASES = {
     "epd-operation": lambda: raised(convert.from_fen, f'{PLACEMENT} w - - id "open;'),
     "fen-too-many-pieces": unwritable,
     "pgn-move": lambda: raised(convert.from_pgn, '[Event "?"]\n\n1. e4 e5 2. Ke3 *'),
+    "pgn-missing-moves": lambda: raised(convert.from_pgn, "1. e4 e5 {a 2. d4 d5 {b} 3. c4 *"),
+    "pgn-swallowed-moves": lambda: raised(convert.from_pgn, "1. e4 e5; 2. Nf3 Nc6\n*"),
+    "fen-table": lambda: raised(convert.from_fen, f"Id,FEN\n1,{PLACEMENT} w\n"),
     "pgn-tag": lambda: raised(convert.from_pgn, '[Event "?"]\n[White Aino]\n\n1. e4 *'),
     "json-shape": lambda: raised(
         convert.from_json, convert.to_json(shakki.loads(SHORT)).replace('"rook"', "5")

@@ -15,11 +15,12 @@ from typing import TYPE_CHECKING
 __all__ = [
     "FULL_NAME", "GIVEN_FOR", "STATE", "FullName", "GivenFor", "State", "epd_operations",
     "from_chess", "from_fen", "from_json", "from_pgn", "full_names", "iter_games", "pgn_tags",
-    "side_to_move", "to_chess", "to_epd", "to_fen", "to_json", "to_pgn",
+    "side_to_move", "to_chess", "to_epd", "to_fen", "to_json", "to_pgn", "updated",
 ]  # fmt: skip
 
 if TYPE_CHECKING:
     from ..plus_chunks import FULL_NAME, GIVEN_FOR, STATE, FullName, GivenFor, State
+    from .editing import updated
     from .fen.epd import epd_operations, to_epd
     from .fen.files import from_fen, to_fen
     from .files import iter_games
@@ -31,7 +32,7 @@ else:
     # A command needs one or two formats, so we make the imports above only when they are asked for.
     _MODULES = [
         "..plus_chunks", ".position", ".files", ".fen.files", ".fen.epd", ".python_chess",
-        ".json.files", ".pgn.files",
+        ".json.files", ".pgn.files", ".editing",
     ]  # fmt: skip
 
     def __getattr__(name: str) -> object:

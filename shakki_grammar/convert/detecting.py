@@ -28,6 +28,7 @@ _STARTS = {
     "pgn": rf'(?:\[\s*+\w[^\s"]*+\s*+"|[01]\.\s*+[a-hN♘]|{_TWO_FIRST_MOVES})',
     "fen": r"(?:[KQRBNPkqrbnp1-8]{1,8}/[KQRBNPkqrbnp1-8]|[^\s/]{1,16}(?:/[^\s/]{1,16}){5})",
 }
+_FEN_IN_A_TABLE = r'[,;\t] ?"?(?:[KQRBNPkqrbnp1-8]{1,8}/){7}'
 _SUFFIXES = {f".{name}": name for name in ("shakki", "chess", "json", "pgn", "fen", "epd")}
 _SUFFIXES |= {".sav": "readable", ".jsonl": "json"}
 
@@ -56,7 +57,9 @@ def detect(cursor: Cursor) -> str:
         if not is_all:
             return None
         by_a_later_line = (name for name in _STARTS if re.search(f"[\r\n]{_STARTS[name]}", sample))
-        return _SUFFIXES.get(suffix.lower()) or next(by_a_later_line, "shakki")
+        # FEN's reader explains a table, in which a FEN need not start its line.
+        otherwise = "fen" if re.search(_FEN_IN_A_TABLE, sample) else "shakki"
+        return _SUFFIXES.get(suffix.lower()) or next(by_a_later_line, otherwise)
 
     return cursor.look_ahead([_SAMPLE_LENGTH], decide)
 

@@ -11,6 +11,7 @@ from ..plus_chunks import (
     GIVEN_FOR,
     OPERATIONS,
     TAGS,
+    TEXT_OPERATIONS,
     GivenDate,
     GivenFor,
     Operations,
@@ -38,7 +39,7 @@ COUNTERS = ("hmvc", "fmvn")
 _TAGS_OF_THE_POSITION = {
     "Result", "Termination", "PlyCount", "CurrentPosition", "FEN", "ECO", "Opening", "Variation",
 }  # fmt: skip
-_LASTING_OPERATIONS = {"id", *COUNTERS, *(f"c{digit}" for digit in range(10))}
+_LASTING_OPERATIONS = {*TEXT_OPERATIONS, *COUNTERS}
 
 
 class Kept(NamedTuple):

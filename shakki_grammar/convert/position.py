@@ -26,6 +26,7 @@ from ..plus_chunks import (
     GIVEN_DATE,
     GIVEN_FOR,
     KEPT_TEXT,
+    NO_NAMES,
     OPERATIONS,
     PLUS_TYPES,
     STATE,
@@ -52,8 +53,8 @@ class Details(NamedTuple):
     The defaults are fixed, so that the same input always gives the same output.
     """
 
-    white: str = "White"
-    black: str = "Black"
+    white: str = NO_NAMES[Color.WHITE]
+    black: str = NO_NAMES[Color.BLACK]
     date: Date | datetime.date = EPOCH
 
 
@@ -78,13 +79,17 @@ def make_game(
     chunks.append(black)
     if state != _DEFAULT_STATE:
         chunks.append(_own_chunk(STATE, state))
-    is_tied_to_the_pieces = _fitted(state, pieces) is not state
-    if kept != _NOTHING_KEPT:
-        chunks += kept.chunks(state.turn)
-        is_tied_to_the_pieces |= kept.is_about_the_position
-    if is_tied_to_the_pieces:
+    chunks += kept.chunks(state.turn)
+    if depends_on_the_pieces(state, kept, pieces):
         chunks.append(_own_chunk(GIVEN_FOR, GivenFor(write_placement(pieces))))
     return build(Origin(SHAKKI), VERSION, details.date, chunks)
+
+
+def depends_on_the_pieces(state: State, kept: Kept, pieces: Mapping[Square, Piece]) -> bool:
+    """Tell whether a record needs a copy of its placement, to know when these become false."""
+    if _fitted(state, pieces) is not state:
+        return True
+    return kept != _NOTHING_KEPT and kept.is_about_the_position
 
 
 def _own_chunk(chunk_type: ChunkType[T], value: T) -> Chunk[T]:

@@ -51,22 +51,22 @@ def unwritable(source: Source, error: UnwritableError) -> tuple[Diagnostic, ...]
     return source.locate([Diagnostic("unwritable", str(error), span_of_all(source.text))])
 
 
-def readings_of(source: Source, games: Iterator[Game]) -> Iterator[Reading]:
-    """Yield a reading for each of the games of `source`, and one for a fault that ends them."""
+def with_errors(source: Source, readings: Iterator[Reading]) -> Iterator[Reading]:
+    """Pass on the readings of `source`. If an error ends them, yield a reading for that too."""
     try:
-        for game in games:
-            yield Reading(source, _warnings_of(game, source), game)
+        yield from readings
     except Fault as fault:
         yield Reading(source, source.locate([fault.diagnostic]))
     except UnwritableError as error:
         yield Reading(source, unwritable(source, error))
 
 
-def _warnings_of(game: Game, source: Source) -> tuple[Diagnostic, ...]:
-    """Move a game's warnings from the record that we made to the text that the user has."""
+def reading_of(source: Source, game: Game) -> Reading:
+    """Return the reading of a game. Its warnings move from our record to the user's own text."""
     if not game.warnings:
-        return ()
-    return source.locate(replace(each, span=span_of_all(source.text)) for each in game.warnings)
+        return Reading(source, (), game)
+    warnings = [replace(each, span=span_of_all(source.text)) for each in game.warnings]
+    return Reading(source, source.locate(warnings), game)
 
 
 def at_least_one(readings: Iterator[Reading], file_name: str) -> Iterator[Reading]:

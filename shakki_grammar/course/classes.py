@@ -163,6 +163,14 @@ def thaw(loaded: FrozenGame) -> Game:
     return game
 
 
+def _renamed(frozen: FrozenGame, game: Game) -> FrozenGame:
+    """Rename only a player whose name has changed, since a rename drops the full name."""
+    for old, new in (frozen.white, game.white), (frozen.black, game.black):
+        if new.name != old.name:
+            frozen = frozen.rename(old.color, new.name)
+    return frozen
+
+
 def freeze(game: Game) -> FrozenGame:
     """Turn the course's classes into one of our games."""
     pieces = {
@@ -177,8 +185,7 @@ def freeze(game: Game) -> FrozenGame:
     for square, piece in game._loaded.board.items():
         if pieces.get(square) is not piece:
             frozen = frozen.remove(square)
-    frozen = frozen.rename(Color.WHITE, game.white.name)
-    frozen = frozen.rename(Color.BLACK, game.black.name)
+    frozen = _renamed(frozen, game)
     for square, piece in pieces.items():
         if square not in frozen.board:
             frozen = frozen.put(square, piece)

@@ -5,12 +5,12 @@ We remember which line each part of the record came from, to move the checker's 
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 
 from ..combinators.failures import diagnostic_of
-from ..diagnostics import Diagnostic, Source, Span, UnwritableError, errors_in, quoted
+from ..diagnostics import Diagnostic, Source, Span, errors_in, quoted
 from ..diagnostics.model import capped
 from ..extension import long_values
 from ..extension.grammars import Grammar, faults_of, spelling_of
@@ -19,9 +19,9 @@ from ..frames import MAX_DATA
 from ..game import Game, game_of
 from ..origin import Origin
 from ..pieces import PIECES, Color, Piece, Square
-from ..plus_chunks import EPOCH, FULL_NAME, GIVEN_DATE, GivenDate, full_name_chunks, known_types
+from ..plus_chunks import EPOCH, FULL_NAME, GIVEN_DATE, GivenDate, known_types, named_player_chunks
 from ..reader.reading import Reading
-from ..syntax import MAX_NAME, UNKNOWN, ChessFile, Chunk, Date, is_player
+from ..syntax import UNKNOWN, ChessFile, Chunk, Date, is_player
 from ..writer import assemble
 from .dates import date_of
 from .grammar import Text, document
@@ -155,16 +155,9 @@ def _player(
         player = with_name_and_pieces(old.value, name, placements)
         return old if player == old.value else player_chunk(grammar, player)
 
-    def named_chunks() -> list[Chunk[object]]:
-        if len(name) > MAX_NAME:
-            # A user's grammar may hold a longer name, and then it needs no chunks of its own.
-            with suppress(UnwritableError):
-                return [chunk_with(name, placements)]
-        return [*full_name_chunks(color, name), chunk_with(name[:MAX_NAME], placements)]
-
     chunks: list[Chunk[object]] = []
     with contents.blaming(span):
-        chunks = named_chunks()
+        chunks = named_player_chunks(color, name, partial(chunk_with, placements=placements))
     if any(chunk.tag == FULL_NAME.tag for chunk in chunks):
         _report_other_full_name(color, contents)
     # If the player cannot be written, another stands in so that the rest is still checked.

@@ -6,14 +6,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Literal
 
-from ..combinators import write
 from ..diagnostics import Diagnostic, Related, Span, quoted
 from ..extension import long_comments, long_values
 from ..extension.chunk_types import require_tag
 from ..frames import MAX_DATA
 from ..game import VERSION
 from ..pieces import SQUARES, Color, Kind, Square
-from ..plus_chunks import FULL_NAME, KEPT_TEXT, KeptText, Place, side
+from ..plus_chunks import KEPT_TEXT, KeptText, Place, is_full_name_of
 from ..syntax import UNKNOWN, Chunk, Dialect
 from ..writer import new_chunk
 from .grammar import Document, Entry, Line, Section, Text
@@ -42,11 +41,8 @@ class Contents:
 
     def full_name_lines(self, color: Color) -> list[tuple[Unit, Span]]:
         """List the +NM lines of one side."""
-        start = write(side, color)
         return [
-            (unit, span)
-            for unit, span in self.others
-            if unit.label == FULL_NAME.tag and unit.chunks[0].data.startswith(start)
+            (unit, span) for unit, span in self.others if is_full_name_of(color, unit.chunks[0])
         ]
 
     def kept_units(self) -> list[tuple[Unit, Span]]:

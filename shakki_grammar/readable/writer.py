@@ -11,11 +11,11 @@ from ..game import Game
 from ..pieces import Color
 from ..plus_chunks import (
     EPOCH,
-    FULL_NAME,
     KEPT_TEXT,
     KeptText,
     Place,
     full_name_chunks,
+    is_full_name_of,
     known_types,
 )
 from ..syntax import ENGLISH, MAX_NAME, Chunk, Player, is_player
@@ -220,8 +220,7 @@ def _full_names(chunks: Sequence[Chunk[object]]) -> dict[int, tuple[Color, str, 
         if not is_player(chunk):
             continue
         color = chunk.value.color
-        side = color.value[0]
-        parts = [each for each in chunks if each.tag == FULL_NAME.tag and each.data[:1] == side]
+        parts = [each for each in chunks if is_full_name_of(color, each)]
         name = "".join(each.data[1:] for each in parts)
         start = max(at - len(parts), 0)
         is_as_usual = parts == list(chunks[start:at]) == full_name_chunks(color, name)

@@ -135,8 +135,9 @@ def test_full_names_of_any_length_hold_until_the_player_is_renamed():
     game = loads(dumps(from_fen(START, white="ä" * 300, black="Nepomniachtchi")))
     assert game.white.name == "ä" * 9
     assert convert.full_names(game) == ("ä" * 300, "Nepomniachtchi")
-    assert with_losses(convert.full_names, game.rename("black", "Nepo")) == (
-        ("ä" * 300, "Nepo"),
+    by_a_plain_reader = loads(dumps(game).replace("9Nepomniac", "9NepoNepoN"))
+    assert with_losses(convert.full_names, by_a_plain_reader) == (
+        ("ä" * 300, "NepoNepoN"),
         ["a full name that no longer matches the black player's name is left out"],
     )
 

@@ -53,24 +53,24 @@ def test_the_marker_fills_in_for_a_tag_that_says_nothing(tag):
             "2:7: the Result tag says 'won', but the moves end in '1-0'; '1-0' is kept",
         ),
         (
-            "1. e4 e5 1. Nf3 *",
-            "1:10: the move numbers start again, but are read as one game's",
-        ),
-        (
-            '[White "A"]\n\n7. e4 *',
-            "3:1: the moves do not start at 1, but are played from the start",
-        ),
-        (
-            "1. e4 {a e5 {b} c5 *",
+            "1. e4 {a e3 {b} c5 *",
             "1:7: a comment has a { in it; if its } is missing, moves are lost",
+        ),
+        (
+            '[PlyCount "3"]\n1. e4 e5 1-0',
+            "1:12: the game has fewer half-moves than its PlyCount tag says",
+        ),
+        (
+            f'[FEN "{START} w - - 0 7"]\n8. e3 *',
+            "2:4: the FEN tag is at move 7, so moves may be missing before this one",
         ),
         (
             "1. Nf3 N c6 *",
             "1:8: this N is read as the sign of a new move, and not as a knight",
         ),
         (
-            f'[FEN "{START}"]\n1... e3 *',
-            "2:6: this move is numbered as black's, but is played as white's",
+            f'[FEN "{START}"]\n... e3 *',
+            "2:5: this move is numbered as black's, but is played as white's",
         ),
         (
             f'[FEN "{START} b"]\n1. -- e3 *',
@@ -80,6 +80,20 @@ def test_the_marker_fills_in_for_a_tag_that_says_nothing(tag):
 )
 def test_a_doubt_is_told_with_its_place(text, note):
     assert notes_with_a_place(text) == [f"<text>:{note}"]
+    for game in from_pgn(text), *convert.iter_games(io.StringIO(text), "pgn"):
+        assert [f"{each.location}: {each.message}" for each in game.warnings] == [f"<text>:{note}"]
+
+
+def test_a_game_with_no_result_may_be_cut_short():
+    (doubt,) = from_pgn("1. e4 e5").warnings
+    assert "cut short" in doubt.message
+    assert from_pgn("1. e4 e5 *").warnings == from_pgn("1. e4 e5", at=1).warnings == ()
+
+
+def test_a_command_prints_each_doubt_once(cli):
+    run = cli("convert", "-", "--to", "fen", stdin='[Result "0-1"] 1. e4 1-0\n1. d4\n1. c4\n')
+    assert run.status == 0
+    assert run.err.count("the Result tag says") == run.err.count("cut short") == 1
 
 
 @pytest.mark.parametrize(
@@ -193,7 +207,7 @@ def test_a_puzzle_is_read_from_python():
         "noop": (),
     }
     assert convert.epd_operations(from_fen(to_epd(puzzle))) == convert.epd_operations(puzzle)
-    assert pgn_tags(loads(dumps(from_pgn('[Time-Control "5 \\"+3"] *'))))["Time-Control"] == '5 "+3'
+    assert pgn_tags(loads(dumps(from_pgn('[TimeControl "5 \\"+3"] *'))))["TimeControl"] == '5 "+3'
 
 
 def test_a_plain_record_has_white_to_move_and_no_operations():

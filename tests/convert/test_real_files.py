@@ -42,7 +42,7 @@ ITALIAN = "e4 e5 Nf3 Nf6 Bc4 Bc5 d3"
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("1. e4 { note *\n\n1. d4 {fine} d5 *", [after("e4 d5")]),
+        ("1. e4 { note *\n\n1. d4 {fine} d5 *", [("bad-pgn", 1)]),
         ('1. e4 { note *\n[White "A"]\n1. d4 {fine} *', [("bad-pgn", 1), after("d4")]),
         ('1. e4 {as in\n1. e4 c5, [A "b"]} e5 *', [after("e4 e5")]),
         ("1. e4 1... e5 2. Nf3 2. ... Nf6\n1. d4", [after("e4 e5 Nf3 Nf6"), after("d4")]),
@@ -59,7 +59,7 @@ ITALIAN = "e4 e5 Nf3 Nf6 Bc4 Bc5 d3"
         ("1.e2–e4N e5?!∞ 2.♘f3+= N +/- Nc6 -+ =", [after("e4 e5 Nf3 Nc6")]),
         ("1. e4 a6 2. e5 d5 3. exd6 ep *", [after("e4 a6 e5 d5 exd6")]),
         ("1. e4 {" + "long " * 5000 + "\n1. a3 } e5 *\n1. e4", [after("e4 e5"), E4]),
-        ("1. e4 {note e5 2. Nf3 {x} Nc6 *\n1. e4 *", [after("e4 Nc6"), E4]),
+        ("1. e4 {note e5 2. Nf3 {x} Nc6 *\n1. e4 *", [("bad-pgn", 1), E4]),
         ("1. e4 {a { b} e5 *", [after("e4 e5")]),
         ("1. e4 e5 *\n" * 2000, [after("e4 e5")] * 2000),
     ],
@@ -198,3 +198,34 @@ def test_html_keeps_text_as_text(cli):
 
 def test_a_new_game_may_castle(cli):
     assert to_fen(loads(cli("new", "--white=A", "--black=B").out)) == chess.STARTING_FEN
+    game = shakki.Game.new("A", "B")
+    assert to_fen(game) == chess.STARTING_FEN
+    assert (
+        to_fen(game.add(convert.STATE, convert.State(shakki.Color.BLACK))) == f"{START} b - - 0 1"
+    )
+    assert to_fen(shakki.Game.new("A", "B", START)) == f"{START} w - - 0 1"
+
+
+@pytest.mark.parametrize(
+    ("rows", "help"),
+    [
+        (["Id,FEN,Moves", "1,{},a1a8", "2,{},a1a7"], "cut -d , -f 2 "),
+        (["FEN\tRating", "{}\t1500"], "cut -f 1 "),
+        (["Title;FEN", "Back rank;{}"], "cut -d ';' -f 2 "),
+        (["{},Ra8#"] * 9, "cut -d , -f 1 "),
+        (['"Two rooks, or one and a pawn",1,"{}"'] * 3, "column 3 into a text file"),
+    ],
+)
+def test_a_table_gets_one_message(cli, rows, help):
+    Path("puzzles.csv").write_text("\n".join(rows).replace("{}", f"{ROOK} w - - 0 1"))
+    run = cli("convert", "puzzles.csv", "--to", "fen")
+    assert run.status == 1
+    assert run.out == ""
+    assert run.err.count("error[") == run.err.count("error[is-table]") == 1
+    assert help in run.err
+
+
+@pytest.mark.parametrize("first", ["Puzzles, part 1", f"{START} x - - id a;", f"{START}, good"])
+def test_a_bad_first_line_does_not_make_a_table(first):
+    found = read(f"{first}\n{ROOK} w - - id b;\n{E4} w - - id c;\n", "fen")
+    assert found[1:] == [ROOK, E4]

@@ -4,7 +4,6 @@ from argparse import Namespace
 
 from ...api import dumps
 from ...game import Game
-from ...plus_chunks import STATE, State
 from ..console import Console, print_file
 from ..inputs import grammars
 
@@ -13,4 +12,4 @@ def run(args: Namespace, console: Console) -> None:
     """Print the record."""
     grammar = grammars(args)[0]
     game = Game.new(args.white, args.black, date=args.date, grammar=grammar)
-    print_file(dumps(game.add(STATE, State(castling="KQkq")), grammar=grammar))
+    print_file(dumps(game, grammar=grammar))

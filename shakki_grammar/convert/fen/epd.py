@@ -1,16 +1,12 @@
 """EPD: four fields of a FEN, and then operations. One grammar reads both FEN and EPD."""
 
-import re
-
 from ...game import Game, require_game
-from ...plus_chunks import State, unescaped, write_operations
+from ...plus_chunks import State, split_operands, write_operations
 from ..format import Format
 from ..kept import operations_of
 from ..losses import OnLoss, ignore, without_controls
 from ..position import report_losses, state_of
 from .files import read
-
-_OPERAND = re.compile(r'"((?:[^"\\]|\\.)*+)"|([^\s"]+)')
 
 
 def to_epd(game: Game, *, on_loss: OnLoss = ignore) -> str:
@@ -23,9 +19,7 @@ def epd_operations(game: Game, *, on_loss: OnLoss = ignore) -> dict[str, tuple[s
     require_game(game)
     found: dict[str, tuple[str, ...]] = {}
     for name, operands in _operations(game, state_of(game, on_loss), on_loss):
-        each_operand = _OPERAND.findall(operands)
-        texts = tuple(bare or unescaped(in_quotes) for in_quotes, bare in each_operand)
-        found[name] = found.get(name, ()) + texts
+        found[name] = found.get(name, ()) + split_operands(operands)
     return found
 
 

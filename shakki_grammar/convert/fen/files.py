@@ -14,18 +14,25 @@ from ..format import Format, Options
 from ..kept import Kept
 from ..losses import OnLoss, ignore
 from ..position import Details, make_game, report_losses, state_of
-from ..reading import only_game, readings_of, require_decoded
+from ..reading import only_game, reading_of, require_decoded, with_errors
 from . import grammar
 from .grammar import SPACE
+from .tables import table_error
 
 
 def read(cursor: Cursor, options: Options) -> Iterator[Reading]:
     """Read each line of FEN or EPD."""
+    is_first = True
     for source in lines_of(cursor, MAX_RECORD):
-        yield from readings_of(source, _games_in(source, options))
+        for reading in with_errors(source, _readings_in(source, options)):
+            if is_first and not reading.game and (table := table_error(source, cursor)):
+                yield Reading(source, source.locate([table]))
+                return
+            is_first = False
+            yield reading
 
 
-def _games_in(source: Source, options: Options) -> Iterator[Game]:
+def _readings_in(source: Source, options: Options) -> Iterator[Reading]:
     content = source.text.lstrip(SPACE)
     if not content or content.startswith(("#", "%")):
         return
@@ -33,7 +40,8 @@ def _games_in(source: Source, options: Options) -> Iterator[Game]:
     line = grammar.read_line(source.text)
     if line.has_other_words:
         options.on_loss("words in a line of FEN or EPD that are no operation are passed over")
-    yield make_game(line.pieces, line.state, options.details, kept=Kept(line.operations))
+    game = make_game(line.pieces, line.state, options.details, kept=Kept(line.operations))
+    yield reading_of(source, game)
 
 
 def from_fen(

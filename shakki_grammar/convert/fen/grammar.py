@@ -98,9 +98,9 @@ def _with_escapes(operands: str) -> str:
 
 _COUNTER = "(?:hmvc|fmvn)"
 _NAME = rf"(?!{_COUNTER}\b)[A-Za-z]\w*"
-_RANKS = "(?:/[1-8KQRBNPkqrbnp]+){7}"
+RANKS = "(?:/[1-8KQRBNPkqrbnp]+){7}"
 # If a semicolon is missing, the next position must not pass for an operand.
-_BARE_OPERAND = rf'(?![^\s;"]*?{_RANKS})[^\s;"]++'
+_BARE_OPERAND = rf'(?![^\s;"]*?{RANKS})[^\s;"]++'
 _OPERANDS = rf'(?:\s+(?:"(?:[^"\\]|\\.)*+"|{_BARE_OPERAND}))*+\s*'
 _STANDARD_NAMES = r"(?:[abdps]m|ac[dns]|ce|eco|id|nic|pv|[cDv][0-9]+)\b"
 
@@ -120,7 +120,7 @@ unclosed_operands = regex(rf'{_OPERANDS}(?:(?<=\s)"[^";\\]*)?\Z').map(_closed)
 unclosed = seq(regex(_STANDARD_NAMES), unclosed_operands).combine(_operation)
 unclosed_other = seq(regex(_NAME), regex(r'\s+(?:-?[0-9.]+|"[^"\\]*")\Z')).combine(_operation)
 # Other words may follow a semicolon, but not ones that would hide a counter or a second position.
-words = regex(rf"(?!{_COUNTER}\b|[^;]*?{_RANKS})[^;]+").result(None)
+words = regex(rf"(?!{_COUNTER}\b|[^;]*?{RANKS})[^;]+").result(None)
 
 first_operation = (counter | other | unclosed | plain) << gap
 later_operation = (counter | other | unclosed | plain | unclosed_other | words) << gap

@@ -17,7 +17,7 @@ from ...syntax import UNKNOWN, Chunk, Date, Dialect, Player, is_player
 from ...translation import require_that_it_loads
 from ...writer import assemble, new_chunk
 from ..format import Format, Options
-from ..reading import Fault, only_game, readings_of, require_decoded, span_of_all
+from ..reading import Fault, only_game, reading_of, require_decoded, span_of_all, with_errors
 from .shape import Node, WrongShape, span_of
 from .splitting import RECORD_KEYS, split_records
 
@@ -72,16 +72,16 @@ def _read(cursor: Cursor, options: Options) -> Iterator[Reading]:
         if isinstance(part, Reading):
             yield part
         else:
-            yield from readings_of(part, _game_in(part, options.grammars))
+            yield from with_errors(part, _reading_in(part, options.grammars))
 
 
-def _game_in(source: Source, grammars: Sequence[Grammar]) -> Iterator[Game]:
-    """Yield the game of one record's text, or raise `Fault`."""
+def _reading_in(source: Source, grammars: Sequence[Grammar]) -> Iterator[Reading]:
+    """Yield the reading of one record's text, or raise `Fault`."""
     require_decoded(source)
     text = source.text.rstrip()
     document = _decoded(text)
     try:
-        yield _game(Node(document), grammars)
+        yield reading_of(source, _game(Node(document), grammars))
     except WrongShape as error:
         span = span_of(error.path, text, 0)
         raise Fault(Diagnostic("bad-json", str(error), span)) from None

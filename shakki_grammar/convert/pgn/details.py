@@ -1,5 +1,6 @@
 """What a PGN game's tags mean to a record: its names, its date, its result, and the rest."""
 
+import datetime
 import re
 from collections.abc import Mapping
 
@@ -16,7 +17,9 @@ from .syntax import CODE, GameText, Token
 
 # We act on these, so they may come only once. Their letter case is free.
 _USED_TAGS = ("White", "Black", "Date", "FEN", "SetUp", "Variant")
-_SPELLINGS = {name.lower(): name for name in (*ROSTER, *_USED_TAGS)}
+SPELLINGS = {name.lower(): name for name in (*ROSTER, *_USED_TAGS)}
+VALID_NAME = re.compile("[A-Za-z0-9][A-Za-z0-9_]*")
+"""The name of a tag in the standard's export format."""
 _LINE_BREAKS = re.compile(r"[\r\n]+")
 _DATE = re.compile(r"([0-9]{4}|\?+)(?:[./-]([0-9]{1,2}|\?+)(?:[./-]([0-9]{1,2}|\?+))?)?")
 
@@ -24,6 +27,7 @@ STANDARD = ("", "?", "standard", "chess", "classical", "normal", "illegal", "fro
 CHESS960 = ("chess960", "fischerandom", "fischerrandom", "freestyle", "wild/fr")
 # These "wild" games of the chess servers are standard chess from another starting position.
 WILD = tuple(f"wild/{number}" for number in (*"012345678", "8a"))
+VARIANTS = (*STANDARD, *CHESS960, *WILD)
 
 
 def by_name(found: GameText, on_loss: OnLoss) -> dict[str, Token]:
@@ -32,7 +36,7 @@ def by_name(found: GameText, on_loss: OnLoss) -> dict[str, Token]:
     for name, value in found.tags:
         if value.kind == "bad_tag":
             continue
-        name = _SPELLINGS.get(name.lower(), name)
+        name = SPELLINGS.get(name.lower(), name)
         if name in tags and tags[name].text != value.text:
             if name in _USED_TAGS:
                 raise Fault(Diagnostic(CODE, f"this game has a second {name} tag", value.span))
@@ -42,8 +46,13 @@ def by_name(found: GameText, on_loss: OnLoss) -> dict[str, Token]:
 
 
 def variant_of(tags: Mapping[str, Token]) -> str:
-    """Give the name of the game's variant, in lower case and without spaces."""
-    return tags["Variant"].text.lower().replace(" ", "") if "Variant" in tags else ""
+    """Return the name of the game's variant, as `variant_key` spells it."""
+    return variant_key(tags["Variant"].text) if "Variant" in tags else ""
+
+
+def variant_key(name: str) -> str:
+    """Return the name of a variant in lower case and without spaces."""
+    return name.lower().replace(" ", "")
 
 
 def values_of(tags: Mapping[str, Token]) -> dict[str, str]:
@@ -90,21 +99,21 @@ def kept_of(
 ) -> Kept:
     """Give what the tags say beyond the position and the `details`."""
     others = dict(values)
-    if "FEN" in values and not _has_an_idle_square(values["FEN"], pieces, state):
+    if "FEN" in values and not has_an_idle_square(values["FEN"], pieces, state):
         del others["FEN"]
-    return Kept(tags=_tags_to_keep(others, details), date=_date_to_keep(values, details))
+    return Kept(tags=_tags_to_keep(others, details), date=date_to_keep(values, details.date))
 
 
-def _has_an_idle_square(fen: str, pieces: Mapping[Square, Piece], state: State) -> bool:
+def has_an_idle_square(fen: str, pieces: Mapping[Square, Piece], state: State) -> bool:
     """Tell whether a FEN is this position, with an en passant square where no capture is legal."""
     ours, theirs = f"{write_placement(pieces)} {state}".split(" "), fen.split(" ")
     return ours != theirs and ours[:3] + ours[4:] == theirs[:3] + theirs[4:]
 
 
-def _date_to_keep(values: Mapping[str, str], details: Details) -> GivenDate | None:
+def date_to_keep(values: Mapping[str, str], stored_as: Date | datetime.date) -> GivenDate | None:
     """Keep the source's own words for a date, unless the record's date says just the same."""
     text = values.get("Date", "?")
-    date = Date(details.date.day, details.date.month, details.date.year)
+    date = Date(stored_as.day, stored_as.month, stored_as.year)
     is_unknown = "?" in text and not text.strip("?.")
     is_the_same = text == str(date).replace("-", ".") and date != EPOCH
     return None if is_unknown or is_the_same else GivenDate(date, text)

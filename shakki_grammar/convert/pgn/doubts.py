@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from ...diagnostics import Diagnostic, quoted
 from ...pieces import Color
+from ...plus_chunks import State
 from ..fen.grammar import read_line
-from . import words
+from . import missing, words
 from .syntax import CODE, GameText, Token
 
 
@@ -32,12 +33,9 @@ def with_a_doubtful_result(found: GameText, tags: Mapping[str, Token]) -> GameTe
 def _needs_a_number(line: list[Token]) -> bool:
     """Tell whether a move after these would be white's, and would have a number before it."""
     kinds = [each.kind for each in line]
-    is_after_blacks_number = kinds[-2:] == ["number", "move"] and _is_blacks(line[-2])
+    is_numbered = kinds[-2:] == ["number", "move"]
+    is_after_blacks_number = is_numbered and words.is_blacks_number(line[-2].text)
     return not line or kinds[-3:] == ["number", "move", "move"] or is_after_blacks_number
-
-
-def _is_blacks(number: Token) -> bool:
-    return "…" in number.text or number.text.count(".") > 1
 
 
 def result(in_the_tag: str, last_word: Token) -> tuple[str, list[Diagnostic]]:
@@ -54,62 +52,45 @@ def result(in_the_tag: str, last_word: Token) -> tuple[str, list[Diagnostic]]:
     return chosen, [_note_at(last_word, f"{first}, but {second}; {quoted(chosen)} is kept")]
 
 
-def late_start(found: GameText, tags: Mapping[str, Token]) -> Token | None:
-    """Find a first move number which says that the start of the game is missing."""
-    if "FEN" in tags:
-        return None
-    moves_before = 0
-    for token in found.tokens:
-        if token.kind == "move":
-            moves_before += 1
-        elif token.kind == "number":
-            expected = moves_before // 2 + 1
-            return token if _value_of(token) > expected else None
-    return None
-
-
-def _value_of(number: Token) -> int:
-    """Give the value of a move number, or 0 if it is only dots."""
-    return int(re.sub(r"\D", "", number.text) or 0)
-
-
 def doubts(found: GameText, tags: Mapping[str, Token]) -> Iterator[Diagnostic]:
-    """Yield a note for each place where a sound game may not say what its writer meant."""
-    yield from _doubts_about_the_start(found, tags)
-    moves_before = 0
-    for at, token in enumerate(found.tokens):
-        if token.kind == "move":
-            moves_before += 1
-        elif token.text == "1." and moves_before > 1:
-            yield _note_at(token, "the move numbers start again, but are read as one game's")
-        elif token.kind == "comment" and token.text.startswith("{") and "{" in token.text[1:]:
-            yield _note_at(token, "a comment has a { in it; if its } is missing, moves are lost")
-        elif token.text == "N" and _is_before_a_square(found.tokens, at):
+    """Yield a note for each place where a valid game may not say what its writer meant."""
+    if "FEN" in tags and found.moves:
+        yield from _doubts_about_the_start(found, read_line(tags["FEN"].text).state)
+    for comment in missing.last_comments(found):
+        if comment.text.startswith("{") and "{" in comment.text[1:]:
+            yield _note_at(comment, "a comment has a { in it; if its } is missing, moves are lost")
+    for token, following in pairwise(found.tokens):
+        if token.text == "N" and re.match("[a-h][1-8]", following.text):
             yield _note_at(token, "this N is read as the sign of a new move, and not as a knight")
+    if missing.half_moves_short(found, tags):
+        yield _note_at(tags["PlyCount"], "the game has fewer half-moves than its PlyCount tag says")
 
 
-def _is_before_a_square(tokens: list[Token], at: int) -> bool:
-    is_last = at == len(tokens) - 1
-    return not is_last and bool(re.match("[a-h][1-8]", tokens[at + 1].text))
-
-
-def _doubts_about_the_start(found: GameText, tags: Mapping[str, Token]) -> Iterator[Diagnostic]:
-    if number := late_start(found, tags):
-        yield _note_at(number, "the moves do not start at 1, but are played from the start")
-    if "FEN" not in tags or not found.moves:
-        return
+def _doubts_about_the_start(found: GameText, state: State) -> Iterator[Diagnostic]:
+    """Compare the first move and its number with the state of play in the FEN tag."""
     first_move = found.moves[0]
     opening = takewhile(lambda token: token is not first_move, found.tokens)
-    is_numbered_as_blacks = any(each.kind == "number" and _is_blacks(each) for each in opening)
-    is_null = re.match(words.NULL_MOVE, first_move.text)
-    if is_numbered_as_blacks and _turn_in(tags["FEN"]) is Color.WHITE:
+    numbers = [each.text for each in opening if each.kind == "number"]
+    if any(map(words.is_blacks_number, numbers)) and state.turn is Color.WHITE:
         yield _note_at(first_move, "this move is numbered as black's, but is played as white's")
-    elif is_null and _turn_in(tags["FEN"]) is Color.BLACK:
+    elif re.match(words.NULL_MOVE, first_move.text) and state.turn is Color.BLACK:
         yield _note_at(first_move, "this null move is played as black's, so white moves next")
 
+    first_number = max(map(words.number_value, numbers), default=0)
+    in_the_tag = max(state.fullmove_number, 1)
+    # Many FENs have the move number 1 whatever the position, so only a 2 is odd after that.
+    if first_number > in_the_tag and (in_the_tag > 1 or first_number == 2):
+        remark = f"the FEN tag is at move {in_the_tag}, so moves may be missing before this one"
+        yield _note_at(first_move, remark)
 
-def _turn_in(fen: Token) -> Color:
-    return read_line(fen.text).state.turn
+
+def cut_short(found: GameText) -> Diagnostic | None:
+    """Return a note if the moves end with no result."""
+    moves = found.moves
+    if found.result or not moves:
+        return None
+    remark = "a PGN game has no result after its moves, so it may have been cut short"
+    return _note_at(moves[-1], remark)
 
 
 def _note_at(token: Token, remark: str) -> Diagnostic:

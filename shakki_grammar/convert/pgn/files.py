@@ -2,11 +2,15 @@
 
 import datetime
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import chain, count
 
+from ...diagnostics import quoted
 from ...game import Game, require_game
 from ...pieces import FILES, PIECES, Color, Kind, Piece, Square
-from ...plus_chunks import EPOCH, escaped
+from ...plus_chunks import EPOCH, State, escaped
 from ...reader.reading import Reading
 from ...streams import Cursor
 from ...syntax import Date
@@ -16,10 +20,18 @@ from ..losses import OnLoss, ignore, without_controls
 from ..position import Details, known_names, report_losses, state_of
 from ..python_chess import require_chess, standard_fen
 from ..reading import only_game
-from .details import standard_date
+from .details import CHESS960, SPELLINGS, VALID_NAME, has_an_idle_square, standard_date, variant_key
 from .words import RESULTS, standard_result
 
 _WIDTH = 79
+# We read these names of variants, but other programs may not.
+_USUAL_VARIANTS = {
+    "": "Standard",
+    "?": "Standard",
+    "fromposition": "From Position",
+    "freestyle": "Chess960",
+    "wild/fr": "Chess960",
+}
 
 
 def from_pgn(
@@ -55,21 +67,63 @@ def to_pgn(game: Game, *, on_loss: OnLoss = ignore) -> str:
 
 
 def pgn_tags(game: Game, *, on_loss: OnLoss = ignore) -> dict[str, str]:
-    """Give the tags that `to_pgn` writes: the standard's seven, and then the others by name."""
+    """Return the tags that `to_pgn` writes: the standard's seven, and then the others by name."""
     require_game(game)
     state = state_of(game, on_loss)
-    tags = ROSTER | {"SetUp": "1", "FEN": standard_fen(game.board, state)}
+    tags = dict(ROSTER)
     if game.date != EPOCH:
         tags["Date"] = str(game.date)
-    if any(_is_chess960(right, game.board) for right in state.castling):
-        tags["Variant"] = "Chess960"
-    tags |= tags_of(game, state.turn, on_loss)
+    tags |= _with_valid_names(tags_of(game, state.turn, on_loss), on_loss)
     for tag, name in zip(("White", "Black"), known_names(game, on_loss), strict=True):
         tags[tag] = name or tags[tag]
     tags["Date"] = standard_date(tags["Date"])
     tags["Result"] = standard_result(tags["Result"])
+    tags["SetUp"] = "1"
+    tags["FEN"] = _fen(game, state, tags.get("FEN", ""), on_loss)
+    if variant := _variant(game, state, tags.get("Variant"), on_loss):
+        tags["Variant"] = variant
     others = sorted(tags.keys() - ROSTER.keys())
     return {name: tags[name] for name in (*ROSTER, *others)}
+
+
+def _with_valid_names(tags: Mapping[str, str], on_loss: OnLoss) -> dict[str, str]:
+    """Respell each name that the export format does not allow, and keep every tag apart."""
+    valid = {name: value for name, value in tags.items() if VALID_NAME.fullmatch(name)}
+    taken = {*map(str.lower, valid), *SPELLINGS}
+    for name, value in tags.items():
+        if VALID_NAME.fullmatch(name):
+            continue
+        # This takes the accents off the letters, so that Pää becomes Paa.
+        parts = unicodedata.normalize("NFKD", name)
+        letters = "".join(each for each in parts if not unicodedata.combining(each))
+        stem = re.sub("[^A-Za-z0-9]", "_", letters).lstrip("_") or "Tag"
+        candidates = chain([stem], (f"{stem}_{number}" for number in count(2)))
+        new_name = next(each for each in candidates if each.lower() not in taken)
+        on_loss(f"PGN does not allow the tag name {quoted(name)}, so it becomes {quoted(new_name)}")
+        taken.add(new_name.lower())
+        valid[new_name] = value
+    return valid
+
+
+def _fen(game: Game, state: State, kept: str, on_loss: OnLoss) -> str:
+    """Return the FEN tag. One that came with the game only adds an en passant square to it."""
+    if state.fullmove_number == 0:
+        on_loss("PGN counts moves from 1, so the move number 0 becomes 1")
+        state = replace(state, fullmove_number=1)
+    if has_an_idle_square(kept, game.board, state):
+        return kept
+    return standard_fen(game.board, state)
+
+
+def _variant(game: Game, state: State, kept: str | None, on_loss: OnLoss) -> str | None:
+    """Return the Variant tag, in a spelling that other programs know."""
+    variant = variant_key(kept or "")
+    needs_chess960 = any(_is_chess960(right, game.board) for right in state.castling)
+    if needs_chess960 and variant not in CHESS960:
+        if kept:
+            on_loss(f"these castling rights need the variant Chess960, and not {quoted(kept)}")
+        return "Chess960"
+    return None if kept is None else _USUAL_VARIANTS.get(variant, kept.strip())
 
 
 def _write(game: Game, on_loss: OnLoss) -> str:
@@ -83,7 +137,6 @@ def _write(game: Game, on_loss: OnLoss) -> str:
 
 
 def _tag(name: str, value: str, on_loss: OnLoss) -> str:
-    name = without_controls(name, "PGN", on_loss, stand_in="_")
     value = without_controls(value, "PGN", on_loss)
     return f'[{name} "{escaped(value)}"]'
 
@@ -97,12 +150,14 @@ def _comment(text: str, on_loss: OnLoss) -> str:
 
 def _is_chess960(right: str, pieces: Mapping[Square, Piece]) -> bool:
     """Tell whether a castling right is one that only Chess960 can have."""
+    if right not in "KQkq":
+        return True
     own, rank = (PIECES[Color.WHITE], "1") if right.isupper() else (PIECES[Color.BLACK], "8")
     kings = [file for file in FILES if pieces.get(file + rank) is own[Kind.KING]]
     rooks = [file for file in FILES if pieces.get(file + rank) is own[Kind.ROOK]]
     if not kings or not rooks:
         return False
-    rook = {"k": rooks[-1], "q": rooks[0]}.get(right.lower(), right.lower())
+    rook = rooks[-1] if right in "Kk" else rooks[0]
     return kings[0] != "e" or rook not in "ah"
 
 

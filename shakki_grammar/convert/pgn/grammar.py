@@ -22,16 +22,31 @@ comments = (space >> comment).many()
 # A variation changes no position, so only its brackets and comments need to be read.
 next_bracket = regex(words.UP_TO_A_BRACKET) >> one_of({"(": 1, ")": -1})
 
+MAX_DEPTH = 1000
+"""How deep variations may be nested. Real games stay far below it."""
+
+
+@Built
+def brackets(text: str, index: int) -> Result[int]:
+    """Parse from after a ( to its ), or until the limit is passed. The value is the depth there.
+
+    It counts the brackets, because Python cannot recurse as deep as the limit.
+    """
+    depth = 1
+    while 0 < depth <= MAX_DEPTH:
+        bracket = next_bracket(text, index)
+        if not bracket.status:
+            return bracket
+        depth += bracket.value
+        index = bracket.index
+    return Result.success(index, depth)
+
 
 @Built
 def closing_bracket(text: str, index: int) -> Result[int]:
-    """Parse to the end of a variation. It counts, since recursion would limit the depth."""
-    bracket = Result.success(index, 0)
-    depth = 1
-    while depth > 0 and bracket.status:
-        bracket = next_bracket(text, bracket.index)
-        depth += bracket.value or 0
-    return bracket
+    """Parse to the end of a variation that keeps within the limit."""
+    found = brackets(text, index)
+    return found if found.value == 0 else Result.failure(index, ")")
 
 
 variation = token("variation", string("(") >> closing_bracket)
@@ -53,25 +68,44 @@ def _joined(*parts: list[Token]) -> list[Token]:
 
 # White space is inside a game unless the result or the next game's tags come after it.
 _GAP = f"{words.SPACE}(?!{words.FINAL_RESULT}|{words.NEXT_TAGS})"
-asides = elements(f"{_GAP}(?!{words.MOVE})")
+
+
+def asides_after(gap: str) -> Parser[list[Token]]:
+    """Parse all that stands before the next move."""
+    return elements(f"{gap}(?!{words.MOVE})")
+
+
+asides = asides_after(_GAP)
 move = regex(_GAP) >> token("move", regex(words.MOVE)).map(_alone)
-half_move = seq(asides, move.optional([])).combine(_joined)
 
 
-def moves(restart: str, next_game: str) -> Parser[list[Token]]:
+def half_move(before: Parser[list[Token]]) -> Parser[list[Token]]:
+    """Parse a move, if there is one, after what the parser `before` takes."""
+    return seq(before, move.optional([])).combine(_joined)
+
+
+def moves(second: Parser[list[Token]], restart: str, next_game: str) -> Parser[list[Token]]:
     """Parse a game's moves. Once both sides have moved, the pattern `restart` ends them too."""
     later_moves = elements(f"(?!{restart}){_GAP}")
-    return seq(half_move, half_move, later_moves, unclosed(next_game).optional([])).combine(_joined)
+    last: Parser[list[Token]] = unclosed(next_game).optional([])
+    return seq(half_move(asides), second, later_moves, last).combine(_joined)
 
 
 def unclosed(next_game: str) -> Parser[list[Token]]:
-    """Parse a comment or a variation that is never closed. It takes all the rest of its game."""
-    rest = regex(rf"(?s)[{{(](?:(?!{next_game}|{words.LAST_WORD}).)*+(?:{words.LAST_WORD})?")
-    return regex(_GAP) >> token("unclosed", rest).map(_alone)
+    """Parse a comment or a variation that is never closed. It takes all the rest of its game.
+
+    So does a variation that is nested too deeply.
+    """
+    rest = regex(rf"(?s)(?:(?!{next_game}|{words.LAST_WORD}).)*+(?:{words.LAST_WORD})?")
+    too_deep = token("too_deep", string("(") >> brackets >> rest)
+    never_closed = token("unclosed", regex("[{(]") >> rest)
+    return regex(_GAP) >> (too_deep | never_closed).map(_alone)
 
 
-moves_alone = moves(words.RESTART, next_game=f"{words.RESTART}|{words.NEXT_TAGS}")
-moves_after_tags = moves(words.CLEAR_RESTART, next_game=words.NEXT_TAGS)
+# An opening book has a game on each line, and some of them have only white's first move.
+reply = half_move(asides_after(f"(?!{words.EARLY_RESTART}){_GAP}"))
+moves_alone = moves(reply, words.RESTART, next_game=f"{words.RESTART}|{words.NEXT_TAGS}")
+moves_after_tags = moves(half_move(asides), words.CLEAR_RESTART, next_game=words.NEXT_TAGS)
 
 # A game may be its tags alone. So we read tags a run at a time, and ask whose the next run is.
 _BREAK = re.compile(rf"{words.NEW_LINE}{words.NEW_LINE}|\s*\ufeff")

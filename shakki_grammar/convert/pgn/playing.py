@@ -17,7 +17,7 @@ from ..reading import Fault
 from .details import CHESS960, variant_of
 from .syntax import CODE, Token
 
-_PLAIN_SPELLING = str.maketrans("‐‑–—−×:♔♕♖♗♘♚♛♜♝♞", "-----xxKQRBNKQRBN", "+#♙♟")
+_PLAIN_SPELLING = str.maketrans("‐‑–—−×:♔♕♖♗♘♚♛♜♝♞", "-----xxKQRBNKQRBN", "+#♙♟()/")
 _PIECE_MOVES = {
     letter + capture + name + check: (chess.PIECE_SYMBOLS.index(letter.lower()), square)
     for letter, capture, check in product("KQRBN", ("", "x"), ("", "+"))
@@ -29,11 +29,20 @@ def position_after(
     count: int, tags: Mapping[str, Token], moves: list[Token]
 ) -> tuple[dict[Square, Piece], State]:
     """Give the position after `count` half-moves. The later moves must be legal too."""
-    board = _start(tags)
-    _play(board, moves[:count])
+    board = start(tags)
+    play(board, moves[:count])
     position = _pieces_on(board), _state_of(board)
-    _play(board, moves[count:])
+    play(board, moves[count:])
     return position
+
+
+def can_follow(board: chess.Board, moves: list[str]) -> bool:
+    """Tell whether these moves are legal from a position. The board does not change."""
+    try:
+        play(board.copy(stack=False), [Token("move", move, 0) for move in moves])
+    except Fault:
+        return False
+    return True
 
 
 def _pieces_on(board: chess.Board) -> dict[Square, Piece]:
@@ -56,7 +65,7 @@ def _state_of(board: chess.Board) -> State:
     return State(turn, castling, en_passant, board.halfmove_clock, board.fullmove_number)
 
 
-def _start(tags: Mapping[str, Token]) -> chess.Board:
+def start(tags: Mapping[str, Token]) -> chess.Board:
     """Set up the position before the first move."""
     if "FEN" in tags:
         return _board_of_tag(tags["FEN"], variant_of(tags) in CHESS960)
@@ -75,7 +84,8 @@ def _board_of_tag(value: Token, is_chess960: bool) -> chess.Board:
         raise Fault(Diagnostic(CODE, message, value.span)) from None
 
 
-def _play(board: chess.Board, moves: list[Token]) -> None:
+def play(board: chess.Board, moves: list[Token]) -> None:
+    """Make the moves on the board, or raise `Fault`."""
     for token in moves:
         if not _try_the_only_piece(board, token.text):
             board.push(_move_of(token, board))

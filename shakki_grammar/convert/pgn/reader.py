@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -11,14 +12,13 @@ from ...combinators import Parser
 from ...diagnostics import Diagnostic, FormatError, Source
 from ...diagnostics.escaping import counted
 from ...diagnostics.model import too_large
-from ...game import Game
 from ...reader.reading import Reading
 from ...streams import Cursor
 from ...syntax import MAX_RECORD
 from ..format import Options
 from ..losses import OnLoss
 from ..position import make_game
-from ..reading import Fault, readings_of, require_decoded, span_of_all
+from ..reading import Fault, reading_of, require_decoded, span_of_all, with_errors
 from . import details, doubts, grammar, rules, words
 from .playing import position_after
 from .syntax import CODE, GameText, Token
@@ -52,7 +52,7 @@ def read(cursor: Cursor, options: Options) -> Iterator[Reading]:
         if not found.result and cursor.fails_within(length):
             break
         source = cursor.take(length)
-        yield from readings_of(source, _games_of(found, source, options))
+        yield from with_errors(source, _readings_of(found, source, options))
         parser = grammar.afterword if stops_at_its_result else grammar.game
     cursor.raise_if_failed()
 
@@ -63,7 +63,7 @@ def _decide(parser: Parser[GameText], text: str, is_all: bool) -> _Ahead | None:
     found, length = parsed.value, parsed.index
     if found.result and _is_over(found, found.result, text):
         end = found.result.span.end
-        tokens = [token for token in found.tokens if token.span.start < end]
+        tokens = [token for token in found.tokens if token.start < end]
         return _Ahead(GameText(found.tags, tokens, found.result), end, stops_at_its_result=True)
     if is_all:
         is_too_large = length + _MARGIN >= len(text) == _WINDOWS[-1]
@@ -91,17 +91,17 @@ def _may_be_closed_later(found: GameText, text: str, length: int) -> bool:
     return is_open and not _EVENT_LINE.search(text, length)
 
 
-def _games_of(found: GameText, source: Source, options: Options) -> Iterator[Game]:
+def _readings_of(found: GameText, source: Source, options: Options) -> Iterator[Reading]:
     if _ESCAPED_LINE.search(source.text):
         options.on_loss("PGN lines that start with % are passed over")
     is_only_comments = all(token.kind == "comment" for token in found.tokens)
     if found.tags or found.result or not is_only_comments:
-        yield _game(found, source, options)
+        yield _reading(found, source, options)
     elif found.tokens:
         options.on_loss(_NO_COMMENTS)
 
 
-def _game(found: GameText, source: Source, options: Options) -> Game:
+def _reading(found: GameText, source: Source, options: Options) -> Reading:
     tags = details.by_name(found, options.on_loss)
     found = doubts.with_a_doubtful_result(found, tags)
     _require_decoded(found, source)
@@ -110,7 +110,7 @@ def _game(found: GameText, source: Source, options: Options) -> Game:
     pieces, state = position_after(_count_of(moves, source, options), tags, moves)
     notes = list(doubts.doubts(found, tags))
     if moves:
-        _note_the_moves(found, tags, options)
+        _note_the_moves(tags, options)
 
     values = details.values_of(tags)
     if found.result:
@@ -118,11 +118,18 @@ def _game(found: GameText, source: Source, options: Options) -> Game:
         notes += disagreements
     for note in source.locate(notes):
         options.on_loss(f"{note.location}: {note.message}")
+    if options.at == "end" and (cut_short := doubts.cut_short(found)):
+        notes.append(cut_short)
+        # With no place in the sentence, a command prints it once for a whole opening book.
+        options.on_loss(cut_short.message)
 
     given = details.details_of(values, options.details)
     kept = details.kept_of(values, pieces, state, given)
     comments = _comments(found, bool(moves), options.on_loss)
-    return make_game(pieces, state, given, comments, kept)
+    game = make_game(pieces, state, given, comments, kept)
+    # A caller that gives no `on_loss` finds the doubts in the game.
+    with_doubts = replace(game, warnings=(*game.warnings, *source.locate(notes)))
+    return reading_of(source, game)._replace(game=with_doubts)
 
 
 def _require_decoded(found: GameText, source: Source) -> None:
@@ -133,7 +140,7 @@ def _require_decoded(found: GameText, source: Source) -> None:
         name_start = source.text.rfind(name, 0, value.start)
         require_decoded(source, name_start, value.span.end)
     # What is never closed has an error of its own, which says more.
-    dropped = ["variation", "unclosed"]
+    dropped = ["variation", "unclosed", "too_deep"]
     if found.moves and not any(map(_has_a_stray_brace, found.tokens)):
         dropped.append("comment")
     for token in found.tokens:
@@ -157,15 +164,13 @@ def _count_of(moves: list[Token], source: Source, options: Options) -> int:
     return count
 
 
-def _note_the_moves(found: GameText, tags: Mapping[str, Token], options: Options) -> None:
+def _note_the_moves(tags: Mapping[str, Token], options: Options) -> None:
     if options.at != "end":
         options.on_loss("a PGN game's moves are left out: the record has the position asked for")
         return
     options.on_loss("a PGN game's moves are left out: the record has its final position")
     if "FEN" in tags:
         options.on_loss("a PGN game starts from a FEN tag; if it is a puzzle, use --at start")
-    if not found.result:
-        options.on_loss("a PGN game has no result after its moves, so it may have been cut short")
 
 
 def _comments(found: GameText, has_moves: bool, on_loss: OnLoss) -> list[str]:

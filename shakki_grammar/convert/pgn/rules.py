@@ -8,14 +8,12 @@ import re
 from collections.abc import Mapping
 
 from ...diagnostics import Diagnostic, Span, quoted
-from ..kept import ROSTER
 from ..reading import Fault
-from . import words
-from .details import CHESS960, STANDARD, WILD, variant_of
-from .doubts import late_start
+from . import grammar, missing, words
+from .details import STANDARD, VARIANTS, variant_of
 from .syntax import CODE, GameText, Token
 
-_FAULTS = ("junk", "unclosed")
+_FAULTS = ("junk", "unclosed", "too_deep")
 _TAG_HELP = 'a tag is written [Name "value"]'
 _MOVE_HELP = "a move is written as Nf3, exd5 or O-O, with the English letters K, Q, R, B and N"
 _GAME_HELP = "a game is tags, or moves such as 1. e4 e5, or both"
@@ -35,10 +33,7 @@ def check(found: GameText, tags: Mapping[str, Token], text: str) -> None:
         if token.kind in _FAULTS:
             raise Fault(_diagnostic_of(token))
 
-    number = late_start(found, tags)
-    if number and tags.keys().isdisjoint(ROSTER):
-        message = "the moves do not start at 1, and no FEN tag says where they start"
-        raise Fault(Diagnostic(CODE, message, number.span))
+    missing.check(found, tags)
     if not (found.moves or found.result or "FEN" in tags):
         _check_tags_alone(tags, found.tags[-1].value.span)
 
@@ -46,7 +41,7 @@ def check(found: GameText, tags: Mapping[str, Token], text: str) -> None:
 def _check_the_start(tags: Mapping[str, Token]) -> None:
     """Refuse a game whose rules or starting position we cannot know."""
     variant = variant_of(tags)
-    if variant not in (*STANDARD, *CHESS960, *WILD):
+    if variant not in VARIANTS:
         message = "only standard chess and Chess960 can be converted"
         raise Fault(Diagnostic(CODE, message, tags["Variant"].span))
 
@@ -69,7 +64,7 @@ def _check_moves_alone(found: GameText, text: str) -> None:
     """Refuse prose and stray signs, which would pass for a game from the starting position."""
     tokens = [each for each in found.tokens if each.kind != "comment"]
     first = tokens[0] if tokens else found.result
-    if first is None or first.kind == "unclosed":
+    if first is None or first.kind in ("unclosed", "too_deep"):
         return
     has_numbers = any(each.kind == "number" for each in tokens)
     junk = [each for each in tokens if each.kind == "junk"]
@@ -90,6 +85,9 @@ def _check_moves_alone(found: GameText, text: str) -> None:
 
 def _diagnostic_of(token: Token) -> Diagnostic:
     """Say what is wrong with a token that the grammar could not read."""
+    if token.kind == "too_deep":
+        message = f"these variations are nested deeper than the limit of {grammar.MAX_DEPTH:,}"
+        return Diagnostic(CODE, message, Span(token.start, token.start + 1))
     if token.kind == "unclosed":
         what = "comment" if token.text.startswith("{") else "variation"
         return Diagnostic(CODE, f"this {what} is never closed", Span(token.start, token.start + 1))

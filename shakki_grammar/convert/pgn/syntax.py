@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from ...combinators import Parser, Result, located
@@ -20,7 +22,7 @@ class Token(NamedTuple):
     """One word of a game, or a whole comment or variation.
 
     `kind` is move, number, comment, annotation, variation, result or value; or for what could not
-    be read, junk, unclosed or bad_tag.
+    be read, junk, unclosed, too_deep or bad_tag.
     """
 
     kind: str
@@ -40,14 +42,15 @@ class Tag(NamedTuple):
     value: Token
 
 
-class GameText(NamedTuple):
+@dataclass(frozen=True)
+class GameText:
     """The text of one game. `tokens` has the moves and all that stands among them."""
 
     tags: list[Tag]
     tokens: list[Token]
     result: Token | None = None
 
-    @property
+    @cached_property
     def moves(self) -> list[Token]:
         """The moves of the main line."""
         return [token for token in self.tokens if token.kind == "move"]

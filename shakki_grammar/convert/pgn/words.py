@@ -33,7 +33,9 @@ _WRAPPED_VALUE = r'[^"\[\]]*+'
 _VALUE = f"{_ESCAPED_VALUE}|{_UNESCAPED_VALUE}|{_WRAPPED_VALUE}"
 _GOOD_TAG = rf'\[\s*+(?P<name>{_TAG_NAME})\s*+"(?P<value>{_VALUE})"\s*+\]'
 _BAD_START = rf"(?:\[|(?={_TAG_WITH_NO_BRACKET}))"
-_BAD_TAG = rf"{_BAD_START}(?P<bad_name>(?:{_TAG_NAME})?)(?P<bad_tag>[^\[\]\r\n]*+\]?)"
+# Tags do not nest, so a malformed one takes in each [ that does not start a tag.
+_BAD_REST = rf"(?:[^\[\]\r\n]++|(?!{_TAG_START})\[)*+\]?"
+_BAD_TAG = rf"{_BAD_START}(?P<bad_name>(?:{_TAG_NAME})?)(?P<bad_tag>{_BAD_REST})"
 TAG = f"{_GOOD_TAG}|{_BAD_TAG}"
 
 # A comment ends at its first }, and it may quote a tag. That tag is the next game's only if it is
@@ -61,16 +63,23 @@ LAST_WORD = rf"{RESULT}(?={NEW_LINE}| *+{FIRST_NUMBER})"
 # it, or a 0-0, which may have been the result.
 RESTART = rf"(?:{NEW_LINE})++{INDENT}{FIRST_NUMBER}"
 CLEAR_RESTART = rf"(?:{NEW_LINE}|(?<=0-0)){RESTART}"
+# After one half-move, 1. may also number black's reply. But only white's first move goes to rank 3
+# or 4.
+EARLY_RESTART = rf"{RESTART}\s*+\S{{0,4}}?[a-h][34]"
 
 ZERO_ZERO = f"0{_DASH}0"
 _CASTLING = rf"[O0o]{_DASH}[O0o](?:{_DASH}[O0o])?"
 _PIECE = "[KQRBNP♔-♟]"
-_TARGET = "[a-h](?:[18](?:=?[QRBNqrbn]|=K)?|[2-7])"
-_STEP = rf"{_PIECE}?[a-h]?[1-8]?(?:[x:×]|{_DASH})?{_TARGET}"
+_NEW_PIECE = "[QRBNqrbn♕-♘♛-♞]"
+_TARGET = f"[a-h](?:[18](?:=?{_NEW_PIECE}|=K)?|[2-7])"
+_BETWEEN = rf"(?:[x:×]|{_DASH})?"
+_STEP = rf"{_PIECE}?[a-h]?[1-8]?{_BETWEEN}{_TARGET}"
+# Old books write c8(Q) or c8/Q. Only a pawn's move is read so, since Re8(N) marks a new move.
+_OLD_PROMOTION = rf"P?[a-h]?[27]?{_BETWEEN}[a-h][18](?:/{_NEW_PIECE}|=?\({_NEW_PIECE}\))"
 NULL_MOVE = "(?:--(?!-)|Z0|0000)"
 # A move ends its word, but a remark, the result or the next number may be joined to it.
 _END_OF_A_MOVE = rf"(?:(?!{_DASH}?\w)|(?=e\.?p\b|N\b|½|[0-9]+(?:[.:/]|{_DASH})))"
-MOVE = rf"(?:{_CASTLING}|{_STEP}|{NULL_MOVE}){_END_OF_A_MOVE}[+#]*+"
+MOVE = rf"(?:{_CASTLING}|{_OLD_PROMOTION}|{_STEP}|{NULL_MOVE}){_END_OF_A_MOVE}[+#]*+"
 
 # Digits with no period must look like a move number, or else a piece of 0-0-0 would pass for one.
 _BARE_NUMBER = rf"[1-9][0-9]{{0,2}}(?=[{BLANKS}{{(]|{_STEP}|\Z)"
@@ -80,7 +89,7 @@ _SIGNS = "-–—−+=/#±∓⩲⩱∞□⊕⨀⟳↑→⇆∆Δ~†‡"
 # N marks a new move, but an N after a move number, or that seems to touch its square, is a knight.
 _NOVELTY = rf"(?<![.…])(?<![.…]\s)T?N\b(?![{INVISIBLE}])"
 ANNOTATION = rf"\$[0-9]+|[!?]+|e\.\s?p\b\.?|ep\b|{_NOVELTY}|[{_SIGNS}]+"
-JUNK = rf"[^{{(;](?:(?!{RESULT})[^\s,{{}}();\[])*+"
+JUNK = rf"[^{{(;](?:(?!{RESULT})[^\s,{{}}();\[]|(?!{_TAG_START})\[)*+"
 WORD = (
     f"(?P<move>{MOVE})|(?P<number>{NUMBER})|(?P<comment>{COMMENT})"
     f"|(?P<annotation>{ANNOTATION})|(?P<junk>{JUNK})"
@@ -97,6 +106,16 @@ _NEXT_GAME = rf"(?:{SPACE}{COMMENT})*+{SPACE}(?:{NEXT_TAGS}|{FIRST_NUMBER}|\Z)"
 FINAL_RESULT = rf"(?:{_PLAIN_RESULT}|\({RESULT}\)(?={_NEXT_GAME}))"
 
 UP_TO_A_BRACKET = rf"(?:[^(){{;\[%]++|{COMMENT}|{ESCAPED_LINE}|(?!{_TAG_START})[\[%])*+"
+
+
+def number_value(number: str) -> int:
+    """Return the value of a move number, or 0 if it is only dots."""
+    return int(re.sub(r"\D", "", number) or 0)
+
+
+def is_blacks_number(number: str) -> bool:
+    """Tell whether a move number has the dots that stand for white's move, as `3...` has."""
+    return "…" in number or number.count(".") > 1
 
 
 def standard_result(text: str) -> str:

@@ -1,0 +1,220 @@
+"""`updated`: changes a position's names, side to move, EPD operations and PGN tags."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from ..diagnostics import UnwritableError, quoted
+from ..diagnostics.misuse import require
+from ..extension.chunk_types import ChunkType
+from ..game import Game, require_game
+from ..pieces import Color, choose
+from ..plus_chunks import (
+    GIVEN_DATE,
+    GIVEN_FOR,
+    OPENING_OPERATIONS,
+    OPERATIONS,
+    STATE,
+    TAGS,
+    TEXT_OPERATIONS,
+    GivenFor,
+    Operations,
+    Pairs,
+    State,
+    Tags,
+    escaped,
+    split_operands,
+)
+from .kept import COUNTERS, ROSTER, Kept, operations_of, tags_of
+from .losses import ignore
+from .pgn import details
+from .pgn.files import pgn_tags
+from .position import Details, depends_on_the_pieces, state_of
+
+T = TypeVar("T")
+
+_TAGS_OF_THE_RECORD = ("White", "Black", "Date", "FEN", "SetUp")
+_OPERATION_NAME = re.compile("[A-Za-z][A-Za-z0-9_]*")
+_NEEDS_NO_QUOTES = re.compile(r"[\w+#=.:!?-]+")
+
+
+def updated(
+    game: Game,
+    *,
+    white: str | None = None,
+    black: str | None = None,
+    turn: Color | str | None = None,
+    operations: Mapping[str, Sequence[str]] | None = None,
+    tags: Mapping[str, str] | None = None,
+) -> Game:
+    """Return the game with other names, side to move, EPD operations or PGN tags.
+
+    `operations` and `tags` each replace all that the game has, so start from `epd_operations` or
+    `pgn_tags` to change only one.
+
+    >>> from shakki_grammar.convert import epd_operations, from_fen, to_epd
+    >>> puzzle = from_fen('6k1/5ppp/8/8/8/8/8/R3K3 w - - id "one";')
+    >>> to_epd(updated(puzzle, operations=epd_operations(puzzle) | {"bm": ("Ra8#",)}))
+    '6k1/5ppp/8/8/8/8/8/R3K3 w - - bm Ra8#; id "one";'
+    """
+    require_game(game)
+    given_names = {Color.WHITE: white, Color.BLACK: black}
+    names = {color: name for color, name in given_names.items() if name is not None}
+    changed: dict[str, str] = {}
+    if tags is not None:
+        tags = _checked_tags(tags)
+        changed = dict(tags.items() - pgn_tags(game).items())
+
+    if turn is not None or operations is not None or tags is not None:
+        game = _with_details(game, turn, operations, tags)
+    if changed:
+        _require_the_same_position(game, changed)
+    if "Date" in changed:
+        game = _with_date(game, changed["Date"])
+    for color, name in _names_in(changed).items():
+        if names.setdefault(color, name) != name:
+            raise ValueError(f"{color.value}= and tags= give two different new names")
+    # The names come last, so that an old name is also taken out of the new tags.
+    return game._with_full_names(names) if names else game
+
+
+def _with_details(
+    game: Game,
+    turn: Color | str | None,
+    operations: Mapping[str, Sequence[str]] | None,
+    tags: Mapping[str, str] | None,
+) -> Game:
+    """Write the chunks that depend on each other. What an earlier edit made false is dropped.
+
+    Otherwise a new copy of the placement would make it count again.
+    """
+    old_state = state = state_of(game, ignore)
+    new_turn = state.turn if turn is None else choose(Color, turn)
+    stored_tags = tags_of(game, state.turn, ignore)
+    # The date has a chunk of its own.
+    stored_tags.pop("Date", None)
+    kept = Kept(operations_of(game, state.turn, ignore), tuple(stored_tags.items()))
+    if new_turn is not state.turn:
+        state = replace(state, turn=new_turn, en_passant=None)
+        kept = kept.after_an_edit()
+    if operations is not None:
+        kept = kept._replace(operations=_operation_pairs(operations, kept.operations))
+        state = _with_counters(state, operations)
+    if tags is not None:
+        kept = kept._replace(tags=_tag_pairs(tags, kept.tags))
+
+    if turn is not None or state != old_state or game.find_all(STATE):
+        game = _with_only(game, STATE, state)
+    new_operations = Operations(state.turn, kept.operations) if kept.operations else None
+    game = _with_only(game, OPERATIONS, new_operations)
+    game = _with_only(game, TAGS, Tags(state.turn, kept.tags) if kept.tags else None)
+    is_needed = depends_on_the_pieces(state, kept, game.board)
+    return _with_only(game, GIVEN_FOR, GivenFor(game.board.fen()) if is_needed else None)
+
+
+def _with_only(game: Game, chunk_type: ChunkType[T], value: T | None) -> Game:
+    """Make `value` the only one of its type, in the old one's place. `None` removes them all."""
+    values = game.find_all(chunk_type)
+    if value is None or len(values) > 1:
+        game = game.without(chunk_type)
+    if value is None or values == (value,):
+        return game
+    return game.replace(chunk_type, value)
+
+
+def _operation_pairs(operations: Mapping[str, Sequence[str]], old: Pairs) -> Pairs:
+    """Write each operation's operands. An operation that has not changed keeps its spelling."""
+    require(operations, Mapping, "a dict of operations, as epd_operations returns")
+    pairs: list[tuple[str, str]] = []
+    for name, operands in operations.items():
+        require(name, str, "an operation's name")
+        require(operands, (tuple, list), f"a tuple of operands for {name}, such as ('Ra8#',)")
+        for operand in operands:
+            require(operand, str, f"a str for each operand of {name}")
+        as_before = [pair for pair in old if pair[0] == name]
+        old_operands = [each for _, text in as_before for each in split_operands(text)]
+        if as_before and old_operands == list(operands):
+            pairs += as_before
+        else:
+            pairs.append((name, _operands(name, operands)))
+    old_order = {pair: at for at, pair in enumerate(old)}
+    return tuple(sorted(pairs, key=lambda pair: old_order.get(pair, len(old))))
+
+
+def _operands(name: str, operands: Sequence[str]) -> str:
+    if not _OPERATION_NAME.fullmatch(name):
+        rule = "a letter, and then letters, digits and _"
+        raise UnwritableError(f"an EPD operation's name is {rule}, and {quoted(name)} is not")
+    if name in COUNTERS and not re.fullmatch("[0-9]{1,9}", " ".join(operands)):
+        raise UnwritableError(f"{name} takes one number of up to 9 digits, not {operands!r}")
+    takes_a_string = name in TEXT_OPERATIONS or name in OPENING_OPERATIONS
+    written = []
+    for operand in operands:
+        _require_one_line(name, operand)
+        is_bare = not takes_a_string and _NEEDS_NO_QUOTES.fullmatch(operand)
+        written.append(operand if is_bare else f'"{escaped(operand)}"')
+    return " ".join(written)
+
+
+def _with_counters(state: State, operations: Mapping[str, Sequence[str]]) -> State:
+    """Let `hmvc` and `fmvn` set the counters, as they do in a line of EPD."""
+    if "hmvc" in operations:
+        state = replace(state, halfmove_clock=int(operations["hmvc"][0]))
+    if "fmvn" in operations:
+        state = replace(state, fullmove_number=int(operations["fmvn"][0]))
+    return state
+
+
+def _checked_tags(tags: Mapping[str, str]) -> dict[str, str]:
+    """Return the tags with the standard's letter case in their names, or refuse them."""
+    require(tags, Mapping, "a dict of tags, as pgn_tags returns")
+    checked = {}
+    for name, value in tags.items():
+        require(name, str, "a tag's name")
+        require(value, str, f"a str as the value of {name}")
+        if not details.VALID_NAME.fullmatch(name):
+            rule = "English letters, digits and _"
+            raise UnwritableError(f"a PGN tag's name has only {rule}, and {quoted(name)} does not")
+        _require_one_line(name, value)
+        checked[details.SPELLINGS.get(name.lower(), name)] = value
+    if details.variant_key(checked.get("Variant", "")) not in details.VARIANTS:
+        raise UnwritableError("a record holds only standard chess or Chess960")
+    return checked
+
+
+def _require_one_line(name: str, text: str) -> None:
+    if "\r" in text or "\n" in text:
+        raise UnwritableError(f"{name} cannot hold a line break")
+
+
+def _tag_pairs(tags: Mapping[str, str], old: Pairs) -> Pairs:
+    """Return the tags to store, in their old order. The record itself says the others."""
+    values = {name: value for name, value in old if name in tags or name in _TAGS_OF_THE_RECORD}
+    values |= {name: value for name, value in tags.items() if name not in _TAGS_OF_THE_RECORD}
+    return tuple((name, value) for name, value in values.items() if value != ROSTER.get(name))
+
+
+def _require_the_same_position(game: Game, changed: Mapping[str, str]) -> None:
+    own = pgn_tags(game)
+    for name in "FEN", "SetUp":
+        if changed.get(name, own[name]) != own[name]:
+            raise ValueError(
+                f"the {name} tag comes from the game's position, so tags= cannot change it; "
+                "leave it out, and use move, put, remove or turn="
+            )
+
+
+def _names_in(tags: Mapping[str, str]) -> dict[Color, str]:
+    given = details.details_of(tags, Details())
+    names = {}
+    if "White" in tags:
+        names[Color.WHITE] = given.white
+    if "Black" in tags:
+        names[Color.BLACK] = given.black
+    return names
+
+
+def _with_date(game: Game, text: str) -> Game:
+    date = details.details_of({"Date": text}, Details()).date
+    return _with_only(game.with_date(date), GIVEN_DATE, details.date_to_keep({"Date": text}, date))

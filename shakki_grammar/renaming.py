@@ -1,0 +1,144 @@
+"""Takes a player's old name out of the other chunks of a record, when the player is renamed.
+
+People rename a player to make a file anonymous, so the name must not stay where they do not see it.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from .diagnostics import Diagnostic, UnwritableError
+from .extension import long_comments, long_values
+from .extension.chunk_types import AnyChunkType, read_run, write_run
+from .pieces import Color
+from .plus_chunks import (
+    KEPT_TEXT,
+    NO_NAMES,
+    OPENING_OPERATIONS,
+    OPERATIONS,
+    TAGS,
+    TEXT_OPERATIONS,
+    KeptText,
+    Operations,
+    Tags,
+    escaped,
+    is_full_name_of,
+    split_operands,
+)
+from .syntax import MAX_NAME, Chunk, Player
+
+# A shorter name could be any word or letter, such as the A of "Group A".
+_SHORTEST_NAME = 3
+# A name in one of these tags is not the player's. It may be an opening's, for example.
+_TAGS_WITHOUT_PLAYERS = {
+    "Date", "Round", "Result", "FEN", "CurrentPosition", "Variant", "ECO", "Opening", "Variation",
+    "SubVariation", "Termination",
+}  # fmt: skip
+
+
+def replacements(
+    chunks: Sequence[Chunk[object]], players: Iterable[Player], names: Mapping[Color, str]
+) -> dict[str, str]:
+    """Return what each name becomes in a record's texts, when some players get these new names.
+
+    A name that a player then has becomes itself. That protects it if an old name is a part of it.
+    """
+    changes = {}
+    names_afterwards = []
+    for player in players:
+        old_names = _names_of(player, chunks)
+        new_name = names.get(player.color, old_names[0])
+        names_afterwards.append(new_name)
+        for old in old_names:
+            is_a_name = len(old) >= _SHORTEST_NAME and old not in NO_NAMES.values()
+            if is_a_name and player.color in names:
+                changes[old] = new_name
+    return changes | {name: name for name in names_afterwards}
+
+
+def _names_of(player: Player, chunks: Sequence[Chunk[object]]) -> list[str]:
+    """Return a player's name in full, and then a stale full name if the record has one."""
+    parts = [chunk.data[1:] for chunk in chunks if is_full_name_of(player.color, chunk)]
+    full_name = "".join(parts)
+    return [full_name] if full_name[:MAX_NAME] == player.name else [player.name, full_name]
+
+
+def in_comments(
+    chunks: Sequence[Chunk[object]],
+    new_names: Mapping[str, str],
+    split: Callable[[str], list[Chunk[object]]],
+) -> list[Chunk[object]]:
+    """Rename in each comment. `split` makes the chunks of a new text.
+
+    One short word, such as Will or King, may not be a name at all there, so it stays.
+    """
+    clear_names = {
+        old: new
+        for old, new in new_names.items()
+        if len(old) > MAX_NAME or not old.isalpha() or old == new
+    }
+    renamed: list[Chunk[object]] = []
+    at = 0
+    while at < len(chunks):
+        is_a_comment = chunks[at].tag == "CMT"
+        run = long_comments.run_from(chunks, at) if is_a_comment else chunks[at : at + 1]
+        text = long_values.data_of(run)
+        new_text = _renamed(text, clear_names) if is_a_comment else text
+        renamed += run if new_text == text else split(new_text)
+        at += len(run)
+    return renamed
+
+
+def in_plus_chunks(
+    chunks: Sequence[Chunk[object]], new_names: Mapping[str, str]
+) -> list[Chunk[object]]:
+    """Rename in PGN's tags, in EPD's strings, and in the kept text of a readable file."""
+    old_names = [old for old, new in new_names.items() if old != new]
+    renamed = list(chunks)
+    chunk_types: list[AnyChunkType] = [TAGS, OPERATIONS, KEPT_TEXT]
+    for chunk_type in chunk_types:
+        places = list(long_values.runs(renamed, chunk_type.tag, long=True))
+        # A value may change its number of chunks, so we go from the last to the first.
+        for place in reversed(places):
+            data = long_values.data_of(renamed[place])
+            if not any(old in data or escaped(old) in data for old in old_names):
+                continue
+            value = read_run(chunk_type, renamed[place])
+            if isinstance(value, Diagnostic):
+                raise UnwritableError(
+                    f"the old name is in a {chunk_type.tag} chunk that does not parse; "
+                    f"correct it, or remove it with without({chunk_type.tag!r})"
+                )
+            renamed[place] = write_run(chunk_type, _in_value(value, new_names))
+    return renamed
+
+
+def _in_value(value: Tags | Operations | KeptText, new_names: Mapping[str, str]) -> object:
+    if isinstance(value, KeptText):
+        return replace(value, text=_renamed(value.text, new_names))
+    rename = _in_tag if isinstance(value, Tags) else _in_operands
+    pairs = [(name, rename(name, text, new_names)) for name, text in value.pairs]
+    return replace(value, pairs=tuple(pairs))
+
+
+def _in_tag(name: str, text: str, new_names: Mapping[str, str]) -> str:
+    return text if name in _TAGS_WITHOUT_PLAYERS else _renamed(text, new_names)
+
+
+def _in_operands(name: str, operands: str, new_names: Mapping[str, str]) -> str:
+    has_strings = '"' in operands
+    if name in OPENING_OPERATIONS or not (has_strings or name in TEXT_OPERATIONS):
+        return operands
+    # Without quotes, each word of a name would be an operand of its own.
+    texts = split_operands(operands) if has_strings else (operands,)
+    renamed = tuple(_renamed(text, new_names) for text in texts)
+    return operands if renamed == texts else " ".join(f'"{escaped(text)}"' for text in renamed)
+
+
+def _renamed(text: str, new_names: Mapping[str, str]) -> str:
+    """Replace each name where it is a whole word. Of two that overlap, the longer one counts."""
+    longest_first = sorted(new_names, key=len, reverse=True)
+    any_name = "|".join(map(re.escape, longest_first))
+    # An underscore separates words too, as in the name of a file.
+    pattern = rf"(?<![^\W_])(?:{any_name})(?![^\W_])"
+    return re.sub(pattern, lambda found: new_names[found[0]], text)
