@@ -166,9 +166,12 @@ class Game:
         return self._with_chunks([*self.tree.chunks, *self._comment_chunks(text)])
 
     def add(self, chunk_type: ChunkType[T], value: T) -> Game:
-        """Add `value` after the other chunks. A game has one state of play, so that is replaced."""
+        """Add `value` after the other chunks.
+
+        A game has only one state of play, and a player only one full name, so those are replaced.
+        """
         require(chunk_type, ChunkType, "a ChunkType, and then its value")
-        if chunk_type.type is State:
+        if chunk_type.type in (State, FullName):
             return self.replace(chunk_type, value)
         return self._with_value(chunk_type, value, None)
 

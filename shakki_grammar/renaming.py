@@ -29,11 +29,10 @@ from .syntax import MAX_NAME, Chunk, Player
 
 # A shorter name could be any word or letter, such as the A of "Group A".
 _SHORTEST_NAME = 3
-# A name in one of these tags is not the player's. It may be an opening's, for example.
-_TAGS_WITHOUT_PLAYERS = {
-    "Date", "Round", "Result", "FEN", "CurrentPosition", "Variant", "ECO", "Opening", "Variation",
-    "SubVariation", "Termination",
-}  # fmt: skip
+# These stand for a name that is not known, and other tags use the same words.
+_PLACEHOLDERS = {*NO_NAMES.values(), "Unknown", "unknown", "N.N.", "n/a", "N/A"}
+# A name in one of these tags is an opening's or a variant's, or only looks like a name.
+_TAGS_WITHOUT_PLAYERS = {"Opening", "Variation", "SubVariation", "ECO", "Variant", "FEN"}
 
 
 def replacements(
@@ -43,17 +42,20 @@ def replacements(
 
     A name that a player then has becomes itself. That protects it if an old name is a part of it.
     """
-    changes = {}
+    changes: dict[str, str] = {}
     names_afterwards = []
     for player in players:
         old_names = _names_of(player, chunks)
         new_name = names.get(player.color, old_names[0])
         names_afterwards.append(new_name)
-        for old in old_names:
-            is_a_name = len(old) >= _SHORTEST_NAME and old not in NO_NAMES.values()
-            if is_a_name and player.color in names:
-                changes[old] = new_name
+        if player.color in names:
+            changes |= dict.fromkeys(filter(_identifies_a_player, old_names), new_name)
     return changes | {name: name for name in names_afterwards}
+
+
+def _identifies_a_player(name: str) -> bool:
+    has_a_letter = any(map(str.isalpha, name))
+    return has_a_letter and len(name.strip()) >= _SHORTEST_NAME and name not in _PLACEHOLDERS
 
 
 def _names_of(player: Player, chunks: Sequence[Chunk[object]]) -> list[str]:
@@ -100,16 +102,16 @@ def in_plus_chunks(
         places = list(long_values.runs(renamed, chunk_type.tag, long=True))
         # A value may change its number of chunks, so we go from the last to the first.
         for place in reversed(places):
-            data = long_values.data_of(renamed[place])
-            if not any(old in data or escaped(old) in data for old in old_names):
-                continue
             value = read_run(chunk_type, renamed[place])
-            if isinstance(value, Diagnostic):
+            if not isinstance(value, Diagnostic):
+                new_value = _in_value(value, new_names)
+                if new_value != value:
+                    renamed[place] = write_run(chunk_type, new_value)
+            elif any(old in long_values.data_of(renamed[place]) for old in old_names):
                 raise UnwritableError(
                     f"the old name is in a {chunk_type.tag} chunk that does not parse; "
                     f"correct it, or remove it with without({chunk_type.tag!r})"
                 )
-            renamed[place] = write_run(chunk_type, _in_value(value, new_names))
     return renamed
 
 
@@ -137,8 +139,16 @@ def _in_operands(name: str, operands: str, new_names: Mapping[str, str]) -> str:
 
 def _renamed(text: str, new_names: Mapping[str, str]) -> str:
     """Replace each name where it is a whole word. Of two that overlap, the longer one counts."""
-    longest_first = sorted(new_names, key=len, reverse=True)
-    any_name = "|".join(map(re.escape, longest_first))
+    longest_first = sorted(filter(str.strip, new_names), key=len, reverse=True)
+    if not longest_first:
+        return text
+    # A name may be wrapped over two lines, so any white space stands for its own.
+    spellings = [r"\s+".join(map(re.escape, name.split())) for name in longest_first]
+    any_name = "|".join(f"({spelling})" for spelling in spellings)
+
+    def replacement(found: re.Match[str]) -> str:
+        old = longest_first[found.groups().index(found[0])]
+        return found[0] if new_names[old] == old else new_names[old]
+
     # An underscore separates words too, as in the name of a file.
-    pattern = rf"(?<![^\W_])(?:{any_name})(?![^\W_])"
-    return re.sub(pattern, lambda found: new_names[found[0]], text)
+    return re.sub(rf"(?<![^\W_])(?:{any_name})(?![^\W_])", replacement, text)

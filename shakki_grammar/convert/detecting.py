@@ -13,6 +13,7 @@ INVISIBLE = "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060"
 
 _COMMENT_LINES = r"(?:[#%;][^\r\n]*+\s++)*+"
 _TWO_FIRST_MOVES = r"(?:[a-h][34]|N[acfh]3)\s++(?:[a-h][56]|N[acfh]6)\b"
+_PGN_COMMENT = r"(?:\{[^{}]*+\}\s*+)"
 _TITLE = r"(?i:SHAKKI|CHESS)[ \t][^\r\n]*+\s++"
 
 # Where a text starts like two formats, the earlier one wins.
@@ -25,10 +26,10 @@ _STARTS = {
     "shakki": "(?i:SHAKKI)",
     "chess": "CHESS[0-9]",
     "json": r'(?:(?:\[\s*)?\{\s*"|\[\s*\]\s*\Z)',
-    "pgn": rf'(?:\[\s*+\w[^\s"]*+\s*+"|[01]\.\s*+[a-hN♘]|{_TWO_FIRST_MOVES})',
+    "pgn": rf'{_PGN_COMMENT}?(?:\[\s*+\w[^\s"]*+\s*+"|[01]\.\s*+[a-hN♘]|{_TWO_FIRST_MOVES})',
     "fen": r"(?:[KQRBNPkqrbnp1-8]{1,8}/[KQRBNPkqrbnp1-8]|[^\s/]{1,16}(?:/[^\s/]{1,16}){5})",
 }
-_FEN_IN_A_TABLE = r'[,;\t] ?"?(?:[KQRBNPkqrbnp1-8]{1,8}/){7}'
+_FEN_IN_A_TABLE = r'[,;|\t] ?"?(?:[KQRBNPkqrbnp1-8]{1,8}/){7}'
 _SUFFIXES = {f".{name}": name for name in ("shakki", "chess", "json", "pgn", "fen", "epd")}
 _SUFFIXES |= {".sav": "readable", ".jsonl": "json"}
 

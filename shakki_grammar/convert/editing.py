@@ -26,6 +26,7 @@ from ..plus_chunks import (
     escaped,
     split_operands,
 )
+from .fen.epd import epd_operations
 from .kept import COUNTERS, ROSTER, Kept, operations_of, tags_of
 from .losses import ignore
 from .pgn import details
@@ -65,18 +66,30 @@ def updated(
     if tags is not None:
         tags = _checked_tags(tags)
         changed = dict(tags.items() - pgn_tags(game).items())
-
-    if turn is not None or operations is not None or tags is not None:
-        game = _with_details(game, turn, operations, tags)
-    if changed:
-        _require_the_same_position(game, changed)
-    if "Date" in changed:
-        game = _with_date(game, changed["Date"])
     for color, name in _names_in(changed).items():
         if names.setdefault(color, name) != name:
             raise ValueError(f"{color.value}= and tags= give two different new names")
-    # The names come last, so that an old name is also taken out of the new tags.
-    return game._with_full_names(names) if names else game
+
+    result = game._with_full_names(names) if names else game
+    if operations is not None:
+        _check_operations(operations)
+        operations = _after_renaming(operations, epd_operations(game), epd_operations(result))
+    if tags is not None:
+        tags = _after_renaming(tags, pgn_tags(game), pgn_tags(result))
+    if turn is not None or operations is not None or tags is not None:
+        result = _with_details(result, turn, operations, tags)
+    if changed:
+        _require_the_same_position(result, changed)
+    return _with_date(result, changed["Date"]) if "Date" in changed else result
+
+
+def _after_renaming(
+    given: Mapping[str, T], before: Mapping[str, T], after: Mapping[str, T]
+) -> dict[str, T]:
+    """Return the given values. One that was only handed back must not bring an old name back."""
+    return {
+        name: after[name] if value == before.get(name) else value for name, value in given.items()
+    }
 
 
 def _with_details(
@@ -123,15 +136,19 @@ def _with_only(game: Game, chunk_type: ChunkType[T], value: T | None) -> Game:
     return game.replace(chunk_type, value)
 
 
-def _operation_pairs(operations: Mapping[str, Sequence[str]], old: Pairs) -> Pairs:
-    """Write each operation's operands. An operation that has not changed keeps its spelling."""
+def _check_operations(operations: Mapping[str, Sequence[str]]) -> None:
     require(operations, Mapping, "a dict of operations, as epd_operations returns")
-    pairs: list[tuple[str, str]] = []
     for name, operands in operations.items():
         require(name, str, "an operation's name")
         require(operands, (tuple, list), f"a tuple of operands for {name}, such as ('Ra8#',)")
         for operand in operands:
             require(operand, str, f"a str for each operand of {name}")
+
+
+def _operation_pairs(operations: Mapping[str, Sequence[str]], old: Pairs) -> Pairs:
+    """Write each operation's operands. An operation that has not changed keeps its spelling."""
+    pairs: list[tuple[str, str]] = []
+    for name, operands in operations.items():
         as_before = [pair for pair in old if pair[0] == name]
         old_operands = [each for _, text in as_before for each in split_operands(text)]
         if as_before and old_operands == list(operands):

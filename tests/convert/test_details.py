@@ -57,7 +57,19 @@ def test_the_marker_fills_in_for_a_tag_that_says_nothing(tag):
             "1:7: a comment has a { in it; if its } is missing, moves are lost",
         ),
         (
-            '[PlyCount "3"]\n1. e4 e5 1-0',
+            "1. e4 ; good 1... e5 2. Nf3 Nc6\n*",
+            "1:7: the moves at the end of this comment are not played",
+        ),
+        (
+            "1. e4 f6 2. Qh5# 1-0",
+            "1:13: this move is no checkmate, so moves may be missing",
+        ),
+        (
+            "1. e4 e5 2. 1-0",
+            "1:10: this number has no move after it, so one may be missing",
+        ),
+        (
+            '[plycount "3"]\n1. e4 e5 1-0',
             "1:12: the game has fewer half-moves than its PlyCount tag says",
         ),
         (

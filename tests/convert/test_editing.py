@@ -30,7 +30,7 @@ EERO = "Eero-Pekka Korhonen"
 PUZZLE = from_fen(f'{ROOK} w Q - 3 40 id "one"; bm Ra8#;', white=AINO, black=EERO)
 GAME = from_pgn(
     f'[Event "{AINO} - {EERO}"][White "{AINO}"][Black "{EERO}"][Date "1972.??.??"]'
-    f'[Annotator "{AINO}"][Opening "Open"] 1. e4 1-0'
+    f'[Annotator "{AINO}"][Opening "Open"][Termination "{AINO} won"] 1. e4 1-0'
 )
 
 
@@ -49,6 +49,7 @@ def test_a_name_of_any_length(name):
     game = loads(dumps(updated(PUZZLE, black=name)))
     assert game == from_fen(f'{ROOK} w Q - 3 40 id "one"; bm Ra8#;', white=AINO, black=name)
     assert PUZZLE.replace(FULL_NAME, FullName(Color.BLACK, name)) == game
+    assert PUZZLE.add(FULL_NAME, FullName(Color.BLACK, name)) == game
 
 
 def test_a_grammar_with_long_names_needs_no_other_chunk():
@@ -102,7 +103,7 @@ def test_new_operations_do_not_bring_back_what_a_move_made_false():
 
 def test_tags_replace_the_old_ones():
     tags = pgn_tags(GAME) | {"Result": "0-1", "Date": "1980.05.??", "White": "Bo", "Note": 'a "b"'}
-    del tags["Opening"]
+    del tags["Opening"], tags["Termination"]
     game = loads(dumps(updated(GAME, tags=tags)))
     assert pgn_tags(game) == tags | {"Event": f"Bo - {EERO}", "Annotator": "Bo"}
     assert game.white.name == "Bo"
@@ -115,6 +116,15 @@ def test_the_names_the_date_and_the_position_stay_if_the_tags_lack_them():
     assert found["Event"] == "?"
     for name in "White", "Black", "Date", "FEN":
         assert found[name] == pgn_tags(GAME)[name]
+
+
+def test_only_a_new_value_may_keep_the_old_name():
+    puzzle = updated(GAME, operations={"id": (AINO,)})
+    tags = pgn_tags(puzzle) | {"FormerName": AINO}
+    operations = epd_operations(puzzle) | {"c0": (AINO,)}
+    game = updated(puzzle, white="Bo", tags=tags, operations=operations)
+    assert [name for name, value in pgn_tags(game).items() if AINO in value] == ["FormerName"]
+    assert epd_operations(game) == {"c0": (AINO,), "id": ("Bo",)}
 
 
 def test_a_question_mark_is_no_name_and_no_date():
@@ -153,6 +163,7 @@ def test_a_mistake_is_named(arguments, error, message):
     [
         GAME.add_comment(f"{'long ' * 17}{AINO} resigned"),
         updated(PUZZLE, operations={"id": (f"{AINO}, 1972",), "player": (AINO,)}),
+        PUZZLE.add_comment("by Aino-Maija \r\n  Virtanen"),
         from_fen(f"{ROOK} w - - id {AINO} 1972;", white=AINO, black=EERO),
         readable.loads(readable.dumps(PUZZLE) + f"\n#Hall\nSeat : {AINO}\n"),
     ],
@@ -177,8 +188,8 @@ def test_a_rename_changes_no_other_words():
     game = from_pgn(text).rename("white", "Bo")
     assert pgn_tags(game) == pgn_tags(from_pgn(text)) | {"White": "Bo", "Event": "Bo - Alekhine, B"}
     assert game.comments == ("Alekhine wins",)
-    for name in "White", "A":
-        game = from_fen(f'{ROOK} w - - c0 "A win for White";', white=name)
+    for name in "White", "A", "1500", "Unknown", "   ":
+        game = from_fen(f'{ROOK} w - - c0 "A win for White,   1500, Unknown";', white=name)
         assert to_epd(game.rename("white", "Bo")) == to_epd(game)
 
 

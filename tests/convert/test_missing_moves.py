@@ -122,9 +122,13 @@ def test_no_game_converts_with_a_move_deleted(games):
 
 
 @pytest.mark.parametrize("first", ["1. g3", "1.g3 {Hungarian}", "1. g2-g3 ; A00", "1 g3\n"])
-@pytest.mark.parametrize("second", ["1. Nf3 d5", "1.Ng1-f3 d7-d5"])
+@pytest.mark.parametrize("second", ["1. Nf3 d5", "1.Ng1-f3 d7-d5", "{Réti} 1. Nf3 d5"])
 def test_an_opening_book_has_a_game_on_each_line(first, second):
     assert read(f"{first}\n{second}\n1. e4\n", "pgn") == [after("g3"), after("Nf3 d5"), E4]
+
+
+def test_a_book_that_starts_with_a_comment_is_known_as_pgn():
+    assert read("{King's} 1. e4\n{Queen's} 1. d4 d5\n{King's} 1. e4") == [E4, after("d4 d5"), E4]
 
 
 @pytest.mark.parametrize("move", ["c8(Q)", "c8/Q", "c8=(Q)", "c7-c8(Q)+", "c8(q)!", "c8=♕"])

@@ -212,7 +212,9 @@ def test_a_new_game_may_castle(cli):
         (["Id,FEN,Moves", "1,{},a1a8", "2,{},a1a7"], "cut -d , -f 2 "),
         (["FEN\tRating", "{}\t1500"], "cut -f 1 "),
         (["Title;FEN", "Back rank;{}"], "cut -d ';' -f 2 "),
-        (["{},Ra8#"] * 9, "cut -d , -f 1 "),
+        (["sep=,", "My puzzles", "Id,FEN", "1,", "2,{}"], "cut -d , -f 2 "),
+        (["Id | FEN", "1 | {}"], "cut -d '|' -f 2 "),
+        (["{},Ra8#"] * 19, "cut -d , -f 1 "),
         (['"Two rooks, or one and a pawn",1,"{}"'] * 3, "column 3 into a text file"),
     ],
 )

@@ -17,7 +17,7 @@ from .syntax import CODE, GameText, Token
 
 # We act on these, so they may come only once. Their letter case is free.
 _USED_TAGS = ("White", "Black", "Date", "FEN", "SetUp", "Variant")
-SPELLINGS = {name.lower(): name for name in (*ROSTER, *_USED_TAGS)}
+SPELLINGS = {name.lower(): name for name in (*ROSTER, *_USED_TAGS, "PlyCount")}
 VALID_NAME = re.compile("[A-Za-z0-9][A-Za-z0-9_]*")
 """The name of a tag in the standard's export format."""
 _LINE_BREAKS = re.compile(r"[\r\n]+")

@@ -4,12 +4,16 @@ import re
 from collections.abc import Iterator, Mapping
 from itertools import pairwise, takewhile
 
+import chess
+
 from ...diagnostics import Diagnostic, quoted
 from ...pieces import Color
 from ...plus_chunks import State
 from ..fen.grammar import read_line
 from . import missing, words
 from .syntax import CODE, GameText, Token
+
+_ENDS_IN_MOVES = rf"[0-9]\.++\s*+{words.MOVE}[!?]*+\s*+(?:{words.MOVE}[!?]*+\s*+)?\Z"
 
 
 def with_a_doubtful_result(found: GameText, tags: Mapping[str, Token]) -> GameText:
@@ -52,16 +56,32 @@ def result(in_the_tag: str, last_word: Token) -> tuple[str, list[Diagnostic]]:
     return chosen, [_note_at(last_word, f"{first}, but {second}; {quoted(chosen)} is kept")]
 
 
-def doubts(found: GameText, tags: Mapping[str, Token]) -> Iterator[Diagnostic]:
-    """Yield a note for each place where a valid game may not say what its writer meant."""
+def doubts(found: GameText, tags: Mapping[str, Token], end: chess.Board) -> Iterator[Diagnostic]:
+    """Yield a note for each place where a valid game may not say what its writer meant.
+
+    `end` is the position after the last move.
+    """
     if "FEN" in tags and found.moves:
         yield from _doubts_about_the_start(found, read_line(tags["FEN"].text).state)
-    for comment in missing.last_comments(found):
-        if comment.text.startswith("{") and "{" in comment.text[1:]:
-            yield _note_at(comment, "a comment has a { in it; if its } is missing, moves are lost")
     for token, following in pairwise(found.tokens):
         if token.text == "N" and re.match("[a-h][1-8]", following.text):
             yield _note_at(token, "this N is read as the sign of a new move, and not as a knight")
+    yield from _doubts_about_the_end(found, tags, end)
+
+
+def _doubts_about_the_end(
+    found: GameText, tags: Mapping[str, Token], end: chess.Board
+) -> Iterator[Diagnostic]:
+    """Look for weaker signs of missing moves than those that `missing` refuses."""
+    for comment in missing.last_comments(found):
+        if comment.text.startswith("{") and "{" in comment.text[1:]:
+            yield _note_at(comment, "a comment has a { in it; if its } is missing, moves are lost")
+        elif comment.text.startswith(";") and re.search(_ENDS_IN_MOVES, comment.text):
+            yield _note_at(comment, "the moves at the end of this comment are not played")
+    if found.moves and found.moves[-1].text.endswith("#") and not end.is_checkmate():
+        yield _note_at(found.moves[-1], "this move is no checkmate, so moves may be missing")
+    if found.moves and found.tokens[-1].kind == "number":
+        yield _note_at(found.tokens[-1], "this number has no move after it, so one may be missing")
     if missing.half_moves_short(found, tags):
         yield _note_at(tags["PlyCount"], "the game has fewer half-moves than its PlyCount tag says")
 

@@ -86,9 +86,9 @@ def half_move(before: Parser[list[Token]]) -> Parser[list[Token]]:
 
 def moves(second: Parser[list[Token]], restart: str, next_game: str) -> Parser[list[Token]]:
     """Parse a game's moves. Once both sides have moved, the pattern `restart` ends them too."""
-    later_moves = elements(f"(?!{restart}){_GAP}")
-    last: Parser[list[Token]] = unclosed(next_game).optional([])
-    return seq(half_move(asides), second, later_moves, last).combine(_joined)
+    gap = f"(?!{restart}){_GAP}"
+    last: Parser[list[Token]] = (regex(gap) >> unclosed(next_game)).optional([])
+    return seq(half_move(asides), second, elements(gap), last).combine(_joined)
 
 
 def unclosed(next_game: str) -> Parser[list[Token]]:
@@ -99,7 +99,7 @@ def unclosed(next_game: str) -> Parser[list[Token]]:
     rest = regex(rf"(?s)(?:(?!{next_game}|{words.LAST_WORD}).)*+(?:{words.LAST_WORD})?")
     too_deep = token("too_deep", string("(") >> brackets >> rest)
     never_closed = token("unclosed", regex("[{(]") >> rest)
-    return regex(_GAP) >> (too_deep | never_closed).map(_alone)
+    return (too_deep | never_closed).map(_alone)
 
 
 # An opening book has a game on each line, and some of them have only white's first move.

@@ -26,10 +26,9 @@ _PIECE_MOVES = {
 
 
 def position_after(
-    count: int, tags: Mapping[str, Token], moves: list[Token]
+    count: int, board: chess.Board, moves: list[Token]
 ) -> tuple[dict[Square, Piece], State]:
-    """Give the position after `count` half-moves. The later moves must be legal too."""
-    board = start(tags)
+    """Make all the moves on the board, and return the position after `count` of them."""
     play(board, moves[:count])
     position = _pieces_on(board), _state_of(board)
     play(board, moves[count:])

@@ -19,8 +19,7 @@ from ..format import Options
 from ..losses import OnLoss
 from ..position import make_game
 from ..reading import Fault, reading_of, require_decoded, span_of_all, with_errors
-from . import details, doubts, grammar, rules, words
-from .playing import position_after
+from . import details, doubts, grammar, playing, rules, words
 from .syntax import CODE, GameText, Token
 
 _NO_COMMENTS = "PGN comments are left out"
@@ -107,8 +106,9 @@ def _reading(found: GameText, source: Source, options: Options) -> Reading:
     _require_decoded(found, source)
     rules.check(found, tags, source.text)
     moves = found.moves
-    pieces, state = position_after(_count_of(moves, source, options), tags, moves)
-    notes = list(doubts.doubts(found, tags))
+    board = playing.start(tags)
+    pieces, state = playing.position_after(_count_of(moves, source, options), board, moves)
+    notes = list(doubts.doubts(found, tags, board))
     if moves:
         _note_the_moves(tags, options)
 

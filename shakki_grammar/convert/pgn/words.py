@@ -60,8 +60,9 @@ RESULT = rf"(?:{'|'.join(RESULTS.values())}|{_FORFEIT_BY_BOTH})(?:(?![\w/:-])|(?
 LAST_WORD = rf"{RESULT}(?={NEW_LINE}| *+{FIRST_NUMBER})"
 
 # 1. at the start of a line begins another game. In a game with tags it needs a blank line before
-# it, or a 0-0, which may have been the result.
-RESTART = rf"(?:{NEW_LINE})++{INDENT}{FIRST_NUMBER}"
+# it, or a 0-0, which may have been the result. An opening book may name each line in a comment.
+_NAME_OF_A_LINE = r"\{[^{}\r\n]*+\}[ \t]*+"
+RESTART = rf"(?:{NEW_LINE})++{INDENT}(?:{_NAME_OF_A_LINE})?{FIRST_NUMBER}"
 CLEAR_RESTART = rf"(?:{NEW_LINE}|(?<=0-0)){RESTART}"
 # After one half-move, 1. may also number black's reply. But only white's first move goes to rank 3
 # or 4.
