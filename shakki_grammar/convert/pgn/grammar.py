@@ -68,27 +68,16 @@ def _joined(*parts: list[Token]) -> list[Token]:
 
 # White space is inside a game unless the result or the next game's tags come after it.
 _GAP = f"{words.SPACE}(?!{words.FINAL_RESULT}|{words.NEXT_TAGS})"
-
-
-def asides_after(gap: str) -> Parser[list[Token]]:
-    """Parse all that stands before the next move."""
-    return elements(f"{gap}(?!{words.MOVE})")
-
-
-asides = asides_after(_GAP)
+asides = elements(f"{_GAP}(?!{words.MOVE})")
 move = regex(_GAP) >> token("move", regex(words.MOVE)).map(_alone)
-
-
-def half_move(before: Parser[list[Token]]) -> Parser[list[Token]]:
-    """Parse a move, if there is one, after what the parser `before` takes."""
-    return seq(before, move.optional([])).combine(_joined)
+half_move = seq(asides, move.optional([])).combine(_joined)
 
 
 def moves(second: Parser[list[Token]], restart: str, next_game: str) -> Parser[list[Token]]:
     """Parse a game's moves. Once both sides have moved, the pattern `restart` ends them too."""
     gap = f"(?!{restart}){_GAP}"
     last: Parser[list[Token]] = (regex(gap) >> unclosed(next_game)).optional([])
-    return seq(half_move(asides), second, elements(gap), last).combine(_joined)
+    return seq(half_move, second, elements(gap), last).combine(_joined)
 
 
 def unclosed(next_game: str) -> Parser[list[Token]]:
@@ -103,9 +92,9 @@ def unclosed(next_game: str) -> Parser[list[Token]]:
 
 
 # An opening book has a game on each line, and some of them have only white's first move.
-reply = half_move(asides_after(f"(?!{words.EARLY_RESTART}){_GAP}"))
+reply: Parser[list[Token]] = (regex(f"(?!{words.EARLY_RESTART})") >> half_move).optional([])
 moves_alone = moves(reply, words.RESTART, next_game=f"{words.RESTART}|{words.NEXT_TAGS}")
-moves_after_tags = moves(half_move(asides), words.CLEAR_RESTART, next_game=words.NEXT_TAGS)
+moves_after_tags = moves(half_move, words.CLEAR_RESTART, next_game=words.NEXT_TAGS)
 
 # A game may be its tags alone. So we read tags a run at a time, and ask whose the next run is.
 _BREAK = re.compile(rf"{words.NEW_LINE}{words.NEW_LINE}|\s*\ufeff")

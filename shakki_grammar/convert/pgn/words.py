@@ -64,9 +64,6 @@ LAST_WORD = rf"{RESULT}(?={NEW_LINE}| *+{FIRST_NUMBER})"
 _NAME_OF_A_LINE = r"\{[^{}\r\n]*+\}[ \t]*+"
 RESTART = rf"(?:{NEW_LINE})++{INDENT}(?:{_NAME_OF_A_LINE})?{FIRST_NUMBER}"
 CLEAR_RESTART = rf"(?:{NEW_LINE}|(?<=0-0)){RESTART}"
-# After one half-move, 1. may also number black's reply. But only white's first move goes to rank 3
-# or 4.
-EARLY_RESTART = rf"{RESTART}\s*+\S{{0,4}}?[a-h][34]"
 
 ZERO_ZERO = f"0{_DASH}0"
 _CASTLING = rf"[O0o]{_DASH}[O0o](?:{_DASH}[O0o])?"
@@ -95,6 +92,10 @@ WORD = (
     f"(?P<move>{MOVE})|(?P<number>{NUMBER})|(?P<comment>{COMMENT})"
     f"|(?P<annotation>{ANNOTATION})|(?P<junk>{JUNK})"
 )
+
+# After one half-move, 1. may also number black's reply. But only white's first move goes to rank 3
+# or 4.
+EARLY_RESTART = rf"(?>{SPACE}(?:{COMMENT}|{ANNOTATION}))*?{RESTART}\s*+\S{{0,4}}?[a-h][34]"
 
 _PROSE = r"[^\r\n{\[]*+"
 TITLE = rf"(?!{MOVE})[^\W\d]{_PROSE}(?:(?!{RESTART}){LINE_BREAK}{_PROSE}){{0,20}}+(?={RESTART})"
