@@ -87,7 +87,7 @@ _SIGNS = "-–—−+=/#±∓⩲⩱∞□⊕⨀⟳↑→⇆∆Δ~†‡"
 # N marks a new move, but an N after a move number, or that seems to touch its square, is a knight.
 _NOVELTY = rf"(?<![.…])(?<![.…]\s)T?N\b(?![{INVISIBLE}])"
 ANNOTATION = rf"\$[0-9]+|[!?]+|e\.\s?p\b\.?|ep\b|{_NOVELTY}|[{_SIGNS}]+"
-JUNK = rf"[^{{(;](?:(?!{RESULT})[^\s,{{}}();\[]|(?!{_TAG_START})\[)*+"
+JUNK = rf"\)++|[^{{(;](?:(?!{RESULT})[^\s,{{}}();\[]|(?!{_TAG_START})\[)*+"
 WORD = (
     f"(?P<move>{MOVE})|(?P<number>{NUMBER})|(?P<comment>{COMMENT})"
     f"|(?P<annotation>{ANNOTATION})|(?P<junk>{JUNK})"
