@@ -147,7 +147,9 @@ def _renamed(text: str, new_names: Mapping[str, str]) -> str:
     any_name = "|".join(f"({spelling})" for spelling in spellings)
 
     def replacement(found: re.Match[str]) -> str:
-        old = longest_first[found.groups().index(found[0])]
+        # Each name has a group of its own, and only the one that matched has any text.
+        which = found.groups().index(found[0])
+        old = longest_first[which]
         return found[0] if new_names[old] == old else new_names[old]
 
     # An underscore separates words too, as in the name of a file.

@@ -60,22 +60,20 @@ def updated(
     '6k1/5ppp/8/8/8/8/8/R3K3 w - - bm Ra8#; id "one";'
     """
     require_game(game)
-    given_names = {Color.WHITE: white, Color.BLACK: black}
-    names = {color: name for color, name in given_names.items() if name is not None}
+    old_tags: dict[str, str] = {}
     changed: dict[str, str] = {}
     if tags is not None:
         tags = _checked_tags(tags)
-        changed = dict(tags.items() - pgn_tags(game).items())
-    for color, name in _names_in(changed).items():
-        if names.setdefault(color, name) != name:
-            raise ValueError(f"{color.value}= and tags= give two different new names")
+        old_tags = pgn_tags(game)
+        changed = dict(tags.items() - old_tags.items())
 
+    names = _new_names(white, black, changed)
     result = game._with_full_names(names) if names else game
     if operations is not None:
         _check_operations(operations)
         operations = _after_renaming(operations, epd_operations(game), epd_operations(result))
     if tags is not None:
-        tags = _after_renaming(tags, pgn_tags(game), pgn_tags(result))
+        tags = _after_renaming(tags, old_tags, pgn_tags(result))
     if turn is not None or operations is not None or tags is not None:
         result = _with_details(result, turn, operations, tags)
     if changed:
@@ -222,13 +220,19 @@ def _require_the_same_position(game: Game, changed: Mapping[str, str]) -> None:
             )
 
 
-def _names_in(tags: Mapping[str, str]) -> dict[Color, str]:
-    given = details.details_of(tags, Details())
+def _new_names(white: str | None, black: str | None, tags: Mapping[str, str]) -> dict[Color, str]:
+    """Return the names that the arguments or the changed tags give. They must not disagree."""
+    in_tags = details.details_of(tags, Details())
+    sides = (
+        (Color.WHITE, white, "White", in_tags.white),
+        (Color.BLACK, black, "Black", in_tags.black),
+    )
     names = {}
-    if "White" in tags:
-        names[Color.WHITE] = given.white
-    if "Black" in tags:
-        names[Color.BLACK] = given.black
+    for color, argument, tag, in_the_tag in sides:
+        if argument is not None:
+            names[color] = argument
+        if tag in tags and names.setdefault(color, in_the_tag) != in_the_tag:
+            raise ValueError(f"{color.value}= and tags= give two different new names")
     return names
 
 

@@ -7,9 +7,6 @@ from itertools import pairwise, takewhile
 import chess
 
 from ...diagnostics import Diagnostic, quoted
-from ...pieces import Color
-from ...plus_chunks import State
-from ..fen.grammar import read_line
 from . import missing, words
 from .syntax import CODE, GameText, Token
 
@@ -62,7 +59,7 @@ def doubts(found: GameText, tags: Mapping[str, Token], end: chess.Board) -> Iter
     `end` is the position after the last move.
     """
     if "FEN" in tags and found.moves:
-        yield from _doubts_about_the_start(found, read_line(tags["FEN"].text).state)
+        yield from _doubts_about_the_start(found, end.root())
     for token, following in pairwise(found.tokens):
         if token.text == "N" and re.match("[a-h][1-8]", following.text):
             yield _note_at(token, "this N is read as the sign of a new move, and not as a knight")
@@ -86,18 +83,18 @@ def _doubts_about_the_end(
         yield _note_at(tags["PlyCount"], "the game has fewer half-moves than its PlyCount tag says")
 
 
-def _doubts_about_the_start(found: GameText, state: State) -> Iterator[Diagnostic]:
-    """Compare the first move and its number with the state of play in the FEN tag."""
+def _doubts_about_the_start(found: GameText, start: chess.Board) -> Iterator[Diagnostic]:
+    """Compare the first move and its number with the position in the FEN tag."""
     first_move = found.moves[0]
     opening = takewhile(lambda token: token is not first_move, found.tokens)
     numbers = [each.text for each in opening if each.kind == "number"]
-    if any(map(words.is_blacks_number, numbers)) and state.turn is Color.WHITE:
+    if any(map(words.is_blacks_number, numbers)) and start.turn == chess.WHITE:
         yield _note_at(first_move, "this move is numbered as black's, but is played as white's")
-    elif re.match(words.NULL_MOVE, first_move.text) and state.turn is Color.BLACK:
+    elif re.match(words.NULL_MOVE, first_move.text) and start.turn == chess.BLACK:
         yield _note_at(first_move, "this null move is played as black's, so white moves next")
 
     first_number = max(map(words.number_value, numbers), default=0)
-    in_the_tag = max(state.fullmove_number, 1)
+    in_the_tag = start.fullmove_number
     # Many FENs have the move number 1 whatever the position, so only a 2 is odd after that.
     if first_number > in_the_tag and (in_the_tag > 1 or first_number == 2):
         remark = f"the FEN tag is at move {in_the_tag}, so moves may be missing before this one"

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import chess
 
-from ...diagnostics import Diagnostic, Related, Span, quoted
+from ...diagnostics import Diagnostic, Related, quoted
 from ...diagnostics.escaping import counted
 from ..reading import Fault
 from . import playing, words
@@ -31,26 +31,27 @@ class _Number(NamedTuple):
     lead: int
 
 
-def check(found: GameText, tags: Mapping[str, Token]) -> None:
-    """Raise `Fault` if moves are missing, are inside a comment, or are another game's."""
-    start = _half_moves_before_the_start(found, tags)
-    last = next(_numbers_backwards(found, start), None)
+def check(found: GameText, tags: Mapping[str, Token], start: chess.Board) -> None:
+    """Raise `Fault` if moves are missing, are inside a comment, or are another game's.
+
+    `start` is the position before the first move. It does not change.
+    """
+    skipped = _half_moves_skipped(found, start) if "FEN" in tags else 0
+    last = next(_numbers_backwards(found, skipped), None)
     if last and last.lead > 0:
-        raise Fault(_jump(found, start, "FEN" in tags))
+        raise Fault(_jump(found, skipped, "FEN" in tags))
     if last and last.lead < 0:
-        _check_restarts(found, start, tags)
-    _check_comments(found, start, tags)
+        _check_restarts(found, skipped, start)
+    _check_comments(found, skipped, start, "FEN" in tags)
     _check_ply_count(found, tags)
 
 
-def _half_moves_before_the_start(found: GameText, tags: Mapping[str, Token]) -> int:
-    """Count the half-moves that the numbers skip, in a game that starts from a FEN tag.
+def _half_moves_skipped(found: GameText, start: chess.Board) -> int:
+    """Count the half-moves that come before the position in a FEN tag.
 
-    Its first number decides, because many FENs have the move number 1 whatever the position.
+    The game's first number decides, because many FENs have the move number 1 whatever the position.
     """
-    if "FEN" not in tags:
-        return 0
-    half_of_a_move = 1 if playing.start(tags).turn == chess.BLACK else 0
+    half_of_a_move = 1 if start.turn == chess.BLACK else 0
     played = half_of_a_move
     for token in found.tokens:
         if token.kind == "move":
@@ -72,19 +73,19 @@ def _half_moves_claimed(number: str) -> int:
     return 2 * whole_moves + (1 if words.is_blacks_number(number) else 0)
 
 
-def _numbers_backwards(found: GameText, start: int) -> Iterator[_Number]:
+def _numbers_backwards(found: GameText, skipped: int) -> Iterator[_Number]:
     """Yield the numbers from the last to the first. Usually only the last one is needed."""
     played = len(found.moves)
     for token in reversed(found.tokens):
         if token.kind == "move":
             played -= 1
         elif _has_digits(token):
-            yield _Number(token, played, _half_moves_claimed(token.text) - start - played)
+            yield _Number(token, played, _half_moves_claimed(token.text) - skipped - played)
 
 
-def _jump(found: GameText, start: int, has_fen: bool) -> Diagnostic:
+def _jump(found: GameText, skipped: int, has_fen: bool) -> Diagnostic:
     """Report the number at which the numbers get ahead for good. An earlier jump was a typo."""
-    numbers = _numbers_backwards(found, start)
+    numbers = _numbers_backwards(found, skipped)
     jump = next(numbers)
     last_good_number = 0
     for number in numbers:
@@ -96,34 +97,34 @@ def _jump(found: GameText, start: int, has_fen: bool) -> Diagnostic:
     if jump.played == 0 and not has_fen:
         message = "the moves do not start at 1, and no FEN tag says where they start"
         return Diagnostic(CODE, message, jump.token.span)
-    whole_moves, half = divmod(start + jump.played, 2)
+    whole_moves, half = divmod(skipped + jump.played, 2)
     expected = f"{'black' if half else 'white'}'s move {whole_moves + 1}"
     message = f"moves are missing: expected {expected}, but found {quoted(jump.token.text)}"
     between = [each for each in found.tokens if last_good_number < each.start < jump.token.start]
     suspects = [each for each in between if _hidden_words(each)]
-    related = tuple(Related(_opening(each), "they may be in this comment") for each in suspects[:1])
+    related = tuple(Related(each.opening, "they may be in this comment") for each in suspects[:1])
     help = "add the moves, or correct the numbers from here on"
     return Diagnostic(CODE, message, jump.token.span, help=help, related=related)
 
 
-def _check_restarts(found: GameText, start: int, tags: Mapping[str, Token]) -> None:
+def _check_restarts(found: GameText, skipped: int, start: chess.Board) -> None:
     """Refuse a number 1 that starts another game. If its moves cannot start one, it is a typo."""
     moves = found.moves
     end = len(moves)
-    for number, previous in pairwise(_numbers_backwards(found, start)):
+    for number, previous in pairwise(_numbers_backwards(found, skipped)):
         is_one = words.number_value(number.token.text) == 1
         counts_from_zero = words.number_value(previous.token.text) == 0
         if not is_one or counts_from_zero or number.played < 2:
             continue
         its_moves = [each.text for each in moves[number.played : end]]
-        if its_moves and playing.can_follow(playing.start(tags), its_moves):
+        if its_moves and playing.can_follow(start, its_moves):
             message = "the move numbers start again, so this seems to be another game"
             help = "end each game with its result, or with *"
             raise Fault(Diagnostic(CODE, message, number.token.span, help=help))
         end = number.played
 
 
-def _check_comments(found: GameText, start: int, tags: Mapping[str, Token]) -> None:
+def _check_comments(found: GameText, skipped: int, start: chess.Board, has_fen: bool) -> None:
     """Refuse a comment that holds the game's next moves, or the start of the next game."""
     comments = [each for each in found.tokens if each.kind == "comment"]
     for comment in comments:
@@ -133,13 +134,13 @@ def _check_comments(found: GameText, start: int, tags: Mapping[str, Token]) -> N
     suspects = {each: hidden for each in last_comments(found) if (hidden := _hidden_words(each))}
     if not suspects:
         return
-    board = playing.start(tags)
+    board = start.copy()
     for token in found.tokens:
         if token.kind == "move":
             playing.play(board, [token])
-        elif token in suspects and _goes_on_from(board, start, token, suspects[token]):
+        elif token in suspects and _goes_on_from(board, skipped, token, suspects[token]):
             # A puzzle with no moves may have its solution in a comment, and that comment is kept.
-            is_a_solution = token.text.startswith(";") and "FEN" in tags and not found.moves
+            is_a_solution = token.text.startswith(";") and has_fen and not found.moves
             if not is_a_solution:
                 raise Fault(_swallowed(token, "the game's next moves"))
 
@@ -187,14 +188,14 @@ def _words_in(text: str) -> list[Token]:
     return [make_token(found) for part in parts for found in re.finditer(words.WORD, part)]
 
 
-def _goes_on_from(board: chess.Board, start: int, comment: Token, hidden: list[Token]) -> bool:
+def _goes_on_from(board: chess.Board, skipped: int, comment: Token, hidden: list[Token]) -> bool:
     """Tell whether the words of a comment may be the moves that follow this position."""
     if not comment.text.startswith(";"):
         # Prose may mention other moves before the place where the } was meant to be.
         moves = {each.text for each in hidden if each.kind == "move"}
         return any(playing.can_follow(board, [move]) for move in moves)
     first = hidden[0]
-    whole_moves_played = (start + len(board.move_stack)) // 2
+    whole_moves_played = (skipped + len(board.move_stack)) // 2
     # An earlier number marks an alternative to a move that was played.
     if first.kind == "number" and words.number_value(first.text) <= whole_moves_played:
         return False
@@ -206,11 +207,7 @@ def _swallowed(comment: Token, what: str) -> Diagnostic:
     help = "is its } missing?"
     if comment.text.startswith(";"):
         help = "a ; makes the rest of its line a comment; delete it, or put a real comment in { }"
-    return Diagnostic(CODE, f"this comment has swallowed {what}", _opening(comment), help=help)
-
-
-def _opening(comment: Token) -> Span:
-    return Span(comment.start, comment.start + 1)
+    return Diagnostic(CODE, f"this comment has swallowed {what}", comment.opening, help=help)
 
 
 def half_moves_short(found: GameText, tags: Mapping[str, Token]) -> int:

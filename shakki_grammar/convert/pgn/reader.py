@@ -19,7 +19,7 @@ from ..format import Options
 from ..losses import OnLoss
 from ..position import make_game
 from ..reading import Fault, reading_of, require_decoded, span_of_all, with_errors
-from . import details, doubts, grammar, playing, rules, words
+from . import details, doubts, grammar, missing, playing, rules, words
 from .syntax import CODE, GameText, Token
 
 _NO_COMMENTS = "PGN comments are left out"
@@ -105,8 +105,10 @@ def _reading(found: GameText, source: Source, options: Options) -> Reading:
     found = doubts.with_a_doubtful_result(found, tags)
     _require_decoded(found, source)
     rules.check(found, tags, source.text)
-    moves = found.moves
     board = playing.start(tags)
+    missing.check(found, tags, board)
+    rules.check_tags_alone(found, tags)
+    moves = found.moves
     pieces, state = playing.position_after(_count_of(moves, source, options), board, moves)
     notes = list(doubts.doubts(found, tags, board))
     if moves:
@@ -116,20 +118,31 @@ def _reading(found: GameText, source: Source, options: Options) -> Reading:
     if found.result:
         values["Result"], disagreements = doubts.result(values.get("Result", ""), found.result)
         notes += disagreements
-    for note in source.locate(notes):
-        options.on_loss(f"{note.location}: {note.message}")
-    if options.at == "end" and (cut_short := doubts.cut_short(found)):
-        notes.append(cut_short)
-        # With no place in the sentence, a command prints it once for a whole opening book.
-        options.on_loss(cut_short.message)
+    located = _report(notes, found, source, options)
 
     given = details.details_of(values, options.details)
     kept = details.kept_of(values, pieces, state, given)
     comments = _comments(found, bool(moves), options.on_loss)
     game = make_game(pieces, state, given, comments, kept)
+    reading = reading_of(source, game)
+    if not located:
+        return reading
     # A caller that gives no `on_loss` finds the doubts in the game.
-    with_doubts = replace(game, warnings=(*game.warnings, *source.locate(notes)))
-    return reading_of(source, game)._replace(game=with_doubts)
+    return reading._replace(game=replace(game, warnings=(*game.warnings, *located)))
+
+
+def _report(
+    notes: list[Diagnostic], found: GameText, source: Source, options: Options
+) -> list[Diagnostic]:
+    """Tell `on_loss` of each doubt, and return them all with their places in the file."""
+    located = list(source.locate(notes))
+    for note in located:
+        options.on_loss(f"{note.location}: {note.message}")
+    if options.at == "end" and (cut_short := doubts.cut_short(found)):
+        # With no place in the sentence, a command prints it once for a whole opening book.
+        options.on_loss(cut_short.message)
+        located += source.locate([cut_short])
+    return sorted(located, key=lambda note: note.span.start)
 
 
 def _require_decoded(found: GameText, source: Source) -> None:

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 
 from ...diagnostics import Diagnostic, Span, quoted
 from ..reading import Fault
-from . import grammar, missing, words
+from . import grammar, words
 from .details import STANDARD, VARIANTS, variant_of
 from .syntax import CODE, GameText, Token
 
@@ -33,10 +33,6 @@ def check(found: GameText, tags: Mapping[str, Token], text: str) -> None:
         if token.kind in _FAULTS:
             raise Fault(_diagnostic_of(token))
 
-    missing.check(found, tags)
-    if not (found.moves or found.result or "FEN" in tags):
-        _check_tags_alone(tags, found.tags[-1].value.span)
-
 
 def _check_the_start(tags: Mapping[str, Token]) -> None:
     """Refuse a game whose rules or starting position we cannot know."""
@@ -51,8 +47,11 @@ def _check_the_start(tags: Mapping[str, Token]) -> None:
         raise Fault(Diagnostic(CODE, message, tags["SetUp" if is_set_up else "Variant"].span))
 
 
-def _check_tags_alone(tags: Mapping[str, Token], at: Span) -> None:
+def check_tags_alone(found: GameText, tags: Mapping[str, Token]) -> None:
     """Refuse stray tags, which would pass for a game from the starting position."""
+    if found.moves or found.result or "FEN" in tags:
+        return
+    at = found.tags[-1].value.span
     if "Result" not in tags:
         raise Fault(Diagnostic(CODE, "this game has neither moves nor a result", at))
     if tags.keys().isdisjoint(["Event", "White", "Black"]):
@@ -87,12 +86,12 @@ def _diagnostic_of(token: Token) -> Diagnostic:
     """Say what is wrong with a token that the grammar could not read."""
     if token.kind == "too_deep":
         message = f"these variations are nested deeper than the limit of {grammar.MAX_DEPTH:,}"
-        return Diagnostic(CODE, message, Span(token.start, token.start + 1))
+        return Diagnostic(CODE, message, token.opening)
     if token.kind == "unclosed":
         what = "comment" if token.text.startswith("{") else "variation"
-        return Diagnostic(CODE, f"this {what} is never closed", Span(token.start, token.start + 1))
+        return Diagnostic(CODE, f"this {what} is never closed", token.opening)
     if token.text.startswith(")"):
-        return Diagnostic(CODE, "this ')' closes no variation", Span(token.start, token.start + 1))
+        return Diagnostic(CODE, "this ')' closes no variation", token.opening)
     if re.fullmatch(words.RESULT, token.text):
         return Diagnostic(CODE, "the moves go on after this result", token.span)
     if token.text[0].isalpha():

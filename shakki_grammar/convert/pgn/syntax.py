@@ -34,6 +34,11 @@ class Token(NamedTuple):
         """Where the token is written."""
         return Span(self.start, self.start + len(self.text))
 
+    @property
+    def opening(self) -> Span:
+        """Where its first character is, such as the { of a long comment."""
+        return Span(self.start, self.start + 1)
+
 
 class Tag(NamedTuple):
     """A tag, such as ``[White "Aino"]``."""
