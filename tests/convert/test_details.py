@@ -73,7 +73,7 @@ def test_the_marker_fills_in_for_a_tag_that_says_nothing(tag):
             "1:12: the game has fewer half-moves than its PlyCount tag says",
         ),
         (
-            f'[FEN "{START} w - - 0 7"]\n8. e3 *',
+            f'[FEN "{START} w - - 0 7"]\n9. e3 *',
             "2:4: the FEN tag is at move 7, so moves may be missing before this one",
         ),
         (

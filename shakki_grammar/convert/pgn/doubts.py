@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from itertools import pairwise, takewhile
+from itertools import pairwise
 
 import chess
 
@@ -86,8 +86,7 @@ def _doubts_about_the_end(
 def _doubts_about_the_start(found: GameText, start: chess.Board) -> Iterator[Diagnostic]:
     """Compare the first move and its number with the position in the FEN tag."""
     first_move = found.moves[0]
-    opening = takewhile(lambda token: token is not first_move, found.tokens)
-    numbers = [each.text for each in opening if each.kind == "number"]
+    numbers = [each.text for each in missing.first_numbers(found)]
     if any(map(words.is_blacks_number, numbers)) and start.turn == chess.WHITE:
         yield _note_at(first_move, "this move is numbered as black's, but is played as white's")
     elif re.match(words.NULL_MOVE, first_move.text) and start.turn == chess.BLACK:
@@ -95,8 +94,8 @@ def _doubts_about_the_start(found: GameText, start: chess.Board) -> Iterator[Dia
 
     first_number = max(map(words.number_value, numbers), default=0)
     in_the_tag = start.fullmove_number
-    # Many FENs have the move number 1 whatever the position, so only a 2 is odd after that.
-    if first_number > in_the_tag and (in_the_tag > 1 or first_number == 2):
+    # Many FENs have the move number 1 whatever the position.
+    if first_number > in_the_tag > 1:
         remark = f"the FEN tag is at move {in_the_tag}, so moves may be missing before this one"
         yield _note_at(first_move, remark)
 

@@ -6,7 +6,7 @@ is in the move numbers, the last comments and the PlyCount tag.
 
 import re
 from collections.abc import Iterator, Mapping
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 import chess
@@ -36,7 +36,10 @@ def check(found: GameText, tags: Mapping[str, Token], start: chess.Board) -> Non
 
     `start` is the position before the first move. It does not change.
     """
-    skipped = _half_moves_skipped(found, start) if "FEN" in tags else 0
+    skipped = 0
+    if "FEN" in tags:
+        _check_the_first_number(found, start)
+        skipped = _half_moves_skipped(found, start)
     last = next(_numbers_backwards(found, skipped), None)
     if last and last.lead > 0:
         raise Fault(_jump(found, skipped, "FEN" in tags))
@@ -44,6 +47,25 @@ def check(found: GameText, tags: Mapping[str, Token], start: chess.Board) -> Non
         _check_restarts(found, skipped, start)
     _check_comments(found, skipped, start, "FEN" in tags)
     _check_ply_count(found, tags)
+
+
+def first_numbers(found: GameText) -> list[Token]:
+    """Return the numbers that stand before the first move. There is usually one."""
+    opening = takewhile(lambda token: token.kind != "move", found.tokens)
+    return [token for token in opening if token.kind == "number"]
+
+
+def _check_the_first_number(found: GameText, start: chess.Board) -> None:
+    """Refuse a game that starts just one move after its FEN tag, as if that move were lost."""
+    numbers = first_numbers(found)
+    if not (numbers and found.moves):
+        return
+    first = numbers[0]
+    if words.number_value(first.text) == start.fullmove_number + 1:
+        position = f"the FEN tag is at move {start.fullmove_number}"
+        message = f"moves are missing: {position}, but the first number is {quoted(first.text)}"
+        help = "add the move, or correct the last number in the FEN tag"
+        raise Fault(Diagnostic(CODE, message, first.span, help=help))
 
 
 def _half_moves_skipped(found: GameText, start: chess.Board) -> int:
