@@ -1,8 +1,12 @@
-"""Judges other people's readers of SHAKKI, and generates records to try a reader on.
+"""Grades other people's readers of SHAKKI, and generates records to try a reader on.
 
-An `exam` has the cases of one of the two `exercises`. `readers` asks them, `results` says which
-rules each answer breaks, and from those come the `points` and the `findings`. `judging` does all
-that in order. `docs/conform.md` is the manual.
+`judging` runs these steps, and `docs/conform.md` is the manual:
+
+1. `exercises` lists the rules and the test cases.
+2. `readers` runs each case in a child process. For a reader in Python, that is `worker`.
+3. `answers` says which rules each answer breaks, which decides the points.
+4. `findings` looks for the mistakes behind the failures. That never changes the points.
+5. `report` formats the result.
 """
 
 from .generating import generate

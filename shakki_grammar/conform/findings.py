@@ -1,106 +1,108 @@
-"""Groups a reader's wrong answers so that one mistake is one finding, and makes each one small."""
+"""Turns a reader's wrong answers into findings: one for each mistake, with a small input.
 
-from collections.abc import Mapping, Sequence
+A false hint is worse than none. So a hint either says what all the answers have in common, or comes
+from an experiment: we write the text as a reader with that mistake would want it, and see whether
+it then loads. A hint says what is true of the format or of Python, and never gives code.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TypeAlias
 
-from .answers import Answer, Question
-from .cases import Shape
-from .exam import Exam
-from .hints import Evidence, common_hint
+from ..extension.grammars import CHESS, SHAKKI
+from ..pieces import FILES, RANKS, Color, Square
+from .answers import Answer, Case, Position, Result, check_answer, compare, read_pieces
+from .exercises.common import Exam, Exercise, Failure, Rule, Shape
 from .readers import Reader
 from .report import Finding
-from .results import Result, differences, result_of
-from .rules import Rule, foundations_of
-from .wording import what_came, what_was_expected
 
 _Groups: TypeAlias = dict[str, list[Result]]
 
-# A reader that takes corrupt records of this many kinds for sound is refusing none on purpose.
+# A reader that accepts corrupt records of this many kinds is refusing none on purpose.
 _MANY_RULES = 6
-_MOST_SMALLER_TEXTS = 120
+_MAX_SHRINK_ATTEMPTS = 120
 
 
-def findings_of(
+def make_findings(
     results: Sequence[Result], reader: Reader, exam: Exam, shape: Shape
 ) -> tuple[Finding, ...]:
-    """Give one finding for each rule that is to blame, the most basic first."""
+    """Return one finding for each rule that is to blame, the most basic first."""
     rules = exam.exercise.rules
-    groups = _with_refusals_as_one(_by_blame(results, rules))
-
-    def ask(text: str) -> Answer:
-        return reader.ask(Question(text))
-
+    groups = _merge_refusals(_group_by_cause(results, rules))
     findings = []
     for rule in rules:
         if rule not in groups:
             continue
-        case, answer, _ = _smallest(_clearest(groups[rule]), reader, exam)
-        evidence = Evidence(rule, case, answer, results, shape, ask)
-        expected = what_was_expected(case, reader.is_python)
-        got = what_came(rule, answer, reader.seconds)
-        hint = _hint(evidence, exam)
-        findings.append(Finding(rule, case.question.text, expected, got, hint, len(groups[rule])))
+        # The cases go from small to large, so we show the first. But the own cases of
+        # only-our-error are texts of which the course says nothing, so they are the last choice.
+        clearest = min(groups[rule], key=lambda result: result.case.rule == "only-our-error")
+        case, answer, _ = _shrink(clearest, reader, exam)
+        violation = answer.find_violation(rule)
+        if violation:
+            got, hint = violation.got, violation.hint
+        else:
+            got = _describe_answer(answer, reader.seconds)
+            failure = Failure(rule, case, answer, shape, reader.ask)
+            hint = _find_hint(failure, results, exam.exercise)
+        expected = _describe_expected(case, reader.is_python)
+        findings.append(Finding(rule, case.text, expected, got, hint or None, len(groups[rule])))
 
     printing = [result for result in results if result.answer.printed]
     if printing:
         case, answer, _ = printing[0]
         got = f"it printed: {answer.printed}"
-        findings.append(Finding("prints", case.question.text, "no output", got, None, 0))
+        findings.append(Finding("prints", case.text, "no output", got, None, 0))
     return tuple(findings)
 
 
-def _by_blame(results: Sequence[Result], rules: Mapping[str, Rule]) -> _Groups:
-    """File each failure under the most basic rule that is broken and can explain it."""
+# Finding the rule that is to blame.
+
+
+def _group_by_cause(results: Sequence[Result], rules: Mapping[str, Rule]) -> _Groups:
+    """Put each failure under the most basic rule that is broken and can explain it."""
+    # This has the rule that was first blamed for each broken rule, and for each kind of crash.
+    blamed_for: dict[str, str] = {}
     groups: _Groups = {}
-    blames = _Blames(rules)
     for result in results:
-        blamed = {blames.for_breaking(rule, result) for rule in result.broken}
-        for rule in blamed:
-            groups.setdefault(rule, []).append(result)
+        causes = set()
+        for rule in result.broken:
+            crash = _crash_signature(result.answer)
+            wrong_parts = compare(result.case.expected, result.answer.position)
+            suspects = ["players", *_prerequisites(rule, rules), *wrong_parts, crash]
+            known_causes = [blamed_for[each] for each in suspects if each in blamed_for]
+            if result.answer.find_violation(rule):
+                # A violation was seen in the game itself, so nothing else explains it.
+                cause = rule
+            elif known_causes:
+                cause = known_causes[0]
+            else:
+                cause = _new_cause(result, rule)
+            causes.add(cause)
+            blamed_for.setdefault(rule, cause)
+            if crash:
+                blamed_for.setdefault(crash, cause)
+        for cause in causes:
+            groups.setdefault(cause, []).append(result)
     return groups
 
 
-class _Blames:
-    """Remembers which rule was blamed for each broken rule, and for each crash, so far."""
-
-    def __init__(self, rules: Mapping[str, Rule]) -> None:
-        self._rules = rules
-        self._by_rule: dict[str, str] = {}
-        self._by_crash: dict[str, str] = {}
-
-    def for_breaking(self, rule: str, result: Result) -> str:
-        """Give the rule that is to blame when a result breaks `rule`, and remember it."""
-        crash = _mark_of_a_crash(result.answer)
-        blamed = self._choose(rule, result, crash)
-        self._by_rule.setdefault(rule, blamed)
-        if crash:
-            self._by_crash.setdefault(crash, blamed)
-        return blamed
-
-    def _choose(self, rule: str, result: Result, crash: str | None) -> str:
-        case, answer, _ = result
-        if any(flaw.rule == rule for flaw in answer.flaws):
-            # A flaw was seen in the game itself, so nothing else explains it.
-            return rule
-        wrong_parts = differences(case.expected, answer.position)
-        for suspect in "players", *foundations_of(rule, self._rules), *wrong_parts:
-            if suspect in self._by_rule:
-                return self._by_rule[suspect]
-        if crash and crash in self._by_crash:
-            return self._by_crash[crash]
-        return _rule_of_a_new_failure(result, rule)
+def _prerequisites(name: str, rules: Mapping[str, Rule]) -> Iterator[str]:
+    """Yield the rules that a rule builds on, each after those that it builds on in turn."""
+    for each in rules[name].builds_on:
+        if each in rules:
+            yield from _prerequisites(each, rules)
+            yield each
 
 
-def _mark_of_a_crash(answer: Answer) -> str | None:
-    """Give a text that is the same for two crashes or hangs only if they have the same cause."""
+def _crash_signature(answer: Answer) -> str:
+    """Return a text that two crashes or hangs share only if their cause is the same, or ""."""
     if answer.kind == "hung":
         return f"a hang: {answer.hint}"
-    if answer.is_leak and answer.place:
-        return f"{answer.exception} at {answer.place}"
-    return None
+    if answer.is_leak and answer.location:
+        return f"{answer.exception} at {answer.location}"
+    return ""
 
 
-def _rule_of_a_new_failure(result: Result, rule: str) -> str:
+def _new_cause(result: Result, rule: str) -> str:
     case, answer, _ = result
     if answer.kind == "broken":
         return "runs"
@@ -112,7 +114,7 @@ def _rule_of_a_new_failure(result: Result, rule: str) -> str:
     return rule
 
 
-def _with_refusals_as_one(groups: _Groups) -> _Groups:
+def _merge_refusals(groups: _Groups) -> _Groups:
     not_refused = [
         rule
         for rule, (first, *_) in groups.items()
@@ -124,49 +126,170 @@ def _with_refusals_as_one(groups: _Groups) -> _Groups:
     return others | {"refusals": [each for rule in not_refused for each in groups[rule]]}
 
 
-def _clearest(failures: list[Result]) -> Result:
-    """Choose the first failure, since the cases go from small to large.
+def _shrink(failure: Result, reader: Reader, exam: Exam) -> Result:
+    """Make a valid text smaller, for as long as it stays valid and the reader fails on it alike.
 
-    The own cases of `only-our-error` are texts of which the course says nothing, so they come last.
-    """
-    return min(failures, key=lambda failure: failure.case.rule == "only-our-error")
-
-
-def _smallest(failure: Result, reader: Reader, exam: Exam) -> Result:
-    """Make a sound text smaller, for as long as it stays sound and the reader fails on it alike.
-
-    A corrupt text is a small record with one fault, and to cut it down would only add more faults.
+    A corrupt text is a small record with one error, and to cut it down would only add more errors.
     """
     case, answer, _ = failure
     if case.expected is None or case.rule == "players" or answer.kind == "hung":
         return failure
 
     def smaller_texts(text: str) -> list[str]:
-        texts = exam.exercise.smaller_texts(text, exam.grammar)
-        return sorted(filter(exam.position, texts), key=len)
+        texts = exam.exercise.shrink(text, exam.grammar)
+        return sorted(filter(exam.read, texts), key=len)
 
-    to_try = smaller_texts(case.question.text)
-    for _ in range(_MOST_SMALLER_TEXTS):
+    to_try = smaller_texts(case.text)
+    for _ in range(_MAX_SHRINK_ATTEMPTS):
         if not to_try:
             break
-        question = case.question._replace(text=to_try.pop(0))
-        smaller = exam.with_expected(case._replace(question=question))
-        new = result_of(smaller, reader.ask(question))
+        smaller = exam.with_expected(case._replace(text=to_try.pop(0)))
+        new = check_answer(smaller, reader.ask(smaller.text, smaller.fail_at, smaller.earlier))
         if new.answer.kind == "hung":
             break
-        is_alike = (new.answer.kind, new.answer.place) == (answer.kind, answer.place)
+        is_alike = (new.answer.kind, new.answer.location) == (answer.kind, answer.location)
         if is_alike and new.broken == failure.broken:
             failure = new
-            to_try = smaller_texts(question.text)
+            to_try = smaller_texts(smaller.text)
     return failure
 
 
-def _hint(evidence: Evidence, exam: Exam) -> str | None:
-    """Give the hint with the best evidence: what was seen, tried, or changed in the case."""
-    rule, case, answer = evidence.rule, evidence.case, evidence.answer
-    for flaw in answer.flaws:
-        if flaw.rule == rule:
-            return flaw.hint or None
-    of_the_case = case.hint if case.rule == rule else ""
-    hint = answer.hint or common_hint(evidence) or exam.exercise.own_hint(evidence) or of_the_case
-    return hint or None
+# Putting a failure into words.
+
+
+def _describe_expected(case: Case, is_python: bool) -> str:
+    if case.expected is None:
+        refusal = "CorruptedChessFileError" if is_python else "exit status 1"
+        if case.fail_at:
+            return f"{refusal}, as the stream raises OSError at character {case.fail_at}"
+        return refusal
+    after = f", after loading {case.earlier!r}" if case.earlier else ""
+    return _describe_position(case.expected) + after
+
+
+def _describe_answer(answer: Answer, seconds: float) -> str:
+    if answer.position:
+        return _describe_position(answer.position)
+    words = f"no answer in {seconds:g} s" if answer.kind == "hung" else answer.detail
+    words = words or "a refusal"
+    return f"{answer.location}: {words}" if answer.location else words
+
+
+def _describe_position(position: Position) -> str:
+    """Describe a position. A few pieces are easier to read by name than as FEN."""
+    pieces = read_pieces(position)
+    if pieces is None or len(pieces) > 4:
+        board = position.placement[:100] or "no board"
+    else:
+        named = [f"{p.color.value} {p.kind.value} on {square}" for square, p in pieces.items()]
+        board = ", ".join(named) or "no pieces"
+    return f"white {position.white[:40]!r}, black {position.black[:40]!r}; {board}"
+
+
+# The hints that are the same in every exercise.
+
+
+def _find_hint(failure: Failure, results: Sequence[Result], exercise: Exercise) -> str:
+    """Return the hint with the best evidence: what was seen, tried, or changed in the case."""
+    return (
+        failure.answer.hint
+        or _common_hint(failure, results)
+        or exercise.find_hint(failure)
+        or _dialect_hint(failure, exercise)
+        or (failure.case.hint if failure.case.rule == failure.rule else "")
+    )
+
+
+def _common_hint(failure: Failure, results: Sequence[Result]) -> str | None:
+    rule, case, answer = failure.rule, failure.case, failure.answer
+    if rule == "only-our-error":
+        return _leak_hint(answer)
+    if case.expected is None and answer.detail.startswith("load_game returned"):
+        return "A corrupt record is refused by raising the course's error, and not by returning."
+    if rule == "bad-square":
+        return _negative_index_hint(case, answer)
+    if rule == "squares":
+        return _coordinates_hint(results)
+    if rule == "names" and case.expected and answer.position:
+        return _name_hint(case.expected, answer.position)
+    return None
+
+
+def _dialect_hint(failure: Failure, exercise: Exercise) -> str | None:
+    """Try a reader that loads nothing on the other dialect."""
+    if not failure.loads_nothing:
+        return None
+    own = failure.shape.grammar.dialect
+    for grammar in SHAKKI, CHESS:
+        usual = Shape(grammar, has_kings=True, has_comment=True, has_blank_lines=True)
+        if grammar.dialect != own and failure.ask(exercise.write(usual)).position:
+            magic = grammar.dialect.magic
+            return f"It loads the {magic} dialect. To judge that, give --dialect {magic.lower()}."
+    return None
+
+
+def _leak_hint(answer: Answer) -> str | None:
+    if not answer.is_leak or answer.exception.startswith("status"):
+        return None
+    module, _, name = answer.exception.rpartition(".")
+    if name.startswith("CorruptedChessFile"):
+        return (
+            f"This {name} is a class of {module}.py. The course's tests catch only "
+            "the one in corrupted_chess_file_error.py."
+        )
+    return f"{answer.exception} gets out of load_game, where the course's error is wanted."
+
+
+def _name_hint(expected: Position, got: Position) -> str | None:
+    wanted, name = expected.black, got.black
+    if name == wanted:
+        wanted, name = expected.white, got.white
+    if name == wanted:
+        return None
+    if name.strip() == wanted:
+        return "White space around the name has been taken for a part of it."
+    if name.strip().casefold() == wanted.casefold():
+        return "A name keeps the case of its letters."
+    if name[:-1] == wanted:
+        return "The name is cut one character too long."
+    return None
+
+
+def _negative_index_hint(case: Case, answer: Answer) -> str | None:
+    """Look for a piece that has come in from the other side of the board."""
+    for square in read_pieces(answer.position) or {}:
+        column, row = _indexes(square)
+        file_before_a = chr(ord(FILES[0]) + column - len(FILES))
+        rank_before_1 = chr(ord(RANKS[0]) + row - len(RANKS))
+        for spelled in file_before_a + square[1], square[0] + rank_before_1:
+            if spelled in case.text and square not in case.text:
+                return f"A negative index wraps round, so {spelled} lands on {square}."
+    return None
+
+
+def _coordinates_hint(results: Sequence[Result]) -> str | None:
+    """Name a mistake only if it explains where every piece has gone."""
+    moves = []
+    for case, answer, _ in results:
+        if case.rule == "squares":
+            wanted, found = _black_squares(case.expected), _black_squares(answer.position)
+            if len(wanted) == len(found) == 1:
+                moves.append((_indexes(wanted[0]), _indexes(found[0])))
+    if len(moves) < len(FILES):
+        return None
+    if all(end == start[::-1] for start, end in moves):
+        return "The column comes first, and it is the letter."
+    shifts = {(end[0] - start[0], end[1] - start[1]) for start, end in moves}
+    is_upside_down = all(end == (start[0], 7 - start[1]) for start, end in moves)
+    if is_upside_down or shifts in ({(0, 1)}, {(1, 0)}, {(1, 1)}):
+        return "Columns and rows count from 0, so a1 is (0, 0) and a4 is (0, 3)."
+    return None
+
+
+def _black_squares(position: Position | None) -> list[Square]:
+    pieces = read_pieces(position) or {}
+    return [square for square, piece in pieces.items() if piece.color is Color.BLACK]
+
+
+def _indexes(square: Square) -> tuple[int, int]:
+    return FILES.index(square[0]), RANKS.index(square[1])

@@ -1,4 +1,4 @@
-"""Makes varied records at random: sound ones, or ones with exactly one fault."""
+"""Makes varied records at random: valid ones, or ones with exactly one error."""
 
 from collections.abc import Callable, Iterator
 from itertools import chain, islice, product
@@ -10,7 +10,9 @@ from ..diagnostics import Span, UnwritableError
 from ..extension.grammars import SHAKKI, Grammar, require_grammar, spelling_of
 from ..extension.players import new_player, player_chunk
 from ..frames import END, END_TAG, MAX_DATA, size_text, write_chunk
-from ..pieces import CHESS_KINDS, PIECES, SQUARES, Color, Kind
+from ..pieces import CHESS_KINDS, PIECES, SQUARES, Color, Kind, Square
+from ..syntax import Date
+from ..writer import write_date
 
 _NAMES = "A Bo Eve Aino Eero Marko Lauri Magnus Johanna Kristian Aleksandr R2D2 END PLR03".split()
 _WORDS = "white black to move mate in 3 kesken peli 1-0 e4! Kd3 END PLR CMT05 2001".split()
@@ -21,19 +23,39 @@ _KINDS = [*CHESS_KINDS, Kind.PAWN, Kind.PAWN]
 _MOST_TRIES = 1000
 
 
+def write_version(grammar: Grammar, version: int) -> str:
+    """Write as many of the last digits of a version as the grammar has room for."""
+    width = grammar.dialect.version_digits
+    return str(version % 10**width).zfill(width)
+
+
+def write_player_data(
+    grammar: Grammar, color: Color, name: str, pieces: list[tuple[Kind, Square]]
+) -> str:
+    """Write the data of a PLR chunk, or raise `UnwritableError`."""
+    placements = [(square, PIECES[color][kind]) for kind, square in pieces]
+    return player_chunk(grammar, new_player(grammar, color, name, placements)).data
+
+
+def unknown_tags(grammar: Grammar) -> list[str]:
+    """Return two tags that mean nothing to the grammar, so that any words will do as their data."""
+    known = {END_TAG, *dict(grammar.bodies)}
+    others = map("".join, product(reversed(ascii_uppercase), repeat=3))
+    unknown = (tag for tag in chain(["XYZ", "CLK"], others) if tag not in known)
+    return list(islice(unknown, 2))
+
+
 class _Draft:
-    """The parts of one record, which a fault may change before they are joined."""
+    """The parts of one record, which may be corrupted before they are joined."""
 
     def __init__(self, random: Random, plain: bool, grammar: Grammar) -> None:
         self.random = random
         self.grammar = grammar
         self.spelling = spelling_of(grammar)
         self.magic = grammar.dialect.magic
-        version = 12 if plain else random.randint(10, 19)
-        width = grammar.dialect.version_digits
-        self.version = f"{version % 10**width:0{width}}"
+        self.version = write_version(grammar, 12 if plain else random.randint(10, 19))
         day, month, year = random.randint(1, 28), random.randint(1, 12), random.randint(1990, 2030)
-        self.date = f"{day:02}{month:02}{year}"
+        self.date = write_date(Date(day, month, year))
         self.end = END
 
         others = [] if plain else _OTHER_SCRIPTS
@@ -48,16 +70,15 @@ class _Draft:
             self.others.append(write_chunk(tag, " ".join(words)[:MAX_DATA]))
 
     def player(self, color: Color, name: str, squares: list[str]) -> str:
-        placements = [(square, PIECES[color][self.random.choice(_KINDS)]) for square in squares]
-        player = new_player(self.grammar, color, name, placements)
-        return player_chunk(self.grammar, player).data
+        pieces = [(self.random.choice(_KINDS), square) for square in squares]
+        return write_player_data(self.grammar, color, name, pieces)
 
     def text(self) -> str:
         chunks = [*self.others, *(write_chunk("PLR", data) for data in self.players)]
         self.random.shuffle(chunks)
         return self.magic + self.version + self.date + "".join(chunks) + self.end
 
-    def set(self, part: str, *choices: str) -> str:
+    def with_part(self, part: str, *choices: str) -> str:
         setattr(self, part, self.random.choice(choices))
         return self.text()
 
@@ -69,7 +90,7 @@ class _Draft:
         outline = self.spelling.outline(self.players[0])
         last = outline.pieces[-1] if outline.pieces else outline.name
         end = last.span.end if last else len(self.players[0])
-        return self._with_in_first_player(Span(end, end), self.random.choice(choices))
+        return self._replace_in_first_player(Span(end, end), self.random.choice(choices))
 
     def with_taken_square(self) -> str:
         def pawn_on(square: str) -> str:
@@ -79,7 +100,7 @@ class _Draft:
 
     def with_color(self, text: str) -> str:
         color = self.spelling.outline(self.players[0]).color
-        return self._with_in_first_player(color.span if color else Span(0, 1), text)
+        return self._replace_in_first_player(color.span if color else Span(0, 1), text)
 
     def with_same_color(self) -> str:
         second = self.players[1]
@@ -89,9 +110,9 @@ class _Draft:
     def with_name_length(self, text: str) -> str:
         name = self.spelling.outline(self.players[0]).name
         start = name.span.start if name else 0
-        return self._with_in_first_player(Span(start, start + 1), text)
+        return self._replace_in_first_player(Span(start, start + 1), text)
 
-    def _with_in_first_player(self, span: Span, text: str) -> str:
+    def _replace_in_first_player(self, span: Span, text: str) -> str:
         first, second = self.players
         return self.with_players(first[: span.start] + text + first[span.end :], second)
 
@@ -99,28 +120,22 @@ class _Draft:
         self.others.append(chunk)
         return self.text()
 
-    def cut(self) -> str:
+    def truncated(self) -> str:
         text = self.text()
         return text[: self.random.randrange(len(text) // 2, len(text))]
 
 
-def unknown_tags(grammar: Grammar) -> list[str]:
-    """Give two tags that mean nothing to the grammar, so that any words will do as their data."""
-    known = {END_TAG, *dict(grammar.bodies)}
-    others = map("".join, product(reversed(ascii_uppercase), repeat=3))
-    unknown = (tag for tag in chain(["XYZ", "CLK"], others) if tag not in known)
-    return list(islice(unknown, 2))
-
-
 _FAULTS: dict[str, Callable[[_Draft], str]] = {
-    "bad-magic": lambda draft: draft.set("magic", "SHOKKI", "shakki", "SAKKI"),
-    "bad-version": lambda draft: draft.set("version", "xx", "1a", "v1"),
-    "bad-date": lambda draft: draft.set("date", "32072001", "05132001", "00072001", "0507200x"),
+    "bad-magic": lambda draft: draft.with_part("magic", "SHOKKI", "shakki", "SAKKI"),
+    "bad-version": lambda draft: draft.with_part("version", "xx", "1a", "v1"),
+    "bad-date": lambda draft: draft.with_part(
+        "date", "32072001", "05132001", "00072001", "0507200x"
+    ),
     "bad-size": lambda draft: draft.with_chunk("CMT" + "x" * len(size_text(0)) + "hi"),
-    "truncated": _Draft.cut,
-    "missing-end": lambda draft: draft.set("end", ""),
-    "bad-end": lambda draft: draft.set("end", write_chunk(END_TAG, "abc")),
-    "line-break": lambda draft: draft.set("date", f"{draft.date}\n"),
+    "truncated": _Draft.truncated,
+    "missing-end": lambda draft: draft.with_part("end", ""),
+    "bad-end": lambda draft: draft.with_part("end", write_chunk(END_TAG, "abc")),
+    "line-break": lambda draft: draft.with_part("date", f"{draft.date}\n"),
     "bad-color": lambda draft: draft.with_color(draft.random.choice("XWBmv")),
     "bad-name": lambda draft: draft.with_name_length(draft.random.choice("0x")),
     "bad-piece": lambda draft: draft.with_piece(*(f"{letter}a1" for letter in "HNQBP")),
@@ -134,9 +149,9 @@ _FAULTS: dict[str, Callable[[_Draft], str]] = {
     "wrong-size": lambda draft: draft.with_chunk(
         f"CMT{size_text(draft.random.randint(1, 9))}kesken"
     ),
-    "impossible-date": lambda draft: draft.set("date", "31022001", "31042010", "29021900"),
-    "unlikely-date": lambda draft: draft.set("date", "20010705", "20101224"),
-    "trailing-data": lambda draft: draft.set("end", f"{END} junk", f"{END}CMT"),
+    "impossible-date": lambda draft: draft.with_part("date", "31022001", "31042010", "29021900"),
+    "unlikely-date": lambda draft: draft.with_part("date", "20010705", "20101224"),
+    "trailing-data": lambda draft: draft.with_part("end", f"{END} junk", f"{END}CMT"),
 }
 FAULT_CODES = tuple(_FAULTS)
 
@@ -159,50 +174,40 @@ def generate(
     if fault is not None and fault not in _FAULTS:
         choices = ", ".join(FAULT_CODES)
         raise ValueError(f"{fault!r} is not a fault that can be made; choose from {choices}")
-    return _records(count, Random(seed), fault, plain, grammar)
+    return _generate(count, Random(seed), fault, plain, grammar)
 
 
-def _records(
+def _generate(
     count: int, random: Random, fault: str | None, plain: bool, grammar: Grammar
 ) -> Iterator[str]:
     make = _FAULTS[fault] if fault else _Draft.text
     wanted = [fault] if fault else []
 
+    def codes(text: str) -> list[str]:
+        return [diagnostic.code for diagnostic in diagnose(text, grammar=grammar)]
+
     def record_after(previous: str | None) -> str:
-        refused: str | UnwritableError = ""
+        problems: list[str] = []
         for _ in range(_MOST_TRIES):
             try:
                 text = make(_Draft(random, plain, grammar))
             except UnwritableError as error:
-                refused = error
+                problems = [str(error)]
                 continue
-            if _has_only(wanted, text, previous, grammar):
+            diagnostics = diagnose(text, grammar=grammar)
+            problems = [diagnostic.message for diagnostic in diagnostics]
+            if [diagnostic.code for diagnostic in diagnostics] != wanted:
+                continue
+            # The record must have the same diagnostics as a line of a collection.
+            if codes(f"{text}\n") != wanted:
+                continue
+            if previous is None or codes(f"{previous}\n{text}\n") == wanted * 2:
                 return text
-            refused = text
         what = f"with only the fault {fault}" if fault else "that is sound"
-        why = _why(refused, grammar)
+        why = f": {problems[0]}" if problems else ""
         raise ValueError(f"no record {what} could be made for this grammar{why}")
 
     previous = None
     for _ in range(count):
         previous = record_after(previous)
         yield previous
-
-
-def _why(refused: str | UnwritableError, grammar: Grammar) -> str:
-    """Say what was wrong with the last record that was tried, as the end of a sentence."""
-    if isinstance(refused, UnwritableError):
-        return f": {refused}"
-    diagnostics = diagnose(refused, grammar=grammar)
-    return f": {diagnostics[0].message}" if diagnostics else ""
-
-
-def _has_only(wanted: list[str], text: str, previous: str | None, grammar: Grammar) -> bool:
-    """Tell whether a record has just these faults, both alone and as a line of a collection."""
-
-    def codes(text: str) -> list[str]:
-        return [diagnostic.code for diagnostic in diagnose(text, grammar=grammar)]
-
-    if codes(text) != wanted or codes(f"{text}\n") != wanted:
-        return False
-    return previous is None or codes(f"{previous}\n{text}\n") == wanted * 2

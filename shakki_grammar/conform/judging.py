@@ -1,25 +1,21 @@
-"""Asks a reader every case of an exam, and makes the report."""
+"""Runs every case of an exam on a reader, gives the points, and makes the report."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Literal
 
 from ..extension.grammars import SHAKKI, Grammar, require_grammar
-from .answers import Answer, Question
-from .cases import Case, Shape, case
-from .exam import Exam
-from .exercises import EXERCISES
-from .findings import findings_of
-from .points import note_on, shares_of
-from .readers import CommandReader, PythonReader, Reader, require_program
-from .report import Report
-from .results import Result, pieces_in, result_of
-from .submissions import likely_exercise, require_submission
+from .answers import Answer, Case, Result, check_answer, read_pieces
+from .exercises import EXERCISES, guess_exercise
+from .exercises.common import Exam, Rule, Shape
+from .findings import make_findings
+from .readers import CommandReader, PythonReader, Reader, require_submission
+from .report import Report, Share
 
 # A reader that hangs on this many shapes is tried only on that of the course's examples.
-_MOST_HANGS = 2
+_MAX_HANGS = 2
 
 
 def judge(
@@ -45,39 +41,38 @@ def judge(
     if level not in ("course", "full"):
         raise ValueError(f'the level is "course" or "full", not {level!r}')
     if exercise is not None and exercise not in EXERCISES:
-        raise ValueError(f'the exercise is "chunks" or "readable", not {exercise!r}')
+        names = " or ".join(f'"{name}"' for name in EXERCISES)
+        raise ValueError(f"the exercise is {names}, not {exercise!r}")
     require_grammar(grammar)
 
     paths = [] if reader is None else [Path(reader)]
-    chosen = EXERCISES[exercise] if exercise else likely_exercise(paths)
-    asked: Reader
+    chosen = EXERCISES[exercise] if exercise else guess_exercise(paths)
+    exam = Exam(chosen, grammar, level == "full", seed)
     if reader is None:
-        require_program(str(command))
-        asked = CommandReader(str(command), timeout)
-    else:
-        require_submission(Path(reader), chosen, may_lack_the_file=True)
-        asked = PythonReader(reader, chosen, template, timeout, handed_in=handed_in)
-    return report_on(asked, Exam(chosen, grammar, level == "full", seed), on_progress)
+        program = CommandReader(str(command), timeout)
+        program.require_program()
+        return run_exam(program, exam, on_progress)
+    require_submission(Path(reader), chosen, may_lack_the_file=True)
+    return run_exam(PythonReader(reader, chosen, template, timeout, handed_in), exam, on_progress)
 
 
-def report_on(
+def run_exam(
     reader: Reader, exam: Exam, on_progress: Callable[[int, int], object] | None = None
 ) -> Report:
     """Judge a reader, and close it."""
     with closing(reader):
-        shape, base = _first_shape_that_loads(reader, exam)
-        if base.answer.position:
-            shape = _with_a_piece_that_loads(reader, exam, shape)
-            cases = _cases_in_order(reader, exam, shape)
-            results = _ask_all(reader, cases, on_progress or (lambda done, total: None))
+        shape, first_answer = _choose_shape(reader, exam)
+        if first_answer.position:
+            shape = _choose_piece(reader, exam, shape)
+            results = _run_cases(reader, _list_cases(reader, exam, shape), on_progress)
         else:
-            cases = _cases_in_order(reader, exam, shape)
             # Whatever else we asked, the reader could only be right by chance.
-            results = [Result(each, base.answer, (each.rule,)) for each in cases]
-        findings = findings_of(results, reader, exam, shape)
+            cases = _list_cases(reader, exam, shape)
+            results = [Result(case, first_answer, (case.rule,)) for case in cases]
+        findings = make_findings(results, reader, exam, shape)
 
     failed = sum(1 for result in results if result.broken)
-    shares = shares_of(results, exam.exercise.rules)
+    shares, note = _score(results, exam.exercise.rules)
     return Report(
         reader.name,
         passed=len(results) - failed,
@@ -87,56 +82,91 @@ def report_on(
         max_points=sum(share.max_points for share in shares),
         rules=shares,
         exercise=exam.exercise.name,
-        note=note_on(results),
+        note=note,
     )
 
 
-def _first_shape_that_loads(reader: Reader, exam: Exam) -> tuple[Shape, Result]:
+def _choose_shape(reader: Reader, exam: Exam) -> tuple[Shape, Answer]:
     """Find a shape that gives both players, or else one that gives any game, or else the first."""
-    tried: list[tuple[Shape, Result]] = []
+    tried: list[tuple[Shape, Answer]] = []
     for shape in exam.shapes():
-        hangs = sum(1 for _, result in tried if result.answer.kind == "hung")
-        if hangs >= _MOST_HANGS and not shape.is_usual:
+        hangs = sum(1 for _, answer in tried if answer.kind == "hung")
+        if hangs >= _MAX_HANGS and not shape.is_usual:
             continue
-        small = exam.with_expected(case("players", exam.exercise.write(shape)))
-        result = result_of(small, reader.ask(small.question))
-        if "players" not in result.broken or result.answer.kind == "broken":
-            return shape, result
-        tried.append((shape, result))
-    loaded = [(shape, result) for shape, result in tried if result.answer.position]
+        case = exam.with_expected(Case("players", exam.exercise.write(shape)))
+        answer = reader.ask(case.text)
+        if "players" not in check_answer(case, answer).broken or answer.kind == "broken":
+            return shape, answer
+        tried.append((shape, answer))
+    loaded = [(shape, answer) for shape, answer in tried if answer.position]
     return (loaded or tried)[0]
 
 
-def _with_a_piece_that_loads(reader: Reader, exam: Exam, shape: Shape) -> Shape:
-    """Ask about a queen where any piece will do, if the reader has trouble with kings alone."""
+def _choose_piece(reader: Reader, exam: Exam, shape: Shape) -> Shape:
+    """Use a queen where any piece will do, if the reader has trouble with kings alone."""
     with_queens = shape._replace(any_piece="D")
 
     def loads_a_piece(shape: Shape) -> bool:
         text = exam.exercise.write(shape, black="*c4")
-        return bool(pieces_in(reader.ask(Question(text)).position))
+        return bool(read_pieces(reader.ask(text).position))
 
     return with_queens if not loads_a_piece(shape) and loads_a_piece(with_queens) else shape
 
 
-def _cases_in_order(reader: Reader, exam: Exam, shape: Shape) -> list[Case]:
+def _list_cases(reader: Reader, exam: Exam, shape: Shape) -> list[Case]:
+    """Return the cases in the order of their rules."""
     cases = []
-    for each in exam.cases(shape, is_python=reader.is_python):
+    for case in exam.cases(shape, is_python=reader.is_python):
         reader.checkpoint()
-        cases.append(each)
+        cases.append(case)
     order = list(exam.exercise.rules)
-    return sorted(cases, key=lambda each: order.index(each.rule))
+    return sorted(cases, key=lambda case: order.index(case.rule))
 
 
-def _ask_all(
-    reader: Reader, cases: list[Case], on_progress: Callable[[int, int], object]
+def _run_cases(
+    reader: Reader, cases: list[Case], on_progress: Callable[[int, int], object] | None
 ) -> list[Result]:
     results: list[Result] = []
     # A rule that has hung has lost its points, so we do not wait for its other cases.
     hang_by_rule: dict[str, Answer] = {}
-    for done, each in enumerate(cases, 1):
-        answer = hang_by_rule.get(each.rule) or reader.ask(each.question)
+    for case in cases:
+        answer = hang_by_rule.get(case.rule) or reader.ask(case.text, case.fail_at, case.earlier)
         if answer.kind == "hung":
-            hang_by_rule[each.rule] = answer
-        results.append(result_of(each, answer, results))
-        on_progress(done, len(cases))
+            hang_by_rule[case.rule] = answer
+        results.append(check_answer(case, answer, results))
+        if on_progress:
+            on_progress(len(results), len(cases))
     return results
+
+
+def _score(
+    results: Sequence[Result], rules: Mapping[str, Rule]
+) -> tuple[tuple[Share, ...], str | None]:
+    """Return the points of each rule that was tested, and a note if some were withheld.
+
+    A rule earns all its points or none, as a unit test does.
+    """
+    lost = {name for result in results for name in result.broken}
+    if any(answer.is_leak and case.expected is None for case, answer, _ in results):
+        lost.add("only-our-error")
+
+    note = None
+    positions = {answer.position for _, answer, _ in results if answer.position}
+    if not positions:
+        lost.update(rules)
+        note = "No sound record loads, so nothing more was asked."
+    elif len(positions) == 1:
+        # A reader can be right without reading at all.
+        lost.update(rules)
+        note = "Every record gives the same game, so no rule earns its points."
+    elif not any(read_pieces(answer.position) for case, answer, _ in results if case.expected):
+        # Such a reader can load no real file, so its refusing one more shows nothing.
+        lost.update(name for name, rule in rules.items() if rule.is_refusal)
+        note = "Refusals earn their points only once a sound record with a piece loads."
+
+    tested = {result.case.rule for result in results}
+    shares = []
+    for name, rule in rules.items():
+        if name in tested:
+            shares.append(Share(name, 0 if name in lost else rule.points, rule.points))
+    return tuple(shares), note

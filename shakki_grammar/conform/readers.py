@@ -3,9 +3,11 @@
 This is no sandbox: the reader can do whatever its user can.
 """
 
+import codecs
 import errno
 import json
 import os
+import re
 import shlex
 import shutil
 import sys
@@ -15,25 +17,22 @@ from pathlib import Path
 from typing import TypeAlias
 
 from ..streams.programs import find_on_windows, line_for_windows, split_on_windows
-from .answers import Answer, Flaw, Position, Question, Setup
-from .child import Checkpoint, Child
-from .exercises import Exercise
-from .submissions import file_of, why_not_run
-from .worker.watchdog import place_of_the_hang
+from .answers import Answer, Position, Violation
+from .exercises import Exercise, find_file
+from .process import Checkpoint, Child
+from .worker import Setup, locate_hang
 
-STAND_INS = Path(__file__).parent / "stand_ins"
 # A command has longer for each case, since it must start anew, perhaps with a virtual machine.
 _PYTHON_SECONDS = 2
 _COMMAND_SECONDS = 5
-# A busy machine may be slow to start Python, and that is not the reader's fault.
+# A busy machine may be slow to start Python, and the reader is not to blame for that.
 _SECONDS_TO_START = 60
-_MOST_OUTPUT = 65_536
-# These failures to start are the fault of the command. Any other is the fault of the machine.
+# These failures to start are caused by the command. Any other is caused by the machine.
 _NOT_A_PROGRAM = (errno.ENOENT, errno.EACCES, errno.EPERM, errno.ENOEXEC)
-
-
-def _go_on() -> None:
-    """Let a run go on, as it does unless somebody has a reason to stop it."""
+# A statement starts a line or follows a semicolon, and `import` may list other modules first.
+_LIBRARY_IMPORT = re.compile(
+    rb"(^|;)[ \t]*(from[ \t]+|import[ \t]+([\w., \t]+,[ \t]*)?)shakki_grammar\b", re.MULTILINE
+)
 
 
 class PythonReader:
@@ -47,9 +46,8 @@ class PythonReader:
         exercise: Exercise,
         template: str | os.PathLike[str] | None,
         seconds: float | None,
-        *,
         handed_in: bool,
-        checkpoint: Checkpoint = _go_on,
+        checkpoint: Checkpoint = lambda: None,
     ) -> None:
         if template and not Path(template).is_dir():
             raise FileNotFoundError(f"the template {template} is not a folder")
@@ -61,46 +59,54 @@ class PythonReader:
         self._handed_in = handed_in
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
         self._child: Child | None = None
-        self._setup: Setup | None = None
 
-    def ask(self, question: Question) -> Answer:
+    def ask(self, text: str, fail_at: int | None = None, earlier: str | None = None) -> Answer:
         """Have the reader load one text. A reader that has died or hung is started again."""
         if self._child is None:
-            failure = self._start()
-            if failure:
-                return Answer("broken", detail=failure)
-        assert self._child and self._setup
-        self._child.send(json.dumps(question).encode() + b"\n")
+            file = find_file(Path(self.name), self._exercise)
+            problem = self._check_file(file) if file else self._describe_missing_file()
+            if file is None or problem:
+                return Answer("broken", detail=problem)
+            self._setup = self._prepare(file)
+            self._child = Child(
+                _worker_command(self._setup), self.checkpoint, self._setup.folders[0], by_lines=True
+            )
+            if not self._child.receive(_SECONDS_TO_START):
+                raise OSError("the child process that runs the reader did not start")
+
+        self._child.send(json.dumps([text, fail_at, earlier]).encode() + b"\n")
         # The worker stops most endless loops itself, and then it can say where they were.
         line = self._child.receive(self.seconds + 1)
         with suppress(ValueError, TypeError):
-            return _decoded(line or b"")
-        status = self._child.stop()
-        self._child = None
-        place = place_of_the_hang(self._setup)
-        if line is None or place is not None:
-            return Answer("hung", place=place or "")
+            return _decode_answer(line or b"")
+        child, self._child = self._child, None
+        status = child.stop()
+        location = locate_hang(self._setup)
+        if line is None or location is not None:
+            return Answer("hung", location=location or "")
         return Answer("crashed", detail=f"Python itself ended, with the status {status}")
 
-    def _start(self) -> str | None:
-        """Start the worker, or say what is wrong with the student's file."""
-        file = file_of(Path(self.name), self._exercise)
-        failure = why_not_run(Path(self.name), self._exercise, handed_in=self._handed_in)
-        if file is None or failure:
-            return failure
+    def _describe_missing_file(self) -> str:
+        folder, wanted = Path(self.name), self._exercise.file
+        stem = wanted.removesuffix(".py")
+        near = sorted([*folder.glob(f"*{stem}*"), *folder.glob(f"*/{wanted}")])
+        instead = f", only {near[0].relative_to(folder)}" if near else ""
+        return f"the folder has no {wanted}{instead}"
 
-        setup = self._setup = self._setup_for(file)
-        package_folder = str(Path(__file__).parents[2])
-        code = f"import sys; sys.path.append({package_folder!r}); import {__package__}.worker as w"
-        command = [sys.executable, "-P", "-c", f"{code}; w.main()", json.dumps(setup)]
-        self._child = Child(
-            command, lambda stream: stream.readline(_MOST_OUTPUT), self.checkpoint, setup.folders[0]
-        )
-        if not self._child.receive(_SECONDS_TO_START):
-            raise OSError("the child process that runs the reader did not start")
-        return None
+    def _check_file(self, file: Path) -> str:
+        """Return why the course could not import the file, or an empty string if it could."""
+        wanted = self._exercise.file
+        if file.name != wanted:
+            return f"{file.name} must be named {wanted}: the case of its letters is wrong"
+        source = file.read_bytes()
+        if source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            # Python's own message for this speaks only of null bytes.
+            return f"{file.name} is saved as UTF-16, which Python cannot import; save it as UTF-8"
+        if self._handed_in and _LIBRARY_IMPORT.search(source.removeprefix(codecs.BOM_UTF8)):
+            return f"{file.name} imports shakki_grammar, which is no module of the course"
+        return ""
 
-    def _setup_for(self, file: Path) -> Setup:
+    def _prepare(self, file: Path) -> Setup:
         if self._scratch is None:
             self._scratch = tempfile.TemporaryDirectory("", "shakki-", ignore_cleanup_errors=True)
         scratch = Path(self._scratch.name)
@@ -110,14 +116,13 @@ class PythonReader:
             folder = scratch / "handed-in"
             folder.mkdir(exist_ok=True)
             shutil.copyfile(file, folder / file.name)
-        folders = [str(each.resolve()) for each in (folder, *self._template, STAND_INS)]
         return Setup(
             file=file.name,
             class_name=self._exercise.class_name,
-            readline_fails=self._exercise.readline_fails,
-            folders=folders,
+            readline_fails=self._exercise.has_lines,
+            folders=[str(each.resolve()) for each in (folder, *self._template)],
             cache=str(scratch / "cache"),
-            last_words=str(scratch / "last-words"),
+            stack_dump=str(scratch / "stack-dump"),
             seconds=self.seconds,
         )
 
@@ -129,25 +134,23 @@ class PythonReader:
             self._scratch.cleanup()
 
 
-def _decoded(line: bytes) -> Answer:
+def _worker_command(setup: Setup) -> list[str]:
+    package_folder = str(Path(__file__).parents[2])
+    code = f"import sys; sys.path.append({package_folder!r}); import {__package__}.worker as w"
+    return [sys.executable, "-P", "-c", f"{code}; w.main()", json.dumps(setup)]
+
+
+def _decode_answer(line: bytes) -> Answer:
     answer = Answer(*json.loads(line))
     position = Position(*answer.position) if answer.position else None
-    return answer._replace(position=position, flaws=tuple(Flaw(*each) for each in answer.flaws))
+    violations = tuple(Violation(*each) for each in answer.violations)
+    return answer._replace(position=position, violations=violations)
 
 
-def require_program(command: str) -> None:
-    """Raise unless the first word of a command is a program."""
-    program = _program_of(command)
-    path = find_on_windows(program) if sys.platform == "win32" else shutil.which(program)
-    if path is None:
-        raise FileNotFoundError(f"{program} is not a program that can be run")
-
-
-def _program_of(command: str) -> str:
-    words = split_on_windows(command) if sys.platform == "win32" else shlex.split(command)
-    if not (words and words[0]):
-        raise ValueError("the command is empty")
-    return words[0]
+def require_submission(path: Path, exercise: Exercise, *, may_lack_the_file: bool) -> None:
+    """Raise unless `path` is a reader. In a class, a folder with none is that student's failure."""
+    if not (find_file(path, exercise) or (may_lack_the_file and path.is_dir())):
+        raise FileNotFoundError(f"{path} is neither a {exercise.file} nor a folder that has one")
 
 
 class CommandReader:
@@ -156,24 +159,33 @@ class CommandReader:
     is_python = False
 
     def __init__(
-        self, command: str, seconds: float | None, *, checkpoint: Checkpoint = _go_on
+        self, command: str, seconds: float | None, checkpoint: Checkpoint = lambda: None
     ) -> None:
+        words = split_on_windows(command) if sys.platform == "win32" else shlex.split(command)
+        if not (words and words[0]):
+            raise ValueError("the command is empty")
         self.name = command
         self.seconds = seconds or _COMMAND_SECONDS
         self.checkpoint = checkpoint
-        self._program = _program_of(command)
+        self._program = words[0]
         self._line = line_for_windows(command) if sys.platform == "win32" else shlex.split(command)
 
-    def ask(self, question: Question) -> Answer:
-        """Run the program on one text."""
+    def require_program(self) -> None:
+        """Raise unless the first word of the command is a program."""
+        if find_program(self._program) is None:
+            raise FileNotFoundError(f"{self._program} is not a program that can be run")
+
+    def ask(self, text: str, fail_at: int | None = None, earlier: str | None = None) -> Answer:
+        """Run the program on one text. No case for a command has the other two arguments."""
         try:
-            child = Child(self._line, lambda stream: stream.read(_MOST_OUTPUT), self.checkpoint)
+            child = Child(self._line, self.checkpoint)
         except OSError as error:
             if error.errno not in _NOT_A_PROGRAM:
                 raise
             return Answer("broken", detail=f"{self._program}: {error.strerror}")
         try:
-            child.send(question.text.encode(), is_last=True)
+            child.send(text.encode())
+            child.close_input()
             status = child.wait(self.seconds)
         finally:
             child.stop()
@@ -181,9 +193,9 @@ class CommandReader:
             return Answer("hung")
         output = child.receive(1) or b""
         if status == 1:
-            return Answer("refused", detail=child.last_complaint())
+            return Answer("refused", detail=child.last_stderr_line)
         if status != 0:
-            detail = f"exit status {status} {child.last_complaint()}".strip()
+            detail = f"exit status {status} {child.last_stderr_line}".strip()
             return Answer("crashed", detail=detail, exception=f"status {status}")
         with suppress(ValueError, LookupError, TypeError, RecursionError):
             document = json.loads(output)
@@ -194,7 +206,12 @@ class CommandReader:
         return Answer("crashed", detail=f"status 0, but not the JSON that is asked for: {shown}")
 
     def close(self) -> None:
-        """Do nothing, since no process outlives its question."""
+        """Do nothing, since no process outlives its case."""
+
+
+def find_program(word: str) -> str | None:
+    """Return the path of the program that a shell would run for this word, if there is one."""
+    return find_on_windows(word) if sys.platform == "win32" else shutil.which(word)
 
 
 Reader: TypeAlias = PythonReader | CommandReader

@@ -1,14 +1,21 @@
-"""The result of judging a reader, and its text for a terminal."""
+"""The result of judging a reader, and its formats: text, a table, CSV and HTML."""
 
+import csv
+import io
+import os
+import re
 import textwrap
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from ..diagnostics import printable
-from ..diagnostics.escaping import counted
+from ..diagnostics.escaping import columns, counted, escape
 from .exercises import EXERCISES
 
 _LONGEST_LINE = 200
-_MOST_LINES = 40
+_MAX_LINES = 40
+_FIGURES = ("passed", "failed", "points", "max_points")
 
 
 @dataclass(frozen=True)
@@ -40,7 +47,7 @@ class Report:
     """A reader's cases, passed and failed, its findings, the most basic first, and its points.
 
     `rules` has each rule's share of the points. `note` says why a rule has earned nothing although
-    its cases have not been shown to fail. ``str()`` gives the report for a terminal.
+    its cases have not been shown to fail. ``str()`` returns the report for a terminal.
     """
 
     reader: str
@@ -55,10 +62,10 @@ class Report:
 
     def __str__(self) -> str:
         points = f"{self.points} of {self.max_points} points"
-        lines = [f"{printable(self.reader)}: {cases_passed(self)}, {points}"]
+        lines = [f"{printable(self.reader)}: {_cases_passed(self)}, {points}"]
         for number, finding in enumerate(self.findings, 1):
-            lines += ["", f"{number}. [{finding.rule}] {sentence_of(finding.rule, self)}."]
-            for label, (first, *more) in parts_of(finding, self).items():
+            lines += ["", f"{number}. [{finding.rule}] {_rule_sentence(finding.rule, self)}."]
+            for label, (first, *more) in _finding_lines(finding, self).items():
                 lines.append(f"   {label + ':':<10}{first}")
                 lines += [f"   {'':<10}{line}" for line in more]
         lost = [f"{each.rule}={each.max_points}" for each in self.rules if not each.points]
@@ -71,23 +78,23 @@ class Report:
         return "\n".join(lines)
 
 
-def cases_passed(report: Report) -> str:
+def _cases_passed(report: Report) -> str:
     """Say how many cases of a report pass."""
     return f"{report.passed} of {counted(report.passed + report.failed, 'case')} pass"
 
 
-def sentence_of(rule: str, report: Report) -> str:
-    """Give what a rule asks in the exercise of a report."""
+def _rule_sentence(rule: str, report: Report) -> str:
+    """Return what a rule asks in the exercise of a report."""
     return EXERCISES[report.exercise].rules[rule].sentence
 
 
-def parts_of(finding: Finding, report: Report) -> dict[str, list[str]]:
-    """Give the lines of each part of a finding, safe to show and not too long."""
+def _finding_lines(finding: Finding, report: Report) -> dict[str, list[str]]:
+    """Return the lines of each part of a finding, safe to show and not too long."""
     # A line keeps its break, which is shown as \n, since white space before it may be the point.
-    has_lines = report.exercise == "readable"
+    has_lines = EXERCISES[report.exercise].has_lines
     input_lines = finding.text.splitlines(keepends=True) if has_lines else [finding.text]
-    if len(input_lines) > _MOST_LINES:
-        input_lines[_MOST_LINES:] = ["..."]
+    if len(input_lines) > _MAX_LINES:
+        input_lines[_MAX_LINES:] = ["..."]
     parts = {
         "input": input_lines if finding.text else ["(empty)"],
         "expected": [finding.expected],
@@ -95,9 +102,153 @@ def parts_of(finding: Finding, report: Report) -> dict[str, list[str]]:
     }
     if finding.hint:
         parts["hint"] = [finding.hint]
-    return {label: list(map(_shown, lines)) for label, lines in parts.items()}
+    return {label: list(map(_shorten, lines)) for label, lines in parts.items()}
 
 
-def _shown(text: str) -> str:
+def _shorten(text: str) -> str:
     safe = printable(text)
     return safe if len(safe) <= _LONGEST_LINE else safe[:_LONGEST_LINE] + "..."
+
+
+# Several reports, with one row for each reader.
+
+
+def format_table(reports: Sequence[Report]) -> str:
+    """Lay the reports out for a terminal."""
+    rows = [["reader", *_FIGURES, "findings"]]
+    for report in reports:
+        figures = [str(getattr(report, name)) for name in _FIGURES]
+        rules = ", ".join(finding.rule for finding in report.findings)
+        rows.append([printable(report.reader), *figures, rules])
+    width = max(columns(row[0]) for row in rows)
+    lines = []
+    for reader, *figures, rules in rows:
+        padded = reader + " " * (width - columns(reader))
+        aligned = [figure.rjust(len(name)) for figure, name in zip(figures, _FIGURES, strict=True)]
+        lines.append("  ".join([padded, *aligned, rules]).rstrip())
+    return "\n".join(lines)
+
+
+def format_csv(reports: Sequence[Report]) -> str:
+    """Write CSV with a column for each rule. A rule that a reader was not asked is left empty."""
+    rules = dict.fromkeys(share.rule for report in reports for share in report.rules)
+    output = io.StringIO()
+    # With quotes around all text, a spreadsheet that splits at semicolons leaves a name whole too.
+    writer = csv.DictWriter(
+        output, ["reader", *_FIGURES, *rules], quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n"
+    )
+    writer.writeheader()
+    for report in reports:
+        figures = {name: getattr(report, name) for name in _FIGURES}
+        points = {share.rule: share.points for share in report.rules}
+        writer.writerow({"reader": _escape_formula(report.reader), **figures, **points})
+    return output.getvalue().removesuffix("\n")
+
+
+def _escape_formula(name: str) -> str:
+    """Keep a spreadsheet from taking a name for a formula, as it would one that starts with =."""
+    name = printable(name)
+    is_harmless = name[:1].isalnum() or name.startswith((".", "/", "_"))
+    return name if is_harmless else f"'{name}"
+
+
+# A page of feedback, which stands alone and can also be shown inside the A+ platform's page.
+
+# Every CSS rule names our class, so that none of them changes the platform's page around us.
+_PAGE_START = """\
+<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Feedback on a reader of chess files</title>
+<style>
+.shakki { max-width: 52rem; margin: 1rem auto; padding: .5rem 1rem; font: 16px/1.4 sans-serif;
+  color: #222; background: #fff; overflow-wrap: anywhere; }
+.shakki h2 { margin: .5em 0 0; font-size: 1.5em; }
+.shakki h3 { margin: 1.5em 0 .5em; font-size: 1.05em; }
+.shakki dl { display: grid; grid-template-columns: 5em minmax(0, 1fr); gap: .25em .5em; margin: 0;
+  padding-left: .75em; border-left: 4px solid #b3261e; }
+.shakki dt { font-weight: normal; color: #555; }
+.shakki dd { margin: 0; }
+.shakki code { padding: 0; color: inherit; background: none; white-space: pre-wrap; }
+.shakki table { width: 100%; border-collapse: collapse; }
+.shakki th, .shakki td { padding: .2em .5em; border-bottom: 1px solid #ddd; text-align: left; }
+.shakki td:first-child, .shakki td:last-child { white-space: nowrap; }
+.shakki th:last-child, .shakki td:last-child { text-align: right; white-space: nowrap; }
+.shakki .lost { color: #b3261e; background: #fdf0ef; }
+</style>
+</head>
+<body>"""
+
+
+def format_html(reports: Sequence[Report]) -> str:
+    """Write the page, and after it the two lines from which A+ takes the points.
+
+    A+ looks for them at the start of any line. A student's text never gets there, since we write
+    each line break in it as an escape.
+    """
+    lines = [_PAGE_START]
+    for report in reports:
+        lines += _report_html(report)
+    lines += ["</body>", "</html>"]
+    lines.append(f"TotalPoints: {sum(report.points for report in reports)}")
+    lines.append(f"MaxPoints: {sum(report.max_points for report in reports)}")
+    # The platform's page has its own encoding, and ASCII is the same in all of them.
+    return "\n".join(lines).encode("ascii", "xmlcharrefreplace").decode()
+
+
+def _report_html(report: Report) -> Iterator[str]:
+    yield '<section class="shakki">'
+    yield f"<h2>{report.points} of {report.max_points} points</h2>"
+    yield f"<p><code>{escape(report.reader)}</code>: {_cases_passed(report)}.</p>"
+    if report.note:
+        yield f"<p>{escape(report.note)}</p>"
+    if report.failed:
+        yield "<p>Fix the first finding and try again, since one mistake can hide another.</p>"
+    for number, finding in enumerate(report.findings, 1):
+        yield from _finding_html(number, finding, report)
+
+    yield "<h3>Points by rule</h3>"
+    yield "<table>"
+    yield "<tr><th>Rule</th><th>What it asks</th><th>Points</th></tr>"
+    for share in report.rules:
+        start = "<tr>" if share.points else '<tr class="lost">'
+        sentence = escape(_rule_sentence(share.rule, report))
+        points = f"{share.points} / {share.max_points}"
+        yield f"{start}<td>{share.rule}</td><td>{sentence}</td><td>{points}</td></tr>"
+    yield "</table>"
+    yield "</section>"
+
+
+def _finding_html(number: int, finding: Finding, report: Report) -> Iterator[str]:
+    yield f"<h3>{number}. {escape(_rule_sentence(finding.rule, report))} [{finding.rule}]</h3>"
+    yield "<dl>"
+    for label, lines in _finding_lines(finding, report).items():
+        text = "<br>".join(map(escape, lines))
+        shown = text if label == "hint" else f"<code>{text}</code>"
+        yield f"<dt>{label.capitalize()}</dt><dd>{shown}</dd>"
+    yield "</dl>"
+
+
+# Recognizing a report that we have written, which -o may replace.
+
+_REPORT_STARTS = (
+    rb".*: \d+ of \d+ cases? pass, \d+ of \d+ points",  # text, of one reader
+    rb"reader +passed +failed +points",  # text, of a class
+    rb'"reader","passed","failed"',  # CSV
+    rb'\[\s*\{\s*"reader": ',  # JSON
+    rb"(?s)<!DOCTYPE html>.*<title>Feedback on a reader",  # HTML
+)
+_SAMPLE_LENGTH = 4_096
+
+
+def is_earlier_report(file: str) -> bool:
+    """Return whether a file starts as one of our reports does, or is empty."""
+    # Opening a pipe to read it would wait for a writer.
+    if not os.path.isfile(file):
+        return False
+    with suppress(OSError), open(file, "rb") as stream:
+        start = stream.read(_SAMPLE_LENGTH)
+        return not start or any(re.match(pattern, start) for pattern in _REPORT_STARTS)
+    return False

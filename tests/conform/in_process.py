@@ -10,14 +10,14 @@ import sys
 from unittest import mock
 
 from shakki_grammar import SHAKKI
-from shakki_grammar.conform.exam import Exam
-from shakki_grammar.conform.judging import report_on
+from shakki_grammar.conform.exercises import guess_exercise
+from shakki_grammar.conform.exercises.common import Exam
+from shakki_grammar.conform.judging import run_exam
 from shakki_grammar.conform.readers import PythonReader
-from shakki_grammar.conform.submissions import likely_exercise
-from shakki_grammar.conform.worker.session import Session
+from shakki_grammar.conform.worker import Worker
 
 
-class SessionThatImportsOnce(Session):
+class WorkerThatImportsOnce(Worker):
     reader_class = None
 
     def _import_afresh(self):
@@ -31,12 +31,10 @@ class SessionThatImportsOnce(Session):
 class InProcessReader(PythonReader):
     def __init__(self, folder, exercise):
         super().__init__(folder, exercise, template=None, seconds=None, handed_in=False)
-        self.session = SessionThatImportsOnce(
-            self._setup_for(folder / exercise.file), io.StringIO()
-        )
+        self.worker = WorkerThatImportsOnce(self._prepare(folder / exercise.file), io.StringIO())
 
-    def ask(self, question):
-        return self.session._attempt(question)
+    def ask(self, text, fail_at=None, earlier=None):
+        return self.worker._attempt(text, fail_at, earlier)
 
 
 class ExamThatListsItsCasesOnce(Exam):
@@ -50,7 +48,7 @@ def _cases(exam, shape, is_python):
 
 
 def judge(folder, *, level="course", grammar=SHAKKI, seed=0):
-    exercise = likely_exercise([folder])
+    exercise = guess_exercise([folder])
     exam = ExamThatListsItsCasesOnce(exercise, grammar, level == "full", seed)
     # The student's modules have names such as `game`, and no later test may find them.
     with (
@@ -58,4 +56,4 @@ def judge(folder, *, level="course", grammar=SHAKKI, seed=0):
         mock.patch.object(sys, "dont_write_bytecode", True),
         mock.patch.dict(sys.modules),
     ):
-        return report_on(InProcessReader(folder, exercise), exam)
+        return run_exam(InProcessReader(folder, exercise), exam)

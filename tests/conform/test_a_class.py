@@ -65,7 +65,7 @@ def test_a_class_as_a_table_and_as_json(cli, tmp_path):
     assert {"rule": "failing-stream", "points": 0, "max_points": 3} in bad["rules"]
 
 
-def test_only_stray_files_are_wrong_use(cli, tmp_path):
+def test_only_stray_files_are_a_usage_error(cli, tmp_path):
     for name in "a.txt", "b.txt":
         (tmp_path / name).write_text("")
     run = cli("conform", "a.txt", "b.txt")

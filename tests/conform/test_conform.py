@@ -14,9 +14,8 @@ import rating
 
 import shakki_grammar as shakki
 from shakki_grammar import CHESS, SHAKKI, conform
-from shakki_grammar.conform.answers import Question
-from shakki_grammar.conform.exam import Exam
 from shakki_grammar.conform.exercises import CHUNKS, EXERCISES, READABLE
+from shakki_grammar.conform.exercises.common import Exam
 from shakki_grammar.conform.readers import CommandReader
 
 from ..manual.markdown import table
@@ -230,7 +229,7 @@ def test_a_grammar_s_own_chunks_are_said_not_to_be_asked(cli, tmp_path):
     assert run.err == "note: no case has this grammar's own chunks: CLK\n"
 
 
-def test_a_grammar_that_refuses_every_small_record_is_wrong_use(tmp_path):
+def test_a_grammar_that_refuses_every_small_record_is_a_usage_error(tmp_path):
     def never(file):
         yield shakki.Diagnostic("never", "no record will do", shakki.Span(0, 1))
 
@@ -256,9 +255,7 @@ def test_every_shape_and_grammar_is_asked_every_rule(exercise, grammar):
 @pytest.mark.parametrize("piece", ["Z1", "KZ1", "Ka:", "a/", " a1", "Pa1", "1a1", "Ka", "K"])
 def test_any_character_is_asked_in_any_place_of_a_piece(piece):
     exam = Exam(CHUNKS, SHAKKI, is_full=False, seed=0)
-    rules = {
-        case.question.text: case.rule for case in exam.cases(exam.shapes()[0], is_python=False)
-    }
+    rules = {case.text: case.rule for case in exam.cases(exam.shapes()[0], is_python=False)}
     text = f"SHAKKI1205072001PLR{3 + len(piece):02}M1A{piece}PLR03V1BEND00"
     assert rules[text] in ("bad-piece", "bad-square")
 
@@ -268,9 +265,9 @@ SMALL_READER = shlex.join([sys.executable, "-S", str(ROOT / "examples" / "reader
 
 def test_a_command_answers_with_a_position_or_a_refusal():
     reader = CommandReader(SMALL_READER, seconds=60)
-    loaded = reader.ask(Question(SHORT.replace("Lauri", "Väinö")))
+    loaded = reader.ask(SHORT.replace("Lauri", "Väinö"))
     assert (loaded.kind, loaded.position) == ("loaded", ("Väinö", "Marko", PLACEMENT))
-    assert reader.ask(Question(BAD_PIECE)).kind == "refused"
+    assert reader.ask(BAD_PIECE).kind == "refused"
 
 
 @pytest.mark.slow
@@ -373,7 +370,7 @@ def test_the_adapter_speaks_for_a_reader_in_java(tmp_path):
         "generate --fault nonsense",
     ],
 )
-def test_wrong_use(cli, arguments):
+def test_usage_errors(cli, arguments):
     run = cli(*arguments.split())
     assert run.status == 2
     assert run.stdout == b""

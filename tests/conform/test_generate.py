@@ -6,7 +6,7 @@ import pytest
 
 import shakki_grammar as shakki
 from shakki_grammar import conform, convert
-from shakki_grammar.conform.chunk_exercise.corpus import CORPUS
+from shakki_grammar.conform.exercises.chunks import CORPUS
 from shakki_grammar.conform.generating import FAULT_CODES
 
 
@@ -17,7 +17,7 @@ def test_the_dialect_is_a_short_form_of_the_grammar(cli):
     assert cli("generate", "--dialect", "shakki", "--seed", 1) == cli("generate", "--seed", 1)
 
 
-def test_generated_records_are_sound_varied_and_repeatable(cli):
+def test_generated_records_are_valid_varied_and_repeatable(cli):
     run = cli("generate", "--count", 50, "--seed", 1)
     assert len(set(run.out.splitlines())) == 50
     assert shakki.diagnose(run.out) == []

@@ -12,9 +12,8 @@ from contextlib import closing, suppress
 import pytest
 
 from shakki_grammar import conform
-from shakki_grammar.conform.answers import Question
-from shakki_grammar.conform.child import Child
 from shakki_grammar.conform.exercises import CHUNKS
+from shakki_grammar.conform.process import Child
 from shakki_grammar.conform.readers import PythonReader
 
 from ..support import ROOT, SHORT, posix_only
@@ -64,9 +63,9 @@ def test_a_reader_that_hangs_is_told_its_line(tmp_path, statement, lines):
     source = f"class ChunkIO:\n    def load_game(self, input):\n        {statement}"
     folder = student(tmp_path / "Väinö", source)
     with closing(PythonReader(folder, CHUNKS, None, seconds=1, handed_in=False)) as reader:
-        answer = reader.ask(Question(SHORT))
+        answer = reader.ask(SHORT)
     assert answer.kind == "hung"
-    assert answer.place in [f"chunkIO.py:{line}" for line in lines]
+    assert answer.location in [f"chunkIO.py:{line}" for line in lines]
 
 
 def test_a_crash_after_a_hang_is_a_crash(tmp_path):
@@ -74,7 +73,7 @@ def test_a_crash_after_a_hang_is_a_crash(tmp_path):
     source += "        while input.read(1): os._exit(5)\n        while True: pass"
     folder = student(tmp_path, source)
     with closing(PythonReader(folder, CHUNKS, None, seconds=1, handed_in=False)) as reader:
-        kinds = [reader.ask(Question(text)).kind for text in ("", SHORT)]
+        kinds = [reader.ask(text).kind for text in ("", SHORT)]
     assert kinds == ["hung", "crashed"]
 
 
@@ -85,7 +84,7 @@ def test_the_child_of_a_reader_ends_with_it(start):
         server.settimeout(60)
         holder = f"import socket; socket.create_connection({server.getsockname()}).recv(1)"
         reader = f"import subprocess, sys; subprocess.{start}([sys.executable, '-c', {holder!r}])"
-        child = Child([sys.executable, "-c", reader], lambda stream: stream.read(), lambda: None)
+        child = Child([sys.executable, "-c", reader], lambda: None)
         connection, _ = server.accept()
     with connection:
         connection.settimeout(60)

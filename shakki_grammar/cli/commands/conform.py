@@ -1,28 +1,33 @@
 """`shakki conform`: a verdict on each reader."""
 
 import dataclasses
+import glob
 import json
 import os
+import re
+import shlex
+import sys
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 from pathlib import Path
 
-from ...conform import Report
-from ...conform.child import Checkpoint
-from ...conform.exam import Exam
-from ...conform.exercises import EXERCISES, Exercise
-from ...conform.files import files_of_readers, is_earlier_report
-from ...conform.judging import report_on
-from ...conform.page import page
-from ...conform.readers import STAND_INS, CommandReader, PythonReader, Reader, require_program
-from ...conform.submissions import file_of, likely_exercise, require_submission
-from ...conform.tables import as_csv, table
+from ...conform.exercises import EXERCISES, Exercise, find_file, guess_exercise
+from ...conform.exercises.common import Exam
+from ...conform.judging import run_exam
+from ...conform.process import Checkpoint
+from ...conform.readers import CommandReader, PythonReader, Reader, find_program, require_submission
+from ...conform.report import Report, format_csv, format_html, format_table, is_earlier_report
+from ...conform.worker import STAND_INS
 from ...extension.grammars import Grammar
 from ..console import SECONDS_BETWEEN_UPDATES, Console, UsageError, print_file
 from ..inputs import chosen_grammar
 from ..overwriting import require_not_an_input
 from ..signals import signals_put_off
+
+# A word may hold several paths, as --file=a, the class path a:b and the script in sh -c "a;b" do.
+_BETWEEN_PATHS = re.compile(r"[=,;|&<>()]" if sys.platform == "win32" else r"[=,;|&<>():]")
 
 
 def run(args: Namespace, console: Console) -> None:
@@ -30,7 +35,7 @@ def run(args: Namespace, console: Console) -> None:
     if not args.paths and not args.command:
         raise UsageError("name a chunkIO.py or its folder, or give --command")
     if args.output and not is_earlier_report(args.output):
-        require_not_an_input(args.output, files_of_readers(args.paths, args.command, args.template))
+        require_not_an_input(args.output, _input_files(args))
     with signals_put_off() as has_a_signal:
         try:
             reports = _judge_all(args, console, has_a_signal)
@@ -44,30 +49,30 @@ def run(args: Namespace, console: Console) -> None:
     if args.format == "json":
         print(json.dumps([dataclasses.asdict(report) for report in reports], indent=2))
     elif args.format == "html":
-        print(page(reports))
+        print(format_html(reports))
     elif args.format == "csv":
-        print_file(as_csv(reports))
+        print_file(format_csv(reports))
     else:
-        print(table(reports) if len(reports) > 1 else reports[0])
+        print(format_table(reports) if len(reports) > 1 else reports[0])
 
 
 def _judge_all(args: Namespace, console: Console, has_a_signal: Callable[[], bool]) -> list[Report]:
-    is_leaving = False
+    is_cancelled = False
     cases_done = ""
 
     def checkpoint() -> None:
-        if is_leaving or has_a_signal():
+        if is_cancelled or has_a_signal():
             raise KeyboardInterrupt
 
     def on_progress(done: int, total: int) -> None:
         nonlocal cases_done
         cases_done = f"{done} of {total} cases"
 
-    jobs = _readers_and_exams(args, console, checkpoint)
+    jobs = _list_jobs(args, console, checkpoint)
     # Each reader runs in a process of its own, so threads are enough to use every core.
     pool = ThreadPoolExecutor(os.cpu_count())
     try:
-        futures = [pool.submit(report_on, reader, exam, on_progress) for reader, exam in jobs]
+        futures = [pool.submit(run_exam, reader, exam, on_progress) for reader, exam in jobs]
         reports: list[Report] = []
         for future in futures:
             while wait([future], SECONDS_BETWEEN_UPDATES).not_done:
@@ -77,65 +82,99 @@ def _judge_all(args: Namespace, console: Console, has_a_signal: Callable[[], boo
         return reports
     finally:
         # Each thread ends its own child process when its next checkpoint raises.
-        is_leaving = True
+        is_cancelled = True
         pool.shutdown(cancel_futures=True)
 
 
-def _readers_and_exams(
+def _list_jobs(
     args: Namespace, console: Console, checkpoint: Checkpoint
 ) -> list[tuple[Reader, Exam]]:
     """List what is to be judged. In a class, one student's failure does not stop the others."""
     grammar = chosen_grammar(args)
-    _note_what_is_not_used(grammar, args.template, console)
+    _note_unused_options(grammar, args.template, console)
     is_a_class = len(args.paths) + len(args.command) > 1
-    usual = _exercise_of_the_class(args, console)
+    usual = _choose_exercise(args, console)
     jobs: list[tuple[Reader, Exercise]] = []
     for name in args.paths:
         path = Path(name)
         # The name of a file says which exercise it is for.
-        exercise = usual if args.exercise or path.is_dir() else likely_exercise([path])
-        is_stray = os.path.lexists(path) and not path.is_dir() and not file_of(path, exercise)
+        exercise = usual if args.exercise or path.is_dir() else guess_exercise([path])
+        is_stray = os.path.lexists(path) and not path.is_dir() and not find_file(path, exercise)
         if is_a_class and is_stray:
             console.note(f"{name} is skipped, since it is neither a {usual.file} nor a folder")
             continue
         require_submission(path, exercise, may_lack_the_file=is_a_class or args.handed_in)
-        student = PythonReader(
-            name,
-            exercise,
-            args.template,
-            args.timeout,
-            handed_in=args.handed_in,
-            checkpoint=checkpoint,
+        reader = PythonReader(
+            name, exercise, args.template, args.timeout, args.handed_in, checkpoint
         )
-        jobs.append((student, exercise))
+        jobs.append((reader, exercise))
     for command in args.command:
+        program = CommandReader(command, args.timeout, checkpoint)
         if not is_a_class:
-            require_program(command)
-        jobs.append((CommandReader(command, args.timeout, checkpoint=checkpoint), usual))
+            program.require_program()
+        jobs.append((program, usual))
     if not jobs:
         raise UsageError(f"none of the paths is a {usual.file}, or a folder")
     is_full = args.level == "full"
     return [(reader, Exam(exercise, grammar, is_full, args.seed)) for reader, exercise in jobs]
 
 
-def _note_what_is_not_used(grammar: Grammar, template: str | None, console: Console) -> None:
+def _note_unused_options(grammar: Grammar, template: str | None, console: Console) -> None:
     """Point out an option that does less than its user may think."""
     own_tags = [tag for tag, _ in grammar.bodies if tag not in ("CMT", "PLR")]
     if own_tags:
         console.note(f"no case has this grammar's own chunks: {', '.join(own_tags)}")
     if template and os.path.isdir(template):
-        modules = [path.name for path in STAND_INS.glob("[a-z]*.py")]
+        modules = [path.name for path in STAND_INS.glob("*.py")]
         if not any(Path(template, module).exists() for module in modules):
             console.note(f"{template} has none of the course's modules, so ours stand in")
 
 
-def _exercise_of_the_class(args: Namespace, console: Console) -> Exercise:
+def _choose_exercise(args: Namespace, console: Console) -> Exercise:
     """Choose one exercise for all folders, so that their points can be compared."""
     if args.exercise:
         return EXERCISES[args.exercise]
     folders = [path for path in map(Path, args.paths) if path.is_dir()]
-    chosen = likely_exercise(folders)
+    chosen = guess_exercise(folders)
     for other in EXERCISES.values():
-        if other is not chosen and any(file_of(folder, other) for folder in folders):
+        if other is not chosen and any(find_file(folder, other) for folder in folders):
             console.note(f"{chosen.file} is judged; for {other.file}, give --exercise {other.name}")
     return chosen
+
+
+def _input_files(args: Namespace) -> Iterator[str]:
+    """Yield each path that the arguments may name, and what is directly in each folder of those."""
+    named = [*args.paths, args.template] if args.template else [*args.paths]
+    for command in args.command:
+        named += _find_paths(command)
+    for path in named:
+        yield path
+        # An entry may be a link that leads out of the folder.
+        with suppress(OSError):
+            yield from (os.path.join(path, name) for name in os.listdir(path))
+
+
+def _find_paths(command: str) -> Iterator[str]:
+    """Yield each part of a command that may name a file. Most name none, which does no harm."""
+    words = _split_words(command)
+    # A word may itself be a command, for a shell to run.
+    words += [inner for word in words for inner in _split_words(word)]
+    parts = [part for word in words for part in _BETWEEN_PATHS.split(word)]
+    for part in {command, *words, *parts}:
+        yield part
+        # Java expands the class path lib/* itself.
+        yield from glob.glob(part)
+        program = find_program(part)
+        if program:
+            yield program
+
+
+def _split_words(command: str) -> list[str]:
+    if sys.platform == "win32":
+        # There a backslash is no escape.
+        command = command.replace("\\", "/")
+    try:
+        return shlex.split(command)
+    except ValueError:
+        # A quote is not closed, as in the name O'Hara.
+        return [word.strip('"') for word in re.findall(r'"[^"]*"|\S+', command)]

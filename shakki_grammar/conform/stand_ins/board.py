@@ -15,11 +15,11 @@ class Board:
         self._board: list[list[object]] = [[None] * 8 for _ in range(8)]
 
     def get_piece(self, column: int, row: int) -> object:
-        """Give the piece on a square, or `None`."""
+        """Return the piece on a square, or `None`."""
         return self._board[column][row]
 
     def is_free(self, column: int, row: int) -> bool:
-        """Tell whether a square is empty."""
+        """Return whether a square is empty."""
         return self.get_piece(column, row) is None
 
     def set_piece(self, piece: object, column: int, row: int) -> None:

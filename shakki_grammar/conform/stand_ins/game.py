@@ -28,19 +28,19 @@ class Game:
             self._white = player
 
     def get_white(self) -> Player:
-        """Give the white player, or raise `ValueError` if there is none yet."""
+        """Return the white player, or raise `ValueError` if there is none yet."""
         if self._white is None:
             raise ValueError("the game has no white player yet")
         return self._white
 
     def get_black(self) -> Player:
-        """Give the black player, or raise `ValueError` if there is none yet."""
+        """Return the black player, or raise `ValueError` if there is none yet."""
         if self._black is None:
             raise ValueError("the game has no black player yet")
         return self._black
 
     def get_board(self) -> Board | None:
-        """Give the board, or `None` if there is none yet."""
+        """Return the board, or `None` if there is none yet."""
         return self._board
 
     def set_board(self, board: Board) -> None:

@@ -13,11 +13,11 @@ class Piece:
         self._type = type
 
     def get_player(self) -> object:
-        """Give the piece's owner."""
+        """Return the piece's owner."""
         return self._owner
 
     def get_type(self) -> int:
-        """Give the piece's type."""
+        """Return the piece's type."""
         return self._type
 
     owner = property(get_player)

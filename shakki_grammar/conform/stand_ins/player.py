@@ -13,11 +13,11 @@ class Player:
         self._color = color
 
     def get_name(self) -> str:
-        """Give the player's name."""
+        """Return the player's name."""
         return self._name
 
     def get_color(self) -> int:
-        """Give `Player.WHITE` or `Player.BLACK`."""
+        """Return `Player.WHITE` or `Player.BLACK`."""
         return self._color
 
     name = property(get_name)

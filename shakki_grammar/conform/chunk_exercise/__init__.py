@@ -1,1 +1,0 @@
-"""What is particular to the course's first exercise, `chunkIO.py`, which reads SHAKKI's chunks."""

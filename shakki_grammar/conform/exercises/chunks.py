@@ -1,0 +1,468 @@
+"""The course's first exercise: `chunkIO.py`, which reads SHAKKI's chunks."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import permutations
+from pathlib import Path
+
+from ...api import diagnose, loads
+from ...diagnostics import UnwritableError
+from ...extension.grammars import Grammar, own_syntax, spelling_of
+from ...extension.players import player_chunk, with_name_and_pieces
+from ...frames import END, END_TAG, MAX_DATA, SIZE_WIDTH, TAG_WIDTH, size_text, write_chunk
+from ...pieces import Color, Kind
+from ...syntax import Chunk, Dialect, is_player
+from ..answers import Case, Position, read_pieces
+from ..generating import generate, unknown_tags, write_player_data, write_version
+from .common import (
+    KINDS,
+    RANDOM_RECORDS,
+    Exercise,
+    Failure,
+    Rule,
+    Shape,
+    Side,
+    all_rules,
+    alphabet,
+    refusal,
+)
+
+CORPUS = Path(__file__).parents[1] / "corpus"
+DATE = "05072001"
+COMMENT = write_chunk("CMT", "hi")
+
+RULES = all_rules(
+    names=Rule("A name is as long as its length says, whatever is in it", 5),
+    valid={
+        "comments": Rule("A comment is skipped by its size", 3),
+        "unknown-chunks": Rule("An unknown chunk is skipped by its size", 4, ("comments",)),
+        # The cases of the earlier rules all have sizes below 10.
+        "sizes": Rule("A size has two digits", 3, ("names", "pieces", "unknown-chunks")),
+        "order": Rule("Chunks come in any order", 4, ("comments",)),
+        "look-alikes": Rule(
+            "Names and comments may look like tags or pieces", 2, ("names", "comments", "pieces")
+        ),
+    },
+    corrupt={
+        "end": refusal("A record with no END is refused", 3),
+        "ends-early": refusal("A text that ends early is refused", 3, ("end",)),
+        "header": refusal("A text that starts with a wrong word is refused", 2),
+        "two-players": refusal("A record with more or fewer than two players is refused", 5),
+        "two-colors": refusal("Two players of one color are refused", 3, ("two-players",)),
+        "bad-color": refusal("A player of no color is refused", 2),
+        "bad-size": refusal("A size that is not two digits is refused", 2, ("sizes",)),
+        "piece-overrun": refusal("A piece that runs past its chunk is refused", 2, ("squares",)),
+        "bad-name": refusal("A name length that is not 1 to 9, or does not fit, is refused", 2),
+        "bad-date": refusal(
+            "A version or a date that is not digits, or is out of range, is refused", 2
+        ),
+        "framing": refusal(
+            "A record whose sizes do not lead to END00 is refused", 2, ("bad-size", "end")
+        ),
+    },
+)
+
+
+# The rule of each diagnostic code that is not itself the name of one.
+_RULE_OF_CODE = {
+    "bad-magic": "header",
+    "bad-version": "bad-date",
+    "truncated": "ends-early",
+    "missing-end": "end",
+    "bad-end": "framing",
+    "line-break": "framing",
+    "wrong-size": "framing",
+    "missing-player": "two-players",
+    "extra-player": "two-players",
+    "same-color": "two-colors",
+}
+
+
+# Writing small records in any grammar, and changing one part of them.
+
+
+def write_header(grammar: Grammar) -> str:
+    """Write the first word of a record, and the version 12."""
+    return grammar.dialect.magic + write_version(grammar, 12)
+
+
+def join_chunks(grammar: Grammar, chunks: Iterable[str]) -> str:
+    """Write a record of these chunks."""
+    return write_header(grammar) + DATE + "".join(chunks) + END
+
+
+def player_data(grammar: Grammar, side: Side) -> str:
+    """Write the data of a PLR chunk. If the grammar cannot, it is empty, and so corrupt."""
+    with suppress(UnwritableError):
+        return write_player_data(grammar, *side)
+    return ""
+
+
+def write_player(grammar: Grammar, side: Side) -> str:
+    """Write a PLR chunk."""
+    return write_chunk("PLR", player_data(grammar, side))
+
+
+def write_chunks(shape: Shape, *, black: str = "", white: str = "", name: str = "A") -> list[str]:
+    """Write the chunks of a small record."""
+    both = shape.sides(black, white, name)
+    players = [write_player(shape.grammar, side) for side in both]
+    return [COMMENT, *players] if shape.has_comment else players
+
+
+def write_record(shape: Shape, *, black: str = "", white: str = "", name: str = "A") -> str:
+    """Write a small record."""
+    return join_chunks(shape.grammar, write_chunks(shape, black=black, white=white, name=name))
+
+
+def with_chunk(shape: Shape, chunk: str) -> str:
+    """Write a small record that has one more chunk, just before its players."""
+    *others, first, second = write_chunks(shape)
+    return join_chunks(shape.grammar, [*others, chunk, first, second])
+
+
+def split_player(
+    shape: Shape, part: str, *, color: Color = Color.BLACK, pieces: str = ""
+) -> tuple[str, str, str]:
+    """Split a player's data at its "color", its "name" or its last "piece".
+
+    A user's grammar may have no such rule, and then the part is all of the data.
+    """
+    both = shape.sides(black=pieces) if color is Color.BLACK else shape.sides(white=pieces)
+    data = next(player_data(shape.grammar, side) for side in both if side.color is color)
+    outline = spelling_of(shape.grammar).outline(data)
+    last_piece = outline.pieces[-1] if outline.pieces else None
+    found = {"color": outline.color, "name": outline.name, "piece": last_piece}[part]
+    start, end = (found.span.start, found.span.end) if found else (0, len(data))
+    return data[:start], data[start:end], data[end:]
+
+
+def with_player(shape: Shape, chunk: str, color: Color = Color.BLACK) -> str:
+    """Write a small record in which this text stands for one player's chunk."""
+    *others, first, second = write_chunks(shape)
+    is_first = (color is Color.WHITE) == shape.white_first
+    players = [chunk, second] if is_first else [first, chunk]
+    return join_chunks(shape.grammar, [*others, *players])
+
+
+def with_data(shape: Shape, data: str, color: Color = Color.BLACK) -> str:
+    """Write a small record in which one player's chunk has this data."""
+    return with_player(shape, write_chunk("PLR", data), color)
+
+
+# The cases.
+
+
+def _cases(shape: Shape, is_full: bool, seed: int) -> Iterator[Case]:
+    """Yield the cases of a level. Those of one rule come from small to large."""
+    yield from _names_and_pieces(shape)
+    yield from _skipped_chunks(shape)
+    yield from _orders(shape)
+    yield from _look_alikes(shape)
+    yield from _corrupt_framing(shape)
+    yield from _corrupt_players(shape)
+    yield from _corrupt_pieces(shape, is_full)
+    yield from _pieces_past_their_chunk(shape)
+    for text in _bad_name_lengths(shape):
+        yield Case("only-our-error", text)
+    if is_full:
+        yield from _full_level_cases(shape)
+    # A user's rule may refuse every random record, though it takes our small ones.
+    with suppress(ValueError):
+        for text in generate(RANDOM_RECORDS, seed, plain=not is_full, grammar=shape.grammar):
+            yield Case("whole-records", text)
+    yield from _corpus_cases(shape.grammar, is_full)
+
+
+def _names_and_pieces(shape: Shape) -> Iterator[Case]:
+    for name in "Al", "Marko", "Ka4", "a1", "9", "A B", " A ", "M", "B":
+        yield Case("names", write_record(shape, name=name))
+    # These are valid only in a user's grammar that has room for them.
+    for length in 10, 25, 40:
+        yield Case("names", write_record(shape, name="Magnus".ljust(length, "s")))
+    yield Case("pieces", write_record(shape, black="Kb3"))
+    for piece in "Db3", "Tb3", "Lb3", "Rb3":
+        yield Case("pieces", write_record(shape, black=piece), _letters_hint(shape.grammar))
+    yield Case("pieces", write_record(shape, black="b3"), "A piece with no letter is a pawn.")
+
+
+def _letters_hint(grammar: Grammar) -> str:
+    letters = spelling_of(grammar).letters
+    kinds = Kind.KNIGHT, Kind.ROOK, Kind.BISHOP, Kind.QUEEN
+    if not all(kind in letters for kind in kinds):
+        return ""
+    sentence = "{} is a knight here, and {} a rook. {} is a bishop, and {} a queen."
+    return sentence.format(*(letters[kind] for kind in kinds))
+
+
+def _skipped_chunks(shape: Shape) -> Iterator[Case]:
+    unknown = unknown_tags(shape.grammar)[0]
+    skipped = "An unknown tag is no error, but its data must be read and passed over."
+    yield Case("comments", with_chunk(shape, COMMENT))
+    yield Case("unknown-chunks", with_chunk(shape, write_chunk(unknown, "hi")), skipped)
+    for tag, rule in ("CMT", "comments"), (unknown, "unknown-chunks"):
+        for data in "x", "012345678", "a b ":
+            yield Case(rule, with_chunk(shape, write_chunk(tag, data)))
+        empty = "A chunk may be empty. Only the tag END ends a record."
+        yield Case(rule, with_chunk(shape, write_chunk(tag, "")), empty)
+        for size in 10, 25, MAX_DATA:
+            yield Case("sizes", with_chunk(shape, write_chunk(tag, "x" * size)))
+    for count in 2, 40:
+        hint = "There may be any number of chunks, and of comments among them."
+        yield Case("comments", with_chunk(shape, COMMENT * count), hint)
+    for tag in "EXT", "ENX", "XND", "PLX", "XLR", "CMX":
+        hint = "All three characters of a tag count."
+        yield Case("unknown-chunks", with_chunk(shape, write_chunk(tag, "hi")), hint)
+    for name in "Kristian", "Aleksandr":
+        yield Case("sizes", write_record(shape, name=name))
+    yield Case("sizes", write_record(shape, black="*c4*f5*c6"))
+
+
+def _orders(shape: Shape) -> Iterator[Case]:
+    players = write_chunks(shape._replace(has_comment=False))
+    for order in [*permutations(players), *permutations([COMMENT, *players])]:
+        hint = "Only the tag says what a chunk is, and only the letter says whose a player is."
+        yield Case("order", join_chunks(shape.grammar, order), hint)
+
+
+def _look_alikes(shape: Shape) -> Iterator[Case]:
+    hint = "Follow the sizes, and never search the text for a tag."
+    for text in END_TAG, "PLR", "CMT", END, "PLR03":
+        yield Case("look-alikes", write_record(shape, name=text), hint)
+        yield Case("look-alikes", with_chunk(shape, write_chunk("CMT", text)), hint)
+    yield Case("look-alikes", write_record(shape, name="c", black="c4"))
+    third_player = write_player(shape.grammar, Side(Color.BLACK, "C", []))
+    yield Case("look-alikes", with_chunk(shape, write_chunk("CMT", third_player)), hint)
+
+
+def _corrupt_framing(shape: Shape) -> Iterator[Case]:
+    valid = write_record(shape)
+    for index in 2, len(shape.grammar.dialect.magic) - 1, 0:
+        yield Case("header", valid[:index] + "O" + valid[index + 1 :])
+    start, magic = write_header(shape.grammar), shape.grammar.dialect.magic
+    yield Case("header", valid.replace(start, magic.rjust(len(start), "X")))
+    yield Case("end", valid.removesuffix(END))
+    for length in reversed(range(len(valid))):
+        if length != len(valid) - len(END):
+            yield Case("ends-early", valid[:length])
+    for chunk_header in "CMTxx", "CMTx0", "CMT0x":
+        yield Case("bad-size", with_chunk(shape, chunk_header))
+
+
+def _corrupt_players(shape: Shape) -> Iterator[Case]:
+    grammar = shape.grammar
+    yield Case("two-players", join_chunks(grammar, []))
+    for color in Color.BLACK, Color.WHITE:
+        yield Case("two-players", with_player(shape, "", color))
+    for color in Color.BLACK, Color.WHITE:
+        third = write_player(grammar, Side(color, "C", []))
+        hint = "The PLR chunks must be counted: adding a player replaces one without a word."
+        yield Case("two-players", join_chunks(grammar, [*write_chunks(shape), third]), hint)
+
+        other = Color.WHITE if color is Color.BLACK else Color.BLACK
+        hint = "Adding a player replaces the one of the same color without a word."
+        yield Case("two-colors", with_player(shape, third, other), hint)
+
+        before, _, after = split_player(shape, "color", color=color)
+        yield Case("bad-color", with_data(shape, f"{before}X{after}", color))
+
+
+def _corrupt_pieces(shape: Shape, is_full: bool) -> Iterator[Case]:
+    letter_width = len(spelling_of(shape.grammar).letters.get(Kind.KING, ""))
+    for pieces in "Ka1", "a1":
+        before, piece, after = split_player(shape, "piece", pieces=pieces)
+        for index in range(len(piece)):
+            is_the_letter = pieces == "Ka1" and index < letter_width
+            rule = "bad-piece" if is_the_letter else "bad-square"
+            # The course's own examples come first, since the first failure is the one shown.
+            for character in ("HNQ" if is_the_letter else "x90") + alphabet(is_full):
+                changed = piece[:index] + character + piece[index + 1 :]
+                text = with_data(shape, before + changed + after)
+                # The course does not say that the case of a letter matters.
+                is_unspecified = not is_full and _is_piece_in_wrong_case(
+                    shape.grammar, changed, index
+                )
+                yield Case("only-our-error" if is_unspecified else rule, text)
+        for length in range(1, len(piece)):
+            yield Case("bad-square", with_data(shape, before + piece[:length] + after))
+
+
+def _pieces_past_their_chunk(shape: Shape) -> Iterator[Case]:
+    hint = "The size says where a chunk ends, and a piece must end there or before."
+    for pieces, color in ("Ka4", Color.BLACK), ("a4", Color.BLACK), ("Ka4", Color.WHITE):
+        before, piece, _ = split_player(shape, "piece", color=color, pieces=pieces)
+        for outside in range(1, len(piece)):
+            size = size_text(len(before + piece) - outside)
+            chunk = f"PLR{size}{before}{piece}"
+            yield Case("piece-overrun", with_player(shape, chunk, color), hint)
+
+
+def _is_piece_in_wrong_case(grammar: Grammar, text: str, index: int) -> bool:
+    """Return whether a text would be a piece if one of its letters were in the other case."""
+    swapped = text[:index] + text[index].swapcase() + text[index + 1 :]
+    result = grammar.syntax.piece(swapped, 0)
+    return result.status and result.index == len(swapped)
+
+
+def _bad_name_lengths(shape: Shape) -> Iterator[str]:
+    before, _, after = split_player(shape, "name")
+    for name in "0", "9A", "x":
+        yield with_data(shape, before + name + after)
+
+
+def _full_level_cases(shape: Shape) -> Iterator[Case]:
+    """Yield a case or two of each rule of the full level, for grammars that have no corpus."""
+    valid = write_record(shape)
+    yield Case("rulings", write_record(shape, name="Väinö"))
+    yield Case("rulings", f"\n{valid}\n")
+    for text in _bad_name_lengths(shape):
+        yield Case("bad-name", text)
+    start = write_header(shape.grammar)
+    for date in "05132001", "0507200x":
+        yield Case("bad-date", valid.replace(start + DATE, start + date))
+    yield Case("framing", valid.removesuffix(END) + write_chunk(END_TAG, "abc"))
+
+
+def _corpus_cases(grammar: Grammar, is_full: bool) -> Iterator[Case]:
+    """Yield the cases of a level, in the grammar's dialect. No other syntax has a corpus."""
+    if own_syntax(grammar):
+        return
+    in_the_course = (CORPUS / "course.txt").read_text("utf-8").split()
+    for folder in "valid", "invalid":
+        for path in sorted((CORPUS / folder).glob("*.shakki")):
+            is_in_the_course = f"{folder}/{path.stem}" in in_the_course
+            if not (is_full or is_in_the_course):
+                continue
+            text = _translate(path.read_bytes().decode(), grammar.dialect)
+            code = json.loads(path.with_suffix(".json").read_bytes()).get("code")
+            if code is None:
+                yield Case("whole-records" if is_in_the_course else "rulings", text)
+            elif code in [each.code for each in diagnose(text, grammar=grammar)]:
+                yield Case(_RULE_OF_CODE.get(code, code), text)
+
+
+def _translate(text: str, dialect: Dialect) -> str:
+    """Put a record of the corpus into a dialect without parsing it, since it may be corrupt.
+
+    This may change a name as well. That does no harm, since we read the text for its right answer.
+    """
+    colors = {"M": dialect.black, "V": dialect.white}
+    zeros = "0" * (dialect.version_digits - len("12"))
+    text = text.replace("SHAKKI", dialect.magic + zeros, 1)
+    text = re.sub("(?<=PLR[0-9]{2})[MV]", lambda found: colors[found[0]], text)
+    return re.sub("[KDTLR](?=[a-z][0-9])", lambda found: dialect.letters[KINDS[found[0]]], text)
+
+
+# Reading a record, and shrinking one.
+
+
+def _read(text: str, grammar: Grammar) -> Position:
+    game = loads(text, grammar=grammar)
+    return Position(game.white.name, game.black.name, game.board.fen())
+
+
+def _shrink(text: str, grammar: Grammar) -> Iterator[str]:
+    """Yield a valid record without each chunk, and with a part of each chunk's data dropped."""
+    for chunk in loads(text, grammar=grammar).tree.chunks:
+        before, after = text[: chunk.span.start], text[chunk.span.end :]
+        yield before + after
+        with suppress(UnwritableError):
+            for data in _shrink_data(chunk, grammar):
+                yield before + write_chunk(chunk.tag, data) + after
+
+
+def _shrink_data(chunk: Chunk[object], grammar: Grammar) -> Iterator[str]:
+    data = chunk.data
+    if not is_player(chunk):
+        if data:
+            half = (len(data) + 1) // 2
+            yield from (data[:-half], data[half:], data[1:], data[:-1])
+        return
+    name, placements = chunk.value.name, chunk.value.placements
+    smaller = []
+    if len(name) > 1:
+        smaller += [(shorter, placements) for shorter in (name[0], name[1:], name[:-1])]
+    for index in range(len(placements)):
+        smaller.append((name, placements[:index]))
+        smaller.append((name, placements[:index] + placements[index + 1 :]))
+    for new_name, new_placements in smaller:
+        changed = with_name_and_pieces(chunk.value, new_name, new_placements)
+        yield player_chunk(grammar, changed).data
+
+
+# The hints that need an experiment.
+
+
+def _find_hint(failure: Failure) -> str | None:
+    if failure.has_colors_swapped:
+        dialect = failure.shape.grammar.dialect
+        if dialect.black == "M":
+            return f"{dialect.black} (musta) is black, and {dialect.white} (valkoinen) is white."
+        return f"{dialect.black} is black, and {dialect.white} is white."
+    one_digit = "Only {} of a chunk's size is used. A size has two, so PLR17 has 17 characters."
+    if failure.loads_nothing and _loads_with_sizes_as(failure, "{last}0"):
+        return one_digit.format("the first digit")
+    if failure.loads_nothing and _loads_with_sizes_as(failure, "{last}"):
+        return one_digit.format("one digit")
+    if failure.rule == "sizes" and _loads_with_sizes_as(failure, "9{last}"):
+        return one_digit.format("the last digit")
+    if failure.rule == "comments" and _takes_only_empty_comments(failure):
+        return "After a chunk's head is read, as many characters as its size must be read too."
+    if failure.rule == "pieces" and _takes_three_for_a_pawn(failure):
+        return "A pawn has no letter, so it takes two characters and not three."
+    return None
+
+
+def _loads_with_sizes_as(failure: Failure, pattern: str) -> bool:
+    """Try a small record whose sizes are all wrong, unless one takes only one digit of them."""
+    changed = []
+    # A reader that ignores the size of a player must still use that of a comment.
+    for chunk in write_chunks(failure.shape._replace(has_comment=True)):
+        data_start = TAG_WIDTH + SIZE_WIDTH
+        size = pattern.format(last=chunk[data_start - 1])
+        changed.append(chunk[:TAG_WIDTH] + size + chunk[data_start:])
+    return failure.loads_both_players(join_chunks(failure.shape.grammar, changed))
+
+
+def _takes_only_empty_comments(failure: Failure) -> bool:
+    def loads_with(comment: str) -> bool:
+        return failure.loads_both_players(with_chunk(failure.shape, write_chunk("CMT", comment)))
+
+    return loads_with("") and not loads_with("x") and not loads_with("hi")
+
+
+def _takes_three_for_a_pawn(failure: Failure) -> bool:
+    """See whether a pawn is read right once it has a letter before it, or one more after it."""
+    shape = failure.shape
+    shown = read_pieces(failure.case.expected) or {}
+    if not any(piece.kind is Kind.PAWN for piece in shown.values()):
+        return False
+
+    def has_a_pawn_and_a_queen(text: str) -> bool:
+        found = read_pieces(failure.ask(text).position) or {}
+        kinds = {square: piece.kind for square, piece in found.items()}
+        return (kinds.get("b3"), kinds.get("c5")) == (Kind.PAWN, Kind.QUEEN)
+
+    # The last piece is the one that gets a character before it.
+    for pieces, character in ("Dc5b3", "P"), ("b3Dc5", "x"):
+        before, last, after = split_player(shape, "piece", pieces=pieces)
+        padded = with_data(shape, before + character + last + after)
+        if has_a_pawn_and_a_queen(padded):
+            return not has_a_pawn_and_a_queen(write_record(shape, black=pieces))
+    return False
+
+
+CHUNKS = Exercise(
+    "chunks",
+    file="chunkIO.py",
+    class_name="ChunkIO",
+    has_lines=False,
+    rules=RULES,
+    read=_read,
+    write=write_record,
+    own_cases=_cases,
+    shrink=_shrink,
+    find_hint=_find_hint,
+)

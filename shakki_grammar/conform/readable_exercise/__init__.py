@@ -1,1 +1,0 @@
-"""What is particular to the second exercise, `human_writeable_IO.py`, on the readable format."""
