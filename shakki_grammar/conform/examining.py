@@ -146,13 +146,11 @@ def _board_violation(board: object) -> Violation:
 def _owner_violation(owner: object) -> Violation:
     if _is_a(owner, course.Player):
         got = "a piece whose player is neither get_white() nor get_black()"
-        return Violation(
-            "owners", got, "One Player was made for the game, and another for the pieces."
-        )
-    got = f"a piece whose owner is {_describe(owner)}, and not a Player"
-    return Violation(
-        "owners", got, "A piece's owner is the Player itself, not its name or its color."
-    )
+        hint = "One Player was made for the game, and another for the pieces."
+    else:
+        got = f"a piece whose owner is {_describe(owner)}, and not a Player"
+        hint = "A piece's owner is the Player itself, not its name or its color."
+    return Violation("owners", got, hint)
 
 
 def _is_a(value: object, cls: type[T]) -> TypeGuard[T]:
@@ -199,9 +197,9 @@ def locate(frames: Sequence[Frame], file: str, folders: Sequence[str]) -> str:
     """Return the deepest line in the student's `folders`, and in the handed-in `file` if any is."""
     prefixes = tuple(folder + os.sep for folder in folders)
     own = [(os.path.basename(path), line) for path, line in frames if path.startswith(prefixes)]
-    in_file = [(name, line) for name, line in own if name == file]
     if not own:
         return ""
+    in_file = [(name, line) for name, line in own if name == file]
     name, line = (in_file or own)[-1]
     return f"{name}:{line}"
 

@@ -78,7 +78,7 @@ class Child:
             self._process.stdin.close()
 
     def receive(self, seconds: float) -> bytes | None:
-        """Return the next part of the output: empty at its end, or `None` if none comes in time."""
+        """Return the next part of the output: empty at its end, or `None` if time runs out."""
         for _ in self._short_waits(seconds):
             with suppress(queue.Empty):
                 return self._output.get(timeout=_SECONDS_BETWEEN_CHECKPOINTS)

@@ -58,30 +58,29 @@ class PythonReader:
         self._template = [Path(template)] if template else []
         self._handed_in = handed_in
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
-        self._child: Child | None = None
+        self._worker: tuple[Child, Setup] | None = None
 
     def ask(self, text: str, fail_at: int | None = None, earlier: str | None = None) -> Answer:
         """Have the reader load one text. A reader that has died or hung is started again."""
-        if self._child is None:
+        if self._worker is None:
             file = find_file(Path(self.name), self._exercise)
-            problem = self._check_file(file) if file else self._describe_missing_file()
-            if file is None or problem:
+            if file is None:
+                return Answer("broken", detail=self._describe_missing_file())
+            problem = self._check_file(file)
+            if problem:
                 return Answer("broken", detail=problem)
-            self._setup = self._prepare(file)
-            self._child = Child(
-                _worker_command(self._setup), self.checkpoint, self._setup.folders[0], by_lines=True
-            )
-            if not self._child.receive(_SECONDS_TO_START):
-                raise OSError("the child process that runs the reader did not start")
+            child, setup = self._start_worker(file)
+        else:
+            child, setup = self._worker
 
-        self._child.send(json.dumps([text, fail_at, earlier]).encode() + b"\n")
+        child.send(json.dumps([text, fail_at, earlier]).encode() + b"\n")
         # The worker stops most endless loops itself, and then it can say where they were.
-        line = self._child.receive(self.seconds + 1)
+        line = child.receive(self.seconds + 1)
         with suppress(ValueError, TypeError):
             return _decode_answer(line or b"")
-        child, self._child = self._child, None
+        self._worker = None
         status = child.stop()
-        location = locate_hang(self._setup)
+        location = locate_hang(setup)
         if line is None or location is not None:
             return Answer("hung", location=location or "")
         return Answer("crashed", detail=f"Python itself ended, with the status {status}")
@@ -93,8 +92,8 @@ class PythonReader:
         instead = f", only {near[0].relative_to(folder)}" if near else ""
         return f"the folder has no {wanted}{instead}"
 
-    def _check_file(self, file: Path) -> str:
-        """Return why the course could not import the file, or an empty string if it could."""
+    def _check_file(self, file: Path) -> str | None:
+        """Return why the course could not import the file, or `None` if it could."""
         wanted = self._exercise.file
         if file.name != wanted:
             return f"{file.name} must be named {wanted}: the case of its letters is wrong"
@@ -104,7 +103,19 @@ class PythonReader:
             return f"{file.name} is saved as UTF-16, which Python cannot import; save it as UTF-8"
         if self._handed_in and _LIBRARY_IMPORT.search(source.removeprefix(codecs.BOM_UTF8)):
             return f"{file.name} imports shakki_grammar, which is no module of the course"
-        return ""
+        return None
+
+    def _start_worker(self, file: Path) -> tuple[Child, Setup]:
+        setup = self._prepare(file)
+        package_folder = str(Path(__file__).parents[2])
+        code = f"import sys; sys.path.append({package_folder!r}); import {__package__}.worker as w"
+        command = [sys.executable, "-P", "-c", f"{code}; w.main()", json.dumps(setup)]
+        child = Child(command, self.checkpoint, setup.folders[0], by_lines=True)
+        # We keep it before we wait, so that `close` ends it if the run is cancelled meanwhile.
+        self._worker = child, setup
+        if not child.receive(_SECONDS_TO_START):
+            raise OSError("the child process that runs the reader did not start")
+        return child, setup
 
     def _prepare(self, file: Path) -> Setup:
         if self._scratch is None:
@@ -128,16 +139,11 @@ class PythonReader:
 
     def close(self) -> None:
         """End the child process, and remove its files."""
-        if self._child:
-            self._child.stop()
+        if self._worker:
+            child, _ = self._worker
+            child.stop()
         if self._scratch:
             self._scratch.cleanup()
-
-
-def _worker_command(setup: Setup) -> list[str]:
-    package_folder = str(Path(__file__).parents[2])
-    code = f"import sys; sys.path.append({package_folder!r}); import {__package__}.worker as w"
-    return [sys.executable, "-P", "-c", f"{code}; w.main()", json.dumps(setup)]
 
 
 def _decode_answer(line: bytes) -> Answer:

@@ -58,10 +58,10 @@ class Setup(NamedTuple):
 
 
 def main() -> None:
-    """Answer questions until there are no more."""
+    """Answer requests until there are no more."""
     setup = Setup(*json.loads(sys.argv.pop()))
     # We keep the real pipes for ourselves, so that the reader cannot read or write them.
-    questions = os.fdopen(os.dup(0), encoding="utf-8")
+    requests = os.fdopen(os.dup(0), encoding="utf-8")
     answers = os.fdopen(os.dup(1), "w", encoding="utf-8")
     nowhere = os.open(os.devnull, os.O_RDWR)
     for descriptor in 0, 1, 2:
@@ -73,7 +73,7 @@ def main() -> None:
     with open(setup.stack_dump, "w", encoding="ascii") as stack_dump:
         worker = Worker(setup, stack_dump)
         print("ready", file=answers, flush=True)
-        for line in questions:
+        for line in requests:
             seconds = setup.seconds + _SECONDS_AFTER_THE_ALARM
             faulthandler.dump_traceback_later(seconds, exit=True, file=stack_dump)
             try:
@@ -111,28 +111,26 @@ class Worker:
         self._stack_dump = stack_dump
         self._our_modules = set(sys.modules)
         self._import_path = [*setup.folders, str(STAND_INS), *sys.path]
-        self._hung_at: str | None = None
+        self._hang: Answer | None = None
         self._stream: _WatchedStream | None = None
 
     def answer(self, text: str, fail_at: int | None, earlier: str | None) -> Answer:
         """Return the reader's answer to these fields of a `Case`, whatever the reader does."""
         printed = _Printed()
         sys.stdout = sys.stderr = printed
-        self._hung_at = self._stream = None
+        self._hang = None
+        self._stream = None
         # The alarm may also ring just after the attempt, where nothing else catches it.
         with suppress(_OutOfTime), _alarm(self._setup.seconds, self._interrupt):
             answer = self._attempt(text, fail_at, earlier)
-        return (self._hang() or answer)._replace(printed=printed.getvalue())
-
-    def _hang(self) -> Answer | None:
-        if self._hung_at is None:
-            return None
-        hint = self._stream.hint_for_a_hang() if self._stream else ""
-        return Answer("hung", location=self._hung_at, hint=hint)
+        # A hang counts even if the reader has caught the alarm and gone on to answer.
+        return (self._hang or answer)._replace(printed=printed.getvalue())
 
     def _interrupt(self) -> None:
         frames = [(frame.filename, frame.lineno) for frame in traceback.extract_stack()]
-        self._hung_at = locate(frames, self._setup.file, self._setup.folders)
+        location = locate(frames, self._setup.file, self._setup.folders)
+        hint = self._stream.hint_for_a_hang() if self._stream else ""
+        self._hang = Answer("hung", location=location, hint=hint)
         # We dump the stack at once, since the watchdog can miss one that is changing as it reads.
         faulthandler.dump_traceback(self._stack_dump, all_threads=False)
         raise _OutOfTime

@@ -64,7 +64,6 @@ RULES = all_rules(
     },
 )
 
-
 # The rule of each diagnostic code that is not itself the name of one.
 _RULE_OF_CODE = {
     "bad-magic": "header",
@@ -281,10 +280,10 @@ def _corrupt_pieces(shape: Shape, is_full: bool) -> Iterator[Case]:
                 changed = piece[:index] + character + piece[index + 1 :]
                 text = with_data(shape, before + changed + after)
                 # The course does not say that the case of a letter matters.
-                is_unspecified = not is_full and _is_piece_in_wrong_case(
-                    shape.grammar, changed, index
-                )
-                yield Case("only-our-error" if is_unspecified else rule, text)
+                if not is_full and _is_piece_in_wrong_case(shape.grammar, changed, index):
+                    yield Case("only-our-error", text)
+                else:
+                    yield Case(rule, text)
         for length in range(1, len(piece)):
             yield Case("bad-square", with_data(shape, before + piece[:length] + after))
 
