@@ -1,8 +1,7 @@
 """Converts to and from the formats of the chess world.
 
-Each format is a module or a folder that gives a `Format` value, and `registry.py` lists them. A
-function that may have to leave something out takes `on_loss`, and calls it with a sentence for
-each loss.
+Each format is a `Format` value, and `registry.py` lists them. A function that may have to drop
+something takes `on_loss`, and calls it with a sentence for each loss.
 
 >>> from shakki_grammar.convert import from_fen, to_fen
 >>> to_fen(from_fen("4k3/8/8/8/8/8/8/4K2R b K - 3 40"))
@@ -21,18 +20,17 @@ __all__ = [
 if TYPE_CHECKING:
     from ..plus_chunks import FULL_NAME, GIVEN_FOR, STATE, FullName, GivenFor, State
     from .editing import updated
-    from .fen.epd import epd_operations, to_epd
-    from .fen.files import from_fen, to_fen
+    from .fen import epd_operations, from_fen, to_epd, to_fen
     from .files import iter_games
-    from .json.files import from_json, to_json
-    from .pgn.files import from_pgn, pgn_tags, to_pgn
+    from .json import from_json, to_json
+    from .pgn import from_pgn, pgn_tags, to_pgn
     from .position import full_names, side_to_move
     from .python_chess import from_chess, to_chess
 else:
     # A command needs one or two formats, so we make the imports above only when they are asked for.
     _MODULES = [
-        "..plus_chunks", ".position", ".files", ".fen.files", ".fen.epd", ".python_chess",
-        ".json.files", ".pgn.files", ".editing",
+        "..plus_chunks", ".position", ".files", ".fen", ".python_chess", ".json", ".pgn",
+        ".editing",
     ]  # fmt: skip
 
     def __getattr__(name: str) -> object:

@@ -21,17 +21,31 @@ from ..plus_chunks import (
     GivenFor,
     Operations,
     Pairs,
-    State,
     Tags,
     escaped,
     split_operands,
 )
-from .fen.epd import epd_operations
-from .kept import COUNTERS, ROSTER, Kept, operations_of, tags_of
-from .losses import ignore
-from .pgn import details
-from .pgn.files import pgn_tags
-from .position import Details, depends_on_the_pieces, state_of
+from .fen import epd_operations
+from .format import Details, ignore
+from .pgn import pgn_tags
+from .pgn.tags import (
+    ROSTER,
+    VALID_NAME,
+    VARIANTS,
+    given_date,
+    parse_details,
+    standard_name,
+    variant_key,
+)
+from .position import (
+    COUNTERS,
+    Kept,
+    depends_on_the_pieces,
+    read_operations,
+    read_state,
+    read_tags,
+    with_counters,
+)
 
 T = TypeVar("T")
 
@@ -100,18 +114,19 @@ def _with_details(
 
     Otherwise a new copy of the placement would make it count again.
     """
-    old_state = state = state_of(game, ignore)
+    old_state = state = read_state(game, ignore)
     new_turn = state.turn if turn is None else choose(Color, turn)
-    stored_tags = tags_of(game, state.turn, ignore)
+    stored_tags = read_tags(game, state.turn, ignore)
     # The date has a chunk of its own.
     stored_tags.pop("Date", None)
-    kept = Kept(operations_of(game, state.turn, ignore), tuple(stored_tags.items()))
+    kept = Kept(read_operations(game, state.turn, ignore), tuple(stored_tags.items()))
     if new_turn is not state.turn:
         state = replace(state, turn=new_turn, en_passant=None)
         kept = kept.after_an_edit()
     if operations is not None:
         kept = kept._replace(operations=_operation_pairs(operations, kept.operations))
-        state = _with_counters(state, operations)
+        first_operands = {name: each[0] for name, each in operations.items() if each}
+        state = with_counters(state, first_operands)
     if tags is not None:
         kept = kept._replace(tags=_tag_pairs(tags, kept.tags))
 
@@ -172,15 +187,6 @@ def _operands(name: str, operands: Sequence[str]) -> str:
     return " ".join(written)
 
 
-def _with_counters(state: State, operations: Mapping[str, Sequence[str]]) -> State:
-    """Let `hmvc` and `fmvn` set the counters, as they do in a line of EPD."""
-    if "hmvc" in operations:
-        state = replace(state, halfmove_clock=int(operations["hmvc"][0]))
-    if "fmvn" in operations:
-        state = replace(state, fullmove_number=int(operations["fmvn"][0]))
-    return state
-
-
 def _checked_tags(tags: Mapping[str, str]) -> dict[str, str]:
     """Return the tags with the standard's letter case in their names, or refuse them."""
     require(tags, Mapping, "a dict of tags, as pgn_tags returns")
@@ -188,12 +194,12 @@ def _checked_tags(tags: Mapping[str, str]) -> dict[str, str]:
     for name, value in tags.items():
         require(name, str, "a tag's name")
         require(value, str, f"a str as the value of {name}")
-        if not details.VALID_NAME.fullmatch(name):
+        if not VALID_NAME.fullmatch(name):
             rule = "English letters, digits and _"
             raise UnwritableError(f"a PGN tag's name has only {rule}, and {quoted(name)} does not")
         _require_one_line(name, value)
-        checked[details.SPELLINGS.get(name.lower(), name)] = value
-    if details.variant_key(checked.get("Variant", "")) not in details.VARIANTS:
+        checked[standard_name(name)] = value
+    if variant_key(checked.get("Variant", "")) not in VARIANTS:
         raise UnwritableError("a record holds only standard chess or Chess960")
     return checked
 
@@ -222,7 +228,7 @@ def _require_the_same_position(game: Game, changed: Mapping[str, str]) -> None:
 
 def _new_names(white: str | None, black: str | None, tags: Mapping[str, str]) -> dict[Color, str]:
     """Return the names that the arguments or the changed tags give. They must not disagree."""
-    in_tags = details.details_of(tags, Details())
+    in_tags = parse_details(tags, Details())
     sides = (
         (Color.WHITE, white, "White", in_tags.white),
         (Color.BLACK, black, "Black", in_tags.black),
@@ -237,5 +243,5 @@ def _new_names(white: str | None, black: str | None, tags: Mapping[str, str]) ->
 
 
 def _with_date(game: Game, text: str) -> Game:
-    date = details.details_of({"Date": text}, Details()).date
-    return _with_only(game.with_date(date), GIVEN_DATE, details.date_to_keep({"Date": text}, date))
+    date = parse_details({"Date": text}, Details()).date
+    return _with_only(game.with_date(date), GIVEN_DATE, given_date({"Date": text}, date))

@@ -1,20 +1,26 @@
-"""Reads a file in any format."""
+"""Reads a file in any format, and has what the formats' readers share."""
 
 import datetime
+import sys
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
-from ..diagnostics import FormatError
+from ..diagnostics import Diagnostic, FormatError, Source, Span, UnwritableError, errors_in
 from ..game import Game
 from ..plus_chunks import EPOCH
 from ..reader.reading import Reading, games_of
 from ..streams import Cursor, InputStream, Path, opened
 from ..syntax import Date
 from .detecting import detect
-from .format import At, Options, require_at
-from .losses import OnLoss, ignore
-from .position import Details
-from .reading import at_least_one
+from .format import At, Details, OnLoss, Options, Read, ignore
 from .registry import READ, format_named
+
+
+class PositionError(Exception):
+    """One position of a file cannot be read. The span counts in that position's own text."""
+
+    def __init__(self, diagnostic: Diagnostic) -> None:
+        self.diagnostic = diagnostic
 
 
 def read(cursor: Cursor, format: str | None, options: Options) -> Iterator[Reading]:
@@ -24,7 +30,7 @@ def read(cursor: Cursor, format: str | None, options: Options) -> Iterator[Readi
     if read_format is None:
         choices = ", ".join(READ)
         raise ValueError(f"{name!r} is not a format that can be read; choose from {choices}")
-    return at_least_one(read_format(cursor, options), cursor.name)
+    return _at_least_one(read_format(cursor, options), cursor.name)
 
 
 def iter_games(
@@ -40,6 +46,67 @@ def iter_games(
     at: At = "end",
 ) -> Iterator[Game]:
     """Yield a game for each position of a file in any format, as `iter_load` does for SHAKKI."""
-    options = Options(Details(white, black, date), on_loss, at=require_at(at))
+    options = Options(Details(white, black, date), on_loss, at=at)
     with opened(source, encoding) as cursor:
         yield from games_of(read(cursor, format, options), FormatError, on_error)
+
+
+def read_one_game(read: Read, text: str | bytes, encoding: str | None, options: Options) -> Game:
+    """Read a text that must hold exactly one position, or raise `FormatError`."""
+    cursor = Cursor(text, encoding)
+    games: list[Game] = []
+    for reading in _at_least_one(read(cursor, options), cursor.name):
+        errors = errors_in(reading.diagnostics)
+        if errors:
+            raise FormatError(errors)
+        if reading.game:
+            games.append(reading.game)
+        if len(games) > 1:
+            span = trimmed_span(reading.source.text)
+            help = "read many with convert.iter_games"
+            second = Diagnostic("trailing-data", "there is a second position", span, help=help)
+            raise FormatError(reading.source.locate([second]))
+    return games[0]
+
+
+def _at_least_one(readings: Iterator[Reading], file_name: str) -> Iterator[Reading]:
+    """Pass the readings on, and add an error if none of them had a game or an error."""
+    is_empty = True
+    for reading in readings:
+        if reading.game or errors_in(reading.diagnostics):
+            is_empty = False
+        yield reading
+    if is_empty:
+        source = Source("", file_name)
+        error = Diagnostic("truncated", "there is no position here", Span(0, 0))
+        yield Reading(source, source.locate([error]))
+
+
+def game_reading(source: Source, game: Game) -> Reading:
+    """Return the reading of a game. Its warnings move from our record to the user's own text."""
+    if not game.warnings:
+        return Reading(source, (), game)
+    warnings = [replace(each, span=trimmed_span(source.text)) for each in game.warnings]
+    return Reading(source, source.locate(warnings), game)
+
+
+def error_reading(source: Source, error: PositionError | UnwritableError) -> Reading:
+    """Return the reading of a position that is invalid, or that the target cannot hold."""
+    if isinstance(error, PositionError):
+        diagnostic = error.diagnostic
+    else:
+        diagnostic = Diagnostic("unwritable", str(error), trimmed_span(source.text))
+    return Reading(source, source.locate([diagnostic]))
+
+
+def require_decoded(source: Source, start: int = 0, end: int = sys.maxsize) -> None:
+    """Raise `PositionError` if a byte from `start` to `end` could not be decoded."""
+    bad_byte = source.bad_byte(start, end)
+    if bad_byte:
+        raise PositionError(bad_byte)
+
+
+def trimmed_span(text: str) -> Span:
+    """Return the span of a text without the white space at its ends."""
+    start = len(text) - len(text.lstrip())
+    return Span(start, len(text.rstrip()))

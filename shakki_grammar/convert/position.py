@@ -1,11 +1,11 @@
-"""Stores a position's state of play and full names in a game, and takes them out again.
+"""Stores in a game what other formats have besides the pieces, and reads it back.
 
-They travel in our extension chunks. A reader that does not know those may edit the record and leave
-them stale, so we take out only what is still true. A chunk that is needed and does not parse raises
-`CorruptedChessFileError`, since any default in its place would be a guess.
+The state of play, full names, EPD operations and PGN tags travel in our extension chunks. A program
+that does not know those may edit the record and leave them stale, so we read back only what is
+still true. A chunk that is needed and does not parse raises `CorruptedChessFileError`, since any
+default in its place would be a guess.
 """
 
-import datetime
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cache
@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeVar
 
 from ..boards.placement import write_placement
 from ..diagnostics import CorruptedChessFileError, quoted
-from ..extension import long_comments
+from ..extension import long_comments, long_values
 from ..extension.chunk_types import ChunkType
 from ..extension.grammars import SHAKKI
 from ..extension.players import extras_of, player_chunks
@@ -31,34 +31,48 @@ from ..plus_chunks import (
     PLUS_TYPES,
     STATE,
     TAGS,
+    TEXT_OPERATIONS,
+    GivenDate,
     GivenFor,
+    Operations,
+    Pairs,
     State,
+    Tags,
     full_name_chunks,
 )
-from ..syntax import MAX_NAME, Chunk, Date
-from ..writer import new_chunk
-from .kept import COUNTERS, Kept
-from .losses import OnLoss, ignore
+from ..syntax import MAX_NAME, Chunk
+from .format import Details, OnLoss, ignore
 
 T = TypeVar("T")
 
+COUNTERS = ("hmvc", "fmvn")
+"""The EPD operations that hold the halfmove clock and the fullmove number."""
+
+# These tags, and all EPD operations but these, are true only of the position that they came with.
+_TAGS_OF_THE_POSITION = {
+    "Result", "Termination", "PlyCount", "CurrentPosition", "FEN", "ECO", "Opening", "Variation",
+}  # fmt: skip
+_LASTING_OPERATIONS = {*TEXT_OPERATIONS, *COUNTERS}
+
 _DEFAULT_STATE = State()
-_NOTHING_KEPT = Kept()
 _KNOWN_TAGS = ("CMT", "PLR", *PLUS_TYPES)
 
 
-class Details(NamedTuple):
-    """What a record needs and a bare position lacks.
+class Kept(NamedTuple):
+    """EPD's operations, PGN's tags, and a date as its source wrote it."""
 
-    The defaults are fixed, so that the same input always gives the same output.
-    """
+    operations: Pairs = ()
+    tags: Pairs = ()
+    date: GivenDate | None = None
 
-    white: str = NO_NAMES[Color.WHITE]
-    black: str = NO_NAMES[Color.BLACK]
-    date: Date | datetime.date = EPOCH
+    def after_an_edit(self) -> "Kept":
+        """Return what is still true after a piece has been moved."""
+        operations = [each for each in self.operations if each[0] in _LASTING_OPERATIONS]
+        tags = [each for each in self.tags if each[0] not in _TAGS_OF_THE_POSITION]
+        return Kept(tuple(operations), tuple(tags), self.date)
 
 
-_DEFAULT_DETAILS = Details()
+_NOTHING_KEPT = Kept()
 
 
 def make_game(
@@ -78,38 +92,57 @@ def make_game(
     chunks += full_name_chunks(Color.BLACK, details.black)
     chunks.append(black)
     if state != _DEFAULT_STATE:
-        chunks.append(_own_chunk(STATE, state))
-    chunks += kept.chunks(state.turn)
+        chunks += _make_chunks(STATE, state)
+    if kept.operations:
+        chunks += _make_chunks(OPERATIONS, Operations(state.turn, kept.operations))
+    if kept.tags:
+        chunks += _make_chunks(TAGS, Tags(state.turn, kept.tags))
+    if kept.date:
+        chunks += _make_chunks(GIVEN_DATE, kept.date)
     if depends_on_the_pieces(state, kept, pieces):
-        chunks.append(_own_chunk(GIVEN_FOR, GivenFor(write_placement(pieces))))
+        chunks += _make_chunks(GIVEN_FOR, GivenFor(write_placement(pieces)))
     return build(Origin(SHAKKI), VERSION, details.date, chunks)
 
 
+def _make_chunks(chunk_type: ChunkType[T], value: T) -> list[Chunk[object]]:
+    """Store a value that we have just parsed or made, so that it need not be read back."""
+    return long_values.split(chunk_type.tag, chunk_type.write(value), value)
+
+
 def depends_on_the_pieces(state: State, kept: Kept, pieces: Mapping[Square, Piece]) -> bool:
-    """Tell whether a record needs a copy of its placement, to know when these become false."""
-    if _fitted(state, pieces) is not state:
+    """Return whether a record needs a copy of its placement, to know when these become false."""
+    if _fit_to_pieces(state, pieces) is not state:
         return True
-    return kept != _NOTHING_KEPT and kept.is_about_the_position
+    return kept != _NOTHING_KEPT and kept != kept.after_an_edit()
 
 
-def _own_chunk(chunk_type: ChunkType[T], value: T) -> Chunk[T]:
-    """Make a chunk of a value that we have just parsed or made, so it need not be read back."""
-    return new_chunk(chunk_type.tag, chunk_type.write(value), value)
+def _has_not_moved(game: Game) -> bool:
+    """Return whether the pieces are where they were when the extension chunks were written."""
+    return GivenFor(game.board.fen()) in game.find_all(GIVEN_FOR)
 
 
-def state_of(game: Game, on_loss: OnLoss) -> State:
-    """Give the game's state of play, without the rights that an edit has made false."""
+def with_counters(state: State, operations: Mapping[str, str]) -> State:
+    """Return the state with the counters that the operations `hmvc` and `fmvn` give."""
+    if "hmvc" in operations:
+        state = replace(state, halfmove_clock=int(operations["hmvc"]))
+    if "fmvn" in operations:
+        state = replace(state, fullmove_number=int(operations["fmvn"]))
+    return state
+
+
+def read_state(game: Game, on_loss: OnLoss) -> State:
+    """Return the game's state of play, without the rights that an edit has made false."""
     states = game.find_all(STATE)
     if len(states) > 1:
         on_loss(f"{STATE.tag} chunks after the first are left out")
-    state = _in_order(states[0]) if states else _DEFAULT_STATE
+    state = states[0] if states else _DEFAULT_STATE
+    castling = sort_castling(state.castling)
+    if castling != state.castling:
+        state = replace(state, castling=castling)
 
     pieces = dict(game.white.placements + game.black.placements)
-    fitted = _fitted(state, pieces)
-    if fitted is state:
-        return state
-    was_given_so = GivenFor(game.board.fen()) in game.find_all(GIVEN_FOR)
-    if was_given_so:
+    fitted = _fit_to_pieces(state, pieces)
+    if fitted is state or _has_not_moved(game):
         return state
     if fitted.castling != state.castling:
         on_loss("castling rights that no longer fit the placement are left out")
@@ -118,30 +151,55 @@ def state_of(game: Game, on_loss: OnLoss) -> State:
     return fitted
 
 
-def _in_order(state: State) -> State:
-    castling = castling_in_order(state.castling)
-    return state if castling == state.castling else replace(state, castling=castling)
-
-
-def castling_in_order(rights: str) -> str:
-    """Give each castling right once, in the standard's order: KQkq, or HAha."""
+def sort_castling(rights: str) -> str:
+    """Return each castling right once, in the standard's order: KQkq, or HAha."""
     return "".join(right for right in "KHGFEDCBAQkhgfedcbaq" if right in rights)
 
 
 def side_to_move(game: Game) -> Color:
-    """Give the side to move. It is white in a record that does not say."""
+    """Return the side to move. It is white in a record that does not say."""
     require_game(game)
     return turn_of(game) or _DEFAULT_STATE.turn
 
 
 def turn_of(game: Game) -> Color | None:
-    """Give the side to move, if the record says."""
+    """Return the side to move, if the record says."""
     states = game.find_all(STATE)
     return states[0].turn if states else None
 
 
+def read_operations(game: Game, turn: Color, on_loss: OnLoss) -> Pairs:
+    """Return the EPD operations that are still true of the game."""
+    found: Pairs = ()
+    for stored in game.find_all(OPERATIONS):
+        kept = Kept(operations=stored.pairs)
+        is_same_turn = stored.turn is turn
+        found += _still_true(kept, game, is_same_turn, "EPD operations", on_loss).operations
+    return found
+
+
+def read_tags(game: Game, turn: Color, on_loss: OnLoss) -> dict[str, str]:
+    """Return the PGN tags that are still true of the game. `Date` is among them if it was kept."""
+    found: dict[str, str] = {}
+    for stored in game.find_all(TAGS):
+        kept = Kept(tags=stored.pairs)
+        found.update(_still_true(kept, game, stored.turn is turn, "PGN tags", on_loss).tags)
+    for given in game.find_all(GIVEN_DATE):
+        if given.stored_as == game.date:
+            found["Date"] = given.text
+    return found
+
+
+def _still_true(kept: Kept, game: Game, is_same_turn: bool, what: str, on_loss: OnLoss) -> Kept:
+    lasting = kept.after_an_edit()
+    if lasting == kept or (is_same_turn and _has_not_moved(game)):
+        return kept
+    on_loss(f"{what} that were true only of the position before an edit are left out")
+    return lasting
+
+
 def full_names(game: Game, on_loss: OnLoss = ignore) -> tuple[str, str]:
-    """Give white's and black's names, in full where the record has that.
+    """Return white's and black's names, in full where the record has that.
 
     A full name is used only while the player's short name is still the start of it.
     """
@@ -160,30 +218,28 @@ def full_names(game: Game, on_loss: OnLoss = ignore) -> tuple[str, str]:
 
 
 def known_names(game: Game, on_loss: OnLoss) -> tuple[str | None, str | None]:
-    """Give the full names, but `None` for White and Black, which only stand in for no name."""
+    """Return the full names, but `None` for White and Black, which only stand in for no name."""
     white, black = full_names(game, on_loss)
     return (
-        None if white == _DEFAULT_DETAILS.white else white,
-        None if black == _DEFAULT_DETAILS.black else black,
+        None if white == NO_NAMES[Color.WHITE] else white,
+        None if black == NO_NAMES[Color.BLACK] else black,
     )
 
 
 def report_losses(game: Game, target: str, on_loss: OnLoss, *, holds: tuple[str, ...]) -> None:
     """Tell `on_loss` of each thing in the game that is not among what the target format `holds`."""
     require_game(game)
-    for what in _contents(game):
+    for what in _list_contents(game):
         if what not in holds:
             on_loss(f"{target} cannot hold {what}")
 
 
-def _contents(game: Game) -> list[str]:
+def _list_contents(game: Game) -> list[str]:
     """Name what the game has besides its pieces. What is only a default does not count."""
     tags = [chunk.tag for chunk in game.tree.chunks]
-    has_default_names = (
-        game.white.name == _DEFAULT_DETAILS.white and game.black.name == _DEFAULT_DETAILS.black
-    )
+    has_names = any(player.name != NO_NAMES[player.color] for player in (game.white, game.black))
     contents = []
-    if FULL_NAME.tag in tags or not has_default_names:
+    if FULL_NAME.tag in tags or has_names:
         contents.append("names")
     contents += extras_of(game.white, game.black)
     if game.date != EPOCH or GIVEN_DATE.tag in tags:
@@ -207,7 +263,7 @@ def _contents(game: Game) -> list[str]:
 
 
 def _has_only_counters(game: Game) -> bool:
-    """Tell whether the game's EPD operations say no more than its state of play does."""
+    """Return whether the game's EPD operations say no more than its state of play does."""
     try:
         operations = game.find_all(OPERATIONS)
     except CorruptedChessFileError:
@@ -217,8 +273,8 @@ def _has_only_counters(game: Game) -> bool:
     return bool(names) and all(name in COUNTERS for name in names)
 
 
-def _fitted(state: State, pieces: Mapping[Square, Piece]) -> State:
-    """Keep only the rights that the pieces allow. If that is all, give the same object back."""
+def _fit_to_pieces(state: State, pieces: Mapping[Square, Piece]) -> State:
+    """Keep only the rights that the pieces allow. If that is all of them, return the same object."""
     castling = "".join([right for right in state.castling if _can_castle(right, pieces)])
     en_passant = state.en_passant
     if en_passant and not _was_just_passed(en_passant, state.turn, pieces):
@@ -229,14 +285,14 @@ def _fitted(state: State, pieces: Mapping[Square, Piece]) -> State:
 
 
 def _can_castle(right: str, pieces: Mapping[Square, Piece]) -> bool:
-    """Tell whether the king and the rook stand where a castling right needs them."""
-    rook, rook_square, king, king_squares = _needs_of(right)
+    """Return whether the king and the rook stand where a castling right needs them."""
+    rook, rook_square, king, king_squares = _castling_pieces(right)
     return pieces.get(rook_square) is rook and king in map(pieces.get, king_squares)
 
 
 @cache
-def _needs_of(right: str) -> tuple[Piece, Square, Piece, list[Square]]:
-    """Give the rook of a castling right with its square, and the king with those it may be on."""
+def _castling_pieces(right: str) -> tuple[Piece, Square, Piece, list[Square]]:
+    """Return the rook of a castling right with its square, and the king with those it may be on."""
     own = PIECES[Color.WHITE if right.isupper() else Color.BLACK]
     rank = "1" if right.isupper() else "8"
     letter = right.lower()
@@ -251,7 +307,7 @@ def _needs_of(right: str) -> tuple[Piece, Square, Piece, list[Square]]:
 
 
 def _was_just_passed(square: Square, turn: Color, pieces: Mapping[Square, Piece]) -> bool:
-    """Tell whether the other side's pawn can just have made a double step over `square`."""
+    """Return whether the other side's pawn can just have made a double step over `square`."""
     mover = Color.BLACK if turn is Color.WHITE else Color.WHITE
     ranks = "765" if mover is Color.BLACK else "234"
     left, passed, reached = (square[0] + rank for rank in ranks)

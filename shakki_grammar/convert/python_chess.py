@@ -14,9 +14,9 @@ from ..game import Game
 from ..pieces import Piece, Square
 from ..plus_chunks import EPOCH, State
 from ..syntax import Date
-from .fen.files import from_fen
-from .losses import OnLoss, ignore
-from .position import castling_in_order, report_losses, state_of
+from .fen import from_fen
+from .format import OnLoss, ignore
+from .position import read_state, report_losses, sort_castling
 
 if TYPE_CHECKING:
     import chess
@@ -36,14 +36,14 @@ def require_chess() -> None:
 
 def standard_fen(pieces: Mapping[Square, Piece], state: State) -> str:
     """Write a FEN whose castling rights are in the order that other programs demand."""
-    in_order = castling_in_order(state.castling)
+    in_order = sort_castling(state.castling)
     # A side has two rights at most.
     whites = [right for right in in_order if right.isupper()][:2]
     blacks = [right for right in in_order if right.islower()][:2]
     return f"{write_placement(pieces)} {replace(state, castling=''.join(whites + blacks))}"
 
 
-def board_of(pieces: Mapping[Square, Piece], state: State, chess960: bool = False) -> chess.Board:
+def make_board(pieces: Mapping[Square, Piece], state: State, chess960: bool = False) -> chess.Board:
     """Make a python-chess board. It is for Chess960 if asked, or if its castling rights say so."""
     require_chess()
     import chess
@@ -57,7 +57,7 @@ def board_of(pieces: Mapping[Square, Piece], state: State, chess960: bool = Fals
 def to_chess(game: Game, *, on_loss: OnLoss = ignore) -> chess.Board:
     """Make a python-chess board of the game's position and state of play."""
     report_losses(game, "a python-chess board", on_loss, holds=("the state of play",))
-    return board_of(game.board, state_of(game, on_loss))
+    return make_board(game.board, read_state(game, on_loss))
 
 
 def from_chess(

@@ -9,19 +9,19 @@ if TYPE_CHECKING:
     from .format import Format
 
 READ = {
-    "readable": ".readable",
-    "shakki": ".shakki",
-    "chess": ".shakki",
-    "json": ".json.files",
-    "pgn": ".pgn.files",
-    "fen": ".fen.files",
-    "epd": ".fen.epd",
+    "readable": ".records",
+    "shakki": ".records",
+    "chess": ".records",
+    "json": ".json",
+    "pgn": ".pgn",
+    "fen": ".fen",
+    "epd": ".fen",
 }
-WRITTEN = READ | {"svg": ".svg", "html": ".html"}
+WRITTEN = READ | {"svg": ".diagrams", "html": ".diagrams"}
 
 
 def format_named(name: str) -> Format:
-    """Give a format. Its module has it as, for example, ``FEN_FORMAT``."""
+    """Return a format. Its module defines it as, for example, ``FEN_FORMAT``."""
     module = import_module(WRITTEN[name], __package__)
     format: Format = getattr(module, f"{name.upper()}_FORMAT")
     return format

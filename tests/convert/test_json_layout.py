@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from shakki_grammar import FormatError, convert, dumps, loads
-from shakki_grammar.convert.json import splitting
+from shakki_grammar.convert import json_splitting as splitting
 
 from ..streams.test_slow_pipes import Pipe, results
 from ..support import BLACK, SHORT, WHITE, chunk, record, share

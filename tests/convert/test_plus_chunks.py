@@ -11,7 +11,7 @@ import shakki_grammar as shakki
 from shakki_grammar import ChunkType, CorruptedChessFileError, convert, dumps, loads, readable
 from shakki_grammar.combinators import regex
 from shakki_grammar.convert import FullName, State
-from shakki_grammar.convert.losses import ignore
+from shakki_grammar.convert.format import ignore
 from shakki_grammar.convert.registry import format_named
 from shakki_grammar.plus_chunks import GivenDate, GivenFor, Operations, Tags
 
@@ -189,4 +189,4 @@ def test_two_long_values_stay_apart_when_the_chunk_between_them_is_removed():
 def test_nothing_is_written_that_the_games_grammar_would_refuse(format):
     game = loads(record(BLACK, WHITE, "CLK0803000280"), grammar=clock.grammar)
     with pytest.raises(shakki.UnwritableError):
-        format_named(format).write(game.add(clock.CLOCK, clock.Clock(1, 2)), ignore)
+        format_named(format).write(game.add(clock.CLOCK, clock.Clock(1, 2)), on_loss=ignore)

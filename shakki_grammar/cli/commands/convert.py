@@ -4,13 +4,10 @@ import os
 from argparse import Namespace
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
 
 from ...convert.detecting import OUTPUT_SUFFIXES
-from ...convert.files import read
-from ...convert.format import Format, Options
-from ...convert.position import Details
-from ...convert.reading import unwritable
+from ...convert.files import error_reading, read
+from ...convert.format import Details, Format, Options
 from ...convert.registry import WRITTEN, format_named
 from ...diagnostics import CorruptedChessFileError, UnwritableError
 from ...extension.grammars import Grammar
@@ -25,7 +22,7 @@ from ..progress import with_progress
 
 def run(args: Namespace, console: Console) -> None:
     """Print the converted file."""
-    target = args.to or _format_by_extension(args.output)
+    target = format_named(args.to or _format_by_extension(args.output))
     write = standard_output()
     with cursor_of(args.file, args) as cursor:
         source = format_of(cursor, args)
@@ -33,8 +30,8 @@ def run(args: Namespace, console: Console) -> None:
         options = Options(_details(args, source, console), console.note, watching, args.at)
         readings = as_asked(read(cursor, source, options), args)
         readings = with_progress(readings, cursor, console)
-        texts = _texts(readings, format_named(target), grammars(args), watching, console)
-        for text in _document(texts, target):
+        texts = _texts(readings, target, grammars(args), watching, console)
+        for text in target.document(texts):
             console.make_way_for_output()
             write(f"{text}\n".encode())
 
@@ -59,20 +56,6 @@ def _details(args: Namespace, source: str, console: Console) -> Details:
     if args.at != "end" and source != "pgn":
         console.note("--at is not used, since the input has no moves")
     return Details(**given)
-
-
-def _document(texts: Iterator[str], target: str) -> Iterator[str]:
-    """Yield the parts of a file in the format `target`, from the text of each position.
-
-    If the format holds one position and there are more, this raises `UnwritableError`.
-    """
-    format = format_named(target)
-    if not format.holds_one:
-        return format.document(texts)
-    first_two = list(islice(texts, 2))
-    if len(first_two) > 1:
-        raise UnwritableError(f"an {target.upper()} holds one position, and the input has more")
-    return iter(first_two)
 
 
 def _texts(
@@ -100,11 +83,11 @@ def _texts(
         try:
             if grammar:
                 game = translate(game, grammar, losses.append)
-            text = format.write(game, losses.append)
+            text = format.write(game, on_loss=losses.append)
         except CorruptedChessFileError as error:
             console.report(with_error(reading, error))
         except UnwritableError as error:
-            console.report([*reading.diagnostics, *unwritable(reading.source, error)])
+            console.report(reading.diagnostics + error_reading(reading.source, error).diagnostics)
         else:
             console.report(reading.diagnostics)
             for loss in losses:

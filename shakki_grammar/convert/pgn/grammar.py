@@ -1,113 +1,278 @@
-"""The grammar of PGN. It alone says where a game ends: at its result, or at the next game's tags.
+"""The grammar of PGN. It alone says where a game ends.
 
 It never fails. What it cannot read becomes a token too, so every character belongs to one game and
-a fault costs no other game. `rules.py` then refuses the game that has such a token.
+an error costs no other game. `checker.py` then refuses the game that has such a token.
 """
 
 from __future__ import annotations
 
 import re
-from itertools import chain
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
 
-from ...combinators import Parser, Result, eof, one_of, regex, seq, string
-from ...combinators.built import Built
+from ...combinators import Parser, Result, eof, located, regex, seq
+from ...diagnostics import Span
 from . import words
-from .syntax import GameText, Tag, Token, make_tag, make_token, run_of, token
-
-space = regex(words.SPACE)
-result = token("result", regex(words.FINAL_RESULT)) << regex(r"\.(?!\S)").optional()
-comment = token("comment", regex(words.COMMENT))
-comments = (space >> comment).many()
-
-# A variation changes no position, so only its brackets and comments need to be read.
-next_bracket = regex(words.UP_TO_A_BRACKET) >> one_of({"(": 1, ")": -1})
+from .tags import standard_name
+from .words import either, many, named, next_is, next_is_not, optional
 
 MAX_DEPTH = 1000
 """How deep variations may be nested. Real games stay far below it."""
 
+UNCLOSED = ("unclosed", "too_deep")
+"""The kinds of a comment or a variation whose end was not found."""
 
-@Built
-def brackets(text: str, index: int) -> Result[int]:
-    """Parse from after a ( to its ), or until the limit is passed. The value is the depth there.
 
-    It counts the brackets, because Python cannot recurse as deep as the limit.
+class Token(NamedTuple):
+    """One word of a game, or a whole comment or variation.
+
+    `kind` is move, number, comment, annotation, variation, result or value; or for what could not
+    be read, junk, unclosed, too_deep or bad_tag.
+    """
+
+    kind: str
+    text: str
+    start: int
+
+    @property
+    def end(self) -> int:
+        """Where the text after the token starts."""
+        return self.start + len(self.text)
+
+    @property
+    def span(self) -> Span:
+        """Where the token is written."""
+        return Span(self.start, self.end)
+
+    @property
+    def opening(self) -> Span:
+        """Where its first character is, such as the { of a long comment."""
+        return Span(self.start, self.start + 1)
+
+
+class Tag(NamedTuple):
+    """A tag, such as ``[White "Aino"]``."""
+
+    name: str
+    value: Token
+
+
+@dataclass(frozen=True)
+class GameText:
+    """The text of one game. `tokens` has the moves and all that stands among them."""
+
+    tag_pairs: list[Tag]
+    tokens: list[Token]
+    result: Token | None = None
+
+    @cached_property
+    def moves(self) -> list[Token]:
+        """The moves of the main line."""
+        return [token for token in self.tokens if token.kind == "move"]
+
+    @cached_property
+    def comments(self) -> list[Token]:
+        """The comments of the main line."""
+        return [token for token in self.tokens if token.kind == "comment"]
+
+    @cached_property
+    def tags(self) -> dict[str, Token]:
+        """The last value of each well-formed tag, by its name in the standard's letter case."""
+        pairs = self.tag_pairs
+        return {standard_name(name): value for name, value in pairs if value.kind != "bad_tag"}
+
+    def tag(self, name: str) -> str:
+        """Return the value of a tag as it is written, or nothing if the game lacks the tag."""
+        return self.tags[name].text if name in self.tags else ""
+
+
+# A game ends at its result, at the next game's tags, or where the move numbers restart.
+
+# A result is a typo, such as 0-1 for 0-0, if its line goes on with the moves of the same game.
+_ONE_MOVE = r"[A-Za-z][\w=+#-]*+ ++"
+_LATER_NUMBER = next_is_not(words.FIRST_NUMBER) + r"[1-9][0-9]*+\."
+_MORE_MOVES = " *+" + optional(_ONE_MOVE) + _LATER_NUMBER
+# A result in parentheses could be a remark among the moves, so no more of its game may follow.
+_COMMENTS = many(words.SPACE + words.COMMENT)
+_NO_MORE_MOVES = _COMMENTS + words.SPACE + either(words.START_OF_TAGS, words.FIRST_NUMBER, r"\Z")
+_FINAL_RESULT = either(
+    words.RESULT + next_is_not(_MORE_MOVES),
+    rf"\({words.RESULT}\)" + next_is(_NO_MORE_MOVES),
+)
+
+# A restart is 1. at the start of a line. An opening book may have the line's {name} before it.
+_OPENING_NAME = r"\{[^{}\r\n]*+\}[ \t]*+"
+RESTART = f"(?:{words.LINE_END})++" + words.INDENT + optional(_OPENING_NAME) + words.FIRST_NUMBER
+# A game with tags needs more evidence: a blank line, or a 0-0 that may have been its result.
+_RESTART_AFTER_TAGS = either(words.LINE_END, "(?<=0-0)") + RESTART
+# After only one half-move, 1. may also number black's reply, but that never goes to rank 3 or 4.
+_ANY_REMARKS = f"(?>{words.SPACE}{either(words.COMMENT, words.ANNOTATION)})*?"
+_WHITES_FIRST_MOVE = r"\s*+\S{0,4}?[a-h][34]"
+_EARLY_RESTART = re.compile(_ANY_REMARKS + RESTART + _WHITES_FIRST_MOVE)
+
+# Inside an unclosed comment, only a result that no other text follows ends the game.
+_CLEAR_RESULT = words.RESULT + next_is(words.LINE_END, " *+" + words.FIRST_NUMBER)
+
+
+# Tokens. A game has hundreds, so plain functions read them, which is much quicker than combinators.
+
+_NEXT_WORD = re.compile(
+    words.SPACE
+    + next_is_not(_FINAL_RESULT, words.START_OF_TAGS)
+    + either(words.WORD, named("variation", r"\("), named("unclosed", r"\{"))
+)
+_NEXT_PARENTHESIS = re.compile(words.UP_TO_A_PARENTHESIS + "([()])")
+
+
+def make_token(found: re.Match[str]) -> Token:
+    """Make a token of the last group that matched. Its kind is that group's name."""
+    kind = found.lastgroup or ""
+    return Token(kind, found[kind], found.start(kind))
+
+
+def _next_token(text: str, index: int) -> Token | None:
+    """Return the token after any white space, or `None` at a result, at tags or at the end."""
+    found = _NEXT_WORD.match(text, index)
+    if found is None:
+        return None
+    token = make_token(found)
+    return _read_variation(text, token.start) if token.kind == "variation" else token
+
+
+def _read_variation(text: str, start: int) -> Token:
+    """Read from a ( to its ). A variation changes no position, so its moves are not read.
+
+    This counts the parentheses, because Python cannot recurse as deep as the limit.
     """
     depth = 1
+    end = start + 1
     while 0 < depth <= MAX_DEPTH:
-        bracket = next_bracket(text, index)
-        if not bracket.status:
-            return bracket
-        depth += bracket.value
-        index = bracket.index
-    return Result.success(index, depth)
+        found = _NEXT_PARENTHESIS.match(text, end)
+        if found is None:
+            return Token("unclosed", "(", start)
+        depth += 1 if found[1] == "(" else -1
+        end = found.end()
+    return Token("variation" if depth == 0 else "too_deep", text[start:end], start)
 
 
-@Built
-def closing_bracket(text: str, index: int) -> Result[int]:
-    """Parse to the end of a variation that keeps within the limit."""
-    found = brackets(text, index)
-    return found if found.value == 0 else Result.failure(index, ")")
+def _token(kind: str, pattern: str) -> Parser[Token]:
+    return located(regex(pattern), lambda found, _text, start, _end: Token(kind, found, start))
 
 
-variation = token("variation", string("(") >> closing_bracket)
+space = regex(words.SPACE)
+result = _token("result", _FINAL_RESULT) << regex(r"\.(?!\S)").optional()
+comment = _token("comment", words.COMMENT)
+comments = (space >> comment).many()
 
 
-def elements(gap: str) -> Parser[list[Token]]:
-    """Parse words and variations, for as long as the pattern `gap` comes before each."""
-    run = run_of(words.WORD, gap, make_token) | variation.map(_alone)
-    return (regex(gap) >> run).many().map(lambda runs: _joined(*runs))
+@Parser
+def variation(text: str, index: int) -> Result[Token]:
+    """Parse a variation that is closed."""
+    if text.startswith("(", index):
+        token = _read_variation(text, index)
+        if token.kind == "variation":
+            return Result.success(token.end, token)
+    return Result.failure(index, "a variation")
 
 
-def _alone(each: Token) -> list[Token]:
-    return [each]
+def _movetext(*, has_tags: bool) -> Parser[list[Token]]:
+    """Parse the moves of a game and all that stands among them, up to its result."""
+    restart = re.compile(_RESTART_AFTER_TAGS if has_tags else RESTART)
+    next_game = words.START_OF_TAGS if has_tags else either(RESTART, words.START_OF_TAGS)
+    end_of_game = re.compile(either(_CLEAR_RESULT, next_is(next_game)))
+
+    def parse(text: str, index: int) -> Result[list[Token]]:
+        tokens: list[Token] = []
+        has_moved = False
+        # A 1. can start another game only after this game's own first moves.
+        may_restart = False
+        while token := _next_token(text, index):
+            index = token.start + len(token.text)
+            if token.kind in UNCLOSED:
+                # It takes all the rest of its game.
+                found = end_of_game.search(text, index)
+                end = found.end() if found else len(text)
+                tokens.append(token._replace(text=text[token.start : end]))
+                return Result.success(end, tokens)
+            tokens.append(token)
+            if token.kind == "move" and not may_restart:
+                # In an opening book, a game may have only white's first move.
+                may_restart = has_moved or (
+                    not has_tags and bool(_EARLY_RESTART.match(text, index))
+                )
+                has_moved = True
+            if may_restart and restart.match(text, index):
+                break
+        return Result.success(index, tokens)
+
+    return Parser(parse)
 
 
-def _joined(*parts: list[Token]) -> list[Token]:
-    return list(chain(*parts))
+# Tags. A game may be its tags alone, so we read a run at a time, and ask whose the next run is.
+# A run ends at a break, before an Event tag, or at any other text.
+
+_TAG = re.compile(words.TAG)
+_BREAK = re.compile(either(words.LINE_END + words.LINE_END, r"\s*\ufeff"))
+_GAP_IN_A_RUN = re.compile(
+    next_is_not(_BREAK.pattern) + words.SPACE + next_is_not(r"(?i:\[Event\s)")
+)
 
 
-# White space is inside a game unless the result or the next game's tags come after it.
-_GAP = f"{words.SPACE}(?!{words.FINAL_RESULT}|{words.NEXT_TAGS})"
-asides = elements(f"{_GAP}(?!{words.MOVE})")
-move = regex(_GAP) >> token("move", regex(words.MOVE)).map(_alone)
-half_move = seq(asides, move.optional([])).combine(_joined)
+@Parser
+def run_of_tags(text: str, index: int) -> Result[list[Tag]]:
+    """Parse tags that follow each other. A malformed one's value is all that follows its name."""
+    tags = []
+    found = _TAG.match(text, index)
+    while found:
+        tags.append(Tag(found["name"] or found["bad_name"], make_token(found)))
+        index = found.end()
+        gap = _GAP_IN_A_RUN.match(text, index)
+        found = gap and _TAG.match(text, gap.end())
+    return Result.success(index, tags) if tags else Result.failure(index, "a tag")
 
 
-def moves(second: Parser[list[Token]], restart: str, next_game: str) -> Parser[list[Token]]:
-    """Parse a game's moves. Once both sides have moved, the pattern `restart` ends them too."""
-    gap = f"(?!{restart}){_GAP}"
-    last: Parser[list[Token]] = (regex(gap) >> unclosed(next_game)).optional([])
-    return seq(half_move, second, elements(gap), last).combine(_joined)
+@Parser
+def non_move(text: str, index: int) -> Result[Token]:
+    """Parse a token that may stand between two runs of tags, such as a comment."""
+    token = _next_token(text, index)
+    if token is None or token.kind in ("move", *UNCLOSED):
+        return Result.failure(index, "a comment")
+    return Result.success(token.end, token)
 
 
-def unclosed(next_game: str) -> Parser[list[Token]]:
-    """Parse a comment or a variation that is never closed. It takes all the rest of its game.
-
-    So does a variation that is nested too deeply.
-    """
-    rest = regex(rf"(?s)(?:(?!{next_game}|{words.LAST_WORD}).)*+(?:{words.LAST_WORD})?")
-    too_deep = token("too_deep", string("(") >> brackets >> rest)
-    never_closed = token("unclosed", regex("[{(]") >> rest)
-    return (too_deep | never_closed).map(_alone)
+next_run = seq(non_move.many(), space >> run_of_tags).combine(lambda text, run: GameText(run, text))
 
 
-# An opening book has a game on each line, and some of them have only white's first move.
-reply: Parser[list[Token]] = (regex(f"(?!{words.EARLY_RESTART})") >> half_move).optional([])
-moves_alone = moves(reply, words.RESTART, next_game=f"{words.RESTART}|{words.NEXT_TAGS}")
-moves_after_tags = moves(half_move, words.CLEAR_RESTART, next_game=words.NEXT_TAGS)
+@Parser
+def tag_section(text: str, index: int) -> Result[GameText]:
+    """Parse all the runs of tags that belong to one game, and what stands between them."""
+    first = run_of_tags(text, index)
+    if not first.status:
+        return Result.failure(index, "a tag")
+    section = GameText(first.value, [])
+    earlier = _by_name(first.value)
+    index = first.index
+    while (more := next_run(text, index)).status:
+        run = more.value.tag_pairs
+        if _starts_the_next_game(run, earlier, is_after_a_break=bool(_BREAK.match(text, index))):
+            break
+        earlier |= _by_name(run)
+        section.tag_pairs.extend(run)
+        section.tokens.extend(more.value.tokens)
+        index = more.index
+    return Result.success(index, section)
 
-# A game may be its tags alone. So we read tags a run at a time, and ask whose the next run is.
-_BREAK = re.compile(rf"{words.NEW_LINE}{words.NEW_LINE}|\s*\ufeff")
-_INSIDE_A_RUN = rf"(?!{_BREAK.pattern}){words.SPACE}(?!(?i:\[Event\s))"
-run_of_tags = run_of(words.TAG, _INSIDE_A_RUN, make_tag)
-next_run = seq(asides, space >> run_of_tags).combine(lambda before, run: GameText(run, before))
+
+def _by_name(run: list[Tag]) -> dict[str, str]:
+    return {name.lower(): value.text for name, value in run}
 
 
-def _is_of_the_next_game(run: list[Tag], earlier: dict[str, Token], is_after_a_break: bool) -> bool:
-    """Know the next game by a tag that comes again, or by an Event after a whole game's tags."""
+def _starts_the_next_game(run: list[Tag], earlier: dict[str, str], is_after_a_break: bool) -> bool:
+    """Recognize the next game by a tag that comes again, or by Event after a whole game's tags."""
     new = _by_name(run)
     if not new.keys().isdisjoint(earlier):
-        is_a_copy = all(name in earlier and new[name].text == earlier[name].text for name in new)
+        is_a_copy = new.items() <= earlier.items()
         return is_after_a_break or not is_a_copy
     may_be_whole = is_after_a_break and not earlier.keys().isdisjoint(["fen", "result", ""])
     # A game that was cut short in its first tag has only the start of the name Event.
@@ -115,47 +280,40 @@ def _is_of_the_next_game(run: list[Tag], earlier: dict[str, Token], is_after_a_b
     return run[0].name.lower() == "event" and (may_be_whole or is_cut_short)
 
 
-def _by_name(run: list[Tag]) -> dict[str, Token]:
-    return {name.lower(): value for name, value in run}
+# Games
 
 
-def tags_after(first_run: list[Tag]) -> Parser[GameText]:
-    """Parse the other runs of tags that are of the same game, and what stands between them."""
-
-    def parse(text: str, index: int) -> Result[GameText]:
-        found = GameText(list(first_run), [])
-        earlier = _by_name(first_run)
-        while (more := next_run(text, index)).status:
-            if _is_of_the_next_game(more.value.tags, earlier, bool(_BREAK.match(text, index))):
-                break
-            earlier |= _by_name(more.value.tags)
-            found.tags.extend(more.value.tags)
-            found.tokens.extend(more.value.tokens)
-            index = more.index
-        return Result.success(index, found)
-
-    return Built(parse)
+def _with_moves(section: GameText, movetext: list[Token]) -> GameText:
+    return replace(section, tokens=section.tokens + movetext)
 
 
-def _with_moves(found: GameText, later: list[Token]) -> GameText:
-    return GameText(found.tags, found.tokens + later)
+def _without_tags(tokens: list[Token]) -> GameText:
+    return GameText([], tokens)
 
 
 def _game(before: list[Token], body: GameText, end: Token | None, after: list[Token]) -> GameText:
-    return GameText(body.tags, before + body.tokens + after, end)
+    return GameText(body.tag_pairs, before + body.tokens + after, end)
 
 
-with_tags = seq(space >> run_of_tags.bind(tags_after), moves_after_tags).combine(_with_moves)
-# A title above a game is refused by itself, so that it does not cost that game.
-title = seq(space >> token("junk", regex(words.TITLE))).combine(lambda line: GameText([], [line]))
-without_tags = moves_alone.map(lambda found: GameText([], found))
-body = with_tags | title | without_tags
+# A title is some lines of prose above a game. It is refused by itself, so that the game is not.
+_PROSE = r"[^\r\n{\[]*+"
+_FIRST_LINE = next_is_not(words.MOVE) + r"[^\W\d]" + _PROSE
+_LATER_LINES = either(next_is_not(RESTART) + words.LINE_BREAK + _PROSE) + "{0,20}+"
+title = _token("junk", _FIRST_LINE + _LATER_LINES + next_is(RESTART))
+
+body = (
+    seq(space >> tag_section, _movetext(has_tags=True)).combine(_with_moves)
+    | (space >> title).map(lambda token: _without_tags([token]))
+    | _movetext(has_tags=False).map(_without_tags)
+)
 
 # A comment after a blank line, or right above the next game's tags, is that game's.
+_CAPTION = words.COMMENT + words.LINE_END + words.INDENT + words.START_OF_TAGS
 on_this_line = regex(words.INDENT) >> (comment | variation)
-on_the_next_line = regex(f"{words.NEW_LINE}{words.INDENT}(?!{words.CAPTION})") >> comment
-last_words = comments << space << eof | (on_this_line | on_the_next_line).many()
-game = seq(comments, body, (space >> result).optional(), last_words << space).combine(_game)
+on_the_next_line = regex(words.LINE_END + words.INDENT + next_is_not(_CAPTION)) >> comment
+trailer = (comments << space << eof | (on_this_line | on_the_next_line).many()) << space
 
-# A game may be answered at its result, and then its last words are read by themselves.
-afterword = (last_words << space).map(lambda found: GameText([], found))
+game = seq(comments, body, (space >> result).optional(), trailer).combine(_game)
+
+# The reader may take a game as soon as it has the result, and then reads the trailer by itself.
+trailer_alone = trailer.map(_without_tags)

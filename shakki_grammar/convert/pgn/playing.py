@@ -1,7 +1,6 @@
 """Plays the moves of a PGN game with python-chess, to find the position that was asked for."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import replace
 from itertools import product
 
@@ -11,11 +10,11 @@ from ...boards.placement import PIECE_OF
 from ...diagnostics import Diagnostic, UnwritableError, quoted
 from ...pieces import Color, Piece, Square
 from ...plus_chunks import LARGEST_COUNTER, State
-from ..fen import grammar
-from ..python_chess import board_of
-from ..reading import Fault
-from .details import CHESS960, variant_of
-from .syntax import CODE, Token
+from ..fen import read_line
+from ..files import PositionError
+from ..python_chess import make_board
+from .grammar import GameText, Token
+from .tags import CHESS960, variant_key
 
 _PLAIN_SPELLING = str.maketrans("‐‑–—−×:♔♕♖♗♘♚♛♜♝♞", "-----xxKQRBNKQRBN", "+#♙♟()/")
 _PIECE_MOVES = {
@@ -25,27 +24,43 @@ _PIECE_MOVES = {
 }
 
 
+def set_up(game: GameText) -> chess.Board:
+    """Return the position before the first move."""
+    if "FEN" not in game.tags:
+        return chess.Board()
+    fen = game.tags["FEN"]
+    try:
+        line = read_line(fen.text)
+        return make_board(line.pieces, line.state, variant_key(game.tag("Variant")) in CHESS960)
+    except PositionError as error:
+        span_in_game = error.diagnostic.span.shifted(fen.start)
+        raise PositionError(replace(error.diagnostic, span=span_in_game)) from None
+    except ValueError as error:
+        message = f"python-chess refuses this position: {error}"
+        raise PositionError(Diagnostic("bad-pgn", message, fen.span)) from None
+
+
 def position_after(
     count: int, board: chess.Board, moves: list[Token]
 ) -> tuple[dict[Square, Piece], State]:
     """Make all the moves on the board, and return the position after `count` of them."""
     play(board, moves[:count])
-    position = _pieces_on(board), _state_of(board)
+    position = _read_pieces(board), _read_state(board)
     play(board, moves[count:])
     return position
 
 
-def can_follow(board: chess.Board, moves: list[str]) -> bool:
-    """Tell whether these moves are legal from a position. The board does not change."""
+def can_follow(board: chess.Board, moves: list[Token]) -> bool:
+    """Return whether these moves are legal from a position. The board does not change."""
     try:
-        play(board.copy(stack=False), [Token("move", move, 0) for move in moves])
-    except Fault:
+        play(board.copy(stack=False), moves)
+    except PositionError:
         return False
     return True
 
 
-def _pieces_on(board: chess.Board) -> dict[Square, Piece]:
-    """Give the pieces in the order of a FEN, which is the order that a record gets."""
+def _read_pieces(board: chess.Board) -> dict[Square, Piece]:
+    """Return the pieces in the order of a FEN, which is the order that a record gets."""
     on_board = board.piece_map()
     return {
         chess.SQUARE_NAMES[square]: PIECE_OF[on_board[square].symbol()]
@@ -53,7 +68,7 @@ def _pieces_on(board: chess.Board) -> dict[Square, Piece]:
     }
 
 
-def _state_of(board: chess.Board) -> State:
+def _read_state(board: chess.Board) -> State:
     if max(board.halfmove_clock, board.fullmove_number) > LARGEST_COUNTER:
         raise UnwritableError("the moves take a counter past 9 digits")
     turn = Color.WHITE if board.turn == chess.WHITE else Color.BLACK
@@ -64,30 +79,11 @@ def _state_of(board: chess.Board) -> State:
     return State(turn, castling, en_passant, board.halfmove_clock, board.fullmove_number)
 
 
-def start(tags: Mapping[str, Token]) -> chess.Board:
-    """Set up the position before the first move."""
-    if "FEN" in tags:
-        return _board_of_tag(tags["FEN"], variant_of(tags) in CHESS960)
-    return chess.Board()
-
-
-def _board_of_tag(value: Token, is_chess960: bool) -> chess.Board:
-    try:
-        line = grammar.read_line(value.text)
-        return board_of(line.pieces, line.state, is_chess960)
-    except Fault as fault:
-        span_in_game = fault.diagnostic.span.shifted(value.span.start)
-        raise Fault(replace(fault.diagnostic, span=span_in_game)) from None
-    except ValueError as error:
-        message = f"python-chess refuses this position: {error}"
-        raise Fault(Diagnostic(CODE, message, value.span)) from None
-
-
 def play(board: chess.Board, moves: list[Token]) -> None:
-    """Make the moves on the board, or raise `Fault`."""
+    """Make the moves on the board, or raise `PositionError`."""
     for token in moves:
         if not _try_the_only_piece(board, token.text):
-            board.push(_move_of(token, board))
+            board.push(_parse_move(token, board))
 
 
 def _try_the_only_piece(board: chess.Board, move: str) -> bool:
@@ -112,21 +108,23 @@ def _try_the_only_piece(board: chess.Board, move: str) -> bool:
     return True
 
 
-def _move_of(token: Token, board: chess.Board) -> chess.Move:
+def _parse_move(token: Token, board: chess.Board) -> chess.Move:
     try:
         move = board.parse_san(_in_plain_spelling(token.text))
     except chess.IllegalMoveError:
         is_a_promotion = re.fullmatch("([a-h]x)?[a-h][18][+#]?", token.text)
         reason = "does not say what the pawn becomes" if is_a_promotion else "is illegal"
-        raise _refusal(token, reason, board) from None
     except chess.AmbiguousMoveError:
-        raise _refusal(token, "is ambiguous", board) from None
+        reason = "is ambiguous"
     except ValueError:
-        raise _refusal(token, "is not a move", board) from None
-    # After a null move, or from a set-up position, python-chess lets a king be taken.
-    if board.kings & chess.BB_SQUARES[move.to_square] and move:
-        raise _refusal(token, "would capture the king", board)
-    return move
+        reason = "is not a move"
+    else:
+        # After a null move, or from a set-up position, python-chess lets a king be taken.
+        takes_a_king = board.kings & chess.BB_SQUARES[move.to_square] and move
+        if not takes_a_king:
+            return move
+        reason = "would capture the king"
+    raise bad_move(token, reason, f"the position is {board.fen()}")
 
 
 def _in_plain_spelling(move: str) -> str:
@@ -136,6 +134,8 @@ def _in_plain_spelling(move: str) -> str:
     return plain.removeprefix("P")
 
 
-def _refusal(move: Token, reason: str, board: chess.Board) -> Fault:
-    help = f"the position is {board.fen()}"
-    return Fault(Diagnostic("bad-move", f"{quoted(move.text)} {reason}", move.span, help=help))
+def bad_move(move: Token, reason: str, help: str) -> PositionError:
+    """Make the error that refuses a game for one of its moves."""
+    return PositionError(
+        Diagnostic("bad-move", f"{quoted(move.text)} {reason}", move.span, help=help)
+    )

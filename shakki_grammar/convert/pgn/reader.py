@@ -3,24 +3,25 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 from ...combinators import Parser
-from ...diagnostics import Diagnostic, FormatError, Source
+from ...diagnostics import Diagnostic, FormatError, Source, UnwritableError
 from ...diagnostics.escaping import counted
 from ...diagnostics.model import too_large
+from ...plus_chunks import unescaped
 from ...reader.reading import Reading
 from ...streams import Cursor
 from ...syntax import MAX_RECORD
-from ..format import Options
-from ..losses import OnLoss
+from ..files import PositionError, error_reading, game_reading, require_decoded, trimmed_span
+from ..format import At, OnLoss, Options
 from ..position import make_game
-from ..reading import Fault, reading_of, require_decoded, span_of_all, with_errors
-from . import details, doubts, grammar, missing, playing, rules, words
-from .syntax import CODE, GameText, Token
+from . import checker, grammar, playing, words
+from .grammar import GameText, Token
+from .tags import USED_TAGS, parse_details, standard_name, tags_to_keep
 
 _NO_COMMENTS = "PGN comments are left out"
 
@@ -30,6 +31,7 @@ _WINDOWS = (32_768, 524_288, MAX_RECORD + 2 * _MARGIN)
 _END_OF_THE_LINE = re.compile(r"[ \t]*[\r\n]")
 _ENDS_IN_A_RESULT = re.compile(rf"{words.RESULT}[ \t]*[\r\n]\s*\Z")
 _EVENT_LINE = re.compile(words.EVENT_LINE)
+_LINE_BREAKS = re.compile(r"[\r\n]+")
 _ESCAPED_LINE = re.compile(words.ESCAPED_LINE)
 
 
@@ -42,7 +44,7 @@ class _Ahead(NamedTuple):
 
 
 def read(cursor: Cursor, options: Options) -> Iterator[Reading]:
-    """Read each game. A fault in one does not hide the next."""
+    """Read each game. An error in one does not hide the next."""
     parser = grammar.game
     while cursor.peek(1):
         found, length, stops_at_its_result = cursor.look_ahead(_WINDOWS, partial(_decide, parser))
@@ -51,19 +53,30 @@ def read(cursor: Cursor, options: Options) -> Iterator[Reading]:
         if not found.result and cursor.fails_within(length):
             break
         source = cursor.take(length)
-        yield from with_errors(source, _readings_of(found, source, options))
-        parser = grammar.afterword if stops_at_its_result else grammar.game
+        if _ESCAPED_LINE.search(source.text):
+            options.on_loss("PGN lines that start with % are passed over")
+        is_only_comments = not (found.tag_pairs or found.result) and found.tokens == found.comments
+        if not is_only_comments:
+            try:
+                yield _read_game(found, source, options)
+            except (PositionError, UnwritableError) as error:
+                yield error_reading(source, error)
+        elif found.comments:
+            options.on_loss(_NO_COMMENTS)
+        parser = grammar.trailer_alone if stops_at_its_result else grammar.game
     cursor.raise_if_failed()
 
 
 def _decide(parser: Parser[GameText], text: str, is_all: bool) -> _Ahead | None:
-    """Parse the next game, and give it unless more text could change it."""
+    """Parse the next game, and return it unless more text could change it."""
     parsed = parser(text, 0)
     found, length = parsed.value, parsed.index
     if found.result and _is_over(found, found.result, text):
-        end = found.result.span.end
+        end = found.result.end
         tokens = [token for token in found.tokens if token.start < end]
-        return _Ahead(GameText(found.tags, tokens, found.result), end, stops_at_its_result=True)
+        return _Ahead(
+            GameText(found.tag_pairs, tokens, found.result), end, stops_at_its_result=True
+        )
     if is_all:
         is_too_large = length + _MARGIN >= len(text) == _WINDOWS[-1]
         return _Ahead(found, None if is_too_large else length)
@@ -73,126 +86,132 @@ def _decide(parser: Parser[GameText], text: str, is_all: bool) -> _Ahead | None:
 
 
 def _is_over(found: GameText, result: Token, text: str) -> bool:
-    """Tell whether a game can be answered at its result, which a pipe may send long before more.
+    """Return whether a game can be taken at its result, which a pipe may send long before more.
 
     A game with no moves cannot, since it keeps the comments that follow it.
     """
-    ends_its_line = _END_OF_THE_LINE.match(text, result.span.end)
+    ends_its_line = _END_OF_THE_LINE.match(text, result.end)
     # What comes next decides whether junk is a title, and whether (1-0) is only a remark.
     is_plain = not result.text.startswith("(") and all(each.kind != "junk" for each in found.tokens)
     return bool(ends_its_line and is_plain and found.moves)
 
 
 def _may_be_closed_later(found: GameText, text: str, length: int) -> bool:
-    """Tell whether a comment or a variation may seem unclosed only because it is long."""
+    """Return whether a comment or a variation may seem unclosed only because it is long."""
     is_unclosed = bool(found.tokens) and found.tokens[-1].kind == "unclosed"
     is_open = is_unclosed or text.startswith("{", length)
     return is_open and not _EVENT_LINE.search(text, length)
 
 
-def _readings_of(found: GameText, source: Source, options: Options) -> Iterator[Reading]:
-    if _ESCAPED_LINE.search(source.text):
-        options.on_loss("PGN lines that start with % are passed over")
-    is_only_comments = all(token.kind == "comment" for token in found.tokens)
-    if found.tags or found.result or not is_only_comments:
-        yield _reading(found, source, options)
-    elif found.tokens:
-        options.on_loss(_NO_COMMENTS)
-
-
-def _reading(found: GameText, source: Source, options: Options) -> Reading:
-    tags = details.by_name(found, options.on_loss)
-    found = doubts.with_a_doubtful_result(found, tags)
+def _read_game(found: GameText, source: Source, options: Options) -> Reading:
+    _check_repeated_tags(found, options.on_loss)
+    found = checker.reread_forfeit(found)
     _require_decoded(found, source)
-    rules.check(found, tags, source.text)
-    board = playing.start(tags)
-    missing.check(found, tags, board)
-    rules.check_tags_alone(found, tags)
-    moves = found.moves
-    pieces, state = playing.position_after(_count_of(moves, source, options), board, moves)
-    notes = list(doubts.doubts(found, tags, board))
-    if moves:
-        _note_the_moves(tags, options)
+    board = checker.check(found, source.text)
+    count = _count_half_moves(options.at, found.moves, source)
+    pieces, state = playing.position_after(count, board, found.moves)
+    if found.moves:
+        _report_dropped_moves(found, options)
 
-    values = details.values_of(tags)
+    doubts = list(checker.find_doubts(found, board))
+    values = {name: _on_one_line(unescaped(value.text)) for name, value in found.tags.items()}
     if found.result:
-        values["Result"], disagreements = doubts.result(values.get("Result", ""), found.result)
-        notes += disagreements
-    located = _report(notes, found, source, options)
+        values["Result"], notes = checker.choose_result(values.get("Result", ""), found.result)
+        doubts += notes
+    doubts = _report_doubts(doubts, found, source, options)
 
-    given = details.details_of(values, options.details)
-    kept = details.kept_of(values, pieces, state, given)
-    comments = _comments(found, bool(moves), options.on_loss)
-    game = make_game(pieces, state, given, comments, kept)
-    reading = reading_of(source, game)
-    if not located:
+    details = parse_details(values, options.details)
+    kept = tags_to_keep(values, pieces, state, details)
+    game = make_game(pieces, state, details, _comments_to_keep(found, options.on_loss), kept)
+    reading = game_reading(source, game)
+    if not doubts:
         return reading
     # A caller that gives no `on_loss` finds the doubts in the game.
-    return reading._replace(game=replace(game, warnings=(*game.warnings, *located)))
+    return reading._replace(game=replace(game, warnings=(*game.warnings, *doubts)))
 
 
-def _report(
-    notes: list[Diagnostic], found: GameText, source: Source, options: Options
-) -> list[Diagnostic]:
-    """Tell `on_loss` of each doubt, and return them all with their places in the file."""
-    located = list(source.locate(notes))
-    for note in located:
-        options.on_loss(f"{note.location}: {note.message}")
-    if options.at == "end" and (cut_short := doubts.cut_short(found)):
-        # With no place in the sentence, a command prints it once for a whole opening book.
-        options.on_loss(cut_short.message)
-        located += source.locate([cut_short])
-    return sorted(located, key=lambda note: note.span.start)
+def _check_repeated_tags(found: GameText, on_loss: OnLoss) -> None:
+    """Refuse a second, different value for a tag that we act on. Of any other, the last is kept."""
+    earlier: dict[str, str] = {}
+    for written_name, value in found.tag_pairs:
+        if value.kind == "bad_tag":
+            continue
+        name = standard_name(written_name)
+        if earlier.get(name, value.text) != value.text:
+            if name in USED_TAGS:
+                raise checker.bad_pgn(f"this game has a second {name} tag", value.span)
+            on_loss("of a PGN tag that comes twice, the first is left out")
+        earlier[name] = value.text
 
 
 def _require_decoded(found: GameText, source: Source) -> None:
     """Refuse a game with a bad byte, unless the byte is in text that is dropped anyway."""
     if not source.bad_byte():
         return
-    for name, value in found.tags:
+    for name, value in found.tag_pairs:
         name_start = source.text.rfind(name, 0, value.start)
-        require_decoded(source, name_start, value.span.end)
+        require_decoded(source, name_start, value.end)
     # What is never closed has an error of its own, which says more.
-    dropped = ["variation", "unclosed", "too_deep"]
+    dropped = ["variation", *grammar.UNCLOSED]
     if found.moves and not any(map(_has_a_stray_brace, found.tokens)):
         dropped.append("comment")
     for token in found.tokens:
         if token.kind not in dropped:
-            require_decoded(source, token.start, token.span.end)
+            require_decoded(source, token.start, token.end)
 
 
 def _has_a_stray_brace(token: Token) -> bool:
-    """Tell whether a comment may have ended early. In Shift-JIS, half of a letter can be a }."""
+    """Return whether a comment may have ended early. In Shift-JIS, half of a letter can be a }."""
     is_outside_braces = token.kind == "junk" or token.text.startswith(";")
     return is_outside_braces and "}" in token.text
 
 
-def _count_of(moves: list[Token], source: Source, options: Options) -> int:
+def _count_half_moves(at: At, moves: list[Token], source: Source) -> int:
     """Count the half-moves before the position that was asked for."""
-    count = {"start": 0, "end": len(moves)}.get(str(options.at), options.at)
-    if not isinstance(count, int) or count > len(moves):
-        message = f"this game has only {counted(len(moves), 'half-move')}, and not {count}"
-        span = moves[-1].span if moves else span_of_all(source.text)
-        raise Fault(Diagnostic(CODE, message, span))
-    return count
+    if isinstance(at, str):
+        return 0 if at == "start" else len(moves)
+    if at > len(moves):
+        message = f"this game has only {counted(len(moves), 'half-move')}, and not {at}"
+        raise checker.bad_pgn(message, moves[-1].span if moves else trimmed_span(source.text))
+    return at
 
 
-def _note_the_moves(tags: Mapping[str, Token], options: Options) -> None:
+def _report_dropped_moves(found: GameText, options: Options) -> None:
     if options.at != "end":
         options.on_loss("a PGN game's moves are left out: the record has the position asked for")
         return
     options.on_loss("a PGN game's moves are left out: the record has its final position")
-    if "FEN" in tags:
+    if "FEN" in found.tags:
         options.on_loss("a PGN game starts from a FEN tag; if it is a puzzle, use --at start")
 
 
-def _comments(found: GameText, has_moves: bool, on_loss: OnLoss) -> list[str]:
+def _report_doubts(
+    notes: list[Diagnostic], found: GameText, source: Source, options: Options
+) -> list[Diagnostic]:
+    """Tell `on_loss` of each doubt, and return them all with their places in the file."""
+    located = list(source.locate(notes))
+    for note in located:
+        options.on_loss(f"{note.location}: {note.message}")
+    if options.at == "end" and found.moves and not found.result:
+        message = "a PGN game has no result after its moves, so it may have been cut short"
+        # With no place in the sentence, a command prints it once for a whole opening book.
+        options.on_loss(message)
+        located += source.locate([checker.note_at(found.moves[-1], message)])
+    return sorted(located, key=lambda note: note.span.start)
+
+
+def _comments_to_keep(found: GameText, on_loss: OnLoss) -> list[str]:
     """Only in a game with no moves are the comments sure to be about the position."""
-    tokens = [token for token in found.tokens if token.kind == "comment"]
-    if tokens and has_moves:
-        on_loss(_NO_COMMENTS)
+    if found.moves:
+        if found.comments:
+            on_loss(_NO_COMMENTS)
         return []
-    if not has_moves and any(token.kind == "variation" for token in found.tokens):
+    if any(token.kind == "variation" for token in found.tokens):
         on_loss("PGN variations are left out")
-    insides = [each.text[1:-1] if each.text[0] == "{" else each.text[1:] for each in tokens]
-    return [details.on_one_line(inside.strip()) for inside in insides]
+    texts = [each.text[1:-1] if each.text[0] == "{" else each.text[1:] for each in found.comments]
+    return [_on_one_line(text.strip()) for text in texts]
+
+
+def _on_one_line(text: str) -> str:
+    """Put a space in the place of each line break, since PGN's lines are only its layout."""
+    return _LINE_BREAKS.sub(" ", text)

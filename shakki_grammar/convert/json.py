@@ -1,30 +1,45 @@
 """Our JSON, which holds all of a record. We write one a line. `docs/formats.md` has its shape."""
 
+from __future__ import annotations
+
 import json
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import NoReturn, TypeVar
 
-from ...api import loads
-from ...diagnostics import CorruptedChessFileError, Diagnostic, Source, Span, quoted
-from ...extension.chunk_types import require_tag
-from ...extension.grammars import Grammar, grammars_with, player_type, type_of
-from ...extension.players import as_plain, new_player, player_chunk
-from ...game import VERSION, Game, require_game
-from ...pieces import SQUARES, Color, choose, create_piece
-from ...reader.reading import Reading
-from ...streams import Cursor
-from ...syntax import UNKNOWN, Chunk, Date, Dialect, Player, is_player
-from ...translation import require_that_it_loads
-from ...writer import assemble, new_chunk
-from ..format import Format, Options
-from ..reading import Fault, only_game, reading_of, require_decoded, span_of_all, with_errors
-from .shape import Node, WrongShape, span_of
-from .splitting import RECORD_KEYS, split_records
+from ..api import loads
+from ..diagnostics import CorruptedChessFileError, Diagnostic, Source, Span, UnwritableError, quoted
+from ..extension.chunk_types import require_tag
+from ..extension.grammars import Grammar, grammars_with, player_type, type_of
+from ..extension.players import as_plain, new_player, player_chunk
+from ..game import VERSION, Game, require_game
+from ..pieces import SQUARES, Color, choose, create_piece
+from ..reader.reading import Reading
+from ..streams import Cursor
+from ..syntax import UNKNOWN, Chunk, Date, Dialect, Player, is_player
+from ..translation import require_that_it_loads
+from ..writer import assemble, new_chunk
+from .files import (
+    PositionError,
+    error_reading,
+    game_reading,
+    read_one_game,
+    require_decoded,
+    trimmed_span,
+)
+from .format import Format, Options
+from .json_splitting import RECORD_KEYS, split_records
+
+T = TypeVar("T")
 
 JSON_VERSION = 1
 
 # JSON allows these unescaped, but terminals obey some of them, and some tools end a line at others.
 _RISKY_CHARACTER = re.compile("[\x7f-\x9f\u2028\u2029]")
+_TYPE_NAMES = {str: "a string", int: "a whole number", list: "an array", dict: "an object"}
+_PUNCTUATION = re.compile(r"\s*[\[{:,]\s*")
 
 
 def to_json(game: Game) -> str:
@@ -64,33 +79,28 @@ def from_json(
     text: str | bytes, *, encoding: str | None = None, grammar: Grammar | None = None
 ) -> Game:
     """Read one record, in the dialect that it names, or raise `FormatError`."""
-    return only_game(_read, text, encoding, Options(grammars=grammars_with(grammar)))
+    return read_one_game(_read, text, encoding, Options(grammars=grammars_with(grammar)))
 
 
 def _read(cursor: Cursor, options: Options) -> Iterator[Reading]:
     for part in split_records(cursor):
-        if isinstance(part, Reading):
-            yield part
-        else:
-            yield from with_errors(part, _reading_in(part, options.grammars))
+        yield part if isinstance(part, Reading) else _read_record(part, options.grammars)
 
 
-def _reading_in(source: Source, grammars: Sequence[Grammar]) -> Iterator[Reading]:
-    """Yield the reading of one record's text, or raise `Fault`."""
-    require_decoded(source)
+def _read_record(source: Source, grammars: Sequence[Grammar]) -> Reading:
     text = source.text.rstrip()
-    document = _decoded(text)
     try:
-        yield reading_of(source, _game(Node(document), grammars))
-    except WrongShape as error:
-        span = span_of(error.path, text, 0)
-        raise Fault(Diagnostic("bad-json", str(error), span)) from None
+        require_decoded(source)
+        return game_reading(source, _game(_Node(_decode(text), text), grammars))
+    except (PositionError, UnwritableError) as error:
+        return error_reading(source, error)
     except CorruptedChessFileError as error:
         first = error.diagnostics[0]
-        raise Fault(Diagnostic(first.code, first.message, span_of_all(text))) from None
+        diagnostic = Diagnostic(first.code, first.message, trimmed_span(text))
+        return Reading(source, source.locate([diagnostic]))
 
 
-def _decoded(text: str) -> object:
+def _decode(text: str) -> object:
     try:
         document, _ = json.JSONDecoder(object_pairs_hook=_without_repeats).raw_decode(text)
         return document
@@ -99,11 +109,11 @@ def _decoded(text: str) -> object:
         span = Span(error.pos, min(error.pos + 1, len(text)))
     except RecursionError:
         message = "this JSON is nested too deeply"
-        span = span_of_all(text)
+        span = trimmed_span(text)
     except ValueError as error:
         message = str(error)
-        span = span_of_all(text)
-    raise Fault(Diagnostic("bad-json", message, span))
+        span = trimmed_span(text)
+    raise PositionError(Diagnostic("bad-json", message, span))
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
@@ -113,7 +123,89 @@ def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
     return members
 
 
-def _game(record: Node, grammars: Sequence[Grammar]) -> Game:
+@dataclass(frozen=True)
+class _Node:
+    """A decoded value, and the keys that lead to it from the start of its record's `text`."""
+
+    value: object
+    text: str
+    path: tuple[str | int, ...] = ()
+
+    def __getitem__(self, key: str) -> _Node:
+        return _Node(self.get(dict)[key], self.text, (*self.path, key))
+
+    def has(self, key: str) -> bool:
+        """Return whether this is an object that has `key`."""
+        return isinstance(self.value, dict) and key in self.value
+
+    def items(self) -> list[_Node]:
+        """Require an array, and return its items."""
+        items = enumerate(self.get(list))
+        return [_Node(item, self.text, (*self.path, index)) for index, item in items]
+
+    def get(self, kind: type[T]) -> T:
+        """Require a value of this type, and return it."""
+        # To Python, true and false are whole numbers too.
+        if not isinstance(self.value, kind) or isinstance(self.value, bool):
+            self.refuse(f"this must be {_TYPE_NAMES[kind]}")
+        return self.value
+
+    def require_keys(self, what: str, *keys: str) -> None:
+        """Require an object with exactly these keys. Skipping another would lose its value."""
+        rule = f"{what} is an object with exactly the keys {', '.join(keys)}"
+        if not isinstance(self.value, dict):
+            self.refuse(rule)
+        for key in self.value:
+            if key not in keys:
+                self[key].refuse(f"this key is unknown; {rule}")
+        for key in keys:
+            if key not in self.value:
+                self.refuse(f"{quoted(key)} is missing; {rule}")
+
+    def refuse(self, why: str) -> NoReturn:
+        """Raise `PositionError` for this value, with a message that starts with its path."""
+        steps = [f"[{step}]" if isinstance(step, int) else f".{step}" for step in self.path]
+        name = "".join(steps).removeprefix(".")
+        message = f"{name}: {why}" if name else why
+        raise PositionError(
+            Diagnostic("bad-json", message, _find_span(self.path, self.text))
+        ) from None
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Blame this value for a `ValueError` in the block."""
+        try:
+            yield
+        except ValueError as error:
+            self.refuse(str(error))
+
+
+def _find_span(path: Sequence[str | int], text: str) -> Span:
+    """Find the value at `path` in valid JSON. Python's decoder does not keep places."""
+    start = 0
+    read = json.JSONDecoder().raw_decode
+    for step in path:
+        start = _after_punctuation(text, start)
+        if isinstance(step, int):
+            for _ in range(step):
+                start = _after_punctuation(text, read(text, start)[1])
+            continue
+        while True:
+            key, end = read(text, start)
+            start = _after_punctuation(text, end)
+            if key == step:
+                break
+            start = _after_punctuation(text, read(text, start)[1])
+    _, end = read(text, start)
+    return Span(start, end)
+
+
+def _after_punctuation(text: str, at: int) -> int:
+    found = _PUNCTUATION.match(text, at)
+    return found.end() if found else at
+
+
+def _game(record: _Node, grammars: Sequence[Grammar]) -> Game:
     # Another version may have other keys, so the version is looked at first.
     if record.has("version") and record["version"].get(int) != JSON_VERSION:
         version = record["version"]
@@ -135,7 +227,7 @@ def _game(record: Node, grammars: Sequence[Grammar]) -> Game:
     return loads(tree.source, grammar=grammar)
 
 
-def _grammar(magic: Node, grammars: Sequence[Grammar]) -> Grammar:
+def _grammar(magic: _Node, grammars: Sequence[Grammar]) -> Grammar:
     named = [grammar for grammar in grammars if grammar.dialect.magic == magic.value]
     if not named:
         choices = sorted({grammar.dialect.magic for grammar in grammars})
@@ -143,7 +235,7 @@ def _grammar(magic: Node, grammars: Sequence[Grammar]) -> Grammar:
     return named[0]
 
 
-def _date(date: Node) -> Date:
+def _date(date: _Node) -> Date:
     found = re.fullmatch("([0-9]{4})-([0-9]{2})-([0-9]{2})", date.get(str))
     if found is None:
         date.refuse("this must be YYYY-MM-DD")
@@ -151,7 +243,7 @@ def _date(date: Node) -> Date:
     return Date(day, month, year)
 
 
-def _chunk(chunk: Node, grammar: Grammar) -> Chunk[object]:
+def _chunk(chunk: _Node, grammar: Grammar) -> Chunk[object]:
     if chunk.has("tag") and chunk["tag"].value == "PLR":
         return _player_chunk(chunk, grammar)
     chunk.require_keys("a chunk", "tag", "data")
@@ -162,7 +254,7 @@ def _chunk(chunk: Node, grammar: Grammar) -> Chunk[object]:
         return new_chunk(tag, chunk["data"].get(str), UNKNOWN)
 
 
-def _player_chunk(chunk: Node, grammar: Grammar) -> Chunk[object]:
+def _player_chunk(chunk: _Node, grammar: Grammar) -> Chunk[object]:
     player = _player(chunk)
     if not chunk.has("data"):
         with chunk.blamed():
@@ -178,7 +270,7 @@ def _player_chunk(chunk: Node, grammar: Grammar) -> Chunk[object]:
         return new_chunk("PLR", data.get(str), UNKNOWN)
 
 
-def _player(player: Node) -> Player:
+def _player(player: _Node) -> Player:
     data = ["data"] if player.has("data") else []
     player.require_keys("a PLR chunk", "tag", "color", "name", "pieces", *data)
     with player["color"].blamed():
@@ -194,4 +286,4 @@ def _player(player: Node) -> Player:
     return Player(color, player["name"].get(str), tuple(placements))
 
 
-JSON_FORMAT = Format(lambda game, _: to_json(game), _read)
+JSON_FORMAT = Format(lambda game, on_loss: to_json(game), _read)

@@ -9,12 +9,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...diagnostics import Diagnostic, FormatError, Source, Span
-from ...diagnostics.excerpt import LINE_BREAK
-from ...diagnostics.model import too_large
-from ...reader.reading import Reading
-from ...streams import Cursor
-from ...syntax import MAX_RECORD
+from ..diagnostics import Diagnostic, FormatError, Source, Span
+from ..diagnostics.excerpt import LINE_BREAK
+from ..diagnostics.model import too_large
+from ..reader.reading import Reading
+from ..streams import Cursor
+from ..syntax import MAX_RECORD
 
 RECORD_KEYS = ("version", "dialect", "record_version", "date", "chunks")
 

@@ -1,13 +1,14 @@
-"""HTML: one page of diagrams that stands alone and prints well. It is only written."""
+"""The formats that are only written: an SVG of one position, and an HTML page that prints well."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from ..boards import svg
+from ..diagnostics import UnwritableError
 from ..diagnostics.escaping import escape
 from ..game import Game
-from .format import Format
-from .losses import OnLoss
-from .position import known_names, report_losses, state_of
+from .format import Format, OnLoss
+from .position import full_names, known_names, read_state, report_losses
 
 _START = """\
 <!DOCTYPE html>
@@ -38,10 +39,22 @@ p { margin: .25rem 0 0; }
 _END = "</main>\n</body>\n</html>"
 
 
-def _write(game: Game, on_loss: OnLoss) -> str:
+def _write_svg(game: Game, on_loss: OnLoss) -> str:
+    report_losses(game, "SVG", on_loss, holds=("names",))
+    return svg.draw(game.board, game.board.size, flip=False, names=full_names(game, on_loss))
+
+
+def _only_one(pictures: Iterator[str]) -> Iterator[str]:
+    first_two = list(islice(pictures, 2))
+    if len(first_two) > 1:
+        raise UnwritableError("an SVG holds one position, and the input has more")
+    return iter(first_two)
+
+
+def _write_html(game: Game, on_loss: OnLoss) -> str:
     """Write one diagram from the words of its heading on. `_page` puts its number before them."""
     report_losses(game, "HTML", on_loss, holds=("names", "comments", "the state of play"))
-    turn = state_of(game, on_loss).turn
+    turn = read_state(game, on_loss).turn
     lines = [f"{turn.value.capitalize()} to move</h2>"]
     lines += [svg.draw(game.board, game.board.size, flip=False), "<figcaption>"]
     white, black = known_names(game, on_loss)
@@ -64,4 +77,5 @@ def _page(diagrams: Iterator[str]) -> Iterator[str]:
         yield _END
 
 
-HTML_FORMAT = Format(_write, document=_page)
+SVG_FORMAT = Format(_write_svg, document=_only_one)
+HTML_FORMAT = Format(_write_html, document=_page)

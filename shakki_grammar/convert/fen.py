@@ -1,0 +1,314 @@
+"""FEN and EPD: one position a line. One grammar reads both, since real files mix the two.
+
+A line is a placement, then any number of the five fields of the state of play, and then EPD
+operations such as ``bm Nf3;``.
+"""
+
+from __future__ import annotations
+
+import csv
+import datetime
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple, TypeVar
+
+from .. import plus_chunks
+from ..boards.placement import placement
+from ..combinators import Parser, coded, eof, regex, run, seq
+from ..diagnostics import Diagnostic, FormatError, Source, Span, UnwritableError
+from ..game import Game, require_game
+from ..pieces import Color, Piece, Square
+from ..plus_chunks import EPOCH, Pairs, State, split_operands, write_operations
+from ..reader.lines import lines_of
+from ..reader.reading import Reading
+from ..streams import Cursor
+from ..syntax import MAX_RECORD, Date
+from .detecting import INVISIBLE, visible
+from .files import PositionError, error_reading, game_reading, read_one_game, require_decoded
+from .format import Details, Format, OnLoss, Options, ignore, replace_controls
+from .position import Kept, make_game, read_operations, read_state, report_losses, with_counters
+
+T = TypeVar("T")
+
+_SPACE = f"{INVISIBLE}\x1a\0 \t\r\n"
+"""White space, and the marks that programs and joining files leave at the ends of a line."""
+
+
+class Line(NamedTuple):
+    """A position and its operations, and whether the line also had words that are no operation."""
+
+    pieces: dict[Square, Piece]
+    state: State
+    operations: Pairs
+    has_other_words: bool
+
+
+def _field(
+    parser: Parser[T], default: T, absent: str, code: str, what: str, width: int = 1
+) -> Parser[T]:
+    """Parse a field after white space, or return the default if the pattern `absent` comes next."""
+    gap = regex(rf"(?!\s*+(?:{absent}))\s+")
+    end_of_field = regex(r"(?![^\s;])")
+    given = seq(gap, parser, end_of_field).combine(lambda _gap, value, _end: value)
+    omitted = regex(rf"(?=\s*+(?:{absent}))").result(default)
+    return coded(given | omitted, code, f"expected {what}, but found {{found}}", width=width)
+
+
+# A side to move after a semicolon is no remark, and must not be skipped as one.
+_NO_FIELDS = r";(?!\s*[wb](?![^\s;]))|\Z"
+_NO_MORE_FIELDS = r";|\Z"
+_NO_MORE_NUMBERS = r";|\Z|[A-Za-z]"
+
+dash = regex(r"-(?![^\s;])")
+
+turn = _field(plus_chunks.side, Color.WHITE, _NO_FIELDS, "bad-turn", "w or b for the side to move")
+castling = _field(
+    plus_chunks.castling,
+    "",
+    _NO_MORE_FIELDS,
+    "bad-castling",
+    "castling rights such as KQkq or HAha, or -",
+)
+en_passant = _field(
+    plus_chunks.passant,
+    None,
+    _NO_MORE_FIELDS,
+    "bad-en-passant",
+    "an en passant square on rank 3 or 6, or -",
+    width=2,
+)
+
+
+def _counter(name: str, default: int) -> Parser[int]:
+    number = plus_chunks.counter | dash.result(default)
+    return _field(number, default, _NO_MORE_NUMBERS, "bad-counter", f"a number for the {name}")
+
+
+halfmove_clock = _counter("halfmove clock", 0)
+fullmove_number = _counter("fullmove number", 1)
+state = seq(turn, castling, en_passant, halfmove_clock, fullmove_number).combine(State)
+
+
+def _operation(name: str, operands: str) -> tuple[str, str]:
+    return name, operands.strip()
+
+
+def _closed(operands: str) -> str:
+    """Close a quotation that the end of the line has left open."""
+    return operands if re.fullmatch(_OPERANDS, operands) else f'{operands}"'
+
+
+def _with_escapes(operands: str) -> str:
+    return operands.replace("\\", "\\\\")
+
+
+_COUNTER = "(?:hmvc|fmvn)"
+_NAME = rf"(?!{_COUNTER}\b)[A-Za-z]\w*"
+_RANKS = "(?:/[1-8KQRBNPkqrbnp]+){7}"
+# If a semicolon is missing, the next position must not pass for an operand.
+_BARE_OPERAND = rf'(?![^\s;"]*?{_RANKS})[^\s;"]++'
+_OPERANDS = rf'(?:\s+(?:"(?:[^"\\]|\\.)*+"|{_BARE_OPERAND}))*+\s*'
+_STANDARD_NAMES = r"(?:[abdps]m|ac[dns]|ce|eco|id|nic|pv|[cDv][0-9]+)\b"
+
+gap = regex(r"[\s;]*")
+end = regex(r"\s*(?:;|\Z)")
+counter_value = regex(r"\s+\+?") >> plus_chunks.counter.map(str)
+counter = seq(regex(_COUNTER), counter_value << end).combine(_operation)
+escaped_operands = regex(_OPERANDS) << regex(";")
+# Most programs escape a quote with a backslash. The standard has no escapes, so a string may also
+# end in a backslash, and we then escape it.
+plain_operands = regex(rf'(?:\s+(?:"[^"]*+"|{_BARE_OPERAND}))*+\s*').map(_with_escapes) << end
+other = seq(regex(_NAME), escaped_operands).combine(_operation)
+plain = seq(regex(_NAME + r'(?=[^;]*"[^"]*\\")'), plain_operands).combine(_operation)
+# A last operation often lacks its semicolon, and even its closing quote. At first only a standard
+# one may, or else a mistyped counter would pass for an operation.
+unclosed_operands = regex(rf'{_OPERANDS}(?:(?<=\s)"[^";\\]*)?\Z').map(_closed)
+unclosed = seq(regex(_STANDARD_NAMES), unclosed_operands).combine(_operation)
+unclosed_other = seq(regex(_NAME), regex(r'\s+(?:-?[0-9.]+|"[^"\\]*")\Z')).combine(_operation)
+# Other words may follow a semicolon, but not ones that would hide a counter or a second position.
+words = regex(rf"(?!{_COUNTER}\b|[^;]*?{_RANKS})[^;]+").result(None)
+
+first_operation = (counter | other | unclosed | plain) << gap
+later_operation = (counter | other | unclosed | plain | unclosed_other | words) << gap
+opening = regex(r"\s*;") >> gap >> later_operation | gap >> first_operation
+some_operations = seq(opening, later_operation.many()).combine(lambda first, later: [first, *later])
+no_operations: Parser[list[tuple[str, str] | None]] = regex(r"[\s;]*\Z").map(lambda _: [])
+operations = coded(
+    no_operations | some_operations << eof,
+    "bad-operation",
+    "expected an EPD operation that ends with ';', but found {found}",
+    "an operation is a name, its operands and a semicolon, as in bm Nf3;",
+)
+
+
+def _line(pieces: dict[Square, Piece], state: State, found: list[tuple[str, str] | None]) -> Line:
+    operations = tuple(filter(None, found))
+    state = with_counters(state, dict(operations))
+    return Line(pieces, state, operations, has_other_words=len(operations) < len(found))
+
+
+line = seq(regex(f"[{_SPACE}]*") >> placement, state, operations).combine(_line)
+
+
+def read_line(text: str) -> Line:
+    """Parse a line as people copy it, or raise `PositionError`."""
+    # What is in quotes is kept as it is.
+    fields, quote, others = text.partition('"')
+    tidy = (visible(fields) + quote + others).rstrip(_SPACE)
+    if " " not in tidy.lstrip(_SPACE):
+        # In a link, underscores stand for the spaces.
+        tidy = tidy.replace("_", " ")
+    try:
+        return run(line, tidy)
+    except FormatError as error:
+        diagnostic = error.diagnostics[0]
+        span = diagnostic.span
+        # The span must count the characters that were removed above.
+        for invisible in re.finditer(f"[{INVISIBLE}]", fields):
+            if invisible.start() <= span.start:
+                span = span.shifted(1)
+        raise PositionError(replace(diagnostic, span=span)) from None
+
+
+def from_fen(
+    text: str | bytes,
+    *,
+    white: str = "White",
+    black: str = "Black",
+    date: Date | datetime.date = EPOCH,
+    encoding: str | None = None,
+    on_loss: OnLoss = ignore,
+) -> Game:
+    """Read one line of FEN or EPD, or raise `FormatError`. The names may be of any length."""
+    return read_one_game(_read, text, encoding, Options(Details(white, black, date), on_loss))
+
+
+def _read(cursor: Cursor, options: Options) -> Iterator[Reading]:
+    is_first = True
+    for source in lines_of(cursor, MAX_RECORD):
+        content = source.text.lstrip(_SPACE)
+        if not content or content.startswith(("#", "%")):
+            continue
+        reading = _read_position(source, options)
+        if is_first and not reading.game and (table := _table_error(source, cursor)):
+            yield Reading(source, source.locate([table]))
+            return
+        is_first = False
+        yield reading
+
+
+def _read_position(source: Source, options: Options) -> Reading:
+    try:
+        require_decoded(source)
+        pieces, state, operations, has_other_words = read_line(source.text)
+        if has_other_words:
+            options.on_loss("words in a line of FEN or EPD that are no operation are passed over")
+        return game_reading(
+            source, make_game(pieces, state, options.details, kept=Kept(operations))
+        )
+    except (PositionError, UnwritableError) as error:
+        return error_reading(source, error)
+
+
+# A CSV or TSV table of positions is recognized so that it gets one error, and not one for each row.
+_ROWS_TO_SEE = 10
+_SAMPLE_LENGTH = 20_000
+# Each delimiter, with the option that tells it to `cut`.
+_DELIMITERS = {",": "-d , ", "\t": "", ";": "-d ';' ", "|": "-d '|' "}
+_FEN = rf"\s*[1-8KQRBNPkqrbnp]+{_RANKS}"
+
+
+def _table_error(first_line: Source, cursor: Cursor) -> Diagnostic | None:
+    """Return the error for a table, if a file's first line is no position and a table follows."""
+    first = first_line.text.rstrip("\r\n")
+    lines = [first[:_SAMPLE_LENGTH], *cursor.look_ahead([_SAMPLE_LENGTH], _next_lines)]
+    for delimiter, option in _DELIMITERS.items():
+        column = _fen_column(lines, delimiter)
+        if column is None:
+            continue
+        help = f"copy the FENs of column {column} into a text file, one on each line"
+        # `cut` knows neither quotes nor UTF-16.
+        is_plain = "16" not in (cursor.decoder.encoding or "") and '"' not in "".join(lines)
+        if is_plain:
+            help += f"; use a spreadsheet, or run: cut {option}-f {column} FILE > out.fen"
+        message = "this is a table (CSV or TSV), and only its FEN column can be read"
+        return Diagnostic("is-table", message, Span(0, len(first)), help=help)
+    return None
+
+
+def _next_lines(text: str, is_all: bool) -> list[str] | None:
+    lines = [line for line in re.split("[\r\n]", text) if line.strip()]
+    if len(lines) > _ROWS_TO_SEE or len(text) == _SAMPLE_LENGTH:
+        # The last line may be cut short.
+        return lines[:-1][:_ROWS_TO_SEE]
+    return lines if is_all else None
+
+
+def _fen_column(lines: list[str], delimiter: str) -> int | None:
+    """Return the number of the first column that has a FEN in it, if the lines are a table's."""
+    rows = [next(csv.reader([line], delimiter=delimiter)) for line in lines]
+    columns = [number for row in rows if len(row) > 1 for number in _numbers_of_fens(row)]
+    if not columns or len(rows) == 1:
+        return None
+    # Lines of EPD have semicolons and commas too, and one bad line must not cost the others.
+    has_titles = not re.match(_FEN, lines[0]) and all(len(row) == len(rows[0]) for row in rows)
+    if any(map(_is_a_position, lines)) and not has_titles:
+        return None
+    return min(columns)
+
+
+def _numbers_of_fens(row: list[str]) -> list[int]:
+    return [number for number, field in enumerate(row, start=1) if _is_a_position(field)]
+
+
+def _is_a_position(line: str) -> bool:
+    try:
+        read_line(line)
+    except PositionError:
+        return False
+    return True
+
+
+def to_fen(game: Game, *, on_loss: OnLoss = ignore) -> str:
+    """Write all six fields of a FEN. A record with no state of play gets ``w - - 0 1``."""
+    report_losses(game, "FEN", on_loss, holds=("the state of play",))
+    return f"{game.board.fen()} {read_state(game, on_loss)}"
+
+
+def to_epd(game: Game, *, on_loss: OnLoss = ignore) -> str:
+    """Write a line of EPD, with the operations that the position came with."""
+    report_losses(game, "EPD", on_loss, holds=("the state of play", "EPD operations"))
+    state = read_state(game, on_loss)
+    three_fields = str(state).split()[:3]
+    operations = [_printable(*each, on_loss) for each in _current_operations(game, state, on_loss)]
+    return " ".join([game.board.fen(), *three_fields, write_operations(operations)]).rstrip(" ")
+
+
+def _printable(name: str, operands: str, on_loss: OnLoss) -> tuple[str, str]:
+    name = replace_controls(name, "EPD", on_loss, replacement="_")
+    return name, replace_controls(operands, "EPD", on_loss).strip()
+
+
+def epd_operations(game: Game, *, on_loss: OnLoss = ignore) -> dict[str, tuple[str, ...]]:
+    """Return the operands of each operation that `to_epd` writes. A string has lost its quotes."""
+    require_game(game)
+    found: dict[str, tuple[str, ...]] = {}
+    for name, operands in _current_operations(game, read_state(game, on_loss), on_loss):
+        found[name] = found.get(name, ()) + split_operands(operands)
+    return found
+
+
+def _current_operations(game: Game, state: State, on_loss: OnLoss) -> list[tuple[str, str]]:
+    """Return the operations in the standard's order, with the counters as they are now."""
+    counters = {"hmvc": str(state.halfmove_clock), "fmvn": str(state.fullmove_number)}
+    kept = read_operations(game, state.turn, on_loss)
+    operations = [(name, counters.get(name, operands)) for name, operands in kept]
+    for name, default in ("hmvc", "0"), ("fmvn", "1"):
+        if counters[name] != default and name not in dict(kept):
+            operations.append((name, counters[name]))
+    return sorted(operations, key=lambda operation: operation[0])
+
+
+FEN_FORMAT = Format(to_fen, _read, takes_details=True)
+EPD_FORMAT = Format(to_epd, _read, takes_details=True)

@@ -1,0 +1,433 @@
+"""Checks the text of a PGN game, since the grammar accepts any text.
+
+A game with an error is refused whole, so that no part of it passes for all of it. Where a valid
+game could be read in two ways, we take the likelier one, and a note says so.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise, takewhile
+from typing import NamedTuple
+
+import chess
+
+from ...diagnostics import Diagnostic, Related, Span, quoted
+from ...diagnostics.escaping import counted
+from ..files import PositionError
+from . import playing, words
+from .grammar import MAX_DEPTH, RESTART, UNCLOSED, GameText, Token, make_token
+from .tags import STANDARD, VARIANTS, standard_result, variant_key
+
+_TAG_HELP = 'a tag is written [Name "value"]'
+_MOVE_HELP = "a move is written as Nf3, exd5 or O-O, with the English letters K, Q, R, B and N"
+_GAME_HELP = "a game is tags, or moves such as 1. e4 e5, or both"
+_RESULT_HELP = "end each game with its result, or with *"
+
+_RESTART = re.compile(RESTART)
+_ANNOTATED_MOVE = words.MOVE + r"[!?]*+\s*+"
+_ENDS_IN_MOVES = r"[0-9]\.++\s*+" + _ANNOTATED_MOVE + words.optional(_ANNOTATED_MOVE) + r"\Z"
+
+
+def bad_pgn(message: str, span: Span, help: str | None = None, *related: Related) -> PositionError:
+    """Make the error that refuses a game."""
+    return PositionError(Diagnostic("bad-pgn", message, span, help=help, related=related))
+
+
+def check(game: GameText, text: str) -> chess.Board:
+    """Return the position before the first move, or raise the game's first error.
+
+    `text` is what the game was parsed from.
+    """
+    if game.tag_pairs:
+        _check_tags(game, text)
+    else:
+        _check_moves_alone(game, text)
+    for token in game.tokens:
+        if token.kind == "junk" or token.kind in UNCLOSED:
+            raise _unreadable(token)
+    start = playing.set_up(game)
+    _check_for_missing_moves(game, start)
+    _check_tags_alone(game)
+    return start
+
+
+def _check_tags(game: GameText, text: str) -> None:
+    """Refuse a malformed tag, and a game whose rules or starting position we cannot know."""
+    for _, value in game.tag_pairs:
+        if value.kind == "bad_tag":
+            at = Span(value.start, min(value.start + 1, len(text)))
+            raise bad_pgn("this tag is malformed", at, _TAG_HELP)
+
+    variant = variant_key(game.tag("Variant"))
+    if variant not in VARIANTS:
+        message = "only standard chess and Chess960 can be converted"
+        raise bad_pgn(message, game.tags["Variant"].span)
+
+    is_set_up = game.tag("SetUp") == "1"
+    if "FEN" not in game.tags and (is_set_up or variant not in STANDARD):
+        message = "this game has its own starting position, but no FEN tag"
+        raise bad_pgn(message, game.tags["SetUp" if is_set_up else "Variant"].span)
+
+
+def _check_tags_alone(game: GameText) -> None:
+    """Refuse stray tags, which would pass for a game from the starting position."""
+    if game.moves or game.result or "FEN" in game.tags:
+        return
+    at = game.tag_pairs[-1].value.span
+    if "Result" not in game.tags:
+        raise bad_pgn("this game has neither moves nor a result", at)
+    if game.tags.keys().isdisjoint(["Event", "White", "Black"]):
+        message = "these tags have no moves, no players and no event"
+        raise bad_pgn(message, at, "a game's tags come before its moves")
+
+
+def _check_moves_alone(game: GameText, text: str) -> None:
+    """Refuse prose and stray signs, which would pass for a game from the starting position."""
+    tokens = [each for each in game.tokens if each.kind != "comment"]
+    first = tokens[0] if tokens else game.result
+    if first is None or first.kind in UNCLOSED:
+        return
+    has_numbers = any(each.kind == "number" for each in tokens)
+    junk = [each for each in tokens if each.kind == "junk"]
+    has_a_real_move = any(not re.match(words.NULL_MOVE, each.text) for each in game.moves)
+    # Among numbered moves, junk gets its own message later.
+    is_a_game = first.kind == "number" if junk else has_a_real_move
+    if not is_a_game:
+        at = junk[0] if junk else first
+        raise bad_pgn("this is not a PGN game", at.span, _GAME_HELP)
+
+    if not has_numbers and not game.result:
+        blank_line = re.compile(words.LINE_BREAK + words.LINE_END)
+        found = blank_line.search(text, first.start, tokens[-1].start)
+        if found:
+            raise bad_pgn("these moves may be one game or two", Span(*found.span()), _RESULT_HELP)
+
+
+def _unreadable(token: Token) -> PositionError:
+    """Say what is wrong with a token that the grammar could not read."""
+    if token.kind == "too_deep":
+        message = f"these variations are nested deeper than the limit of {MAX_DEPTH:,}"
+        return bad_pgn(message, token.opening)
+    if token.kind == "unclosed":
+        what = "comment" if token.text.startswith("{") else "variation"
+        return bad_pgn(f"this {what} is never closed", token.opening)
+    if token.text.startswith(")"):
+        return bad_pgn("this ')' closes no variation", token.opening)
+    if re.fullmatch(words.RESULT, token.text):
+        return bad_pgn("the moves go on after this result", token.span)
+    if token.text[0].isalpha():
+        return playing.bad_move(token, "is not a move", _MOVE_HELP)
+    return bad_pgn(f"{quoted(token.text)} has no meaning here", token.span)
+
+
+# If a move is missing, the others may still be legal, and give a position that never occurred.
+# The evidence is in the move numbers, the last comments and the PlyCount tag.
+
+
+class _Number(NamedTuple):
+    """A move number, with the half-moves that were played before it.
+
+    `lead` is how many more half-moves the number claims. It is negative if the number is behind.
+    """
+
+    token: Token
+    played: int
+    lead: int
+
+
+def _check_for_missing_moves(game: GameText, start: chess.Board) -> None:
+    """Refuse a game whose moves are missing, are inside a comment, or are another game's."""
+    has_fen = "FEN" in game.tags
+    skipped = 0
+    if has_fen:
+        _check_the_first_number(game, start)
+        skipped = _half_moves_skipped(game, start)
+    last = next(_numbers_backwards(game, skipped), None)
+    if last and last.lead > 0:
+        raise _numbers_jump(game, skipped)
+    if last and last.lead < 0:
+        _check_restarts(game, skipped, start)
+    _check_comments(game, skipped, start)
+
+    # Some sites count one half-move too many. After a FEN tag, the count may be of anything.
+    if _half_moves_short(game) > 1 and not has_fen:
+        count = game.tags["PlyCount"]
+        played = counted(len(game.moves), "half-move")
+        message = f"moves are missing: the game has {played}, but PlyCount says {count.text}"
+        raise bad_pgn(message, count.span, "add the moves, or delete the tag")
+
+
+def _has_digits(token: Token) -> bool:
+    """Return whether a token is a move number that is more than dots."""
+    return token.kind == "number" and token.text[0].isdigit()
+
+
+def _number_value(number: Token) -> int:
+    """Return the value of a move number, or 0 if it is only dots."""
+    return int(re.sub(r"\D", "", number.text) or 0)
+
+
+def _is_blacks(number: Token) -> bool:
+    """Return whether a move number has the dots that stand for white's move, as `3...` has."""
+    return "…" in number.text or number.text.count(".") > 1
+
+
+def _first_numbers(game: GameText) -> list[Token]:
+    """Return the numbers that stand before the first move. There is usually one."""
+    opening = takewhile(lambda token: token.kind != "move", game.tokens)
+    return [token for token in opening if token.kind == "number"]
+
+
+def _check_the_first_number(game: GameText, start: chess.Board) -> None:
+    """Refuse a game that starts just one move after its FEN tag, as if that move were lost."""
+    numbers = _first_numbers(game)
+    if numbers and game.moves and _number_value(numbers[0]) == start.fullmove_number + 1:
+        first = numbers[0]
+        position = f"the FEN tag is at move {start.fullmove_number}"
+        message = f"moves are missing: {position}, but the first number is {quoted(first.text)}"
+        help = "add the move, or correct the last number in the FEN tag"
+        raise bad_pgn(message, first.span, help)
+
+
+def _half_moves_skipped(game: GameText, start: chess.Board) -> int:
+    """Count the half-moves that come before the position in a FEN tag.
+
+    The game's first number decides, because many FENs have the move number 1 whatever the position.
+    """
+    half_of_a_move = 1 if start.turn == chess.BLACK else 0
+    played = half_of_a_move
+    for token in game.tokens:
+        if token.kind == "move":
+            played += 1
+        elif _has_digits(token):
+            whole_moves = _number_value(token) - 1 - played // 2
+            return 2 * whole_moves + half_of_a_move
+    return half_of_a_move
+
+
+def _numbers_backwards(game: GameText, skipped: int) -> Iterator[_Number]:
+    """Yield the numbers from the last to the first. Usually only the last one is needed."""
+    played = len(game.moves)
+    for token in reversed(game.tokens):
+        if token.kind == "move":
+            played -= 1
+        elif _has_digits(token):
+            # 4 half-moves come before `3.`, and 5 before `3...`.
+            claimed = 2 * (_number_value(token) - 1) + (1 if _is_blacks(token) else 0)
+            yield _Number(token, played, claimed - skipped - played)
+
+
+def _numbers_jump(game: GameText, skipped: int) -> PositionError:
+    """Report the number at which the numbers get ahead for good. An earlier jump was a typo."""
+    numbers = _numbers_backwards(game, skipped)
+    jump = next(numbers)
+    last_good_number = 0
+    for number in numbers:
+        if number.lead <= 0:
+            last_good_number = number.token.start
+            break
+        jump = number
+
+    if jump.played == 0 and "FEN" not in game.tags:
+        message = "the moves do not start at 1, and no FEN tag says where they start"
+        return bad_pgn(message, jump.token.span)
+    whole_moves, half = divmod(skipped + jump.played, 2)
+    expected = f"{'black' if half else 'white'}'s move {whole_moves + 1}"
+    message = f"moves are missing: expected {expected}, but found {quoted(jump.token.text)}"
+    between = [each for each in game.comments if last_good_number < each.start < jump.token.start]
+    suspects = [each for each in between if _hidden_words(each)]
+    related = [Related(each.opening, "they may be in this comment") for each in suspects[:1]]
+    help = "add the moves, or correct the numbers from here on"
+    return bad_pgn(message, jump.token.span, help, *related)
+
+
+def _check_restarts(game: GameText, skipped: int, start: chess.Board) -> None:
+    """Refuse a number 1 that starts another game. If its moves cannot start one, it is a typo."""
+    end = len(game.moves)
+    for number, previous in pairwise(_numbers_backwards(game, skipped)):
+        counts_from_zero = _number_value(previous.token) == 0
+        if _number_value(number.token) != 1 or counts_from_zero or number.played < 2:
+            continue
+        its_moves = game.moves[number.played : end]
+        if its_moves and playing.can_follow(start, its_moves):
+            message = "the move numbers start again, so this seems to be another game"
+            raise bad_pgn(message, number.token.span, _RESULT_HELP)
+        end = number.played
+
+
+def _check_comments(game: GameText, skipped: int, start: chess.Board) -> None:
+    """Refuse a comment that holds the game's next moves, or the start of the next game."""
+    for comment in game.comments:
+        if _RESTART.search(_before_an_inner_brace(comment)):
+            raise _swallowed(comment, "the start of the next game")
+
+    suspects = {each: hidden for each in _last_comments(game) if (hidden := _hidden_words(each))}
+    if not suspects:
+        return
+    board = start.copy()
+    for token in game.tokens:
+        if token.kind == "move":
+            playing.play(board, [token])
+        elif token in suspects and _may_follow(board, skipped, token, suspects[token]):
+            # A puzzle with no moves may have its solution in a comment, and that comment is kept.
+            is_a_solution = token.text.startswith(";") and "FEN" in game.tags and not game.moves
+            if not is_a_solution:
+                raise _swallowed(token, "the game's next moves")
+
+
+def _last_comments(game: GameText) -> list[Token]:
+    """Return the comments that no later move number vouches for, up to the game's result."""
+    last_number = next(filter(_has_digits, reversed(game.tokens)), None)
+    comments = [each for each in game.comments if not last_number or each.start > last_number.start]
+    return [each for each in comments if not game.result or each.start < game.result.start]
+
+
+def _before_an_inner_brace(comment: Token) -> str:
+    """Return the text of a comment up to the last { inside it, or nothing if it has none."""
+    return comment.text[1:].rpartition("{")[0] if comment.text.startswith("{") else ""
+
+
+def _hidden_words(comment: Token) -> list[Token]:
+    """Return the moves and numbers of a comment, if it looks as if it has swallowed them.
+
+    That is a comment with moves right before a { inside it, or a ; with nothing but moves after it.
+    """
+    if comment.text.startswith(";"):
+        text = re.sub(r"\{[^{}]*\}", " ", comment.text[1:]).partition(";")[0]
+        found = _split_words(text)
+        is_movetext = all(each.kind != "junk" for each in found)
+    else:
+        found = _split_words(_before_an_inner_brace(comment))
+        is_movetext = bool(found) and found[-1].kind != "junk"
+    if not is_movetext:
+        return []
+    return [each for each in found if each.kind == "move" or _has_digits(each)]
+
+
+def _split_words(text: str) -> list[Token]:
+    """Split a comment's text into PGN's words. Prose is junk, and the signs around moves go."""
+    parts = re.split(rf"[{words.BLANKS}(){{}};]", text)
+    parts = [part for part in parts if part and not re.fullmatch(words.RESULT, part)]
+    return [make_token(found) for part in parts for found in re.finditer(words.WORD, part)]
+
+
+def _may_follow(board: chess.Board, skipped: int, comment: Token, hidden: list[Token]) -> bool:
+    """Return whether the words of a comment may be the moves that follow this position."""
+    moves = [each for each in hidden if each.kind == "move"]
+    if comment.text.startswith("{"):
+        # Prose may mention other moves before the place where the } was meant to be.
+        different_moves = {move.text: move for move in moves}.values()
+        return any(playing.can_follow(board, [move]) for move in different_moves)
+    first = hidden[0]
+    whole_moves_played = (skipped + len(board.move_stack)) // 2
+    # An earlier number marks an alternative to a move that was played.
+    if first.kind == "number" and _number_value(first) <= whole_moves_played:
+        return False
+    return bool(moves) and playing.can_follow(board, moves[:1])
+
+
+def _swallowed(comment: Token, what: str) -> PositionError:
+    help = "is its } missing?"
+    if comment.text.startswith(";"):
+        help = "a ; makes the rest of its line a comment; delete it, or put a real comment in { }"
+    return bad_pgn(f"this comment has swallowed {what}", comment.opening, help)
+
+
+def _half_moves_short(game: GameText) -> int:
+    """Return by how many half-moves a game falls short of its PlyCount tag."""
+    count = game.tag("PlyCount")
+    if not re.fullmatch("[0-9]{1,9}", count):
+        return 0
+    # Nothing can follow a checkmate. A game with no moves is only a position, as those that we
+    # write are, and it keeps the tags of the game that it came from.
+    is_complete = game.moves[-1].text.endswith("#") if game.moves else "FEN" in game.tags
+    return 0 if is_complete else max(0, int(count) - len(game.moves))
+
+
+# Doubts: where a game could be read in two ways.
+
+
+def reread_forfeit(game: GameText) -> GameText:
+    """Take a last word for the game's result, if it looks like a move but is none.
+
+    A double forfeit is written 0-0, as castling is, and a forfeit may be --+, as a null move is.
+    """
+    if game.result:
+        return game
+    line = [each for each in game.tokens if each.kind in ("move", "number", "junk")]
+    if not line or (len(line) > 1 and line[-2].kind == "number"):
+        return game
+    last = line[-1]
+    is_no_castling = re.fullmatch(words.ZERO_ZERO, last.text) and _needs_a_number(line[:-1])
+    if last.text != game.tag("Result") and not is_no_castling:
+        return game
+    return GameText(game.tag_pairs, [each for each in game.tokens if each is not last], last)
+
+
+def _needs_a_number(line: list[Token]) -> bool:
+    """Return whether a move after these would be white's, and would have a number before it."""
+    kinds = [each.kind for each in line]
+    is_after_blacks_number = kinds[-2:] == ["number", "move"] and _is_blacks(line[-2])
+    return not line or kinds[-3:] == ["number", "move", "move"] or is_after_blacks_number
+
+
+def choose_result(in_the_tag: str, last_word: Token) -> tuple[str, list[Diagnostic]]:
+    """Choose between a game's two results. If they disagree, also return a note that says so."""
+    tag = standard_result(in_the_tag)
+    marker = standard_result(last_word.text.strip("()"))
+    if tag == "*":
+        return marker, []
+    if marker in ("*", tag):
+        return in_the_tag, []
+    chosen = in_the_tag if tag in words.RESULTS else marker
+    first = f"the Result tag says {quoted(in_the_tag)}"
+    second = f"the moves end in {quoted(last_word.text)}"
+    return chosen, [note_at(last_word, f"{first}, but {second}; {quoted(chosen)} is kept")]
+
+
+def find_doubts(game: GameText, end: chess.Board) -> Iterator[Diagnostic]:
+    """Yield a note for each place where a valid game may not say what its writer meant.
+
+    `end` is the position after the last move.
+    """
+    if "FEN" in game.tags and game.moves:
+        yield from _doubts_about_the_start(game, end.root())
+    for token, following in pairwise(game.tokens):
+        if token.text == "N" and re.match("[a-h][1-8]", following.text):
+            yield note_at(token, "this N is read as the sign of a new move, and not as a knight")
+
+    # These signs of missing moves are too weak to refuse a game for.
+    for comment in _last_comments(game):
+        if comment.text.startswith("{") and "{" in comment.text[1:]:
+            yield note_at(comment, "a comment has a { in it; if its } is missing, moves are lost")
+        elif comment.text.startswith(";") and re.search(_ENDS_IN_MOVES, comment.text):
+            yield note_at(comment, "the moves at the end of this comment are not played")
+    if game.moves and game.moves[-1].text.endswith("#") and not end.is_checkmate():
+        yield note_at(game.moves[-1], "this move is no checkmate, so moves may be missing")
+    if game.moves and game.tokens[-1].kind == "number":
+        yield note_at(game.tokens[-1], "this number has no move after it, so one may be missing")
+    if _half_moves_short(game):
+        message = "the game has fewer half-moves than its PlyCount tag says"
+        yield note_at(game.tags["PlyCount"], message)
+
+
+def _doubts_about_the_start(game: GameText, start: chess.Board) -> Iterator[Diagnostic]:
+    """Compare the first move and its number with the position in the FEN tag."""
+    first_move = game.moves[0]
+    numbers = _first_numbers(game)
+    if any(map(_is_blacks, numbers)) and start.turn == chess.WHITE:
+        yield note_at(first_move, "this move is numbered as black's, but is played as white's")
+    elif re.match(words.NULL_MOVE, first_move.text) and start.turn == chess.BLACK:
+        yield note_at(first_move, "this null move is played as black's, so white moves next")
+
+    first_number = max(map(_number_value, numbers), default=0)
+    in_the_tag = start.fullmove_number
+    # Many FENs have the move number 1 whatever the position.
+    if first_number > in_the_tag > 1:
+        message = f"the FEN tag is at move {in_the_tag}, so moves may be missing before this one"
+        yield note_at(first_move, message)
+
+
+def note_at(token: Token, message: str) -> Diagnostic:
+    """Make the note of a doubt."""
+    return Diagnostic("bad-pgn", message, token.span, "note")
