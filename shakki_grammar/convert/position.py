@@ -274,7 +274,7 @@ def _has_only_counters(game: Game) -> bool:
 
 
 def _fit_to_pieces(state: State, pieces: Mapping[Square, Piece]) -> State:
-    """Keep only the rights that the pieces allow. If that is all of them, return the same object."""
+    """Keep only the rights that the pieces allow. If none is dropped, return the same object."""
     castling = "".join([right for right in state.castling if _can_castle(right, pieces)])
     en_passant = state.en_passant
     if en_passant and not _was_just_passed(en_passant, state.turn, pieces):

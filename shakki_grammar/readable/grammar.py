@@ -1,7 +1,7 @@
 """The readable format as parsers, from small to large, built only from our public combinators.
 
-As in SHAKKI's grammar, each rule has its ABNF above it. After a sound first line any text parses: a
-line that is no entry stays in the tree, so that `meaning.py` can report every fault in one pass.
+As in SHAKKI's grammar, each rule has its ABNF above it. After a valid first line any text parses: a
+line that is no entry stays in the tree, so that `sections.py` can report every error in one pass.
 """
 
 from __future__ import annotations
@@ -108,7 +108,7 @@ first_line = coded(
     (_first_line_in(IN_FINNISH) | _first_line_in(IN_ENGLISH)).desc("a first line"),
     "bad-magic",
     "this is not the first line of a readable file",
-    "write SHAKKI 1.2 Tallennustiedosto, or CHESS 1.2 Save file",
+    f"write {IN_FINNISH.first_line('1.2')}, or {IN_ENGLISH.first_line('1.2')}",
 )
 
 # document = breaks first-line breaks *line *section

@@ -1,24 +1,44 @@
-"""Reads what each section of a document says, and notes every error on the way."""
+"""Reads what each section of a document says, and reports every error on the way."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple, TypeAlias
 
 from ..diagnostics import Diagnostic, Related, Span, quoted
+from ..diagnostics.escaping import counted
 from ..extension import long_comments, long_values
 from ..extension.chunk_types import require_tag
-from ..frames import MAX_DATA
+from ..frames import MAX_DATA, TAG_WIDTH
 from ..game import VERSION
 from ..pieces import SQUARES, Color, Kind, Square
-from ..plus_chunks import KEPT_TEXT, KeptText, Place, is_full_name_of
+from ..plus_chunks import KEPT_TEXT, PLUS_TYPES, KeptText, Place
 from ..syntax import UNKNOWN, Chunk, Dialect
 from ..writer import new_chunk
 from .grammar import Document, Entry, Line, Section, Text
-from .layout import Unit, as_a_word, is_always_long, is_never_long, labels_in, unquoted
-from .remarks import cut_off_entries, cut_off_pieces, is_a_piece, no_remarks
-from .words import Language, likely_meant, look_up, plain
+from .words import Language, guess_word, look_up, normalize, read_labels, unquote_text, write_label
+
+Severity: TypeAlias = Literal["error", "warning", "note"]
+
+MAX_SHOWN = 40
+"""How many characters of the user's text a message quotes."""
+
+# A mistyped square counts too, since its piece would be lost just the same.
+_LIKE_A_SQUARE = re.compile(r"(?:[a-i] ?[0-9]|[0-9] ?[a-h])\b")
+_LETTER_AND_SQUARE = re.compile(r"[KQRBNPDTLS] ?:? ?[a-h][1-8]")
+
+
+class Unit(NamedTuple):
+    """The chunks that one line or one section stands for, and where that is written.
+
+    A unit is a comment, a line of kept text, a player with its full name, or the value of another
+    tag. Its label is how the line of order names it.
+    """
+
+    label: str
+    chunks: list[Chunk[object]]
+    span: Span
 
 
 @dataclass
@@ -28,39 +48,25 @@ class Contents:
     language: Language
     as_in_the_course: bool
     version: int = VERSION
-    faults: list[Diagnostic] = field(default_factory=list)
+    diagnostics: list[Diagnostic] = field(default_factory=list)
     titles: dict[str, Span] = field(default_factory=dict)
     metadata: dict[str, Entry] = field(default_factory=dict)
     pieces: dict[Color, list[tuple[Kind, Square, Span]]] = field(default_factory=dict)
-    comments: list[tuple[Unit, Span]] = field(default_factory=list)
-    kept: list[tuple[KeptText, Span]] = field(default_factory=list)
-    others: list[tuple[Unit, Span]] = field(default_factory=list)
+    comments: list[Unit] = field(default_factory=list)
+    kept: list[tuple[Place, Text]] = field(default_factory=list)
+    others: list[Unit] = field(default_factory=list)
     long_tags: set[str] = field(default_factory=set)
-    exact_names: dict[Color, tuple[str, Span]] = field(default_factory=dict)
+    exact_names: dict[Color, Text] = field(default_factory=dict)
     order: tuple[list[str], Span] | None = None
 
-    def full_name_lines(self, color: Color) -> list[tuple[Unit, Span]]:
-        """List the +NM lines of one side."""
-        return [
-            (unit, span) for unit, span in self.others if is_full_name_of(color, unit.chunks[0])
-        ]
-
-    def kept_units(self) -> list[tuple[Unit, Span]]:
+    def kept_units(self) -> list[Unit]:
         """Return a unit for each line of kept text, in the order in which we would write them."""
         units = []
-        for kept, span in sorted(self.kept, key=lambda pair: pair[0].place):
-            chunks = long_values.split(KEPT_TEXT.tag, KEPT_TEXT.write(kept), UNKNOWN)
-            units.append((Unit(self.language.text, chunks), span))
+        for place, line in sorted(self.kept, key=lambda pair: pair[0]):
+            data = KEPT_TEXT.write(KeptText(place, line.text))
+            chunks = long_values.split(KEPT_TEXT.tag, data, UNKNOWN)
+            units.append(Unit(self.language.text, chunks, line.span))
         return units
-
-    def keep(self, place: Place, text: Text) -> None:
-        """Keep text that is no part of the game."""
-        self.kept.append((KeptText(place, text.text), text.span))
-
-    def report_remarks(self, diagnostics: Iterable[Diagnostic]) -> None:
-        """Note what is wrong with a title that may be a remark. The course allows all of it."""
-        if not self.as_in_the_course:
-            self.faults += diagnostics
 
     def report(
         self,
@@ -68,21 +74,39 @@ class Contents:
         message: str,
         span: Span,
         help: str | None = None,
-        severity: Literal["error", "warning", "note"] = "error",
+        severity: Severity = "error",
     ) -> None:
-        """Note a diagnostic."""
-        self.faults.append(Diagnostic(code, message, span, severity, help))
+        """Add a diagnostic."""
+        self.diagnostics.append(Diagnostic(code, message, span, severity, help))
+
+    def report_second(
+        self, code: str, what: str, span: Span, first: Span, help: str | None = None
+    ) -> None:
+        """Report a key or a title that may come only once."""
+        message = f"this game has a second {what}"
+        related = (Related(first, "here is the first"),)
+        self.diagnostics.append(Diagnostic(code, message, span, help=help, related=related))
 
     @contextmanager
     def blaming(self, span: Span) -> Iterator[None]:
-        """Note a `ValueError` in the block as something that a record cannot hold."""
+        """Report a `ValueError` in the block as something that a record cannot hold."""
         try:
             yield
         except ValueError as error:
             self.report("unwritable", str(error), span)
 
 
-def contents_of(
+def is_always_long(tag: str) -> bool:
+    """Return whether this is the tag of one of our own long values."""
+    return tag in PLUS_TYPES and PLUS_TYPES[tag].long
+
+
+def is_never_long(tag: str) -> bool:
+    """Return whether the format says that a value of this tag is one chunk."""
+    return tag in ("CMT", "PLR", *PLUS_TYPES) and not is_always_long(tag)
+
+
+def read_contents(
     document: Document, dialect: Dialect, *, as_in_the_course: bool = False
 ) -> Contents:
     """Read a whole document, for a record of this dialect."""
@@ -90,7 +114,10 @@ def contents_of(
     contents = Contents(language, as_in_the_course)
     _read_version(document.first_line.version, dialect, contents)
     if document.stray:
-        _keep_stray_lines(document.stray, contents)
+        span = document.stray[0].whole.span
+        message = "this is in no section, and is kept as text"
+        contents.report("bad-line", message, span, severity="note")
+        _keep_lines(Place.TOP, document.stray, "before the first section", span, None, contents)
 
     required = [language.metadata, *language.colors.values()]
     titles = {title: title for title in (*required, language.comments, language.others)}
@@ -104,7 +131,7 @@ def contents_of(
     # This is the title of the section that a remark here would interrupt.
     above = None
     for title, section in found:
-        title = title or _misspelled_title(section, missing, contents)
+        title = title or _correct_title(section, missing, contents)
         if title is None:
             _keep_section(section, above, contents)
         else:
@@ -130,73 +157,18 @@ def _read_version(version: Text, dialect: Dialect, contents: Contents) -> None:
     if number is not None and number < 10**dialect.version_digits:
         contents.version = number
     elif version.text:
-        contents.keep(Place.VERSION, version)
+        contents.kept.append((Place.VERSION, version))
 
 
-def _keep_stray_lines(lines: list[Line], contents: Contents) -> None:
-    span = lines[0].whole.span
-    contents.report("bad-line", "this is in no section, and is kept as text", span, severity="note")
-    _keep_lines(Place.TOP, lines, "before the first section", span, None, contents)
-
-
-def _keep_section(section: Section, above: str | None, contents: Contents) -> None:
-    language = contents.language
-    name = quoted(section.heading.text[:40])
-    span = section.title.span
-    meant = likely_meant(section.title.text, [language.comments, language.others], language)
-    message = f"{name} is an unknown section, and is kept as text"
-    has_pieces = any(is_a_piece(line, language) for line in section.lines)
-    may_be_a_remark = above in (language.comments, *language.colors.values())
-    if meant:
-        contents.report("missing-section", message, span, f"did you mean #{meant}?", "note")
-    elif may_be_a_remark and section.lines and not has_pieces:
-        # A remark takes the lines below it from their section. Pieces have their own message.
-        contents.report("bad-line", message, span, no_remarks(language), "note")
-    contents.keep(Place.SECTION, section.heading)
-    where = f"in the unknown section {name}"
-    _keep_lines(Place.SECTION, section.lines, where, span, above, contents)
-
-
-def _keep_lines(
-    place: Place, lines: list[Line], where: str, span: Span, above: str | None, contents: Contents
-) -> None:
-    """Keep lines as text, and report those that were probably meant as a part of the game."""
-    language = contents.language
-    for line in lines:
-        contents.keep(place, line.whole)
-    pieces = cut_off_pieces(lines, where, span, above, language)
-    entries = cut_off_entries(lines, where, above, language, contents.metadata)
-    contents.report_remarks([*pieces, *entries])
-
-
-def _misspelled_title(section: Section, missing: list[str], contents: Contents) -> str | None:
+def _correct_title(section: Section, missing: list[str], contents: Contents) -> str | None:
     """Return the title that was meant, if this is a required section that is misspelled."""
-    meant = likely_meant(section.title.text, missing, contents.language)
+    meant = guess_word(section.title.text, missing, contents.language)
     if meant:
         missing.remove(meant)
-        name = quoted(f"#{section.title.text[:40]}")
+        name = quoted(f"#{section.title.text[:MAX_SHOWN]}")
         message = f"{name} is not a section, and #{meant} is missing"
         contents.report("missing-section", message, section.title.span, f"did you mean #{meant}?")
     return meant
-
-
-def _report_second_title(
-    title: str, section: Section, above: str | None, contents: Contents
-) -> None:
-    """A remark such as `# white` would move the pieces below it to another section."""
-    language = contents.language
-    span, help = section.title.span, no_remarks(language)
-    message = f"this game has a second #{title}"
-    if title in language.colors.values():
-        first = Related(contents.titles[title], "here is the first")
-        contents.report_remarks(
-            [Diagnostic("bad-line", message, span, help=help, related=(first,))]
-        )
-        return
-    contents.report("bad-line", f"{message}, which continues the first", span, help, "note")
-    if above in language.colors.values():
-        where = f"under this second #{title}"
-        contents.report_remarks(cut_off_pieces(section.lines, where, span, above, language))
 
 
 def _read_section(title: str, lines: list[Line], contents: Contents) -> None:
@@ -205,9 +177,9 @@ def _read_section(title: str, lines: list[Line], contents: Contents) -> None:
     for line in lines:
         if title == language.comments:
             with contents.blaming(line.whole.span):
-                unit = Unit(language.comments, long_comments.split(line.whole.text))
-                contents.comments.append((unit, line.whole.span))
-            if is_a_piece(line, language):
+                chunks = long_comments.split(line.whole.text)
+                contents.comments.append(Unit(language.comments, chunks, line.whole.span))
+            if _is_a_piece(line, language):
                 message = "this is a comment, and not a piece on the board"
                 contents.report("bad-line", message, line.whole.span, severity="note")
         elif line.entry is None:
@@ -227,12 +199,13 @@ def _read_piece(color: Color, entry: Entry, span: Span, contents: Contents) -> N
     kinds = contents.language.kinds
     kind = look_up(entry.key.text, kinds)
     if kind is None:
-        help = _did_you_mean(entry.key, kinds, contents) or f"use {', '.join(kinds.values())}"
-        message = f"{quoted(entry.key.text[:40])} is not a piece"
+        meant = guess_word(entry.key.text, list(kinds.values()), contents.language)
+        help = f"did you mean {meant}?" if meant else f"use {', '.join(kinds.values())}"
+        message = f"{quoted(entry.key.text[:MAX_SHOWN])} is not a piece"
         contents.report("bad-piece", message, entry.key.span, help)
     square = entry.value.text.lower()
     if square not in SQUARES:
-        found = quoted(entry.value.text[:40]) if square else "nothing"
+        found = quoted(entry.value.text[:MAX_SHOWN]) if square else "nothing"
         message = f"expected a square, but found {found}"
         help = "a square is a letter from a to h and a digit from 1 to 8"
         contents.report("bad-square", message, entry.value.span, help)
@@ -240,18 +213,13 @@ def _read_piece(color: Color, entry: Entry, span: Span, contents: Contents) -> N
         contents.pieces.setdefault(color, []).append((kind, square, span))
 
 
-def _did_you_mean(word: Text, table: Mapping[Kind, str], contents: Contents) -> str | None:
-    meant = likely_meant(word.text, list(table.values()), contents.language)
-    return f"did you mean {meant}?" if meant else None
-
-
 def _read_metadata(line: Line, entry: Entry, contents: Contents) -> None:
     language = contents.language
     keys = [language.date, *language.colors.values()]
     key = look_up(entry.key.text, {key: key for key in keys})
     if key is None:
-        key = likely_meant(entry.key.text, keys, language)
-        message = f"{quoted(entry.key.text[:40])} is not a key"
+        key = guess_word(entry.key.text, keys, language)
+        message = f"{quoted(entry.key.text[:MAX_SHOWN])} is not a key"
         if key is None:
             help = f"the keys are {', '.join(keys)}, and this line is kept as text"
             contents.report("bad-key", message, entry.key.span, help, "note")
@@ -260,21 +228,15 @@ def _read_metadata(line: Line, entry: Entry, contents: Contents) -> None:
             return
         contents.report("bad-key", message, entry.key.span, f"did you mean {key}?")
     elif key in contents.metadata:
-        _report_second_key(key, entry.key.span, contents.metadata[key].key.span, contents)
+        contents.report_second("bad-key", key, entry.key.span, contents.metadata[key].key.span)
     contents.metadata.setdefault(key, entry)
-
-
-def _report_second_key(key: str, span: Span, first: Span, contents: Contents) -> None:
-    related = (Related(first, "here is the first"),)
-    message = f"this game has a second {key}"
-    contents.faults.append(Diagnostic("bad-key", message, span, related=related))
 
 
 def _read_long_tags(lines: list[Line], contents: Contents) -> None:
     for line in lines:
-        if line.entry and plain(line.entry.key.text) == plain(contents.language.long):
+        if line.entry and normalize(line.entry.key.text) == normalize(contents.language.long):
             with contents.blaming(line.whole.span):
-                for tag in labels_in(line.entry.value.text):
+                for tag in read_labels(line.entry.value.text):
                     require_tag(tag)
                     if is_never_long(tag):
                         raise ValueError(f"a value of {tag} is one chunk, so it cannot be long")
@@ -287,23 +249,23 @@ def _read_other(entry: Entry, span: Span, contents: Contents) -> None:
     value = entry.value.text
     if color:
         if color in contents.exact_names:
-            _, first = contents.exact_names[color]
-            _report_second_key(language.colors[color], span, first, contents)
-        contents.exact_names[color] = (unquoted(value), span)
-    elif plain(entry.key.text) == plain(language.order):
+            first = contents.exact_names[color].span
+            contents.report_second("bad-key", language.colors[color], span, first)
+        contents.exact_names[color] = Text(unquote_text(value), span)
+    elif normalize(entry.key.text) == normalize(language.order):
         if contents.order:
             _, first = contents.order
-            _report_second_key(language.order, span, first, contents)
-        contents.order = (labels_in(value), span)
-    elif plain(entry.key.text) != plain(language.long):
-        tag = unquoted(entry.key.text)
+            contents.report_second("bad-key", language.order, span, first)
+        contents.order = (read_labels(value), span)
+    elif normalize(entry.key.text) != normalize(language.long):
+        tag = unquote_text(entry.key.text)
         require_tag(tag)
-        contents.others.append((Unit(tag, _chunks_of(tag, value, contents)), span))
+        contents.others.append(Unit(tag, _make_chunks(tag, value, contents), span))
 
 
-def _chunks_of(tag: str, value: str, contents: Contents) -> list[Chunk[object]]:
+def _make_chunks(tag: str, value: str, contents: Contents) -> list[Chunk[object]]:
     """Make the chunks of a line in our own section."""
-    data = unquoted(value)
+    data = unquote_text(value)
     if tag == "CMT":
         return long_comments.split(data)
     is_bare = not value.startswith('"')
@@ -312,6 +274,116 @@ def _chunks_of(tag: str, value: str, contents: Contents) -> list[Chunk[object]]:
     if len(data) > MAX_DATA and not is_never_long(tag):
         raise ValueError(
             f"a chunk holds {MAX_DATA} characters, and this line has {len(data)}; if its values "
-            f"may be long, add the line {contents.language.long} : {as_a_word(tag)}"
+            f"may be long, add the line {contents.language.long} : {write_label(tag)}"
         )
     return [new_chunk(tag, data, UNKNOWN)]
+
+
+# The format has no remarks. A line such as `# officers` is a title, so it cuts the lines below it
+# off from their section, however much they look like a part of the game. The course allows all of
+# that. In these functions, `above` is the title of the section that such a remark would interrupt.
+
+
+def _keep_section(section: Section, above: str | None, contents: Contents) -> None:
+    language = contents.language
+    name = quoted(section.heading.text[:MAX_SHOWN])
+    span = section.title.span
+    meant = guess_word(section.title.text, [language.comments, language.others], language)
+    message = f"{name} is an unknown section, and is kept as text"
+    has_pieces = any(_is_a_piece(line, language) for line in section.lines)
+    may_be_a_remark = above in (language.comments, *language.colors.values())
+    if meant:
+        contents.report("missing-section", message, span, f"did you mean #{meant}?", "note")
+    elif may_be_a_remark and section.lines and not has_pieces:
+        # A remark takes the lines below it from their section. Pieces have their own message.
+        contents.report("bad-line", message, span, _remark_help(language), "note")
+    contents.kept.append((Place.SECTION, section.heading))
+    where = f"in the unknown section {name}"
+    _keep_lines(Place.SECTION, section.lines, where, span, above, contents)
+
+
+def _keep_lines(
+    place: Place, lines: list[Line], where: str, span: Span, above: str | None, contents: Contents
+) -> None:
+    """Keep lines as text, and report those that were probably meant as a part of the game."""
+    contents.kept += [(place, line.whole) for line in lines]
+    if not contents.as_in_the_course:
+        _report_cut_off_pieces(lines, where, span, above, contents)
+        _report_cut_off_entries(lines, where, above, contents)
+
+
+def _report_second_title(
+    title: str, section: Section, above: str | None, contents: Contents
+) -> None:
+    """A remark such as `# white` would move the pieces below it to another section."""
+    players = contents.language.colors.values()
+    span, help = section.title.span, _remark_help(contents.language)
+    if title not in players:
+        message = f"this game has a second #{title}, which continues the first"
+        contents.report("bad-line", message, span, help, "note")
+    if contents.as_in_the_course:
+        return
+    if title in players:
+        contents.report_second("bad-line", f"#{title}", span, contents.titles[title], help)
+    elif above in players:
+        _report_cut_off_pieces(section.lines, f"under this second #{title}", span, above, contents)
+
+
+def _report_cut_off_pieces(
+    lines: list[Line], where: str, span: Span, above: str | None, contents: Contents
+) -> None:
+    """Report the pieces among lines that are only text. `where` names the place of the lines."""
+    language = contents.language
+    count = sum(_is_a_piece(line, language) for line in lines)
+    if count == 0:
+        return
+    if above in language.colors.values():
+        message = f"{counted(count, 'piece')} {where} would not be on the board"
+        contents.report("bad-line", message, span, _remark_help(language))
+    else:
+        # Elsewhere they may be meant as text, such as the solution of a puzzle.
+        message = f"text {where} looks like {counted(count, 'piece')}, but is not on the board"
+        titles = " or ".join(f"#{title}" for title in language.colors.values())
+        contents.report("bad-line", message, span, f"a piece goes under {titles}", "warning")
+
+
+def _report_cut_off_entries(
+    lines: list[Line], where: str, above: str | None, contents: Contents
+) -> None:
+    """Report the chunks, and a date that the game lacks, among lines that are only text."""
+    language = contents.language
+    expects_date = above == language.metadata and language.date not in contents.metadata
+    for key in (line.entry.key for line in lines if line.entry):
+        if key.text in PLUS_TYPES or (above == language.others and _is_our_key(key.text, language)):
+            home = language.others
+        elif expects_date and normalize(key.text) == normalize(language.date):
+            home = language.metadata
+        else:
+            continue
+        message = f"{quoted(key.text[:MAX_SHOWN])} {where} would have no effect"
+        help = _remark_help(language) if above == home else f"move it under #{home}"
+        contents.report("bad-line", message, key.span, help)
+
+
+def _remark_help(language: Language) -> str:
+    """Return the help for a title that was probably meant as a remark."""
+    return f"a line that starts with # is a title; a remark goes under #{language.comments}"
+
+
+def _is_our_key(key: str, language: Language) -> bool:
+    """Return whether a key would mean something in our own section."""
+    is_a_tag = len(key) == TAG_WIDTH or key.startswith('"')
+    return is_a_tag or normalize(key) in (normalize(language.order), normalize(language.long))
+
+
+def _is_a_piece(line: Line, language: Language) -> bool:
+    """Return whether a short line names a piece and a square, however they are written."""
+    *before, last = re.findall(r"[^\s:,;.()=-]+", line.whole.text.lower()) or [""]
+    key = line.entry.key.text.split() if line.entry else before
+    value = line.entry.value.text.lower() if line.entry else last
+    names = list(language.kinds.values())
+    names_a_piece = any(guess_word(word, names, language) for word in key)
+    # "The queen goes to h5" is a sentence, but "Knight on f3" is not.
+    if names_a_piece and len(key) <= 2:
+        return bool(_LIKE_A_SQUARE.match(value))
+    return bool(_LETTER_AND_SQUARE.fullmatch(line.whole.text))

@@ -20,9 +20,8 @@ from ..plus_chunks import (
 )
 from ..syntax import ENGLISH, MAX_NAME, Chunk, Player, is_player
 from .grammar import document, first_line
-from .layout import as_a_word, in_quotes, is_always_long, is_never_long, is_tidy, tidied
-from .sections import contents_of
-from .words import IN_ENGLISH, IN_FINNISH, Language
+from .sections import is_always_long, is_never_long, read_contents
+from .words import IN_ENGLISH, IN_FINNISH, Language, is_tidy, quote_text, tidy_name, write_label
 
 
 class _Part(NamedTuple):
@@ -76,18 +75,18 @@ def _document(
         return [part.text for part in parts if part.section == section]
 
     names = {part.label: part.text for part in parts if part.section == language.metadata}
-    metadata = [f"{key} : {tidied(names[key])}" for key in language.colors.values()]
+    metadata = [f"{key} : {tidy_name(names[key])}" for key in language.colors.values()]
     if game.date != EPOCH:
         date = game.date
         metadata.insert(0, f"{language.date} : {date.day}.{date.month}.{date.year:04}")
 
     others = texts_in(language.others)
-    others += [f"{key} : {in_quotes(name)}" for key, name in names.items() if not is_tidy(name)]
+    others += [f"{key} : {quote_text(name)}" for key, name in names.items() if not is_tidy(name)]
     others += _long(parts, long_tags, language)
     others += _order(parts, language)
 
     version = " ".join(kept_at(Place.VERSION)) or f"{game.version // 10}.{game.version % 10}"
-    lines = [f"{language.dialect.magic} {version} {language.ending}", *kept_at(Place.TOP)]
+    lines = [language.first_line(version), *kept_at(Place.TOP)]
     lines += ["", f"#{language.metadata}", *metadata, *kept_at(Place.METADATA)]
     lines += ["", f"#{language.comments}", *texts_in(language.comments)]
     # After the comments, an unknown section cannot be taken for a remark among the pieces.
@@ -101,11 +100,11 @@ def _document(
 
 
 def _keeps_only_as_text(text: str, game: Game) -> bool:
-    """Tell whether a document has no error, and gives back just the game's kept text."""
-    contents = contents_of(document.parse(text), game.tree.dialect)
-    runs = [unit.chunks for unit, _ in contents.kept_units()]
+    """Return whether a document has no error, and gives back just the game's kept text."""
+    contents = read_contents(document.parse(text), game.tree.dialect)
+    runs = [unit.chunks for unit in contents.kept_units()]
     is_the_same = runs == _runs(game, KEPT_TEXT.tag) and contents.version == game.version
-    return is_the_same and not errors_in(contents.faults)
+    return is_the_same and not errors_in(contents.diagnostics)
 
 
 def _runs(game: Game, tag: str) -> list[list[Chunk[object]]]:
@@ -136,7 +135,7 @@ def _long(parts: list[_Part], long_tags: set[str], language: Language) -> list[s
     """Return the line of long tags. One of our own needs to be there only if it has quotes."""
     with_quotes = {part.label for part in parts if part.text.startswith(f'{part.label} : "')}
     tags = sorted(tag for tag in long_tags if tag in with_quotes or not is_always_long(tag))
-    return [f"{language.long} : {' '.join(map(as_a_word, tags))}"] if tags else []
+    return [f"{language.long} : {' '.join(map(write_label, tags))}"] if tags else []
 
 
 def _pieces(player: Player, language: Language) -> list[str]:
@@ -150,7 +149,7 @@ def _order(parts: list[_Part], language: Language) -> list[str]:
     ranks = [usual.index(label) if label in usual else len(usual) for label in labels]
     if ranks == sorted(ranks):
         return []
-    return [f"{language.order} : {' '.join(map(as_a_word, labels))}"]
+    return [f"{language.order} : {' '.join(map(write_label, labels))}"]
 
 
 def _parts(
@@ -184,7 +183,7 @@ def _parts(
 def _entry(tag: str, data: str, *, quote: bool = False) -> str:
     """Write a line of our own section."""
     needs_quotes = quote or not is_tidy(data) or data.startswith('"')
-    return f"{as_a_word(tag)} : {in_quotes(data) if needs_quotes else data}"
+    return f"{write_label(tag)} : {quote_text(data) if needs_quotes else data}"
 
 
 def _run_from(
@@ -202,7 +201,7 @@ def _run_from(
 
 
 def _is_a_line(text: str) -> bool:
-    """Tell whether kept text can be written as it is, and would not start another game."""
+    """Return whether kept text can be written as it is, and would not start another game."""
     return is_tidy(text.replace("\t", " ")) and not first_line(text, 0).status
 
 
