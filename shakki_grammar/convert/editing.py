@@ -32,15 +32,16 @@ from .pgn.tags import (
     ROSTER,
     VALID_NAME,
     VARIANTS,
-    given_date,
+    date_to_keep,
     parse_details,
     standard_name,
     variant_key,
 )
 from .position import (
     COUNTERS,
-    Kept,
     depends_on_the_pieces,
+    lasting_operations,
+    lasting_tags,
     read_operations,
     read_state,
     read_tags,
@@ -119,23 +120,25 @@ def _with_details(
     stored_tags = read_tags(game, state.turn, ignore)
     # The date has a chunk of its own.
     stored_tags.pop("Date", None)
-    kept = Kept(read_operations(game, state.turn, ignore), tuple(stored_tags.items()))
+    tag_pairs = tuple(stored_tags.items())
+    operation_pairs = read_operations(game, state.turn, ignore)
     if new_turn is not state.turn:
         state = replace(state, turn=new_turn, en_passant=None)
-        kept = kept.after_an_edit()
+        operation_pairs = lasting_operations(operation_pairs)
+        tag_pairs = lasting_tags(tag_pairs)
     if operations is not None:
-        kept = kept._replace(operations=_operation_pairs(operations, kept.operations))
+        operation_pairs = _operation_pairs(operations, operation_pairs)
         first_operands = {name: each[0] for name, each in operations.items() if each}
         state = with_counters(state, first_operands)
     if tags is not None:
-        kept = kept._replace(tags=_tag_pairs(tags, kept.tags))
+        tag_pairs = _tag_pairs(tags, tag_pairs)
 
     if turn is not None or state != old_state or game.find_all(STATE):
         game = _with_only(game, STATE, state)
-    new_operations = Operations(state.turn, kept.operations) if kept.operations else None
+    new_operations = Operations(state.turn, operation_pairs) if operation_pairs else None
     game = _with_only(game, OPERATIONS, new_operations)
-    game = _with_only(game, TAGS, Tags(state.turn, kept.tags) if kept.tags else None)
-    is_needed = depends_on_the_pieces(state, kept, game.board)
+    game = _with_only(game, TAGS, Tags(state.turn, tag_pairs) if tag_pairs else None)
+    is_needed = depends_on_the_pieces(game.board, state, operation_pairs, tag_pairs)
     return _with_only(game, GIVEN_FOR, GivenFor(game.board.fen()) if is_needed else None)
 
 
@@ -244,4 +247,4 @@ def _new_names(white: str | None, black: str | None, tags: Mapping[str, str]) ->
 
 def _with_date(game: Game, text: str) -> Game:
     date = parse_details({"Date": text}, Details()).date
-    return _with_only(game.with_date(date), GIVEN_DATE, given_date({"Date": text}, date))
+    return _with_only(game.with_date(date), GIVEN_DATE, date_to_keep({"Date": text}, date))

@@ -27,7 +27,7 @@ from ..syntax import MAX_RECORD, Date
 from .detecting import INVISIBLE, visible
 from .files import PositionError, error_reading, game_reading, read_one_game, require_decoded
 from .format import Details, Format, OnLoss, Options, ignore, replace_controls
-from .position import Kept, make_game, read_operations, read_state, report_losses, with_counters
+from .position import make_game, read_operations, read_state, report_losses, with_counters
 
 T = TypeVar("T")
 
@@ -105,27 +105,33 @@ def _with_escapes(operands: str) -> str:
 
 _COUNTER = "(?:hmvc|fmvn)"
 _NAME = rf"(?!{_COUNTER}\b)[A-Za-z]\w*"
+_STANDARD_NAMES = r"(?:[abdps]m|ac[dns]|ce|eco|id|nic|pv|[cDv][0-9]+)\b"
 _RANKS = "(?:/[1-8KQRBNPkqrbnp]+){7}"
 # If a semicolon is missing, the next position must not pass for an operand.
 _BARE_OPERAND = rf'(?![^\s;"]*?{_RANKS})[^\s;"]++'
 _OPERANDS = rf'(?:\s+(?:"(?:[^"\\]|\\.)*+"|{_BARE_OPERAND}))*+\s*'
-_STANDARD_NAMES = r"(?:[abdps]m|ac[dns]|ce|eco|id|nic|pv|[cDv][0-9]+)\b"
 
 gap = regex(r"[\s;]*")
 end = regex(r"\s*(?:;|\Z)")
+
+# hmvc 3;
 counter_value = regex(r"\s+\+?") >> plus_chunks.counter.map(str)
 counter = seq(regex(_COUNTER), counter_value << end).combine(_operation)
-escaped_operands = regex(_OPERANDS) << regex(";")
+
+# bm Nf3 e4; or c0 "a \"quote\"";
+other = seq(regex(_NAME), regex(_OPERANDS) << regex(";")).combine(_operation)
+
 # Most programs escape a quote with a backslash. The standard has no escapes, so a string may also
-# end in a backslash, and we then escape it.
+# end in a backslash, as in id "C:\games\"; and we then escape it.
 plain_operands = regex(rf'(?:\s+(?:"[^"]*+"|{_BARE_OPERAND}))*+\s*').map(_with_escapes) << end
-other = seq(regex(_NAME), escaped_operands).combine(_operation)
 plain = seq(regex(_NAME + r'(?=[^;]*"[^"]*\\")'), plain_operands).combine(_operation)
+
 # A last operation often lacks its semicolon, and even its closing quote. At first only a standard
 # one may, or else a mistyped counter would pass for an operation.
 unclosed_operands = regex(rf'{_OPERANDS}(?:(?<=\s)"[^";\\]*)?\Z').map(_closed)
 unclosed = seq(regex(_STANDARD_NAMES), unclosed_operands).combine(_operation)
 unclosed_other = seq(regex(_NAME), regex(r'\s+(?:-?[0-9.]+|"[^"\\]*")\Z')).combine(_operation)
+
 # Other words may follow a semicolon, but not ones that would hide a counter or a second position.
 words = regex(rf"(?!{_COUNTER}\b|[^;]*?{_RANKS})[^;]+").result(None)
 
@@ -204,9 +210,8 @@ def _read_position(source: Source, options: Options) -> Reading:
         pieces, state, operations, has_other_words = read_line(source.text)
         if has_other_words:
             options.on_loss("words in a line of FEN or EPD that are no operation are passed over")
-        return game_reading(
-            source, make_game(pieces, state, options.details, kept=Kept(operations))
-        )
+        game = make_game(pieces, state, options.details, operations=operations)
+        return game_reading(source, game)
     except (PositionError, UnwritableError) as error:
         return error_reading(source, error)
 

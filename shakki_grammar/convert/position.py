@@ -9,7 +9,7 @@ default in its place would be a guess.
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cache
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from ..boards.placement import write_placement
 from ..diagnostics import CorruptedChessFileError, quoted
@@ -58,48 +58,32 @@ _DEFAULT_STATE = State()
 _KNOWN_TAGS = ("CMT", "PLR", *PLUS_TYPES)
 
 
-class Kept(NamedTuple):
-    """EPD's operations, PGN's tags, and a date as its source wrote it."""
-
-    operations: Pairs = ()
-    tags: Pairs = ()
-    date: GivenDate | None = None
-
-    def after_an_edit(self) -> "Kept":
-        """Return what is still true after a piece has been moved."""
-        operations = [each for each in self.operations if each[0] in _LASTING_OPERATIONS]
-        tags = [each for each in self.tags if each[0] not in _TAGS_OF_THE_POSITION]
-        return Kept(tuple(operations), tuple(tags), self.date)
-
-
-_NOTHING_KEPT = Kept()
-
-
 def make_game(
     pieces: Mapping[Square, Piece],
     state: State,
     details: Details,
+    *,
     comments: Iterable[str] = (),
-    kept: Kept = _NOTHING_KEPT,
+    operations: Pairs = (),
+    tags: Pairs = (),
+    given_date: GivenDate | None = None,
 ) -> Game:
     """Make the game of a position, with an extension chunk for each thing that needs one."""
     white, black = player_chunks(SHAKKI, details.white[:MAX_NAME], details.black[:MAX_NAME], pieces)
-    chunks: list[Chunk[object]] = [
-        chunk for text in comments for chunk in long_comments.split(text)
-    ]
+    chunks = [chunk for text in comments for chunk in long_comments.split(text)]
     chunks += full_name_chunks(Color.WHITE, details.white)
     chunks.append(white)
     chunks += full_name_chunks(Color.BLACK, details.black)
     chunks.append(black)
     if state != _DEFAULT_STATE:
         chunks += _make_chunks(STATE, state)
-    if kept.operations:
-        chunks += _make_chunks(OPERATIONS, Operations(state.turn, kept.operations))
-    if kept.tags:
-        chunks += _make_chunks(TAGS, Tags(state.turn, kept.tags))
-    if kept.date:
-        chunks += _make_chunks(GIVEN_DATE, kept.date)
-    if depends_on_the_pieces(state, kept, pieces):
+    if operations:
+        chunks += _make_chunks(OPERATIONS, Operations(state.turn, operations))
+    if tags:
+        chunks += _make_chunks(TAGS, Tags(state.turn, tags))
+    if given_date:
+        chunks += _make_chunks(GIVEN_DATE, given_date)
+    if depends_on_the_pieces(pieces, state, operations, tags):
         chunks += _make_chunks(GIVEN_FOR, GivenFor(write_placement(pieces)))
     return build(Origin(SHAKKI), VERSION, details.date, chunks)
 
@@ -109,11 +93,23 @@ def _make_chunks(chunk_type: ChunkType[T], value: T) -> list[Chunk[object]]:
     return long_values.split(chunk_type.tag, chunk_type.write(value), value)
 
 
-def depends_on_the_pieces(state: State, kept: Kept, pieces: Mapping[Square, Piece]) -> bool:
+def lasting_operations(operations: Pairs) -> Pairs:
+    """Return the EPD operations that are still true after an edit of the position."""
+    return tuple([pair for pair in operations if pair[0] in _LASTING_OPERATIONS])
+
+
+def lasting_tags(tags: Pairs) -> Pairs:
+    """Return the PGN tags that are still true after an edit of the position."""
+    return tuple([pair for pair in tags if pair[0] not in _TAGS_OF_THE_POSITION])
+
+
+def depends_on_the_pieces(
+    pieces: Mapping[Square, Piece], state: State, operations: Pairs, tags: Pairs
+) -> bool:
     """Return whether a record needs a copy of its placement, to know when these become false."""
     if _fit_to_pieces(state, pieces) is not state:
         return True
-    return kept != _NOTHING_KEPT and kept != kept.after_an_edit()
+    return lasting_operations(operations) != operations or lasting_tags(tags) != tags
 
 
 def _has_not_moved(game: Game) -> bool:
@@ -172,9 +168,7 @@ def read_operations(game: Game, turn: Color, on_loss: OnLoss) -> Pairs:
     """Return the EPD operations that are still true of the game."""
     found: Pairs = ()
     for stored in game.find_all(OPERATIONS):
-        kept = Kept(operations=stored.pairs)
-        is_same_turn = stored.turn is turn
-        found += _still_true(kept, game, is_same_turn, "EPD operations", on_loss).operations
+        found += _still_true(stored, game, turn, on_loss)
     return found
 
 
@@ -182,18 +176,20 @@ def read_tags(game: Game, turn: Color, on_loss: OnLoss) -> dict[str, str]:
     """Return the PGN tags that are still true of the game. `Date` is among them if it was kept."""
     found: dict[str, str] = {}
     for stored in game.find_all(TAGS):
-        kept = Kept(tags=stored.pairs)
-        found.update(_still_true(kept, game, stored.turn is turn, "PGN tags", on_loss).tags)
+        found.update(_still_true(stored, game, turn, on_loss))
     for given in game.find_all(GIVEN_DATE):
         if given.stored_as == game.date:
             found["Date"] = given.text
     return found
 
 
-def _still_true(kept: Kept, game: Game, is_same_turn: bool, what: str, on_loss: OnLoss) -> Kept:
-    lasting = kept.after_an_edit()
-    if lasting == kept or (is_same_turn and _has_not_moved(game)):
-        return kept
+def _still_true(stored: Operations | Tags, game: Game, turn: Color, on_loss: OnLoss) -> Pairs:
+    if isinstance(stored, Operations):
+        what, lasting = "EPD operations", lasting_operations(stored.pairs)
+    else:
+        what, lasting = "PGN tags", lasting_tags(stored.pairs)
+    if lasting == stored.pairs or (stored.turn is turn and _has_not_moved(game)):
+        return stored.pairs
     on_loss(f"{what} that were true only of the position before an edit are left out")
     return lasting
 

@@ -100,7 +100,7 @@ def _document(
 
 
 def _keeps_only_as_text(text: str, game: Game) -> bool:
-    """Return whether a document has no error, and gives back just the game's kept text."""
+    """Return whether a document has no error, and reads back with just the game's kept text."""
     contents = read_contents(document.parse(text), game.tree.dialect)
     runs = [unit.chunks for unit in contents.kept_units()]
     is_the_same = runs == _runs(game, KEPT_TEXT.tag) and contents.version == game.version
@@ -159,7 +159,7 @@ def _parts(
     at = 0
     while at < len(chunks):
         chunk = chunks[at]
-        run = _run_from(chunks, at, long_tags)
+        run = _find_run(chunks, at, long_tags)
         count = len(run)
         data = long_values.data_of(run)
         is_a_comment = chunk.tag == "CMT" and long_comments.split(data) == run
@@ -186,7 +186,7 @@ def _entry(tag: str, data: str, *, quote: bool = False) -> str:
     return f"{write_label(tag)} : {quote_text(data) if needs_quotes else data}"
 
 
-def _run_from(
+def _find_run(
     chunks: Sequence[Chunk[object]], at: int, long_tags: Container[str]
 ) -> list[Chunk[object]]:
     """Return the chunk at `at`, and those after it that belong to the same value."""

@@ -21,7 +21,7 @@ from ..format import At, OnLoss, Options
 from ..position import make_game
 from . import checker, grammar, playing, words
 from .grammar import GameText, Token
-from .tags import USED_TAGS, parse_details, standard_name, tags_to_keep
+from .tags import USED_TAGS, date_to_keep, parse_details, standard_name, tags_to_keep
 
 _NO_COMMENTS = "PGN comments are left out"
 
@@ -45,6 +45,23 @@ class _Ahead(NamedTuple):
 
 def read(cursor: Cursor, options: Options) -> Iterator[Reading]:
     """Read each game. An error in one does not hide the next."""
+    for found, source in _split_games(cursor):
+        if _ESCAPED_LINE.search(source.text):
+            options.on_loss("PGN lines that start with % are passed over")
+        is_only_comments = not (found.tag_pairs or found.result) and found.tokens == found.comments
+        if is_only_comments:
+            if found.comments:
+                options.on_loss(_NO_COMMENTS)
+            continue
+        try:
+            reading = _read_game(found, source, options)
+        except (PositionError, UnwritableError) as error:
+            reading = error_reading(source, error)
+        yield reading
+
+
+def _split_games(cursor: Cursor) -> Iterator[tuple[GameText, Source]]:
+    """Yield the tree and the text of each game, as soon as the game has arrived."""
     parser = grammar.game
     while cursor.peek(1):
         found, length, stops_at_its_result = cursor.look_ahead(_WINDOWS, partial(_decide, parser))
@@ -52,17 +69,7 @@ def read(cursor: Cursor, options: Options) -> Iterator[Reading]:
             raise FormatError(cursor.take(MAX_RECORD).locate([too_large("record", MAX_RECORD)]))
         if not found.result and cursor.fails_within(length):
             break
-        source = cursor.take(length)
-        if _ESCAPED_LINE.search(source.text):
-            options.on_loss("PGN lines that start with % are passed over")
-        is_only_comments = not (found.tag_pairs or found.result) and found.tokens == found.comments
-        if not is_only_comments:
-            try:
-                yield _read_game(found, source, options)
-            except (PositionError, UnwritableError) as error:
-                yield error_reading(source, error)
-        elif found.comments:
-            options.on_loss(_NO_COMMENTS)
+        yield found, cursor.take(length)
         parser = grammar.trailer_alone if stops_at_its_result else grammar.game
     cursor.raise_if_failed()
 
@@ -74,9 +81,7 @@ def _decide(parser: Parser[GameText], text: str, is_all: bool) -> _Ahead | None:
     if found.result and _is_over(found, found.result, text):
         end = found.result.end
         tokens = [token for token in found.tokens if token.start < end]
-        return _Ahead(
-            GameText(found.tag_pairs, tokens, found.result), end, stops_at_its_result=True
-        )
+        return _Ahead(replace(found, tokens=tokens), end, stops_at_its_result=True)
     if is_all:
         is_too_large = length + _MARGIN >= len(text) == _WINDOWS[-1]
         return _Ahead(found, None if is_too_large else length)
@@ -121,8 +126,10 @@ def _read_game(found: GameText, source: Source, options: Options) -> Reading:
     doubts = _report_doubts(doubts, found, source, options)
 
     details = parse_details(values, options.details)
-    kept = tags_to_keep(values, pieces, state, details)
-    game = make_game(pieces, state, details, _comments_to_keep(found, options.on_loss), kept)
+    comments = _comments_to_keep(found, options.on_loss)
+    tags = tags_to_keep(values, pieces, state, details)
+    date = date_to_keep(values, details.date)
+    game = make_game(pieces, state, details, comments=comments, tags=tags, given_date=date)
     reading = game_reading(source, game)
     if not doubts:
         return reading

@@ -6,10 +6,9 @@ from collections.abc import Mapping
 
 from ...boards.placement import write_placement
 from ...pieces import Piece, Square
-from ...plus_chunks import EPOCH, GivenDate, State
+from ...plus_chunks import EPOCH, GivenDate, Pairs, State
 from ...syntax import Date
 from ..format import Details
-from ..position import Kept
 from .words import RESULTS
 
 ROSTER = {
@@ -92,7 +91,7 @@ def parse_details(values: Mapping[str, str], given: Details) -> Details:
 
 def tags_to_keep(
     values: Mapping[str, str], pieces: Mapping[Square, Piece], state: State, details: Details
-) -> Kept:
+) -> Pairs:
     """Return the tags that we could not write again from the position and the `details`."""
     kept = {name: value for name, value in values.items() if value != ROSTER.get(name)}
     for name in "Date", "SetUp":
@@ -104,7 +103,7 @@ def tags_to_keep(
         if in_the_record != name:
             kept.pop(name, None)
     roster = [(name, kept.pop(name)) for name in ROSTER if name in kept]
-    return Kept(tags=(*roster, *kept.items()), date=given_date(values, details.date))
+    return (*roster, *kept.items())
 
 
 def adds_only_en_passant(fen: str, pieces: Mapping[Square, Piece], state: State) -> bool:
@@ -113,7 +112,7 @@ def adds_only_en_passant(fen: str, pieces: Mapping[Square, Piece], state: State)
     return ours != theirs and ours[:3] + ours[4:] == theirs[:3] + theirs[4:]
 
 
-def given_date(values: Mapping[str, str], stored_as: Date | datetime.date) -> GivenDate | None:
+def date_to_keep(values: Mapping[str, str], stored_as: Date | datetime.date) -> GivenDate | None:
     """Return the source's own words for a date, unless the record's date says just the same."""
     text = values.get("Date", "?")
     date = Date(stored_as.day, stored_as.month, stored_as.year)
