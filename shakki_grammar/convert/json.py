@@ -123,7 +123,7 @@ def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
     return members
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class _Node:
     """A decoded value, and the keys that lead to it from the start of its record's `text`."""
 

@@ -55,6 +55,8 @@ _TAGS_OF_THE_POSITION = {
 _LASTING_OPERATIONS = {*TEXT_OPERATIONS, *COUNTERS}
 
 _DEFAULT_STATE = State()
+_NO_WHITE = NO_NAMES[Color.WHITE]
+_NO_BLACK = NO_NAMES[Color.BLACK]
 _KNOWN_TAGS = ("CMT", "PLR", *PLUS_TYPES)
 
 
@@ -109,6 +111,8 @@ def depends_on_the_pieces(
     """Return whether a record needs a copy of its placement, to know when these become false."""
     if _fit_to_pieces(state, pieces) is not state:
         return True
+    if not operations and not tags:
+        return False
     return lasting_operations(operations) != operations or lasting_tags(tags) != tags
 
 
@@ -217,8 +221,8 @@ def known_names(game: Game, on_loss: OnLoss) -> tuple[str | None, str | None]:
     """Return the full names, but `None` for White and Black, which only stand in for no name."""
     white, black = full_names(game, on_loss)
     return (
-        None if white == NO_NAMES[Color.WHITE] else white,
-        None if black == NO_NAMES[Color.BLACK] else black,
+        None if white == _NO_WHITE else white,
+        None if black == _NO_BLACK else black,
     )
 
 
@@ -233,7 +237,7 @@ def report_losses(game: Game, target: str, on_loss: OnLoss, *, holds: tuple[str,
 def _list_contents(game: Game) -> list[str]:
     """Name what the game has besides its pieces. What is only a default does not count."""
     tags = [chunk.tag for chunk in game.tree.chunks]
-    has_names = any(player.name != NO_NAMES[player.color] for player in (game.white, game.black))
+    has_names = game.white.name != _NO_WHITE or game.black.name != _NO_BLACK
     contents = []
     if FULL_NAME.tag in tags or has_names:
         contents.append("names")
