@@ -1,5 +1,196 @@
-"""Chess and draughts boards, FEN's piece placement, and drawing for a terminal or as SVG."""
+"""Chess and draughts boards, and how they are drawn for a terminal.
 
-from .board import Board, ChessBoard, DraughtsBoard
+Each type of board has a size, and one method that sets up its starting position. `placement.py`
+reads and writes FEN's piece placement, and `svg.py` draws pictures.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from typing import ClassVar, NamedTuple
+
+from ..diagnostics.escaping import paint
+from ..pieces import FILES, Color, Kind, Piece, Square, create_piece
+from .placement import write_placement
 
 __all__ = ["Board", "ChessBoard", "DraughtsBoard"]
+
+_FILES = "abcdefghijklmnopqrstuvwxyz"
+
+# Of a terminal's 256 colors, these look the same in every theme. Both squares are mid-tones, so
+# that both inks show on both.
+_LIGHT_SQUARE = "48;5;108"
+_DARK_SQUARE = "48;5;65"
+_INK = {Color.WHITE: "1;38;5;231", Color.BLACK: "38;5;16"}
+
+
+class Board(Mapping[Square, Piece]):
+    """A read-only mapping of square to piece. It has the given pieces, or those of `populate`."""
+
+    __slots__ = ("_pieces",)
+    size: ClassVar[int] = 8
+
+    def __init__(
+        self, pieces: Mapping[Square, Piece] | Iterable[tuple[Square, Piece]] | None = None
+    ) -> None:
+        self._pieces = dict(self.populate() if pieces is None else pieces)
+        squares = _square_names(self.size)
+        if not squares.issuperset(self._pieces):
+            stray = next(square for square in self._pieces if square not in squares)
+            raise ValueError(f"{stray!r} is not a square of a board of size {self.size}")
+
+    def populate(self) -> Iterable[tuple[Square, Piece]]:
+        """Yield each square and piece of the starting position."""
+        return ()
+
+    def dark_squares(self, *ranks: int) -> list[Square]:
+        """List the dark squares of these ranks, which count from 1 at the bottom."""
+        cells = [cell for row in rows(self.size) for cell in row]
+        return [cell.square for cell in cells if cell.is_dark and cell.rank in ranks]
+
+    def draw(self, *, color: bool = False, ascii: bool = False, flip: bool = False) -> str:
+        """Draw the board for a terminal, with coordinates.
+
+        `color` uses ANSI escape codes, `ascii` uses letters for the pieces, and `flip` shows the
+        board from black's side.
+        """
+        draw_cell = _colored_cell if color else _plain_cell
+        margin = len(str(self.size))
+        # A colored cell is one column wider than a plain one.
+        gap = " " if color else ""
+        grid = rows(self.size, flip)
+
+        lines = []
+        for row in grid:
+            cells = [draw_cell(cell, self.get(cell.square), ascii) for cell in row]
+            lines.append(f"{row[0].rank:>{margin}}{gap}{''.join(cells)}")
+        files = [f"{gap} {cell.file}" for cell in grid[0]]
+        lines.append(" " * margin + "".join(files))
+        return "\n".join(lines)
+
+    def svg(self, *, flip: bool = False) -> str:
+        """Draw the board as SVG. `flip` shows it from black's side."""
+        # The import is here because that module imports this one, and few programs need it.
+        from .svg import draw
+
+        return draw(self, self.size, flip=flip)
+
+    def _repr_svg_(self) -> str:
+        # Jupyter shows what a method of this name returns.
+        return self.svg()
+
+    def __getitem__(self, square: Square) -> Piece:
+        return self._pieces[square]
+
+    def __iter__(self) -> Iterator[Square]:
+        return iter(self._pieces)
+
+    def __len__(self) -> int:
+        return len(self._pieces)
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self._pieces.items()))
+
+    def __str__(self) -> str:
+        return self.draw()
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self._pieces})"
+
+
+class ChessBoard(Board):
+    """A board of 8 by 8 squares, for chess."""
+
+    __slots__ = ()
+    size = 8
+
+    def populate(self) -> Iterable[tuple[Square, Piece]]:
+        """Yield the starting position of chess."""
+        officers = ("rook", "knight", "bishop", "queen", "king", "bishop", "knight", "rook")
+        for color, back_rank, pawn_rank in (Color.WHITE, "1", "2"), (Color.BLACK, "8", "7"):
+            for file, kind in zip(FILES, officers, strict=True):
+                yield file + back_rank, create_piece(kind, color)
+            for file in FILES:
+                yield file + pawn_rank, create_piece(Kind.PAWN, color)
+
+    def fen(self) -> str:
+        """Write the piece placement, which is the first field of a FEN.
+
+        >>> ChessBoard().fen()
+        'rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR'
+        """
+        return write_placement(self._pieces)
+
+
+class DraughtsBoard(Board):
+    """A board of 10 by 10 squares, for international draughts."""
+
+    __slots__ = ()
+    size = 10
+
+    def populate(self) -> Iterable[tuple[Square, Piece]]:
+        """Yield the starting position: twenty men a side, on the dark squares."""
+        for color, ranks in (Color.WHITE, (1, 2, 3, 4)), (Color.BLACK, (7, 8, 9, 10)):
+            for square in self.dark_squares(*ranks):
+                yield square, create_piece(Kind.DRAUGHT, color)
+
+
+# The layout of a board of any size.
+
+
+class Cell(NamedTuple):
+    """One square as it is drawn."""
+
+    file: str
+    rank: int
+    is_dark: bool
+
+    @property
+    def square(self) -> Square:
+        """The name of the square, such as a4."""
+        return f"{self.file}{self.rank}"
+
+
+def rows(size: int, flip: bool = False) -> list[list[Cell]]:
+    """List the cells as they are drawn, from the top left. `flip` turns the board round."""
+    from_whites_side = [_row(size, rank) for rank in range(size, 0, -1)]
+    if flip:
+        return [row[::-1] for row in reversed(from_whites_side)]
+    return from_whites_side
+
+
+def _row(size: int, rank: int) -> list[Cell]:
+    # a1 is dark, and so is every square whose file number and rank add up to an even number.
+    numbered_files = enumerate(_FILES[:size], 1)
+    return [Cell(file, rank, (number + rank) % 2 == 0) for number, file in numbered_files]
+
+
+@cache
+def _square_names(size: int) -> frozenset[Square]:
+    """Return the name of every square."""
+    if not 1 <= size <= len(_FILES):
+        raise ValueError(f"a board has 1 to 26 squares a side, not {size}")
+    return frozenset(cell.square for row in rows(size) for cell in row)
+
+
+# Drawing for a terminal.
+
+
+def as_text(glyph: str) -> str:
+    """Keep a glyph from becoming an emoji. Of ours, only the black pawn can."""
+    return f"{glyph}\N{VARIATION SELECTOR-15}" if glyph == "♟" else glyph
+
+
+def _plain_cell(cell: Cell, piece: Piece | None, ascii: bool) -> str:
+    if piece is None:
+        return " ." if ascii else " ·"
+    return f" {piece.letter if ascii else as_text(piece.glyph)}"
+
+
+def _colored_cell(cell: Cell, piece: Piece | None, ascii: bool) -> str:
+    background = _DARK_SQUARE if cell.is_dark else _LIGHT_SQUARE
+    if piece is None:
+        return paint("   ", background)
+    # White's outline glyphs are faint and let the square through, so both sides get the solid ones.
+    solid_glyph = create_piece(piece.kind, Color.BLACK).glyph
+    symbol = piece.letter if ascii else as_text(solid_glyph)
+    return paint(f" {symbol} ", f"{background};{_INK[piece.color]}")

@@ -1,17 +1,15 @@
 """Reads and writes FEN's piece placement, the usual way to write down a position.
 
-It gives the ranks from the top, with / between them. A letter is a piece, and a digit is a gap of
+It lists the ranks from the top, with / between them. A letter is a piece, and a digit is a gap of
 that many empty squares: ``4k3/8/8/8/8/8/4P3/4K3``.
 """
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 
-from ..combinators import Parser, Result, coded, eof, fault, regex, seq, string
-from ..combinators.failures import diagnostic_of
-from ..combinators.internals import matched, step
-from ..diagnostics import FormatError, Source
+from ..combinators import Parser, Result, coded, eof, fault, regex, run, seq, string
 from ..pieces import CHESS_KINDS, FILES, PIECES, RANKS, Color, Piece, Square
 
 CODE = "bad-placement"
@@ -32,20 +30,20 @@ _SPELL_OUT = str.maketrans(_GAPS)
 
 _SYMBOLS = f"[{''.join(PIECE_OF)}1-8]*+"
 _bad_symbol = regex(_SYMBOLS) >> fault(CODE, "{found} is neither a piece nor a gap", _HELP)
-_symbols = step(coded(regex(_SYMBOLS + r"(?![^/\s;])"), CODE, "", unless=_bad_symbol))
+_WHOLE_RANK = re.compile(_SYMBOLS + r"(?![^/\s;])")
 
 
 @Parser
 def _rank(text: str, index: int) -> Result[str]:
     """Parse the symbols of a rank, and spell out its gaps. There must be eight squares."""
-    symbols = _symbols(text, index)
-    if not symbols.status:
-        return symbols
-    squares = symbols.value.translate(_SPELL_OUT)
+    symbols = _WHOLE_RANK.match(text, index)
+    if symbols is None:
+        return _bad_symbol(text, index)
+    squares = symbols[0].translate(_SPELL_OUT)
     if len(squares) == 8:
-        return matched(symbols.index, squares)
+        return Result.success(symbols.end(), squares)
     message = f"this rank has {len(squares)} squares, not 8"
-    return fault(CODE, message, _HELP, width=len(symbols.value))(text, index)
+    return fault(CODE, message, _HELP, width=len(symbols[0]))(text, index)
 
 
 def _pieces(*ranks: str) -> dict[Square, Piece]:
@@ -66,11 +64,8 @@ _placement_alone = placement << coded(eof, CODE, "the placement ends here", _ONL
 
 
 def read_placement(text: str) -> dict[Square, Piece]:
-    """Give the piece on each square of a placement, or raise `FormatError`."""
-    result = _placement_alone(text, 0)
-    if not result.status:
-        raise FormatError(Source(text).locate([diagnostic_of(result, text, CODE)]))
-    return result.value
+    """Return the piece on each square of a placement, or raise `FormatError`."""
+    return run(_placement_alone, text)
 
 
 def write_placement(pieces: Mapping[Square, Piece]) -> str:

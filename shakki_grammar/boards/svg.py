@@ -4,8 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from ..diagnostics.escaping import columns, escape, printable
 from ..pieces import Color, Kind, Piece, Square
-from .layout import Cell, rows
-from .text import as_text
+from . import Cell, as_text, rows
 
 # These are in pixels: the side of a square, the border, and the extra height for two names.
 _SIDE = 48
