@@ -1,15 +1,14 @@
 """Campo DEISIado: a terminal game in which the player crosses a hidden minefield.
 
 `terrain.py` is the field, `rules.py` the game, `solver.py` the hints, and `dialogue.py` the
-talking. `grammar.py` and `checker.py` read terrain files, just as their namesakes read SHAKKI.
+talking. `files.py` reads terrain files as SHAKKI is read: with a grammar, and then a checker.
 
 >>> state = move(start(loads_terrain("J, ,*,\\n , , ,F")), Cell(1, 2))
 >>> draw(state, legend=False).splitlines()
 ['   | 1 |   | 1 ', '---+---+---+---', '   | 1 | J | F ']
 """
 
-from .answers import is_valid_name, parse_cell
-from .drawing import column_legend, draw
+from .dialogue import column_legend, draw, is_valid_name, parse_cell
 from .fairness import fair_terrain, is_fair
 from .files import dumps_terrain, load_terrain, loads_terrain
 from .rules import (

@@ -1,19 +1,21 @@
-"""The course's dialogue: the menu, its questions, and the turns of a game."""
+"""The course's dialogue: what the player types, how a game is drawn, and the menu and the turns."""
 
+import re
+import unicodedata
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from random import randrange
+from string import ascii_uppercase
 from typing import TypeVar
 
 from ..diagnostics import FormatError, printable
+from ..diagnostics.escaping import paint
 from . import rules
-from .answers import cell_name, is_valid_name, parse_cell, parse_number
-from .commentary import hint_in_words, why_not_a_move
-from .drawing import draw
 from .fairness import fair_terrain, level_terrain
-from .files import load_terrain, terrain_path
-from .solver import Solver
+from .files import find_terrain_file, load_terrain
+from .rules import State
+from .solver import Knowledge, Reason, Solver
 from .terrain import (
     MAX_ROWS,
     Cell,
@@ -29,15 +31,93 @@ from .texts import Language, is_word, text
 T = TypeVar("T")
 
 _MENU = {"1": "new", "2": "load", "0": "quit"}
-# The dialogue gives this many faults of a bad file. `campo check` gives them all.
+# The dialogue shows this many errors of a bad file. `campo check` shows them all.
 _MOST_CAUSES = 10
+
+_MARGIN = "   "
+_STYLES = {"J": "1", "F": "1", "*": "1;31", "1": "36", "2": "32", "3": "31"}
+_HIGH_NUMBER_STYLE = "35"
+
+
+# What the player types.
+
+
+def is_valid_name(name: str) -> bool:
+    """Tell whether a name is two words, each capitalized and 3 characters or longer."""
+    # An accent that was typed as a character of its own must not make a word longer.
+    words = unicodedata.normalize("NFC", name).split()
+    return len(words) == 2 and all(len(word) >= 3 and word[0].isupper() for word in words)
+
+
+def parse_cell(text: str) -> Cell | None:
+    """Return the cell that text such as ``2D`` names, on a board of any size, or `None`."""
+    found = re.fullmatch("0?([1-9][0-9]{0,8})([A-Za-z])", text.strip())
+    if found is None:
+        return None
+    number, letter = found.groups()
+    return Cell(row=int(number) - 1, column=ord(letter.upper()) - ord("A"))
+
+
+def _name_cell(cell: Cell) -> str:
+    """Write a cell as the player would type it."""
+    return f"{cell.row + 1}{chr(ord('A') + cell.column)}"
+
+
+def _explain_refusal(state: State, target: Cell | None) -> str:
+    """Return the key of why an answer is no legal move. `target` is the cell that it names."""
+    if target is None:
+        return "not a cell"
+    if target not in state.terrain:
+        return "off the board"
+    return "same cell" if target == state.player else "too far"
+
+
+# The drawing, which is exactly the course's.
+
+
+def column_legend(columns: int) -> str:
+    """Return the letters that stand above the columns."""
+    return "   ".join(ascii_uppercase[:columns])
+
+
+def draw(state: State, *, legend: bool = True, reveal: bool = False, color: bool = False) -> str:
+    """Draw the board. `reveal` shows every mine and number, and `color` uses ANSI escape codes."""
+    terrain = state.terrain
+    symbols = {
+        cell: paint(symbol, _STYLES.get(symbol, _HIGH_NUMBER_STYLE), color)
+        for cell, symbol in _choose_symbols(state, reveal).items()
+    }
+    rows = []
+    for row in range(terrain.rows):
+        cells = [symbols.get(Cell(row, column), " ") for column in range(terrain.columns)]
+        rows.append(f" {' | '.join(cells)} ")
+    rule = "+".join(["---"] * terrain.columns)
+    if not legend:
+        return f"\n{rule}\n".join(rows)
+
+    heading = f"{_MARGIN} {column_legend(terrain.columns)} {_MARGIN}\n"
+    numbered_rows = [f"{number:2} {row}{_MARGIN}\n" for number, row in enumerate(rows, 1)]
+    return heading + f"{_MARGIN}{rule}{_MARGIN}\n".join(numbered_rows)
+
+
+def _choose_symbols(state: State, reveal: bool) -> dict[Cell, str]:
+    """Return the symbol of each cell that is not blank."""
+    terrain = state.terrain
+    if reveal:
+        symbols = {cell: str(number) for cell, number in terrain.numbers().items()}
+        symbols |= dict.fromkeys(terrain.mines, "*")
+    else:
+        symbols = {cell: str(number) for cell, number in rules.view_of(state).numbers.items()}
+    symbols[terrain.goal] = "F"
+    symbols[state.player] = "J"
+    return symbols
 
 
 @dataclass(frozen=True)
 class Dialogue:
     """Talks to the player through two functions.
 
-    `read` gives the next answer or raises `EOFError`, which also stands for the wish to quit.
+    `read` returns the next answer or raises `EOFError`, which also stands for the wish to quit.
     """
 
     read: Callable[[], str]
@@ -52,7 +132,7 @@ class Dialogue:
         """Show the menu and play games, until the player quits."""
         with suppress(EOFError):
             while True:
-                choice = self._ask("menu", _MENU.get, self._text("menu!"))
+                choice = self._ask("menu", _MENU.get, "menu!")
                 if choice == "quit":
                     return
                 self._set_up_and_play(choice)
@@ -64,20 +144,20 @@ class Dialogue:
 
     def play_level(self, level: str) -> None:
         """Play one fair game of a level, with no menu and no questions."""
-        seed = self._seed()
+        seed = self._choose_seed()
         with suppress(EOFError):
             self._play(level_terrain(level, seed), legend=True)
             self._say_how_to_repeat(f"campo --level {level} --seed {seed}")
 
     def _set_up_and_play(self, choice: str) -> None:
-        self._ask("name?", lambda name: name if is_valid_name(name) else None, self._text("name!"))
-        legend = self._ask("legend?", self._yes_or_no, self._text("legend!"))
+        self._ask("name?", lambda name: name if is_valid_name(name) else None, "name!")
+        legend = self._ask("legend?", self._parse_yes_or_no, "legend!")
         rows = self._ask_number("rows?", "rows!", range(1, MAX_ROWS + 1))
         columns = self._ask_number("columns?", "columns!", allowed_columns(rows))
         if choice == "new":
             self._play_a_new_field(rows, columns, legend)
             return
-        terrain = self._loaded_field(rows, columns)
+        terrain = self._load_field(rows, columns)
         if terrain:
             self._play(terrain, legend)
 
@@ -88,7 +168,7 @@ class Dialogue:
         why_not = "winnable mines!" if needs_a_route else "mines!"
         mines = self._ask_number("mines?", why_not, allowed, default)
 
-        seed = self._seed()
+        seed = self._choose_seed()
         options = f"{rows} {columns} --mines {mines} --seed {seed}"
         if self.fair:
             options += " --fair"
@@ -105,7 +185,7 @@ class Dialogue:
         # The PowerShell that comes with Windows has no &&.
         self._say_how_to_repeat(f"campo new {options} -o {file}; campo play {file}")
 
-    def _seed(self) -> int:
+    def _choose_seed(self) -> int:
         """Every field gets a seed, so that it can be played again."""
         return randrange(1_000_000_000) if self.seed is None else self.seed
 
@@ -130,12 +210,12 @@ class Dialogue:
         self._draw(state, legend, reveal=True)
         self._say(state.outcome.value)
         if state.outcome is rules.Outcome.LOST:
-            self._say("the mine", cell=cell_name(target))
+            self._say("the mine", cell=_name_cell(target))
         else:
             self._say("score", jumps=jumps, hints=hints)
 
-    def _ask_for_a_move(self, state: rules.State, solver: Solver, legend: bool) -> tuple[Cell, int]:
-        """Ask until the answer is a legal move. Give it, and how many hints were asked for."""
+    def _ask_for_a_move(self, state: State, solver: Solver, legend: bool) -> tuple[Cell, int]:
+        """Ask until the answer is a legal move. Return it, and how many hints were asked for."""
         hints = 0
         self._draw(state, legend, reveal=False)
         while True:
@@ -144,21 +224,48 @@ class Dialogue:
             if target and rules.is_legal_move(state, target):
                 return target, hints
             if is_word(answer, "hint", self.language):
-                self.write(hint_in_words(solver, self.language))
+                self._say_hint(solver)
                 hints += 1
             elif is_word(answer, "cheat", self.language):
                 self._draw(state, legend, reveal=True)
             else:
                 self._say("bad move")
-                self.write(why_not_a_move(state, target, self.language))
+                self._say(_explain_refusal(state, target))
                 self._draw(state, legend, reveal=False)
 
-    def _loaded_field(self, rows: int, columns: int) -> Terrain | None:
-        path = self._ask("file?", lambda answer: answer or None, self._text("file!"))
+    def _say_hint(self, solver: Solver) -> None:
+        """Answer ``dica``. The cell to jump to is the first that the answer names."""
+        hint = solver.hint()
+        if hint is None:
+            self._say("no hint")
+            return
+        sentences = [self._explain_reason(hint.reason, solver.knowledge)]
+        if hint.onward:
+            cells = self._text("then").join(map(_name_cell, hint.onward))
+            sentences.append(self._text("on the way", cells=cells))
+        # We say what is gained by a path that is not plainly a step forward.
+        aim = hint.onward[-1] if hint.onward else hint.cell
+        why_safe = solver.knowledge.reasons[aim].key
+        if why_safe == "visited":
+            sentences.append(self._text("to look again", cell=_name_cell(aim)))
+        elif hint.onward and why_safe != "goal":
+            sentences.append(self._text("to see more", cell=_name_cell(aim)))
+        self._say("safe", cell=_name_cell(hint.cell), why=" ".join(sentences))
+
+    def _explain_reason(self, reason: Reason, knowledge: Knowledge) -> str:
+        key, clue = reason
+        if clue is None:
+            return self._text(key)
+        mines = [cell for cell in knowledge.neighbors(clue) if knowledge.is_mine.get(cell)]
+        names = ", ".join(map(_name_cell, mines))
+        return self._text(key, clue=_name_cell(clue), number=knowledge.clues[clue], mines=names)
+
+    def _load_field(self, rows: int, columns: int) -> Terrain | None:
+        path = self._ask("file?", lambda answer: answer or None, "file!")
         try:
-            return load_terrain(terrain_path(path), (rows, columns), language=self.language)
+            return load_terrain(find_terrain_file(path), (rows, columns), language=self.language)
         except FormatError as error:
-            causes = self._causes(error)
+            causes = self._list_causes(error)
         except FileNotFoundError:
             causes = [self._text("no file", path=path)]
         except (OSError, ValueError):
@@ -168,19 +275,19 @@ class Dialogue:
         self.write("\n".join(map(printable, causes)))
         return None
 
-    def _causes(self, error: FormatError) -> list[str]:
+    def _list_causes(self, error: FormatError) -> list[str]:
         causes = []
-        for fault in error.diagnostics[:_MOST_CAUSES]:
-            if fault.location:
-                place = {"line": fault.location.line, "column": fault.location.column}
-                causes.append(self._text("cause", message=fault.message, **place))
+        for each in error.diagnostics[:_MOST_CAUSES]:
+            if each.location:
+                place = {"line": each.location.line, "column": each.location.column}
+                causes.append(self._text("cause", message=each.message, **place))
         return causes
 
-    def _draw(self, state: rules.State, legend: bool, reveal: bool) -> None:
+    def _draw(self, state: State, legend: bool, reveal: bool) -> None:
         drawing = draw(state, legend=legend, reveal=reveal, color=self.color)
         self.write(drawing.removesuffix("\n"))
 
-    def _yes_or_no(self, answer: str) -> bool | None:
+    def _parse_yes_or_no(self, answer: str) -> bool | None:
         if is_word(answer, "yes", self.language):
             return True
         if is_word(answer, "no", self.language):
@@ -190,21 +297,22 @@ class Dialogue:
     def _ask_number(
         self, question: str, why_not: str, allowed: range, default: int | None = None
     ) -> int:
-        def understand(answer: str) -> int | None:
-            number = parse_number(answer) if answer else default
-            return number if number in allowed else None
+        def parse(answer: str) -> int | None:
+            if not answer:
+                return default
+            is_a_number = re.fullmatch("[0-9]{1,9}", answer)
+            return int(answer) if is_a_number and int(answer) in allowed else None
 
-        reason = self._text(why_not, low=allowed[0], high=allowed[-1])
-        return self._ask(question, understand, reason)
+        return self._ask(question, parse, why_not, low=allowed[0], high=allowed[-1])
 
-    def _ask(self, question: str, understand: Callable[[str], T | None], reason: str) -> T:
-        """Ask until `understand` makes a value of the answer, giving `reason` for each refusal."""
-        while True:
-            value = understand(self._answer(question))
-            if value is not None:
-                return value
+    def _ask(
+        self, question: str, parse: Callable[[str], T | None], why_not: str, **values: object
+    ) -> T:
+        """Ask until `parse` makes a value of the answer. Say `why_not` after each refusal."""
+        while (value := parse(self._answer(question))) is None:
             self._say("bad answer")
-            self.write(reason)
+            self._say(why_not, **values)
+        return value
 
     def _answer(self, question: str) -> str:
         """Ask a question. The words for quitting and for help work at every one."""

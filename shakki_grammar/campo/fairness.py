@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from ..diagnostics.escaping import counted
 from . import rules
-from .knowledge import Depth
-from .solver import Solver
+from .solver import Depth, Solver
 from .terrain import REACH, START, Cell, Terrain, checked_mine_count
 
 # We stop drawing after this much of the solver's effort, which is about a second's worth. It is a
@@ -49,7 +48,7 @@ def fair_terrain(
     empty = Terrain(rows, columns)
     mines = checked_mine_count(rows, columns, mines, winnable=True)
     effort = 0
-    for terrain in _draws(empty, mines, Random(seed)):
+    for terrain in _draw_fields(empty, mines, Random(seed)):
         # A field that sends the player back and forth is slow to judge, so we draw another.
         attempt = _solve(terrain, Depth.EVERY_LAYOUT, _MOST_EFFORT // 4)
         if attempt.is_won:
@@ -68,7 +67,7 @@ def level_terrain(name: str, seed: int | None) -> Terrain:
         is_easier = level.depth > 1 and _solve(terrain, Depth(level.depth - 1)).is_won
         return not is_easier and _solve(terrain, level.depth).is_won and is_fair(terrain)
 
-    draws = _draws(Terrain(level.rows, level.columns), level.mines, Random(seed))
+    draws = _draw_fields(Terrain(level.rows, level.columns), level.mines, Random(seed))
     return next(filter(is_of_the_level, draws))
 
 
@@ -82,7 +81,7 @@ def _straight_run(terrain: Terrain) -> list[Cell]:
     return landings
 
 
-def _draws(empty: Terrain, mines: int, random: Random) -> Iterator[Terrain]:
+def _draw_fields(empty: Terrain, mines: int, random: Random) -> Iterator[Terrain]:
     """Yield random fields that have a mine on the straight run, if it has room for one."""
     run = _straight_run(empty)
     free = [cell for cell in empty.cells() if cell not in (START, empty.goal)]

@@ -32,12 +32,12 @@ class View(NamedTuple):
 
 
 def view_of(state: State) -> View:
-    """Give what the player sees, which tells nothing else of where the mines are."""
+    """Return what the player sees, which tells nothing else of where the mines are."""
     return View(state.player, {cell: state.terrain.mines_near(cell) for cell in state.showing})
 
 
 def start(terrain: Terrain) -> State:
-    """Give the state before the first move."""
+    """Return the state before the first move."""
     return reveal_around(State(terrain))
 
 

@@ -1,11 +1,209 @@
-"""Finds a jump that is provably safe and makes progress, knowing only what the player has seen."""
+"""Finds a jump that is provably safe and makes progress, knowing only what the player has seen.
+
+`Knowledge` deduces where the mines are from the clues, and `Solver` chooses where to go. A clue is
+a number or a blank. A number counts the mines around it. A blank next to the player is a zero or a
+mine: either it has no mine around it, or it is one.
+"""
 
 from collections import deque
+from collections.abc import Iterable
+from enum import IntEnum
+from functools import cache, partial
 from typing import NamedTuple
 
-from .knowledge import BLANK, Depth, Knowledge, Reason
 from .rules import View
-from .terrain import REACH, START, Cell
+from .terrain import REACH, START, Cell, Terrain
+
+BLANK = 0
+
+# A search that takes more steps than this proves nothing, so that a hint is always quick.
+_MOST_STEPS = 600
+# A search tries the layouts of about this many cells at a time.
+_FEW_CELLS = 30
+
+
+class Depth(IntEnum):
+    """How hard a deduction is."""
+
+    ONE_CLUE = 1  # one clue decides the cell
+    TWO_CLUES = 2  # if we suppose the opposite, what one clue then decides breaks another
+    LONG_CHAIN = 3  # the same, but through any number of clues
+    EVERY_LAYOUT = 4  # it takes trying the ways in which the mines could lie
+
+
+class Reason(NamedTuple):
+    """Why a cell is safe. `key` names a sentence in `texts.py`, which may speak of a `clue`."""
+
+    key: str
+    clue: Cell | None = None
+
+
+class _Contradiction(Exception):
+    def __init__(self, clue: Cell) -> None:
+        self.clue = clue
+
+
+class Knowledge:
+    """The clues so far, and all that has been deduced from them. It never sees a mine."""
+
+    def __init__(self, rows: int, columns: int, mine_count: int) -> None:
+        self.field = Terrain(rows, columns)
+        self.neighbors = cache(self.field.around)
+        self.clues: dict[Cell, int] = {}
+        # A dict keeps its order, so a supposition is undone by removing the newest entries.
+        self.is_mine = {START: False, self.field.goal: False}
+        self.reasons = {START: Reason("visited"), self.field.goal: Reason("goal")}
+        self.effort = 0
+        self._mine_count = mine_count
+        self._steps_left = 0
+
+    def add_clue(self, cell: Cell, number: int) -> None:
+        """Remember that `cell` showed this number, or `BLANK`."""
+        if cell in self.clues:
+            return
+        self.clues[cell] = number
+        if number != BLANK:
+            self.learn(cell, False, Reason("numbered"))
+        self._follow([cell])
+
+    def learn(self, cell: Cell, is_mine: bool, reason: Reason) -> None:
+        """Remember a fact, and all that single clues make of it."""
+        if cell not in self.is_mine:
+            self.is_mine[cell] = is_mine
+            self.reasons[cell] = reason
+            self._follow(self._clues_about(cell))
+
+    def undecided(self, among: Iterable[Cell]) -> list[Cell]:
+        """Keep the cells that are not decided, and that some clue speaks of."""
+        return [cell for cell in among if cell not in self.is_mine and self._clues_about(cell)]
+
+    def frontier(self) -> list[Cell]:
+        """List all such cells of the field."""
+        self.effort += len(self.clues)
+        near = {cell for clue in self.clues for cell in (clue, *self.neighbors(clue))}
+        return sorted(near - self.is_mine.keys())
+
+    def suppose_each(self, cells: Iterable[Cell], depth: Depth) -> bool:
+        """Decide each cell of which one supposition contradicts a clue. Tell whether any was."""
+        count = len(self.is_mine)
+        for cell in cells:
+            for is_mine in True, False:
+                if cell in self.is_mine:
+                    break
+                known = len(self.is_mine)
+                clue = self._suppose(cell, is_mine, depth)
+                self._undo(known)
+                if clue:
+                    self.learn(cell, not is_mine, Reason("what if", clue))
+        return len(self.is_mine) > count
+
+    def search_for_a_safe_cell(self, cells: list[Cell]) -> bool:
+        """Find the first of `cells` that is a mine in no layout. Tell whether there is one."""
+        frontier = self.frontier()
+        is_small = len(frontier) <= _FEW_CELLS
+        self._steps_left = _MOST_STEPS
+        for cell in cells if is_small else self.undecided(cells):
+            if self._steps_left <= 0:
+                break
+            if cell in self.is_mine:
+                continue
+            group = [cell, *frontier] if is_small else self._find_group(cell)
+            if not self._has_layout(cell, True, group):
+                self.learn(cell, False, Reason("every layout"))
+                return True
+        return False
+
+    def _has_layout(self, cell: Cell, is_mine: bool, group: list[Cell]) -> bool:
+        """Tell whether the cells of `group` can be filled in, with this supposition."""
+        self._steps_left -= 1
+        if self._steps_left < 0:
+            return True
+        known = len(self.is_mine)
+        try:
+            if self._suppose(cell, is_mine, Depth.LONG_CHAIN) or not self._count_can_fit():
+                return False
+            following = next((each for each in group if each not in self.is_mine), None)
+            if following is None:
+                return True
+            return any(self._has_layout(following, b, group) for b in (False, True))
+        finally:
+            self._undo(known)
+
+    def _count_can_fit(self) -> bool:
+        placed = sum(self.is_mine.values())
+        undecided = self.field.rows * self.field.columns - len(self.is_mine)
+        return placed <= self._mine_count <= placed + undecided
+
+    def _find_group(self, cell: Cell) -> list[Cell]:
+        """List the undecided cells that clues tie to this one, the nearest first."""
+        group = [cell]
+        for member in group:
+            for clue in self._clues_about(member):
+                tied = (clue, *self.neighbors(clue))
+                group += [each for each in tied if each not in self.is_mine and each not in group]
+            if len(group) > _FEW_CELLS:
+                break
+        return group
+
+    def _suppose(self, cell: Cell, is_mine: bool, depth: Depth) -> Cell | None:
+        """Follow a supposition, and return a clue that it breaks. The caller must `_undo` it."""
+        self.is_mine[cell] = is_mine
+        try:
+            if depth is Depth.TWO_CLUES:
+                self._follow_briefly(self._clues_about(cell))
+            else:
+                self._follow(self._clues_about(cell))
+        except _Contradiction as contradiction:
+            return contradiction.clue
+        return None
+
+    def _undo(self, known: int) -> None:
+        """Forget all but the first `known` facts."""
+        while len(self.is_mine) > known:
+            self.is_mine.popitem()
+
+    def _clues_about(self, cell: Cell) -> list[Cell]:
+        return [each for each in (cell, *self.neighbors(cell)) if each in self.clues]
+
+    def _follow(self, clues: list[Cell]) -> None:
+        """Apply these clues, then those next to each cell that they decide, and so on."""
+        while clues:
+            self.effort += len(clues)
+            affected: list[Cell] = []
+            for clue in clues:
+                affected += self._apply(clue)
+            clues = list(dict.fromkeys(affected))
+
+    def _follow_briefly(self, clues: list[Cell]) -> None:
+        """Apply each of these clues on its own, and raise if that breaks a second clue."""
+        known = len(self.is_mine)
+        for first in clues:
+            for second in self._apply(first):
+                self._deduce(second)
+            self._undo(known)
+
+    def _apply(self, clue: Cell) -> list[Cell]:
+        """Remember what one clue decides, and return the clues that speak of those cells."""
+        affected = []
+        for cell, is_mine in self._deduce(clue).items():
+            self.is_mine[cell] = is_mine
+            self.reasons[cell] = Reason("zero" if self.clues[clue] == BLANK else "full", clue)
+            affected += self._clues_about(cell)
+        return affected
+
+    def _deduce(self, clue: Cell) -> dict[Cell, bool]:
+        """Return the undecided cells that this one clue decides, or raise `_Contradiction`."""
+        around = self.neighbors(clue)
+        undecided = [cell for cell in around if cell not in self.is_mine]
+        mines = [cell for cell in around if self.is_mine.get(cell)]
+        if self.clues[clue] == BLANK and self.is_mine.get(clue, True):
+            # A blank that has a mine next to it is no zero, so it is a mine.
+            return {clue: True} if mines and clue not in self.is_mine else {}
+
+        missing = self.clues[clue] - len(mines)
+        if not 0 <= missing <= len(undecided):
+            raise _Contradiction(clue)
+        return dict.fromkeys(undecided, missing > 0) if missing in (0, len(undecided)) else {}
 
 
 class Hint(NamedTuple):
@@ -16,7 +214,7 @@ class Hint(NamedTuple):
     onward: tuple[Cell, ...]
 
 
-class _Stand(NamedTuple):
+class _Position(NamedTuple):
     """A place to be. A player who has landed on a number that was showing sees nothing there."""
 
     cell: Cell
@@ -32,33 +230,34 @@ class Solver:
         self.knowledge = Knowledge(rows, columns, mine_count)
         self._depth = depth
         self._goal = self.knowledge.field.goal
-        self._stand = _Stand(START, sees=True)
+        self._position = _Position(START, sees=True)
         self._looked_from: set[Cell] = set()
-        self._landings_from: dict[Cell, list[Cell]] = {}
+        self._landings = cache(partial(self.knowledge.field.around, radius=REACH))
 
     def see(self, view: View) -> None:
         """Remember what one turn shows."""
         here = view.player
-        landed_on_a_number = self._stand.sees and self._shows_a_number(self._stand.cell, here)
-        self._stand = _Stand(here, sees=not landed_on_a_number)
+        landed_on_a_number = self._position.sees and self._shows_a_number(self._position.cell, here)
+        self._position = _Position(here, sees=not landed_on_a_number)
         self.knowledge.learn(here, False, Reason("visited"))
         self.knowledge.reasons[here] = Reason("visited")
-        if self._stand.sees:
+        if self._position.sees:
             self._looked_from.add(here)
             for cell in self.knowledge.neighbors(here):
                 if cell != self._goal:
                     self.knowledge.add_clue(cell, view.numbers.get(cell, BLANK))
 
     def hint(self) -> Hint | None:
-        """Give a safe jump towards the goal, or towards a cell that will show something new."""
+        """Return a safe jump towards the goal, or towards a cell that will show something new."""
         if self._depth >= Depth.TWO_CLUES:
             # Thinking a little harder here is better than a long walk back.
-            here = self._stand.cell
-            onward = [cell for cell in self._landings(here) if self._far(cell) < self._far(here)]
+            here = self._position.cell
+            left = self._distance_left(here)
+            onward = [cell for cell in self._landings(here) if self._distance_left(cell) < left]
             if not any(map(self._is_worth_a_visit, onward)):
                 self.knowledge.suppose_each(self.knowledge.undecided(onward), self._depth)
         while True:
-            hint = self._best_way()
+            hint = self._find_hint()
             if hint or not self._think_harder():
                 return hint
 
@@ -67,7 +266,7 @@ class Solver:
         while self._depth >= Depth.TWO_CLUES and knowledge.suppose_each(
             knowledge.frontier(), self._depth
         ):
-            if self._best_aim():
+            if self._choose_aim():
                 return True
         if self._depth < Depth.EVERY_LAYOUT:
             return False
@@ -75,16 +274,12 @@ class Solver:
         undecided = in_reach - knowledge.is_mine.keys()
         # A blank that is safe is a zero and clears all around it, so we try the blanks first.
         blanks = undecided & knowledge.clues.keys()
-        in_order = sorted(blanks, key=self._far) + sorted(undecided - blanks, key=self._far)
+        in_order = sorted(blanks, key=self._distance_left)
+        in_order += sorted(undecided - blanks, key=self._distance_left)
         return knowledge.search_for_a_safe_cell(in_order)
 
-    def _landings(self, cell: Cell) -> list[Cell]:
-        if cell not in self._landings_from:
-            self._landings_from[cell] = self.knowledge.field.around(cell, REACH)
-        return self._landings_from[cell]
-
-    def _far(self, cell: Cell) -> tuple[int, Cell]:
-        """Order the cells by how far they are from the goal."""
+    def _distance_left(self, cell: Cell) -> tuple[int, Cell]:
+        """Return a key that sorts the cells by how far they are from the goal."""
         return (self._goal.row - cell.row) + (self._goal.column - cell.column), cell
 
     def _is_safe(self, cell: Cell) -> bool:
@@ -102,37 +297,37 @@ class Solver:
     def _shows_a_number(self, origin: Cell, cell: Cell) -> bool:
         return origin.distance(cell) == 1 and self.knowledge.clues.get(cell, BLANK) != BLANK
 
-    def _best_way(self) -> Hint | None:
-        """Find the best cell to aim for, and a shortest safe way to see from it.
+    def _find_hint(self) -> Hint | None:
+        """Find the best cell to aim for, and a shortest safe path to see from it.
 
         The aim changes only when we learn something, so following the hints never goes in a circle.
         """
-        best = self._best_aim()
-        way_to_see_from: dict[Cell, tuple[Cell, ...]] = {}
-        ways: dict[_Stand, tuple[Cell, ...]] = {self._stand: ()}
-        to_visit = deque([self._stand])
-        while to_visit and best and best not in way_to_see_from:
-            stand = to_visit.popleft()
+        best = self._choose_aim()
+        paths_to_aims: dict[Cell, tuple[Cell, ...]] = {}
+        paths: dict[_Position, tuple[Cell, ...]] = {self._position: ()}
+        to_visit = deque([self._position])
+        while to_visit and best and best not in paths_to_aims:
+            position = to_visit.popleft()
             self.knowledge.effort += 10
-            for cell in filter(self._is_safe, self._landings(stand.cell)):
-                is_blind = stand.sees and self._shows_a_number(stand.cell, cell)
-                landing = _Stand(cell, sees=not is_blind)
-                if landing not in ways:
-                    ways[landing] = (*ways[stand], cell)
+            for cell in filter(self._is_safe, self._landings(position.cell)):
+                is_blind = position.sees and self._shows_a_number(position.cell, cell)
+                landing = _Position(cell, sees=not is_blind)
+                if landing not in paths:
+                    paths[landing] = (*paths[position], cell)
                     to_visit.append(landing)
                     if landing.sees and self._is_worth_a_visit(cell):
-                        way_to_see_from[cell] = ways[landing]
+                        paths_to_aims[cell] = paths[landing]
 
-        if not way_to_see_from:
+        if not paths_to_aims:
             return None
-        aim = min(way_to_see_from, key=self._far)
-        first, *onward = way_to_see_from[aim]
+        aim = min(paths_to_aims, key=self._distance_left)
+        first, *onward = paths_to_aims[aim]
         return Hint(first, self.knowledge.reasons[first], tuple(onward))
 
-    def _best_aim(self) -> Cell | None:
+    def _choose_aim(self) -> Cell | None:
         if any(map(self._is_safe, self._landings(self._goal))):
             return self._goal
         safe = [cell for cell, is_mine in self.knowledge.is_mine.items() if not is_mine]
         safe.remove(self._goal)
         self.knowledge.effort += len(safe) // 4
-        return next(filter(self._is_worth_a_visit, sorted(safe, key=self._far)), None)
+        return next(filter(self._is_worth_a_visit, sorted(safe, key=self._distance_left)), None)

@@ -68,7 +68,7 @@ class Terrain:
             yield Cell(row, column)
 
     def corners_around(self, cell: Cell, radius: int = 1) -> tuple[Cell, Cell]:
-        """Give the top left and bottom right of the square around `cell`, clipped to the field."""
+        """Return the top left and bottom right of the square around `cell`, within the field."""
         row, column = cell
         top_left = Cell(max(row - radius, 0), max(column - radius, 0))
         bottom_right = Cell(
@@ -88,18 +88,18 @@ class Terrain:
         return len(self.mines.intersection(self.around(cell)))
 
     def numbers(self) -> dict[Cell, int]:
-        """Give the number of each cell that has one: it is no mine, and has a mine next to it."""
+        """Return the number of each cell that has one: it is no mine, and has a mine next to it."""
         counts = {cell: self.mines_near(cell) for cell in self.cells() if cell not in self.mines}
         return {cell: count for cell, count in counts.items() if count > 0}
 
 
 def allowed_columns(rows: int) -> range:
-    """Give the numbers of columns that a field of this many rows may have."""
+    """Return the numbers of columns that a field of this many rows may have."""
     return range(ceil(MIN_CELLS / rows), MAX_COLUMNS + 1)
 
 
 def allowed_mines(rows: int, columns: int, *, winnable: bool = False) -> range:
-    """Give the numbers of mines that a field of this size may have."""
+    """Return the numbers of mines that a field of this size may have."""
     # The start is free, and so is the goal, or else every cell that a shortest route lands on.
     kept_free = 1 + (_fewest_jumps(rows, columns) if winnable else 1)
     return range(1, rows * columns - kept_free + 1)
@@ -115,7 +115,7 @@ def is_valid_mine_count(rows: int, columns: int, mines: int, *, winnable: bool =
 
 
 def default_mines(rows: int, columns: int, *, winnable: bool = False) -> int:
-    """Give the course's number of mines for this size, or fewer if that leaves no route."""
+    """Return the course's number of mines for this size, or fewer if that leaves no route."""
     free_cells = rows * columns - 2
     usual = next((mines for most, mines in _DEFAULT_MINES if free_cells <= most), _MOST_BY_DEFAULT)
     most_allowed = allowed_mines(rows, columns, winnable=winnable).stop - 1
@@ -123,7 +123,7 @@ def default_mines(rows: int, columns: int, *, winnable: bool = False) -> int:
 
 
 def checked_mine_count(rows: int, columns: int, mines: int | None, *, winnable: bool) -> int:
-    """Give `mines`, or the default for `None`. Raise `ValueError` if the field cannot have that."""
+    """Return `mines`, or the default for `None`. Raise `ValueError` if that is not allowed."""
     if mines is None:
         mines = default_mines(rows, columns, winnable=winnable)
     allowed = allowed_mines(rows, columns, winnable=winnable)

@@ -146,7 +146,7 @@ TEXTS = {
         "hint names a safe jump, and costs no move.\n"
         "abracadabra shows the whole field once, and quit ends the program.",
     ),
-    # Faults of a file, by their codes.
+    # The errors in a file, by their codes.
     "bad file": ("Ficheiro invalido", "Invalid file"),
     "cause": (
         "linha {line}, coluna {column}: {message}",
@@ -201,7 +201,7 @@ TEXTS = {
 
 
 def text(language: Language, key: str, **values: object) -> str:
-    """Give the words for `key`, with `values` filled in."""
+    """Return the words for `key`, with `values` filled in."""
     template = TEXTS[key][LANGUAGES.index(language)]
     return template.format(**values)
 
@@ -212,5 +212,5 @@ def is_word(answer: str, key: str, language: Language) -> bool:
 
 
 def menu(language: Language = "pt") -> str:
-    """Give the menu, with its blank line before and after."""
+    """Return the menu, with its blank line before and after."""
     return text(language, "menu") + "\n"

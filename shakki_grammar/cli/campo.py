@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from ..campo import Terrain, dumps_terrain, has_route, load_terrain, random_terrain
 from ..campo.dialogue import Dialogue
 from ..campo.fairness import LEVELS, fair_terrain, is_fair, is_won_by_running, level_terrain
-from ..campo.files import terrain_path
+from ..campo.files import find_terrain_file
 from ..campo.texts import LANGUAGES, text
 from ..diagnostics import printable
 from ..streams import BOM
@@ -106,7 +106,7 @@ def _play(args: argparse.Namespace, console: Console) -> None:
 
 
 def _terrain(file: str, args: argparse.Namespace) -> Terrain:
-    with input_file(terrain_path(file), args.output) as (stream, _):
+    with input_file(find_terrain_file(file), args.output) as (stream, _):
         return load_terrain(stream, language=args.lang)
 
 

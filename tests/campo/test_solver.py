@@ -8,9 +8,8 @@ import pytest
 from shakki_grammar import campo
 from shakki_grammar.campo import Cell, Terrain, fairness
 from shakki_grammar.campo.dialogue import Dialogue
-from shakki_grammar.campo.knowledge import Depth
 from shakki_grammar.campo.rules import view_of
-from shakki_grammar.campo.solver import Solver
+from shakki_grammar.campo.solver import Depth, Solver
 
 from ..support import ROOT
 
