@@ -269,7 +269,7 @@ class Dialogue:
         except FileNotFoundError:
             causes = [self._text("no file", path=path)]
         except (OSError, ValueError):
-            # A path with a NUL in it gives ValueError.
+            # A path with a NUL in it raises ValueError.
             causes = [self._text("no access", path=path)]
         self._say("bad file")
         self.write("\n".join(map(printable, causes)))

@@ -12,40 +12,38 @@ from ..campo.files import find_terrain_file
 from ..campo.texts import LANGUAGES, text
 from ..diagnostics import printable
 from ..streams import BOM
-from .arguments import ArgumentParser
+from . import ArgumentParser, Files, Program
 from .console import Console, UsageError, has_color
 from .overwriting import input_file
-from .wildcards import Files
 
 _LONGEST_ANSWER = 10_000
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Run `campo`, and give its exit status."""
+    """Run `campo`, and return its exit status."""
     return _parser().run(arguments, lang="pt", seed=None, winnable=False, fair=False, level=None)
 
 
-def _parser() -> ArgumentParser:
+def _parser() -> Program:
     description = "Campo DEISIado: cross a hidden minefield."
-    parser = ArgumentParser("campo", description, "campo --lang en --level easy")
-    parser.set_defaults(run=_menu)
-    add = parser.commands(_add_shared_options, required=False)
+    example = "campo --lang en --level easy"
+    program = Program("campo", description, example, _add_shared_options, default=_menu)
 
     help = "report every fault in each terrain file, or say whether it is fair"
-    check = add("check", _check, help, "campo check field.txt")
+    check = program.add_command("check", _check, help, "field.txt")
     check.add_argument("files", metavar="FILE", nargs="+", action=Files, help="- is standard input")
 
     help = "play one game on a terrain file"
-    play = add("play", _play, help, "campo play field.txt")
+    play = program.add_command("play", _play, help, "field.txt")
     play.add_argument("file", metavar="FILE", action=Files)
 
     help = "print a random terrain file"
-    new = add("new", _new, help, "campo new 5 8 --mines 9 --winnable -o field.txt")
+    new = program.add_command("new", _new, help, "5 8 --mines 9 --winnable -o field.txt")
     new.add_argument("rows", metavar="ROWS", type=int, nargs="?")
     new.add_argument("columns", metavar="COLUMNS", type=int, nargs="?")
     new.add_argument("--mines", metavar="N", type=int, help="default: by the field's size")
     new.add_output()
-    return parser
+    return program
 
 
 def _add_shared_options(parser: ArgumentParser) -> None:
@@ -60,15 +58,15 @@ def _add_shared_options(parser: ArgumentParser) -> None:
 
 def _menu(args: argparse.Namespace, console: Console) -> None:
     if args.level:
-        _dialogue(args).play_level(args.level)
+        _make_dialogue(args).play_level(args.level)
     else:
-        _dialogue(args).run()
+        _make_dialogue(args).run()
 
 
 def _check(args: argparse.Namespace, console: Console) -> None:
     for file in args.files:
         with console.reporting():
-            terrain = _terrain(file, args)
+            terrain = _read_terrain(file, args)
             if not has_route(terrain):
                 console.note(f"{file}: {text(args.lang, 'no route')}")
             why_not = "won by running" if is_won_by_running(terrain) else "needs a guess"
@@ -78,12 +76,12 @@ def _check(args: argparse.Namespace, console: Console) -> None:
 
 def _new(args: argparse.Namespace, console: Console) -> None:
     try:
-        print(dumps_terrain(_new_terrain(args)), end="")
+        print(dumps_terrain(_make_terrain(args)), end="")
     except ValueError as error:
         raise UsageError(error) from error
 
 
-def _new_terrain(args: argparse.Namespace) -> Terrain:
+def _make_terrain(args: argparse.Namespace) -> Terrain:
     if args.level:
         if args.rows is not None or args.mines is not None:
             raise UsageError("--level chooses the size and the mines itself")
@@ -102,15 +100,15 @@ def _play(args: argparse.Namespace, console: Console) -> None:
         raise UsageError("--level makes its own field, so leave out either it or the file")
     if args.file == "-":
         raise UsageError("the moves come from standard input, so the terrain must be a file")
-    _dialogue(args).play_once(_terrain(args.file, args))
+    _make_dialogue(args).play_once(_read_terrain(args.file, args))
 
 
-def _terrain(file: str, args: argparse.Namespace) -> Terrain:
+def _read_terrain(file: str, args: argparse.Namespace) -> Terrain:
     with input_file(find_terrain_file(file), args.output) as (stream, _):
         return load_terrain(stream, language=args.lang)
 
 
-def _dialogue(args: argparse.Namespace) -> Dialogue:
+def _make_dialogue(args: argparse.Namespace) -> Dialogue:
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="surrogateescape", newline=None)
     color = has_color(sys.stdout)
@@ -122,7 +120,7 @@ def _read_answer() -> str:
     answer = sys.stdin.readline(_LONGEST_ANSWER) if sys.stdin else ""
     if not answer:
         raise EOFError
-    # A line is one answer however long it is, so we pass over the rest of a very long one.
+    # A line is one answer however long it is, so we skip the rest of a very long one.
     part = answer
     while len(part) == _LONGEST_ANSWER and not part.endswith("\n"):
         part = sys.stdin.readline(_LONGEST_ANSWER)

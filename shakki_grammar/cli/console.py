@@ -11,18 +11,21 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import IO, TextIO, TypeAlias
 
-from ..diagnostics import Diagnostic, FormatError, UnwritableError, printable
+from ..boards import Board
+from ..diagnostics import Diagnostic, FormatError, Location, Span, UnwritableError, printable
 from ..streams import BOM
 from ..streams.cursor import is_live
 from ..streams.opening import write_all
 
-FINE = 0
+SUCCESS = 0
 CORRUPT = 1
-WRONG_USE = 2
+USAGE_ERROR = 2
 INTERRUPTED = 130
 
 _SECONDS_BEFORE_PROGRESS = 1.0
 SECONDS_BETWEEN_UPDATES = 0.1
+
+_SOME_GLYPHS = "♔⛀·"
 
 File: TypeAlias = str | IO[str] | IO[bytes]
 """A path, or an open stream."""
@@ -46,11 +49,6 @@ def has_color(stream: TextIO) -> bool:
     return stream.isatty() and not is_old_windows_console
 
 
-def encoding_of(stream: TextIO) -> str:
-    """Give the encoding of a text stream."""
-    return stream.encoding or "utf-8"
-
-
 def is_same_file(one: File, other: File) -> bool:
     """Tell whether two paths or streams lead to the same file, folder or pipe."""
     try:
@@ -69,7 +67,7 @@ class Console:
 
     def __init__(self, program: str) -> None:
         self.program = program
-        self.status = FINE
+        self.status = SUCCESS
         # A command that replaces a file sets this, to go on even if nobody reads what it prints.
         self.must_finish = False
         # A command sets this if its output is complete even at status 1, as a report of errors is.
@@ -80,9 +78,9 @@ class Console:
         self._has_begun_output = False
 
     def run(self, command: Callable[[], None]) -> int:
-        """Run a command and give its exit status. A failure gets a message, not a traceback."""
-        sys.stdout = _ready_for_any_text(sys.stdout)
-        sys.stderr = _ready_for_any_text(sys.stderr)
+        """Run a command and return its exit status. A failure gets a message, not a traceback."""
+        sys.stdout = _accept_any_text(sys.stdout)
+        sys.stderr = _accept_any_text(sys.stderr)
         try:
             with self.reporting():
                 try:
@@ -116,7 +114,7 @@ class Console:
 
     def refuse(self, message: str) -> None:
         """Say that the command cannot do what it was asked."""
-        self.status = WRONG_USE
+        self.status = USAGE_ERROR
         self._tell(f"{self.program}: {printable(message)}")
 
     def fail(self) -> None:
@@ -132,8 +130,9 @@ class Console:
 
     def show(self, diagnostics: Iterable[Diagnostic]) -> None:
         """Print diagnostics that need not be the last word, and leave the status alone."""
+        encoding = sys.stderr.encoding or "utf-8"
         for diagnostic in diagnostics:
-            text = diagnostic.render(color=has_color(sys.stderr), encoding=encoding_of(sys.stderr))
+            text = diagnostic.render(color=has_color(sys.stderr), encoding=encoding)
             self._tell(f"{text}\n")
 
     def note(self, message: str) -> None:
@@ -194,11 +193,11 @@ class Console:
 
 def _is_closed_pipe(error: OSError) -> bool:
     # On Windows, writing to a closed pipe is an invalid argument.
-    is_windows_way = error.errno == errno.EINVAL and error.filename is None
-    return isinstance(error, BrokenPipeError) or is_windows_way
+    is_closed_on_windows = error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or is_closed_on_windows
 
 
-def _ready_for_any_text(stream: TextIO | None) -> TextIO:
+def _accept_any_text(stream: TextIO | None) -> TextIO:
     if stream is None:
         # The shell has closed it.
         return io.StringIO()
@@ -217,7 +216,7 @@ def _flush_or_discard(stream: TextIO) -> None:
 
 
 def standard_output(encoding: str = "utf-8") -> Callable[[bytes], object]:
-    """Give a function that prints a file's exact bytes. A terminal gets harmless text instead."""
+    """Return a function that prints a file's exact bytes. A terminal gets harmless text instead."""
 
     def print_harmlessly(data: bytes) -> None:
         text = data.decode(encoding, "replace").removeprefix(BOM)
@@ -233,3 +232,34 @@ def print_file(text: str) -> None:
     """Print the content of a file as UTF-8, with a line feed after it."""
     write = standard_output()
     write(f"{text}\n".encode())
+
+
+def print_board(board: Board, *, ascii: bool, flip: bool) -> None:
+    """Print a board, with no color or glyph that the terminal cannot show."""
+    has_glyphs = printable(_SOME_GLYPHS, sys.stdout.encoding or "utf-8") == _SOME_GLYPHS
+    print(board.draw(color=has_color(sys.stdout), ascii=ascii or not has_glyphs, flip=flip))
+
+
+def diagnostic_as_json(diagnostic: Diagnostic) -> dict[str, object]:
+    """Return a diagnostic as the plain values that ``--format json`` prints."""
+    related = [
+        {"label": place.label, **_place_as_json(place.span, place.location)}
+        for place in diagnostic.related
+    ]
+    return {
+        "code": diagnostic.code,
+        "severity": diagnostic.severity,
+        "message": diagnostic.message,
+        **_place_as_json(diagnostic.span, diagnostic.location),
+        "label": diagnostic.label,
+        "help": diagnostic.help,
+        "related": related,
+    }
+
+
+def _place_as_json(span: Span, location: Location | None) -> dict[str, object]:
+    place: dict[str, object] = {}
+    if location:
+        place.update(file=location.file, line=location.line, column=location.column)
+    place["span"] = {"start": span.start, "end": span.end}
+    return place

@@ -4,20 +4,19 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from ..combinators import alt, digits
 from ..combinators.running import parse_all
 from ..diagnostics import CorruptedChessFileError, Diagnostic, Span, errors_in, quoted
 from ..extension import long_values
 from ..extension.chunk_types import read_run
-from ..extension.grammars import Grammar, spelling_of
+from ..extension.grammars import SHAKKI, Grammar, grammars_with, spelling_of
 from ..frames import END, SIZE_WIDTH, size_text, stop_of_chunks
 from ..pieces import Kind
-from ..plus_chunks import PLUS_TYPES, STATE
+from ..plus_chunks import PLUS_TYPES, STATE, known_types
 from ..reader.reading import Reading
 from ..syntax import DATE_WIDTH, UNKNOWN, ChessFile, Chunk, Dialect, Player, is_player
 
-_TAGS = "|".join(map(re.escape, ["CMT", "PLR", *PLUS_TYPES]))
-_NEXT_RECORD = re.compile(rf"{END}\s*[A-Z]+[0-9]{{{DATE_WIDTH}}}")
-_KNOWN_HEADER = re.compile(rf"(?:{_TAGS})[0-9]{{{SIZE_WIDTH}}}|{_NEXT_RECORD.pattern}")
+_TAG_OR_END = re.compile("|".join(map(re.escape, [*known_types(SHAKKI), END])))
 
 
 def watchful(grammars: Sequence[Grammar], *, has_counts: bool) -> tuple[Grammar, ...]:
@@ -72,7 +71,7 @@ def _parses_alone(chunk: Chunk[object]) -> bool:
 def comments_hide_no_chunks(file: ChessFile) -> Iterator[Diagnostic]:
     """Note a comment whose stale size has taken in what follows it, so that it still loads."""
     for chunk in file.chunks:
-        start = _start_of_hidden_text(chunk.data) if chunk.tag == "CMT" else None
+        start = _find_hidden_text(chunk.data, file.dialect) if chunk.tag == "CMT" else None
         if start is not None:
             message = f"this comment ends in {quoted(chunk.data[start:])}, which may not be text"
             shorter = quoted(chunk.data[:start])
@@ -81,15 +80,26 @@ def comments_hide_no_chunks(file: ChessFile) -> Iterator[Diagnostic]:
             yield Diagnostic("doubtful-size", message, size, "note", help)
 
 
-def _start_of_hidden_text(data: str) -> int | None:
+def _find_hidden_text(data: str, dialect: Dialect) -> int | None:
     """Find chunks that lead to the end of a comment, or to the end of a record and a next one."""
-    for found in _KNOWN_HEADER.finditer(data):
+    for found in _TAG_OR_END.finditer(data):
         stop = stop_of_chunks(data, found.start())
         # A chunk that a comment only quotes has a space before it.
         is_quoted = data.endswith(" ", 0, found.start())
-        if (stop == len(data) and not is_quoted) or _NEXT_RECORD.match(data, stop):
+        if (stop == len(data) and not is_quoted) or _joins_two_records(data[stop:], dialect):
             return found.start()
     return None
+
+
+def _joins_two_records(text: str, dialect: Dialect) -> bool:
+    """Tell whether `text` starts with the end of one record and the start of another."""
+    if not text.startswith(END):
+        return False
+    following = text.removeprefix(END).lstrip()
+    # The next record may be damaged, so a magic word and enough digits for a date will do.
+    magics = [grammar.syntax.magic for grammar in grammars_with(Grammar.of(dialect))]
+    next_record = alt(*magics) >> digits(DATE_WIDTH)
+    return next_record(following, 0).status
 
 
 def names_hide_no_pieces(file: ChessFile) -> Iterator[Diagnostic]:
@@ -99,29 +109,33 @@ def names_hide_no_pieces(file: ChessFile) -> Iterator[Diagnostic]:
         # Few names have a capital after their start, and the others need no closer look.
         if name[1:].islower():
             continue
-        ending = _ending_like_pieces(chunk.value, file.dialect)
-        oddity = _oddity(chunk.value, ending, file.dialect)
+        ending = _find_swallowed_pieces(chunk.value, file.dialect)
+        oddity = _describe_oddity(chunk.value, ending, file.dialect)
         if oddity:
             shorter = name.removesuffix(ending)
             message = f"the name is read as {quoted(name)}, which leaves {oddity}"
             help = f"if the name is {quoted(shorter)}, change its length to {len(shorter)}"
-            # The name length comes right after the one letter of the color.
-            digit = Span(1, 2).shifted(chunk.data_span.start)
-            yield Diagnostic("doubtful-name", message, digit, "note", help)
+            # The name's length lies between the color and the name.
+            start = len(file.dialect.colors[chunk.value.color])
+            length = Span(start, chunk.data.index(name, start + 1)).shifted(chunk.data_span.start)
+            yield Diagnostic("doubtful-name", message, length, "note", help)
 
 
-def _ending_like_pieces(player: Player, dialect: Dialect) -> str:
-    """Give the end of a name that could be pieces, from a piece's letter on. It may be empty."""
-    letter = f"[{re.escape(''.join(dialect.letters.values()))}]"
+def _find_swallowed_pieces(player: Player, dialect: Dialect) -> str:
+    """Return the end of a name that could be pieces, from a piece's letter on. It may be empty."""
+    letters = tuple(filter(None, dialect.letters.values()))  # A pawn's letter is empty.
     starts_with_a_pawn = [piece.kind for _, piece in player.placements[:1]] == [Kind.PAWN]
-    letter_of_that_pawn = f"{letter}?" if starts_with_a_pawn else ""
-    ending = re.search(
-        rf"(?={letter})(?:{letter}?[a-h][1-8])*{letter_of_that_pawn}\Z", player.name[1:]
-    )
-    return ending[0] if ending else ""
+    for start in range(1, len(player.name)):
+        ending = player.name[start:]
+        if ending.startswith(letters):
+            _, leftover = Grammar.of(dialect).syntax.piece.many().parse_partial(ending)
+            # A letter that is left over may belong to the square that was read as a pawn.
+            if not leftover or (starts_with_a_pawn and leftover in letters):
+                return ending
+    return ""
 
 
-def _oddity(player: Player, ending: str, dialect: Dialect) -> str | None:
+def _describe_oddity(player: Player, ending: str, dialect: Dialect) -> str | None:
     """Say what is odd about the pieces, if giving them the end of the name would put it right."""
     has_king = any(piece.kind is Kind.KING for _, piece in player.placements)
     if dialect.letters[Kind.KING] in ending and not has_king:

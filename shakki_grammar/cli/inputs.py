@@ -21,7 +21,7 @@ def grammars(args: Namespace) -> tuple[Grammar, ...]:
 
 
 def chosen_grammar(args: Namespace) -> Grammar:
-    """Give the one grammar to write in, from --grammar or its short form --dialect."""
+    """Return the one grammar to write in, from --grammar or its short form --dialect."""
     if args.dialect and args.grammar:
         raise UsageError("--dialect is a short form of --grammar, so give only one of them")
     return CHESS if args.dialect == "chess" else grammars(args)[0]

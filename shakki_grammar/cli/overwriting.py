@@ -20,7 +20,7 @@ def require_not_an_input(output: str | None, inputs: Iterable[File]) -> None:
     if not _is_regular_file(target):
         return
     name = output or "standard output"
-    folders = list(_folders_around(output)) if output else []
+    folders = list(_find_parents(output)) if output else []
     for each in inputs:
         if is_same_file(each, target):
             raise UsageError(f"{name} is an input of this command; write to another file")
@@ -35,7 +35,7 @@ def _is_regular_file(file: File) -> bool:
     return False
 
 
-def _folders_around(file: str) -> Iterator[str]:
+def _find_parents(file: str) -> Iterator[str]:
     path = os.path.realpath(file)
     while path != os.path.dirname(path):
         path = os.path.dirname(path)
@@ -57,14 +57,3 @@ def input_file(name: str, output: str | None) -> Iterator[tuple[BinaryIO, str]]:
         yield sys.stdin.buffer, "<stdin>"
     else:
         raise OSError(errno.EBADF, "standard input is closed")
-
-
-def require_no_python_code(output: str) -> None:
-    """Raise if the file from -o holds code that a --grammar or a reader may need."""
-    # We cannot know all that a reader imports, or what a grammar will import later.
-    names = [output, os.path.realpath(output)]
-    if os.path.isfile(output) and any(name.lower().endswith(".py") for name in names):
-        raise UsageError(f"{output} is Python source, which -o does not replace")
-    modules = [getattr(module, "__file__", None) for module in list(sys.modules.values())]
-    archives = [entry for entry in sys.path if os.path.isfile(entry)]
-    require_not_an_input(output, [*filter(None, modules), *archives])

@@ -19,10 +19,10 @@ def with_progress(
     for count, reading in enumerate(readings, 1):
         yield reading
         if console.wants_progress() and not is_typed:
-            console.progress(heading + counted(count, "record") + _share_of_the_file(cursor))
+            console.progress(heading + counted(count, "record") + _describe_share(cursor))
 
 
-def _share_of_the_file(cursor: Cursor) -> str:
+def _describe_share(cursor: Cursor) -> str:
     """Say how much of a file lies behind the cursor. Nobody knows how long a pipe will be."""
     bytes_a_character = len(cursor.decoder.encode("0"))
     with suppress(OSError, ZeroDivisionError):

@@ -22,7 +22,7 @@ from .progress import with_progress
 
 
 def checksum_of(game: Game | None) -> int:
-    """Give what one record adds to the checksum of its file. A corrupt one adds nothing."""
+    """Return what one record adds to the checksum of its file. A corrupt one adds nothing."""
     return hash(write_record(game.tree)) if game else 0
 
 

@@ -3,15 +3,16 @@
 import hashlib
 import os
 import shutil
-import signal
+import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, nullcontext, redirect_stdout, suppress
+from contextlib import contextmanager, nullcontext, redirect_stdout, suppress
 from io import BufferedIOBase, TextIOWrapper
-from typing import IO, BinaryIO, cast
+from typing import IO, cast
 
 from ..streams.atomic import backing_up, is_replaceable, replacing
-from .console import FINE, Console
-from .overwriting import require_no_python_code
+from .console import SUCCESS, Console, UsageError
+from .overwriting import require_not_an_input
+from .signals import signals_put_off
 
 
 class _KeepTheOldFile(Exception):
@@ -25,9 +26,13 @@ def printing_to(file: str, console: Console) -> Iterator[None]:
     Nothing is written if the block raises, or if the command fails and prints nothing. The partial
     output of a command that fails may make a new file, but never replaces an old one's content.
     """
-    require_no_python_code(file)
+    _require_no_python_code(file)
     console.must_finish = True
-    with suppress(_KeepTheOldFile), _replacing_tidily(file, console) as stream:
+    with (
+        suppress(_KeepTheOldFile),
+        signals_put_off(interrupt=True),
+        replacing(file, console.note) as stream,
+    ):
         text = TextIOWrapper(stream, "utf-8", "backslashreplace", newline="\n", write_through=True)
         try:
             with redirect_stdout(text):
@@ -36,7 +41,7 @@ def printing_to(file: str, console: Console) -> Iterator[None]:
             # The wrapper would close the stream, which is not finished yet.
             text.detach()
         # A device or a pipe has had the output already.
-        if console.status == FINE or not is_replaceable(file):
+        if console.status == SUCCESS or not is_replaceable(file):
             return
         if stream.tell() == 0:
             raise _KeepTheOldFile
@@ -47,26 +52,15 @@ def printing_to(file: str, console: Console) -> Iterator[None]:
             raise _KeepTheOldFile
 
 
-@contextmanager
-def _replacing_tidily(file: str, console: Console) -> Iterator[BinaryIO]:
-    """Replace a file. After SIGTERM or SIGHUP, remove the temporary file before obeying."""
-    with ExitStack() as at_the_end:
-
-        def unwind(number: int, frame: object) -> None:
-            at_the_end.callback(signal.raise_signal, number)
-            at_the_end.callback(signal.signal, number, signal.SIG_DFL)
-            raise SystemExit(128 + number)
-
-        # Windows has no SIGHUP, and only the main thread may set a handler.
-        with suppress(AttributeError, ValueError):
-            for name in "SIGTERM", "SIGHUP":
-                number = getattr(signal, name)
-                # A signal that is ignored, as under nohup, stays ignored.
-                if signal.getsignal(number) == signal.SIG_DFL:
-                    signal.signal(number, unwind)
-                    at_the_end.callback(signal.signal, number, signal.SIG_DFL)
-        with replacing(file, console.note) as stream:
-            yield stream
+def _require_no_python_code(output: str) -> None:
+    """Raise if the file from -o holds code that a --grammar or a reader may need."""
+    # We cannot know all that a reader imports, or what a grammar will import later.
+    names = [output, os.path.realpath(output)]
+    if os.path.isfile(output) and any(name.lower().endswith(".py") for name in names):
+        raise UsageError(f"{output} is Python source, which -o does not replace")
+    modules = [getattr(module, "__file__", None) for module in list(sys.modules.values())]
+    archives = [entry for entry in sys.path if os.path.isfile(entry)]
+    require_not_an_input(output, [*filter(None, modules), *archives])
 
 
 def digest_of(stream: IO[bytes]) -> bytes:
@@ -77,7 +71,7 @@ def digest_of(stream: IO[bytes]) -> bytes:
 
 
 def digest_of_file(file: str) -> bytes | None:
-    """Give the digest of a file, or `None` if it is gone."""
+    """Return the digest of a file, or `None` if it is gone."""
     try:
         with open(file, "rb") as stream:
             return digest_of(stream)
@@ -91,7 +85,7 @@ def save(
     """Replace `file` with `copy` if it still has this digest, and tell whether it was replaced."""
     copy.seek(0)
     try:
-        with _replacing_tidily(file, console) as target:
+        with signals_put_off(interrupt=True), replacing(file, console.note) as target:
             shutil.copyfileobj(copy, target)
             # Copying a large file takes a while, so we look as late as we can.
             with backing_up(file) if with_backup else nullcontext() as backup:

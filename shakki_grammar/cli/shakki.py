@@ -1,62 +1,130 @@
-"""The arguments of the `shakki` program. The folder `commands` has what they do."""
+"""The `shakki` program: its arguments and its short commands. `commands` has the longer ones."""
 
 import argparse
 import datetime
 import importlib
 import os
 import sys
-from collections.abc import Callable, Sequence
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
+from ..api import dumps
+from ..boards import ChessBoard, DraughtsBoard
 from ..convert.registry import READ, WRITTEN
+from ..diagnostics import Diagnostic, FormatError
 from ..extension.grammars import Grammar
+from ..game import Game
 from ..streams.decoding import known_encoding
-from .arguments import ArgumentParser
-from .console import Console
-from .wildcards import Files
+from . import ArgumentParser, Files, Program
+from .console import Console, diagnostic_as_json, print_board, print_file
+from .inputs import as_asked, cursor_of, grammars, records_or_games
+from .overwriting import require_not_an_input
+from .progress import with_progress
 
 _FILE_HELP = "- is standard input"
+_BOARDS = {"chess": ChessBoard, "draughts": DraughtsBoard}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Run `shakki`, and give its exit status."""
-    return _parser().run(arguments, grammar=None)
+    """Run `shakki`, and return its exit status."""
+    words = sys.argv[1:] if arguments is None else arguments
+    first_word = words[0] if words else None
+    return _parser(first_word).run(arguments, grammar=None)
 
 
-def _parser() -> ArgumentParser:
+def _parser(first_word: str | None = None) -> Program:
     description = "Read, check, repair and convert SHAKKI chess files."
-    parser = ArgumentParser("shakki", description, "shakki show rematch.shakki")
-    add_command = parser.commands(_add_grammar, required=True)
-
-    def add(name: str, add_arguments: Callable[[ArgumentParser], None], example: str) -> None:
+    program = Program("shakki", description, "shakki show rematch.shakki", _add_grammar)
+    # Setting up a command takes time, so we skip the others if we know which one will run.
+    names = [first_word] if first_word in _COMMANDS else list(_COMMANDS)
+    for name in names:
+        add_arguments, example = _COMMANDS[name]
         help = add_arguments.__doc__ or ""
-        add_arguments(add_command(name, partial(_run, name), help, f"shakki {name} {example}"))
-
-    add("show", _show, "rematch.shakki --flip")
-    add("check", _check, "--strict *.shakki")
-    add("inspect", _inspect, "rematch.shakki --svg -o record.svg")
-    add("grammar", _print_grammar, "--grammar clock:grammar -o clock.abnf")
-    add("fix", _fix, "miscounted.shakki -o repaired.shakki")
-    add("edit", _edit, "rematch.shakki")
-    add("convert", _convert, "a.pgn -o a.shakki")
-    add("board", _board, "draughts --svg -o draughts.svg")
-    add("new", _new, "--white Aino --black Eero -o start.shakki")
-    add("conform", _conform, "chunkIO.py")
-    add("generate", _generate, "--count 5 --fault bad-piece -o five.shakki")
-    return parser
+        add_arguments(program.add_command(name, partial(_run, name), help, example))
+    return program
 
 
-def _run(name: str, args: argparse.Namespace, console: Console) -> None:
-    # A command is imported only when it runs, so that it does not wait for what the others need.
-    command = importlib.import_module(f".commands.{name}", __package__)
-    command.run(args, console)
+def _run(name: str, args: Namespace, console: Console) -> None:
+    if name in _SHORT_COMMANDS:
+        _SHORT_COMMANDS[name](args, console)
+    else:
+        # A command is imported only when it runs, so that no other waits for what it needs.
+        command = importlib.import_module(f".commands.{name}", __package__)
+        command.run(args, console)
+
+
+def _check(args: Namespace, console: Console) -> None:
+    # The array is printed even if a file is refused, so this cannot wait until each is opened.
+    require_not_an_input(None, [sys.stdin or "" if file == "-" else file for file in args.files])
+    diagnostics = _diagnose_files(args, console)
+    if args.format == "text":
+        console.report(diagnostics)
+        return
+    # The import is here because it is slow, and most runs do not need it.
+    import json
+
+    # We print the array a piece at a time, so that it is never held in memory.
+    has_begun = False
+    for diagnostic in diagnostics:
+        if diagnostic.severity == "error":
+            console.fail()
+        console.make_way_for_output()
+        print("," if has_begun else "[")
+        print(json.dumps(diagnostic_as_json(diagnostic)), end="")
+        has_begun = True
+    console.make_way_for_output()
+    print("\n]" if has_begun else "[\n]")
+
+
+def _diagnose_files(args: Namespace, console: Console) -> Iterator[Diagnostic]:
+    for done, file in enumerate(args.files):
+        files_done = f"{done:,} of {len(args.files):,} files, " if len(args.files) > 1 else ""
+        with console.reporting(), cursor_of(file, args) as cursor:
+            try:
+                readings = as_asked(records_or_games(cursor, args), args)
+                for reading in with_progress(readings, cursor, console, files_done):
+                    yield from reading.diagnostics
+            except FormatError as error:
+                yield from error.diagnostics
+
+
+def _print_grammar(args: Namespace, console: Console) -> None:
+    # The imports are here because they are slow, and the diagrams also need an extra.
+    from ..combinators import abnf
+
+    file = grammars(args)[0].syntax.file
+    if args.svg:
+        from ..combinators.notation.diagrams import diagrams_of
+        from ..combinators.notation.rules import rules_of
+
+        print_file(diagrams_of(rules_of(file)))
+    else:
+        print(abnf(file), end="")
+
+
+def _board(args: Namespace, console: Console) -> None:
+    start = _BOARDS[args.game]()
+    if args.svg:
+        print_file(start.svg(flip=args.flip))
+    else:
+        print_board(start, ascii=args.ascii, flip=args.flip)
+
+
+def _new(args: Namespace, console: Console) -> None:
+    grammar = grammars(args)[0]
+    game = Game.new(args.white, args.black, date=args.date, grammar=grammar)
+    print_file(dumps(game, grammar=grammar))
+
+
+_SHORT_COMMANDS = {"check": _check, "grammar": _print_grammar, "board": _board, "new": _new}
 
 
 # The arguments of each command. The docstring is the command's help.
 
 
-def _show(parser: ArgumentParser) -> None:
+def _set_up_show(parser: ArgumentParser) -> None:
     """print the players, date, comments and board"""
     _add_file(parser)
     _add_source_format(parser)
@@ -64,7 +132,7 @@ def _show(parser: ArgumentParser) -> None:
     _add_drawing(parser)
 
 
-def _check(parser: ArgumentParser) -> None:
+def _set_up_check(parser: ArgumentParser) -> None:
     """report every fault in each file"""
     parser.add_argument("files", metavar="FILE", nargs="+", action=Files, help=_FILE_HELP)
     _add_encoding(parser)
@@ -74,7 +142,7 @@ def _check(parser: ArgumentParser) -> None:
     )
 
 
-def _inspect(parser: ArgumentParser) -> None:
+def _set_up_inspect(parser: ArgumentParser) -> None:
     """list the offset, tag, size and meaning of each part"""
     _add_file(parser)
     _add_strict(parser)
@@ -85,29 +153,29 @@ def _inspect(parser: ArgumentParser) -> None:
     parser.add_output()
 
 
-def _print_grammar(parser: ArgumentParser) -> None:
+def _set_up_grammar(parser: ArgumentParser) -> None:
     """print the grammar as ABNF"""
     parser.add_argument("--svg", action="store_true", help="print railroad diagrams")
     parser.add_output()
 
 
-def _fix(parser: ArgumentParser) -> None:
+def _set_up_fix(parser: ArgumentParser) -> None:
     """repair stale counts and stray line breaks"""
     _add_file(parser)
     parser.add_argument("--write", action="store_true", help="replace the file, and keep a backup")
     parser.add_output()
 
 
-def _edit(parser: ArgumentParser) -> None:
+def _set_up_edit(parser: ArgumentParser) -> None:
     """edit a record in the readable form, in $VISUAL or $EDITOR"""
     parser.add_argument("file", metavar="FILE", action=Files)
     _add_encoding(parser)
     parser.add_argument(
-        "--record", metavar="N", type=_count, help="which record to edit (default: 1)"
+        "--record", metavar="N", type=_parse_count, help="which record to edit (default: 1)"
     )
 
 
-def _convert(parser: ArgumentParser) -> None:
+def _set_up_convert(parser: ArgumentParser) -> None:
     """convert between SHAKKI, its readable form, FEN, EPD, PGN, JSON, SVG and HTML"""
     _add_file(parser)
     _add_source_format(parser)
@@ -117,10 +185,10 @@ def _convert(parser: ArgumentParser) -> None:
     parser.add_output()
     add("--white", metavar="NAME", help="where FEN, EPD or PGN has none (default: White)")
     add("--black", metavar="NAME", help="likewise (default: Black)")
-    add("--date", type=_date, metavar="YYYY-MM-DD", help="likewise (default: 1970-01-01)")
+    add("--date", type=_parse_date, metavar="YYYY-MM-DD", help="likewise (default: 1970-01-01)")
 
 
-def _board(parser: ArgumentParser) -> None:
+def _set_up_board(parser: ArgumentParser) -> None:
     """draw a game's starting position"""
     parser.add_argument("game", choices=["chess", "draughts"])
     _add_drawing(parser)
@@ -128,15 +196,15 @@ def _board(parser: ArgumentParser) -> None:
     parser.add_output()
 
 
-def _new(parser: ArgumentParser) -> None:
+def _set_up_new(parser: ArgumentParser) -> None:
     """print a record of the starting position"""
     parser.add_argument("--white", metavar="NAME", required=True, help="1 to 9 characters")
     parser.add_argument("--black", metavar="NAME", required=True, help="1 to 9 characters")
-    parser.add_argument("--date", type=_date, metavar="YYYY-MM-DD", help="default: today")
+    parser.add_argument("--date", type=_parse_date, metavar="YYYY-MM-DD", help="default: today")
     parser.add_output()
 
 
-def _conform(parser: ArgumentParser) -> None:
+def _set_up_conform(parser: ArgumentParser) -> None:
     """judge your own reader of SHAKKI, or a class's"""
     add = parser.add_argument
     help = "a chunkIO.py or a human_writeable_IO.py, or a folder that has one"
@@ -148,18 +216,39 @@ def _conform(parser: ArgumentParser) -> None:
     _add_dialect(parser)
     add("--level", choices=["course", "full"], default="course", help="default: course")
     add("--seed", metavar="N", type=int, default=0, help="choose other random cases")
-    add("--timeout", metavar="SECONDS", type=_seconds, help="a case (default: 2; a command: 5)")
+    add(
+        "--timeout",
+        metavar="SECONDS",
+        type=_parse_seconds,
+        help="a case (default: 2; a command: 5)",
+    )
     add("--format", choices=["text", "json", "html", "csv"], default="text")
     parser.add_output()
 
 
-def _generate(parser: ArgumentParser) -> None:
+def _set_up_generate(parser: ArgumentParser) -> None:
     """print random records, sound or with one fault each"""
-    parser.add_argument("--count", metavar="N", type=_count, default=10, help="default: 10")
+    parser.add_argument("--count", metavar="N", type=_parse_count, default=10, help="default: 10")
     parser.add_argument("--seed", metavar="N", type=int, help="print the same records each time")
     parser.add_argument("--fault", metavar="CODE", help="give each record this one fault")
     _add_dialect(parser)
     parser.add_output()
+
+
+# Each command's arguments and example, in the order of the help.
+_COMMANDS = {
+    "show": (_set_up_show, "rematch.shakki --flip"),
+    "check": (_set_up_check, "--strict *.shakki"),
+    "inspect": (_set_up_inspect, "rematch.shakki --svg -o record.svg"),
+    "grammar": (_set_up_grammar, "--grammar clock:grammar -o clock.abnf"),
+    "fix": (_set_up_fix, "miscounted.shakki -o repaired.shakki"),
+    "edit": (_set_up_edit, "rematch.shakki"),
+    "convert": (_set_up_convert, "a.pgn -o a.shakki"),
+    "board": (_set_up_board, "draughts --svg -o draughts.svg"),
+    "new": (_set_up_new, "--white Aino --black Eero -o start.shakki"),
+    "conform": (_set_up_conform, "chunkIO.py"),
+    "generate": (_set_up_generate, "--count 5 --fault bad-piece -o five.shakki"),
+}
 
 
 # The arguments that several commands have.
@@ -172,14 +261,14 @@ def _add_file(parser: ArgumentParser) -> None:
 
 def _add_encoding(parser: ArgumentParser) -> None:
     help = "of a file with no byte order mark, such as cp1252 (default: UTF-8)"
-    parser.add_argument("--encoding", type=_encoding, help=help)
+    parser.add_argument("--encoding", type=_parse_encoding, help=help)
 
 
 def _add_source_format(parser: ArgumentParser) -> None:
     help = "default: by content and extension"
     parser.add_argument("--from", dest="source", choices=READ, help=help)
     help = "which position of a PGN game to take, N in half-moves (default: end)"
-    parser.add_argument("--at", type=_at, default="end", metavar="start|end|N", help=help)
+    parser.add_argument("--at", type=_parse_at, default="end", metavar="start|end|N", help=help)
 
 
 def _add_strict(parser: ArgumentParser) -> None:
@@ -199,7 +288,7 @@ def _add_dialect(parser: ArgumentParser) -> None:
 def _add_grammar(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--grammar",
-        type=_grammar,
+        type=_parse_grammar,
         default=argparse.SUPPRESS,
         metavar="MODULE:NAME",
         help="your own Grammar",
@@ -209,7 +298,7 @@ def _add_grammar(parser: ArgumentParser) -> None:
 # The values of arguments.
 
 
-def _grammar(reference: str) -> Grammar:
+def _parse_grammar(reference: str) -> Grammar:
     module, _, name = reference.partition(":")
     if not (module and name):
         message = f"expected MODULE:NAME, such as clock:grammar, not {reference!r}"
@@ -228,31 +317,31 @@ def _grammar(reference: str) -> Grammar:
     return grammar
 
 
-def _encoding(name: str) -> str:
+def _parse_encoding(name: str) -> str:
     try:
         return known_encoding(name)
     except (LookupError, ValueError):
         raise argparse.ArgumentTypeError(f"{name!r} is not a text encoding") from None
 
 
-def _at(text: str) -> str | int:
-    return text if text in ("start", "end") else _count(text)
+def _parse_at(text: str) -> str | int:
+    return text if text in ("start", "end") else _parse_count(text)
 
 
-def _count(text: str) -> int:
+def _parse_count(text: str) -> int:
     if not (text.isascii() and text.isdecimal()):
         raise argparse.ArgumentTypeError(f"expected a whole number, not {text!r}")
     return int(text)
 
 
-def _seconds(text: str) -> float:
+def _parse_seconds(text: str) -> float:
     with suppress(ValueError):
         if 0 < float(text) <= 3600:
             return float(text)
     raise argparse.ArgumentTypeError(f"expected seconds above 0 and up to 3600, not {text!r}")
 
 
-def _date(text: str) -> datetime.date:
+def _parse_date(text: str) -> datetime.date:
     try:
         return datetime.date.fromisoformat(text)
     except ValueError:

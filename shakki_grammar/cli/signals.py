@@ -1,29 +1,35 @@
-"""Lets a command that has child processes end them before a signal ends the command."""
+"""Lets a command clean up before a signal ends it."""
 
 import signal
-import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 # Windows has no SIGHUP.
-_NAMES = [name for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
 
 @contextmanager
-def signals_put_off() -> Iterator[Callable[[], bool]]:
+def signals_put_off(*, interrupt: bool = False) -> Iterator[Callable[[], bool]]:
     """Hold back the signals that end a program until the block is left, and then obey the first.
 
     The block gets a function that tells whether one has come, and should then hurry to its end.
+    With `interrupt`, a signal raises in the block at once, so that its ``finally`` clauses run.
     """
     received: list[int] = []
+
+    def receive(number: int, frame: object) -> None:
+        received.append(number)
+        if interrupt:
+            raise SystemExit(128 + number)
+
     handlers = {}
-    # Only the main thread may have handlers.
-    if threading.current_thread() is threading.main_thread():
-        for number in map(signal.Signals.__getitem__, _NAMES):
-            # A signal that we were told to ignore, as by nohup, stays ignored.
-            if signal.getsignal(number) is not signal.SIG_IGN:
-                handlers[number] = signal.signal(number, lambda each, _: received.append(each))
     try:
+        # Only the main thread may set a handler.
+        with suppress(ValueError):
+            for number in _SIGNALS:
+                # A signal that we were told to ignore, as by nohup, stays ignored.
+                if signal.getsignal(number) is not signal.SIG_IGN:
+                    handlers[number] = signal.signal(number, receive)
         yield lambda: bool(received)
     finally:
         for number, handler in handlers.items():

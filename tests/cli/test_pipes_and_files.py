@@ -134,6 +134,22 @@ def test_a_command_that_is_told_to_stop_leaves_no_temporary_file(path, command, 
 
 
 @posix_only("signals")
+@pytest.mark.parametrize("command", ["fix --write file", "convert - --to fen -o file"])
+def test_ctrl_c_while_saving_leaves_no_temporary_file(path, command):
+    code = f"""if True:
+        import os, signal, sys
+        from shakki_grammar.cli.shakki import main
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        os.fsync = lambda _: os.kill(os.getpid(), signal.SIGINT)
+        sys.exit(main({command.split()}))"""
+    run = python("-c", code, cwd=path.parent, input=SHORT.encode())
+    assert run.returncode == 130
+    assert b"Traceback" not in run.stderr
+    assert os.listdir(path.parent) == ["file"]
+    assert path.read_text() == MISCOUNTED
+
+
+@posix_only("signals")
 def test_a_command_under_nohup_finishes_its_file(path):
     code = """if True:
         import os, signal

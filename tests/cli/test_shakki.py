@@ -381,3 +381,17 @@ def test_color_can_be_forced(no_color, colored):
 def test_a_terminal_gets_no_raw_control_characters(tmp_path):
     (path := tmp_path / "in").write_text(record("CMT04\x1b[2J", BLACK, WHITE) + "\n")
     assert in_terminal(*SHAKKI, "fix", path)[1] == path.read_text().replace("\x1b", "\\x1b")
+
+
+def test_check_starts_without_what_only_help_and_json_need():
+    code = "import sys; from shakki_grammar.cli.shakki import main; main(); print(*sys.modules)"
+    run = python("-c", code, "check", ROOT / "examples" / "rematch.shakki", text=True)
+    assert "argparse" in run.stdout.split()
+    assert {"shutil", "json"}.isdisjoint(run.stdout.split())
+
+
+@pytest.mark.parametrize("argument", ["--help", "--no-such-flag"])
+def test_the_usage_is_as_wide_as_the_terminal(cli, monkeypatch, argument):
+    monkeypatch.setenv("COLUMNS", "300")
+    run = cli("show", argument)
+    assert (run.out + run.err).splitlines()[0].endswith(" FILE")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from shakki_grammar.cli import wildcards
+import shakki_grammar.cli
 
 from ..conform.students import ONLY_RAISES, student
 from ..support import BAD_PIECE, SHORT, SILENT, posix_only
@@ -15,7 +15,7 @@ from ..support import BAD_PIECE, SHORT, SILENT, posix_only
 @pytest.fixture
 def as_on_windows(monkeypatch):
     if os.name != "nt":
-        monkeypatch.setattr(wildcards, "SHELL_LEAVES_WILDCARDS", True)
+        monkeypatch.setattr(shakki_grammar.cli, "SHELL_LEAVES_WILDCARDS", True)
 
 
 def test_check_reads_every_match_in_order(as_on_windows, cli):

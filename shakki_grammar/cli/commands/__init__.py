@@ -1,1 +1,1 @@
-"""The commands of `shakki`, one to a module. Each has a `run`, and is imported only to be run."""
+"""The longer commands of `shakki`. Each module has a `run`, and is imported only to be run."""

@@ -13,10 +13,9 @@ from ...extension.grammars import Grammar
 from ...game import Game
 from ...reader.headers import grammar_at
 from ...syntax import ChessFile
-from ..console import Console
+from ..console import Console, print_board
 from ..doubts import watchful, with_error
 from ..inputs import as_asked, cursor_of, format_of, grammars
-from .board import drawing
 
 
 def run(args: Namespace, console: Console) -> None:
@@ -31,7 +30,7 @@ def run(args: Namespace, console: Console) -> None:
                 console.report(reading.diagnostics)
                 continue
             try:
-                heading = _heading(reading.game, grammars(args))
+                heading = _format_heading(reading.game, grammars(args))
             except CorruptedChessFileError as error:
                 console.report(with_error(reading, error))
                 continue
@@ -39,11 +38,11 @@ def run(args: Namespace, console: Console) -> None:
             if not is_first:
                 print()
             print(heading, end="\n\n")
-            print(drawing(reading.game.board, args))
+            print_board(reading.game.board, ascii=args.ascii, flip=args.flip)
             is_first = False
 
 
-def _heading(game: Game, grammars: Sequence[Grammar]) -> str:
+def _format_heading(game: Game, grammars: Sequence[Grammar]) -> str:
     white, black = full_names(game)
     lines = [f"White:   {white}", f"Black:   {black}", f"Date:    {game.date}"]
     turn = turn_of(game)
@@ -51,12 +50,12 @@ def _heading(game: Game, grammars: Sequence[Grammar]) -> str:
         lines.append(f"To move: {turn.value}")
     lines += [f"Comment: {comment}" for comment in game.comments]
     grammar = grammar_at(game.tree.source, game.tree.span.start, grammars)
-    lines += [f"{tag}:     {words}" for tag, words in _users_values(game.tree, grammar)]
+    lines += _describe_own_values(game.tree, grammar)
     return "\n".join(map(printable, lines))
 
 
-def _users_values(tree: ChessFile, grammar: Grammar) -> list[tuple[str, str]]:
-    """Give the tag and the words for each value of a user's own chunk types, in order."""
+def _describe_own_values(tree: ChessFile, grammar: Grammar) -> list[str]:
+    """Return a line for each value of a user's own chunk types, in order."""
     by_place = {}
     for chunk_type in grammar.chunk_types:
         if chunk_type.tag in ("CMT", "PLR") and not chunk_type.describe:
@@ -65,5 +64,5 @@ def _users_values(tree: ChessFile, grammar: Grammar) -> list[tuple[str, str]]:
             run = tree.chunks[place]
             describe = chunk_type.describe
             words = str(describe(run[0].value)) if describe else long_values.data_of(run)
-            by_place[place.start] = (chunk_type.tag, words)
+            by_place[place.start] = f"{chunk_type.tag}:     {words}"
     return [by_place[start] for start in sorted(by_place)]

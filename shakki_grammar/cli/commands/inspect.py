@@ -1,0 +1,130 @@
+"""`shakki inspect`: each part of a record in words. `traces.py` has its other kinds of output."""
+
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+
+from ... import frames
+from ...convert.detecting import is_readable
+from ...diagnostics import Diagnostic, errors_in, printable
+from ...diagnostics.escaping import counted
+from ...diagnostics.model import MAX_FAULTS
+from ...extension import long_values
+from ...extension.chunk_types import AnyChunkType, read_run
+from ...extension.grammars import CMT, Grammar
+from ...plus_chunks import known_types
+from ...reader import headers
+from ...reader.corrupt import remains_of
+from ...reader.reading import Reading
+from ...syntax import UNKNOWN, Chunk, Unknown, is_player
+from ..console import Console, UsageError
+from ..inputs import cursor_of, records_or_games
+
+
+def run(args: Namespace, console: Console) -> None:
+    """Show each record of a file in the way that the options ask for."""
+    wants_a_trace = args.fields or args.svg or args.format == "json"
+    if args.svg and args.format == "json":
+        raise UsageError("--svg and --format json cannot be used together")
+
+    # Showing a corrupt record is what this command is for.
+    console.output_is_complete = True
+    with cursor_of(args.file, args) as cursor:
+        has_chunks = not is_readable(cursor)
+        if not has_chunks:
+            advice = "`shakki convert --to shakki` makes a record of it"
+            message = f"{cursor.name} is in the readable format, which has no chunks; {advice}"
+            if wants_a_trace or args.output:
+                raise UsageError(message)
+            console.note(message)
+
+        readings = _report_each(records_or_games(cursor, args), args.strict, console)
+        records = (reading for reading, is_a_record in readings if is_a_record)
+        if not wants_a_trace:
+            if has_chunks:
+                print("offset  tag  size  meaning")
+            for reading in records:
+                if has_chunks:
+                    _print_parts(reading)
+            return
+
+        # The import is here because it is slow, and the list of parts does not need it.
+        from .. import traces
+
+        if args.svg:
+            traces.print_picture(readings, console)
+        else:
+            traces.print_fields(records, args.format, console)
+
+
+def _report_each(
+    readings: Iterator[Reading], strict: bool, console: Console
+) -> Iterator[tuple[Reading, bool]]:
+    """Yield each reading and whether it has a record, and then report its diagnostics."""
+    for reading in readings:
+        # Text between records has at most a warning, so we must ask before that becomes an error.
+        is_a_record = bool(reading.game or errors_in(reading.diagnostics))
+        if any(each.code == "too-large" for each in reading.diagnostics):
+            # Reading may stop at such a record.
+            console.output_is_complete = False
+        as_asked = reading.strictly() if strict else reading
+        yield as_asked, is_a_record
+        console.report(as_asked.diagnostics)
+
+
+def _print_parts(reading: Reading) -> None:
+    """Print a row for each field and chunk of a record, as far as it can be read."""
+
+    def print_row(start: int, tag: str, size: int, meaning: str) -> None:
+        print(printable(f"{reading.source.offset + start:6}  {tag:3}  {size:4}  {meaning}"))
+
+    text = reading.source.text
+    found = remains_of(text, headers.record_start(text), reading.grammar)
+    for name, span, value in found.fields:
+        if isinstance(value, Diagnostic):
+            print_row(span.start, "", span.end - span.start, f"corrupt: {value.message}")
+        else:
+            print_row(span.start, "", span.end - span.start, f"{name} {value}")
+    meanings = _describe_chunks(found.chunks, reading.grammar)
+    for chunk, meaning in zip(found.chunks, meanings, strict=True):
+        print_row(chunk.span.start, chunk.tag, len(chunk.data), meaning)
+
+    unread = len(text) - found.stop
+    if found.has_end:
+        print_row(found.stop, frames.END_TAG, 0, "end of the record")
+    elif sum(isinstance(chunk.value, Diagnostic) for chunk in found.chunks) > MAX_FAULTS:
+        print_row(found.stop, "", unread, "not read: there are too many faults")
+    elif isinstance(found.fields[-1].value, Diagnostic):
+        # Reading stopped at this field, whose row has said why.
+        return
+    elif header := frames.head_at(text, found.stop):
+        print_row(found.stop, header.tag, header.size, "corrupt: the text ends inside this chunk")
+    else:
+        print_row(found.stop, "", unread, "corrupt: no chunk starts here")
+
+
+def _describe_chunks(chunks: Sequence[Chunk[object]], grammar: Grammar) -> list[str]:
+    lines = [
+        "unknown chunk, skipped" if chunk.value is UNKNOWN else f"{chunk.tag}: {chunk.data}"
+        for chunk in chunks
+    ]
+    types = known_types(grammar)
+    for tag in {chunk.tag for chunk in chunks} & types.keys():
+        for place in long_values.runs(chunks, tag, long=types[tag].long):
+            run = chunks[place]
+            lines[place] = [_describe_run(types[tag], run), *["continued"] * (len(run) - 1)]
+    return lines
+
+
+def _describe_run(chunk_type: AnyChunkType, run: Sequence[Chunk[object]]) -> str:
+    first = run[0]
+    value = read_run(chunk_type, run) if isinstance(first.value, Unknown) else first.value
+    if isinstance(value, Diagnostic):
+        return f"corrupt: {value.message}"
+    if chunk_type.describe:
+        return str(chunk_type.describe(value))
+    if is_player(first):
+        pieces = counted(len(first.value.placements), "piece")
+        return f"{first.value.color.value} player {first.value.name}, {pieces}"
+    if chunk_type is CMT:
+        return f"comment: {first.data}"
+    return f"{chunk_type.tag}: {long_values.data_of(run)}"

@@ -1,0 +1,176 @@
+"""Traces a record for `shakki inspect`, and prints that as a table, as JSON or as a picture.
+
+To the parser of a record, a long value and a `+` chunk are only data. So we trace the joined data
+of each, and put its steps in the place of that data, chunk by chunk.
+"""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import fields, is_dataclass, replace
+from enum import Enum
+from math import isfinite
+
+from ..combinators import Trace, rest
+from ..combinators.tracing import trace_at
+from ..combinators.tracing.picture import picture_of
+from ..combinators.tracing.steps import CUT_SHORT
+from ..diagnostics import Diagnostic, Span
+from ..extension import long_values
+from ..extension.chunk_types import reader_of
+from ..extension.grammars import Grammar
+from ..frames import MAX_DATA
+from ..grammar import AFTER_RECORD
+from ..plus_chunks import known_types
+from ..reader import headers
+from ..reader.reading import Reading
+from ..syntax import CONTINUED, Chunk, Unknown, span_in_run
+from .console import Console, UsageError, diagnostic_as_json, print_file
+
+
+def print_fields(records: Iterator[Reading], format: str, console: Console) -> None:
+    """Print the trace of each record, as a table or as a line of JSON."""
+    separator = ""
+    for reading in records:
+        steps = _trace_record(reading, console)
+        if format == "json":
+            diagnostics = [diagnostic_as_json(each) for each in reading.diagnostics]
+            print(json.dumps({**_trace_as_json(steps), "diagnostics": diagnostics}))
+        else:
+            print(f"{separator}{steps}")
+            separator = "\n"
+
+
+def print_picture(readings: Iterator[tuple[Reading, bool]], console: Console) -> None:
+    """Draw the one record of a file, and any other text that follows it."""
+    steps = None
+    after = ""
+    diagnostics: list[Diagnostic] = []
+    for reading, is_a_record in readings:
+        if is_a_record and steps:
+            raise UsageError("an SVG holds one record, and the input has more; try --fields")
+        if is_a_record:
+            steps = _trace_record(reading, console)
+            after = reading.source.text[steps.span.end - reading.source.offset :]
+        else:
+            after += reading.source.text
+        diagnostics += reading.diagnostics
+    if steps:
+        print_file(picture_of(steps, after.rstrip(AFTER_RECORD), diagnostics))
+
+
+def _trace_record(reading: Reading, console: Console) -> Trace:
+    """Trace the record of a reading. The offsets count from the start of the file."""
+    text = reading.source.text
+    start = headers.record_start(text)
+    offset = reading.source.offset + start
+    root = trace_at(offset, reading.grammar.record, text[start:], ending=rest)
+
+    for diagnostic in reading.diagnostics:
+        if diagnostic.code == "too-large":
+            # The reader has kept only the start of the text, which the parser takes for all of it.
+            root = replace(root, fault=diagnostic)
+
+    last = root.children[-1]
+    if last.rule == CUT_SHORT:
+        console.note(f"the fields of a record are cut short: {last.value}")
+    return replace(root, children=_open_runs(root.children, reading.grammar, offset))
+
+
+def _open_runs(in_record: Sequence[Trace], grammar: Grammar, offset: int) -> tuple[Trace, ...]:
+    """Return the steps of a record, with fields for each value that its parser has left unread."""
+    steps = list(in_record)
+    chunks: list[Chunk[object]] = []
+    step_numbers = []
+    for number, step in enumerate(steps):
+        if isinstance(step.value, Chunk) and step.children:
+            # A chunk that the limit of a trace has cut lacks its last step, which is its data.
+            has_its_data = step.children[-1].span.start == offset + step.value.data_span.start
+            if has_its_data:
+                chunks.append(step.value)
+                step_numbers.append(number)
+    has_its_end = steps[-1].rule == "end" and steps[-1].matched
+
+    for tag, chunk_type in known_types(grammar).items():
+        for place in long_values.runs(chunks, tag, long=chunk_type.long):
+            run = chunks[place]
+            is_last = place.stop == len(chunks) and not has_its_end
+            may_go_on = is_last and chunk_type.long and long_values.goes_on(run[-1], tag)
+            if may_go_on or not isinstance(run[0].value, Unknown):
+                continue
+            joined = trace_at(0, reader_of(chunk_type), long_values.data_of(run), code="bad-chunk")
+            value = joined.fault or joined.value
+            parts = _split(joined, run, offset)
+            for index, number in enumerate(step_numbers[place]):
+                *header, data = steps[number].children
+                chunk = replace(run[index], value=CONTINUED if index else value)
+                children = (*header, parts.get(index, data))
+                steps[number] = replace(steps[number], value=chunk, children=children)
+    return tuple(steps)
+
+
+def _split(step: Trace, run: Sequence[Chunk[object]], offset: int) -> dict[int, Trace]:
+    """Cut a step of the joined data into its part in each chunk, by that chunk's number."""
+    children: dict[int, list[Trace]] = defaultdict(list)
+    for child in step.children:
+        for index, part in _split(child, run, offset).items():
+            children[index].append(part)
+
+    fault = step.fault
+    if fault:
+        fault = replace(fault, span=span_in_run(run, fault.span).shifted(offset))
+    first = min(step.span.start // MAX_DATA, len(run) - 1)
+    last = max(first, (step.span.end - 1) // MAX_DATA, *children)
+    parts = {}
+    for index in range(first, last + 1):
+        start = max(step.span.start - index * MAX_DATA, 0)
+        end = min(max(step.span.end - index * MAX_DATA, start), MAX_DATA)
+        parts[index] = Trace(
+            step.rule,
+            Span(start, end).shifted(offset + run[index].data_span.start),
+            value=CONTINUED if step.matched and index > first else step.value,
+            children=tuple(children[index]),
+            text=run[index].data[start:end],
+            matched=step.matched,
+            fault=fault if index == last else None,
+        )
+    return parts
+
+
+def _trace_as_json(step: Trace) -> dict[str, object]:
+    """Return a step with all the steps inside it."""
+    return {
+        "rule": step.rule,
+        "span": {"start": step.span.start, "end": step.span.end},
+        "text": step.text,
+        "matched": step.matched,
+        "value": _value_as_json(step.value),
+        "fault": step.fault and diagnostic_as_json(step.fault),
+        "children": [_trace_as_json(child) for child in step.children],
+    }
+
+
+def _value_as_json(value: object) -> object:
+    """Return a parser's value. One that JSON cannot hold becomes its repr."""
+    match value:
+        case Enum():
+            return _value_as_json(value.value)
+        case None | str() | int():
+            return value
+        case float() if isfinite(value):
+            return value
+        case Diagnostic():
+            return {"code": value.code, "message": value.message}
+        case tuple() | list():
+            return [_value_as_json(item) for item in value]
+        case Mapping() if all(isinstance(key, str) for key in value):
+            return {key: _value_as_json(item) for key, item in value.items()}
+        case Mapping():
+            return _value_as_json(list(value.items()))
+    if is_dataclass(value) and not isinstance(value, type):
+        parts = {field.name: getattr(value, field.name) for field in fields(value)}
+        # A node's span counts from the start of what its parser saw. Its step has the true one.
+        return _value_as_json(
+            {name: part for name, part in parts.items() if type(part) is not Span}
+        )
+    return repr(value)
