@@ -4,7 +4,7 @@ To see how it works, start with `grammar.py`, which is the format. `syntax.py` h
 the grammar gives, `checker.py` has the rules, and `api.py` has `load` and `dump`.
 """
 
-from .api import check, diagnose, dump, dump_all, dumps, iter_load, load, loads, parse
+from .api import Fixed, check, diagnose, dump, dump_all, dumps, fix, iter_load, load, loads, parse
 from .boards import Board, ChessBoard, DraughtsBoard
 from .checker import Rule
 from .diagnostics import (
@@ -18,7 +18,6 @@ from .diagnostics import (
 )
 from .extension.chunk_types import ChunkType
 from .extension.grammars import CHESS, SHAKKI, Grammar
-from .fixing import Fixed, fix
 from .game import Game
 from .pieces import Color, Kind, Piece, Square, create_piece
 from .syntax import UNKNOWN, ChessFile, Chunk, Comment, Date, Dialect, Player

@@ -1,26 +1,38 @@
-"""`load`, `dump` and their kin: the functions that most users call.
+"""The functions that most users call, such as `load`, `dump` and `fix`.
 
 Each takes text, a stream or a path, and hands it to the reader or the writer.
 """
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from typing import IO
+from typing import IO, AnyStr, Generic, NamedTuple
 
+from .combinators import Result
+from .combinators.comparing import agree
 from .combinators.failures import diagnostic_of
-from .diagnostics import CorruptedChessFileError, Diagnostic, Source, strictly
+from .diagnostics import (
+    CorruptedChessFileError,
+    Diagnostic,
+    Source,
+    Span,
+    UnwritableError,
+    errors_in,
+    quoted,
+    strictly,
+)
 from .diagnostics.misuse import require
+from .extension.chunk_types import require_tag
 from .extension.grammars import SHAKKI, Grammar, faults_of, require_grammar
+from .extension.players import as_plain
 from .game import Game, require_game
 from .messages.table import TRUNCATED
-from .reader.hand_built import as_written
 from .reader.reading import Reading, game_or_raise, games_of
-from .reader.record import judged, read_record
-from .reader.split import first_record, read_collection, require_no_second_record
+from .reader.record import apply_repair, make_reading, parse_alone, read_record, read_tree
+from .reader.split import FirstRecord, read_collection, take_first_record
 from .streams import BOM, Cursor, InputStream, Path, opened, write_texts
-from .syntax import MAX_RECORD, ChessFile
+from .syntax import MAX_RECORD, UNKNOWN, ChessFile, Chunk, Player
 from .translation import require_that_it_loads, translate
-from .writer import write_record
+from .writer import assemble, require_fit, write_record
 
 
 def loads(
@@ -38,7 +50,7 @@ def loads(
     >>> loads("SHAKKI1205072001PLR10M5MarkoKa4PLR10V5LauriRf1END00").board["f1"]
     <white knight>
     """
-    return _only_game(_source_of(text, encoding, grammar), grammar, strict)
+    return _only_game(_first_record(text, encoding, grammar), grammar, strict)
 
 
 def load(
@@ -51,8 +63,8 @@ def load(
     """Read the one record of a file, or of an open text or binary stream, as `loads` does."""
     require_grammar(grammar)
     with opened(source, encoding) as cursor:
-        text = first_record(cursor, grammar)
-    return _only_game(text, grammar, strict)
+        record = take_first_record(cursor, grammar)
+    return _only_game(record, grammar, strict)
 
 
 def iter_load(
@@ -83,21 +95,20 @@ def parse(
     A chunk whose data is bad stays in the tree. Any other error, or a second record, raises
     `CorruptedChessFileError`.
     """
-    source = _source_of(text, encoding, grammar)
-    result = grammar.syntax.file(source.text, 0)
-    end = result.index if result.status else len(source.text)
-    bad_byte = source.bad_byte(end=end)
-    if bad_byte:
-        raise CorruptedChessFileError(source.locate([bad_byte]))
-    if not result.status:
-        fault = diagnostic_of(result, source.text, TRUNCATED.code)
-        raise CorruptedChessFileError(source.locate([fault]))
-    require_no_second_record(source, result.value.span.end, grammar)
+    source, tree, second_record = _first_record(text, encoding, grammar)
+    result = Result.success(tree.span.end, tree) if tree else grammar.syntax.file(source.text, 0)
+    error = source.bad_byte(end=result.index if result.status else len(source.text))
+    if not error and not result.status:
+        error = diagnostic_of(result, source.text, TRUNCATED.code)
+    if error:
+        raise CorruptedChessFileError(source.locate([error]))
+    if second_record:
+        raise CorruptedChessFileError(second_record)
     return result.value
 
 
 def check(tree: ChessFile, *, strict: bool = False, grammar: Grammar = SHAKKI) -> Game:
-    """Give the game of a tree that keeps the rules, or raise `CorruptedChessFileError`.
+    """Return the game of a tree that keeps the rules, or raise `CorruptedChessFileError`.
 
     A tree that was built by hand must also be one that can be written and read back.
     """
@@ -105,9 +116,9 @@ def check(tree: ChessFile, *, strict: bool = False, grammar: Grammar = SHAKKI) -
     require_grammar(grammar)
     if grammar.dialect != tree.dialect:
         grammar = replace(Grammar.of(tree.dialect), rules=grammar.rules)
-    written = as_written(tree, grammar)
-    faults = faults_of(written, grammar)
-    return game_or_raise(judged(written, Source(written.source), grammar, faults), strict)
+    written = _as_written(tree, grammar)
+    reading = make_reading(written, Source(written.source), grammar, faults_of(written, grammar))
+    return game_or_raise(reading, strict)
 
 
 def diagnose(
@@ -126,6 +137,39 @@ def diagnose(
     except CorruptedChessFileError as error:
         diagnostics += error.diagnostics
     return list(strictly(diagnostics)) if strict else diagnostics
+
+
+class Fixed(NamedTuple, Generic[AnyStr]):
+    """A repaired `text`, and its `changes`: a note with the code ``mended`` for each."""
+
+    text: AnyStr
+    changes: tuple[Diagnostic, ...]
+
+
+def fix(text: AnyStr, *, encoding: str | None = None, grammar: Grammar = SHAKKI) -> Fixed[AnyStr]:
+    """Repair stale counts and stray line breaks in every record. Bytes keep their encoding.
+
+    A corrupt record raises `CorruptedChessFileError` unless it has exactly one plausible reading.
+    If it has more, the `related` places of an error list the candidate repairs.
+
+    >>> fix("SHAKKI1205072001PLR07M5MarkoKa4PLR10V5LauriRf1END00").text
+    'SHAKKI1205072001PLR10M5MarkoKa4PLR10V5LauriRf1END00'
+    """
+    require_grammar(grammar)
+    cursor = Cursor(text, encoding)
+    texts = []
+    diagnostics: list[Diagnostic] = []
+    for reading in map(apply_repair, read_collection(cursor, [grammar])):
+        texts.append(reading.source.text)
+        diagnostics += reading.diagnostics
+    if errors_in(diagnostics):
+        raise CorruptedChessFileError(errors_in(diagnostics))
+
+    whole = cursor.decoder.mark + "".join(texts)
+    changes = tuple(each for each in diagnostics if each.code == "mended")
+    if isinstance(text, str):
+        return Fixed(whole, changes)
+    return Fixed(cursor.decoder.encode(whole), changes)
 
 
 def dumps(game: Game, *, grammar: Grammar | None = None) -> str:
@@ -156,16 +200,70 @@ def dump_all(
     write_texts((f"{dumps(game, grammar=grammar)}\n" for game in games), target)
 
 
-def _only_game(source: Source, grammar: Grammar, strict: bool) -> Game:
-    reading = read_record(source, grammar)
-    if reading.game:
-        require_no_second_record(source, reading.game.tree.span.end, grammar)
+def _first_record(text: str | bytes, encoding: str | None, grammar: Grammar) -> FirstRecord:
+    require_grammar(grammar)
+    if isinstance(text, str) and len(text) <= MAX_RECORD:
+        # Most texts have nothing to decode or to split, and then we need no cursor.
+        source = Source(text.removeprefix(BOM))
+        tree = parse_alone(source.text, grammar)
+        if tree:
+            return FirstRecord(source, tree)
+    return take_first_record(Cursor(text, encoding), grammar)
+
+
+def _only_game(record: FirstRecord, grammar: Grammar, strict: bool) -> Game:
+    source, tree, second_record = record
+    reading = read_tree(tree, source, grammar) if tree else read_record(source, grammar)
+    if reading.game and second_record:
+        raise CorruptedChessFileError(second_record)
     return game_or_raise(reading, strict)
 
 
-def _source_of(text: str | bytes, encoding: str | None, grammar: Grammar) -> Source:
-    require_grammar(grammar)
-    if isinstance(text, str) and len(text) <= MAX_RECORD:
-        # There is nothing to decode, and no limit to watch.
-        return Source(text.removeprefix(BOM))
-    return first_record(Cursor(text, encoding), grammar)
+def _as_written(tree: ChessFile, grammar: Grammar) -> ChessFile:
+    """Return the tree with true spans, or raise if it could not be written and read back.
+
+    A tree that was built by hand may not say what its own text would.
+    """
+    try:
+        for chunk in tree.chunks:
+            require_tag(chunk.tag)
+            require_fit(chunk.tag, chunk.data)
+        written = assemble(tree.dialect, tree.version, tree.date, tree.chunks)
+    except ValueError as error:
+        raise _unwritable(str(error), tree, tree.span) from None
+
+    read_back = grammar.record.parse(written.source)
+    values = []
+    for ours, theirs in zip(written.chunks, read_back.chunks, strict=True):
+        try:
+            is_the_same = _reads_back(ours, theirs)
+        except UnwritableError as error:
+            raise _unwritable(str(error), written, ours.span) from None
+        if not is_the_same:
+            message = f"the data of this {quoted(ours.tag)} chunk does not read back as its value"
+            raise _unwritable(message, written, ours.span)
+        # The tree may have been parsed without this grammar, whose rules need its own values.
+        values.append(theirs.value if ours.value is UNKNOWN else ours.value)
+
+    has_true_spans = tree.source[tree.span.start : tree.span.end] == written.source
+    placed = tree if has_true_spans else written
+    pairs = zip(placed.chunks, values, strict=True)
+    return replace(placed, chunks=tuple(replace(chunk, value=value) for chunk, value in pairs))
+
+
+def _reads_back(ours: Chunk[object], theirs: Chunk[object]) -> bool:
+    if isinstance(ours.value, Diagnostic):
+        # The checker will report it.
+        return True
+    if isinstance(theirs.value, Diagnostic):
+        return False
+    kind = type(theirs.value)
+    if isinstance(theirs.value, Player) and type(ours.value) is not kind:
+        return isinstance(ours.value, Player) and as_plain(ours.value) == as_plain(theirs.value)
+    # Two chunk types may read one tag as different classes, and then only the data is written.
+    return type(ours.value) is not kind or agree(theirs.value, ours.value)
+
+
+def _unwritable(message: str, tree: ChessFile, span: Span) -> CorruptedChessFileError:
+    error = Diagnostic("unwritable", message, span)
+    return CorruptedChessFileError(Source(tree.source).locate([error]))

@@ -1,25 +1,34 @@
 """Explains a record that the grammar or the rules have refused, and tries to repair it.
 
-We read as much of it as we can, so that one pass finds most faults. The header's fields have fixed
+We read as much of it as we can, so that one pass finds most errors. The header's fields have fixed
 places, so a bad one need not hide what follows it. The chunks are read while their sizes lead on.
 """
 
 from __future__ import annotations
 
+import re
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from .. import checker, frames
-from ..combinators import Parser
+from ..combinators import Parser, Result
 from ..combinators.failures import diagnostic_of
 from ..diagnostics import Diagnostic, Source, Span, errors_in
 from ..diagnostics.model import capped
 from ..extension.grammars import Grammar, faults_of, spelling_of, with_long_values
+from ..extension.long_comments import JOINT
+from ..frames import END, MAX_DATA, Head
 from ..messages.table import TRUNCATED, explained
-from ..repair.overflow import first_overflow
-from ..repair.search import Repair, search
+from ..plus_chunks import known_types
+from ..repair.search import LONG_VALUE, Repair, search
 from ..syntax import DATE_WIDTH, ChessFile, Chunk, Date
-from .flood import chunk_until_flood, parse_record
 from .reading import Reading
+from .record import chunk_with_error_limit, parse_record
+
+_LONG_COMMENT = (
+    f"shorten it, or go on in another CMT chunk after {frames.write_chunk(JOINT.tag, '')}, "
+    "as `shakki edit` would"
+)
 
 # The checker needs a date even where the record's own is bad, and no rule objects to this one.
 _STAND_IN_DATE = Date(1, 1, 1)
@@ -42,31 +51,32 @@ class Remains(NamedTuple):
     has_end: bool
 
 
-def refused_by_the_grammar(
-    source: Source, start: int, grammar: Grammar, refusal: Diagnostic
+def explain_syntax_error(
+    failure: Result[ChessFile], source: Source, start: int, grammar: Grammar
 ) -> Reading:
-    """Give the reading of the record at `start`, which does not parse."""
+    """Return the reading of the record at `start`, which does not parse."""
     text = source.text
-    # What follows the last END00 is no part of the record.
-    end = text.rfind(frames.END) if frames.END in text else len(text)
+    # What follows the last end marker is no part of the record.
+    end = text.rfind(END) if END in text else len(text)
     if badly_encoded := _badly_encoded(source, Span(start, end), grammar):
         return badly_encoded
-    cause = first_overflow(text, start, grammar) or refusal
-    faults = _all_faults(text, start, grammar, cause)
-    return _reading(source, grammar, faults, search(text, start, grammar))
+    cause = _first_overflow(text, start, grammar) or diagnostic_of(failure, text, TRUNCATED.code)
+    diagnostics = _diagnose_parts(text, start, grammar, cause)
+    return _with_repair(source, grammar, diagnostics, search(text, start, grammar))
 
 
-def refused_by_the_rules(
-    tree: ChessFile, source: Source, grammar: Grammar, faults: list[Diagnostic]
+def explain_rule_errors(
+    tree: ChessFile, source: Source, grammar: Grammar, diagnostics: list[Diagnostic]
 ) -> Reading:
-    """Give the reading of a tree in which the rules have found an error."""
+    """Return the reading of a tree in which the rules have found an error."""
     if badly_encoded := _badly_encoded(source, tree.span, grammar):
         return badly_encoded
-    # Sizes can lead to END00 by chance, and a name length can be stale on its own.
-    found = search(tree.source[: tree.span.end], tree.span.start, grammar)
-    is_last = not any(fault.code == "trailing-data" for fault in faults)
-    can_be_repaired = found is not None and bool(found.edits or found.candidates)
-    return _reading(source, grammar, faults, found if can_be_repaired and is_last else None)
+    # Sizes can lead to the end marker by chance, and a name length can be stale on its own.
+    repair = search(tree.source[: tree.span.end], tree.span.start, grammar)
+    has_trailing_data = any(each.code == "trailing-data" for each in diagnostics)
+    if has_trailing_data or not (repair.edits or repair.candidates):
+        repair = Repair()
+    return _with_repair(source, grammar, diagnostics, repair)
 
 
 def _badly_encoded(source: Source, record: Span, grammar: Grammar) -> Reading | None:
@@ -98,27 +108,26 @@ def _valid_as_utf_8(source: Source, start: int, grammar: Grammar) -> Diagnostic 
     return Diagnostic("bad-encoding", message, Span(start, start + 1), help=help)
 
 
-def _reading(
-    source: Source, grammar: Grammar, faults: list[Diagnostic], found: Repair | None
+def _with_repair(
+    source: Source, grammar: Grammar, diagnostics: list[Diagnostic], repair: Repair
 ) -> Reading:
-    found = found or Repair([])
-    if found.errors:
-        # Repair has found the causes, and the other errors are only their echoes.
-        warnings = [fault for fault in faults if fault.severity == "warning"]
-        faults = found.errors + warnings
-    diagnostics = source.locate(capped(faults))
-    return Reading(source, diagnostics, None, grammar, found.edits, found.candidates)
+    if repair.errors:
+        # Repair has found the causes, and the other errors only follow from those.
+        warnings = [each for each in diagnostics if each.severity == "warning"]
+        diagnostics = [*repair.errors, *warnings]
+    located = source.locate(capped(diagnostics))
+    return Reading(source, located, None, grammar, repair.edits, repair.candidates)
 
 
 def remains_of(text: str, start: int, grammar: Grammar) -> Remains:
     """Read the record at `start` for as long as there is reason to trust what is read."""
-    fields = _fields(text, start, grammar)
+    fields = _read_fields(text, start, grammar)
     magic = fields[0]
     if _is_bad(magic):
         return Remains([magic], [], start, has_end=False)
 
-    chunks = chunk_until_flood(grammar).many()(text, start + grammar.dialect.chunks_offset)
-    has_end = text.startswith(frames.END, chunks.index)
+    chunks = chunk_with_error_limit(grammar).many()(text, start + grammar.dialect.chunks_offset)
+    has_end = text.startswith(END, chunks.index)
     if not has_end:
         # A bad field may have the wrong length, and then all that follows it is out of step.
         for count, field in enumerate(fields, 1):
@@ -127,7 +136,7 @@ def remains_of(text: str, start: int, grammar: Grammar) -> Remains:
     return Remains(fields, list(with_long_values(grammar, chunks.value)), chunks.index, has_end)
 
 
-def _fields(text: str, start: int, grammar: Grammar) -> list[Field]:
+def _read_fields(text: str, start: int, grammar: Grammar) -> list[Field]:
     dialect, syntax = grammar.dialect, grammar.syntax
     layout: list[tuple[str, Parser[object], int]] = [
         ("header", syntax.magic, len(dialect.magic)),
@@ -147,17 +156,52 @@ def _is_bad(field: Field) -> bool:
     return isinstance(field.value, Diagnostic)
 
 
-def _all_faults(text: str, start: int, grammar: Grammar, refusal: Diagnostic) -> list[Diagnostic]:
-    """List the faults of the record at `start`, which the grammar has refused with `refusal`."""
+def _diagnose_parts(
+    text: str, start: int, grammar: Grammar, refusal: Diagnostic
+) -> list[Diagnostic]:
+    """List the diagnostics of the record at `start`, whose syntax error is `refusal`."""
     parts = remains_of(text, start, grammar)
     values = [field.value for field in parts.fields]
     # If a field is bad, the refusal is about the first such field, and is among these already.
-    syntax_faults = [value for value in values if isinstance(value, Diagnostic)] or [refusal]
+    syntax_errors = [value for value in values if isinstance(value, Diagnostic)] or [refusal]
 
     date = values[-1] if isinstance(values[-1], Date) else _STAND_IN_DATE
-    span = Span(start, parts.stop + len(frames.END))
+    span = Span(start, parts.stop + len(END))
     partial_tree = ChessFile(grammar.dialect, 0, date, tuple(parts.chunks), span, text)
-    faults = syntax_faults + faults_of(partial_tree, grammar, checker.PARTIAL_RULES)
+    diagnostics = syntax_errors + faults_of(partial_tree, grammar, checker.PARTIAL_RULES)
     if parts.has_end:
-        faults += checker.no_player_is_missing(partial_tree)
-    return faults
+        diagnostics += checker.no_player_is_missing(partial_tree)
+    return diagnostics
+
+
+def _first_overflow(text: str, start: int, grammar: Grammar) -> Diagnostic | None:
+    """Report a known chunk that has more data than a size can say, which repair cannot help."""
+    types = known_types(grammar)
+    tags = "|".join(map(re.escape, types))
+    known_head = re.compile(f"(?:{tags})[0-9]{{{frames.SIZE_WIDTH}}}|{re.escape(END)}")
+    starts = (found.start() for found in known_head.finditer(text, start))
+    for at, end in pairwise(starts):
+        head = frames.head_at(text, at)
+        if head is None:
+            # The record ends here.
+            break
+        if end - head.data_start > MAX_DATA and not _may_end_before(end, head, text):
+            return _overflow(head, end, text, is_long=types[head.tag].long)
+    return None
+
+
+def _may_end_before(end: int, head: Head, text: str) -> bool:
+    """Tell whether the size may be right, with unknown or damaged chunks after it."""
+    on_the_way = takewhile(lambda each: each.start < end, frames.heads(text, head.start))
+    leads_to_a_tag = frames.CAPITALS.match(text, head.end)
+    return bool(leads_to_a_tag) or any(each.end == end for each in on_the_way)
+
+
+def _overflow(head: Head, end: int, text: str, *, is_long: bool) -> Diagnostic:
+    # The size may have been typed with an extra digit, which is then not data.
+    fitting = [each for each in frames.loose_heads_at(text, head.start) if each.end == end]
+    head = fitting[0] if fitting else head
+    length = end - head.data_start
+    message = f"this {head.tag} chunk has {length:,} characters, but one holds at most {MAX_DATA}"
+    help = _LONG_COMMENT if head.tag == "CMT" else "shorten it"
+    return Diagnostic("bad-size", message, head.size_span, help=LONG_VALUE if is_long else help)

@@ -1,219 +1,251 @@
-"""Measures how much of the text ahead belongs to the next record of a collection.
+"""Cuts a stream into segments: its records, and the text between them.
 
-A record whose sizes lead to END00 ends there. Any other ends where the next one seems to start.
+A record whose sizes lead to the end marker ends there. Any other ends where the next one
+seems to start.
 
 A pipe must give the same results as a file, and yet a record that ends its line is answered at
 once. So we never look past such a line, even in a file, unless a size leads past it.
 """
 
 import re
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
+from enum import Enum, auto
 from typing import NamedTuple
 
 from .. import frames
-from ..diagnostics import errors_in
+from ..checker import trailing_data
+from ..diagnostics import CorruptedChessFileError, Diagnostic, Source, Span, errors_in
+from ..diagnostics.model import too_large
 from ..extension.grammars import Grammar, faults_of
 from ..frames import END
+from ..grammar import BEFORE_RECORD
 from ..streams import Cursor
 from ..syntax import MAX_RECORD, ChessFile
-from . import headers
-from .flood import parse_record
+from .headers import GAP, grammar_at, header_finder
+from .record import parse_alone, parse_record
 
 HORIZON = MAX_RECORD + 50_000
 """The most text that is held at once: one record, and the white space around it."""
 
+MAX_SKIP = 10 * MAX_RECORD
+"""How far we look for the next record before giving up, since a stream may be endless."""
+
 # We look further ahead only when we must, so that a short record costs only a short look.
 _WINDOWS = (1024, 32_768, HORIZON)
-# A header may lie across the horizon, so the last of the text is left for the next look.
-_LONGEST = HORIZON - 1000
+# A header may lie across the horizon, so the last of the text is left for the next segment.
+_LONGEST_SEGMENT = HORIZON - 1000
 
-_END_OF_A_LINE = re.compile(f"{END}[ \t\x1a]*+(?:\r\n?|\n)")
-
-
-class Reach(NamedTuple):
-    """How much of the text ahead we take, and what comes after that."""
-
-    length: int
-    ends_a_line: bool = False  # it ends in END00 and a line break, and we have not looked further
-    goes_on: bool = False  # the next record is beyond the horizon
+_HEAD_WIDTH = frames.width_of("")
+_RECORD_START = re.compile(f"[^{BEFORE_RECORD}]")
+_FINAL_LINE = re.compile(f"{re.escape(END)}[ \t\x1a]*+(?:\r\n?|\n)")
 
 
-class Extent(NamedTuple):
-    """What a look ahead has shown of one record. The offsets count from the cursor."""
+class Boundary(Enum):
+    """Why a segment ends where it does."""
 
-    grammar: Grammar
-    tree: ChessFile | None  # if the record parsed, so that it need not be parsed again
-    start: int  # where its header starts
-    stop: int  # where its sizes stop leading on
-    has_end: bool  # END00 is there
-    reach: Reach
-
-    @property
-    def is_too_large(self) -> bool:
-        """Whether the record is over the limit."""
-        if self.has_end:
-            return self.stop + len(END) - self.start > MAX_RECORD
-        return self.reach.goes_on or self.reach.length - self.start > MAX_RECORD
+    NEXT_RECORD = auto()  # the next record starts here, or the stream ends
+    FINAL_LINE = auto()  # a line has ended in the end marker, and we have not looked further
+    HORIZON = auto()  # neither of those was in sight
 
 
-class _NewLines:
-    """Remembers which lines have been searched. A pipe may give a long text one line at a time."""
+class Segment(NamedTuple):
+    """A record with the white space around it, or else text between two records."""
 
-    def __init__(self) -> None:
-        self._searched = 0
-
-    def start_in(self, text: str) -> int:
-        """Return the offset of the first line that was not complete at the last call."""
-        start = self._searched
-        last_break = max(text.rfind("\n", start), text.rfind("\r", start))
-        self._searched = max(start, last_break + 1)
-        return start
+    source: Source
+    boundary: Boundary
+    grammar: Grammar | None = None  # only a record has one
+    tree: ChessFile | None = None  # if we have parsed it, so that it need not be parsed again
+    diagnostics: tuple[Diagnostic, ...] = ()  # `too-large` or `trailing-data`
 
 
-def measure(cursor: Cursor, grammars: Sequence[Grammar], *, stop_at_next: bool = False) -> Extent:
-    """Look ahead until this record has ended its line, or the start of the next is in sight.
+class Splitter:
+    """Yields the segments of a stream, which join up to all of its text. The first is a record.
 
-    With `stop_at_next`, the sizes are not followed past what looks like the start of a record.
+    If the stream fails, the segments before the failure are yielded, and then the error is raised.
     """
-    new_lines = _NewLines()
-    stop: int | None = None
 
-    def has_ended_its_line(text: str) -> bool:
-        """Look only at what is new, since parsing again at each line would take quadratic time."""
-        nonlocal stop
-        new = new_lines.start_in(text)
-        if stop is None:
-            return bool(_END_OF_A_LINE.search(text, new))
-        stop = frames.stop_of_chunks(text, stop)
-        return bool(_line_end(text, stop, new))
+    def __init__(self, cursor: Cursor, grammars: Sequence[Grammar]) -> None:
+        self._cursor = cursor
+        self._grammars = grammars
+        self._headers = header_finder(*[grammar.dialect for grammar in grammars])
+        # The furthest offset in the stream to which the sizes of a corrupt record have led.
+        self._followed_to = 0
 
-    def decide(text: str, is_all: bool) -> Extent | None:
-        nonlocal stop
-        if not (_is_a_full_look(text, is_all) or has_ended_its_line(text)):
+    def __iter__(self) -> Iterator[Segment]:
+        cursor = self._cursor
+        while record := self._take_line() or self._take_record():
+            yield record
+            record_end = cursor.offset
+            boundary = record.boundary
+            while boundary is not Boundary.NEXT_RECORD and not self._is_at_a_header():
+                if cursor.offset - record_end >= MAX_SKIP:
+                    # A record that is too large has its error already.
+                    if not record.diagnostics:
+                        yield self._give_up()
+                    return
+                if record.diagnostics and boundary is Boundary.HORIZON:
+                    gap = self._take_rest_of_large_record()
+                else:
+                    gap = self._take_gap(warns=boundary is Boundary.FINAL_LINE)
+                if gap.source.text:
+                    yield gap
+                boundary = gap.boundary
+            if not cursor.peek(1):
+                break
+        cursor.raise_if_failed(CorruptedChessFileError)
+
+    def _is_at_a_header(self) -> bool:
+        return bool(self._headers.header.match(self._cursor.peek(self._headers.width)))
+
+    def _take_line(self) -> Segment | None:
+        """Take a short record that parses and has its line to itself, as nearly all do.
+
+        This is only a shortcut: `_take_record` would find the same end.
+        """
+        window = _WINDOWS[0]
+        final_line = self._cursor.search(_FINAL_LINE, 0, window)
+        text = self._cursor.peek(final_line[1] if final_line else window)
+        if len(text) == window or self._headers.header.search(text, 1):
             return None
-        start = headers.record_start(text)
-        grammar = headers.grammar_at(text, start, grammars)
-        limit = headers.next_record(text, start, grammars) if stop_at_next else None
-        tree, stop = _follow_sizes(text[:limit], start, grammar)
-        line_end = _END_OF_A_LINE.match(text, stop)
-        if tree and line_end and headers.inner_header(text, start, stop, grammars) is None:
-            # Nearly every record is like this: it parses, and has its line to itself.
-            return Extent(grammar, tree, start, stop, True, Reach(line_end.end(), ends_a_line=True))
-        sizes_lead_further = stop + len(END) > len(text)
-        if sizes_lead_further and not is_all:
+        grammar = grammar_at(text, 0, self._grammars)
+        tree = parse_alone(text, grammar)
+        if tree is None:
             return None
+        boundary = Boundary.FINAL_LINE if final_line else Boundary.NEXT_RECORD
+        return Segment(self._cursor.take(len(text)), boundary, grammar, tree)
 
-        next_record = partial(_next_record, start=start, stop=stop, tree=tree, grammars=grammars)
-        reach = _reach(text, is_all, stop, next_record)
-        if reach is None:
+    def _take_record(self) -> Segment | None:
+        """Take any record, valid or corrupt. Return `None` if the stream fails inside it."""
+        cursor = self._cursor
+        found = cursor.search(_RECORD_START, 0, HORIZON)
+        start = found[0] if found else len(cursor.peek(HORIZON))
+        grammar = grammar_at(cursor.peek(self._headers.width, start), 0, self._grammars)
+        stop = self._follow_sizes(start, grammar)
+        length, boundary = self._find_boundary(stop, lambda text: self._next(text, start, stop))
+
+        if cursor.peek(length).startswith(END, stop):
+            is_too_large = stop + len(END) - start > MAX_RECORD
+        elif boundary is not Boundary.FINAL_LINE and cursor.fails_within(length):
             return None
-        has_end = text.startswith(END, stop, reach.length)
-        return Extent(grammar, tree if has_end else None, start, stop, has_end, reach)
+        else:
+            is_too_large = boundary is Boundary.HORIZON or length - start > MAX_RECORD
+            self._followed_to = max(self._followed_to, cursor.offset + stop)
+        source = cursor.take(length)
+        errors = _too_large(source, start, grammar) if is_too_large else ()
+        return Segment(source, boundary, grammar, diagnostics=errors)
 
-    return cursor.look_ahead(_WINDOWS, decide)
+    def _follow_sizes(self, start: int, grammar: Grammar) -> int:
+        """Step from chunk to chunk, and return the offset at which no chunk starts."""
+        limit = self._limit_for_sizes(start)
+        at = start + grammar.dialect.chunks_offset
+        while at + _HEAD_WIDTH <= limit:
+            head = frames.head_at(self._cursor.peek(_HEAD_WIDTH, at), 0)
+            if head is None:
+                break
+            at += head.end
+        return at
 
+    def _limit_for_sizes(self, start: int) -> int:
+        """Stop at the next record, in text through which a corrupt record's sizes have led.
 
-def measure_gap(cursor: Cursor, grammars: Sequence[Grammar]) -> Reach:
-    """Measure the white space and other text between a line that ends in END00 and a record."""
-    new_lines = _NewLines()
+        They may lead through many records, and to follow them from each would take quadratic time.
+        """
+        followed = self._followed_to - self._cursor.offset
+        for window in _WINDOWS if followed > 0 else ():
+            limit = self._headers.after_corrupt(self._cursor.peek(min(window, followed)), start)
+            if limit is not None:
+                return limit
+        return HORIZON
 
-    def next_record(seen: str) -> int | None:
-        return record_after(seen, 0, grammars)
+    def _find_boundary(
+        self, stop: int, find_next: Callable[[str], int | None]
+    ) -> tuple[int, Boundary]:
+        """Go up to the record that `find_next` finds, but not past a final line after `stop`."""
+        for window in _WINDOWS:
+            if window < min(stop + len(END), HORIZON):
+                continue
+            line_end = self._find_final_line(stop, window)
+            text = self._cursor.peek(line_end or window)
+            next_record = find_next(text)
+            if next_record is not None:
+                return next_record, Boundary.NEXT_RECORD
+            if line_end:
+                return line_end, Boundary.FINAL_LINE
+            if len(text) < window:
+                return len(text), Boundary.NEXT_RECORD
+        return _LONGEST_SEGMENT, Boundary.HORIZON
 
-    def decide(text: str, is_all: bool) -> Reach | None:
-        if headers.starts_with_a_header(text, grammars):
-            return Reach(0)
-        if not (_is_a_full_look(text, is_all) or _line_end(text, 0, new_lines.start_in(text))):
-            return None
-        return _reach(text, is_all, 0, next_record)
-
-    return cursor.look_ahead(_WINDOWS, decide)
-
-
-def _is_a_full_look(text: str, is_all: bool) -> bool:
-    """Tell whether the text is as long as it would be from a file."""
-    return is_all or len(text) in _WINDOWS
-
-
-def _reach(
-    text: str, is_all: bool, stop: int, next_record: Callable[[str], int | None]
-) -> Reach | None:
-    """Go as far as the next record, but not past a line that ends in END00 after `stop`."""
-    line_end = _line_end(text, stop)
-    if line_end is None and not _is_a_full_look(text, is_all):
+    def _find_final_line(self, stop: int, window: int) -> int | None:
+        """Find the end of the first line from `stop` on that ends in an unquoted end marker."""
+        line_end = stop
+        while found := self._cursor.search(_FINAL_LINE, line_end, window):
+            marker, line_end = found
+            # A marker at `stop` always counts, because the record's own sizes lead to it.
+            if marker == stop or not self._may_be_in_a_comment(marker):
+                return line_end
         return None
-    length = next_record(text[: line_end.end()] if line_end else text)
-    if length is not None:
-        return Reach(length)
-    if line_end:
-        return Reach(line_end.end(), ends_a_line=True)
-    if len(text) == HORIZON:
-        return Reach(_LONGEST, goes_on=True)
-    return Reach(len(text)) if is_all else None
 
+    def _may_be_in_a_comment(self, at: int) -> bool:
+        """We do not ask whether the comment's size fits, since its end may not have arrived yet."""
+        distance = min(at, _HEAD_WIDTH + frames.MAX_DATA)
+        before = self._cursor.peek(distance, at - distance)
+        return any(frames.heads_that_reach(before, distance, "CMT"))
 
-def _line_end(text: str, stop: int, searched: int = 0) -> re.Match[str] | None:
-    """Find the first END00 from `stop` on that ends a line, and cannot be the text of a comment.
-
-    We do not ask whether the comment's size fits, since what follows it may not have arrived yet.
-    An END00 at `stop` always counts, because the record's own sizes lead to it. The text before
-    `searched` is known to have none.
-    """
-    for found in _END_OF_A_LINE.finditer(text, max(stop, searched)):
-        comments_around = frames.heads_that_reach(text, found.start(), "CMT")
-        if found.start() == stop or not any(comments_around):
-            return found
-    return None
-
-
-def _follow_sizes(text: str, start: int, grammar: Grammar) -> tuple[ChessFile | None, int]:
-    """Give the tree if there is one, and the offset at which the chunks stop."""
-    result = parse_record(text, start, grammar)
-    if result.status:
-        return result.value, result.index - len(END)
-    return None, frames.stop_of_chunks(text, start + grammar.dialect.chunks_offset)
-
-
-def _next_record(
-    text: str, start: int, stop: int, tree: ChessFile | None, grammars: Sequence[Grammar]
-) -> int | None:
-    """Find where the next record starts, if `text` shows that."""
-    if not text.startswith(END, stop):
-        # Any header among the chunks of a record that is over the limit is passed over with them.
+    def _next(self, text: str, start: int, stop: int) -> int | None:
+        """Find the record after the one at `start`, whose sizes lead to `stop`."""
+        if text.startswith(END, stop):
+            end = stop + len(END)
+            return self._swallowed(text, start, end) or self._headers.after_valid(text, end)
+        # Any header among the chunks of a record that is over the limit is skipped with them.
         is_too_large = stop - start > MAX_RECORD
-        return headers.next_record(text, stop if is_too_large else start, grammars)
+        return self._headers.after_corrupt(text, stop if is_too_large else start)
 
-    end = stop + len(END)
-    swallowed = _swallowed_record(text, start, end, tree, grammars)
-    return swallowed or record_after(text, end, grammars)
+    def _swallowed(self, text: str, start: int, end: int) -> int | None:
+        """Find a next record that a size which is too large has reached into.
+
+        A comment may also quote a header. We take it for a record only if its own chunks lead to
+        an end marker, and the record around it is corrupt.
+        """
+        header = self._headers.header.search(text, start + 1, end)
+        if header is None:
+            return None
+        inner = header.start()
+        first_chunk = inner + grammar_at(text, inner, self._grammars).dialect.chunks_offset
+        if not text.startswith(END, frames.stop_of_chunks(text, first_chunk), end):
+            return None
+        grammar = grammar_at(text, start, self._grammars)
+        outer = parse_record(text, start, grammar)
+        if outer.status and not errors_in(faults_of(outer.value, grammar)):
+            return None
+        return len(text[:inner].rstrip(GAP))
+
+    def _take_gap(self, *, warns: bool) -> Segment:
+        """Take white space and other text that follows a record."""
+        length, boundary = self._find_boundary(0, self._headers.after_valid)
+        source = self._cursor.take(length)
+        warnings = trailing_data(source.text.rstrip(GAP), 0) if warns else ()
+        return Segment(source, boundary, diagnostics=source.locate(warnings))
+
+    def _take_rest_of_large_record(self) -> Segment:
+        text = self._cursor.peek(HORIZON)
+        length = self._headers.next_line(text)
+        if length is None and len(text) == HORIZON:
+            return Segment(self._cursor.take(MAX_RECORD), Boundary.HORIZON)
+        return Segment(self._cursor.take(len(text[:length])), Boundary.NEXT_RECORD)
+
+    def _give_up(self) -> Segment:
+        source = self._cursor.take(1)
+        message = f"no record starts within {MAX_SKIP:,} characters, so reading stops"
+        error = Diagnostic("too-large", message, Span(0, 0))
+        return Segment(source, Boundary.HORIZON, diagnostics=source.locate([error]))
 
 
-def record_after(text: str, end: int, grammars: Sequence[Grammar]) -> int | None:
-    """Find the next record, when another has come to its END00 at `end`."""
-    after = headers.end_of_gap(text, end)
-    if after == len(text):
-        return None
-    if headers.starts_record(text, after, grammars):
-        return after
-    # Other text follows the record, and the next one starts at a header.
-    return headers.next_record(text, end, grammars, is_at_a_header=False)
-
-
-def _swallowed_record(
-    text: str, start: int, end: int, tree: ChessFile | None, grammars: Sequence[Grammar]
-) -> int | None:
-    """Find a next record that a size which is too large has reached into.
-
-    A comment may also quote a header. We take it for a record only if its own chunks lead to
-    END00, and the record around it is corrupt.
-    """
-    inner = headers.inner_header(text, start, end, grammars)
-    if inner is None:
-        return None
-    first_chunk = inner + headers.grammar_at(text, inner, grammars).dialect.chunks_offset
-    if not text.startswith(END, frames.stop_of_chunks(text, first_chunk), end):
-        return None
-    if tree and not errors_in(faults_of(tree, headers.grammar_at(text, start, grammars))):
-        return None
-    return len(text[:inner].rstrip(headers.GAP))
+def _too_large(source: Source, start: int, grammar: Grammar) -> tuple[Diagnostic, ...]:
+    magic = grammar.dialect.magic
+    if source.text.startswith(magic, start):
+        help = "a collection has one record a line"
+    else:
+        help = f"nor does it start with {magic}"
+    # If the text is all white space, we count the limit from where the white space starts.
+    start = min(start, len(source.text) - MAX_RECORD)
+    return source.locate([too_large("record", MAX_RECORD, start, help)])

@@ -1,47 +1,121 @@
-"""Finds where records start, without parsing them."""
+"""Finds where records start, without parsing them or relying on their sizes.
+
+The patterns are built from the dialects and from `frames`. They only propose where to split a file,
+and it is still the grammar that accepts a record. `docs/collections.md` has the rules.
+"""
 
 import re
 from collections.abc import Sequence
-from functools import cache
-from typing import NamedTuple
+from functools import cache, cached_property
 
 from .. import frames
 from ..extension.grammars import Grammar
-from ..frames import END, USUAL_HEAD
+from ..frames import USUAL_HEAD
 from ..grammar import AFTER_RECORD, BEFORE_RECORD
-from ..syntax import DATE_WIDTH, ENGLISH, FINNISH, any_magic
+from ..syntax import DATE_WIDTH, ENGLISH, FINNISH, Dialect, any_magic
 
 GAP = BEFORE_RECORD + AFTER_RECORD
 """What may lie between two records, when files have been joined."""
 
-_BEFORE_RECORD = re.compile(f"[{BEFORE_RECORD}]*")
-_GAP = re.compile(f"[{GAP}]*")
-# A line is a record with a damaged header if it ends in END00.
-_DAMAGED_LINE = f"(?<![^\r\n\ufeff])[^\r\n\ufeff]*{END}[ \t]*(?![^\r\n])"
+_END = re.escape(frames.END)
+_NOT_A_GAP = re.compile(f"[^{GAP}]")
 # Someone may have put each chunk on a line of its own.
-_NEXT_CHUNK = re.compile(f"[\r\n]*(?:{USUAL_HEAD}|{END})")
+_NEXT_CHUNK = re.compile(f"[\r\n]*(?:{USUAL_HEAD}|{_END})")
 
 
-class _Patterns(NamedTuple):
-    header: re.Pattern[str]  # a magic word and a digit
-    header_line: re.Pattern[str]  # the line break before a line that starts with that
-    record_start: re.Pattern[str]  # a header and a date, damaged or not, before a chunk's head
+def record_start(text: str) -> int:
+    """Skip the white space and byte order marks that may stand before a header."""
+    return len(text) - len(text.lstrip(BEFORE_RECORD))
+
+
+def grammar_at(text: str, at: int, grammars: Sequence[Grammar]) -> Grammar:
+    """Choose the grammar whose header is at `at`. The first one explains any other header."""
+    for grammar in grammars:
+        if text.startswith(grammar.dialect.magic, at):
+            return grammar
+    return grammars[0]
 
 
 @cache
-def _patterns_of(magics: tuple[str, ...]) -> _Patterns:
-    magic = any_magic(*magics)
-    header = f"{magic}[0-9]"
-    damaged_number = f"(?i:{magic})[0-9A-Za-z]{{0,4}}[0-9]{{4}}[0-9A-Za-z]{{0,8}}?"
-    damaged_word = f"[A-Za-z]{{4,6}}[0-9]{{{DATE_WIDTH + 2},{DATE_WIDTH + 3}}}"
-    before_a_chunk = f"(?:{damaged_number}|{damaged_word})(?={USUAL_HEAD})"
-    words = sorted({FINNISH.magic, ENGLISH.magic, *magics})
-    wrongly_decoded = "|".join(map(_wrongly_decoded, words))
-    return _Patterns(
-        re.compile(header),
-        re.compile(f"\r?[\r\n][\ufeff \t]*{header}"),
-        re.compile(f"\ufeff?(?:{before_a_chunk}|{wrongly_decoded})"),
-    )
+def header_finder(*dialects: Dialect) -> "HeaderFinder":
+    """Return the finder for these dialects and our own two."""
+    return HeaderFinder([FINNISH, ENGLISH, *dialects])
+
+
+class HeaderFinder:
+    """Finds the headers of some dialects, whole or damaged."""
+
+    def __init__(self, dialects: Sequence[Dialect]) -> None:
+        self._words = sorted({dialect.magic for dialect in dialects})
+        self._version_widths = [dialect.version_digits for dialect in dialects]
+        self.width = max(len(dialect.magic) + dialect.version_digits for dialect in dialects)
+        # A magic word alone may be just a word, so we also ask for the first digit of the version.
+        self.header = re.compile(f"{any_magic(*self._words)}[0-9]")
+
+    def next_line(self, text: str, start: int = 0) -> int | None:
+        """Find the line break before the next line that starts with a header."""
+        found = re.compile(f"\r?[\r\n][\ufeff \t]*{self.header.pattern}").search(text, start)
+        return found.start() if found else None
+
+    def after_valid(self, text: str, end: int = 0) -> int | None:
+        """Find the next record, when another has come to its end marker at `end`."""
+        after = _skip_gap(text, end)
+        if after == len(text):
+            return None
+        if self._starts_record(text, after):
+            return after
+        # Other text follows the record.
+        return self._search(text, end, end)
+
+    def after_corrupt(self, text: str, start: int) -> int | None:
+        """Find the record after the one at `start`, whose sizes do not lead to an end marker."""
+        return self._search(text, start, start + self.width)
+
+    def _search(self, text: str, start: int, after_own_header: int) -> int | None:
+        """Find the first record by any of three signs. Each is looked for only before the last."""
+        # A line that starts with a header.
+        first = self.next_line(text, start)
+
+        # A header and a date anywhere in a line.
+        end = len(text) if first is None else first
+        for header in self._inline_header.finditer(text, after_own_header, end):
+            if not _is_quoted(text, header.start()):
+                first = end = header.start()
+                break
+
+        # A record right after an end marker.
+        for marker in re.compile(_END).finditer(text, start, end):
+            after = _skip_gap(text, marker.end())
+            if self._starts_record(text, after) and not _is_quoted(text, marker.start()):
+                return after
+        return first
+
+    def _starts_record(self, text: str, at: int) -> bool:
+        """Tell whether a record starts at `at`, which comes after another. It may be damaged."""
+        if self.header.match(text, at) or self._inline_header.match(text, at):
+            return True
+        # A whole line that ends in an end marker is a record with a damaged header.
+        damaged_line = f"(?<![^\r\n\ufeff])[^\r\n\ufeff]*{_END}[ \t]*(?![^\r\n])"
+        return bool(re.compile(damaged_line).match(text, at))
+
+    @cached_property
+    def _inline_header(self) -> re.Pattern[str]:
+        """A header and a date before a chunk header, even if the word or the number is damaged."""
+        shortest_version, longest_version = min(self._version_widths), max(self._version_widths)
+        # The word is right but for its case, and half a date's worth of digits is left in a row.
+        damaged_number = (
+            f"(?i:{any_magic(*self._words)})[0-9A-Za-z]{{0,{longest_version + 1}}}"
+            f"[0-9]{{{DATE_WIDTH // 2}}}[0-9A-Za-z]{{0,{DATE_WIDTH}}}?"
+        )
+        # The digits are right, and the word has wrong letters or has lost one.
+        lengths = [len(word) for word in self._words]
+        damaged_word = (
+            f"[A-Za-z]{{{max(min(lengths) - 1, 1)},{max(lengths)}}}"
+            f"[0-9]{{{shortest_version + DATE_WIDTH},{longest_version + DATE_WIDTH}}}"
+        )
+        before_a_chunk = f"(?:{damaged_number}|{damaged_word})(?={USUAL_HEAD})"
+        wrongly_decoded = "|".join(map(_wrongly_decoded, self._words))
+        return re.compile(f"\ufeff?(?:{before_a_chunk}|{wrongly_decoded})")
 
 
 def _wrongly_decoded(magic: str) -> str:
@@ -56,76 +130,9 @@ def _wrongly_decoded(magic: str) -> str:
     return f"{with_zeros}|{re.escape(in_pairs)}" if len(in_pairs) > 1 else with_zeros
 
 
-def _patterns(grammars: Sequence[Grammar]) -> _Patterns:
-    return _patterns_of(tuple([grammar.dialect.magic for grammar in grammars]))
-
-
-def record_start(text: str, at: int = 0) -> int:
-    """Skip the white space and byte order marks that may stand before a header."""
-    skipped = _BEFORE_RECORD.match(text, at)
-    return skipped.end() if skipped else at
-
-
-def end_of_gap(text: str, at: int) -> int:
-    """Skip all that may lie between two records."""
-    skipped = _GAP.match(text, at)
-    return skipped.end() if skipped else at
-
-
-def grammar_at(text: str, at: int, grammars: Sequence[Grammar]) -> Grammar:
-    """Choose the grammar whose header is at `at`. The first one explains any other header."""
-    for grammar in grammars:
-        if text.startswith(grammar.dialect.magic, at):
-            return grammar
-    return grammars[0]
-
-
-def starts_record(text: str, at: int, grammars: Sequence[Grammar]) -> bool:
-    """Tell whether a record starts at `at`, which comes after another. It may be damaged."""
-    patterns = _patterns(grammars)
-    return bool(
-        patterns.header.match(text, at)
-        or patterns.record_start.match(text, at)
-        or re.compile(_DAMAGED_LINE).match(text, at)
-    )
-
-
-def starts_with_a_header(text: str, grammars: Sequence[Grammar]) -> bool:
-    """Tell whether `text` starts with a magic word and a digit."""
-    return bool(_patterns(grammars).header.match(text))
-
-
-def next_header_line(text: str, at: int, grammars: Sequence[Grammar]) -> int | None:
-    """Find the line break before the next line that starts with a header."""
-    found = _patterns(grammars).header_line.search(text, at)
-    return found.start() if found else None
-
-
-def inner_header(text: str, start: int, end: int, grammars: Sequence[Grammar]) -> int | None:
-    """Find the first header after the one at `start`, and before `end`."""
-    found = _patterns(grammars).header.search(text, start + 1, end)
-    return found.start() if found else None
-
-
-def next_record(
-    text: str, start: int, grammars: Sequence[Grammar], *, is_at_a_header: bool = True
-) -> int | None:
-    """Find the record after the one at `start`, without relying on that one's sizes.
-
-    It is on the next line that starts with a header, unless something earlier is sure to be one.
-    """
-    line = next_header_line(text, start, grammars)
-    end = len(text) if line is None else line
-    past_own_header = start + DATE_WIDTH if is_at_a_header else start
-    inline = _patterns(grammars).record_start.finditer(text, past_own_header, end)
-    found = next((each.start() for each in inline if not _is_quoted(text, each.start())), line)
-
-    end = len(text) if found is None else found
-    for end_mark in re.compile(END).finditer(text, start, end):
-        after = end_of_gap(text, end_mark.end())
-        if starts_record(text, after, grammars) and not _is_quoted(text, end_mark.start()):
-            return after
-    return found
+def _skip_gap(text: str, at: int) -> int:
+    found = _NOT_A_GAP.search(text, at)
+    return found.start() if found else len(text)
 
 
 def _is_quoted(text: str, at: int) -> bool:

@@ -7,24 +7,15 @@ from ..diagnostics.excerpt import LINE_BREAK
 from ..diagnostics.model import too_large
 from ..streams import Cursor
 
-# We look further ahead only when we must, so that a short line costs only a short look.
-_USUAL_LINE = 256
-_LONG_LINE = 32_768
-
 
 def lines_of(cursor: Cursor, limit: int) -> Iterator[Source]:
     """Yield each line with its line break. One of over `limit` characters is `too-large`."""
-    while line := cursor.look_ahead([_USUAL_LINE, _LONG_LINE, limit + 1], _first_line):
-        if len(line) > limit:
+    while cursor.peek(1):
+        line_break = cursor.search(LINE_BREAK, 0, limit + 1)
+        length = line_break[1] if line_break else len(cursor.peek(limit + 1))
+        if length > limit:
             raise FormatError(cursor.take(limit).locate([too_large("line", limit)]))
-        if not line.endswith(("\r", "\n")) and cursor.fails_within(len(line)):
+        if not line_break and cursor.fails_within(length):
             break
-        yield cursor.take(len(line))
+        yield cursor.take(length)
     cursor.raise_if_failed()
-
-
-def _first_line(text: str, is_all: bool) -> str | None:
-    line_break = LINE_BREAK.search(text)
-    if line_break:
-        return text[: line_break.end()]
-    return text if is_all else None

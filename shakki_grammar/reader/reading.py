@@ -1,8 +1,10 @@
 """`Reading`: what came of reading one record, in any format, and the ways to use one."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from ..diagnostics import (
     CorruptedChessFileError,
@@ -14,7 +16,9 @@ from ..diagnostics import (
 )
 from ..extension.grammars import SHAKKI, Grammar
 from ..game import Game
-from ..repair.edits import Edit
+
+if TYPE_CHECKING:
+    from ..repair.edits import Edit
 
 E = TypeVar("E", bound=FormatError)
 
@@ -23,7 +27,7 @@ class Reading(NamedTuple):
     """The text of a record with what surrounds it, and what was found there.
 
     The sources of a SHAKKI file's readings join up to all of its text. So a reading may also have
-    no game and no diagnostic, for text that was only passed over.
+    no game and no diagnostic, for text that was only skipped.
     """
 
     source: Source
@@ -35,15 +39,15 @@ class Reading(NamedTuple):
     # If it has more, the edits of each candidate that the diagnostics list.
     candidates: tuple[tuple[Edit, ...], ...] = ()
 
-    def strictly(self) -> "Reading":
-        """Give the reading as ``strict=True`` has it: a warning is an error, and costs the game."""
+    def strictly(self) -> Reading:
+        """Return the reading for ``strict=True``: a warning is an error, and costs the game."""
         diagnostics = strictly(self.diagnostics)
         game = None if errors_in(diagnostics) else self.game
         return self._replace(diagnostics=diagnostics, game=game)
 
 
 def game_or_raise(reading: Reading, strict: bool) -> Game:
-    """Give the game, or raise `CorruptedChessFileError` with the errors."""
+    """Return the game, or raise `CorruptedChessFileError` with the errors."""
     if strict:
         reading = reading.strictly()
     if reading.game is None:
@@ -66,7 +70,7 @@ def games_of(
 
 def _games_and_errors(readings: Iterator[Reading], error_type: type[E]) -> Iterator[Game | E]:
     # Text between two records has no game of its own, so the next game tells of it.
-    of_the_gap: tuple[Diagnostic, ...] = ()
+    gap_warnings: tuple[Diagnostic, ...] = ()
     try:
         for reading in readings:
             errors = errors_in(reading.diagnostics)
@@ -74,12 +78,12 @@ def _games_and_errors(readings: Iterator[Reading], error_type: type[E]) -> Itera
                 error = error_type(errors)
                 error.text = reading.source.text
                 yield error
-            elif reading.game and of_the_gap:
-                yield replace(reading.game, warnings=(*of_the_gap, *reading.game.warnings))
-                of_the_gap = ()
+            elif reading.game and gap_warnings:
+                yield replace(reading.game, warnings=(*gap_warnings, *reading.game.warnings))
+                gap_warnings = ()
             elif reading.game:
                 yield reading.game
             elif any(each.code == "trailing-data" for each in reading.diagnostics):
-                of_the_gap = of_the_gap or reading.diagnostics
-    except error_type as failure_of_the_stream:
-        yield failure_of_the_stream
+                gap_warnings = gap_warnings or reading.diagnostics
+    except error_type as stream_error:
+        yield stream_error

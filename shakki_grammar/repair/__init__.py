@@ -2,6 +2,5 @@
 
 `recount` finds the chunks by what they look like, and counts them again. `names` finds where the
 name in a player's data may end. `search` lets the grammar and the rules judge each candidate, and
-`explain` puts the result into words. `overflow` finds a chunk that no size can repair.
-`docs/repair.md` has the rules of repair.
+puts the result into words. `edits` changes the text. `docs/repair.md` has the rules of repair.
 """

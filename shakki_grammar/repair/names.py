@@ -14,12 +14,14 @@ from typing import NamedTuple
 
 from ..combinators.running import parse_all
 from ..dialects.spelling import Spelling
-from ..pieces import Kind
-from ..syntax import MAX_NAME
-from .page import without_breaks
+from ..pieces import FILES, RANKS, Kind
+from ..syntax import FINNISH, MAX_NAME
+from .edits import without_breaks
 
-# In the format's own PLR, the name comes after one letter of color and one digit of length.
-NAME_START = 2
+# In the format's own PLR, the name comes after the color and the name's length.
+LENGTH_START = len(FINNISH.white)
+NAME_START = LENGTH_START + len(str(MAX_NAME))
+_NAME_LENGTH = re.compile(f".{{{LENGTH_START}}}([0-9]{{{NAME_START - LENGTH_START}}})")
 
 # We look a little past the longest legal name, since people do type names such as "Tietokone2".
 _LONGEST_TYPED_NAME = 2 * MAX_NAME
@@ -27,17 +29,17 @@ _LONGEST_TYPED_NAME = 2 * MAX_NAME
 _WORD = r"[^\W\d_]+"
 _BETWEEN_WORDS = " .,'’_-"
 # The number of "Player1" or "Team42" cannot be the rank of a pawn, even of a mistyped one.
-_NUMBER = "(?<=[i-z])(?:1|[0-9]{2,})"
+_NUMBER = f"(?<=[a-z])(?<![{FILES}])(?:1|[0-9]{{2,}})"
 _NAME = re.compile(f"{_WORD}(?:[{_BETWEEN_WORDS}]+{_WORD})*(?:{_NUMBER})?")
 # A capital so near the end of a word is the letter of a piece, as in "MarkoH" or "MarkoKel".
 _ODD_CAPITAL = re.compile(r"(?:[^\WA-Z_][A-Z]|\w[A-Z][a-z]{1,2})[0-9]*\Z")
 
-_PAWN = re.compile("[a-h][1-8]")
-_HALF_A_PAWN = re.compile("[a-h1-8]")
+_PAWN = re.compile(f"[{FILES}][{RANKS}]")
+_HALF_A_PAWN = re.compile(f"[{FILES}{RANKS}]")
 # This stands before a square: any one character, or the start of a move such as exd5.
-_WRONG_LETTER = re.compile(".|[a-h]x")
+_WRONG_LETTER = re.compile(f".|[{FILES}]x")
 # No game has a pawn on the first or last rank, so the a1 of "Anna1" is probably part of the name.
-_UNLIKELY_PAWN = re.compile("[a-h][18]")
+_UNLIKELY_PAWN = re.compile(f"[{FILES}][{RANKS[0]}{RANKS[-1]}]")
 
 
 def plausible_lengths(data: str, growth: int, spelling: Spelling) -> list[int]:
@@ -46,9 +48,10 @@ def plausible_lengths(data: str, growth: int, spelling: Spelling) -> list[int]:
     `growth` is how much longer the data is than its size says. Some of the lengths may be mistakes,
     which leave a mistyped piece or give too long a name. If all are, the list is empty.
     """
-    if not re.match(".[0-9]", data):
+    found = _NAME_LENGTH.match(data)
+    if found is None:
         return []
-    stored = int(data[NAME_START - 1])
+    stored = int(found[1])
     text = data[NAME_START:]
     lengths = range(1, min(_LONGEST_TYPED_NAME, len(text)) + 1)
     piece_starts = [at for at in lengths if _are_pieces(text[at:], data, spelling)]
@@ -67,8 +70,8 @@ def plausible_lengths(data: str, growth: int, spelling: Spelling) -> list[int]:
 
 def _are_pieces(text: str, data: str, spelling: Spelling) -> bool:
     """Tell whether the player of `data` would parse with a name of one letter, and then `text`."""
-    color = data[: NAME_START - 1]
-    return parse_all(spelling.parser, f"{color}1A{text}").status
+    with_a_short_name = with_name_length(data[:NAME_START], 1) + "A"
+    return parse_all(spelling.parser, with_a_short_name + text).status
 
 
 class _EditedPlayer(NamedTuple):
@@ -179,8 +182,9 @@ def _looks_like_a_name(text: str) -> bool:
 
 
 def with_name_length(data: str, length: int) -> str:
-    """Return a player's data with another digit for the length of the name."""
-    return f"{data[: NAME_START - 1]}{length}{data[NAME_START:]}"
+    """Return a player's data with another length for the name."""
+    digits = str(length).zfill(NAME_START - LENGTH_START)
+    return data[:LENGTH_START] + digits + data[NAME_START:]
 
 
 def has_a_sure_name(data: str, growth: int, spelling: Spelling) -> bool:

@@ -2,11 +2,13 @@
 
 For each chunk we list the *cuts* that a person may have meant: where it ends, and what its data is.
 A size that fits is trusted. A chunk whose size is stale ends at something that looks like a chunk.
-If it grows over such a thing, that is only a candidate for the user to choose.
+If it grows over such a thing, that is only a candidate for the user to choose. The numbered rules
+are those of "Where a chunk ends" in `docs/repair.md`.
 """
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from .. import frames
@@ -16,28 +18,29 @@ from ..diagnostics import Span
 from ..extension.grammars import Grammar, is_plain, spelling_of
 from ..extension.long_comments import JOINT
 from ..extension.nesting import takes_a_chunk_after
-from ..frames import END, MAX_DATA, Head
+from ..frames import END, MAX_DATA, SIZE_WIDTH, TAG_WIDTH, Head
 from ..plus_chunks import PLUS_TYPES
 from ..syntax import MAX_NAME, any_magic
-from .edits import Edit
+from .edits import BREAKS, Edit, RecordText, without_breaks
 from .names import NAME_START, has_a_sure_name, plausible_lengths, with_name_length
-from .page import BREAKS, Page, without_breaks
 
-# Any three characters make a tag, but people choose ones like these.
-_USUAL_TAG = re.compile("[A-Za-z+][A-Za-z]{2}|[A-Z][A-Z0-9]{2}")
-# The end of a word such as "game12" or "FIDE2024" looks like the head of a chunk.
-_IN_A_WORD = re.compile("(?<=[A-Za-z])[a-z]+[0-9]|(?<=[A-Z])[A-Z]+[0-9]{3}")
+# Any characters make a tag, but people choose ones like these.
+_USUAL_TAG = re.compile("[A-Za-z+][A-Za-z]*|[A-Z][A-Z0-9]*")
+# The end of a word such as "game12" or "FIDE2024" looks like a chunk header.
+_IN_A_WORD = re.compile(f"(?<=[A-Za-z])[a-z]+[0-9]|(?<=[A-Z])[A-Z]+[0-9]{{{SIZE_WIDTH + 1}}}")
 # People do not join capitals and a number to the end of a word or a sentence, so this may be a
-# head, and surely is if its size fits. The size 00 has no data to bear it out.
-_JOINED_HEAD = re.compile(r"(?<=[a-zåäö0-9.!?)])[A-Z+][A-Z][A-Z0-9 ](?!00)[0-9]")
+# chunk header, and surely is if its size fits. A size of zero has no data to bear it out.
+_JOINED_HEADER = re.compile(
+    f"(?<=[a-zåäö0-9.!?)])[A-Z+][A-Z]{{{TAG_WIDTH - 2}}}[A-Z0-9 ](?!{frames.size_text(0)})[0-9]"
+)
 # How far off a size is after a slip in counting, or after one piece was added or removed.
-NEARLY = 3
+_SMALL_ERROR = 3
 # In a text of nothing but digits a chunk could start anywhere, so we try only so many ends.
-_MOST_EFFORT = 100_000
+_MAX_ENDS_TRIED = 100_000
 
 
 class Cut(NamedTuple):
-    """One way to read one chunk. `head` and `end` count in the flat text."""
+    """One possible reading of one chunk. `head` and `end` count in the flat text."""
 
     head: Head
     end: int
@@ -47,7 +50,7 @@ class Cut(NamedTuple):
     name_length: int | None = None  # for a player whose name length must change
     is_valid: bool = True  # its data parses
     splits_a_value: bool = False  # a new size would split a long value, or join two
-    takes_in_a_chunk: bool = False  # its new data has what may be a chunk, or END00
+    takes_in_a_chunk: bool = False  # its new data has what may be a chunk, or an end marker
 
     @property
     def growth(self) -> int:
@@ -61,53 +64,57 @@ class Cut(NamedTuple):
 
 
 class Recount:
-    """The cuts of one record, whose chunks start at `first` in the flat text.
+    """The cuts of one record, whose chunks lie from `first` to `last` in the flat text.
 
-    With `unfold`, stray line breaks are removed. Without it, every line break must be data.
+    With `unfolds`, stray line breaks are removed. Without it, every line break must be data.
     `surely_folded` says that the record cannot be read without removing some.
     """
 
     def __init__(
-        self, page: Page, first: int, grammar: Grammar, *, unfold: bool, surely_folded: bool
+        self, text: RecordText, grammar: Grammar, unfolds: bool = False, surely_folded: bool = False
     ) -> None:
-        self.first = first
-        self.last = len(page.flat) - len(END)
-        self._page = page
-        self._header = re.compile(f"{any_magic(grammar.dialect.magic)}[0-9]")
-        self.unfolds = unfold
+        self.text = text
+        self.grammar = grammar
+        self.spelling = spelling_of(grammar)
+        self.first = grammar.dialect.chunks_offset
+        self.last = len(text.flat) - len(END)
+        self._flat = text.flat
+        self._unfolds = unfolds
         self._surely_folded = surely_folded
+
         # One chunk of a long value cannot be parsed alone, so any data will do for it.
         ours = {
-            tag: rest if each.long and f"{tag}{MAX_DATA}" in page.flat else each.parser
+            tag: rest if each.long and f"{tag}{MAX_DATA}" in text.flat else each.parser
             for tag, each in PLUS_TYPES.items()
         }
         self._parsers = ours | dict(grammar.bodies)
-        self.spelling = spelling_of(grammar)
         users_types = [each for each in grammar.chunk_types if not is_plain(each, grammar.dialect)]
         self._users_parsers = {each.tag: each.parser for each in users_types}
+
         known_tags = "|".join(map(re.escape, self._parsers))
-        self._known_head = re.compile(f"(?:{known_tags})[0-9]")
+        self._record_header = re.compile(f"{any_magic(grammar.dialect.magic)}[0-9]")
+        self._known_header = re.compile(f"(?:{known_tags})[0-9]")
         # Someone who types a new chunk may leave its size out, as in "+STb - - 0 1".
         self._known_start = re.compile(rf"(?:{known_tags})\w")
 
-        # Going backwards, we keep only the cuts that lead on to END00.
+        # We go backwards, so that a chunk can only end where a later one is known to start. Every
+        # cut therefore leads on to the end marker, and the keys are in descending order.
         self.cuts_at: dict[int, list[Cut]] = {self.last: []}
-        self._later_starts = [self.last]
-        self._effort = 0
         self._least_error: dict[int, int] = {}
-        for at in reversed(range(first, self.last)):
-            if self._effort > _MOST_EFFORT:
-                # We stop short of the first chunk, and so there is no way to read the record.
+        self._ends_tried = 0
+        for at in reversed(range(self.first, self.last)):
+            if self._ends_tried > _MAX_ENDS_TRIED:
+                # We stop short of the first chunk, and so the record has no candidate.
                 break
-            cuts = self._cuts_from(at)
-            if cuts:
+            if cuts := self._cuts_from(at):
                 self.cuts_at[at] = cuts
-                self._later_starts.append(at)
-                errors = [self._error_of(cut) for cut in cuts if cut.head.is_regular]
+                errors = [self._size_error(cut) for cut in cuts if cut.head.is_regular]
                 self._least_error[at] = min(errors, default=MAX_DATA)
 
+    # Where a chunk may end.
+
     def _cuts_from(self, at: int) -> list[Cut]:
-        heads = frames.loose_heads_at(self._page.flat, at)
+        heads = frames.loose_heads_at(self._flat, at)
         cuts = [cut for head in heads if head.is_regular for cut in self._cuts_of(head)]
         if any(_has_size(cut.data, cut.head) and self._is_sure(cut.end) for cut in cuts):
             return cuts
@@ -117,115 +124,126 @@ class Recount:
                 cuts += [cut for cut in self._cuts_of(head) if self._is_sure(cut.end)]
         return cuts
 
-    def _is_clear_tag(self, tag: str) -> bool:
-        """Tell whether three characters stand out from other text as a tag."""
-        return tag in self._parsers or bool(frames.CAPITALS.fullmatch(tag))
-
     def _cuts_of(self, head: Head) -> Iterator[Cut]:
-        ends = self._ends_in_reach(head)
-        self._effort += len(ends)
+        in_reach = takewhile(lambda at: at <= head.data_start + MAX_DATA, reversed(self.cuts_at))
+        ends = [end for end in in_reach if end >= head.data_start]
+        self._ends_tried += len(ends)
         if not head.is_regular:
             ends = [end for end in ends if not self._has_a_known_start(head, end)]
             ends = [end for end in ends if not self._has_a_sure_chunk(head, end)]
+
         fitting = [end for end in ends if self._fits(head, end)]
-        trusted = [end for end in fitting if self._is_sure(end)]
+        trusted_end = next(filter(self._is_sure, fitting), None)
         may_be_stale = self._may_be_stale(head)
         has_passed_a_tag = False
         for end in ends:
             if end in fitting:
                 yield from self._cuts_between(head, end, takes_in_a_chunk=False)
-            elif may_be_stale and self._may_end_at(head, end, trusted):
+            elif may_be_stale and self._may_end_at(head, end, trusted_end):
                 takes_in_a_chunk = has_passed_a_tag or self._has_a_known_start(head, end)
                 yield from self._cuts_between(head, end, takes_in_a_chunk=takes_in_a_chunk)
                 has_passed_a_tag |= self._is_clear_tag(self._tag_at(end))
 
-    def _ends_in_reach(self, head: Head) -> list[int]:
-        ends = []
-        for start in reversed(self._later_starts):
-            if start > head.data_start + MAX_DATA:
-                break
-            if start >= head.data_start:
-                ends.append(start)
-        return ends
-
-    def _may_be_stale(self, head: Head) -> bool:
-        """Tell whether we may change the size of a chunk that starts with `head`."""
-        flat = self._page.flat
-        if not head.is_regular:
-            # The digit after a size is usually data, unless the size is plainly short: CMT6kesken.
-            is_short = head.size_width < frames.SIZE_WIDTH and not flat[head.data_start].isdigit()
-            return is_short and head.size > 0 and head.tag in self._parsers
-        next_tag = self._tag_at(head.end)
-        is_a_word = flat.startswith(f" {next_tag} ", head.end - 1)
-        is_bad_head = next_tag in self._parsers and not (is_a_word or head.end in self.cuts_at)
-        if is_bad_head and not self._known_head.search(flat, head.data_start, head.end):
-            # The size may well be right, and the fault be in that next chunk's own size.
-            return False
-        # Three characters with a space among them are much more likely text, as in "move 12".
-        return not _has_space(head.tag)
-
-    def _may_end_at(self, head: Head, end: int, trusted: list[int]) -> bool:
-        """Tell whether a chunk may end at `end`, although its size says otherwise."""
-        if not self._is_clear_tag(head.tag):
-            # This may be just some text, such as "game12", so we allow only a small slip.
-            if abs(end - head.end) > NEARLY:
-                return False
-            if any(self._size_at(at, is_off_by=0) for at in range(head.data_start, end)):
-                return False
-        if self._has_a_sure_chunk(head, end):
-            return False
-        tag = self._tag_at(end)
-        if trusted:
-            # A size also fits by chance if its chunk was shortened by just the length of the next.
-            if end > trusted[0] or not self._is_clear_tag(tag):
-                return False
-            if tag == "CMT":
-                return self._size_at(end, is_off_by=NEARLY)
-            return tag in self._parsers or self._size_at(end, is_off_by=0)
-        if self._is_known(end) or _JOINED_HEAD.match(self._page.flat, end):
-            return True
-        if self._is_clear_tag(tag) and not _IN_A_WORD.match(self._page.flat, end):
-            return self._size_at(end, is_off_by=NEARLY)
-        is_near = abs(end - head.end) <= NEARLY
-        # Among pieces, one swapped square makes what looks like a head, as the "g3a24" of g3a24h.
-        may_be_far = head.tag != "PLR" and not _has_space(tag)
-        return self._size_at(end, is_off_by=0) and (is_near or may_be_far)
-
     def _fits(self, head: Head, end: int) -> bool:
+        """Tell whether the size is right for a chunk that ends at `end` (rule 1)."""
         if end > head.end:
             # Neither line breaks nor bytes can make a size smaller than the flat data.
             return False
-        raw = self._page.raw[self._page.after(head.data_start) : self._page.before(end)]
+        raw = self.text.raw[self.text.after(head.data_start) : self.text.before(end)]
         if byte_count(raw) < head.size:
             return False
         return any(_has_size(data, head) for data, _ in self._unfoldings(head, end))
 
+    def _may_be_stale(self, head: Head) -> bool:
+        """Tell whether we may change the size of a chunk that starts with `head`."""
+        flat = self._flat
+        if not head.is_regular:
+            # The digit after a size is usually data, unless the size is plainly short: CMT6kesken.
+            is_short = head.size_width < SIZE_WIDTH and not flat[head.data_start].isdigit()
+            return is_short and head.size > 0 and head.tag in self._parsers
+        next_tag = self._tag_at(head.end)
+        is_a_word = flat.startswith(f" {next_tag} ", head.end - 1)
+        is_bad_header = next_tag in self._parsers and not (is_a_word or head.end in self.cuts_at)
+        if is_bad_header and not self._known_header.search(flat, head.data_start, head.end):
+            # The size may well be right, and the error be in that next chunk's own size.
+            return False
+        # A tag with a space in it is much more likely text, as in "move 12".
+        return not _has_space(head.tag)
+
+    def _may_end_at(self, head: Head, end: int, trusted_end: int | None) -> bool:
+        """Tell whether a chunk may end at `end`, although its size says otherwise.
+
+        `trusted_end` is where the size leads, if a chunk surely starts there.
+        """
+        if not self._may_hold_all_up_to(head, end):
+            return False
+        if trusted_end is None:
+            return self._may_start_a_chunk(end, after=head)
+        return end < trusted_end and self._may_start_a_swallowed_chunk(end)
+
+    def _may_hold_all_up_to(self, head: Head, end: int) -> bool:
+        """Tell whether all the text up to `end` may be this chunk's data (rule 3)."""
+        if not self._is_clear_tag(head.tag):
+            # This may be just some text, such as "game12", so we allow only a small slip.
+            if abs(end - head.end) > _SMALL_ERROR:
+                return False
+            if any(map(self._size_fits_at, range(head.data_start, end))):
+                return False
+        return not self._has_a_sure_chunk(head, end)
+
+    def _may_start_a_chunk(self, at: int, after: Head) -> bool:
+        """The less that a tag stands out from text, the better its size must be (rules 2 and 4)."""
+        tag = self._tag_at(at)
+        if self._is_known(at) or _JOINED_HEADER.match(self._flat, at):
+            return True
+        if self._is_clear_tag(tag) and not _IN_A_WORD.match(self._flat, at):
+            return self._size_fits_at(at, _SMALL_ERROR)
+        # Among pieces, one swapped square looks like a chunk header, as the "g3a24" of g3a24h.
+        is_likely_text = after.tag == "PLR" or _has_space(tag)
+        if is_likely_text and abs(at - after.end) > _SMALL_ERROR:
+            return False
+        return self._size_fits_at(at)
+
+    def _may_start_a_swallowed_chunk(self, at: int) -> bool:
+        """A size fits by chance if its chunk got shorter by the length of the next (rule 5)."""
+        tag = self._tag_at(at)
+        if tag == "CMT":
+            # Any data will do for a comment, so only its size can bear it out.
+            return self._size_fits_at(at, _SMALL_ERROR)
+        return tag in self._parsers or (self._is_clear_tag(tag) and self._size_fits_at(at))
+
+    # What looks like a chunk.
+
     def _tag_at(self, at: int) -> str:
-        return self._page.flat[at : at + frames.TAG_WIDTH]
+        return self._flat[at : at + TAG_WIDTH]
 
     def _is_known(self, at: int) -> bool:
         return at == self.last or self._tag_at(at) in self._parsers
+
+    def _is_clear_tag(self, tag: str) -> bool:
+        """Tell whether these characters stand out from other text as a tag."""
+        return tag in self._parsers or bool(frames.CAPITALS.fullmatch(tag))
 
     def _is_sure(self, at: int) -> bool:
         """Tell whether it is more than chance that a chunk seems to start at `at`."""
         if self._is_known(at):
             return True
-        if _IN_A_WORD.match(self._page.flat, at):
+        if _IN_A_WORD.match(self._flat, at):
             return False
-        return bool(_USUAL_TAG.fullmatch(self._tag_at(at))) and self._size_at(at, is_off_by=0)
+        return bool(_USUAL_TAG.fullmatch(self._tag_at(at))) and self._size_fits_at(at)
 
-    def _size_at(self, at: int, *, is_off_by: int) -> bool:
-        """Tell whether a chunk at `at` can have a size that is off by at most so much."""
-        return self._least_error.get(at, MAX_DATA) <= is_off_by
+    def _size_fits_at(self, at: int, tolerance: int = 0) -> bool:
+        """Tell whether a chunk at `at` can have a size that is off by at most `tolerance`."""
+        return self._least_error.get(at, MAX_DATA) <= tolerance
 
-    def _error_of(self, cut: Cut) -> int:
+    def _size_error(self, cut: Cut) -> int:
         """Measure how far the size is off, here and in the unknown chunks right after."""
         own = 0 if _has_size(cut.data, cut.head) else abs(cut.growth)
         return own if self._is_known(cut.end) else own + self._least_error.get(cut.end, MAX_DATA)
 
     def _has_a_known_start(self, head: Head, end: int) -> bool:
-        """Tell whether the data up to `end` has an END00, or the start of a known chunk."""
-        data = self._page.flat[head.data_start : end]
+        """Tell whether the data up to `end` has an end marker, or the start of a known chunk."""
+        data = self._flat[head.data_start : end]
         return END in data or bool(self._known_start.search(data))
 
     def _has_a_sure_chunk(self, head: Head, end: int) -> bool:
@@ -233,33 +251,43 @@ class Recount:
 
         Such a chunk has the right size, and no space before it as a quoted one would have.
         """
-        flat = self._page.flat
+        flat = self._flat
         data = flat[head.data_start : end]
-        if self._header.search(data):
+        if self._record_header.search(data):
             return True
-        found = [*_JOINED_HEAD.finditer(data), *self._known_head.finditer(data)]
+        found = [*_JOINED_HEADER.finditer(data), *self._known_header.finditer(data)]
         starts = [head.data_start + each.start() for each in found]
         # A long comment is cut after a space, so one before +CC is no sign of a quotation.
         unquoted = [at for at in starts if flat[at - 1] != " " or self._tag_at(at) == JOINT.tag]
-        return any(self._size_at(at, is_off_by=0) for at in unquoted)
+        return any(map(self._size_fits_at, unquoted))
+
+    # Which line breaks are data.
+
+    def unfold_outside_chunks(self) -> list[Edit]:
+        """Return the edits that remove line breaks from the header, the date and the end marker."""
+        if not self._unfolds:
+            return []
+        text = self.text
+        in_header = text.unfold(text.start, text.before(self.first))
+        return in_header + text.unfold(text.before(self.last), text.after(len(text.flat)))
 
     def _cuts_between(self, head: Head, end: int, *, takes_in_a_chunk: bool) -> Iterator[Cut]:
-        in_head = self._page.span(head.start, head.data_start)
-        head_edits = self._page.unfold(in_head.start, in_head.end)
-        if head_edits and not self.unfolds:
+        header = self.text.span(head.start, head.data_start)
+        header_edits = self.text.unfold(header.start, header.end)
+        if header_edits and not self._unfolds:
             return
         for data, data_edits in dict(self._likely_unfoldings(head, end)).items():
             if len(data) <= MAX_DATA:
-                edits = (*head_edits, *data_edits)
+                edits = (*header_edits, *data_edits)
                 cut = Cut(head, end, data, edits, takes_in_a_chunk=takes_in_a_chunk)
-                yield from self._checked(cut)
+                yield from self._validate(cut)
 
     def _unfoldings(self, head: Head, end: int) -> list[tuple[str, list[Edit]]]:
         """List what the data may be, each with the edits that remove the other line breaks."""
-        page = self._page
-        start, stop = page.after(head.data_start), page.before(end)
-        raw = page.raw[start:stop]
-        if not self.unfolds or len(raw) == end - head.data_start:
+        text = self.text
+        start, stop = text.after(head.data_start), text.before(end)
+        raw = text.raw[start:stop]
+        if not self._unfolds or len(raw) == end - head.data_start:
             return [(raw, [])]
 
         content_start = stop - len(raw.lstrip(BREAKS))
@@ -271,9 +299,9 @@ class Recount:
                 kept_spans.append(Span(left, left + head.size))
         unfoldings = []
         for kept in kept_spans:
-            edits = page.unfold(start, kept.start) + page.unfold(kept.end, stop)
-            unfoldings.append((page.raw[kept.start : kept.end], edits))
-        return [*unfoldings, (without_breaks(raw), page.unfold(start, stop))]
+            edits = text.unfold(start, kept.start) + text.unfold(kept.end, stop)
+            unfoldings.append((text.raw[kept.start : kept.end], edits))
+        return [*unfoldings, (without_breaks(raw), text.unfold(start, stop))]
 
     def _likely_unfoldings(self, head: Head, end: int) -> list[tuple[str, list[Edit]]]:
         unfoldings = self._unfoldings(head, end)
@@ -294,7 +322,9 @@ class Recount:
         keeps_a_last_break = any(data.endswith(tuple(BREAKS)) for data, _ in fitting)
         return [*fitting, trimmed] if keeps_a_last_break else fitting
 
-    def _checked(self, cut: Cut) -> Iterator[Cut]:
+    # Whether the data is valid.
+
+    def _validate(self, cut: Cut) -> Iterator[Cut]:
         """Yield the cut, marked if it is not valid. A player has one for each plausible name."""
         tag = cut.head.tag
         is_full = MAX_DATA in (cut.head.size, len(cut.data))
@@ -309,14 +339,14 @@ class Recount:
             is_sure = not cut.is_resized or has_a_sure_name(cut.data, cut.growth, self.spelling)
             yield cut._replace(is_valid=is_sure and self._parses(tag, cut.data))
         elif tag == "PLR":
-            yield from list(self._players(cut)) or [cut._replace(is_valid=False)]
+            yield from list(self._with_each_name(cut)) or [cut._replace(is_valid=False)]
         elif tag in PLUS_TYPES and not cut.is_resized and not cut.unfolding:
             # We have not touched it, and someone else may mean something else by the tag.
             yield cut
         else:
             yield cut._replace(is_valid=self._parses(tag, cut.data))
 
-    def _players(self, cut: Cut) -> Iterator[Cut]:
+    def _with_each_name(self, cut: Cut) -> Iterator[Cut]:
         for length in plausible_lengths(cut.data, cut.growth, self.spelling):
             named = cut._replace(name=cut.data[NAME_START : NAME_START + length])
             if length > MAX_NAME:

@@ -17,19 +17,21 @@ from contextlib import contextmanager, suppress
 from typing import BinaryIO
 
 _PREFIX = ".shakki-"
-_MOST_LINKS = 40
+_MAX_LINKS = 40
 
 
 @contextmanager
 def replacing(path: str, on_loss: Callable[[str], object] = warnings.warn) -> Iterator[BinaryIO]:
-    """Give a stream whose bytes become the file at `path` if the block ends without an error.
+    """Yield a stream whose bytes become the file at `path` if the block ends without an error.
 
     `on_loss` is told of anything that the old file had and the new one cannot have.
     """
     if os.path.basename(path) in ("", ".", "..") or os.path.isdir(path):
         raise IsADirectoryError(errno.EISDIR, "this names a folder, not a file", path)
     try:
-        with _replacement(path, on_loss) if is_replaceable(path) else _opened(path) as stream:
+        with (
+            _replacement(path, on_loss) if is_replaceable(path) else _open_in_place(path) as stream
+        ):
             yield stream
     except OSError as error:
         # The user has never heard of the temporary file, and a failed write names no file at all.
@@ -76,18 +78,18 @@ def is_replaceable(path: str) -> bool:
         is_regular = stat.S_ISREG(os.stat(path).st_mode)
     except FileNotFoundError:
         is_regular = True
-    return is_regular and _descriptor_of(path) is None
+    return is_regular and _find_descriptor(path) is None
 
 
-def _opened(path: str) -> BinaryIO:
+def _open_in_place(path: str) -> BinaryIO:
     # Opening /dev/stdout again would empty the file that the shell has opened for appending.
-    descriptor = _descriptor_of(path)
+    descriptor = _find_descriptor(path)
     return open(path if descriptor is None else os.dup(descriptor), "wb")
 
 
-def _descriptor_of(path: str) -> int | None:
-    """Give the number of our own open descriptor that a path such as /dev/stdout leads to."""
-    for _ in range(_MOST_LINKS):
+def _find_descriptor(path: str) -> int | None:
+    """Return the number of our own open descriptor that a path such as /dev/stdout leads to."""
+    for _ in range(_MAX_LINKS):
         folder, name = os.path.split(path)
         folder = os.path.realpath(folder)
         is_descriptors = re.fullmatch(rf"/dev/fd|/proc/{os.getpid()}(/task/\d+)?/fd", folder)

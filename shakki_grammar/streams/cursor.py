@@ -1,14 +1,15 @@
-"""A place in a stream's text. It can look ahead, and it forgets what lies behind it."""
+"""`Cursor`, a position in a stream's text. It can look ahead, and it forgets what is behind it."""
 
 import io
 import os
+import re
 import stat
 from collections.abc import Callable, Iterator, Sequence
 from typing import IO, Protocol, TypeVar
 
 from ..diagnostics import Diagnostic, FormatError, Source, Span
 from ..diagnostics.source import NAME_THE_ENCODING
-from .decoding import BOM, Decoder
+from .decoding import Decoder
 
 T = TypeVar("T")
 
@@ -20,11 +21,14 @@ class InputStream(Protocol):
     """An open text or binary stream."""
 
     def read(self, size: int, /) -> str | bytes:
-        """Give up to `size` characters or bytes, and none at the end."""
+        """Return up to `size` characters or bytes, and none at the end."""
 
 
 class Cursor:
     """Reads text, bytes or an open stream, and keeps count of offsets, lines and columns.
+
+    `peek`, `search` and `look_ahead` look at the text ahead, and wait for no more of it than they
+    need. Their offsets count from the cursor. Only `take` moves it.
 
     A stream that fails seems to end early, so that what came before the failure can be used. Call
     `raise_if_failed` after that.
@@ -40,64 +44,79 @@ class Cursor:
         own_name = getattr(stream, "name", None)
         self.name = name or (own_name if isinstance(own_name, str) else "<text>")
         self.decoder = Decoder(encoding)
-        self.mark = ""  # the byte order mark, which is no part of the text
-        self.offset = 0
         # A command sets this, to print what it has so far before we read more from a pipe.
         self.before_waiting: Callable[[], object] = lambda: None
-        read = _eager_read(stream)
-        self._is_live = read is not None
-        self._never_waits = _never_waits(stream)
-        self._texts = filter(None, self.decoder.decode(_blocks(read or stream.read)))
-        self._line = self._column = 1
+
+        self._may_wait = _may_wait(stream)
+        self._texts = self.decoder.decode(_read_blocks(stream, self._may_wait))
         self._has_ended = False
         self._failure: Exception | None = None
-        # What has arrived lies from `_index` on.
-        self._buffer = self._last_taken = ""
+
+        # The text ahead is `_buffer[_index:]`. Moving an index is cheaper than cutting a string.
+        self._buffer = ""
         self._index = 0
+        self.offset = 0
+        self._line = self._column = 1
+        self._is_after_cr = False
+
+    def peek(self, size: int, start: int = 0) -> str:
+        """Return `size` characters from `start` on, or all that are left."""
+        while self._has_more_before(start + size):
+            self._read_block()
+        start += self._index
+        return self._buffer[start : start + size]
+
+    def search(self, pattern: re.Pattern[str], start: int, end: int) -> tuple[int, int] | None:
+        """Return the offsets of the first match from `start` to `end`. It must lie on one line."""
+        while True:
+            text, index = self._buffer, self._index
+            found = pattern.search(text, index + start, index + end)
+            if found:
+                return found.start() - index, found.end() - index
+            if not self._has_more_before(end):
+                return None
+            # A pipe may send one line at a time, so we do not search the complete lines again.
+            last_break = max(text.rfind("\n", index + start), text.rfind("\r", index + start))
+            start = max(start, last_break + 1 - index)
+            self._read_block()
 
     def look_ahead(self, sizes: Sequence[int], decide: Callable[[str, bool], T | None]) -> T:
-        """Show `decide` more and more of the text ahead, until it answers. Only this loop waits.
+        """Show `decide` more and more of the text ahead, until it answers.
 
         It sees as much as has arrived, up to each of the `sizes` in turn. Its second argument says
         that it will see no more, and then it must answer. Before that it may answer only what more
         text could not change, so that a slow pipe reads as a file does.
         """
-        size, *larger = sizes
-        while True:
-            # `decide` starts over each time, so we show it all that we can get without waiting.
-            while self._never_waits and self._has_room(size):
-                self._add_block()
-            text = self._buffer[self._index : self._index + size]
-            is_full = len(text) == size
-            answer = decide(text, not larger if is_full else self._has_ended)
+        for size in sizes:
+            while self._may_wait and self._has_more_before(size):
+                answer = decide(self._buffer[self._index :], False)
+                if answer is not None:
+                    return answer
+                self._read_block()
+            text = self.peek(size)
+            answer = decide(text, len(text) < size or size == sizes[-1])
             if answer is not None:
                 return answer
-            if is_full:
-                size, *larger = larger
-            else:
-                self._add_block()
-
-    def peek(self, size: int) -> str:
-        """Give the next `size` characters, or all that are left, without moving past them."""
-        return self.look_ahead([size], lambda text, is_all: text if is_all else None)
+        raise AssertionError("`decide` must answer once it has seen all of the text")
 
     def take(self, size: int) -> Source:
-        """Move past `size` characters that have been looked at, and give them with their place."""
+        """Move past `size` characters that have been looked at. Return them with their position."""
         text = self._buffer[self._index : self._index + size]
         self._index += len(text)
-        if self._last_taken.endswith("\r") and text.startswith("\n"):
+        if self._is_after_cr and text.startswith("\n"):
             # This is the other half of a CRLF, which has been counted already.
             self._line -= 1
+        if text:
+            self._is_after_cr = text.endswith("\r")
         source = Source(
             text, self.name, self.offset, self._line, self._column, self.decoder.encoding
         )
         self.offset, self._line, self._column = source.end()
-        self._last_taken = text or self._last_taken
         return source
 
     def fails_within(self, size: int) -> bool:
         """Tell whether the stream fails within the next `size` characters, or right after them."""
-        return len(self.peek(size + 1)) <= size and self._failure is not None
+        return not self.peek(1, size) and self._failure is not None
 
     def raise_if_failed(self, error_type: type[FormatError] = FormatError) -> None:
         """Raise `bad-encoding` or `read-error`, at the place where the stream failed."""
@@ -105,19 +124,20 @@ class Cursor:
             return
         rest = self.take(len(self._buffer))
         end = Span(len(rest.text), len(rest.text))
-        fault = Diagnostic("read-error", f"reading failed: {self._failure}", end)
+        error = Diagnostic("read-error", f"reading failed: {self._failure}", end)
         if isinstance(self._failure, UnicodeError):
             encoding = self.decoder.encoding.upper() if self.decoder.encoding else "valid"
             message = f"the bytes here are not {encoding} text, so reading stops"
             help = NAME_THE_ENCODING if self.decoder.encoding else _TELL_THE_STREAM
-            fault = Diagnostic("bad-encoding", message, end, help=help)
-        raise error_type(rest.locate([fault])) from self._failure
+            error = Diagnostic("bad-encoding", message, end, help=help)
+        raise error_type(rest.locate([error])) from self._failure
 
-    def _has_room(self, size: int) -> bool:
-        return len(self._buffer) - self._index < size and not self._has_ended
+    def _has_more_before(self, end: int) -> bool:
+        """Tell whether some of the text up to `end` may be still to come."""
+        return len(self._buffer) - self._index < end and not self._has_ended
 
-    def _add_block(self) -> None:
-        if self._is_live:
+    def _read_block(self) -> None:
+        if self._may_wait:
             self.before_waiting()
         text = ""
         try:
@@ -126,9 +146,6 @@ class Cursor:
             # Streams fail in their own ways: gzip raises EOFError, and a closed file ValueError.
             self._failure = error
         self._has_ended = not text
-        if text.startswith(BOM) and not (self._buffer or self._last_taken):
-            self.mark = self._last_taken = BOM
-            text = text.removeprefix(BOM)
         self._buffer = self._buffer[self._index :] + text
         self._index = 0
 
@@ -145,21 +162,18 @@ def is_live(stream: IO[str] | IO[bytes] | io.IOBase) -> bool:
         return False
 
 
-def _never_waits(stream: object) -> bool:
-    """Tell whether a stream is a file or is in memory. We cannot know that of any other object."""
-    return isinstance(stream, io.IOBase) and not is_live(stream)
+def _may_wait(stream: object) -> bool:
+    """A file never keeps us waiting. We cannot know that of an object that only has `read`."""
+    return not isinstance(stream, io.IOBase) or is_live(stream)
 
 
-def _eager_read(stream: InputStream) -> Callable[[int], str | bytes] | None:
-    """For a pipe, a socket or a terminal, give a `read` that does not wait for a whole block."""
-    if not isinstance(stream, io.BufferedReader | io.TextIOWrapper):
-        return None
-    if not is_live(stream):
-        return None
-    return stream.read1 if isinstance(stream, io.BufferedReader) else stream.readline
-
-
-def _blocks(read: Callable[[int], str | bytes]) -> Iterator[str | bytes]:
+def _read_blocks(stream: InputStream, may_wait: bool) -> Iterator[str | bytes]:
+    read = stream.read
+    # On a pipe, `read` would wait for a whole block. These two return what has arrived.
+    if may_wait and isinstance(stream, io.BufferedReader):
+        read = stream.read1
+    elif may_wait and isinstance(stream, io.TextIOWrapper):
+        read = stream.readline
     while True:
         block = read(_BLOCK_SIZE)
         if not isinstance(block, str | bytes):

@@ -17,7 +17,7 @@ _MARKS = {
 
 
 def known_encoding(name: str) -> str:
-    """Give the standard name of a text encoding, or raise `LookupError`."""
+    """Return the standard name of a text encoding, or raise `LookupError`."""
     # Encoding a string refuses the codecs that make no text, such as "hex".
     "".encode(name)
     return codecs.lookup(name).name.removesuffix("-sig")
@@ -33,9 +33,17 @@ class Decoder:
     def __init__(self, encoding: str | None) -> None:
         self._named = "utf-8" if encoding is None else known_encoding(encoding)
         self.encoding: str | None = None  # it stays so if the stream gives text, and not bytes
+        self.mark = ""  # the byte order mark, which is no part of the text
 
     def decode(self, blocks: Iterator[str | bytes]) -> Iterator[str]:
-        """Yield the text of each block. All that can be decoded comes before a `UnicodeError`."""
+        """Yield the text in nonempty parts. All that is decodable comes before a `UnicodeError`."""
+        texts = filter(None, self._decode_blocks(blocks))
+        first = next(texts, "")
+        if first.startswith(BOM):
+            self.mark = BOM
+        yield from filter(None, chain([first.removeprefix(BOM)], texts))
+
+    def _decode_blocks(self, blocks: Iterator[str | bytes]) -> Iterator[str]:
         first = next(blocks, "")
         if isinstance(first, str):
             yield from map(str, chain([first], blocks))

@@ -14,7 +14,7 @@ Path: TypeAlias = str | os.PathLike[str]
 
 @contextmanager
 def opened(source: Path | InputStream, encoding: str | None) -> Iterator[Cursor]:
-    """Give a cursor at the start of a file or a stream."""
+    """Yield a cursor at the start of a file or a stream."""
     if isinstance(source, bytes):
         raise TypeError(
             "expected a path or an open stream, not bytes; for a file's content, use loads"

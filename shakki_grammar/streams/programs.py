@@ -14,7 +14,7 @@ _FIRST_WORD = r'"[^"]*"|\S*'
 
 
 def split_on_windows(command: str) -> tuple[str, str]:
-    """Give a command's first word and the rest, with their quotes. A backslash is no escape."""
+    """Return a command's first word and the rest, with their quotes. A backslash is no escape."""
     command = command.strip()
     if os.path.isfile(command):
         # A path with nothing after it needs no quotes, even if it is in Program Files.
@@ -33,7 +33,7 @@ def _in_windows_quotes(quoted: re.Match[str]) -> str:
 
 
 def find_on_windows(word: str) -> str | None:
-    """Give the whole path of a program. As in a shell, ``scala`` may mean ``scala.bat``."""
+    """Return the whole path of a program. As in a shell, ``scala`` may mean ``scala.bat``."""
     program = word.strip('"')
     names = [program]
     if os.path.dirname(program):
@@ -47,7 +47,7 @@ def find_on_windows(word: str) -> str | None:
 
 
 def line_for_windows(command: str) -> str:
-    """Give the line that starts a command. A program that is not found stays as it was typed."""
+    """Return the line that starts a command. A program that is not found stays as it was typed."""
     program, rest = split_on_windows(command)
     path = find_on_windows(program)
     return f'"{path}"{rest}' if path else program + rest

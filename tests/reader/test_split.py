@@ -7,6 +7,7 @@ import shakki_grammar as shakki
 from shakki_grammar import frames
 from shakki_grammar.course import ChunkIO
 from shakki_grammar.reader import extent
+from shakki_grammar.reader import record as one_record
 from shakki_grammar.reader.extent import HORIZON
 
 from ..support import (
@@ -257,8 +258,9 @@ class LineByLine(io.StringIO):
     ids=["comments", "unknown chunks", "corrupt", "after the record"],
 )
 def test_a_pipe_is_not_read_again_at_each_line(text, expected, steps, monkeypatch):
-    parses, parse = [], extent.parse_record
-    monkeypatch.setattr(extent, "parse_record", lambda *given: parses.append(1) or parse(*given))
+    parses, parse = [], one_record.parse_record
+    for module in extent, one_record:
+        monkeypatch.setattr(module, "parse_record", lambda *args: parses.append(1) or parse(*args))
     assert read(LineByLine(text)) == expected
     assert len(parses) < 10
     assert len(steps) < 500 * 100

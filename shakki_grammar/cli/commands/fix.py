@@ -2,21 +2,19 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Sequence
 from tempfile import SpooledTemporaryFile
 from typing import IO
 
 from ...convert.detecting import is_readable
 from ...diagnostics import errors_in
-from ...fixing import apply_edits
 from ...reader.reading import Reading
-from ...repair.edits import Edit
+from ...reader.record import apply_repair
 from ...streams import Cursor
 from ...streams.atomic import is_replaceable
 from ..console import Console, UsageError, is_same_file, standard_output
 from ..inputs import cursor_of, grammars, records_or_games
 from ..progress import with_progress
-from ..read_back import checksum_of, read_repaired, reads_back, require_no_stop
+from ..read_back import checksum_of, reads_back, require_no_stop
 from ..saving import digest_of_file, save
 
 _BLOCK_SIZE = 1 << 20
@@ -78,34 +76,34 @@ class _Copy:
         asks = self._may_ask and bool(reading.candidates)
         if asks:
             self._console.show(reading.diagnostics)
-            reading = reading._replace(edits=self._choose(reading.candidates))
+            reading = self._choose_candidate(reading)
 
-        text, changes = apply_edits(reading)
-        repaired = read_repaired(reading)
-        if asks and not changes:
+        repaired = apply_repair(reading)
+        if asks and not reading.edits:
             # The user has just seen the errors.
             self._console.fail()
         else:
-            self._console.report([*changes, *repaired.diagnostics])
+            self._console.report(repaired.diagnostics)
         self.checksum += checksum_of(repaired.game)
-        if changes:
+        if reading.edits:
             self.repaired += 1
         elif errors_in(reading.diagnostics):
             self.declined += 1
-        mark = self._cursor.mark if reading.source.offset == 0 else ""
-        self._spool.write(self._cursor.decoder.encode(mark + text))
+        decoder = self._cursor.decoder
+        mark = decoder.mark if reading.source.offset == 0 else ""
+        self._spool.write(decoder.encode(mark + repaired.source.text))
 
-    def _choose(self, candidates: Sequence[tuple[Edit, ...]]) -> tuple[Edit, ...]:
-        """Return the edits of the candidate that the user picks, or none."""
-        by_number = {str(number): edits for number, edits in enumerate(candidates, 1)}
-        numbers = f"1-{len(candidates)}" if len(candidates) > 1 else "1"
+    def _choose_candidate(self, reading: Reading) -> Reading:
+        """Return the reading with the edits of the candidate that the user picks, if any."""
+        by_number = {str(number): edits for number, edits in enumerate(reading.candidates, 1)}
+        numbers = f"1-{len(by_number)}" if len(by_number) > 1 else "1"
         question = f"Choose a candidate ({numbers}), or press Enter to leave the record unchanged:"
         while answer := self._console.ask(question):
             if answer in by_number:
-                return by_number[answer]
+                return reading._replace(edits=by_number[answer])
         # After Ctrl-D we ask about no more records.
         self._may_ask = answer is not None
-        return ()
+        return reading
 
     def print(self) -> None:
         """Empty the spool into standard output, unless it is corrupt and no better than before."""

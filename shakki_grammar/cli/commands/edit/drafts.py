@@ -1,32 +1,33 @@
 """Turns one record of a file into a draft that a person can edit, and the draft back into the file.
 
 A draft is always UTF-8, and the file keeps its own encoding. All else in the file stays byte
-for byte. `editor.py` runs the editor in between.
+for byte.
 """
 
+import re
 import shutil
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import IO, NamedTuple, TypeAlias
+from dataclasses import replace
+from typing import IO, TypeAlias
 
 from ....api import dumps
 from ....convert.detecting import detect
 from ....diagnostics import Diagnostic, FormatError, Source, Span, errors_in
 from ....diagnostics.excerpt import LINE_BREAK
 from ....extension.grammars import Grammar
-from ....fixing import apply_edits
 from ....game import Game
 from ....plus_chunks import GIVEN_FOR
 from ....readable.files import read_games
 from ....readable.writer import write_game
 from ....reader.headers import GAP, grammar_at
 from ....reader.reading import Reading
+from ....reader.record import apply_repair
 from ....reader.split import read_collection
 from ....streams import Cursor
-from ....streams.decoding import Decoder
+from ....syntax import DATE_WIDTH, FINNISH
+from ....writer import write_record
 from ...doubts import watchful
-from ...read_back import checksum_of, read_repaired, reads_back
-from .choosing import Chosen, choose_record
+from ...read_back import checksum_of, reads_back, require_no_stop
 
 # In a file these are only warnings or notes. On a line that was just typed, they mean that the
 # record would not say what was meant.
@@ -37,7 +38,7 @@ Draft: TypeAlias = "_OneRecord | _WholeFile"
 """The `content` to edit, and its `diagnostics`. `apply` checks an edit, and writes the new file."""
 
 
-def draft_of(
+def make_draft(
     file: IO[bytes],
     name: str,
     number: int | None,
@@ -51,136 +52,164 @@ def draft_of(
     cursor = Cursor(file, encoding, name)
     format = detect(cursor)
     if format in ("shakki", "chess"):
-        watching = watchful(grammars, has_counts=True)
-        chosen = choose_record(cursor, 1 if number is None else number, watching)
-        return _OneRecord(file, chosen, encoding, grammars)
+        return _OneRecord(file, cursor, 1 if number is None else number, encoding, grammars)
     if format != "readable":
         raise LookupError(f"{name} is {format.upper()}, which can be edited as it is")
 
-    count, diagnostics = _check_readable(cursor, grammars)
-    if number is not None and not number == count == 1:
+    draft = _WholeFile(file, cursor, grammars)
+    if number is not None and not number == draft.game_count == 1:
         raise LookupError(f"{name} is a readable file, which is edited whole; leave out --record")
-    file.seek(0)
-    text = cursor.decoder.decode_again(file.read())
-    return _WholeFile(text, cursor.mark, cursor.decoder, diagnostics, grammars)
+    return draft
 
 
-def _check_readable(cursor: Cursor, grammars: Sequence[Grammar]) -> tuple[int, list[Diagnostic]]:
-    """Count the games of a readable file, and list its diagnostics."""
-    readings = read_games(cursor, watchful(grammars, has_counts=False))
-    of_each_game = [reading.diagnostics for reading in readings]
-    return len(of_each_game), [each for diagnostics in of_each_game for each in diagnostics]
-
-
-@dataclass(frozen=True)
 class _WholeFile:
     """A readable file, whose whole text is the draft."""
 
-    text: str
-    mark: str
-    decoder: Decoder
-    diagnostics: Sequence[Diagnostic]
-    grammars: Sequence[Grammar]
-
-    @property
-    def content(self) -> bytes:
-        return self.text.encode(errors="surrogateescape")
+    def __init__(self, file: IO[bytes], cursor: Cursor, grammars: Sequence[Grammar]) -> None:
+        self._cursor = cursor
+        self._grammars = watchful(grammars, has_counts=False)
+        self.game_count, self.diagnostics = self._check(cursor)
+        file.seek(0)
+        self.content = cursor.decoder.decode_again(file.read()).encode(errors="surrogateescape")
 
     def apply(self, edited: bytes, name: str, copy: IO[bytes]) -> list[Diagnostic]:
         cursor = Cursor(edited, name=name)
-        count, diagnostics = _check_readable(cursor, self.grammars)
-        if count == 0:
-            return [_refusal("the draft is empty", name)]
+        game_count, diagnostics = self._check(cursor)
+        if game_count == 0:
+            return [_unwritable("the draft is empty", name)]
         if not errors_in(diagnostics):
-            text = self.mark + cursor.decoder.decode_again(edited)
-            copy.write(_encoded(text, self.decoder, name))
+            text = self._cursor.decoder.mark + cursor.decoder.decode_again(edited)
+            copy.write(_encode(text, self._cursor, name))
         return diagnostics
 
-
-class _Meant(NamedTuple):
-    """What a draft stands for: the text for the file, and the checksum of the games in it."""
-
-    text: str
-    checksum: int
-    diagnostics: list[Diagnostic]
+    def _check(self, cursor: Cursor) -> tuple[int, list[Diagnostic]]:
+        """Count the games, and list their diagnostics."""
+        per_game = [reading.diagnostics for reading in read_games(cursor, self._grammars)]
+        return len(per_game), [each for diagnostics in per_game for each in diagnostics]
 
 
-@dataclass(frozen=True)
 class _OneRecord:
     """A record of a SHAKKI file. Its draft is readable if it is valid, and raw if it is not."""
 
-    file: IO[bytes]
-    chosen: Chosen
-    encoding: str | None
-    grammars: Sequence[Grammar]
+    def __init__(
+        self,
+        file: IO[bytes],
+        cursor: Cursor,
+        number: int,
+        encoding: str | None,
+        grammars: Sequence[Grammar],
+    ) -> None:
+        self._file = file
+        self._cursor = cursor
+        self._encoding = encoding
+        self._grammars = grammars
+        self._bytes_before = 0
+        self._checksum_of_others = 0
+        self._others_have_bad_bytes = False
+        self._reading = self._find_record(number)
 
-    @property
-    def content(self) -> bytes:
-        game = self.chosen.reading.game
-        text = write_game(game, is_a_draft=True) if game else f"{self.chosen.text}\n"
-        return text.encode(errors="surrogateescape")
+        # What surrounds the record stays in the file, as the other records do.
+        source, game = self._reading.source, self._reading.game
+        self._text = write_record(game.tree) if game else source.text.strip(GAP)
+        start = source.text.index(self._text)
+        self._bytes_before += self._count_bytes(cursor.decoder.mark + source.text[:start])
+        if source.bad_byte(start=start + len(self._text)):
+            self._others_have_bad_bytes = True
 
-    @property
-    def diagnostics(self) -> Sequence[Diagnostic]:
-        return self.chosen.reading.diagnostics
+        draft = write_game(game, is_a_draft=True) if game else f"{self._text}\n"
+        self.content = draft.encode(errors="surrogateescape")
+        self.diagnostics = self._reading.diagnostics
+
+    def _find_record(self, number: int) -> Reading:
+        """Read the whole file in constant memory. Records count from 1, corrupt ones too."""
+        cursor = self._cursor
+        chosen = None
+        count = 0
+        for reading in read_collection(cursor, watchful(self._grammars, has_counts=True)):
+            require_no_stop(reading)
+            if _is_a_record(reading, cursor):
+                count += 1
+                if count == number:
+                    chosen = reading
+                    continue
+            if chosen is None:
+                self._bytes_before += self._count_bytes(reading.source.text)
+            self._checksum_of_others += checksum_of(reading.game)
+            if reading.source.bad_byte():
+                self._others_have_bad_bytes = True
+        if chosen is None:
+            raise LookupError(f"{cursor.name} has no record {number}; its last is record {count}")
+        return chosen
 
     def apply(self, edited: bytes, name: str, copy: IO[bytes]) -> list[Diagnostic]:
-        read = self._from_readable if self.chosen.reading.game else self._from_raw
-        meant = read(Cursor(edited, name=name))
-        if errors_in(meant.diagnostics):
-            return meant.diagnostics
-        if self._would_mix_encodings(meant.text):
+        read = self._read_readable if self._reading.game else self._read_raw
+        text, checksum, diagnostics = read(Cursor(edited, name=name))
+        if errors_in(diagnostics):
+            return diagnostics
+        if self._would_mix_encodings(text):
             message = "other text in the file is not UTF-8, so this edit would mix two encodings"
-            return [_refusal(message, name, "name the file's encoding, as in --encoding cp1252")]
-        self._write_file(_encoded(meant.text, self.chosen.decoder, name), copy)
-        checksum = self.chosen.checksum_of_others + meant.checksum
-        if not reads_back(copy, checksum, self.encoding, self.grammars):
-            return [_refusal("the file would not read back as you have typed it", name)]
-        return meant.diagnostics
+            return [_unwritable(message, name, "name the file's encoding, as in --encoding cp1252")]
+        self._write_file(_encode(text, self._cursor, name), copy)
+        checksum += self._checksum_of_others
+        if not reads_back(copy, checksum, self._encoding, self._grammars):
+            return [_unwritable("the file would not read back as you have typed it", name)]
+        return diagnostics
 
-    def _from_readable(self, cursor: Cursor) -> _Meant:
-        original = self.chosen.reading.game
-        grammar = grammar_at(self.chosen.text, 0, self.grammars)
-        grammars = watchful([grammar], has_counts=False)
-        readings = list(read_games(cursor, grammars, original))
+    def _read_readable(self, cursor: Cursor) -> tuple[str, int, list[Diagnostic]]:
+        """Return the text for the file, the checksum of its games, and the draft's diagnostics."""
+        grammars = watchful([grammar_at(self._text, 0, self._grammars)], has_counts=False)
+        readings = list(read_games(cursor, grammars, self._reading.game))
         old_lines = set(self.content.decode().splitlines())
         diagnostics = [each for reading in readings for each in _as_errors(reading, old_lines)]
         if len(readings) != 1:
             message = f"the draft must have one game, and it has {len(readings)}"
-            diagnostics.append(_refusal(message, cursor.name))
+            diagnostics.append(_unwritable(message, cursor.name))
         game = readings[0].game if readings else None
         if game is None:
-            return _Meant("", 0, diagnostics)
-        diagnostics += _left_behind(game, readings[0].source)
-        return _Meant(dumps(game), checksum_of(game), diagnostics)
+            return "", 0, diagnostics
+        diagnostics += _note_other_position(game, readings[0].source)
+        return dumps(game), checksum_of(game), diagnostics
 
-    def _from_raw(self, cursor: Cursor) -> _Meant:
-        text = ""
-        checksum = 0
-        diagnostics: list[Diagnostic] = []
-        for reading in read_collection(cursor, watchful(self.grammars, has_counts=True)):
-            repaired_text, changes = apply_edits(reading)
-            repaired = read_repaired(reading)
-            text += repaired_text
-            checksum += checksum_of(repaired.game)
-            diagnostics += [*changes, *repaired.diagnostics]
-        return _Meant(text.strip(GAP), checksum, diagnostics)
+    def _read_raw(self, cursor: Cursor) -> tuple[str, int, list[Diagnostic]]:
+        """Return the same of a raw draft, whose counts we repair."""
+        grammars = watchful(self._grammars, has_counts=True)
+        readings = list(map(apply_repair, read_collection(cursor, grammars)))
+        text = "".join(reading.source.text for reading in readings)
+        checksum = sum(checksum_of(reading.game) for reading in readings)
+        diagnostics = [each for reading in readings for each in reading.diagnostics]
+        return text.strip(GAP), checksum, diagnostics
 
     def _would_mix_encodings(self, record: str) -> bool:
         """Tell whether the edit adds a letter beyond ASCII to a file whose encoding is unknown."""
-        is_unknown = self.encoding is None and self.chosen.others_have_bad_bytes
-        new_characters = set(record) - set(self.chosen.text)
+        is_unknown = self._encoding is None and self._others_have_bad_bytes
+        new_characters = set(record) - set(self._text)
         return is_unknown and not all(map(str.isascii, new_characters))
 
     def _write_file(self, record: bytes, copy: IO[bytes]) -> None:
         """Copy the whole file, and then write over all that lies from the record on."""
-        self.file.seek(0)
-        shutil.copyfileobj(self.file, copy)
-        copy.seek(self.chosen.in_bytes.start)
+        self._file.seek(0)
+        shutil.copyfileobj(self._file, copy)
+        copy.seek(self._bytes_before)
         copy.write(record)
-        self.file.seek(self.chosen.in_bytes.end)
-        shutil.copyfileobj(self.file, copy)
+        self._file.seek(self._bytes_before + self._count_bytes(self._text))
+        shutil.copyfileobj(self._file, copy)
         copy.truncate()
+
+    def _count_bytes(self, text: str) -> int:
+        return len(self._cursor.decoder.encode(text))
+
+
+def _is_a_record(reading: Reading, cursor: Cursor) -> bool:
+    """Tell whether the reading that the cursor has just passed counts for ``--record``."""
+    if not errors_in(reading.diagnostics):
+        return reading.game is not None
+    # A file with nothing like a record in it has its whole text for one.
+    if reading.source.offset == 0 and not cursor.peek(1):
+        return True
+    # Even a damaged record has a player, or a version and a date. A title such as "CHESS960 games"
+    # has neither, although the reader takes it for a record.
+    digits = DATE_WIDTH + min(FINNISH.version_digits, reading.grammar.dialect.version_digits)
+    return bool(re.search(f"(?i:PLR)[0-9]|[A-Z][0-9]{{{digits}}}", reading.source.text))
 
 
 def _as_errors(reading: Reading, old_lines: set[str]) -> Iterator[Diagnostic]:
@@ -194,7 +223,7 @@ def _as_errors(reading: Reading, old_lines: set[str]) -> Iterator[Diagnostic]:
         yield replace(diagnostic, severity="error") if is_an_error else diagnostic
 
 
-def _left_behind(game: Game, source: Source) -> tuple[Diagnostic, ...]:
+def _note_other_position(game: Game, source: Source) -> tuple[Diagnostic, ...]:
     """Note a +GV of another position, since a best move that was just typed would not count."""
     placement = game.board.fen()
     given = next((each.data for each in game.tree.chunks if each.tag == GIVEN_FOR.tag), placement)
@@ -208,16 +237,16 @@ def _left_behind(game: Game, source: Source) -> tuple[Diagnostic, ...]:
     )
 
 
-def _encoded(text: str, decoder: Decoder, name: str) -> bytes:
+def _encode(text: str, file: Cursor, name: str) -> bytes:
     """Encode a draft's text as the file is encoded, or raise `FormatError`."""
     try:
-        return decoder.encode(text)
+        return file.decoder.encode(text)
     except UnicodeEncodeError as error:
         message = f"the file's encoding has no {error.object[error.start]!r}"
-        raise FormatError([_refusal(message, name)]) from None
+        raise FormatError([_unwritable(message, name)]) from None
 
 
-def _refusal(message: str, name: str, help: str | None = None) -> Diagnostic:
-    refusal = Diagnostic("unwritable", message, Span(0, 0), help=help)
-    (located,) = Source("", name).locate([refusal])
+def _unwritable(message: str, name: str, help: str | None = None) -> Diagnostic:
+    error = Diagnostic("unwritable", message, Span(0, 0), help=help)
+    (located,) = Source("", name).locate([error])
     return located
