@@ -28,7 +28,7 @@ from .game import Game, require_game
 from .messages.table import TRUNCATED
 from .reader.reading import Reading, game_or_raise, games_of
 from .reader.record import apply_repair, make_reading, parse_alone, read_record, read_tree
-from .reader.split import FirstRecord, read_collection, take_first_record
+from .reader.split import FirstRecord, read_collection, split_off_first_record, take_first_record
 from .streams import BOM, Cursor, InputStream, Path, opened, write_texts
 from .syntax import MAX_RECORD, UNKNOWN, ChessFile, Chunk, Player
 from .translation import require_that_it_loads, translate
@@ -202,13 +202,12 @@ def dump_all(
 
 def _first_record(text: str | bytes, encoding: str | None, grammar: Grammar) -> FirstRecord:
     require_grammar(grammar)
-    if isinstance(text, str) and len(text) <= MAX_RECORD:
-        # Most texts have nothing to decode or to split, and then we need no cursor.
-        source = Source(text.removeprefix(BOM))
-        tree = parse_alone(source.text, grammar)
-        if tree:
-            return FirstRecord(source, tree)
-    return take_first_record(Cursor(text, encoding), grammar)
+    if not isinstance(text, str) or len(text) > MAX_RECORD:
+        return take_first_record(Cursor(text, encoding), grammar)
+    # There is nothing to decode, so we need a cursor only if there is something to split.
+    source = Source(text.removeprefix(BOM))
+    tree = parse_alone(source.text, grammar)
+    return FirstRecord(source, tree) if tree else split_off_first_record(Cursor(text), grammar)
 
 
 def _only_game(record: FirstRecord, grammar: Grammar, strict: bool) -> Game:

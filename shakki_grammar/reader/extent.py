@@ -102,17 +102,18 @@ class Splitter:
 
         This is only a shortcut: `_take_record` would find the same end.
         """
-        window = _WINDOWS[0]
-        final_line = self._cursor.search(_FINAL_LINE, 0, window)
-        text = self._cursor.peek(final_line[1] if final_line else window)
-        if len(text) == window or self._headers.header.search(text, 1):
+        final_line = self._cursor.search(_FINAL_LINE, 0, _WINDOWS[0])
+        if final_line is None:
             return None
-        grammar = grammar_at(text, 0, self._grammars)
-        tree = parse_alone(text, grammar)
+        _, length = final_line
+        line = self._cursor.peek(length)
+        if self._headers.header.search(line, 1):
+            return None
+        grammar = grammar_at(line, 0, self._grammars)
+        tree = parse_alone(line, grammar)
         if tree is None:
             return None
-        boundary = Boundary.FINAL_LINE if final_line else Boundary.NEXT_RECORD
-        return Segment(self._cursor.take(len(text)), boundary, grammar, tree)
+        return Segment(self._cursor.take(length), Boundary.FINAL_LINE, grammar, tree)
 
     def _take_record(self) -> Segment | None:
         """Take any record, valid or corrupt. Return `None` if the stream fails inside it."""

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from ..diagnostics import CorruptedChessFileError, Diagnostic, Source, Span, errors_in
 from ..extension.grammars import Grammar
 from ..streams import BOM, Cursor
-from ..syntax import ChessFile
-from .extent import Segment, Splitter
+from ..syntax import MAX_RECORD, ChessFile
+from .extent import Splitter
 from .headers import GAP
 from .reading import Reading
-from .record import read_record, read_tree
+from .record import parse_alone, read_record, read_tree
 
 
 def read_collection(cursor: Cursor, grammars: Sequence[Grammar]) -> Iterator[Reading]:
@@ -40,18 +40,27 @@ class FirstRecord(NamedTuple):
 
 
 def take_first_record(cursor: Cursor, grammar: Grammar) -> FirstRecord:
+    """Take the record of a stream that should have only one, and split the stream if we must."""
+    text = cursor.peek(MAX_RECORD + 1)
+    is_whole = len(text) <= MAX_RECORD and not cursor.fails_within(len(text))
+    tree = parse_alone(text, grammar) if is_whole else None
+    if tree:
+        return FirstRecord(cursor.take(len(text)), tree)
+    return split_off_first_record(cursor, grammar)
+
+
+def split_off_first_record(cursor: Cursor, grammar: Grammar) -> FirstRecord:
     """Read up to the second record, valid or corrupt. Text that is too large raises."""
-    segments: list[Segment] = []
+    sources: list[Source] = []
     second_record: tuple[Diagnostic, ...] = ()
     for segment in Splitter(cursor, [grammar]):
-        if segments and segment.grammar:
-            second_record = _report_second_record(segments[-1].source, segment.source)
+        if sources and segment.grammar:
+            second_record = _report_second_record(sources[-1], segment.source)
             break
         if errors_in(segment.diagnostics):
             raise CorruptedChessFileError(segment.diagnostics)
-        segments.append(segment)
-    source = Source.joined(*[segment.source for segment in segments])
-    return FirstRecord(source, segments[0].tree if len(segments) == 1 else None, second_record)
+        sources.append(segment.source)
+    return FirstRecord(Source.joined(*sources), None, second_record)
 
 
 def _report_second_record(before: Source, second: Source) -> tuple[Diagnostic, ...]:

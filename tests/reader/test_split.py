@@ -167,6 +167,17 @@ def test_a_size_that_reaches_into_the_next_record_does_not_swallow_it():
     assert read(f"{reaching}\n{SHORT}") == [("wrong-size", 1), "Marko"]
 
 
+def test_a_corrupt_record_does_not_split_a_valid_one_that_quotes_a_header():
+    quoting = record(chunk("CMT", "END00\nSHAKKI12"), BLACK, WHITE)
+    assert read(f"CMT05\n{quoting}\n") == [("bad-magic", 1), "Marko"]
+
+
+@pytest.mark.parametrize("load", [shakki.loads, load_text, shakki.parse])
+def test_a_reader_of_one_record_ends_a_corrupt_one_where_a_collection_does(load):
+    text = f"{SHORT[:-10]}\n{SHORT}"
+    assert list(refusal_of(load, text)) == shakki.diagnose(text)
+
+
 def test_records_before_a_failure_of_the_stream_go_through():
     half_a_character = f"{SHORT}\n{SHORT}\n".encode("utf-16") + b"\x81"
     assert read(io.BytesIO(half_a_character)) == ["Marko", "Marko", ("bad-encoding", 3)]
