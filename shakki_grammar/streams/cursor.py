@@ -71,14 +71,17 @@ class Cursor:
         while True:
             text, index = self._buffer, self._index
             found = pattern.search(text, index + start, index + end)
-            if found:
-                return found.start() - index, found.end() - index
+            if found and (found.end() < len(text) or self._may_wait):
+                break
+            # In a file we also read on after a match that ends the block: it may be half a CRLF.
             if not self._has_more_before(end):
-                return None
-            # A pipe may send one line at a time, so we do not search the complete lines again.
-            last_break = max(text.rfind("\n", index + start), text.rfind("\r", index + start))
-            start = max(start, last_break + 1 - index)
+                break
+            if not found:
+                # A pipe may send one line at a time, so we do not search the complete lines again.
+                last_break = max(text.rfind("\n", index + start), text.rfind("\r", index + start))
+                start = max(start, last_break + 1 - index)
             self._read_block()
+        return (found.start() - index, found.end() - index) if found else None
 
     def look_ahead(self, sizes: Sequence[int], decide: Callable[[str, bool], T | None]) -> T:
         """Show `decide` more and more of the text ahead, until it answers.

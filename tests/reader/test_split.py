@@ -178,6 +178,14 @@ def test_a_reader_of_one_record_ends_a_corrupt_one_where_a_collection_does(load)
     assert list(refusal_of(load, text)) == shakki.diagnose(text)
 
 
+def test_a_crlf_across_two_blocks_of_a_file_stays_with_its_record():
+    blanks = " " * (65_536 - len(f"{SHORT}\n{BAD_PIECE}\r"))
+    errors = []
+    stream = io.StringIO(f"{SHORT}{blanks}\n{BAD_PIECE}\r\n{SHORT}")
+    assert len(list(shakki.iter_load(stream, on_error=errors.append))) == 2
+    assert [error.text for error in errors] == [f"{BAD_PIECE}\r\n"]
+
+
 def test_records_before_a_failure_of_the_stream_go_through():
     half_a_character = f"{SHORT}\n{SHORT}\n".encode("utf-16") + b"\x81"
     assert read(io.BytesIO(half_a_character)) == ["Marko", "Marko", ("bad-encoding", 3)]
