@@ -26,8 +26,16 @@ from .extension.grammars import SHAKKI, Grammar, faults_of, require_grammar
 from .extension.players import as_plain
 from .game import Game, require_game
 from .messages.table import TRUNCATED
-from .reader.reading import Reading, game_or_raise, games_of
-from .reader.record import apply_repair, make_reading, parse_alone, read_record, read_tree
+from .reader.reading import (
+    Reading,
+    apply_repair,
+    game_or_raise,
+    games_of,
+    make_reading,
+    parse_alone,
+    read_record,
+    read_tree,
+)
 from .reader.split import FirstRecord, read_collection, split_off_first_record, take_first_record
 from .streams import BOM, Cursor, InputStream, Path, opened, write_texts
 from .syntax import MAX_RECORD, UNKNOWN, ChessFile, Chunk, Player

@@ -17,8 +17,8 @@ from .game import Game as FrozenGame
 from .messages.table import explained
 from .pieces import FILES, RANKS, SQUARES, Color, Kind, Square, create_piece
 from .readable.files import load_as_in_the_course
-from .reader.extent import HORIZON
 from .reader.headers import record_start
+from .reader.split import HORIZON
 from .syntax import FINNISH, Date
 
 __all__ = [

@@ -13,8 +13,7 @@ from ..campo.texts import LANGUAGES, text
 from ..diagnostics import printable
 from ..streams import BOM
 from . import ArgumentParser, Files, Program
-from .console import Console, UsageError, has_color
-from .overwriting import input_file
+from .console import Console, UsageError, has_color, input_file
 
 _LONGEST_ANSWER = 10_000
 

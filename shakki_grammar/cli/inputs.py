@@ -1,18 +1,19 @@
 """Applies the options about input, which many of `shakki`'s commands share."""
 
+import os
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from ..convert.detecting import detect, is_readable
+from ..diagnostics.escaping import counted
 from ..extension.grammars import CHESS, Grammar, grammars_with
 from ..reader.reading import Reading
 from ..reader.split import read_collection
 from ..streams import Cursor
-from .console import UsageError
+from .console import Console, UsageError, input_file
 from .doubts import watchful
-from .overwriting import input_file
 
 
 def grammars(args: Namespace) -> tuple[Grammar, ...]:
@@ -56,3 +57,27 @@ def records_or_games(cursor: Cursor, args: Namespace) -> Iterator[Reading]:
 def as_asked(readings: Iterator[Reading], args: Namespace) -> Iterator[Reading]:
     """Apply --strict to each reading."""
     return map(Reading.strictly, readings) if args.strict else readings
+
+
+# How far a command has come in a long file.
+
+
+def with_progress(
+    readings: Iterator[Reading], cursor: Cursor, console: Console, heading: str = ""
+) -> Iterator[Reading]:
+    """Yield the readings that come from a cursor, and count them on the line of progress."""
+    # The line would be in the way of someone who is typing the records.
+    is_typed = cursor.name == "<stdin>" and os.isatty(0)
+    for count, reading in enumerate(readings, 1):
+        yield reading
+        if console.wants_progress() and not is_typed:
+            console.progress(heading + counted(count, "record") + _describe_share(cursor))
+
+
+def _describe_share(cursor: Cursor) -> str:
+    """Say how much of a file lies behind the cursor. Nobody knows how long a pipe will be."""
+    bytes_a_character = len(cursor.decoder.encode("0"))
+    with suppress(OSError, ZeroDivisionError):
+        percent = 100 * cursor.offset * bytes_a_character // os.path.getsize(cursor.name)
+        return f", {percent}% of the file"
+    return ""

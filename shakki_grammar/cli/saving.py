@@ -3,16 +3,23 @@
 import hashlib
 import os
 import shutil
+import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, redirect_stdout, suppress
 from io import BufferedIOBase, TextIOWrapper
 from typing import IO, cast
 
+from ..diagnostics import FormatError, errors_in
+from ..extension.grammars import Grammar
+from ..game import Game
+from ..reader.reading import Reading
+from ..reader.split import read_collection
+from ..streams import Cursor
 from ..streams.atomic import backing_up, is_replaceable, replacing
-from .console import SUCCESS, Console, UsageError
-from .overwriting import require_not_an_input
-from .signals import signals_put_off
+from ..writer import write_record
+from .console import SUCCESS, Console, UsageError, require_not_an_input
+from .inputs import with_progress
 
 
 class _KeepTheOldFile(Exception):
@@ -98,3 +105,77 @@ def save(
         console.fail()
         return False
     return True
+
+
+# Cleaning up before a signal ends a command.
+
+# Windows has no SIGHUP.
+_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+
+
+@contextmanager
+def signals_put_off(*, interrupt: bool = False) -> Iterator[Callable[[], bool]]:
+    """Hold back the signals that end a program until the block is left, and then obey the first.
+
+    The block gets a function that tells whether one has come, and should then hurry to its end.
+    With `interrupt`, a signal raises in the block at once, so that its ``finally`` clauses run.
+    """
+    received: list[int] = []
+
+    def receive(number: int, frame: object) -> None:
+        received.append(number)
+        if interrupt:
+            raise SystemExit(128 + number)
+
+    handlers = {}
+    try:
+        # Only the main thread may set a handler.
+        with suppress(ValueError):
+            for number in _SIGNALS:
+                # A signal that we were told to ignore, as by nohup, stays ignored.
+                if signal.getsignal(number) is not signal.SIG_IGN:
+                    handlers[number] = signal.signal(number, receive)
+        yield lambda: bool(received)
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        if received:
+            signal.raise_signal(received[0])
+
+
+# Reading a copy back before it replaces a file. A record that is right on its own may read
+# otherwise as bytes, or among its neighbors. A file may have any number of games, so we compare a
+# sum of their hashes and not the games.
+
+
+def checksum_of(game: Game | None) -> int:
+    """Return what one record adds to the checksum of its file. A corrupt one adds nothing."""
+    return hash(write_record(game.tree)) if game else 0
+
+
+def require_no_stop(reading: Reading) -> None:
+    """Raise at a record that is too large. Reading may stop there, and a copy would end too."""
+    if any(each.code == "too-large" for each in reading.diagnostics):
+        raise FormatError(errors_in(reading.diagnostics))
+
+
+def reads_back(
+    copy: IO[bytes],
+    checksum: int,
+    encoding: str | None,
+    grammars: Sequence[Grammar],
+    console: Console | None = None,
+) -> bool:
+    """Tell whether the games of `copy`, from its start, add up to `checksum`.
+
+    A `console` is shown how far the reading has come.
+    """
+    copy.seek(0)
+    cursor = Cursor(copy, encoding)
+    readings = read_collection(cursor, grammars)
+    if console:
+        readings = with_progress(readings, cursor, console, "reading back: ")
+    try:
+        return checksum == sum(checksum_of(reading.game) for reading in readings)
+    except FormatError:
+        return False

@@ -16,12 +16,10 @@ from ..convert.registry import READ, WRITTEN
 from ..diagnostics import Diagnostic, FormatError
 from ..extension.grammars import Grammar
 from ..game import Game
-from ..streams.decoding import known_encoding
+from ..streams import known_encoding
 from . import ArgumentParser, Files, Program
-from .console import Console, diagnostic_as_json, print_board, print_file
-from .inputs import as_asked, cursor_of, grammars, records_or_games
-from .overwriting import require_not_an_input
-from .progress import with_progress
+from .console import Console, diagnostic_as_json, print_board, print_file, require_not_an_input
+from .inputs import as_asked, cursor_of, grammars, records_or_games, with_progress
 
 _FILE_HELP = "- is standard input"
 _BOARDS = {"chess": ChessBoard, "draughts": DraughtsBoard}

@@ -20,9 +20,8 @@ from ..diagnostics import Diagnostic, FormatError, Source, Span, UnwritableError
 from ..game import Game, require_game
 from ..pieces import Color, Piece, Square
 from ..plus_chunks import EPOCH, Pairs, State, split_operands, write_operations
-from ..reader.lines import lines_of
 from ..reader.reading import Reading
-from ..streams import Cursor
+from ..streams import Cursor, lines_of
 from ..syntax import MAX_RECORD, Date
 from .detecting import INVISIBLE, visible
 from .files import PositionError, error_reading, game_reading, read_one_game, require_decoded

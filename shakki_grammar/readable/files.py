@@ -41,9 +41,8 @@ from ..plus_chunks import (
     named_player_chunks,
 )
 from ..reader.headers import GAP
-from ..reader.lines import lines_of
 from ..reader.reading import Reading, game_or_raise
-from ..streams import Cursor, InputStream
+from ..streams import Cursor, InputStream, lines_of
 from ..syntax import MAX_NAME, MAX_RECORD, UNKNOWN, ChessFile, Chunk, Date, is_player
 from ..writer import assemble
 from .grammar import document, first_line

@@ -22,8 +22,7 @@ from ..messages.table import TRUNCATED, explained
 from ..plus_chunks import known_types
 from ..repair.search import LONG_VALUE, Repair, search
 from ..syntax import DATE_WIDTH, ChessFile, Chunk, Date
-from .reading import Reading
-from .record import chunk_with_error_limit, parse_record
+from .reading import Reading, chunk_with_error_limit, parse_record
 
 _LONG_COMMENT = (
     f"shorten it, or go on in another CMT chunk after {frames.write_chunk(JOINT.tag, '')}, "
@@ -42,7 +41,7 @@ class Field(NamedTuple):
     value: object
 
 
-class Remains(NamedTuple):
+class PartialRecord(NamedTuple):
     """The parts of a record that could be read. `stop` is the offset after the last of them."""
 
     fields: list[Field]
@@ -119,12 +118,12 @@ def _with_repair(
     return Reading(source, located, None, grammar, repair.edits, repair.candidates)
 
 
-def remains_of(text: str, start: int, grammar: Grammar) -> Remains:
+def read_partial_record(text: str, start: int, grammar: Grammar) -> PartialRecord:
     """Read the record at `start` for as long as there is reason to trust what is read."""
     fields = _read_fields(text, start, grammar)
     magic = fields[0]
     if _is_bad(magic):
-        return Remains([magic], [], start, has_end=False)
+        return PartialRecord([magic], [], start, has_end=False)
 
     chunks = chunk_with_error_limit(grammar).many()(text, start + grammar.dialect.chunks_offset)
     has_end = text.startswith(END, chunks.index)
@@ -132,8 +131,10 @@ def remains_of(text: str, start: int, grammar: Grammar) -> Remains:
         # A bad field may have the wrong length, and then all that follows it is out of step.
         for count, field in enumerate(fields, 1):
             if _is_bad(field):
-                return Remains(fields[:count], [], field.span.start, has_end=False)
-    return Remains(fields, list(with_long_values(grammar, chunks.value)), chunks.index, has_end)
+                return PartialRecord(fields[:count], [], field.span.start, has_end=False)
+    return PartialRecord(
+        fields, list(with_long_values(grammar, chunks.value)), chunks.index, has_end
+    )
 
 
 def _read_fields(text: str, start: int, grammar: Grammar) -> list[Field]:
@@ -160,7 +161,7 @@ def _diagnose_parts(
     text: str, start: int, grammar: Grammar, refusal: Diagnostic
 ) -> list[Diagnostic]:
     """List the diagnostics of the record at `start`, whose syntax error is `refusal`."""
-    parts = remains_of(text, start, grammar)
+    parts = read_partial_record(text, start, grammar)
     values = [field.value for field in parts.fields]
     # If a field is bad, the refusal is about the first such field, and is among these already.
     syntax_errors = [value for value in values if isinstance(value, Diagnostic)] or [refusal]

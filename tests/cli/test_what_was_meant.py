@@ -89,9 +89,7 @@ def test_fix_does_not_overwrite_a_save_that_was_made_while_it_ran(cli, monkeypat
 
 def test_fix_does_not_write_what_would_read_back_otherwise(cli, monkeypatch):
     # The check is against a bug of ours, so we plant one.
-    monkeypatch.setattr(
-        "shakki_grammar.streams.decoding.Decoder.encode", lambda _, text: text[:-1].encode()
-    )
+    monkeypatch.setattr("shakki_grammar.streams.Decoder.encode", lambda _, text: text[:-1].encode())
     Path("file").write_text(MISCOUNTED)
     run = cli("fix", "--write", "file")
     assert run.status == 1

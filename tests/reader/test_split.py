@@ -6,9 +6,8 @@ import pytest
 import shakki_grammar as shakki
 from shakki_grammar import frames
 from shakki_grammar.course import ChunkIO
-from shakki_grammar.reader import extent
-from shakki_grammar.reader import record as one_record
-from shakki_grammar.reader.extent import HORIZON
+from shakki_grammar.reader import reading, split
+from shakki_grammar.reader.split import HORIZON
 
 from ..support import (
     BAD_PIECE,
@@ -277,8 +276,8 @@ class LineByLine(io.StringIO):
     ids=["comments", "unknown chunks", "corrupt", "after the record"],
 )
 def test_a_pipe_is_not_read_again_at_each_line(text, expected, steps, monkeypatch):
-    parses, parse = [], one_record.parse_record
-    for module in extent, one_record:
+    parses, parse = [], reading.parse_record
+    for module in split, reading:
         monkeypatch.setattr(module, "parse_record", lambda *args: parses.append(1) or parse(*args))
     assert read(LineByLine(text)) == expected
     assert len(parses) < 10

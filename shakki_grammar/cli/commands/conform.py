@@ -21,10 +21,9 @@ from ...conform.readers import CommandReader, PythonReader, Reader, find_program
 from ...conform.report import Report, format_csv, format_html, format_table, is_earlier_report
 from ...conform.worker import STAND_INS
 from ...extension.grammars import Grammar
-from ..console import SECONDS_BETWEEN_UPDATES, Console, UsageError, print_file
+from ..console import SECONDS_BETWEEN_UPDATES, Console, UsageError, print_file, require_not_an_input
 from ..inputs import chosen_grammar
-from ..overwriting import require_not_an_input
-from ..signals import signals_put_off
+from ..saving import signals_put_off
 
 # A word may hold several paths, as --file=a, the class path a:b and the script in sh -c "a;b" do.
 _BETWEEN_PATHS = re.compile(r"[=,;|&<>()]" if sys.platform == "win32" else r"[=,;|&<>():]")

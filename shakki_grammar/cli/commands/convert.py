@@ -16,8 +16,7 @@ from ...reader.reading import Reading
 from ...translation import translate
 from ..console import Console, UsageError, standard_output
 from ..doubts import watchful, with_error
-from ..inputs import as_asked, cursor_of, format_of, grammars
-from ..progress import with_progress
+from ..inputs import as_asked, cursor_of, format_of, grammars, with_progress
 
 
 def run(args: Namespace, console: Console) -> None:

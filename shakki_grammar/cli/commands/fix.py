@@ -7,15 +7,12 @@ from typing import IO
 
 from ...convert.detecting import is_readable
 from ...diagnostics import errors_in
-from ...reader.reading import Reading
-from ...reader.record import apply_repair
+from ...reader.reading import Reading, apply_repair
 from ...streams import Cursor
 from ...streams.atomic import is_replaceable
 from ..console import Console, UsageError, is_same_file, standard_output
-from ..inputs import cursor_of, grammars, records_or_games
-from ..progress import with_progress
-from ..read_back import checksum_of, reads_back, require_no_stop
-from ..saving import digest_of_file, save
+from ..inputs import cursor_of, grammars, records_or_games, with_progress
+from ..saving import checksum_of, digest_of_file, reads_back, require_no_stop, save
 
 _BLOCK_SIZE = 1 << 20
 

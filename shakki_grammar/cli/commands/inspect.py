@@ -13,7 +13,7 @@ from ...extension.chunk_types import AnyChunkType, read_run
 from ...extension.grammars import CMT, Grammar
 from ...plus_chunks import known_types
 from ...reader import headers
-from ...reader.corrupt import remains_of
+from ...reader.corrupt import read_partial_record
 from ...reader.reading import Reading
 from ...syntax import UNKNOWN, Chunk, Unknown, is_player
 from ..console import Console, UsageError
@@ -78,7 +78,7 @@ def _print_parts(reading: Reading) -> None:
         print(printable(f"{reading.source.offset + start:6}  {tag:3}  {size:4}  {meaning}"))
 
     text = reading.source.text
-    found = remains_of(text, headers.record_start(text), reading.grammar)
+    found = read_partial_record(text, headers.record_start(text), reading.grammar)
     for name, span, value in found.fields:
         if isinstance(value, Diagnostic):
             print_row(span.start, "", span.end - span.start, f"corrupt: {value.message}")

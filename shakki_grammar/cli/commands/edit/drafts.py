@@ -20,14 +20,13 @@ from ....plus_chunks import GIVEN_FOR
 from ....readable.files import read_games
 from ....readable.writer import write_game
 from ....reader.headers import GAP, grammar_at
-from ....reader.reading import Reading
-from ....reader.record import apply_repair
+from ....reader.reading import Reading, apply_repair
 from ....reader.split import read_collection
 from ....streams import Cursor
 from ....syntax import DATE_WIDTH, FINNISH
 from ....writer import write_record
 from ...doubts import watchful
-from ...read_back import checksum_of, reads_back, require_no_stop
+from ...saving import checksum_of, reads_back, require_no_stop
 
 # In a file these are only warnings or notes. On a line that was just typed, they mean that the
 # record would not say what was meant.
