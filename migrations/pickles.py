@@ -20,7 +20,7 @@ from types import ModuleType
 from typing import Any, Self  # A pickle may hold values of any type.
 
 import shakki_grammar
-from shakki_grammar import ChessFile, Game, Grammar
+from shakki_grammar import ChessFile, Dialect, Game, Grammar
 from shakki_grammar.conform import Report
 
 PACKAGE = shakki_grammar.__name__
@@ -46,13 +46,16 @@ def modules_in(subpackage: str) -> Iterator[ModuleType]:
 
 
 @functools.cache
-def find_ours(subpackage: str, name: str) -> Any:
+def find_ours(old_module: str, name: str) -> Any:
     """Return the class or the function of this name, wherever in the subpackage it is today."""
     found = [
         vars(module)[name]
-        for module in modules_in(subpackage)
+        for module in modules_in(subpackage_of(old_module))
         if getattr(vars(module).get(name), "__module__", None) == module.__name__
     ]
+    if len(found) > 1:
+        # Two modules have a class of this name, such as Rule, and one may be where it was.
+        found = [each for each in found if each.__module__ == old_module]
     if len(found) != 1:
         raise pickle.UnpicklingError(f"it holds a {name}, which this release cannot restore")
     return found[0]
@@ -68,23 +71,25 @@ def restore_tree(tree: ChessFile, state: list[Any]) -> None:
 
 
 def restore_game(game: Game, state: list[Any]) -> None:
-    tree, white, black, board, warnings, *stored_origin = state
-    origin = stored_origin[0] if stored_origin else origin_of(tree)
-    Game.__init__(game, tree, white, black, board, warnings, origin)
+    tree, white, black, board, warnings, *stored_grammar = state
+    grammar = stored_grammar[0] if stored_grammar else plain_origin(tree.dialect, own_tags(tree))
+    Game.__init__(game, tree, white, black, board, warnings, grammar)
 
 
-def origin_of(tree: ChessFile) -> Any:
-    """Work out which chunks were in a user's own syntax, which the first two releases did not say.
+def plain_origin(dialect: Dialect, own_syntax: frozenset[str]) -> Grammar | None:
+    """Return the grammar of an old game, whose pickle only named what was in a user's own syntax.
 
-    An edit of such a chunk is then refused until the game is given its grammar again.
+    A game with no grammar refuses edits until it is given one again.
     """
-    record = tree.source[tree.span.start : tree.span.end]
-    plain = shakki_grammar.parse(record, grammar=Grammar.of(tree.dialect))
-    own_tags = set()
-    for stored, as_plain in zip(tree.chunks, plain.chunks, strict=True):
-        if stored.tag in ("CMT", "PLR") and stored.value != as_plain.value:
-            own_tags.add(stored.tag)
-    return find_ours("", "plain_origin")(tree.dialect, frozenset(own_tags))
+    return None if own_syntax else Grammar.of(dialect)
+
+
+def own_tags(tree: ChessFile) -> frozenset[str]:
+    """Work out which chunks were in a user's own syntax, which two releases did not store."""
+    plain = shakki_grammar.parse(tree.text, grammar=Grammar.of(tree.dialect))
+    pairs = zip(tree.chunks, plain.chunks, strict=True)
+    changed = {stored.tag for stored, as_plain in pairs if stored.value != as_plain.value}
+    return frozenset(changed & {"CMT", "PLR"})
 
 
 def restore_report(report: Report, state: dict[str, Any]) -> None:
@@ -156,7 +161,7 @@ class OldUnpickler(pickle.Unpickler):
         if module == "__main__":
             return find_in_the_script(name)
         if module.partition(".")[0] == PACKAGE:
-            return find_ours(subpackage_of(module), name)
+            return plain_origin if name == "plain_origin" else find_ours(module, name)
         if (module, name) == ("copy_reg", "_reconstructor"):
             return reconstruct
         return super().find_class(module, name)

@@ -9,7 +9,7 @@ from typing import IO, AnyStr, Generic, NamedTuple
 
 from .combinators import Result
 from .combinators.comparing import agree
-from .combinators.failures import diagnostic_of
+from .combinators.results import diagnostic_of
 from .diagnostics import (
     CorruptedChessFileError,
     Diagnostic,
@@ -18,14 +18,14 @@ from .diagnostics import (
     UnwritableError,
     errors_in,
     quoted,
+    require,
     strictly,
 )
-from .diagnostics.misuse import require
 from .extension.chunk_types import require_tag
-from .extension.grammars import SHAKKI, Grammar, faults_of, require_grammar
+from .extension.grammars import SHAKKI, Grammar, require_grammar
 from .extension.players import as_plain
 from .game import Game, require_game
-from .messages.table import TRUNCATED
+from .messages import TRUNCATED
 from .reader.reading import (
     Reading,
     apply_repair,
@@ -40,7 +40,7 @@ from .reader.split import FirstRecord, read_collection, split_off_first_record, 
 from .streams import BOM, Cursor, InputStream, Path, opened, write_texts
 from .syntax import MAX_RECORD, UNKNOWN, ChessFile, Chunk, Player
 from .translation import require_that_it_loads, translate
-from .writer import assemble, require_fit, write_record
+from .writer import assemble, require_fit
 
 
 def loads(
@@ -125,7 +125,7 @@ def check(tree: ChessFile, *, strict: bool = False, grammar: Grammar = SHAKKI) -
     if grammar.dialect != tree.dialect:
         grammar = replace(Grammar.of(tree.dialect), rules=grammar.rules)
     written = _as_written(tree, grammar)
-    reading = make_reading(written, Source(written.source), grammar, faults_of(written, grammar))
+    reading = make_reading(written, Source(written.source), grammar, grammar.apply_rules(written))
     return game_or_raise(reading, strict)
 
 
@@ -192,7 +192,7 @@ def dumps(game: Game, *, grammar: Grammar | None = None) -> str:
     else:
         require_grammar(grammar)
         game = translate(game, grammar)
-    return write_record(game.tree)
+    return game.tree.text
 
 
 def dump(game: Game, target: Path | IO[str] | IO[bytes], *, grammar: Grammar | None = None) -> None:

@@ -3,22 +3,34 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeAlias
 
-from .diagnostics import Diagnostic, Related, Span, quoted
-from .diagnostics.misuse import require
-from .dialects.spelling import Spelling, plain_spelling
-from .frames import END
+from . import grammar
+from .combinators import write
+from .diagnostics import Diagnostic, Related, Span, quoted, require
+from .frames import DATE_WIDTH, END, SURROGATE, chunks_offset
 from .grammar import AFTER_RECORD
 from .messages import hints
+from .messages.spelling import Spelling
 from .pieces import CHESS_KINDS, SQUARES, Color, Piece, Square
-from .syntax import DATE_WIDTH, ChessFile, Chunk, Player, is_player
-from .writer import SURROGATE, write_date
+from .syntax import ChessFile, Chunk, Player, is_player
 
 Rule: TypeAlias = Callable[[ChessFile], Iterable[Diagnostic]]
-"""A function that gives a diagnostic for each place where a tree breaks a rule."""
+"""A function that returns a diagnostic for each place where a tree breaks a rule."""
+
+
+def check_format(file: ChessFile, spelling: Spelling) -> list[Diagnostic]:
+    """Apply each of the format's own rules. `spelling` says how the tree's players are written."""
+    return [
+        *date_exists(file),
+        *all_data_parsed(file),
+        *text_is_unicode(file),
+        *players_fit_together(file, spelling),
+        *no_player_is_missing(file),
+        *nothing_follows(file),
+    ]
 
 
 def all_data_parsed(file: ChessFile) -> Iterator[Diagnostic]:
-    """Report the faults that the grammar left in the tree."""
+    """Report the errors that the grammar left in the tree."""
     for chunk in file.chunks:
         if isinstance(chunk.value, Diagnostic):
             yield chunk.value
@@ -35,17 +47,13 @@ def text_is_unicode(file: ChessFile) -> Iterator[Diagnostic]:
         yield Diagnostic("bad-encoding", message, Span(*found.span()), help=help)
 
 
-def players_fit_together(file: ChessFile, spelling: Spelling | None = None) -> Iterator[Diagnostic]:
-    """Report a third player, a second one of the same color, and pieces that fit no board.
-
-    A tree holds no grammar, so `spelling` tells where in a player's data each thing is.
-    """
-    spelling = spelling or plain_spelling(file.dialect)
+def players_fit_together(file: ChessFile, spelling: Spelling) -> Iterator[Diagnostic]:
+    """Report a third player, a second one of the same color, and pieces that fit no board."""
     chunks = _plr_chunks(file)
     for extra in chunks[2:]:
         yield _extra_player(extra)
 
-    # A third player is one fault, so we do not also look at its color and squares.
+    # A third player is one error, so we do not also look at its color and squares.
     players = list(filter(is_player, chunks[:2]))
     if not spelling.is_plain:
         for player in players:
@@ -92,7 +100,7 @@ def date_exists(file: ChessFile) -> Iterator[Diagnostic]:
         return
     # Read as a year, the MMDD of a date that has its year first is at most 1231.
     if date.year <= 1231:
-        year_first = hints.year_first_date(write_date(date))
+        year_first = hints.year_first_date(write(grammar.date, date))
         if year_first:
             message = f"this date is in the year {date.year}"
             yield Diagnostic("unlikely-date", message, _date_span(file), "warning", year_first)
@@ -113,30 +121,6 @@ def trailing_data(text: str, end: int) -> Iterator[Diagnostic]:
     message = f"the text after {END} is not part of the record"
     help = f"chunks and comments go before {END}"
     yield Diagnostic("trailing-data", message, span, "warning", help)
-
-
-PARTIAL_RULES: tuple[Rule, ...] = (
-    date_exists,
-    all_data_parsed,
-    text_is_unicode,
-    players_fit_together,
-)
-"""The rules that can also judge the first part of a record, when the rest cannot be read."""
-
-RULES: tuple[Rule, ...] = (*PARTIAL_RULES, no_player_is_missing, nothing_follows)
-
-
-def apply(rules: Iterable[Rule], file: ChessFile, spelling: Spelling) -> list[Diagnostic]:
-    """Give all that the rules have to say about a tree, whose players have this spelling."""
-    diagnostics: list[Diagnostic] = []
-    for rule in rules:
-        if rule is players_fit_together:
-            diagnostics += players_fit_together(file, spelling)
-        else:
-            diagnostics += rule(file)
-    for diagnostic in diagnostics:
-        require(diagnostic, Diagnostic, "a rule to give Diagnostic values")
-    return diagnostics
 
 
 def _plr_chunks(file: ChessFile) -> list[Chunk[object]]:
@@ -211,7 +195,7 @@ def _is_mistyped_player(chunk: Chunk[object]) -> bool:
 
 
 def _date_span(file: ChessFile) -> Span:
-    end = file.span.start + file.dialect.chunks_offset
+    end = file.span.start + chunks_offset(file.dialect)
     return Span(end - DATE_WIDTH, end)
 
 

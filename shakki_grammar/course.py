@@ -9,17 +9,16 @@ from collections.abc import Sequence
 from typing import Protocol, TypeAlias
 
 from . import api, frames, grammar
-from .combinators.failures import diagnostic_of
 from .convert.position import full_names
 from .diagnostics import CorruptedChessFileError, Diagnostic, Source, Span
-from .dialects.spelling import plain_spelling
 from .game import Game as FrozenGame
-from .messages.table import explained
+from .grammar import FINNISH
+from .messages import field_error
 from .pieces import FILES, RANKS, SQUARES, Color, Kind, Square, create_piece
 from .readable.files import load_as_in_the_course
 from .reader.headers import record_start
 from .reader.split import HORIZON
-from .syntax import FINNISH, Date
+from .syntax import Date
 
 __all__ = [
     "Board", "BrokenReader", "ChunkIO", "CorruptedChessFileError", "CorruptedChessFileException",
@@ -28,8 +27,6 @@ __all__ = [
 
 CorruptedChessFileException = CorruptedChessFileError
 """The name that some editions of the course have for the error."""
-
-_SIZE = explained(grammar.size, plain_spelling(FINNISH))
 
 # The course's constants are indexes of these.
 _COLORS = (Color.WHITE, Color.BLACK)
@@ -258,9 +255,9 @@ class ChunkIO:
     def extract_chunk_size(self, header: Sequence[str]) -> int:
         """Return the size in a chunk header, or raise `CorruptedChessFileError`."""
         text = "".join(header)
-        result = _SIZE(text, len(self.extract_chunk_name(text)))
+        result = grammar.size(text, len(self.extract_chunk_name(text)))
         if not result.status:
-            diagnostic = diagnostic_of(result, text, "bad-size")
+            diagnostic = field_error(grammar.record, result, text)
             raise CorruptedChessFileError(Source(text).locate([diagnostic]))
         return result.value
 
@@ -300,7 +297,7 @@ class _Recorder:
 def _read_record(input: TextInput) -> str:
     """Read chunk after chunk by their sizes. Validating the text is the grammar's job."""
     recorder = _Recorder(input)
-    width = FINNISH.chunks_offset
+    width = frames.chunks_offset(FINNISH)
     # White space may come before the header. Then we read as much again as it took up.
     blanks = record_start(recorder.read(width))
     while blanks == width and not recorder.is_full:

@@ -1,33 +1,52 @@
-"""The frame of a chunk: 3 characters of tag, 2 digits of size, and then that much data.
+"""The widths of a record's fields, as `grammar.py` has them, and stepping from chunk to chunk.
 
-This is the one module that knows those widths, apart from the grammar. It steps from chunk to chunk
-by their sizes alone, without parsing any data. Splitting a collection, reading a corrupt record,
-repair, `inspect` and the course's `load_game` all ask it.
+Stepping follows the sizes alone, and parses no data. Splitting a collection, reading a corrupt
+record, repair, `inspect` and the course's `load_game` all use it.
 """
 
 import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from . import grammar
+from .combinators import write
+from .combinators.fixed_text import fixed_text
 from .diagnostics import Span
+from .messages.spelling import find_digits
+from .syntax import Date, Dialect
 
-TAG_WIDTH = 3
-SIZE_WIDTH = 2
-_HEAD_WIDTH = TAG_WIDTH + SIZE_WIDTH
+DATE_WIDTH = len(write(grammar.date, Date(1, 1, 1)))
+TAG_WIDTH = grammar.TAG_WIDTH
+SIZE_WIDTH = len(write(grammar.size, 0))
+HEADER_WIDTH = TAG_WIDTH + SIZE_WIDTH
 
 MAX_DATA: int = 10**SIZE_WIDTH - 1
 
-END_TAG = "END"
-END = END_TAG + "0" * SIZE_WIDTH
+_name_length = find_digits(grammar.name)
+MAX_NAME = _name_length.high if _name_length else MAX_DATA
 
-_HEAD = re.compile(f"(?!{END_TAG})([^\r\n]{{{TAG_WIDTH}}})([0-9]{{{SIZE_WIDTH}}})")
-_LOOSE_HEAD = re.compile(f"(?!{END_TAG})([^\r\n]{{{TAG_WIDTH}}})([0-9]{{1,{SIZE_WIDTH + 1}}})")
+END_TAG = grammar.END_TAG
+END = fixed_text(grammar.end)
 
-USUAL_HEAD = f"[A-Z+][A-Z0-9]{{{TAG_WIDTH - 1}}}[0-9]{{{SIZE_WIDTH}}}"
-"""A pattern for the head of a chunk whose tag is in capitals, as tags nearly always are."""
+SIZE = f"[0-9]{{{SIZE_WIDTH}}}"
+"""A pattern for a size."""
+
+_HEAD = re.compile(f"({grammar.TAG})({SIZE})")
+_LOOSE_HEAD = re.compile(f"({grammar.TAG})([0-9]{{1,{SIZE_WIDTH + 1}}})")
+
+USUAL_HEAD = f"[A-Z+][A-Z0-9]{{{TAG_WIDTH - 1}}}{SIZE}"
+"""A pattern for the header of a chunk whose tag is in capitals, as tags nearly always are."""
 
 CAPITALS = re.compile(f"[A-Z+][A-Z]{{{TAG_WIDTH - 1}}}")
 """A tag that stands out from other text even without its size."""
+
+SURROGATE = re.compile("[\ud800-\udfff]")
+"""Half of a character. A Python string can hold one, but no file can."""
+
+
+def chunks_offset(dialect: Dialect) -> int:
+    """Return how far the first chunk is from the start of a record."""
+    return len(dialect.magic) + dialect.version_digits + DATE_WIDTH
 
 
 class Head(NamedTuple):
@@ -82,7 +101,7 @@ def heads_that_reach(text: str, at: int, tag: str) -> Iterator[Head]:
 
     The nearest comes first, since it is the likeliest and callers stop at the first that fits.
     """
-    earliest = max(at - MAX_DATA - _HEAD_WIDTH, 0)
+    earliest = max(at - MAX_DATA - HEADER_WIDTH, 0)
     start = text.rfind(tag, earliest, at)
     while start >= 0:
         head = head_at(text, start)
@@ -114,15 +133,10 @@ def sizes_from(read: Callable[[int], str]) -> Iterator[int]:
 
     The caller reads each chunk's data before it asks for the next size.
     """
-    head = head_at(read(_HEAD_WIDTH), 0)
+    head = head_at(read(HEADER_WIDTH), 0)
     while head:
         yield head.size
-        head = head_at(read(_HEAD_WIDTH), 0)
-
-
-def tag_and_data(text: str, start: int, end: int) -> tuple[str, str]:
-    """Take apart the chunk that lies from `start` to `end`."""
-    return text[start : start + TAG_WIDTH], text[start + _HEAD_WIDTH : end]
+        head = head_at(read(HEADER_WIDTH), 0)
 
 
 def write_chunk(tag: str, data: str) -> str:
@@ -132,7 +146,7 @@ def write_chunk(tag: str, data: str) -> str:
 
 def width_of(data: str) -> int:
     """Count the characters of the chunk that has this data."""
-    return _HEAD_WIDTH + len(data)
+    return HEADER_WIDTH + len(data)
 
 
 def size_text(size: int) -> str:

@@ -2,24 +2,40 @@
 
 from __future__ import annotations
 
+import dataclasses
 import datetime
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import groupby
 from types import UnionType
-from typing import TypeVar
+from typing import TypeVar, cast
 
-from . import checker, renaming
-from .boards import ChessBoard, svg
+from . import renaming
+from .boards import ChessBoard
 from .boards.placement import read_placement
-from .diagnostics import CorruptedChessFileError, Diagnostic, Source, UnwritableError, errors_in
-from .diagnostics.misuse import require
+from .checker import check_format
+from .combinators.comparing import agree
+from .diagnostics import (
+    CorruptedChessFileError,
+    Diagnostic,
+    Source,
+    UnwritableError,
+    errors_in,
+    require,
+)
 from .extension import long_comments, long_values
-from .extension.chunk_types import AnyChunkType, ChunkType, read_run, require_tag, write_run
-from .extension.grammars import CMT, SHAKKI, Grammar, faults_of, require_grammar, type_of
-from .extension.players import player_chunk, player_chunks, with_name_and_pieces
-from .origin import Origin
+from .extension.chunk_types import AnyChunkType, ChunkType, require_tag
+from .extension.grammars import SHAKKI, Grammar, require_grammar
+from .extension.overrides import uses_overridable_rules
+from .extension.players import (
+    as_plain,
+    extras_of,
+    player_chunk,
+    player_chunks,
+    with_name_and_pieces,
+)
 from .pieces import Color, Piece, Square, choose
 from .plus_chunks import (
     FULL_NAME,
@@ -31,7 +47,7 @@ from .plus_chunks import (
     known_types,
     named_player_chunks,
 )
-from .syntax import UNKNOWN, ChessFile, Chunk, Comment, Date, Player, is_player
+from .syntax import UNKNOWN, ChessFile, Chunk, Comment, Date, Player, Unknown, is_player
 from .writer import assemble, comment_chunk
 
 T = TypeVar("T")
@@ -39,12 +55,17 @@ T = TypeVar("T")
 VERSION = 12
 """The version of new records. It is the one in the course's own specification."""
 
+_NO_GRAMMAR = (
+    "this game does not have the grammar that it was written in, since its pickle could not hold "
+    "that; give it back with shakki_grammar.check(game.tree, grammar=...)"
+)
+
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Game:
-    """A sound record, from `load`, `check` or `Game.new`.
+    """A valid record, from `load`, `check` or `Game.new`.
 
-    An edit gives a new game, in which everything else in the record is as it was.
+    An edit returns a new game, in which everything else in the record is as it was.
 
     >>> game = Game.new("Aino", "Eero", "4k3/8/8/8/8/8/4P3/4K3")
     >>> game = game.move("e2", "e4").rename("black", "Väinö")
@@ -57,7 +78,8 @@ class Game:
     black: Player = field(compare=False)
     board: ChessBoard = field(compare=False)
     warnings: tuple[Diagnostic, ...] = field(compare=False)
-    _origin: Origin = field(compare=False)
+    # This is `None` after a pickle that could not hold the grammar.
+    _grammar: Grammar | None = field(compare=False)
 
     @staticmethod
     def new(
@@ -83,7 +105,7 @@ class Game:
         for piece in placement.values():
             _require_piece(piece)
         chunks = player_chunks(grammar, white, black, placement)
-        return build(Origin(grammar), version, date or datetime.date.today(), chunks)
+        return build(grammar, version, date or datetime.date.today(), chunks)
 
     @property
     def version(self) -> int:
@@ -114,13 +136,12 @@ class Game:
         Data that does not parse raises `CorruptedChessFileError`.
         """
         if isinstance(kind, ChunkType):
-            own = self._origin.version_of(kind)
-            return tuple(self._read(own, place) for place in self._runs(kind))
+            return tuple(self._read(kind, place) for place in self._runs(kind))
 
         require(kind, (type, UnionType, tuple), "a ChunkType, or the class of its values")
         values = self._stored_values()
         for chunk_type, place in self._unread_plus_chunks(kind):
-            values[place.start] = self._read(self._origin.version_of(chunk_type), place)
+            values[place.start] = self._read(chunk_type, place)
         return tuple(value for value in values.values() if isinstance(value, kind))
 
     def put(self, square: Square, piece: Piece, *, replace: bool = False) -> Game:
@@ -158,7 +179,7 @@ class Game:
 
     def with_date(self, date: Date | datetime.date) -> Game:
         """Change the date."""
-        return build(self._origin, self.version, date, self.tree.chunks)
+        return build(self._grammar_for_edits(), self.version, date, self.tree.chunks)
 
     def add_comment(self, text: str) -> Game:
         """Add a comment of any length after the other chunks."""
@@ -204,12 +225,14 @@ class Game:
             # These are not parsed, so that a chunk with bad data can be removed too.
             found += [place.start for _, place in self._unread_plus_chunks(chunk_type)]
             tags = {self.tree.chunks[at].tag for at in found}
-        if CMT.tag in tags:
+        if "CMT" in tags:
             tags.add(long_comments.JOINT.tag)
         return self._with_chunks(self._chunks_except(lambda chunk: chunk.tag in tags))
 
     def svg(self, *, flip: bool = False) -> str:
         """Draw the board and the players' names as SVG. `flip` shows it from black's side."""
+        from .boards import svg  # Few programs draw, so this is imported only when one does.
+
         names = (self.white.name, self.black.name)
         return svg.draw(self.board, self.board.size, flip=flip, names=names)
 
@@ -221,15 +244,40 @@ class Game:
         players = f"{self.white.name!r} against {self.black.name!r}"
         return f"<Game {players}, {self.date}, {self.board.fen()}>"
 
+    def __reduce__(self) -> tuple[type[Game], tuple[object, ...]]:
+        grammar = self._grammar if self._grammar and self._grammar.can_be_pickled else None
+        return Game, (self.tree, self.white, self.black, self.board, self.warnings, grammar)
+
+    # Without these two, a copy would be made as a pickle is, and might lose the grammar.
+
+    def __copy__(self) -> Game:
+        return dataclasses.replace(self)
+
+    def __deepcopy__(self, memo: dict[int, object]) -> Game:
+        return game_of(deepcopy(self.tree, memo), self.warnings, self._grammar)
+
+    def _grammar_for_edits(self) -> Grammar:
+        if self._grammar is None:
+            raise UnwritableError(_NO_GRAMMAR)
+        return self._grammar
+
     def _index_of(self, color: Color) -> int:
         chunks = enumerate(self.tree.chunks)
         return next(at for at, each in chunks if is_player(each) and each.value.color is color)
 
     def _runs(self, chunk_type: ChunkType[T]) -> Iterator[long_values.Place]:
-        return long_values.runs(self.tree.chunks, chunk_type.tag, long=chunk_type.long)
+        return chunk_type.runs(self.tree.chunks)
 
     def _read(self, chunk_type: ChunkType[T], place: long_values.Place) -> T:
-        value = read_run(chunk_type, self.tree.chunks[place])
+        run = self.tree.chunks[place]
+        if self._grammar is None and uses_overridable_rules(chunk_type.parser):
+            # We cannot know what the grammar made of those rules, but it may have read the value.
+            stored = run[0].value
+            if isinstance(stored, Unknown) or not chunk_type.holds(stored):
+                raise UnwritableError(_NO_GRAMMAR)
+            return cast("T", stored)  # `holds` has just checked its class.
+        own = self._grammar.version_of(chunk_type) if self._grammar else chunk_type
+        value = own.read_run(run)
         if isinstance(value, Diagnostic):
             raise CorruptedChessFileError(Source(self.tree.source).locate([value]))
         return value
@@ -277,7 +325,7 @@ class Game:
     def _player_chunk(
         self, color: Color, name: str, placements: Iterable[tuple[Square, Piece]]
     ) -> Chunk[Player]:
-        grammar = self._origin.grammar_for("PLR")
+        grammar = self._grammar_for_edits()
         return player_chunk(grammar, with_name_and_pieces(self._player(color), name, placements))
 
     def _with_full_names(self, names: Mapping[Color, str]) -> Game:
@@ -299,62 +347,106 @@ class Game:
         return self._with_chunks(renaming.in_plus_chunks(chunks, new_names))
 
     def _comment_chunks(self, text: str) -> list[Chunk[object]]:
-        comments = type_of(self._origin.grammar_for("CMT"), "CMT")
-        return long_comments.split(text, partial(_comment_by, comments))
+        return long_comments.split(text, partial(_comment_by, self._grammar_for_edits()))
 
     def _chunks_except(self, is_removed: Callable[[Chunk[object]], bool]) -> list[Chunk[object]]:
         """Return the other chunks, so that no two values become one."""
         stretches = groupby(self.tree.chunks, is_removed)
         kept = [list(chunks) for is_gone, chunks in stretches if not is_gone]
-        is_long = {tag: each.long for tag, each in known_types(self._origin.grammar).items()}
+        types = known_types(self._grammar_for_edits())
+        is_long = {tag: each.long for tag, each in types.items()}
         return long_values.joined(kept, is_long)
 
     def _with_value(
         self, chunk_type: ChunkType[T], value: T, place: long_values.Place | None
     ) -> Game:
         """Write a value in the place of some chunks, or with no place, after all of them."""
-        own = self._origin.version_of(chunk_type)
+        grammar = self._grammar_for_edits()
+        own = grammar.version_of(chunk_type)
         chunks = list(self.tree.chunks)
         if place:
-            chunks[place] = write_run(own, value)
+            chunks[place] = own.write_run(value)
         elif own.long:
-            chunks = long_values.joined([chunks, write_run(own, value)], {own.tag: own.long})
+            chunks = long_values.joined([chunks, own.write_run(value)], {own.tag: own.long})
         else:
-            chunks += write_run(own, value)
-        origin, chunks = self._origin.after_writing(own, chunks)
-        return build(origin, self.version, self.date, chunks)
+            chunks += own.write_run(value)
+
+        known = grammar.chunk_types.get(own.tag)
+        if known is None:
+            # Otherwise a search by class would find the new value, and miss the older ones.
+            has_unread = any(each.tag == own.tag and each.value is UNKNOWN for each in chunks)
+            chunks = (has_unread and _reread(own, chunks)) or chunks
+        elif known is not own and not _can_load(known, chunks):
+            # The grammar cannot read what we wrote, so the new type takes over the tag.
+            grammar = grammar.with_chunk(chunk_type, replace=True)
+            chunks = _reread(own, chunks)
+            if not chunks:
+                raise UnwritableError(
+                    f"this game has a {own.tag} chunk that this chunk type does not read, so no "
+                    "grammar could load it; load the game with your grammar, or convert it with "
+                    "dumps(game, grammar=...)"
+                )
+        return build(grammar, self.version, self.date, chunks)
 
     def _with_chunks(self, chunks: Iterable[Chunk[object]]) -> Game:
-        return build(self._origin, self.version, self.date, chunks)
+        return build(self._grammar_for_edits(), self.version, self.date, chunks)
 
 
-def game_of(tree: ChessFile, warnings: tuple[Diagnostic, ...], origin: Origin) -> Game:
+def game_of(tree: ChessFile, warnings: tuple[Diagnostic, ...], grammar: Grammar | None) -> Game:
     """Make the game of a tree in which the checker has found no error."""
     first, second = [chunk.value for chunk in filter(is_player, tree.chunks)]
     board = ChessBoard(first.placements + second.placements)
     if first.color is Color.WHITE:
-        return Game(tree, first, second, board, warnings, origin)
-    return Game(tree, second, first, board, warnings, origin)
+        return Game(tree, first, second, board, warnings, grammar)
+    return Game(tree, second, first, board, warnings, grammar)
 
 
 def build(
-    origin: Origin, version: int, date: Date | datetime.date, chunks: Iterable[Chunk[object]]
+    grammar: Grammar, version: int, date: Date | datetime.date, chunks: Iterable[Chunk[object]]
 ) -> Game:
     """Make a game of these parts, or raise `UnwritableError` if its record would not load."""
     require(date, (Date, datetime.date), "a Date or a datetime.date")
-    tree = assemble(origin.grammar.dialect, version, Date(date.day, date.month, date.year), chunks)
-    diagnostics = faults_of(tree, origin.grammar, checker.RULES)
+    tree = assemble(grammar.dialect, version, Date(date.day, date.month, date.year), chunks)
+    diagnostics = check_format(tree, grammar.spelling)
     if not diagnostics:
-        return game_of(tree, (), origin)
+        return game_of(tree, (), grammar)
     errors = errors_in(diagnostics)
     if errors:
         raise UnwritableError(errors[0].message)
-    return game_of(tree, Source(tree.source).locate(diagnostics), origin)
+    return game_of(tree, Source(tree.source).locate(diagnostics), grammar)
 
 
 def require_game(value: object) -> None:
     """Raise `TypeError` unless `value` is a `Game`."""
     require(value, Game, "one Game (dump_all writes many, and check makes one of a tree)")
+
+
+def _can_load(chunk_type: AnyChunkType, chunks: list[Chunk[object]]) -> bool:
+    """Tell whether a type reads all its chunks. A player is edited, so it must be read as it is."""
+    for place in chunk_type.runs(chunks):
+        value = chunk_type.read_run(chunks[place])
+        is_another_player = chunk_type.tag == "PLR" and not agree(value, chunks[place.start].value)
+        if isinstance(value, Diagnostic) or is_another_player:
+            return False
+    return True
+
+
+def _reread(chunk_type: AnyChunkType, chunks: list[Chunk[object]]) -> list[Chunk[object]]:
+    """Return the chunks with the values that a type reads, or none if that would change one."""
+    as_read = list(chunks)
+    for place in chunk_type.runs(chunks):
+        first = chunks[place.start]
+        value = chunk_type.read_run(chunks[place])
+        if isinstance(value, Diagnostic) or not _says_the_same(value, first.value):
+            return []
+        as_read[place.start] = dataclasses.replace(first, value=value)
+    return as_read
+
+
+def _says_the_same(new: object, old: object) -> bool:
+    if isinstance(new, Player) and isinstance(old, Player) and not extras_of(old):
+        return as_plain(new) == as_plain(old)
+    return isinstance(old, Unknown) or agree(new, old)
 
 
 def _is_subclass(ours: type, kind: type) -> bool:
@@ -370,9 +462,10 @@ def _text_of(comment: Chunk[object]) -> str:
     return comment.value.text if type(comment.value) is Comment else comment.data
 
 
-def _comment_by(comments: AnyChunkType, text: str) -> Chunk[object]:
+def _comment_by(grammar: Grammar, text: str) -> Chunk[object]:
     """Make a comment in a grammar's own CMT. If that has another class, the text is its data."""
-    if comments.type is Comment and comments is not CMT:
+    comments = grammar.chunk_types["CMT"]
+    if comments.type is Comment and not grammar.has_plain("CMT"):
         return comments.chunk(Comment(text))
     chunk = comment_chunk(text)
     value = comments.read(text)

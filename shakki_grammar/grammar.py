@@ -1,13 +1,13 @@
-"""The SHAKKI format as parsy parsers, from small to large.
+"""The SHAKKI format as parsy parsers, from small to large. Everything else follows from these.
 
-This is `grammar.md` a second time: each rule has its name from there, with its ABNF above it. The
-letters are the Finnish ones, and ``CHESS.syntax`` has the same rules in English.
+This is `grammar.md` a second time: each rule has its name from there, with its ABNF above it.
 
 >>> piece.many().parse("Ka4b3")
 [(<Kind.KING: 'king'>, 'a4'), (<Kind.PAWN: 'pawn'>, 'b3')]
 
-``.desc`` gives a rule its label, and `messages` has the words for each label that fails. What
-syntax cannot say, such as "there are two players", is in `checker.py`.
+`rule` gives a parser the name by which a `Grammar` can override it, as `CHESS` does the letters.
+A `field` is a rule that fails as a whole, with the error message that `messages` has for its name.
+What syntax cannot say, such as "there are two players", is in `checker.py`.
 """
 
 from __future__ import annotations
@@ -26,17 +26,22 @@ from .combinators import (
     seq,
     string,
     switch,
+    write,
 )
-from .combinators.naming import name_rules
+from .combinators.constructors import rule, tabled_many
+from .combinators.fixed_text import fixed_text
+from .messages import field, labelled, with_record_messages
 from .pieces import Color, Kind
 from .syntax import (
     UNKNOWN,
+    ChessFile,
     Chunk,
     Comment,
     Date,
+    Dialect,
     Parts,
-    make_chunk,
-    make_file,
+    chunk_maker,
+    file_maker,
     make_piece,
     make_player,
     make_square,
@@ -50,97 +55,118 @@ SPACE = " \t\r\n"
 any_ = any_char
 
 # in-tag = %x00-09 / %x0B-0C / %x0E-D7FF / %xE000-10FFFF
-in_tag = regex(IN_TAG)
+in_tag = rule("in-tag", regex(IN_TAG))
 
 # space = %x09-0A / %x0D / " "
-space = char_from(SPACE)
+space = rule("space", char_from(SPACE))
 
 
 # The header and the date.
 
 # magic = %s"SHAKKI"
-magic = string("SHAKKI").desc("magic")
+magic = field("magic", string("SHAKKI"))
 
 # version = 2DIGIT
-version = digits(2).desc("version")
+version = field("version", digits(2))
 
 # header = magic version
-header = magic >> version
+header = rule("header", magic >> version)
 
 # day = "0" %x31-39 / %x31-32 DIGIT / "3" %x30-31
-day = digits(2, 1, 31).desc("day")
+day = field("day", digits(2, 1, 31))
 
 # month = "0" %x31-39 / "1" %x30-32
-month = digits(2, 1, 12).desc("month")
+month = field("month", digits(2, 1, 12))
 
 # year = 4DIGIT
-year = digits(4).desc("year")
+year = field("year", digits(4))
 
 # date = day month year
-date = seq(day, month, year).combine(Date)
+date = rule("date", seq(day, month, year).combine(Date))
 
 
 # The frame of a chunk.
 
+TAG_WIDTH = 3
+END_TAG = "END"
+TAG = f"(?!{END_TAG}){IN_TAG * TAG_WIDTH}"  # Rule 2: no chunk has the tag that ends a record.
+
 # tag = 0<not %s"END"> 3in-tag
-tag = regex(f"(?!END){IN_TAG * 3}").desc("tag")  # Rule 2: no chunk has the tag END.
+tag = rule("tag", labelled("tag", regex(TAG)), alphabet=(in_tag,))
 
 # size = 2DIGIT
-size = digits(2).desc("size")
+size = field("size", digits(2))
 
 # data = *any
-data = rest.desc("data")  # Rule 1: `length_prefixed` shows it only `size` characters.
+data = rule("data", rest)  # Rule 1: `length_prefixed` shows it only `size` characters.
+
+_NO_DATA = write(size, 0)
 
 # end = %s"END00"
-end = string("END").desc("end") >> string("00").desc("end size")
+end = rule("end", labelled("end", string(END_TAG)) >> labelled("end size", string(_NO_DATA)))
 
 
-# The sub-grammars, for the data of CMT and PLR. `Grammar.with_syntax` can replace any of these.
+# The sub-grammars, for the data of CMT and PLR. `Grammar.with_syntax` can override any of these.
 
 # cmt-data = *any
-cmt_data = rest.map(Comment)
+cmt_data = rule("cmt-data", rest.map(Comment))
 
 # black = %s"M"
-black = string("M").result(Color.BLACK)
+black = rule("black", string("M").result(Color.BLACK))
 
 # white = %s"V"
-white = string("V").result(Color.WHITE)
+white = rule("white", string("V").result(Color.WHITE))
 
 # color = black / white
-color = (black | white).desc("color")
+color = field("color", black | white)
 
 # name = "1" any / "2" 2any / "3" 3any / "4" 4any / "5" 5any / "6" 6any / "7" 7any
 #      / "8" 8any / "9" 9any
-name = length_prefixed(digits(1, 1, 9), rest).desc("name")
+name = field("name", length_prefixed(digits(1, 1, 9), rest))
 
 # king = %s"K"
-king = string("K").result(Kind.KING)
+king = rule("king", string("K").result(Kind.KING))
 
 # queen = %s"D"
-queen = string("D").result(Kind.QUEEN)
+queen = rule("queen", string("D").result(Kind.QUEEN))
 
 # rook = %s"T"
-rook = string("T").result(Kind.ROOK)
+rook = rule("rook", string("T").result(Kind.ROOK))
 
 # bishop = %s"L"
-bishop = string("L").result(Kind.BISHOP)
+bishop = rule("bishop", string("L").result(Kind.BISHOP))
 
 # knight = %s"R"
-knight = string("R").result(Kind.KNIGHT)
+knight = rule("knight", string("R").result(Kind.KNIGHT))
 
-_letter = (king | queen | rook | bishop | knight).desc("piece letter")
+_letter = labelled("piece letter", king | queen | rook | bishop | knight)
 
 # square = %x61-68 %x31-38
-square = seq(char_from("abcdefgh"), char_from("12345678")).combine(make_square).desc("square")
+square = field("square", seq(char_from("abcdefgh"), char_from("12345678")).combine(make_square))
 
 # piece = [king / queen / rook / bishop / knight] square
-piece = seq(_letter.optional(Kind.PAWN), square).combine(make_piece)
+piece = rule("piece", seq(_letter.optional(Kind.PAWN), square).combine(make_piece))
 
 # plr-data = color name *piece
-plr_data = seq(color, name, piece.many()).combine(make_player)
+plr_data = rule("plr-data", seq(color, name, tabled_many(piece)).combine(make_player))
+
+SUB_GRAMMARS: Mapping[str, Parser[object]] = {"CMT": cmt_data, "PLR": plr_data}
+
+# The header and the letters above, as plain facts for those who do not parse.
+FINNISH = Dialect(
+    magic=fixed_text(magic),
+    version_digits=len(write(version, 0)),
+    white=fixed_text(white),
+    black=fixed_text(black),
+    king=fixed_text(king),
+    queen=fixed_text(queen),
+    rook=fixed_text(rook),
+    bishop=fixed_text(bishop),
+    knight=fixed_text(knight),
+)
 
 
-# Chunks, records and files.
+# Chunks, records and files. A `Grammar` calls the two functions with its own parts.
 
 
 def chunk_of(
@@ -149,34 +175,40 @@ def chunk_of(
     """Read the tag, and then parse `size` characters with the sub-grammar of that tag.
 
     The tag chooses, because ``player | unknown`` would read a corrupt PLR as an unknown chunk.
-    With `recover`, a sub-grammar that fails leaves its fault in the tree, and later chunks are
-    still read. That is how a `Grammar` reports every fault of a record at once.
+    With `recover`, a sub-grammar that fails leaves its error in the tree, and later chunks are
+    still read. That is how a `Grammar` reports every error of a record at once.
     """
     known = {
         known_tag: length_prefixed(size, sub_grammar, recover=recover)
         for known_tag, sub_grammar in sub_grammars.items()
     }
     unknown = length_prefixed(size, data.result(UNKNOWN))
-    return located(switch(tag, known, default=unknown), make_chunk)
+    return rule("chunk", located(switch(tag, known, default=unknown), chunk_maker(TAG_WIDTH, size)))
+
+
+def record_of(
+    dialect: Dialect, header: Parser[int], chunk: Parser[Chunk[object]]
+) -> Parser[ChessFile]:
+    """Read a header, a date, and chunks up to the end."""
+    parts = seq(header, date, chunk.many() << end).combine(Parts)
+    return rule("record", with_record_messages(located(parts, file_maker(dialect))))
 
 
 # chunk = %s"CMT" size cmt-data / %s"PLR" size plr-data / tag size data
-chunk = chunk_of({"CMT": cmt_data, "PLR": plr_data})
+chunk = chunk_of(SUB_GRAMMARS)
 
 # record = header date *chunk end
-record = located(seq(header, date, chunk.many() << end).combine(Parts), make_file)
+record = record_of(FINNISH, header, chunk)
 
 BEFORE_RECORD = "\ufeff" + SPACE
 AFTER_RECORD = "\x1a" + SPACE
+_padded_record = regex(f"[{BEFORE_RECORD}]*") >> record << regex(f"[{AFTER_RECORD}]*")
 
 # file = *(space / %xFEFF) record *(space / %x1A)
-file = regex(f"[{BEFORE_RECORD}]*") >> record << regex(f"[{AFTER_RECORD}]*")
+file = rule("file", _padded_record, alphabet=(space,))
 
 __all__ = [
     "any_", "bishop", "black", "chunk", "cmt_data", "color", "data", "date", "day", "end", "file",
     "header", "in_tag", "king", "knight", "magic", "month", "name", "piece", "plr_data", "queen",
     "record", "rook", "size", "space", "square", "tag", "version", "white", "year",
 ]  # fmt: skip
-
-# A parser cannot see the name of its variable, and traces and ABNF need it.
-name_rules(globals(), __all__, alphabet=(in_tag, space))

@@ -14,14 +14,14 @@ from typing import TypeAlias
 
 from . import grammar
 from .combinators import invertible, one_of, regex, seq, string, write
-from .combinators.naming import name_rules
+from .combinators.constructors import labelled, rule
 from .diagnostics import UnwritableError
 from .extension.chunk_types import AnyChunkType, ChunkType
 from .extension.grammars import Grammar
 from .extension.long_comments import JOINT
-from .frames import MAX_DATA
+from .frames import MAX_DATA, MAX_NAME
 from .pieces import Color, Square
-from .syntax import MAX_NAME, Chunk, Date
+from .syntax import Chunk, Date
 from .writer import new_chunk
 
 EPOCH = Date(1, 1, 1970)
@@ -124,16 +124,20 @@ class KeptText:
 
 
 # side = %s"w" / %s"b"
-side = one_of({letter: color for color, letter in _SIDE_LETTERS.items()})
+side = rule("side", one_of({letter: color for color, letter in _SIDE_LETTERS.items()}))
 
 # castling = "-" / 1*4(%s"K" / %s"Q" / %x41-48 / %s"k" / %s"q" / %x61-68)
-castling = regex("[KQA-Hkqa-h]{1,4}").desc("castling letters") | one_of({"-": ""})
+castling = rule(
+    "castling", labelled("castling letters", regex("[KQA-Hkqa-h]{1,4}")) | one_of({"-": ""})
+)
 
 # passant = "-" / %x61-68 ("3" / "6")
-passant = one_of({"-": None}) | regex("[a-h][36]").desc("a square on rank 3 or 6")
+passant = rule(
+    "passant", one_of({"-": None}) | labelled("a square on rank 3 or 6", regex("[a-h][36]"))
+)
 
 # counter = 1*9DIGIT
-counter = regex("[0-9]{1,9}").desc("a number").map(int)
+counter = rule("counter", labelled("a number", regex("[0-9]{1,9}")).map(int))
 LARGEST_COUNTER = 999_999_999
 
 _gap = string(" ")
@@ -161,64 +165,68 @@ _as_a_pair = invertible(_pair, tuple)
 
 
 # st-data = side " " castling " " passant " " counter " " counter
-st_data = seq(side, _gap >> castling, _gap >> passant, _gap >> counter, _gap >> counter).combine(
-    State
+st_data = rule(
+    "st-data",
+    seq(side, _gap >> castling, _gap >> passant, _gap >> counter, _gap >> counter).combine(State),
 )
 
 # full-name = 1*98any
-full_name = regex("(?s).+").desc("a name")
+full_name = rule("full-name", labelled("a name", regex("(?s).+")))
 
 # nm-data = side full-name
-nm_data = seq(side, full_name).combine(FullName)
+nm_data = rule("nm-data", seq(side, full_name).combine(FullName))
 
 # gv-data = 1*99(%x31-38 / "/" / "K" / "Q" / "R" / "B" / "N" / "P")
-gv_data = regex("[KQRBNPkqrbnp1-8/]+").desc("a placement").map(GivenFor)
+gv_data = rule("gv-data", labelled("a placement", regex("[KQRBNPkqrbnp1-8/]+")).map(GivenFor))
 
 
 # word = 1*(%x00-09 / %x0B-0C / %x0E-1F / "!" / %x23-3A / %x3C-5A / %x5E-10FFFF)
-word = regex(r'[^ ";\[\]\\\r\n]+').desc("a name")
+word = rule("word", labelled("a name", regex(r'[^ ";\[\]\\\r\n]+')))
 
 # in-quotes = *(%x00-09 / %x0B-0C / %x0E-21 / %x23-5B / %x5D-10FFFF / "\" in-tag)
-in_quotes = regex(r'(?:[^"\\\r\n]|\\[^\r\n])*+')
+in_quotes = rule("in-quotes", regex(r'(?:[^"\\\r\n]|\\[^\r\n])*+'), alphabet=(grammar.in_tag,))
 
 # operands = *(%x00-09 / %x0B-0C / %x0E-21 / %x23-3A / %x3C-10FFFF / DQUOTE in-quotes DQUOTE)
-operands = (regex(r'[^";\r\n]+') | string('"') + in_quotes + string('"')).many().concat()
+operands = rule(
+    "operands", (regex(r'[^";\r\n]+') | string('"') + in_quotes + string('"')).many().concat()
+)
 
 # operation = " " word [" " operands] %x3B
-operation = seq(_gap >> word, string(";").result("") | _gap >> operands << string(";")).combine(
-    _as_a_pair
+operation = rule(
+    "operation",
+    seq(_gap >> word, string(";").result("") | _gap >> operands << string(";")).combine(_as_a_pair),
 )
 
 # op-data = side 1*operation
-op_data = seq(side, operation.at_least(1).map(tuple)).combine(Operations)
+op_data = rule("op-data", seq(side, operation.at_least(1).map(tuple)).combine(Operations))
 
 # pgn-tag = "[" word " " DQUOTE in-quotes DQUOTE "]"
-pgn_tag = seq(
-    string("[") >> word,
-    string(' "') >> in_quotes.map(invertible(_unescaped, escaped)) << string('"]'),
-).combine(_as_a_pair)
+pgn_tag = rule(
+    "pgn-tag",
+    seq(
+        string("[") >> word,
+        string(' "') >> in_quotes.map(invertible(_unescaped, escaped)) << string('"]'),
+    ).combine(_as_a_pair),
+)
 
 # pt-data = side 1*pgn-tag
-pt_data = seq(side, pgn_tag.at_least(1).map(tuple)).combine(Tags)
+pt_data = rule("pt-data", seq(side, pgn_tag.at_least(1).map(tuple)).combine(Tags))
 
 # dt-data = date *any
-dt_data = seq(grammar.date.desc("a date as DDMMYYYY"), grammar.data).combine(GivenDate)
+dt_data = rule(
+    "dt-data", seq(labelled("a date as DDMMYYYY", grammar.date), grammar.data).combine(GivenDate)
+)
 
 # cc-data = ""
-cc_data = string("").desc("no data")
+cc_data = rule("cc-data", labelled("no data", string("")))
 
 # place = %s"v" / %s"t" / %s"m" / %s"s"
-place = one_of({"v": Place.VERSION, "t": Place.TOP, "m": Place.METADATA, "s": Place.SECTION})
+place = rule(
+    "place", one_of({"v": Place.VERSION, "t": Place.TOP, "m": Place.METADATA, "s": Place.SECTION})
+)
 
 # tx-data = place *any
-tx_data = seq(place, grammar.data).combine(KeptText)
-
-_RULES = [
-    "side", "castling", "passant", "counter", "st_data", "full_name", "nm_data", "gv_data", "word",
-    "in_quotes", "operands", "operation", "op_data", "pgn_tag", "pt_data", "dt_data", "cc_data",
-    "place", "tx_data",
-]  # fmt: skip
-name_rules(globals(), _RULES, alphabet=(grammar.in_tag,))
+tx_data = rule("tx-data", seq(place, grammar.data).combine(KeptText))
 
 
 def write_operations(pairs: Iterable[tuple[str, str]]) -> str:
@@ -229,6 +237,29 @@ def write_operations(pairs: Iterable[tuple[str, str]]) -> str:
 def split_operands(text: str) -> tuple[str, ...]:
     """Return each operand of one operation. A string loses its quotes."""
     return tuple(bare or unescaped(in_quotes) for in_quotes, bare in _OPERAND.findall(text))
+
+
+# These are not lambdas, so that a grammar which has one of our chunk types can be pickled.
+
+
+def _describe_placement(given: GivenFor) -> str:
+    return f"the placement was {given.placement}"
+
+
+def _describe_operations(operations: Operations) -> str:
+    return f"EPD operations: {write_operations(operations.pairs)}"
+
+
+def _describe_date(given: GivenDate) -> str:
+    return f"the date was given as {given.text}"
+
+
+def _describe_joint(_: str) -> str:
+    return "the comment goes on"
+
+
+def _describe_kept_text(kept: KeptText) -> str:
+    return f"text of a readable file: {kept.text}"
 
 
 def _describe_tags(tags: Tags) -> str:
@@ -249,45 +280,22 @@ STATE = ChunkType("+ST", State, st_data, write=str, describe=_describe_state)
 FULL_NAME = ChunkType("+NM", FullName, nm_data, describe=_describe_full_name)
 """The chunk of a name that has more than 9 characters."""
 
-GIVEN_FOR = ChunkType(
-    "+GV",
-    GivenFor,
-    gv_data,
-    describe=lambda given: f"the placement was {given.placement}",
-)
+GIVEN_FOR = ChunkType("+GV", GivenFor, gv_data, describe=_describe_placement)
 """The chunk of the placement that the other chunks came with."""
 
-OPERATIONS = ChunkType(
-    "+OP",
-    Operations,
-    op_data,
-    describe=lambda value: f"EPD operations: {write_operations(value.pairs)}",
-    long=True,
-)
+OPERATIONS = ChunkType("+OP", Operations, op_data, describe=_describe_operations, long=True)
 """The chunks of the operations that a position had in EPD."""
 
 TAGS = ChunkType("+PT", Tags, pt_data, describe=_describe_tags, long=True)
 """The chunks of the tags that a position had in PGN."""
 
-GIVEN_DATE = ChunkType(
-    "+DT",
-    GivenDate,
-    dt_data,
-    describe=lambda given: f"the date was given as {given.text}",
-    long=True,
-)
+GIVEN_DATE = ChunkType("+DT", GivenDate, dt_data, describe=_describe_date, long=True)
 """The chunk of a date that the record's own cannot say."""
 
-COMMENT_CONTINUES = ChunkType(JOINT.tag, str, cc_data, describe=lambda _: "the comment goes on")
+COMMENT_CONTINUES = ChunkType(JOINT.tag, str, cc_data, describe=_describe_joint)
 """The chunk between two CMT chunks that are parts of one comment."""
 
-KEPT_TEXT = ChunkType(
-    "+TX",
-    KeptText,
-    tx_data,
-    describe=lambda kept: f"text of a readable file: {kept.text}",
-    long=True,
-)
+KEPT_TEXT = ChunkType("+TX", KeptText, tx_data, describe=_describe_kept_text, long=True)
 """The chunks of one line that a readable file had besides the game."""
 
 _TYPES: list[AnyChunkType] = [
@@ -299,7 +307,7 @@ PLUS_TYPES: dict[str, AnyChunkType] = {each.tag: each for each in _TYPES}
 
 def known_types(users_grammar: Grammar) -> dict[str, AnyChunkType]:
     """Return a grammar's chunk types and our own by their tags. The grammar may replace ours."""
-    return PLUS_TYPES | {each.tag: each for each in users_grammar.chunk_types}
+    return {**PLUS_TYPES, **users_grammar.chunk_types}
 
 
 def is_full_name_of(color: Color, chunk: Chunk[object]) -> bool:
@@ -314,7 +322,7 @@ def full_name_chunks(color: Color, name: str) -> list[Chunk[FullName]]:
     # One character of each chunk goes to the color.
     room = MAX_DATA - 1
     parts = [FullName(color, name[start : start + room]) for start in range(0, len(name), room)]
-    return [new_chunk(FULL_NAME.tag, FULL_NAME.write(part), part) for part in parts]
+    return [new_chunk(FULL_NAME.tag, FULL_NAME.data_of(part), part) for part in parts]
 
 
 def named_player_chunks(

@@ -9,7 +9,8 @@ from dataclasses import replace
 
 from .diagnostics import Diagnostic, UnwritableError
 from .extension import long_comments, long_values
-from .extension.chunk_types import AnyChunkType, read_run, write_run
+from .extension.chunk_types import AnyChunkType
+from .frames import MAX_NAME
 from .pieces import Color
 from .plus_chunks import (
     KEPT_TEXT,
@@ -25,7 +26,7 @@ from .plus_chunks import (
     is_full_name_of,
     split_operands,
 )
-from .syntax import MAX_NAME, Chunk, Player
+from .syntax import Chunk, Player
 
 # A shorter name could be any word or letter, such as the A of "Group A".
 _SHORTEST_NAME = 3
@@ -102,11 +103,11 @@ def in_plus_chunks(
         places = list(long_values.runs(renamed, chunk_type.tag, long=True))
         # A value may change its number of chunks, so we go from the last to the first.
         for place in reversed(places):
-            value = read_run(chunk_type, renamed[place])
+            value = chunk_type.read_run(renamed[place])
             if not isinstance(value, Diagnostic):
                 new_value = _in_value(value, new_names)
                 if new_value != value:
-                    renamed[place] = write_run(chunk_type, new_value)
+                    renamed[place] = chunk_type.write_run(new_value)
             elif any(old in long_values.data_of(renamed[place]) for old in old_names):
                 raise UnwritableError(
                     f"the old name is in a {chunk_type.tag} chunk that does not parse; "

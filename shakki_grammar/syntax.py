@@ -1,28 +1,27 @@
-"""The frozen tree that the grammar gives, and the functions with which it builds the nodes.
+"""The frozen tree that the grammar returns, and the functions with which it builds the nodes.
 
 Two nodes are equal when they would be written the same, wherever in a file they stand.
 """
 
+from __future__ import annotations
+
 import datetime
-import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
-from functools import total_ordering
+from functools import partial, total_ordering
+from operator import attrgetter
 from types import MappingProxyType
 from typing import Generic, NamedTuple, TypeGuard, TypeVar
 
-from . import frames
-from .combinators import invertible
+from .combinators import Parser, invertible, write
 from .diagnostics import Span, UnwritableError
 from .pieces import PIECES, Color, Kind, Piece, Square
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 
-DATE_WIDTH = len("DDMMYYYY")
-MAX_NAME = 9
 MAX_RECORD = 1_000_000
 
 
@@ -66,29 +65,10 @@ class Dialect:
             Kind.PAWN: "",
         }
 
-    @property
-    def chunks_offset(self) -> int:
-        """How far the first chunk is from the start of a record."""
-        return len(self.magic) + self.version_digits + DATE_WIDTH
-
 
 def _are_different_capitals(letters: list[str]) -> bool:
     are_capitals = all(len(letter) == 1 and letter.isupper() for letter in letters)
     return are_capitals and len(set(letters)) == len(letters)
-
-
-FINNISH = Dialect(
-    "SHAKKI", 2, white="V", black="M", king="K", queen="D", rook="T", bishop="L", knight="R"
-)
-ENGLISH = Dialect(
-    "CHESS", 3, white="W", black="B", king="K", queen="Q", rook="R", bishop="B", knight="N"
-)
-
-
-def any_magic(*others: str) -> str:
-    """Give a pattern for the first word of a record, in our two dialects or in these others."""
-    words = sorted({FINNISH.magic, ENGLISH.magic, *others})
-    return f"(?:{'|'.join(map(re.escape, words))})"
 
 
 @total_ordering
@@ -107,7 +87,7 @@ class Date:
         """Give the calendar's date, or raise `ValueError` if it has no such day."""
         return datetime.date(self.year, self.month, self.day)
 
-    def __lt__(self, other: "Date") -> bool:
+    def __lt__(self, other: Date) -> bool:
         if not isinstance(other, Date):
             return NotImplemented
         return (self.year, self.month, self.day) < (other.year, other.month, other.day)
@@ -180,6 +160,11 @@ class ChessFile:
     span: Span = field(compare=False)
     source: str = field(compare=False, repr=False)
 
+    @property
+    def text(self) -> str:
+        """The record as it is written."""
+        return self.source[self.span.start : self.span.end]
+
     def chunks_of(self, kind: type[T]) -> tuple[Chunk[T], ...]:
         """Give the chunks whose value is a `kind`, in order."""
         return tuple(chunk for chunk in self.chunks if holds(chunk, kind))
@@ -187,7 +172,7 @@ class ChessFile:
     def span_in(self, chunk: Chunk[object], start: int, end: int) -> Span:
         """Find where the characters from `start` to `end` of a chunk's value are written.
 
-        A long value goes on in the chunks after its first, and this steps over their heads.
+        A long value goes on in the chunks after its first, and this steps over their headers.
         """
         index = bisect_left(self.chunks, chunk.span.start, key=lambda each: each.span.start)
         after = index + 1
@@ -204,9 +189,12 @@ def holds(chunk: Chunk[object], kind: type[T]) -> TypeGuard[Chunk[T]]:
 def span_in_run(run: Sequence[Chunk[object]], span: Span) -> Span:
     """Turn a span in the joined data of these chunks into one in the file."""
 
+    # Each chunk but the last is full.
+    full = len(run[0].data) or 1
+
     def in_file(offset: int) -> int:
-        index = min(offset // frames.MAX_DATA, len(run) - 1)
-        return run[index].data_span.start + offset - index * frames.MAX_DATA
+        index = min(offset // full, len(run) - 1)
+        return run[index].data_span.start + offset - index * full
 
     start = in_file(span.start)
     return Span(start, in_file(span.end - 1) + 1 if span.end > span.start else start)
@@ -253,7 +241,7 @@ def _player(color: Color, name: str, pieces: Iterable[tuple[Kind, Square]]) -> P
         own = PIECES[color]
         placements = [(square, own[kind]) for kind, square in pieces]
     except KeyError as error:
-        # A KeyError would be taken for a fault of the data, and this is one of the grammar.
+        # A KeyError would be taken for an error in the data, and this is one of the grammar.
         raise TypeError(
             f"a rule gave {error} where a Color or a Kind is needed, "
             'as from string("K").result(Kind.KING)'
@@ -274,24 +262,30 @@ make_player = invertible(_player, _color_name_and_pieces)
 """Build a player, whose pieces all have the player's color."""
 
 
-def _chunk(value: object, text: str, start: int, end: int) -> Chunk[object]:
-    tag, data = frames.tag_and_data(text, start, end)
-    return Chunk(tag, data, value, Span(start, end))
+def _chunk(
+    tag_width: int, header_width: int, value: object, text: str, start: int, end: int
+) -> Chunk[object]:
+    tag = text[start : start + tag_width]
+    return Chunk(tag, text[start + header_width : end], value, Span(start, end))
 
 
-make_chunk = invertible(_chunk, lambda chunk: frames.write_chunk(chunk.tag, chunk.data))
-"""Build the chunk that lies from `start` to `end`. It keeps its data as it was written."""
+def _chunk_text(size: Parser[int], chunk: Chunk[object]) -> str:
+    return chunk.tag + write(size, len(chunk.data)) + chunk.data
+
+
+def chunk_maker(
+    tag_width: int, size: Parser[int]
+) -> Callable[[object, str, int, int], Chunk[object]]:
+    """Return the function that builds a chunk from where it lies. It keeps its data as written."""
+    header_width = tag_width + len(write(size, 0))
+    return invertible(partial(_chunk, tag_width, header_width), partial(_chunk_text, size))
+
+
+def _file(dialect: Dialect, parts: Parts, text: str, start: int, end: int) -> ChessFile:
+    version, date, chunks = parts
+    return ChessFile(dialect, version, date, tuple(chunks), Span(start, end), text)
 
 
 def file_maker(dialect: Dialect) -> Callable[[Parts, str, int, int], ChessFile]:
-    """Give the `make_file` of a dialect."""
-
-    def tree_of(parts: Parts, text: str, start: int, end: int) -> ChessFile:
-        version, date, chunks = parts
-        return ChessFile(dialect, version, date, tuple(chunks), Span(start, end), text)
-
-    return invertible(tree_of, lambda file: file.source[file.span.start : file.span.end])
-
-
-make_file = file_maker(FINNISH)
-"""Build the tree of the record that lies from `start` to `end`."""
+    """Return the function that builds the tree of a record in a dialect."""
+    return invertible(partial(_file, dialect), attrgetter("text"))

@@ -7,14 +7,11 @@ from contextlib import suppress
 
 from .combinators.comparing import agree
 from .diagnostics import Diagnostic, UnwritableError, errors_in
-from .extension import long_values
-from .extension.chunk_types import AnyChunkType, is_of_its_class, read_run, write_run
-from .extension.grammars import Grammar, faults_of, spelling_of, type_of
+from .extension.chunk_types import AnyChunkType
+from .extension.grammars import Grammar
 from .extension.players import as_plain, new_player, player_chunk, report_extras
 from .game import Game, build
-from .origin import Origin
 from .syntax import Chunk, Player, Unknown, is_player
-from .writer import write_record
 
 
 def translate(game: Game, target: Grammar, on_loss: Callable[[str], object] | None = None) -> Game:
@@ -22,8 +19,7 @@ def translate(game: Game, target: Grammar, on_loss: Callable[[str], object] | No
 
     With `on_loss`, a player's fields that the grammar has no place for are left out instead.
     """
-    origin = game._origin
-    if target._is_plain and origin.grammar is target and not origin.lost:
+    if target.is_plain and game._grammar is target:
         return game
 
     is_same_dialect = target.dialect == game.tree.dialect
@@ -31,13 +27,13 @@ def translate(game: Game, target: Grammar, on_loss: Callable[[str], object] | No
         _player(chunk, target, is_same_dialect, on_loss) if is_player(chunk) else chunk
         for chunk in game.tree.chunks
     ]
-    for chunk_type in target.chunk_types:
+    for chunk_type in target.chunk_types.values():
         if chunk_type.tag != "PLR":
-            places = list(long_values.runs(chunks, chunk_type.tag, long=chunk_type.long))
+            places = list(chunk_type.runs(chunks))
             # A value may change its number of chunks, so we go from the last to the first.
             for place in reversed(places):
                 chunks[place] = _run(chunks[place], chunk_type)
-    translated = build(Origin(target), game.version, game.date, chunks)
+    translated = build(target, game.version, game.date, chunks)
     require_that_it_loads(translated)
     return translated
 
@@ -48,12 +44,11 @@ def require_that_it_loads(game: Game) -> None:
     An edit checks only the format's rules, so that it may break a user's rule on the way to a
     game that keeps it.
     """
-    grammar, lost = game._origin.grammar, game._origin.lost
-    # After a pickle, a stand-in for a user's syntax cannot judge the record.
-    if grammar._is_plain or lost:
+    grammar = game._grammar
+    if grammar is None or grammar.is_plain:
         return
-    tree = grammar.record.parse(write_record(game.tree))
-    errors = errors_in(faults_of(tree, grammar))
+    tree = grammar.record.parse(game.tree.text)
+    errors = errors_in(grammar.apply_rules(tree))
     if errors:
         raise UnwritableError(f"the grammar would refuse this record: {errors[0].message}")
 
@@ -65,7 +60,7 @@ def _player(
     on_loss: Callable[[str], object] | None,
 ) -> Chunk[object]:
     player = chunk.value
-    players = type_of(target, "PLR")
+    players = target.chunk_types["PLR"]
     if is_same_dialect:
         as_read = players.read(chunk.data)
         if isinstance(as_read, Player) and as_plain(as_read) == as_plain(player):
@@ -75,7 +70,7 @@ def _player(
             return player_chunk(target, player)
 
     written = player_chunk(target, new_player(target, player.color, player.name, player.placements))
-    name = f"plain {target.dialect.magic}" if spelling_of(target).is_plain else "this grammar"
+    name = f"plain {target.dialect.magic}" if target.spelling.is_plain else "this grammar"
     report_extras([player], name, on_loss)
     return written
 
@@ -83,9 +78,9 @@ def _player(
 def _run(run: Sequence[Chunk[object]], chunk_type: AnyChunkType) -> Sequence[Chunk[object]]:
     """Write a value again if the type would not read it as it is. Data that nobody read stays."""
     value = run[0].value
-    if isinstance(value, Unknown) or not is_of_its_class(value, chunk_type):
+    if isinstance(value, Unknown) or not chunk_type.holds(value):
         return run
-    as_read = read_run(chunk_type, run)
+    as_read = chunk_type.read_run(run)
     is_read_wrong = type(as_read) is type(value) and not agree(as_read, value)
     # Where the type reads the data as another class, only the data is sure to hold all of it.
-    return write_run(chunk_type, value) if is_read_wrong or isinstance(as_read, Diagnostic) else run
+    return chunk_type.write_run(value) if is_read_wrong or isinstance(as_read, Diagnostic) else run

@@ -1,38 +1,22 @@
 """Joins a header, a date and chunks into a record, and refuses what the grammar could not read.
 
-The data of a chunk is written by its chunk type, which undoes the parser of that data.
+The grammar's own rules write the header and the date, and a chunk type writes a chunk's data.
 """
 
-import re
 from collections.abc import Iterable
+from functools import cache
 from typing import TypeVar
 
+from . import grammar
+from .combinators import seq
+from .combinators.writing import Refusal, Writer, writer_of
 from .diagnostics import Span, UnwritableError
-from .frames import END, MAX_DATA, width_of, write_chunk
+from .dialects import header_of
+from .frames import END, MAX_DATA, SURROGATE, width_of, write_chunk
+from .messages import unwritable
 from .syntax import MAX_RECORD, ChessFile, Chunk, Comment, Date, Dialect
 
 T = TypeVar("T")
-
-SURROGATE = re.compile("[\ud800-\udfff]")
-"""Half of a character. A Python string can hold one, but no file can."""
-
-
-# record = header date *chunk end
-def write_record(file: ChessFile) -> str:
-    """Write a tree. Each chunk keeps its data, so a record comes back exactly as it was read."""
-    chunks = [write_chunk(chunk.tag, chunk.data) for chunk in file.chunks]
-    return _write_start(file.dialect, file.version, file.date) + "".join(chunks) + END
-
-
-def _write_start(dialect: Dialect, version: int, date: Date) -> str:
-    header = f"{dialect.magic}{version:0{dialect.version_digits}}"
-    return header + write_date(date)
-
-
-# date = day month year
-def write_date(date: Date) -> str:
-    """Write a date as DDMMYYYY."""
-    return f"{date.day:02}{date.month:02}{date.year:04}"
 
 
 def new_chunk(tag: str, data: str, value: T) -> Chunk[T]:
@@ -64,13 +48,12 @@ def comment_chunk(text: str) -> Chunk[Comment]:
 def assemble(
     dialect: Dialect, version: int, date: Date, chunks: Iterable[Chunk[object]]
 ) -> ChessFile:
-    """Make the tree that the grammar would give for the text of these parts, spans included."""
-    _require_number("version", version, 0, 10**dialect.version_digits - 1)
-    _require_number("day", date.day, 1, 31)
-    _require_number("month", date.month, 1, 12)
-    _require_number("year", date.year, 0, 9999)
+    """Make the tree that the grammar would return for the text of these parts, spans included."""
+    try:
+        text = _start_writer(dialect)([version, date])
+    except Refusal as refusal:
+        raise UnwritableError(unwritable("a record", refusal)) from None
 
-    text = _write_start(dialect, version, date)
     placed = []
     for chunk in chunks:
         start = len(text)
@@ -85,8 +68,6 @@ def assemble(
     return ChessFile(dialect, version, date, tuple(placed), Span(0, len(text)), text)
 
 
-def _require_number(field: str, value: int, low: int, high: int) -> None:
-    if type(value) is not int or not low <= value <= high:
-        raise UnwritableError(
-            f"the {field} is a whole number from {low} to {high}, and {value!r} is not"
-        )
+@cache
+def _start_writer(dialect: Dialect) -> Writer:
+    return writer_of(seq(header_of(dialect), grammar.date))

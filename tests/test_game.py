@@ -7,7 +7,6 @@ import pytest
 
 import shakki_grammar as shakki
 from shakki_grammar import Color, Date, Game, UnwritableError, create_piece, dumps, loads
-from shakki_grammar.extension.grammars import player_type
 from shakki_grammar.writer import assemble
 
 from .support import BLACK, ENGLISH, PLACEMENT, REMATCH, SHORT, WHITE, chunk, record
@@ -117,7 +116,7 @@ def test_a_date_can_be_impossible_or_at_its_limits():
     )
 
 
-PLR = player_type(GAME.tree.dialect)
+PLR = shakki.Grammar.of(GAME.tree.dialect).chunk_types["PLR"]
 
 
 @pytest.mark.parametrize(

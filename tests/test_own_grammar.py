@@ -30,8 +30,10 @@ from shakki_grammar import (
     readable,
 )
 from shakki_grammar.combinators import digits, invertible, regex, rest, seq, string
+from shakki_grammar.plus_chunks import PLUS_TYPES
+from shakki_grammar.syntax import CONTINUED
 
-from .support import BLACK, ENGLISH, SHORT, WHITE, chunk, places, posix_only, record
+from .support import BLACK, ENGLISH, ROOT, SHORT, WHITE, chunk, places, posix_only, python, record
 
 QUEEN = shakki.create_piece("queen", "black")
 LONG_NAME = "Häkkinen-Söderström, Päivi"
@@ -92,28 +94,92 @@ def test_a_new_game_and_a_plain_one_are_written_in_it(example):
 
 
 @each_example
-def test_a_pickle_keeps_it_and_its_grammar_can_be_given_back(example):
+def test_a_pickle_keeps_it_and_its_grammar(example):
     game = pickle.loads(pickle.dumps(pickle.loads(pickle.dumps(example.game()))))
     assert dumps(game) == dumps(game, grammar=example.grammar) == example.text()
     assert game.black == example.game().black
-    again = shakki.check(game.tree, grammar=example.grammar)
-    assert dumps(again.remove("b3")) == example.text(pieces="Ka4")
-    if example is CLOCK:
-        assert dumps(game.remove("b3")) == example.text(pieces="Ka4")
-        return
-    for still_lost in game, game.add_comment("hi"), copy.deepcopy(game):
-        with pytest.raises(UnwritableError, match=r"a pickle does not keep one.*check\(game.tree"):
-            still_lost.remove("b3")
+    assert dumps(game.remove("b3")) == example.text(pieces="Ka4")
 
 
-def test_a_pickle_knows_that_its_grammar_is_lost_even_if_its_text_does_not_show_it():
-    commas = SHAKKI.with_syntax(square=grammar.square << string(","))
-    game = pickle.loads(pickle.dumps(Game.new("A", "B", {}, grammar=commas)))
-    with pytest.raises(UnwritableError, match="pickle"):
-        game.put("a1", QUEEN)
-    with pytest.raises(UnwritableError, match="its SQR was written in"):
-        game.add(ChunkType("SQR", str, grammar.square), "a1")
-    assert dumps(game.add(clock.CLOCK, clock.Clock(1, 2))).endswith("CLK0800010002END00")
+@each_example
+def test_a_game_is_edited_in_another_process(example):
+    code = (
+        "import pickle, sys, shakki_grammar\n"
+        "print(shakki_grammar.dumps(pickle.load(sys.stdin.buffer).remove('b3')), end='')"
+    )
+    run = python("-c", code, input=pickle.dumps(example.game()), cwd=ROOT / "examples")
+    assert run.stdout.decode() == example.text(pieces="Ka4")
+
+
+def test_a_pickled_grammar_keeps_its_rules_and_its_messages():
+    own = pickle.loads(
+        pickle.dumps(clock.grammar.with_syntax(square=grammar.square << string(",")))
+    )
+    game = Game.new("A", "B", "8/8/8/8/8/8/8/K7", grammar=own).add(clock.CLOCK, clock.Clock(1, 2))
+    with pytest.raises(UnwritableError, match="only one clock"):
+        dumps(pickle.loads(pickle.dumps(game)).add(clock.CLOCK, clock.Clock(3, 4)))
+    # By now the grammar has parsed and written, and so has made its caches.
+    (found,) = shakki.diagnose(
+        dumps(game).replace("Ka1", "Ha1"), grammar=pickle.loads(pickle.dumps(own))
+    )
+    assert (found.code, found.label, found.help[:5]) == ("bad-piece", "in A's pieces", "use K")
+
+
+def test_the_built_in_grammars_pickle_by_name():
+    for name, own in ("SHAKKI", SHAKKI), ("CHESS", CHESS):
+        assert pickle.loads(pickle.dumps(own)) is own
+        assert name.encode() in pickle.dumps(own)
+        assert len(pickle.dumps(own)) < 80
+
+
+@pytest.mark.parametrize("tag", PLUS_TYPES)
+def test_our_own_chunk_types_can_be_in_a_pickled_grammar(tag):
+    assert tag in pickle.loads(pickle.dumps(SHAKKI.with_chunk(PLUS_TYPES[tag]))).chunk_types
+
+
+SQUARES = ChunkType("SQR", list, grammar.square.many())
+WITH_A_LAMBDA = (
+    rating.grammar.with_chunk(SQUARES)
+    .with_syntax(square=grammar.square << string(","))
+    .with_rule(lambda file: [])
+)
+
+
+def test_a_game_whose_grammar_cannot_be_pickled_is_read_but_not_edited():
+    made = Game.new("A", "B", "8/8/8/8/8/8/8/K7", grammar=WITH_A_LAMBDA)
+    made = made.add(SQUARES, ["a1"]).add(convert.STATE, convert.State()).add_comment("hi")
+    game = pickle.loads(pickle.dumps(made))
+    assert dumps(game) == dumps(made)
+    assert (game.find(SQUARES), game.find(RATED), game.comments) == (["a1"], made.white, ("hi",))
+    assert convert.to_fen(game, on_loss=id) == convert.to_fen(made, on_loss=id)
+    assert readable.dumps(game, on_loss=id) == readable.dumps(made, on_loss=id)
+    for edit in (
+        lambda game: game.put("h8", QUEEN),
+        lambda game: game.move("a1", "a2"),
+        lambda game: game.remove("a1"),
+        lambda game: game.rename("white", "C"),
+        lambda game: game.with_date(game.date),
+        lambda game: game.add_comment("more"),
+        lambda game: game.add(clock.CLOCK, clock.Clock(1, 2)),
+        lambda game: game.replace(SQUARES, []),
+        lambda game: game.without("CMT"),
+        lambda game: convert.updated(game, turn="black"),
+    ):
+        for without_it in game, copy.copy(game), copy.deepcopy(game):
+            with pytest.raises(UnwritableError, match=r"its pickle could not.*check\(game.tree"):
+                edit(without_it)
+        for with_it in shakki.check(game.tree, grammar=WITH_A_LAMBDA), copy.deepcopy(made):
+            assert edit(with_it) == edit(made) == edit(copy.copy(made))
+
+
+def test_without_its_grammar_a_game_does_not_guess_at_a_rule():
+    made = Game.new("A", "B", {}, grammar=WITH_A_LAMBDA)
+    text = dumps(made).replace("END", "SQS03a1,END")
+    game = loads(text, grammar=WITH_A_LAMBDA)
+    unknown = ChunkType("SQS", list, grammar.square.many())
+    assert game.find(unknown) == ["a1"]
+    with pytest.raises(UnwritableError, match="does not have the grammar"):
+        pickle.loads(pickle.dumps(game)).find(unknown)
 
 
 def test_another_chunk_type_may_not_leave_a_record_that_no_grammar_loads():
@@ -334,7 +400,7 @@ def test_a_replaced_plr_data_may_give_a_subclass():
 
 def test_a_given_write_is_used_for_every_edit():
     def write(player):
-        return SHAKKI.chunk_types[1].write(player) + f"/{player.rating}"
+        return SHAKKI.chunk_types["PLR"].data_of(player) + f"/{player.rating}"
 
     parser = parsy.seq(grammar.plr_data, parsy.regex("/([0-9]+)", group=1).map(int))
     players = ChunkType("PLR", RatedPlayer, parser.combine(rating.with_rating), write)
@@ -461,8 +527,33 @@ def test_an_end_inside_a_chunk_is_not_the_end_of_the_record():
     assert found.location.marked == "E"
 
 
-def test_outside_a_chunk_the_fault_stays_in_the_chunk():
-    assert SHAKKI.chunk.parse("PLR06M1AHa4").value.code == "bad-piece"
+def test_a_grammars_chunk_fails_at_bad_data():
+    with pytest.raises(parsy.ParseError, match="'H' is not a piece letter"):
+        SHAKKI.chunk.parse("PLR06M1AHa4")
+
+
+def test_a_grammars_chunk_stays_that_grammars():
+    _, own = with_boxes(SHAKKI.chunk)
+    box = own.with_syntax(name=long_names.long_name).chunk.parse("BOX08PLR03M1A").value
+    assert box.chunks[0].value.name == "A"
+
+
+def test_text_that_looks_like_a_full_chunk_does_not_hide_a_long_value():
+    data = chunk("CMT", "TXT99") + chunk("CMT", "x" * 94) + chunk("TXT", "y")
+    assert KNOWS_TEXT.chunk.many().parse(data)[-1].value == "y"
+
+
+def test_a_long_value_is_read_after_other_text_in_a_chunk():
+    chunks = (string("#") >> KNOWS_TEXT.chunk.many()).parse(f"#TXT99{'x' * 99}TXT01yTXT01z")
+    assert [each.value for each in chunks if each.value is not CONTINUED] == ["x" * 99 + "y", "z"]
+
+
+def test_a_grammar_with_a_chunk_inside_itself_can_be_pickled():
+    inner = shakki.combinators.forward_declaration()
+    _, own = with_boxes(inner)
+    inner.become(own.chunk)
+    (middle,) = pickle.loads(pickle.dumps(own)).chunk.parse("BOX12BOX07TXT02hi").value.chunks
+    assert middle.value.chunks[0].value == "hi"
 
 
 @pytest.mark.parametrize("after", ["", "CMT00"])

@@ -66,8 +66,8 @@ def imports():
 
 
 def part_of(name):
-    """The row of the manual's table that a module or a name is in. One module has its own."""
-    found = re.match(r"shakki_grammar\.(convert\.detecting|\w+)", name)
+    """The row of the manual's table that a module or a name is in."""
+    found = re.match(r"shakki_grammar\.(\w+)", name)
     return found and found[1]
 
 

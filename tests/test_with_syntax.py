@@ -10,7 +10,7 @@ import shakki_grammar as shakki
 from shakki_grammar import CHESS, SHAKKI, ChunkType, Color, Comment, Kind, dumps, grammar, loads
 from shakki_grammar import combinators as c
 from shakki_grammar.combinators import digits, length_prefixed, regex, rest, run, seq, string
-from shakki_grammar.dialects.replacements import Replaceable
+from shakki_grammar.extension.overrides import Overridable
 
 from .manual.test_reference import ABNF
 from .support import BLACK, ENGLISH, REMATCH, SHORT, WHITE, chunk, record
@@ -28,10 +28,10 @@ def test_each_rule_of_the_format_is_a_parser_in_the_module_and_in_a_grammar():
         assert isinstance(getattr(CHESS.syntax, name), parsy.Parser)
 
 
-def test_the_only_function_is_the_choice_of_a_sub_grammar():
+def test_the_only_functions_are_the_two_that_a_grammar_gives_its_own_parts():
     nodes = ast.walk(ast.parse(Path(grammar.__file__).read_text("utf-8")))
     functions = [node for node in nodes if isinstance(node, ast.FunctionDef | ast.Lambda)]
-    assert [function.name for function in functions] == ["chunk_of"]
+    assert [function.name for function in functions] == ["chunk_of", "record_of"]
 
 
 def test_a_rule_is_finnish_and_a_grammar_has_its_own_version():
@@ -58,7 +58,7 @@ FINNISH_LETTERS = (
     [
         (grammar.piece.many(), "Ka4Hb3", "bad-piece", 3, FINNISH_LETTERS),
         (parsy.seq(grammar.piece, grammar.piece), "Ka4Xb3", "bad-piece", 3, FINNISH_LETTERS),
-        (CHESS.syntax.piece.many(), "Ka4Tb3", "bad-piece", 3, "in CHESS it is R"),
+        (CHESS.syntax.piece.many(), "Ka4Tb3", "bad-piece", 3, "here it is R"),
         (grammar.piece.until(string(";")), "Ka4Xb3", "bad-piece", 3, FINNISH_LETTERS),
         (length_prefixed(digits(1), grammar.square), "2A4", "bad-square", 1, "write a4"),
         (grammar.plr_data, "v1A", "bad-color", 0, "write V"),
@@ -123,7 +123,7 @@ def test_a_replaced_rule_is_read_and_written_wherever_it_is_used(replacements, b
     assert dumps(loads(SHORT)) == SHORT
 
 
-@pytest.mark.parametrize("name", Replaceable.__annotations__)
+@pytest.mark.parametrize("name", Overridable.__annotations__)
 def test_each_rule_inside_a_chunk_can_be_replaced(name):
     own = CHESS.with_syntax(**{name: string("_") >> getattr(grammar, name)})
     game = shakki.Game.new("A", "B", "kqrb4/8/8/8/8/8/8/NP6", grammar=own).add_comment("hi")
@@ -172,7 +172,7 @@ def test_only_players_follow_the_dialect():
     assert CHESS.with_chunk(piece).chunk.parse("PCE03Ra1").value == (Kind.KNIGHT, "a1")
 
 
-@pytest.mark.parametrize("name", sorted(set(grammar.__all__) - set(Replaceable.__annotations__)))
+@pytest.mark.parametrize("name", sorted(set(grammar.__all__) - set(Overridable.__annotations__)))
 def test_the_header_the_date_and_the_frame_cannot_be_replaced(name):
     with pytest.raises(TypeError, match="let any reader skip a chunk and split a file"):
         SHAKKI.with_syntax(**{name: rest})
@@ -226,7 +226,8 @@ ONLY_READ = SHAKKI.with_syntax(
         (COMMAS, "M1Aa4,,", "V1B", ("bad-square", ",", "in A's pieces", "a square is")),
         (COMMAS, "M1AKa4,b3,", "V1Bc1,Ta4,", ("square-taken", "Ta4,", "B's rook", "move or")),
         (WORDS, "black1A", "black1B", ("same-color", "PLR07black", None, "with white for white")),
-        (X_FOR_A_QUEEN, "M1AQa4", "V1B", ("bad-piece", "Q", "in A's pieces", "X (queen)")),
+        (X_FOR_A_QUEEN, "M1AQa4", "V1B", ("bad-piece", "Q", "in A's pieces", "here it is X")),
+        (X_FOR_A_QUEEN, "M1AZa4", "V1B", ("bad-piece", "Z", "in A's pieces", "X (queen)")),
         (ONLY_READ, "M1AXa4", "V1B", ("bad-piece", "X", "in A's pieces", None)),
         (ONLY_READ, "X1A", "V1B", ("bad-color", "X", None, None)),
     ],

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from typing import ClassVar, NamedTuple
 
-from ..diagnostics.escaping import paint
+from ..diagnostics import paint
 from ..pieces import FILES, Color, Kind, Piece, Square, create_piece
 from .placement import write_placement
 

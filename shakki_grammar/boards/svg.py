@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from ..diagnostics.escaping import columns, escape, printable
+from ..diagnostics import columns, escape, printable
 from ..pieces import Color, Kind, Piece, Square
 from . import Cell, as_text, rows
 

@@ -9,8 +9,7 @@ from random import randrange
 from string import ascii_uppercase
 from typing import TypeVar
 
-from ..diagnostics import FormatError, printable
-from ..diagnostics.escaping import paint
+from ..diagnostics import FormatError, paint, printable
 from . import rules
 from .fairness import fair_terrain, level_terrain
 from .files import find_terrain_file, load_terrain

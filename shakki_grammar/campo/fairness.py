@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from random import Random
 from typing import NamedTuple
 
-from ..diagnostics.escaping import counted
+from ..diagnostics import counted
 from . import rules
 from .solver import Depth, Solver
 from .terrain import REACH, START, Cell, Terrain, checked_mine_count

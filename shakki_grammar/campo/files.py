@@ -10,8 +10,7 @@ from dataclasses import replace
 from typing import BinaryIO, NamedTuple
 
 from ..combinators import char_from, located, regex, rest, string, success
-from ..diagnostics import Diagnostic, FormatError, Source, Span, quoted
-from ..diagnostics.model import MAX_FAULTS, capped
+from ..diagnostics import MAX_FAULTS, Diagnostic, FormatError, Source, Span, capped, quoted
 from ..streams import Cursor
 from .terrain import MAX_COLUMNS, MAX_ROWS, MIN_CELLS, START, Cell, Terrain
 from .texts import Language, text

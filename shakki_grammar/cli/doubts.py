@@ -5,16 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ..combinators import alt, digits
-from ..combinators.running import parse_all
+from ..combinators.results import parse_all
 from ..diagnostics import CorruptedChessFileError, Diagnostic, Span, errors_in, quoted
 from ..extension import long_values
-from ..extension.chunk_types import read_run
-from ..extension.grammars import SHAKKI, Grammar, grammars_with, spelling_of
-from ..frames import END, SIZE_WIDTH, size_text, stop_of_chunks
+from ..extension.grammars import SHAKKI, Grammar, grammars_with
+from ..frames import DATE_WIDTH, END, SIZE_WIDTH, size_text, stop_of_chunks
 from ..pieces import Kind
 from ..plus_chunks import PLUS_TYPES, STATE, known_types
 from ..reader.reading import Reading
-from ..syntax import DATE_WIDTH, UNKNOWN, ChessFile, Chunk, Dialect, Player, is_player
+from ..syntax import UNKNOWN, ChessFile, Chunk, Dialect, Player, is_player
 
 _TAG_OR_END = re.compile("|".join(map(re.escape, [*known_types(SHAKKI), END])))
 
@@ -23,7 +22,7 @@ def watchful(grammars: Sequence[Grammar], *, has_counts: bool) -> tuple[Grammar,
     """Add these rules to each grammar. A count can be stale only if the file `has_counts`."""
     watching = []
     for grammar in grammars:
-        has_our_names = has_counts and spelling_of(grammar).is_plain
+        has_our_names = has_counts and grammar.spelling.is_plain
         with_names = grammar.with_rule(names_hide_no_pieces) if has_our_names else grammar
         with_sizes = with_names.with_rule(comments_hide_no_chunks) if has_counts else with_names
         watching.append(with_sizes.with_rule(plus_chunks_parse))
@@ -38,8 +37,8 @@ def plus_chunks_parse(file: ChessFile) -> Iterator[Diagnostic]:
         return
     for tag in dict.fromkeys(chunk.tag for chunk in unread):
         chunk_type = PLUS_TYPES[tag]
-        for place in long_values.runs(file.chunks, tag, long=chunk_type.long):
-            value = read_run(chunk_type, file.chunks[place])
+        for place in chunk_type.runs(file.chunks):
+            value = chunk_type.read_run(file.chunks[place])
             if isinstance(value, Diagnostic):
                 example = "; one is like b KQkq - 3 40" if chunk_type is STATE else ""
                 help = f"correct this {tag} chunk or remove it{example}"

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from ..convert.detecting import detect, is_readable
-from ..diagnostics.escaping import counted
+from ..diagnostics import counted
 from ..extension.grammars import CHESS, Grammar, grammars_with
 from ..reader.reading import Reading
 from ..reader.split import read_collection

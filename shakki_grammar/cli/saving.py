@@ -17,7 +17,6 @@ from ..reader.reading import Reading
 from ..reader.split import read_collection
 from ..streams import Cursor
 from ..streams.atomic import backing_up, is_replaceable, replacing
-from ..writer import write_record
 from .console import SUCCESS, Console, UsageError, require_not_an_input
 from .inputs import with_progress
 
@@ -150,7 +149,7 @@ def signals_put_off(*, interrupt: bool = False) -> Iterator[Callable[[], bool]]:
 
 def checksum_of(game: Game | None) -> int:
     """Return what one record adds to the checksum of its file. A corrupt one adds nothing."""
-    return hash(write_record(game.tree)) if game else 0
+    return hash(game.tree.text) if game else 0
 
 
 def require_no_stop(reading: Reading) -> None:

@@ -94,8 +94,8 @@ def _print_grammar(args: Namespace, console: Console) -> None:
 
     file = grammars(args)[0].syntax.file
     if args.svg:
-        from ..combinators.notation.diagrams import diagrams_of
-        from ..combinators.notation.rules import rules_of
+        from ..combinators.diagrams import diagrams_of
+        from ..combinators.notation import rules_of
 
         print_file(diagrams_of(rules_of(file)))
     else:

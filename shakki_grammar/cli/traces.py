@@ -12,12 +12,11 @@ from enum import Enum
 from math import isfinite
 
 from ..combinators import Trace, rest
+from ..combinators.picture import picture_of
+from ..combinators.steps import CUT_SHORT
 from ..combinators.tracing import trace_at
-from ..combinators.tracing.picture import picture_of
-from ..combinators.tracing.steps import CUT_SHORT
 from ..diagnostics import Diagnostic, Span
 from ..extension import long_values
-from ..extension.chunk_types import reader_of
 from ..extension.grammars import Grammar
 from ..frames import MAX_DATA
 from ..grammar import AFTER_RECORD
@@ -92,13 +91,13 @@ def _open_runs(in_record: Sequence[Trace], grammar: Grammar, offset: int) -> tup
     has_its_end = steps[-1].rule == "end" and steps[-1].matched
 
     for tag, chunk_type in known_types(grammar).items():
-        for place in long_values.runs(chunks, tag, long=chunk_type.long):
+        for place in chunk_type.runs(chunks):
             run = chunks[place]
             is_last = place.stop == len(chunks) and not has_its_end
             may_go_on = is_last and chunk_type.long and long_values.goes_on(run[-1], tag)
             if may_go_on or not isinstance(run[0].value, Unknown):
                 continue
-            joined = trace_at(0, reader_of(chunk_type), long_values.data_of(run), code="bad-chunk")
+            joined = trace_at(0, chunk_type.rule, long_values.data_of(run), code="bad-chunk")
             value = joined.fault or joined.value
             parts = _split(joined, run, offset)
             for index, number in enumerate(step_numbers[place]):

@@ -14,28 +14,34 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from ._parsy import ParseError, Parser, Result
-from .basics import (
+from .constructors import (
     alt,
     any_char,
     char_from,
+    coded,
+    digits,
     eof,
     fail,
-    forward_declaration,
+    fault,
     from_enum,
     index,
+    length_prefixed,
+    located,
+    one_of,
     peek,
     regex,
+    rest,
+    seq,
     string,
     string_from,
     success,
+    switch,
     test_char,
+    tokens,
 )
-from .built import Seq
-from .failures import coded, fault
 from .inverses import invertible
-from .primitives import digits, length_prefixed, located, one_of, rest, switch, tokens
-from .running import run
-from .sequence import seq
+from .nodes import Seq, forward_declaration
+from .results import run
 from .writing import write
 
 __all__ = [
@@ -77,10 +83,11 @@ __all__ = [
 
 if TYPE_CHECKING:
     from .notation import abnf
-    from .tracing import Trace, trace
+    from .steps import Trace
+    from .tracing import trace
 else:
     # Parsing does not need these, so we make the imports above only when they are asked for.
-    _HOMES = {"abnf": ".notation", "Trace": ".tracing", "trace": ".tracing"}
+    _HOMES = {"abnf": ".notation", "Trace": ".steps", "trace": ".tracing"}
 
     def __getattr__(name: str) -> object:
         if name not in _HOMES:

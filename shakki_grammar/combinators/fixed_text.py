@@ -6,13 +6,14 @@ person, and writing the value again would lose it in silence.
 
 from __future__ import annotations
 
+import operator
 import re
-from collections.abc import Mapping
 from contextlib import suppress
 
+from . import nodes
 from ._parsy import Parser
-from .built import recipe_of
-from .replacing import parts_in
+from .nodes import Node, as_node
+from .rules import children, descendants
 
 # A pattern is plain if it is a row of these: one character or a set of them, and how many.
 _PUNCTUATION = r"(?:\\[snrt\W]|[^\w\\\]^-])"
@@ -21,59 +22,60 @@ _LOOKS_AHEAD = re.compile(r"\(\?[=!][^()]*\)")
 _ESCAPES = {r"\s": " ", r"\n": "\n", r"\r": "\r", r"\t": "\t"}
 
 
-def fixed_text(part: object, around: tuple[object, ...] = ()) -> str:
-    """Give the text for a parser that is inside those `around` it, or raise `TypeError`."""
+def fixed_text(parser: Parser[object], around: tuple[Node[object], ...] = ()) -> str:
+    """Return the text of a parser that is inside those `around` it, or raise `TypeError`."""
+    node = as_node(parser)
 
-    def text_of(inner: object) -> str:
-        return fixed_text(inner, (*around, part))
+    def text_of(child: Node[object]) -> str:
+        return fixed_text(child, (*around, node))
 
-    name, parts, _ = recipe_of(part)
-    match name, parts:
-        case _ if part in around:
+    match node:
+        case _ if node in around:
             pass
-        case "string", [str(text), *_]:
+        case nodes.Literal(text):
             return text
-        case "char_from", [str(characters)] if re.fullmatch(r"\W+|.", characters):
+        case nodes.CharFrom(str(characters)) if re.fullmatch(r"\W+|.", characters):
             return characters[0]
-        case "one_of", [Mapping() as table] if len(set(map(repr, table.values()))) == 1:
-            return str(next(iter(table)))
-        case "regex", [re.Pattern() as pattern]:
+        case nodes.OneOf(table) if len(set(map(repr, table.values()))) == 1:
+            return next(iter(table))
+        case nodes.Pattern(pattern, ()):
             return _text_for(pattern.pattern)
-        case "success" | "eof" | "peek" | "should_fail", _:
+        case nodes.Success() | nodes.Eof() | nodes.Peek() | nodes.ShouldFail():
             return ""
-        case "optional" | "many", [inner, *_]:
+        case nodes.Optional(item):
             # Nothing is written, but what may be there must be text that we could have chosen.
-            text_of(inner)
+            text_of(item)
             return ""
-        case "times", [inner, int(count), *_]:
-            return text_of(inner) * count
-        case "seq" | "then" | "skip" | "__add__", inners:
-            return "".join(map(text_of, inners))
-        case "desc" | "coded" | "rule" | "forward" | "result" | "map" | "concat", [inner, *_]:
-            return text_of(inner)
-        case "alt", inners if isinstance(part, Parser) and len(_meanings_in(part)) <= 1:
-            for inner in inners:
+        case nodes.Repetition(item, least, separator=None):
+            return text_of(item) * least
+        case nodes.Seq() | nodes.Then() | nodes.Skip() | nodes.Combine(function=operator.add):
+            return "".join(map(text_of, children(node)))
+        case nodes.Map() | nodes.Constant() | nodes.Described() | nodes.Coded() | nodes.Rule():
+            return text_of(node.inner)
+        case nodes.forward_declaration(target=Node() as target):
+            return text_of(target)
+        case nodes.Alt(options) if len(_meanings_in(node)) <= 1:
+            for option in options:
                 with suppress(TypeError):
-                    return text_of(inner)
-        case "", _:
-            raise cannot_undo_parsy()
-    raise _thrown_away(f"the step {name!r}")
+                    return text_of(option)
+        case nodes.Opaque():
+            raise cannot_undo_node(node)
+    raise _thrown_away(f"the step {combinator_name(node)!r}")
 
 
-def separator_text(separator: Parser[object]) -> str:
-    """Give the text between two items. One that may be absent may still be needed there."""
-    usual = [text for text in " ,;" if separator(text, 0).index == 1]
+def separator_text(separator: Node[object]) -> str:
+    """Return the text between two items. One that may be absent may still be needed there."""
+    usual = [text for text in " ,;" if separator.match(text, 0).index == 1]
     return fixed_text(separator) or "".join(usual[:1])
 
 
-def _meanings_in(choice: Parser[object]) -> set[str]:
-    """Give the values that `result` has given to the texts of a choice."""
-    recipes = map(recipe_of, parts_in(choice))
-    return {repr(recipe.parts[1]) for recipe in recipes if recipe.name == "result"}
+def _meanings_in(choice: Node[object]) -> set[str]:
+    """Return the values that `result` has given to the texts of a choice."""
+    return {repr(node.value) for node in descendants(choice) if isinstance(node, nodes.Constant)}
 
 
 def _text_for(pattern: str) -> str:
-    """Give the shortest text of a plain pattern, such as ``,`` for ``, *``."""
+    """Return the shortest text of a plain pattern, such as ``,`` for ``, *``."""
     atoms = _LOOKS_AHEAD.sub("", pattern)
     if _ATOM.sub("", atoms):
         raise _thrown_away(f"regex({pattern!r})")
@@ -91,10 +93,17 @@ def cannot_undo(what: str, remedy: str) -> TypeError:
     return TypeError(f"there is no way to undo {what}; {remedy}")
 
 
-def cannot_undo_parsy() -> TypeError:
-    """Make the error for a parser that has no recipe."""
-    what = "a parser that has no recipe, such as one of parsy's own"
-    return cannot_undo(what, "take it from shakki_grammar.combinators")
+def cannot_undo_node(node: Node[object]) -> TypeError:
+    """Make the error for a kind of node that never has a way back."""
+    if isinstance(node, nodes.Opaque):
+        what = "a parser that we cannot see into, such as one of parsy's own"
+        return cannot_undo(what, "take it from shakki_grammar.combinators")
+    return cannot_undo(f"the step {combinator_name(node)!r}", "say it with other steps")
+
+
+def combinator_name(node: Node[object]) -> str:
+    """Return the name that a user knows a node by, such as combine_dict for a `CombineDict`."""
+    return re.sub("(?<=.)(?=[A-Z])", "_", type(node).__name__).lower()
 
 
 def _thrown_away(what: str) -> TypeError:

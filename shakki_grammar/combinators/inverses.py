@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import ParamSpec, TypeAlias, TypeGuard, TypeVar
+from typing import ParamSpec, TypeAlias, TypeVar
+
+from .fixed_text import cannot_undo, combinator_name
+from .nodes import Combine, CombineDict, Located, Map, Named, Seq
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -20,9 +23,9 @@ class _Invertible(partial[R]):
 
 
 def invertible(function: Callable[P, R], inverse: Callable[[R], object]) -> Callable[P, R]:
-    """Give `function` together with its inverse, so that a parser that uses it can write.
+    """Return `function` together with its inverse, so that a parser that uses it can write.
 
-    The inverse gives the function's argument for `map`, and a tuple of them for `combine`.
+    The inverse returns the function's argument for `map`, and a tuple of them for `combine`.
 
     >>> from shakki_grammar.combinators import regex, write
     >>> write(regex("[0-9.]+").map(invertible(float, str)), 0.5)
@@ -36,52 +39,38 @@ def invertible(function: Callable[P, R], inverse: Callable[[R], object]) -> Call
     return both
 
 
-def given_inverse(function: object) -> Inverse | None:
-    """Give the inverse that came with a function, if one did."""
-    return function.inverse if isinstance(function, _Invertible) else None
-
-
-def inverse_of_map(function: object) -> Inverse | None:
-    """Give the function that undoes ``.map(function)``, if we know one."""
-    if function is int:
-        return _digits_of
-    if function is tuple:
-        return _items_of
-    if not _lists_its_fields(function):
-        return given_inverse(function)
-    return lambda value: _fields_of(value, function, _names_in(function)[:1])[0]
-
-
-def inverse_of_combine(function: object, count: int | None = None) -> Inverse | None:
-    """Give the function that undoes ``.combine(function)`` of so many values, if we know one."""
-    if not _lists_its_fields(function):
-        return given_inverse(function)
-    names = _names_in(function)[:count]
-    return lambda value: _fields_of(value, function, names)
-
-
-def inverse_of_combine_dict(function: object, names: Sequence[str]) -> Inverse | None:
-    """Give the function that undoes ``.combine_dict(function)``, if we know one."""
-    if not _lists_its_fields(function):
-        return given_inverse(function)
-    return lambda value: dict(zip(names, _fields_of(value, function, names), strict=True))
-
-
-def name_of(function: object) -> str:
-    """Name a function for a message."""
-    return str(getattr(function, "__name__", function))
-
-
-def _lists_its_fields(function: object) -> TypeGuard[type]:
-    return isinstance(function, type) and hasattr(function, "__match_args__")
-
-
-def _names_in(kind: type) -> Sequence[str]:
+def inverse_of(
+    node: Map[object] | Combine[object] | CombineDict[object] | Located[object],
+) -> Inverse:
+    """Return the function that undoes a node's function, or raise `TypeError` if we know none."""
+    function = node.function
     # Both a dataclass and a named tuple list their fields here, in the order of their arguments.
-    return getattr(kind, "__match_args__", ())
+    fields: Sequence[str] | None = getattr(function, "__match_args__", None)
+    match node:
+        case CombineDict(Named(names=names)) if any(name.startswith("_") for name in names):
+            raise cannot_undo("a name that starts with _", "join that part with >> or <<")
+        case _ if isinstance(function, _Invertible):
+            return function.inverse
+        case Map() if function is int:
+            return _digits_of
+        case Map() if function is tuple:
+            return _items_of
+        case _ if fields is None or not isinstance(function, type):
+            pass
+        case Map():
+            return lambda value: _fields_of(function, fields[:1], value)[0]
+        case Combine(Seq(items)):
+            return partial(_fields_of, function, fields[: len(items)])
+        case Combine():
+            return partial(_fields_of, function, fields)
+        case CombineDict(Named(names=names)):
+            return lambda value: dict(zip(names, _fields_of(function, names, value), strict=True))
+    name = getattr(function, "__name__", "function")
+    remedy = f"give its inverse, as in invertible({name}, inverse)"
+    raise cannot_undo(f"{combinator_name(node)}({name})", remedy)
 
 
-def _fields_of(value: object, kind: type, names: Sequence[str]) -> tuple[object, ...]:
+def _fields_of(kind: type, names: Sequence[str], value: object) -> tuple[object, ...]:
     if not isinstance(value, kind):
         raise TypeError(f"it is not a {kind.__name__}")
     return tuple([getattr(value, name) for name in names])

@@ -12,7 +12,7 @@ from typing import TypeAlias, TypeGuard, TypeVar
 
 from .. import course
 from ..boards.placement import write_placement
-from ..diagnostics.escaping import shortened
+from ..diagnostics import shortened
 from ..pieces import CHESS_KINDS, FILES, PIECES, RANKS, Color, Kind
 from .answers import Answer, Position, Violation
 

@@ -6,13 +6,13 @@ from random import Random
 from string import ascii_uppercase
 
 from ..api import diagnose
+from ..combinators import write
 from ..diagnostics import Span, UnwritableError
-from ..extension.grammars import SHAKKI, Grammar, require_grammar, spelling_of
+from ..extension.grammars import SHAKKI, Grammar, require_grammar
 from ..extension.players import new_player, player_chunk
 from ..frames import END, END_TAG, MAX_DATA, size_text, write_chunk
 from ..pieces import CHESS_KINDS, PIECES, SQUARES, Color, Kind, Square
 from ..syntax import Date
-from ..writer import write_date
 
 _NAMES = "A Bo Eve Aino Eero Marko Lauri Magnus Johanna Kristian Aleksandr R2D2 END PLR03".split()
 _WORDS = "white black to move mate in 3 kesken peli 1-0 e4! Kd3 END PLR CMT05 2001".split()
@@ -39,7 +39,7 @@ def write_player_data(
 
 def unknown_tags(grammar: Grammar) -> list[str]:
     """Return two tags that mean nothing to the grammar, so that any words will do as their data."""
-    known = {END_TAG, *dict(grammar.bodies)}
+    known = {END_TAG, *grammar.sub_grammars}
     others = map("".join, product(reversed(ascii_uppercase), repeat=3))
     unknown = (tag for tag in chain(["XYZ", "CLK"], others) if tag not in known)
     return list(islice(unknown, 2))
@@ -51,11 +51,11 @@ class _Draft:
     def __init__(self, random: Random, plain: bool, grammar: Grammar) -> None:
         self.random = random
         self.grammar = grammar
-        self.spelling = spelling_of(grammar)
+        self.spelling = grammar.spelling
         self.magic = grammar.dialect.magic
         self.version = write_version(grammar, 12 if plain else random.randint(10, 19))
         day, month, year = random.randint(1, 28), random.randint(1, 12), random.randint(1990, 2030)
-        self.date = write_date(Date(day, month, year))
+        self.date = write(grammar.syntax.date, Date(day, month, year))
         self.end = END
 
         others = [] if plain else _OTHER_SCRIPTS

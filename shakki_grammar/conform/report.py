@@ -9,8 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from ..diagnostics import printable
-from ..diagnostics.escaping import columns, counted, escape
+from ..diagnostics import columns, counted, escape, printable
 from .exercises import EXERCISES
 
 _LONGEST_LINE = 200

@@ -1,33 +1,24 @@
-"""Tells the formats apart, by how a text starts. It imports none of them.
-
-The hint for a bad header also asks here, to say what a file is instead of a record.
-"""
+"""Tells the formats apart, by how a text starts. It imports none of them."""
 
 import os
 import re
 
+from ..dialects import ENGLISH, any_magic
+from ..grammar import FINNISH
+from ..signatures import COMMENT_LINES, SIGNATURES, readable_signature, readable_title, starts_like
 from ..streams import Cursor
 
 INVISIBLE = "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060"
 """Characters of no width, which come along with text that is copied from a page."""
 
-_COMMENT_LINES = r"(?:[#%;][^\r\n]*+\s++)*+"
-_TWO_FIRST_MOVES = r"(?:[a-h][34]|N[acfh]3)\s++(?:[a-h][56]|N[acfh]6)\b"
-_PGN_COMMENT = r"(?:\{[^{}]*+\}\s*+)"
-_TITLE = r"(?i:SHAKKI|CHESS)[ \t][^\r\n]*+\s++"
+_TITLE = readable_title(any_magic())
 
 # Where a text starts like two formats, the earlier one wins.
 _STARTS = {
-    # A record has ten digits after its first word. A readable file has its ending, or a section.
-    "readable": (
-        r"(?:(?i:(?:SHAKKI|CHESS)(?![0-9]{10})[^\r\n]{0,200}?(?:Tallennustiedosto|Save\s+file))"
-        rf"|{_TITLE}#)"
-    ),
-    "shakki": "(?i:SHAKKI)",
-    "chess": "CHESS[0-9]",
-    "json": r'(?:(?:\[\s*)?\{\s*"|\[\s*\]\s*\Z)',
-    "pgn": rf'{_PGN_COMMENT}?(?:\[\s*+\w[^\s"]*+\s*+"|[01]\.\s*+[a-hN♘]|{_TWO_FIRST_MOVES})',
-    "fen": r"(?:[KQRBNPkqrbnp1-8]{1,8}/[KQRBNPkqrbnp1-8]|[^\s/]{1,16}(?:/[^\s/]{1,16}){5})",
+    "readable": readable_signature(any_magic()),
+    "shakki": f"(?i:{re.escape(FINNISH.magic)})",
+    "chess": f"{ENGLISH.magic}[0-9]",
+    **SIGNATURES,
 }
 _FEN_IN_A_TABLE = r'[,;|\t] ?"?(?:[KQRBNPkqrbnp1-8]{1,8}/){7}'
 _SUFFIXES = {f".{name}": name for name in ("shakki", "chess", "json", "pgn", "fen", "epd")}
@@ -40,20 +31,14 @@ _SAMPLE_LENGTH = 20_000
 _BLANKS = r"[\s\x1a\ufeff]*+"
 
 
-def starts_like(format: str, text: str, at: int = 0, *, after_comments: bool = False) -> bool:
-    """Tell whether a file of this format seems to start at `at`."""
-    pattern = _COMMENT_LINES + _STARTS[format] if after_comments else _STARTS[format]
-    return bool(re.compile(pattern).match(text, at))
-
-
 def detect(cursor: Cursor) -> str:
     """Name the format by how the text starts, or else by the suffix, or else by a later line."""
     _, suffix = os.path.splitext(cursor.name)
 
     def decide(text: str, is_all: bool) -> str | None:
         sample = _sample(visible(text), is_all)
-        for format in _STARTS:
-            if sample and starts_like(format, sample, after_comments=True):
+        for format, signature in _STARTS.items():
+            if sample and starts_like(signature, sample):
                 return format
         if not is_all:
             return None
@@ -70,7 +55,7 @@ def is_readable(cursor: Cursor) -> bool:
 
     def decide(text: str, is_all: bool) -> bool | None:
         sample = _sample(text, is_all)
-        return starts_like("readable", sample) if sample or is_all else None
+        return bool(re.match(_STARTS["readable"], sample)) if sample or is_all else None
 
     return cursor.look_ahead([_SAMPLE_LENGTH], decide)
 
@@ -87,5 +72,5 @@ def _sample(text: str, is_all: bool) -> str:
         return text
     whole_lines = text[: max(text.rfind("\n"), text.rfind("\r")) + 1]
     # Only the line after a title tells a readable file from a damaged record.
-    is_only_a_title = whole_lines and re.fullmatch(_COMMENT_LINES + _TITLE, whole_lines)
+    is_only_a_title = whole_lines and re.fullmatch(COMMENT_LINES + _TITLE, whole_lines)
     return "" if is_only_a_title else whole_lines

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from ..boards import svg
-from ..diagnostics import UnwritableError
-from ..diagnostics.escaping import escape
+from ..diagnostics import UnwritableError, escape
 from ..game import Game
 from .format import Format, OnLoss
 from .position import full_names, known_names, read_state, report_losses

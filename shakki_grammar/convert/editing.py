@@ -5,8 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from ..diagnostics import UnwritableError, quoted
-from ..diagnostics.misuse import require
+from ..diagnostics import UnwritableError, quoted, require
 from ..extension.chunk_types import ChunkType
 from ..game import Game, require_game
 from ..pieces import Color, choose

@@ -12,7 +12,7 @@ from typing import NoReturn, TypeVar
 from ..api import loads
 from ..diagnostics import CorruptedChessFileError, Diagnostic, Source, Span, UnwritableError, quoted
 from ..extension.chunk_types import require_tag
-from ..extension.grammars import Grammar, grammars_with, player_type, type_of
+from ..extension.grammars import Grammar, grammars_with
 from ..extension.players import as_plain, new_player, player_chunk
 from ..game import VERSION, Game, require_game
 from ..pieces import SQUARES, Color, choose, create_piece
@@ -68,7 +68,8 @@ def _chunk_to_json(chunk: Chunk[object], dialect: Dialect) -> dict[str, object]:
         "name": player.name,
         "pieces": pieces,
     }
-    is_plain = type(player) is Player and player_type(dialect).read(chunk.data) == player
+    plain_players = Grammar.of(dialect).chunk_types["PLR"]
+    is_plain = type(player) is Player and plain_players.read(chunk.data) == player
     if not is_plain:
         # Only the data itself is sure to hold all that a user's grammar has put there.
         members["data"] = chunk.data
@@ -261,7 +262,7 @@ def _player_chunk(chunk: _Node, grammar: Grammar) -> Chunk[object]:
             own = new_player(grammar, player.color, player.name, player.placements)
             return player_chunk(grammar, own)
     data = chunk["data"]
-    as_read = type_of(grammar, "PLR").read(data.get(str))
+    as_read = grammar.chunk_types["PLR"].read(data.get(str))
     if isinstance(as_read, Diagnostic):
         data.refuse(f"read this with the grammar that wrote it; for this one, {as_read.message}")
     if as_plain(as_read) != player:

@@ -9,9 +9,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..diagnostics import Diagnostic, FormatError, Source, Span
-from ..diagnostics.excerpt import LINE_BREAK
-from ..diagnostics.model import too_large
+from ..diagnostics import LINE_BREAK, Diagnostic, FormatError, Source, Span, too_large
 from ..reader.reading import Reading
 from ..streams import Cursor
 from ..syntax import MAX_RECORD

@@ -17,8 +17,8 @@ from ..extension import long_comments, long_values
 from ..extension.chunk_types import ChunkType
 from ..extension.grammars import SHAKKI
 from ..extension.players import extras_of, player_chunks
+from ..frames import MAX_NAME
 from ..game import VERSION, Game, build, require_game
-from ..origin import Origin
 from ..pieces import FILES, PIECES, Color, Kind, Piece, Square
 from ..plus_chunks import (
     EPOCH,
@@ -40,7 +40,7 @@ from ..plus_chunks import (
     Tags,
     full_name_chunks,
 )
-from ..syntax import MAX_NAME, Chunk
+from ..syntax import Chunk
 from .format import Details, OnLoss, ignore
 
 T = TypeVar("T")
@@ -87,12 +87,12 @@ def make_game(
         chunks += _make_chunks(GIVEN_DATE, given_date)
     if depends_on_the_pieces(pieces, state, operations, tags):
         chunks += _make_chunks(GIVEN_FOR, GivenFor(write_placement(pieces)))
-    return build(Origin(SHAKKI), VERSION, details.date, chunks)
+    return build(SHAKKI, VERSION, details.date, chunks)
 
 
 def _make_chunks(chunk_type: ChunkType[T], value: T) -> list[Chunk[object]]:
     """Store a value that we have just parsed or made, so that it need not be read back."""
-    return long_values.split(chunk_type.tag, chunk_type.write(value), value)
+    return long_values.split(chunk_type.tag, chunk_type.data_of(value), value)
 
 
 def lasting_operations(operations: Pairs) -> Pairs:

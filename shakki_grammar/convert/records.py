@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 
 from ..api import dumps
+from ..dialects import ENGLISH
 from ..extension.grammars import CHESS, SHAKKI
 from ..game import Game
+from ..grammar import FINNISH
 from ..reader.reading import Reading
 from ..reader.split import read_collection
 from ..streams import Cursor
-from ..syntax import ENGLISH, FINNISH, Dialect
+from ..syntax import Dialect
 from .format import Format, OnLoss, Options
 
 

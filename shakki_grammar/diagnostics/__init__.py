@@ -1,20 +1,27 @@
 """What is wrong with a text, where it is, and how to say so. Every format uses these."""
 
-from .escaping import printable, quoted
-from .excerpt import Location
+from .escaping import columns, counted, escape, paint, printable, quoted, shortened
 from .model import (
+    MAX_FAULTS,
+    CausedBy,
     CorruptedChessFileError,
     Diagnostic,
     FormatError,
+    Location,
     Related,
     Span,
     UnwritableError,
+    capped,
     errors_in,
+    require,
     strictly,
+    too_large,
 )
-from .source import Source
+from .source import LINE_BREAK, NAME_THE_ENCODING, Source
 
 __all__ = [
-    "CorruptedChessFileError", "Diagnostic", "FormatError", "Location", "Related", "Source", "Span",
-    "UnwritableError", "errors_in", "printable", "quoted", "strictly",
+    "LINE_BREAK", "MAX_FAULTS", "NAME_THE_ENCODING", "CausedBy", "CorruptedChessFileError",
+    "Diagnostic", "FormatError", "Location", "Related", "Source", "Span", "UnwritableError",
+    "capped", "columns", "counted", "errors_in", "escape", "paint", "printable", "quoted",
+    "require", "shortened", "strictly", "too_large",
 ]  # fmt: skip

@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
-from .escaping import paint, printable
-from .excerpt import Location
+from .escaping import columns, paint, printable
 
 MAX_FAULTS = 100
 """The most diagnostics that one record or terrain gets."""
@@ -27,6 +26,29 @@ class Span:
     def shifted(self, distance: int) -> "Span":
         """Give the span that lies `distance` characters further on."""
         return Span(self.start + distance, self.end + distance)
+
+
+class Location(NamedTuple):
+    """Where a span starts, with the text around it. Lines and columns count from 1."""
+
+    file: str
+    line: int
+    column: int
+    before: str
+    marked: str
+    after: str
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}:{self.column}"
+
+    def underlined(self, mark: str, encoding: str) -> tuple[str, str]:
+        """Give the excerpt, and a line that has `mark` under each column of the marked text."""
+        before = printable(self.before, encoding)
+        marked = printable(self.marked, encoding)
+        after = printable(self.after, encoding)
+        indent = " " * columns(before)
+        marks = mark * max(columns(marked), 1)
+        return before + marked + after, indent + marks
 
 
 @dataclass(frozen=True, slots=True)
@@ -186,3 +208,10 @@ class CorruptedChessFileError(FormatError):
 
 class UnwritableError(ValueError):
     """The format cannot hold what it was asked to write."""
+
+
+def require(value: object, kind: type | tuple[type, ...], what_to_pass: str) -> None:
+    """Raise a `TypeError` that says what to pass instead, unless `value` is of this kind."""
+    if not isinstance(value, kind):
+        shown = repr(value) if isinstance(value, str | type) else type(value).__name__
+        raise TypeError(f"expected {what_to_pass}, not {shown}")

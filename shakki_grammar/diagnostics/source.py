@@ -7,8 +7,16 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from .excerpt import LINE_BREAK, Location, excerpt
-from .model import Diagnostic, Related, Span
+from .model import Diagnostic, Location, Related, Span
+
+LINE_BREAK = re.compile(r"\r\n?|\n")
+
+# A line of up to _WHOLE_LINE characters is shown whole. Of a longer one we show the marked text,
+# with some characters before and after it.
+_WHOLE_LINE = 72
+_MOST_BEFORE = 12
+_MOST_MARKED = 40
+_MOST_AFTER = 16
 
 # ``errors="surrogateescape"`` turns each byte that it cannot decode into one of these.
 _ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
@@ -74,7 +82,7 @@ class Source(NamedTuple):
             end = max(span.end, start)
         row = bisect_right(line_starts, start) - 1
         column = start - line_starts[row] + 1
-        before, marked, after = excerpt(self.text, line_starts[row], start, end)
+        before, marked, after = _excerpt(self.text, line_starts[row], start, end)
         return Location(self.name, self.line + row, column, before, marked, after)
 
     def bad_byte(self, start: int = 0, end: int = sys.maxsize) -> Diagnostic | None:
@@ -86,3 +94,35 @@ class Source(NamedTuple):
         message = f"the byte {byte} here is not valid {self.encoding.upper()}"
         help = _NOT_UTF_8 if self.encoding == "utf-8" else NAME_THE_ENCODING
         return Diagnostic("bad-encoding", message, Span(*found.span()), help=help)
+
+
+def _excerpt(text: str, line_start: int, start: int, end: int) -> tuple[str, str, str]:
+    """Cut out what a line has before, in and after the span from `start` to `end`.
+
+    `line_start` is negative where the line began before `text` did.
+    """
+    line_end = _visible_line_end(text, start, end)
+    end = min(end, line_end, start + _MOST_MARKED)
+    left = max(line_start, 0)
+    right = line_end
+    if line_end - line_start > _WHOLE_LINE:
+        left = max(left, start - _MOST_BEFORE)
+        right = min(right, end + _MOST_AFTER)
+
+    before = text[left:start]
+    if left > line_start:
+        before = "..." + before
+    after = text[end:right]
+    if right < line_end:
+        after += "..."
+    return before, text[start:end], after
+
+
+def _visible_line_end(text: str, start: int, end: int) -> int:
+    """Find the end of the line, but look no further than an excerpt could show."""
+    horizon = min(start + _WHOLE_LINE + 1, len(text))
+    line_break = LINE_BREAK.search(text, start, horizon)
+    if line_break is None:
+        return horizon
+    is_marked = line_break.start() == start and end > start
+    return line_break.end() if is_marked else line_break.start()

@@ -9,9 +9,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TypeAlias
 
-from ..combinators import Parser
-from ..combinators.built import Built, Recipe, Sealed
-from ..combinators.internals import step
 from ..diagnostics import UnwritableError, quoted
 from ..frames import MAX_DATA
 from ..syntax import CONTINUED, Chunk
@@ -19,11 +16,6 @@ from ..writer import new_chunk
 
 Place: TypeAlias = "slice[int, int, None]"
 """Where a run lies among the chunks of a record."""
-
-
-def part_of(part: Parser[object], whole: Sealed) -> Parser[object]:
-    """Give the parser of one chunk's data a recipe that lets ABNF show the whole value too."""
-    return Built(step(part), Recipe("part of", (part, whole), part_of))
 
 
 def split(tag: str, data: str, value: object) -> list[Chunk[object]]:

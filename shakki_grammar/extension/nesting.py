@@ -1,114 +1,74 @@
 """Lets a chunk's data hold chunks.
 
-In a record, a bad chunk keeps its fault for the checker, and a long value is read when all its
-chunks are there. Nobody looks into a user's value for either. So while the data of a user's chunk
-is being parsed, `Grammar.chunk` does both at once: it fails at a fault, and reads a long value.
+In a record, a bad chunk keeps its error for the checker, and a long value is read when all its
+chunks are there. Nobody looks into a user's value for either. So `Grammar.chunk`, the parser of an
+inner chunk, does both at once: it fails at an error, and reads a long value.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextvars import ContextVar
-from dataclasses import fields, is_dataclass, replace
-from typing import TypeVar, cast
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import lru_cache, partial
 
-from ..combinators import Parser, Result
-from ..combinators.built import Built, Recipe, Sealed
-from ..combinators.comparing import agree
-from ..combinators.failures import failure_of
-from ..combinators.internals import Step
-from ..combinators.naming import called
-from ..combinators.running import parse_all
-from ..diagnostics import Diagnostic, UnwritableError
-from ..frames import write_chunk
-from ..syntax import CONTINUED, Chunk, Unknown, make_chunk
+from .. import frames
+from ..combinators import Parser
+from ..combinators.nodes import Checked, Rule, as_node
+from ..combinators.results import parse_all
+from ..diagnostics import Diagnostic, Span
+from ..syntax import CONTINUED, Chunk
 from . import long_values
+from .chunk_types import AnyChunkType
 
-T = TypeVar("T")
-
-# Inside a chunk, this has the text and offset of each inner chunk that goes on from another.
-_continuations: ContextVar[set[tuple[str, int]] | None] = ContextVar("inside", default=None)
-
-_EMPTY_CHUNK = write_chunk("???", "")
-_CHUNK_CUT_SHORT = write_chunk("???", "?")[:-1]
+_FULL_CHUNK = frames.HEADER_WIDTH + frames.MAX_DATA
 
 
-def inside_a_chunk(parser: Step[T], data: str, index: int) -> Result[T]:
-    """Run the parser of a chunk's data."""
-    outside = _continuations.set(set())
-    try:
-        return parser(data, index)
-    finally:
-        _continuations.reset(outside)
-
-
-def nestable(
-    framed: Parser[Chunk[object]], read_run: Callable[[Sequence[Chunk[object]]], object]
+def inner_chunk(
+    recovering_chunk: Parser[Chunk[object]], chunk_types: Mapping[str, AnyChunkType]
 ) -> Parser[Chunk[object]]:
-    """Make the parser of a record's chunks one that also serves inside a chunk."""
-
-    def parse(text: str, index: int) -> Result[Chunk[object]]:
-        result = framed(text, index)
-        continuations = _continuations.get()
-        if continuations is None or not result.status:
-            return result
-        chunk = result.value
-        if chunk.value is CONTINUED and (text, index) not in continuations:
-            run = _run_from(chunk, text, framed)
-            continuations.update((text, later.span.start) for later in run[1:])
-            chunk = replace(chunk, value=read_run(run))
-        if isinstance(chunk.value, Diagnostic):
-            return failure_of(chunk.value)
-        return Result.success(result.index, chunk)
-
-    def again(sealed: Sealed, _: object) -> Parser[Chunk[object]]:
-        # Only a trace opens the seal, and what it puts there gives the same chunks.
-        return nestable(cast("Parser[Chunk[object]]", sealed.parser), read_run)
-
-    # The recipe lets a chunk be written, and hides the grammar's rules from another's replacements.
-    return called("chunk", Built(parse, Recipe("located", (Sealed(framed), make_chunk), again)))
+    """Make the parser of an inner chunk from that of a record's chunks."""
+    return Rule(Checked(as_node(recovering_chunk), partial(_finish, chunk_types)), "chunk")
 
 
-def _run_from(
-    first: Chunk[object], text: str, framed: Parser[Chunk[object]]
-) -> list[Chunk[object]]:
+def _finish(
+    chunk_types: Mapping[str, AnyChunkType], chunk: Chunk[object], text: str, start: int, end: int
+) -> Chunk[object] | Diagnostic:
+    """Return a chunk with any long value that it starts, or else the error in its data."""
+    if chunk.value is CONTINUED and not _continues_a_value(chunk, text):
+        chunk = replace(chunk, value=chunk_types[chunk.tag].read_run(_run_from(chunk, text)))
+    return chunk.value if isinstance(chunk.value, Diagnostic) else chunk
+
+
+def _continues_a_value(chunk: Chunk[object], text: str) -> bool:
+    """Tell whether a full chunk of the same tag comes right before this one."""
+    previous = chunk.span.start - _FULL_CHUNK
+    full_header = chunk.tag + frames.size_text(frames.MAX_DATA)
+    if previous < 0 or not text.startswith(full_header, previous):
+        return False
+    # It is only text in another chunk's data, if the sizes lead past it to this chunk.
+    starts = _chunk_starts(text)
+    return previous in starts or chunk.span.start not in starts
+
+
+# Each part of a long value asks this, and following the sizes for each would take quadratic time.
+@lru_cache(maxsize=1)
+def _chunk_starts(text: str) -> frozenset[int]:
+    return frozenset(header.start for header in frames.heads(text, 0))
+
+
+def _run_from(first: Chunk[object], text: str) -> list[Chunk[object]]:
     run = [first]
-    while long_values.goes_on(run[-1], first.tag):
-        following = framed(text, run[-1].span.end)
-        if not following.status or following.value.tag != first.tag:
+    for header in frames.heads(text, first.span.end):
+        if not long_values.goes_on(run[-1], header.tag) or header.end > len(text):
             break
-        run.append(following.value)
+        data = text[header.data_start : header.end]
+        run.append(Chunk(header.tag, data, CONTINUED, Span(header.start, header.end)))
     return run
-
-
-def require_true_chunks(written: object, as_read: object) -> None:
-    """Raise `UnwritableError` if a chunk in a value has a value that its data does not say.
-
-    Chunks are equal whatever their values, so comparing the two whole values would not tell.
-    """
-    for ours, theirs in zip(_chunks_in(written), _chunks_in(as_read), strict=False):
-        were_both_read = not any(isinstance(each.value, Unknown) for each in (ours, theirs))
-        if were_both_read and not agree(theirs.value, ours.value):
-            raise UnwritableError(
-                f"a chunk is written from its data, and {ours.data!r} is not {ours.value!r}; "
-                "make a new one with ChunkType.chunk(value)"
-            )
-
-
-def _chunks_in(value: object) -> Iterator[Chunk[object]]:
-    parts: Iterable[object] = ()
-    if isinstance(value, Chunk):
-        yield value
-        parts = [value.value]
-    elif isinstance(value, tuple | list):
-        parts = value
-    elif is_dataclass(value):
-        parts = [getattr(value, each.name) for each in fields(value) if each.compare]
-    for part in parts:
-        yield from _chunks_in(part)
 
 
 def takes_a_chunk_after(parser: Parser[object], data: str) -> bool:
     """Tell whether a parser reads chunks after this data. One of free text takes a bad one too."""
-    takes_a_whole_one = parse_all(parser, data + _EMPTY_CHUNK).status
-    return takes_a_whole_one and not parse_all(parser, data + _CHUNK_CUT_SHORT).status
+    unknown_tag = "?" * frames.TAG_WIDTH
+    whole = frames.write_chunk(unknown_tag, "")
+    cut_short = frames.write_chunk(unknown_tag, "?")[:-1]
+    return parse_all(parser, data + whole).status and not parse_all(parser, data + cut_short).status

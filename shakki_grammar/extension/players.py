@@ -10,17 +10,17 @@ from ..pieces import Color, Piece, Square
 from ..syntax import Chunk, Player
 from ..writer import new_chunk
 from .chunk_types import ChunkType
-from .grammars import Grammar, spelling_of, type_of
+from .grammars import Grammar
 
 _USUAL_FIELDS = [each.name for each in fields(Player)]
 
 
 def player_chunk(grammar: Grammar, player: Player) -> Chunk[Player]:
     """Make the PLR chunk of a player, or raise `UnwritableError`."""
-    players: ChunkType[Player] = type_of(grammar, "PLR")
-    if spelling_of(grammar).is_plain and type(player) is Player:
+    players: ChunkType[Player] = grammar.chunk_types["PLR"]
+    if grammar.spelling.is_plain and type(player) is Player:
         # Our own rule reads back all that it writes, so we need not parse it again.
-        return new_chunk("PLR", players.write(player), player)
+        return new_chunk("PLR", players.data_of(player), player)
     return players.chunk(player)
 
 
@@ -28,7 +28,7 @@ def new_player(
     grammar: Grammar, color: Color, name: str, placements: Iterable[tuple[Square, Piece]]
 ) -> Player:
     """Make a player of the grammar's class. Any other fields get their defaults."""
-    players: ChunkType[Player] = type_of(grammar, "PLR")
+    players: ChunkType[Player] = grammar.chunk_types["PLR"]
     try:
         return players.type(color, name, tuple(placements))
     except TypeError as error:

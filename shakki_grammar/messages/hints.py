@@ -1,8 +1,8 @@
-"""Help that guesses at the cause of a syntax fault, by looking at the text around it.
+"""Help that guesses at the cause of a syntax error, by looking at the text around it.
 
-By the time a hint is asked for, the grammar has found the fault and `table.py` has given it a
+By the time a hint is asked for, the grammar has found the error and the table has given it a
 code. So a wrong guess here costs only the help. Each function takes the text that was being parsed
-and the offset of the fault in it.
+and the offset of the error in it.
 """
 
 import datetime
@@ -10,12 +10,12 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from ..convert.detecting import starts_like
+from ..combinators.nodes import Digits
 from ..diagnostics import quoted
-from ..dialects.spelling import Part, Spelling
-from ..frames import END
 from ..pieces import SQUARES, Kind
-from ..syntax import DATE_WIDTH, MAX_NAME, Dialect
+from ..signatures import SIGNATURES, readable_signature, starts_like
+from ..syntax import Date
+from .spelling import Part, Spelling, find_digits
 
 _IS_READABLE = (
     "this is the course's readable format; read it with shakki_grammar.readable.load, "
@@ -48,32 +48,53 @@ _FOREIGN_LETTERS = {
 }
 
 
-def example_start(dialect: Dialect) -> str:
-    """Show how a record of this dialect starts."""
-    version = "12".zfill(dialect.version_digits)
-    return f"a record starts like {dialect.magic}{version}05072001"
-
-
-def magic(dialect: Dialect, text: str, at: int) -> str:
-    """Guess what a text that does not start with the header is."""
-    if starts_like("readable", text, at):
+def magic(spelling: Spelling, word: str, text: str, at: int) -> str | None:
+    """Guess what a text is that does not start with the magic `word`."""
+    if _is_readable(word, text, at):
         return _IS_READABLE
-    found = text[at : at + len(dialect.magic)]
-    if found.upper() == dialect.magic:
-        return f"letter case matters: write {dialect.magic}"
+    if text[at : at + len(word)].upper() == word:
+        return f"letter case matters: write {word}"
     for pattern, help in _OTHER_RECORDS.items():
         if re.compile(pattern).match(text, at):
             return help
     for format, what in _OTHER_FORMATS.items():
-        if starts_like(format, text, at, after_comments=True):
+        if starts_like(SIGNATURES[format], text, at):
             return f"this looks like {what}; {_CONVERT_IT}"
-    return example_start(dialect)
+    return _example_start(spelling)
 
 
-def version(dialect: Dialect, text: str, at: int) -> str:
+def version(spelling: Spelling, text: str, at: int) -> str | None:
     """Guess why the header goes on with no version."""
-    is_readable = starts_like("readable", text, at - len(dialect.magic))
-    return _IS_READABLE if is_readable else example_start(dialect)
+    word = spelling.fixed_text_of("magic")
+    return _IS_READABLE if _is_readable(word, text, at - len(word)) else _example_start(spelling)
+
+
+def _is_readable(word: str, text: str, at: int) -> bool:
+    signature = readable_signature(f"SHAKKI|CHESS|{re.escape(word or 'SHAKKI')}")
+    return bool(re.compile(signature).match(text, at))
+
+
+def _example_start(spelling: Spelling) -> str | None:
+    header = spelling.text_of("header", 12)
+    date = spelling.text_of("date", Date(5, 7, 2001))
+    return f"a record starts like {header}{date}" if header and date else None
+
+
+def size(tag_width: int, size_width: int) -> str | None:
+    """Say what a chunk is made of, if the parser has a tag."""
+    if not tag_width:
+        return None
+    return (
+        f"a chunk is a tag of {tag_width} characters, a size such as {7:0{size_width}}, "
+        "and that much data; check the size before this one too"
+    )
+
+
+def name(length: Digits) -> str:
+    """Say how a name is written."""
+    digits = "comes one digit" if length.width == 1 else f"come {length.width} digits"
+    example = f"{5:0{length.width}}Marko"
+    return f"after the color {digits} for the length of the name, then the name, as in {example}"
 
 
 def cut_short(text: str, at: int) -> str:
@@ -81,12 +102,12 @@ def cut_short(text: str, at: int) -> str:
     return "was the file cut short?" if text.strip() else "the file is empty"
 
 
-def end(text: str, at: int) -> str:
-    """Guess why END00 is missing. In lower case, it was read as an unknown chunk."""
-    last_chunk = text[:at][-len(END) :]
-    if last_chunk.upper() == END:
-        return f"letter case matters: write {END}"
-    return f"end the record with {END}"
+def end(marker: str, text: str, at: int) -> str:
+    """Guess why the end marker is missing. In lower case, it was read as an unknown chunk."""
+    last_chunk = text[:at][-len(marker) :]
+    if last_chunk.upper() == marker:
+        return f"letter case matters: write {marker}"
+    return f"end the record with {marker}"
 
 
 def color(spelling: Spelling, data: str, at: int) -> str | None:
@@ -101,29 +122,28 @@ def color(spelling: Spelling, data: str, at: int) -> str | None:
 
 def piece(spelling: Spelling, data: str, at: int) -> str | None:
     """Guess what was meant by a capital that is no piece's letter."""
-    in_the_name = _fault_in_the_name(spelling, data, at) or _long_name(spelling, data, at)
+    in_the_name = _error_in_the_name(spelling, data, at) or _long_name(spelling, data, at)
     if in_the_name:
         return in_the_name
     letter = data[at]
     letters = spelling.letters
     as_a_square = data[at : at + 2].lower()
-    if as_a_square in SQUARES and spelling.keeps("square"):
+    if as_a_square in SQUARES and spelling.text_of("square", "a1") == "a1":
         return f"squares are lower case: write {as_a_square} for a pawn there"
     if not letters:
         return None
     if letter == "P":
         return "a pawn has no letter: write its square alone"
     language, kind = _FOREIGN_LETTERS.get(letter, ("", Kind.PAWN))
-    if kind in letters and letters[kind] == spelling.dialect.letters[kind]:
-        there = f"{letter} is the {language} letter for a {kind.value}"
-        return f"{there}; in {spelling.dialect.magic} it is {letters[kind]}"
+    if kind in letters:
+        return f"{letter} is the {language} letter for a {kind.value}; here it is {letters[kind]}"
     choices = [f"{letter} ({kind.value})" for kind, letter in letters.items()]
     return f"use {', '.join(choices)}, or no letter for a pawn"
 
 
 def square(spelling: Spelling, data: str, at: int) -> str:
     """Guess what was meant where a square should be."""
-    in_the_name = _fault_in_the_name(spelling, data, at)
+    in_the_name = _error_in_the_name(spelling, data, at)
     if in_the_name:
         return in_the_name
     found = data[at : at + 2]
@@ -141,7 +161,7 @@ def square(spelling: Spelling, data: str, at: int) -> str:
     if found[::-1] in SQUARES:
         return f"the letter comes before the digit: write {found[::-1]}"
     is_a_separator = first in (" ", ",") and not _typed_name(spelling, data, at)
-    if is_a_separator and name and spelling.keeps("piece"):
+    if is_a_separator and name and spelling.text_of("piece", (Kind.PAWN, "a1")) == "a1":
         return f"pieces follow each other with no separator: remove the {quoted(first)}"
     if name and at == name.span.end and (found.isalpha() or first.isdigit() or first == " "):
         return (
@@ -150,8 +170,8 @@ def square(spelling: Spelling, data: str, at: int) -> str:
     return "a square is a letter from a to h and a digit from 1 to 8"
 
 
-def _fault_in_the_name(spelling: Spelling, data: str, at: int) -> str | None:
-    """Explain a fault right after the name, if the name's length is its cause."""
+def _error_in_the_name(spelling: Spelling, data: str, at: int) -> str | None:
+    """Explain an error right after the name, if the name's length is its cause."""
     name = _name_before(spelling, data, at)
     if name is None or at != name.span.end:
         return None
@@ -162,22 +182,23 @@ def _fault_in_the_name(spelling: Spelling, data: str, at: int) -> str | None:
 
 
 def _typed_name(spelling: Spelling, data: str, at: int) -> str:
-    """Give all the text before the pieces, if the fault is in the middle of that."""
+    """Return all the text before the pieces, if the error is in the middle of that."""
     name = _name_before(spelling, data, at)
-    if name is None or not spelling.keeps("name"):
+    if name is None or spelling.text_of("name", "Marko") != "5Marko":
         return ""
     typed = _NAME_AND_PIECES.fullmatch(data, name.span.start)
     return typed[1] if typed and at < typed.end(1) else ""
 
 
 def _long_name(spelling: Spelling, data: str, at: int) -> str | None:
-    """Explain a fault in the middle of a name that no length can say."""
+    """Explain an error in the middle of a name that no length can say."""
     name = _typed_name(spelling, data, at)
-    if len(name) <= MAX_NAME:
+    length = find_digits(spelling.rules["name"]) if name else None
+    if length is None or len(name) <= length.high:
         return None
     return (
         f"the name {quoted(name)} has {len(name)} characters, and a player's has at most "
-        f"{MAX_NAME}; shorten it, and give the full name in `shakki edit`"
+        f"{length.high}; shorten it, and give the full name in `shakki edit`"
     )
 
 
@@ -191,9 +212,9 @@ def decomposed(text: str) -> str:
 
 def date(text: str, at: int) -> str:
     """Guess what was meant by a bad day, month or year."""
-    # The field at fault starts 0, 2 or 4 characters into the date.
+    # The field that is wrong starts 0, 2 or 4 characters into the date.
     for start in at, at - 2, at - 4:
-        year_first = year_first_date(text[max(start, 0) : start + DATE_WIDTH])
+        year_first = year_first_date(text[max(start, 0) : start + len("YYYYMMDD")])
         if year_first:
             return year_first
     return "the date is DDMMYYYY, as in 05072001 for 5 July 2001"
@@ -211,15 +232,15 @@ def year_first_date(digits: str) -> str | None:
 
 
 def owner(spelling: Spelling, data: str, at: int) -> str | None:
-    """Say whose pieces the fault is among."""
+    """Say whose pieces the error is among."""
     name = _name_before(spelling, data, at)
     return f"in {name.value}'s pieces" if name else None
 
 
-# The help and the label of one fault each ask this, and the answer takes a whole parse.
+# The help and the label of one error each ask this, and the answer takes a whole parse.
 @lru_cache(maxsize=1)
 def _name_before(spelling: Spelling, data: str, at: int) -> Part | None:
     """Find the player's name. A rule may also be used in text that is no player's data."""
     outline = spelling.outline(data)
     name = outline.name
-    return name if name and outline.fault == at and name.span.end <= at else None
+    return name if name and outline.error == at and name.span.end <= at else None

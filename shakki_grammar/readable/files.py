@@ -18,16 +18,16 @@ from ..diagnostics import (
     FormatError,
     Source,
     Span,
+    capped,
     errors_in,
     quoted,
+    too_large,
 )
-from ..diagnostics.model import capped, too_large
 from ..extension import long_values
-from ..extension.grammars import Grammar, faults_of, grammars_with, require_grammar, spelling_of
+from ..extension.grammars import Grammar, grammars_with, require_grammar
 from ..extension.players import new_player, player_chunk, with_name_and_pieces
-from ..frames import MAX_DATA, TAG_WIDTH
+from ..frames import MAX_DATA, MAX_NAME, TAG_WIDTH
 from ..game import Game, game_of
-from ..origin import Origin
 from ..pieces import PIECES, Color, Piece, Square
 from ..plus_chunks import (
     EPOCH,
@@ -43,7 +43,7 @@ from ..plus_chunks import (
 from ..reader.headers import GAP
 from ..reader.reading import Reading, game_or_raise
 from ..streams import Cursor, InputStream, lines_of
-from ..syntax import MAX_NAME, MAX_RECORD, UNKNOWN, ChessFile, Chunk, Date, is_player
+from ..syntax import MAX_RECORD, UNKNOWN, ChessFile, Chunk, Date, is_player
 from ..writer import assemble
 from .grammar import document, first_line
 from .sections import MAX_SHOWN, Contents, Unit, read_contents
@@ -142,7 +142,7 @@ def _read_game(
     diagnostics = source.locate(capped(contents.diagnostics))
     if tree is None or errors_in(diagnostics):
         return Reading(source, diagnostics, grammar=grammar)
-    return Reading(source, diagnostics, game_of(tree, diagnostics, Origin(grammar)), grammar)
+    return Reading(source, diagnostics, game_of(tree, diagnostics, grammar), grammar)
 
 
 def _checked_tree(
@@ -163,7 +163,7 @@ def _checked_tree(
     text = assemble(grammar.dialect, contents.version, date, chunks).source
     # The data of the other chunks is still raw, and only the grammar knows what each tag means.
     tree = grammar.record.parse(text)
-    diagnostics = faults_of(tree, grammar)
+    diagnostics = grammar.apply_rules(tree)
     if not diagnostics:
         return tree
 
@@ -173,7 +173,7 @@ def _checked_tree(
         origins[chunk.span.start] = span
         if is_player(chunk):
             lines = contents.pieces.get(chunk.value.color, [])
-            pieces = spelling_of(grammar).piece_spans(chunk)
+            pieces = grammar.spelling.piece_spans(chunk)
             for piece, (_, _, line) in zip(pieces, lines, strict=False):
                 origins[piece.start] = line
     contents.diagnostics += _move_to_origins(diagnostics, origins)
@@ -261,7 +261,7 @@ def _read_date(contents: Contents) -> tuple[Date, Span | None]:
         message = f"{quoted(text[:MAX_SHOWN])} is not a date in a known form"
         help = "write it like 24.12.2003, with the whole year; any other can be kept only as text"
         contents.report("bad-date", message, span, help, "warning")
-        data = GIVEN_DATE.write(GivenDate(EPOCH, text))
+        data = GIVEN_DATE.data_of(GivenDate(EPOCH, text))
         chunks = long_values.split(GIVEN_DATE.tag, data, UNKNOWN)
         contents.others.append(Unit(GIVEN_DATE.tag, chunks, span))
     return date or EPOCH, span

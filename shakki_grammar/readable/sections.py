@@ -6,8 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
-from ..diagnostics import Diagnostic, Related, Span, quoted
-from ..diagnostics.escaping import counted
+from ..diagnostics import Diagnostic, Related, Span, counted, quoted
 from ..extension import long_comments, long_values
 from ..extension.chunk_types import require_tag
 from ..frames import MAX_DATA, TAG_WIDTH
@@ -63,7 +62,7 @@ class Contents:
         """Return a unit for each line of kept text, in the order in which we would write them."""
         units = []
         for place, line in sorted(self.kept, key=lambda pair: pair[0]):
-            data = KEPT_TEXT.write(KeptText(place, line.text))
+            data = KEPT_TEXT.data_of(KeptText(place, line.text))
             chunks = long_values.split(KEPT_TEXT.tag, data, UNKNOWN)
             units.append(Unit(self.language.text, chunks, line.span))
         return units

@@ -9,8 +9,10 @@ from difflib import get_close_matches
 from typing import TypeVar
 
 from ..diagnostics import printable
+from ..dialects import ENGLISH
+from ..grammar import FINNISH
 from ..pieces import CHESS_KINDS, Color, Kind
-from ..syntax import ENGLISH, FINNISH, Dialect
+from ..syntax import Dialect
 
 T = TypeVar("T")
 

@@ -5,20 +5,22 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ..diagnostics import errors_in
+from ..dialects import ENGLISH
 from ..extension import long_comments, long_values
-from ..frames import MAX_DATA
+from ..frames import MAX_DATA, MAX_NAME
 from ..game import Game
 from ..pieces import Color
 from ..plus_chunks import (
     EPOCH,
     KEPT_TEXT,
+    PLUS_TYPES,
     KeptText,
     Place,
     full_name_chunks,
     is_full_name_of,
     known_types,
 )
-from ..syntax import ENGLISH, MAX_NAME, Chunk, Player, is_player
+from ..syntax import Chunk, Player, is_player
 from .grammar import document, first_line
 from .sections import is_always_long, is_never_long, read_contents
 from .words import IN_ENGLISH, IN_FINNISH, Language, is_tidy, quote_text, tidy_name, write_label
@@ -114,7 +116,7 @@ def _runs(game: Game, tag: str) -> list[list[Chunk[object]]]:
 
 def _long_tags(game: Game, close_values: bool) -> set[str]:
     """Return the tags of which each value is written as one line, whatever its length."""
-    types = known_types(game._origin.grammar)
+    types = known_types(game._grammar) if game._grammar else PLUS_TYPES
     known = {tag for tag, each in types.items() if each.long}
     continued = set()
     left_open = set()

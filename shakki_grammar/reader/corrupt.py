@@ -10,18 +10,19 @@ import re
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from .. import checker, frames
+from .. import frames
+from ..checker import check_format
 from ..combinators import Parser, Result
-from ..combinators.failures import diagnostic_of
-from ..diagnostics import Diagnostic, Source, Span, errors_in
-from ..diagnostics.model import capped
-from ..extension.grammars import Grammar, faults_of, spelling_of, with_long_values
+from ..combinators.results import diagnostic_of
+from ..diagnostics import Diagnostic, Source, Span, capped, errors_in
+from ..extension.chunk_types import with_long_values
+from ..extension.grammars import Grammar
 from ..extension.long_comments import JOINT
-from ..frames import END, MAX_DATA, Head
-from ..messages.table import TRUNCATED, explained
+from ..frames import DATE_WIDTH, END, MAX_DATA, Head
+from ..messages import TRUNCATED, field_error
 from ..plus_chunks import known_types
 from ..repair.search import LONG_VALUE, Repair, search
-from ..syntax import DATE_WIDTH, ChessFile, Chunk, Date
+from ..syntax import ChessFile, Chunk, Date
 from .reading import Reading, chunk_with_error_limit, parse_record
 
 _LONG_COMMENT = (
@@ -100,7 +101,7 @@ def _valid_as_utf_8(source: Source, start: int, grammar: Grammar) -> Diagnostic 
         # The ISO 2022 codecs decode some junk that they cannot encode again.
         return None
     result = parse_record(saved.decode("utf-8", "surrogateescape"), 0, grammar)
-    if not result.status or errors_in(faults_of(result.value, grammar)):
+    if not result.status or errors_in(grammar.apply_rules(result.value)):
         return None
     message = f"this record is valid as UTF-8, but not as {source.encoding.upper()}"
     help = "leave out --encoding; if the file mixes the two, run migrations/mixed_encodings.py"
@@ -125,16 +126,17 @@ def read_partial_record(text: str, start: int, grammar: Grammar) -> PartialRecor
     if _is_bad(magic):
         return PartialRecord([magic], [], start, has_end=False)
 
-    chunks = chunk_with_error_limit(grammar).many()(text, start + grammar.dialect.chunks_offset)
+    chunks = chunk_with_error_limit(grammar).many()(
+        text, start + frames.chunks_offset(grammar.dialect)
+    )
     has_end = text.startswith(END, chunks.index)
     if not has_end:
         # A bad field may have the wrong length, and then all that follows it is out of step.
         for count, field in enumerate(fields, 1):
             if _is_bad(field):
                 return PartialRecord(fields[:count], [], field.span.start, has_end=False)
-    return PartialRecord(
-        fields, list(with_long_values(grammar, chunks.value)), chunks.index, has_end
-    )
+    with_values = with_long_values(grammar.chunk_types, chunks.value)
+    return PartialRecord(fields, list(with_values), chunks.index, has_end)
 
 
 def _read_fields(text: str, start: int, grammar: Grammar) -> list[Field]:
@@ -146,8 +148,8 @@ def _read_fields(text: str, start: int, grammar: Grammar) -> list[Field]:
     ]
     fields = []
     for name, parser, width in layout:
-        result = explained(parser, spelling_of(grammar))(text, start)
-        value = result.value if result.status else diagnostic_of(result, text, TRUNCATED.code)
+        result = parser(text, start)
+        value = result.value if result.status else field_error(grammar.record, result, text)
         fields.append(Field(name, Span(start, start + width), value))
         start += width
     return fields
@@ -169,10 +171,10 @@ def _diagnose_parts(
     date = values[-1] if isinstance(values[-1], Date) else _STAND_IN_DATE
     span = Span(start, parts.stop + len(END))
     partial_tree = ChessFile(grammar.dialect, 0, date, tuple(parts.chunks), span, text)
-    diagnostics = syntax_errors + faults_of(partial_tree, grammar, checker.PARTIAL_RULES)
-    if parts.has_end:
-        diagnostics += checker.no_player_is_missing(partial_tree)
-    return diagnostics
+    # We do not know where the record ends, and a player may be in the part that we cannot read.
+    unsure = {"trailing-data"} if parts.has_end else {"trailing-data", "missing-player"}
+    rule_errors = check_format(partial_tree, grammar.spelling)
+    return syntax_errors + [each for each in rule_errors if each.code not in unsure]
 
 
 def _first_overflow(text: str, start: int, grammar: Grammar) -> Diagnostic | None:

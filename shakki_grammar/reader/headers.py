@@ -9,10 +9,11 @@ from collections.abc import Sequence
 from functools import cache, cached_property
 
 from .. import frames
+from ..dialects import ENGLISH, any_magic
 from ..extension.grammars import Grammar
-from ..frames import USUAL_HEAD
-from ..grammar import AFTER_RECORD, BEFORE_RECORD
-from ..syntax import DATE_WIDTH, ENGLISH, FINNISH, Dialect, any_magic
+from ..frames import DATE_WIDTH, USUAL_HEAD
+from ..grammar import AFTER_RECORD, BEFORE_RECORD, FINNISH
+from ..syntax import Dialect
 
 GAP = BEFORE_RECORD + AFTER_RECORD
 """What may lie between two records, when files have been joined."""

@@ -11,19 +11,20 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from ..combinators import Parser, Result
+from ..combinators.nodes import Opaque
 from ..diagnostics import (
+    MAX_FAULTS,
     CorruptedChessFileError,
     Diagnostic,
     FormatError,
     Source,
+    capped,
     errors_in,
     strictly,
 )
-from ..diagnostics.model import MAX_FAULTS, capped
-from ..extension.grammars import SHAKKI, Grammar, chunk_parser, faults_of, record_parser
+from ..extension.grammars import SHAKKI, Grammar
 from ..game import Game, game_of
 from ..grammar import AFTER_RECORD, BEFORE_RECORD
-from ..origin import Origin
 from ..syntax import ChessFile, Chunk
 from .headers import GAP, record_start
 
@@ -116,9 +117,9 @@ def read_record(source: Source, grammar: Grammar) -> Reading:
 
 def read_tree(tree: ChessFile, source: Source, grammar: Grammar) -> Reading:
     """Apply the rules to the tree that was just parsed from `source`."""
-    diagnostics = faults_of(tree, grammar)
+    diagnostics = grammar.apply_rules(tree)
     if not diagnostics:
-        return Reading(source, (), game_of(tree, (), Origin(grammar)), grammar)
+        return Reading(source, (), game_of(tree, (), grammar), grammar)
     if not errors_in(diagnostics):
         return make_reading(tree, source, grammar, diagnostics)
 
@@ -132,7 +133,7 @@ def make_reading(
 ) -> Reading:
     """Return the reading of a tree with these diagnostics. It has a game if none is an error."""
     located = source.locate(capped(diagnostics))
-    game = None if errors_in(diagnostics) else game_of(tree, located, Origin(grammar))
+    game = None if errors_in(diagnostics) else game_of(tree, located, grammar)
     return Reading(source, located, game, grammar)
 
 
@@ -165,7 +166,7 @@ def parse_record(text: str, start: int, grammar: Grammar) -> Result[ChessFile]:
     """Parse the record at `start`. In a long one, give up once there are too many errors."""
     if len(text) <= _SHORT:
         return grammar.record(text, start)
-    return record_parser(grammar, chunk_with_error_limit(grammar))(text, start)
+    return grammar.record_with(chunk_with_error_limit(grammar))(text, start)
 
 
 def chunk_with_error_limit(grammar: Grammar) -> Parser[Chunk[object]]:
@@ -173,16 +174,16 @@ def chunk_with_error_limit(grammar: Grammar) -> Parser[Chunk[object]]:
 
     Explaining each of 200,000 errors would take long, and help nobody.
     """
-    chunk = chunk_parser(grammar)
     errors = 0
 
-    def parse(text: str, index: int) -> Result[Chunk[object]]:
-        nonlocal errors
+    def is_within_limit(text: str, index: int) -> Result[None]:
         if errors > MAX_FAULTS:
             return Result.failure(index, "fewer errors")
-        result = chunk(text, index)
-        if result.status and isinstance(result.value.value, Diagnostic):
-            errors += 1
-        return result
+        return Result.success(index, None)
 
-    return Parser(parse)
+    def count(chunk: Chunk[object]) -> Chunk[object]:
+        nonlocal errors
+        errors += isinstance(chunk.value, Diagnostic)
+        return chunk
+
+    return Opaque(is_within_limit) >> grammar.recovering_chunk.map(count)

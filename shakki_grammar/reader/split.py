@@ -14,9 +14,8 @@ from typing import NamedTuple
 
 from .. import frames
 from ..checker import trailing_data
-from ..diagnostics import CorruptedChessFileError, Diagnostic, Source, Span, errors_in
-from ..diagnostics.model import too_large
-from ..extension.grammars import Grammar, faults_of
+from ..diagnostics import CorruptedChessFileError, Diagnostic, Source, Span, errors_in, too_large
+from ..extension.grammars import Grammar
 from ..frames import END
 from ..grammar import BEFORE_RECORD
 from ..streams import BOM, Cursor
@@ -138,7 +137,7 @@ class Splitter:
     def _follow_sizes(self, start: int, grammar: Grammar) -> int:
         """Step from chunk to chunk, and return the offset at which no chunk starts."""
         limit = self._limit_for_sizes(start)
-        at = start + grammar.dialect.chunks_offset
+        at = start + frames.chunks_offset(grammar.dialect)
         while at + _HEAD_WIDTH <= limit:
             head = frames.head_at(self._cursor.peek(_HEAD_WIDTH, at), 0)
             if head is None:
@@ -211,12 +210,13 @@ class Splitter:
         if header is None:
             return None
         inner = header.start()
-        first_chunk = inner + grammar_at(text, inner, self._grammars).dialect.chunks_offset
+        dialect = grammar_at(text, inner, self._grammars).dialect
+        first_chunk = inner + frames.chunks_offset(dialect)
         if not text.startswith(END, frames.stop_of_chunks(text, first_chunk), end):
             return None
         grammar = grammar_at(text, start, self._grammars)
         outer = parse_record(text, start, grammar)
-        if outer.status and not errors_in(faults_of(outer.value, grammar)):
+        if outer.status and not errors_in(grammar.apply_rules(outer.value)):
             return None
         return len(text[:inner].rstrip(GAP))
 

@@ -12,10 +12,11 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from ..combinators.running import parse_all
-from ..dialects.spelling import Spelling
+from ..combinators.results import parse_all
+from ..frames import MAX_NAME
+from ..grammar import FINNISH
+from ..messages.spelling import Spelling
 from ..pieces import FILES, RANKS, Kind
-from ..syntax import FINNISH, MAX_NAME
 from .edits import without_breaks
 
 # In the format's own PLR, the name comes after the color and the name's length.
@@ -193,7 +194,7 @@ def has_a_sure_name(data: str, growth: int, spelling: Spelling) -> bool:
     After a rename, an old length takes pieces into the name, or leaves some of the name as a piece.
     """
     outline = spelling.outline(data)
-    if outline.name is None or outline.fault is not None:
+    if outline.name is None or outline.error is not None:
         return False
     name = outline.name.span
     before, after = data[: name.end], data[name.end :]

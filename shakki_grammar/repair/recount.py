@@ -13,14 +13,14 @@ from typing import NamedTuple
 
 from .. import frames
 from ..combinators import rest
-from ..combinators.running import parse_all
+from ..combinators.results import parse_all
 from ..diagnostics import Span
-from ..extension.grammars import Grammar, is_plain, spelling_of
+from ..dialects import any_magic
+from ..extension.grammars import Grammar
 from ..extension.long_comments import JOINT
 from ..extension.nesting import takes_a_chunk_after
-from ..frames import END, MAX_DATA, SIZE_WIDTH, TAG_WIDTH, Head
+from ..frames import END, MAX_DATA, MAX_NAME, SIZE_WIDTH, TAG_WIDTH, Head
 from ..plus_chunks import PLUS_TYPES
-from ..syntax import MAX_NAME, any_magic
 from .edits import BREAKS, Edit, RecordText, without_breaks
 from .names import NAME_START, has_a_sure_name, plausible_lengths, with_name_length
 
@@ -75,8 +75,8 @@ class Recount:
     ) -> None:
         self.text = text
         self.grammar = grammar
-        self.spelling = spelling_of(grammar)
-        self.first = grammar.dialect.chunks_offset
+        self.spelling = grammar.spelling
+        self.first = frames.chunks_offset(grammar.dialect)
         self.last = len(text.flat) - len(END)
         self._flat = text.flat
         self._unfolds = unfolds
@@ -87,9 +87,11 @@ class Recount:
             tag: rest if each.long and f"{tag}{MAX_DATA}" in text.flat else each.parser
             for tag, each in PLUS_TYPES.items()
         }
-        self._parsers = ours | dict(grammar.bodies)
-        users_types = [each for each in grammar.chunk_types if not is_plain(each, grammar.dialect)]
-        self._users_parsers = {each.tag: each.parser for each in users_types}
+        self._parsers = {**ours, **grammar.sub_grammars}
+        types = grammar.chunk_types
+        self._users_parsers = {
+            tag: types[tag].parser for tag in types if not grammar.has_plain(tag)
+        }
 
         known_tags = "|".join(map(re.escape, self._parsers))
         self._record_header = re.compile(f"{any_magic(grammar.dialect.magic)}[0-9]")

@@ -10,15 +10,13 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from ..diagnostics import Diagnostic, Related, Span, errors_in, quoted
-from ..diagnostics.escaping import counted
-from ..extension.grammars import Grammar, faults_of
-from ..frames import END, MAX_DATA, SIZE_WIDTH, size_text
+from ..diagnostics import Diagnostic, Related, Span, counted, errors_in, quoted
+from ..extension.grammars import Grammar
+from ..frames import END, MAX_DATA, MAX_NAME, SIZE_WIDTH, size_text
 from ..grammar import AFTER_RECORD
+from ..messages import STRAY_BREAK
 from ..messages.hints import decomposed
-from ..messages.table import STRAY_BREAK
 from ..plus_chunks import PLUS_TYPES
-from ..syntax import MAX_NAME
 from .edits import Edit, RecordText, edited, original_offset, without_breaks
 from .names import LENGTH_START, NAME_START
 from .recount import Cut, Recount, byte_count
@@ -128,7 +126,7 @@ class Candidate(NamedTuple):
         result = grammar.record(text, self.recount.text.start)
         if not result.status or text[result.index :].strip(AFTER_RECORD):
             return None
-        return [_move_back(error, edits) for error in errors_in(faults_of(result.value, grammar))]
+        return [_move_back(error, edits) for error in errors_in(grammar.apply_rules(result.value))]
 
     def _edits_of(self, cut: Cut) -> list[Edit]:
         edits = list(cut.unfolding)
@@ -160,9 +158,7 @@ class Candidate(NamedTuple):
         breaks = [edit for edit in self.edits() if not edit.new]
         if breaks:
             help = "a record has no line breaks between its fields"
-            errors.append(
-                Diagnostic(STRAY_BREAK.code, STRAY_BREAK.sentence, breaks[0].span, help=help)
-            )
+            errors.append(Diagnostic(STRAY_BREAK.code, STRAY_BREAK.text, breaks[0].span, help=help))
         return sorted(errors, key=lambda error: error.span.start)
 
     @property

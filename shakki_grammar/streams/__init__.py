@@ -15,10 +15,15 @@ from contextlib import contextmanager
 from itertools import chain
 from typing import IO, Protocol, TypeAlias, TypeVar, cast
 
-from ..diagnostics import Diagnostic, FormatError, Source, Span
-from ..diagnostics.excerpt import LINE_BREAK
-from ..diagnostics.model import too_large
-from ..diagnostics.source import NAME_THE_ENCODING
+from ..diagnostics import (
+    LINE_BREAK,
+    NAME_THE_ENCODING,
+    Diagnostic,
+    FormatError,
+    Source,
+    Span,
+    too_large,
+)
 
 T = TypeVar("T")
 

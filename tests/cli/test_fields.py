@@ -187,7 +187,7 @@ def test_refusals(cli, options, text, message):
 
 def test_diagrams_without_the_extra_name_it(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "railroad", None)
-    monkeypatch.delitem(sys.modules, "shakki_grammar.combinators.notation.diagrams", raising=False)
+    monkeypatch.delitem(sys.modules, "shakki_grammar.combinators.diagrams", raising=False)
     run = cli("grammar", "--svg")
     assert (run.status, run.out) == (2, "")
     assert "shakki-grammar[diagrams]" in run.err

@@ -11,8 +11,8 @@ import parsy
 import pytest
 from hypothesis import strategies as st
 
-from shakki_grammar import combinators, grammar
-from shakki_grammar.combinators import digits
+from shakki_grammar import combinators, grammar, messages, syntax
+from shakki_grammar.combinators import constructors, digits, fixed_text
 
 
 def _digits(width, low=0, high=None):
@@ -54,7 +54,7 @@ STOCK = SimpleNamespace(
     located=_located,
     rest=parsy.regex("(?s).*"),
     invertible=combinators.invertible,
-    # parsy has nothing to say these with, so ours serve, with their recipes hidden.
+    # parsy has nothing to say these with, so ours serve, with their nodes hidden.
     length_prefixed=_stock(combinators.length_prefixed),
     coded=_stock(combinators.coded),
     fault=_stock(combinators.fault),
@@ -66,12 +66,30 @@ def _grammar_on_stock_parsy():
     with pytest.MonkeyPatch.context() as patch:
         for name, stock in vars(STOCK).items():
             patch.setattr(combinators, name, stock)
-        return runpy.run_path(grammar.__file__, run_name="shakki_grammar.stock_grammar")
+        patch.setattr(constructors, "rule", lambda name, parser, alphabet=(): parser)
+        patch.setattr(constructors, "tabled_many", parsy.Parser.many)
+        patch.setattr(messages, "field", lambda name, parser: parser.desc(name))
+        patch.setattr(messages, "labelled", lambda label, parser: parser.desc(label))
+        # Nothing can be written with stock parsy, so the facts come from the real grammar.
+        make_chunk = syntax.chunk_maker(grammar.TAG_WIDTH, grammar.size)
+        patch.setattr(syntax, "chunk_maker", lambda *_: make_chunk)
+        patch.setattr(syntax, "Dialect", lambda **_: grammar.FINNISH)
+        patch.setattr(combinators, "write", lambda *_: "00")
+        patch.setattr(fixed_text, "fixed_text", repr)
+        return _grammar_without_record_messages()
+
+
+def _grammar_without_record_messages():
+    """Those messages move a failure, as to the end of a text that is cut short."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(messages, "with_record_messages", lambda parser: parser)
+        return runpy.run_path(grammar.__file__, run_name="shakki_grammar.other_grammar")
 
 
 STOCK.rules = _grammar_on_stock_parsy()
 OURS = SimpleNamespace(**{name: getattr(combinators, name) for name in combinators.__all__})
 OURS.rules = vars(grammar)
+LIKE_STOCK = SimpleNamespace(**vars(OURS) | {"rules": _grammar_without_record_messages()})
 
 
 @dataclass(frozen=True)

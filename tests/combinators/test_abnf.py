@@ -31,8 +31,8 @@ from shakki_grammar.combinators import (
     tokens,
 )
 from shakki_grammar.combinators import test_char as char_that
-from shakki_grammar.combinators.notation.diagrams import diagrams_of
-from shakki_grammar.combinators.notation.rules import rules_of
+from shakki_grammar.combinators.diagrams import diagrams_of
+from shakki_grammar.combinators.notation import rules_of
 from shakki_grammar.plus_chunks import PLUS_TYPES
 
 from ..support import ENGLISH, SHORT, corpus, share, slow

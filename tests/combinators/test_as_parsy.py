@@ -1,24 +1,26 @@
 """Our parsers mean what stock parsy's do: the same value, and the same failure."""
 
+import functools
 from dataclasses import dataclass
 
+import long_names
 import parsy
 import pytest
+import rating
 from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
-from shakki_grammar import CHESS, SHAKKI, combinators, grammar
+from shakki_grammar import CHESS, SHAKKI, Kind, combinators, grammar
 from shakki_grammar.combinators import regex, seq, string
-from shakki_grammar.combinators.built import recipe_of
-from shakki_grammar.combinators.internals import diagnostic_in
-from shakki_grammar.combinators.replacing import parts_in, replaced
-from shakki_grammar.combinators.tabled import TabledRun
-from shakki_grammar.extension.grammars import type_of
+from shakki_grammar.combinators.constructors import tabled_many
+from shakki_grammar.combinators.nodes import Tabled
+from shakki_grammar.combinators.results import is_coded
+from shakki_grammar.combinators.rules import descendants, rewrite
 
 from ..strategies import mutated, near_records
 from ..support import BLACK, WHITE, corpus
 from . import random_parsers as random
-from .random_parsers import OURS, STOCK, built
+from .random_parsers import LIKE_STOCK, OURS, STOCK, built
 
 ANY_PARSER = random.sources(
     random.WRITABLE_LEAVES + random.OTHER_LEAVES, random.WRITABLE_STEPS + random.OTHER_STEPS
@@ -45,7 +47,7 @@ def ours_unless_endless(parser, text, **options):
 @settings(max_examples=600)
 @given(ANY_PARSER, st.lists(random.texts, min_size=4, max_size=4))
 def test_a_random_parser_behaves_as_on_stock_parsy(source, texts):
-    ours, stock = built(source, OURS), built(source, STOCK)
+    ours, stock = built(source, LIKE_STOCK), built(source, STOCK)
     # Inside a length_prefixed, a rule of the format turns its label into words.
     has_labels = not any(word in source for word in ("length_prefixed", "'chunk'", "'record'"))
     with_words = has_labels or "rules" not in source
@@ -64,21 +66,13 @@ def test_a_random_parser_behaves_as_on_stock_parsy(source, texts):
 
 @settings(max_examples=300)
 @given(ANY_PARSER, random.texts)
-def test_a_parser_that_is_made_again_from_its_recipe_behaves_the_same(source, text):
-    def same_leaf_again(part):
-        is_a_leaf = isinstance(part, parsy.Parser) and len(list(parsers_in(part))) == 1
-        return part.map(lambda value: value) if is_a_leaf and recipe_of(part).name else None
-
+def test_a_copy_of_a_parser_behaves_the_same(source, text):
     parser = built(source, OURS)
-    assert ours_unless_endless(parser, text) == outcome(replaced(parser, same_leaf_again), text)
-
-
-def parsers_in(parser):
-    return (part for part in parts_in(parser) if isinstance(part, parsy.Parser))
+    assert ours_unless_endless(parser, text) == outcome(rewrite(parser, lambda node: None), text)
 
 
 def agree(text):
-    ours, stock = (outcome(p.rules["file"], text, with_words=False) for p in (OURS, STOCK))
+    ours, stock = (outcome(p.rules["file"], text, with_words=False) for p in (LIKE_STOCK, STOCK))
     return ours == stock
 
 
@@ -98,31 +92,83 @@ def test_it_means_the_same_for_generated_records(text):
 
 @given(mutated(st.sampled_from([BLACK[5:], WHITE[5:], "M1A"]), [*"KDHa48 ", "Ka4", "h8"]))
 def test_the_table_of_pieces_changes_nothing(data):
-    assert outcome(type_of(SHAKKI, "PLR").parser, data) == outcome(STOCK.rules["plr_data"], data)
+    assert outcome(SHAKKI.chunk_types["PLR"].parser, data) == outcome(STOCK.rules["plr_data"], data)
 
 
 @pytest.mark.parametrize("text", ["a1b2", "a1!b2", "b2a", "", "!"])
 def test_a_table_reads_a_text_the_same_before_and_after_it_has_met_it(text):
     item = string("a1").result(1) | string("b2").result(2)
-    run = TabledRun(item, lambda: ["a1", "b2"])
+    run = tabled_many(item)
     assert outcome(run, text) == outcome(item.many(), text)
     assert outcome(run, "b2a1") == outcome(item.many(), "b2a1")
     assert outcome(run, text) == outcome(item.many(), text)
 
 
-def test_only_our_own_players_have_the_table():
-    def has_a_table(parser):
-        return any(isinstance(part, TabledRun) for part in parts_in(parser))
-
-    assert has_a_table(type_of(CHESS, "PLR").parser)
-    own = SHAKKI.with_syntax(square=grammar.square << string(","))
-    others = [grammar.plr_data, grammar.piece.many(), CHESS.syntax.plr_data]
-    assert not any(map(has_a_table, [type_of(own, "PLR").parser, *others]))
+def has_a_table(parser):
+    return any(isinstance(node, Tabled) and node.table for node in descendants(parser))
 
 
-def test_a_table_checks_its_precondition():
-    with pytest.raises(TypeError, match="may not be inside another"):
-        TabledRun(string("a") | string("ab"), lambda: ["a", "ab"]).parse("ab")
+@pytest.mark.parametrize(
+    "own",
+    [
+        SHAKKI,
+        CHESS,
+        long_names.grammar,
+        rating.grammar,
+        SHAKKI.with_syntax(square=grammar.square << string(",")),
+        SHAKKI.with_syntax(king=string("♔").result(Kind.KING)),
+    ],
+)
+def test_an_override_keeps_the_table_of_pieces(own):
+    assert has_a_table(own.record)
+
+
+@pytest.mark.parametrize(
+    "item",
+    [
+        string("a") | string("ab"),
+        string("ab") | string("a"),
+        string("a") << string(",").optional(),
+        string("a") + regex("(?!b)"),
+        string("a", transform=str.lower),
+        combinators.char_from("abcdefghijklm").times(3).concat(),
+        seq(*[combinators.char_from("abcdefghijklm")] * 3, string(",")).concat(),
+    ],
+)
+def test_an_item_that_cannot_be_split_off_by_its_ending_gets_no_table(item):
+    run = tabled_many(item)
+    assert not has_a_table(run)
+    for text in ["a", "ab", "aab", "a,a", "aba", "ab"]:
+        assert outcome(run, text) == outcome(item.many(), text)
+        assert written(run, text) == written(item.many(), text)
+
+
+def written(parser, text):
+    try:
+        return combinators.write(parser, parser(text, 0).value)
+    except ValueError as error:
+        return str(error)
+
+
+def test_an_item_that_may_be_empty_gets_no_table():
+    assert not has_a_table(tabled_many(string("a").optional()))
+
+
+@given(st.lists(st.text("ab1,", max_size=7), min_size=3, max_size=3))
+def test_a_table_of_any_finite_item_changes_nothing(texts):
+    item = seq(string("a").optional(), combinators.one_of({"b": 0, "1": 1}) << string(","))
+    pair = item.combine(lambda *values: values)
+    run = tabled_many(pair)
+    assert has_a_table(run)
+    for text in ["ab,1,", *texts, *texts]:
+        assert outcome(run, text) == outcome(pair.many(), text)
+
+
+def test_a_parser_that_keeps_its_results_is_not_spoiled():
+    cached = parsy.Parser(functools.cache(string("a")))
+    assert (seq(cached).map(len) | cached.map(str.upper)).parse("a") == 1
+    as_ours = combinators.alt(cached)
+    assert [as_ours.map(str.upper).parse("a"), as_ours.parse("a")] == ["A", "a"]
 
 
 def test_a_description_does_not_make_a_parser_backtrack():
@@ -175,4 +221,4 @@ def test_a_forward_declaration_must_be_given_first():
 def test_a_label_is_plain_text_to_parsy():
     result = grammar.square("x", 0)
     assert result.expected == {"square"}
-    assert diagnostic_in(result.expected) is None
+    assert not is_coded(result)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from shakki_grammar import Diagnostic, FormatError, Span
 from shakki_grammar import combinators as c
-from shakki_grammar.combinators.failures import diagnostic_of
+from shakki_grammar.combinators.results import diagnostic_of
 
 
 def failure(parser, text):

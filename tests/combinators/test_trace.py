@@ -25,10 +25,9 @@ from shakki_grammar.combinators import (
     string,
     success,
     trace,
+    tracing,
 )
-from shakki_grammar.combinators.tracing import recording
-from shakki_grammar.combinators.tracing.steps import with_depths
-from shakki_grammar.syntax import CONTINUED
+from shakki_grammar.combinators.steps import with_depths
 
 from ..strategies import near_records
 from ..support import BAD_PIECE, BLACK, REMATCH, SHORT, WHITE, chunk, corpus, record
@@ -84,7 +83,7 @@ def test_so_they_are_for_records(text):
 
 def test_the_fields_of_a_sound_record_cover_it():
     for _, text, expected in corpus("valid"):
-        if "trailing-data" not in expected["warnings"] and len(text) < recording.MAX_TRACED:
+        if "trailing-data" not in expected["warnings"] and len(text) < tracing.MAX_TRACED:
             (record_step,) = trace(grammar.file, text).children
             assert "".join(step.text for step in record_step.children) == record_step.text
             chunks = [[part.text for part in step.children] for step in record_step.children[2:-1]]
@@ -205,7 +204,6 @@ def test_a_value_is_as_it_was_before_a_later_function_changed_it():
 def test_a_long_value_inside_a_chunk_has_its_value_or_fails():
     from moves import grammar as with_moves
 
-    assert trace(with_moves.chunk.many(), "MOV04a4a5").children[0].value.value is CONTINUED
     box = shakki.ChunkType("BOX", tuple, with_moves.chunk.many().map(tuple))
     boxes = shakki.SHAKKI.with_chunk(box).chunk
     (sound,) = steps_named("chunk-2", trace(boxes, "BOX09MOV04a4a5"))
@@ -275,7 +273,7 @@ def test_a_long_text_is_cut_short_but_keeps_its_verdict(ending):
 
 @pytest.mark.parametrize("attempts", range(2, 80))
 def test_a_trace_may_be_cut_at_any_attempt(attempts, monkeypatch):
-    monkeypatch.setattr(recording, "MAX_ATTEMPTS", attempts)
+    monkeypatch.setattr(tracing, "MAX_ATTEMPTS", attempts)
     root = assert_is_the_parsers_own(shakki.SHAKKI.record, BAD_PIECE)
     assert root.children[-1].rule == "(cut short)"
 

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from shakki_grammar import CHESS, ChunkType, Color, Kind, UnwritableError, grammar, parse
 from shakki_grammar import combinators as c
 from shakki_grammar.combinators import digits, invertible, regex, rest, seq, string, write
-from shakki_grammar.extension.grammars import type_of
+from shakki_grammar.combinators.constructors import tabled_many
 
 from ..strategies import games
 from ..support import ENGLISH, REMATCH, share, slow
@@ -185,9 +185,11 @@ def test_a_nested_value_is_not_tried_again_by_each_alternative():
 
 
 def test_the_table_of_pieces_takes_only_a_list():
-    (*_, pieces) = type_of(CHESS, "PLR").parser.recipe.parts[0].recipe.parts[0].recipe.parts
+    pieces = tabled_many(grammar.piece)
     with pytest.raises(UnwritableError, match="expected a list"):
         write(pieces, 5)
+    with pytest.raises(UnwritableError, match="expected 2 values"):
+        write(pieces, [[Kind.KING]])
 
 
 def endless():

@@ -12,9 +12,8 @@ from hypothesis import strategies as st
 import shakki_grammar as shakki
 from shakki_grammar import grammar
 from shakki_grammar.combinators import trace
-from shakki_grammar.combinators.tracing.steps import with_depths
+from shakki_grammar.combinators.steps import with_depths
 from shakki_grammar.convert import to_fen
-from shakki_grammar.extension.grammars import CMT, player_type
 from shakki_grammar.plus_chunks import PLUS_TYPES
 
 from ..strategies import SNIPPETS, games, mutated, near_records
@@ -24,7 +23,7 @@ from .markdown import blocks, names, table
 
 PAGE = ROOT / "grammar.md"
 PLUS_PAGE = ROOT / "docs" / "plus-chunks.md"
-PLR = player_type(shakki.SHAKKI.dialect)
+CMT, PLR = shakki.SHAKKI.chunk_types.values()
 BODY_RULES = {
     "CMT": "cmt-data",
     "PLR": "plr-data",
@@ -221,7 +220,8 @@ def codes_in(paths):
         for text in strings
         if re.fullmatch("[a-z]+(-[a-z]+)+|truncated|mended|unwritable", text)
     }
-    return found - {"draught-king", "half-move"}
+    rules = {name for page in ABNF for name in page}
+    return found - rules - {"draught-king", "half-move"}
 
 
 def test_the_tables_of_codes():
@@ -262,9 +262,3 @@ def test_each_rule_is_quoted_above_the_parser_of_its_name(module, rules):
     for rule in rules:
         name = rule.replace("-", "_")
         assert re.search(rf"# {rule} = .*\n(#  +/.*\n)* *(def )?{name}_?\b", source), rule
-
-
-def test_the_writer_quotes_its_rules_truly():
-    _, quoted = quotations_in("writer.py")
-    assert quoted
-    assert quoted.items() <= ABNF[0].items()

@@ -173,7 +173,7 @@ def test_a_game_can_be_given_its_grammar_again(migrated):
 def test_it_works_when_the_classes_have_moved(tmp_path):
     package = tmp_path / "shakki_grammar"
     shutil.copytree(ROOT / "shakki_grammar", package, ignore=shutil.ignore_patterns("corpus"))
-    moved = ["plus_chunks", "origin", "pieces", "diagnostics/model", "campo/terrain"]
+    moved = ["plus_chunks", "syntax", "pieces", "diagnostics/model", "campo/terrain"]
     for module in moved:
         (package / f"{module}.py").rename(package / f"{module}_moved.py")
     names = "|".join(module.split("/")[-1] for module in moved)

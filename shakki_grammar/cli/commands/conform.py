@@ -120,7 +120,7 @@ def _list_jobs(
 
 def _note_unused_options(grammar: Grammar, template: str | None, console: Console) -> None:
     """Point out an option that does less than its user may think."""
-    own_tags = [tag for tag, _ in grammar.bodies if tag not in ("CMT", "PLR")]
+    own_tags = [tag for tag in grammar.chunk_types if tag not in ("CMT", "PLR")]
     if own_tags:
         console.note(f"no case has this grammar's own chunks: {', '.join(own_tags)}")
     if template and os.path.isdir(template):

@@ -11,7 +11,6 @@ from ...convert.format import Details, Format, Options
 from ...convert.registry import WRITTEN, format_named
 from ...diagnostics import CorruptedChessFileError, UnwritableError
 from ...extension.grammars import Grammar
-from ...origin import Origin
 from ...reader.reading import Reading
 from ...translation import translate
 from ..console import Console, UsageError, standard_output
@@ -73,10 +72,10 @@ def _texts(
         if game is None:
             console.report(reading.diagnostics)
             continue
-        if game._origin.grammar in without_our_rules:
+        if game._grammar in without_our_rules:
             # Those rules have had their say, and a writer would run them again.
-            origin = Origin(without_our_rules[game._origin.grammar])
-            game = replace(game, _origin=origin)
+            origin = without_our_rules[game._grammar]
+            game = replace(game, _grammar=origin)
         # We report after writing, since only then do we know whether a bad + chunk was needed.
         losses: list[str] = []
         try:

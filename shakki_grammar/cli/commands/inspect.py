@@ -5,17 +5,15 @@ from collections.abc import Iterator, Sequence
 
 from ... import frames
 from ...convert.detecting import is_readable
-from ...diagnostics import Diagnostic, errors_in, printable
-from ...diagnostics.escaping import counted
-from ...diagnostics.model import MAX_FAULTS
+from ...diagnostics import MAX_FAULTS, Diagnostic, counted, errors_in, printable
 from ...extension import long_values
-from ...extension.chunk_types import AnyChunkType, read_run
-from ...extension.grammars import CMT, Grammar
+from ...extension.chunk_types import AnyChunkType
+from ...extension.grammars import Grammar
 from ...plus_chunks import known_types
 from ...reader import headers
 from ...reader.corrupt import read_partial_record
 from ...reader.reading import Reading
-from ...syntax import UNKNOWN, Chunk, Unknown, is_player
+from ...syntax import UNKNOWN, Chunk, Comment, Unknown, is_player
 from ..console import Console, UsageError
 from ..inputs import cursor_of, records_or_games
 
@@ -117,7 +115,7 @@ def _describe_chunks(chunks: Sequence[Chunk[object]], grammar: Grammar) -> list[
 
 def _describe_run(chunk_type: AnyChunkType, run: Sequence[Chunk[object]]) -> str:
     first = run[0]
-    value = read_run(chunk_type, run) if isinstance(first.value, Unknown) else first.value
+    value = chunk_type.read_run(run) if isinstance(first.value, Unknown) else first.value
     if isinstance(value, Diagnostic):
         return f"corrupt: {value.message}"
     if chunk_type.describe:
@@ -125,6 +123,6 @@ def _describe_run(chunk_type: AnyChunkType, run: Sequence[Chunk[object]]) -> str
     if is_player(first):
         pieces = counted(len(first.value.placements), "piece")
         return f"{first.value.color.value} player {first.value.name}, {pieces}"
-    if chunk_type is CMT:
+    if chunk_type.tag == "CMT" and chunk_type.type is Comment:
         return f"comment: {first.data}"
     return f"{chunk_type.tag}: {long_values.data_of(run)}"

@@ -57,10 +57,10 @@ def _format_heading(game: Game, grammars: Sequence[Grammar]) -> str:
 def _describe_own_values(tree: ChessFile, grammar: Grammar) -> list[str]:
     """Return a line for each value of a user's own chunk types, in order."""
     by_place = {}
-    for chunk_type in grammar.chunk_types:
+    for chunk_type in grammar.chunk_types.values():
         if chunk_type.tag in ("CMT", "PLR") and not chunk_type.describe:
             continue
-        for place in long_values.runs(tree.chunks, chunk_type.tag, long=chunk_type.long):
+        for place in chunk_type.runs(tree.chunks):
             run = tree.chunks[place]
             describe = chunk_type.describe
             words = str(describe(run[0].value)) if describe else long_values.data_of(run)

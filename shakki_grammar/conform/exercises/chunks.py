@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ...api import diagnose, loads
 from ...diagnostics import UnwritableError
-from ...extension.grammars import Grammar, own_syntax, spelling_of
+from ...extension.grammars import Grammar
 from ...extension.players import player_chunk, with_name_and_pieces
 from ...frames import END, END_TAG, MAX_DATA, SIZE_WIDTH, TAG_WIDTH, size_text, write_chunk
 from ...pieces import Color, Kind
@@ -131,7 +131,7 @@ def split_player(
     """
     both = shape.sides(black=pieces) if color is Color.BLACK else shape.sides(white=pieces)
     data = next(player_data(shape.grammar, side) for side in both if side.color is color)
-    outline = spelling_of(shape.grammar).outline(data)
+    outline = shape.grammar.spelling.outline(data)
     last_piece = outline.pieces[-1] if outline.pieces else None
     found = {"color": outline.color, "name": outline.name, "piece": last_piece}[part]
     start, end = (found.span.start, found.span.end) if found else (0, len(data))
@@ -188,7 +188,7 @@ def _names_and_pieces(shape: Shape) -> Iterator[Case]:
 
 
 def _letters_hint(grammar: Grammar) -> str:
-    letters = spelling_of(grammar).letters
+    letters = grammar.spelling.letters
     kinds = Kind.KNIGHT, Kind.ROOK, Kind.BISHOP, Kind.QUEEN
     if not all(kind in letters for kind in kinds):
         return ""
@@ -269,7 +269,7 @@ def _corrupt_players(shape: Shape) -> Iterator[Case]:
 
 
 def _corrupt_pieces(shape: Shape, is_full: bool) -> Iterator[Case]:
-    letter_width = len(spelling_of(shape.grammar).letters.get(Kind.KING, ""))
+    letter_width = len(shape.grammar.spelling.letters.get(Kind.KING, ""))
     for pieces in "Ka1", "a1":
         before, piece, after = split_player(shape, "piece", pieces=pieces)
         for index in range(len(piece)):
@@ -326,7 +326,7 @@ def _full_level_cases(shape: Shape) -> Iterator[Case]:
 
 def _corpus_cases(grammar: Grammar, is_full: bool) -> Iterator[Case]:
     """Yield the cases of a level, in the grammar's dialect. No other syntax has a corpus."""
-    if own_syntax(grammar):
+    if grammar.overrides or not (grammar.has_plain("CMT") and grammar.has_plain("PLR")):
         return
     in_the_course = (CORPUS / "course.txt").read_text("utf-8").split()
     for folder in "valid", "invalid":

@@ -11,8 +11,7 @@ from typing import NamedTuple
 
 import chess
 
-from ...diagnostics import Diagnostic, Related, Span, quoted
-from ...diagnostics.escaping import counted
+from ...diagnostics import Diagnostic, Related, Span, counted, quoted
 from ..files import PositionError
 from . import playing, words
 from .grammar import MAX_DEPTH, RESTART, UNCLOSED, GameText, Token, make_token

@@ -9,9 +9,7 @@ from functools import partial
 from typing import NamedTuple
 
 from ...combinators import Parser
-from ...diagnostics import Diagnostic, FormatError, Source, UnwritableError
-from ...diagnostics.escaping import counted
-from ...diagnostics.model import too_large
+from ...diagnostics import Diagnostic, FormatError, Source, UnwritableError, counted, too_large
 from ...plus_chunks import unescaped
 from ...reader.reading import Reading
 from ...streams import Cursor

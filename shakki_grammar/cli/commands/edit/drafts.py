@@ -12,10 +12,11 @@ from typing import IO, TypeAlias
 
 from ....api import dumps
 from ....convert.detecting import detect
-from ....diagnostics import Diagnostic, FormatError, Source, Span, errors_in
-from ....diagnostics.excerpt import LINE_BREAK
+from ....diagnostics import LINE_BREAK, Diagnostic, FormatError, Source, Span, errors_in
 from ....extension.grammars import Grammar
+from ....frames import DATE_WIDTH
 from ....game import Game
+from ....grammar import FINNISH
 from ....plus_chunks import GIVEN_FOR
 from ....readable.files import read_games
 from ....readable.writer import write_game
@@ -23,8 +24,6 @@ from ....reader.headers import GAP, grammar_at
 from ....reader.reading import Reading, apply_repair
 from ....reader.split import read_collection
 from ....streams import Cursor
-from ....syntax import DATE_WIDTH, FINNISH
-from ....writer import write_record
 from ...doubts import watchful
 from ...saving import checksum_of, reads_back, require_no_stop
 
@@ -109,7 +108,7 @@ class _OneRecord:
 
         # What surrounds the record stays in the file, as the other records do.
         source, game = self._reading.source, self._reading.game
-        self._text = write_record(game.tree) if game else source.text.strip(GAP)
+        self._text = game.tree.text if game else source.text.strip(GAP)
         start = source.text.index(self._text)
         self._bytes_before += self._count_bytes(cursor.decoder.mark + source.text[:start])
         if source.bad_byte(start=start + len(self._text)):

@@ -1,23 +1,22 @@
-"""Asks a parser of players how it spells things, and where the parts of a player's data are.
+"""Asks a parser how it spells things, and where the parts of a player's data are.
 
-Hints, the checker and repair ask here, so none of them has to know a rule that may be replaced.
+Messages, the checker and repair ask here, so none of them has to know a rule's syntax.
 """
 
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
-from .. import grammar
 from ..combinators import Parser, located, write
-from ..combinators.replacing import parts_in, replaced
-from ..combinators.running import parse_all
+from ..combinators.fixed_text import fixed_text
+from ..combinators.nodes import Digits, Node, Rule
+from ..combinators.results import parse_all
+from ..combinators.rules import descendants, rewrite
 from ..diagnostics import Span, UnwritableError
 from ..pieces import CHESS_KINDS, Color, Kind
-from ..syntax import Chunk, Dialect, Player
-from .replacements import mark_of, marks_in, rules_of, with_replacements
+from ..syntax import Chunk, Player
 
 _PARTS = ("color", "name", "piece")
 
@@ -30,12 +29,12 @@ class Part(NamedTuple):
 
 
 class Outline(NamedTuple):
-    """The parts of a player's data that the parser has read. `fault` is where it failed, if so."""
+    """The parts of a player's data that the parser has read, and the offset of any `error`."""
 
     color: Part | None
     name: Part | None
     pieces: list[Part]
-    fault: int | None
+    error: int | None
 
     @property
     def name_text(self) -> str:
@@ -43,16 +42,24 @@ class Outline(NamedTuple):
         return str(self.name.value) if self.name else ""
 
 
-@dataclass(frozen=True, eq=False)
 class Spelling:
-    """A parser in its dialect. `is_plain` says that it is the format's own `plr-data`.
+    """Answers from the rules in a parser. `is_plain` says that it is a dialect's own `plr-data`.
 
     A parser may lack a rule, or have one that cannot be written. The answer is then empty.
     """
 
-    dialect: Dialect
-    parser: Parser[object]
-    is_plain: bool = False
+    def __init__(self, parser: Parser[object], *, is_plain: bool = False) -> None:
+        self.parser = parser
+        self.is_plain = is_plain
+
+    @cached_property
+    def rules(self) -> dict[str, Parser[object]]:
+        """The outermost rule of each name."""
+        rules: dict[str, Parser[object]] = {}
+        for node in descendants(self.parser):
+            if isinstance(node, Rule):
+                rules.setdefault(node.name, node)
+        return rules
 
     @cached_property
     def colors(self) -> dict[Color, str]:
@@ -63,25 +70,27 @@ class Spelling:
     @cached_property
     def letters(self) -> dict[Kind, str]:
         """What is written before the square for each kind of piece but the pawn."""
-        pawn = self.text_of("piece", (Kind.PAWN, "a1"))
-        letters = {}
-        for kind in CHESS_KINDS:
-            text = self.text_of("piece", (kind, "a1"))
-            if pawn and text and text != pawn and text.endswith(pawn):
-                letters[kind] = text.removesuffix(pawn)
-        return letters
+        texts = {kind: self._letter_of(kind) for kind in CHESS_KINDS}
+        return {kind: text for kind, text in texts.items() if text}
 
-    def keeps(self, name: str) -> bool:
-        """Tell whether the parser has this rule, and nothing in it is replaced."""
-        rule = self._rules.get(name)
-        return rule is not None and not any(mark.applied for mark in marks_in(rule))
+    def _letter_of(self, kind: Kind) -> str | None:
+        if "piece" not in self.rules:
+            return self.text_of(kind.value, kind)
+        pawn = self.text_of("piece", (Kind.PAWN, "a1"))
+        text = self.text_of("piece", (kind, "a1"))
+        return text.removesuffix(pawn) if pawn and text and text.endswith(pawn) else None
 
     def text_of(self, name: str, value: object) -> str | None:
         """Write a value by one rule."""
-        rule = self._rules.get(name)
-        with suppress(TypeError, UnwritableError):
-            return write(rule, value) if rule else None
+        with suppress(KeyError, TypeError, UnwritableError):
+            return write(self.rules[name], value)
         return None
+
+    def fixed_text_of(self, name: str) -> str:
+        """Return the one text of a rule such as `magic`."""
+        with suppress(KeyError, TypeError):
+            return fixed_text(self.rules[name])
+        return ""
 
     def outline(self, data: str) -> Outline:
         """Parse a player's data, and note where each part of it was."""
@@ -93,16 +102,15 @@ class Spelling:
                 found[name][start] = Part(Span(start, end), value)
             return value
 
-        def noting(part: object) -> Parser[object] | None:
-            mark = mark_of(part)
-            if isinstance(part, Parser) and mark and mark.name in _PARTS:
-                return located(part, partial(note, mark.name))
+        def with_a_note(node: Node[object]) -> Parser[object] | None:
+            if isinstance(node, Rule) and node.name in _PARTS:
+                return located(node, partial(note, node.name))
             return None
 
-        result = parse_all(replaced(self.parser, noting), data)
+        result = parse_all(rewrite(self.parser, with_a_note), data)
         colors, names, pieces = (list(found[name].values()) for name in _PARTS)
-        fault = None if result.status else result.furthest
-        return Outline(next(iter(colors), None), next(iter(names), None), pieces, fault)
+        error = None if result.status else result.furthest
+        return Outline(next(iter(colors), None), next(iter(names), None), pieces, error)
 
     def piece_spans(self, chunk: Chunk[Player]) -> list[Span]:
         """Find where each of a player's pieces is written. A piece is shared, so it has no span."""
@@ -113,18 +121,7 @@ class Spelling:
             return [chunk.data_span] * len(placements)
         return [part.span.shifted(chunk.data_span.start) for part in found]
 
-    @cached_property
-    def _rules(self) -> dict[str, Parser[object]]:
-        rules: dict[str, Parser[object]] = {}
-        for part in parts_in(self.parser):
-            mark = mark_of(part)
-            if isinstance(part, Parser) and mark:
-                rules.setdefault(mark.name, part)
-        return rules
 
-
-@cache
-def plain_spelling(dialect: Dialect) -> Spelling:
-    """Give the spelling of the format's own players in a dialect."""
-    parser = with_replacements(grammar.plr_data, (), rules_of(dialect))
-    return Spelling(dialect, parser, is_plain=True)
+def find_digits(parser: Parser[object]) -> Digits | None:
+    """Return the first number in a parser, such as the length in `name`."""
+    return next((node for node in descendants(parser) if isinstance(node, Digits)), None)

@@ -8,9 +8,8 @@ from collections.abc import Callable
 from functools import cache
 from itertools import groupby
 
-from .._parsy import ParseError, Parser
-from ..basics import alt, forward_declaration, regex, string
-from ..sequence import seq
+from ._parsy import ParseError, Parser
+from .constructors import alt, regex, seq, string
 from .expressions import (
     ANY_CHARACTER,
     DIGITS,
@@ -30,6 +29,7 @@ from .expressions import (
     row,
     without,
 )
+from .nodes import forward_declaration
 
 _ASCII = range(128)
 _BEYOND_ASCII = range(128, sys.maxunicode + 1)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from io import StringIO
 
-from ...diagnostics.escaping import columns, escape, printable
+from ..diagnostics import columns, escape, printable
 from .expressions import (
     ANY_CHARACTER,
     EMPTY,
@@ -21,9 +21,11 @@ from .expressions import (
     Row,
     Rule,
     Text,
+    remarks_on,
+    text_of,
     without,
+    words_of,
 )
-from .text import remarks_on, text_of, words_of
 
 try:
     # We ask for a name in it, since a student's own railroad.py would pass for the package.

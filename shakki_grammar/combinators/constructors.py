@@ -1,0 +1,320 @@
+"""The functions that build nodes: parsy's own with types, and a few that parsy lacks.
+
+Each of ours reads a whole field in one step. A step costs about a microsecond, so a grammar that is
+built from single characters is slow.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping
+from enum import Enum
+from functools import partial
+from typing import Never, TypeVar, overload
+
+from ..diagnostics import Diagnostic
+from . import nodes
+from ._parsy import Parser, Result
+from .nodes import Seq, as_node
+from .results import Explain, Hint, Message, failed, is_coded
+
+T = TypeVar("T")
+U = TypeVar("U")
+Member = TypeVar("Member", bound=Enum)
+
+# These are the types of the parsers in a `seq`.
+A = TypeVar("A")
+B = TypeVar("B")
+C = TypeVar("C")
+D = TypeVar("D")
+E = TypeVar("E")
+F = TypeVar("F")
+G = TypeVar("G")
+H = TypeVar("H")
+
+
+# What parsy has.
+
+
+def _start(value: None, text: str, start: int, end: int) -> int:
+    return start
+
+
+any_char: Parser[str] = nodes.Rule(nodes.CharFrom(None), "any", is_documented=True)
+eof: Parser[None] = nodes.Eof()
+index: Parser[int] = nodes.Located(nodes.Success(None), _start)
+
+
+def string(expected_string: str, transform: Callable[[str], str] | None = None) -> Parser[str]:
+    """Parse exactly this text. With `transform`, both sides go through that function first."""
+    return nodes.Literal(expected_string, transform)
+
+
+@overload
+def regex(
+    exp: str | re.Pattern[str], flags: int = 0, group: int | str | tuple[int | str] = 0
+) -> Parser[str]: ...
+@overload
+def regex(
+    exp: str | re.Pattern[str], flags: int = 0, group: tuple[int | str, ...] = ...
+) -> Parser[tuple[str, ...]]: ...
+def regex(
+    exp: str | re.Pattern[str], flags: int = 0, group: int | str | tuple[int | str, ...] = 0
+) -> Parser[object]:
+    """Parse a match of a regular expression, and return its text, or that of `group`."""
+    pattern = exp if isinstance(exp, re.Pattern) else re.compile(exp, flags)
+    if group == 0:
+        return nodes.Pattern(pattern)
+    return nodes.Pattern(pattern, (group,) if isinstance(group, int | str) else group)
+
+
+def char_from(string: str) -> Parser[str]:
+    """Parse one of these characters."""
+    return nodes.CharFrom(string)
+
+
+def test_char(func: Callable[[str], bool], description: str) -> Parser[str]:
+    """Parse one character of which `func` is true."""
+    return nodes.TestChar(func, description)
+
+
+def success(value: T) -> Parser[T]:
+    """Parse nothing, and return `value`."""
+    return nodes.Success(value)
+
+
+def fail(expected: str) -> Parser[Never]:
+    """Return a parser that always fails, saying that this was expected."""
+    return nodes.Fail(expected)
+
+
+def peek(parser: Parser[T]) -> Parser[T]:
+    """Parse the value of `parser`, but leave its text for the next one."""
+    return nodes.Peek(as_node(parser))
+
+
+def alt(*parsers: Parser[T]) -> Parser[T]:
+    """Parse with the first of these that matches, as ``|`` does."""
+    return nodes.Alt.of(parsers)
+
+
+def string_from(*strings: str, transform: Callable[[str], str] | None = None) -> Parser[str]:
+    """Parse the longest of these texts that matches."""
+    longest_first = sorted(strings, key=len, reverse=True)
+    return alt(*[string(text, transform) for text in longest_first])
+
+
+def from_enum(
+    enum_cls: type[Member], transform: Callable[[str], str] | None = None
+) -> Parser[Member]:
+    """Parse the value of a member of an enum, and return the member."""
+    longest_first = sorted(enum_cls, key=lambda member: len(str(member.value)), reverse=True)
+    return alt(*[string(str(each.value), transform).result(each) for each in longest_first])
+
+
+@overload
+def seq(a: Parser[A], /) -> Seq[A]: ...
+@overload
+def seq(a: Parser[A], b: Parser[B], /) -> Seq[A, B]: ...
+@overload
+def seq(a: Parser[A], b: Parser[B], c: Parser[C], /) -> Seq[A, B, C]: ...
+@overload
+def seq(a: Parser[A], b: Parser[B], c: Parser[C], d: Parser[D], /) -> Seq[A, B, C, D]: ...
+@overload
+def seq(
+    a: Parser[A], b: Parser[B], c: Parser[C], d: Parser[D], e: Parser[E], /
+) -> Seq[A, B, C, D, E]: ...
+@overload
+def seq(
+    a: Parser[A], b: Parser[B], c: Parser[C], d: Parser[D], e: Parser[E], f: Parser[F], /
+) -> Seq[A, B, C, D, E, F]: ...
+@overload
+def seq(
+    a: Parser[A],
+    b: Parser[B],
+    c: Parser[C],
+    d: Parser[D],
+    e: Parser[E],
+    f: Parser[F],
+    g: Parser[G],
+    /,
+) -> Seq[A, B, C, D, E, F, G]: ...
+@overload
+def seq(
+    a: Parser[A],
+    b: Parser[B],
+    c: Parser[C],
+    d: Parser[D],
+    e: Parser[E],
+    f: Parser[F],
+    g: Parser[G],
+    h: Parser[H],
+    /,
+) -> Seq[A, B, C, D, E, F, G, H]: ...
+@overload
+def seq(*parsers: Parser[object]) -> Parser[list[object]]: ...
+@overload
+def seq(**named: Parser[object]) -> Parser[dict[str, object]]: ...
+def seq(*parsers: Parser[object], **named: Parser[object]) -> Parser[object]:
+    """Run parsers one after another, giving a list or what ``.combine(function)`` makes of it.
+
+    Parsers that are given by name give a dict, as in parsy.
+    """
+    if not named:
+        return Seq(tuple(map(as_node, parsers)))
+    if parsers:
+        raise ValueError("give seq its parsers either in order or by name, not both")
+    return nodes.Named(Seq(tuple(map(as_node, named.values()))), tuple(named))
+
+
+# For formats with fixed widths and sizes.
+
+rest: Parser[str] = nodes.Rest()
+"""Parse all the text that is left, line breaks included."""
+
+_NO_CASE = fail("a known key before this")
+
+
+def digits(width: int, low: int = 0, high: int | None = None) -> Parser[int]:
+    """Parse a number of exactly `width` ASCII digits, from `low` to `high`.
+
+    >>> digits(2, 1, 12).parse("07")
+    7
+    """
+    largest = 10**width - 1
+    highest = largest if high is None else high
+    if low or high is not None:
+        description = f"a number from {low:0{width}} to {highest:0{width}}"
+    else:
+        description = "a digit" if width == 1 else f"{width} digits"
+    return nodes.Digits(width, max(low, 0), min(highest, largest), description)
+
+
+def one_of(table: Mapping[str, T]) -> Parser[T]:
+    """Parse a key of `table`, and return its value. The keys must all have one length.
+
+    >>> one_of({"y": True, "n": False}).parse("n")
+    False
+    """
+    widths = {len(key) for key in table}
+    if len(widths) != 1:
+        raise ValueError(f"one_of needs keys of one length, not {list(table)}")
+    return nodes.OneOf(dict(table), widths.pop(), " or ".join(map(repr, table)))
+
+
+def tokens(pattern: str, convert: Callable[[str], T]) -> Parser[tuple[T, ...]]:
+    """Parse all that is left as a run of matches of `pattern`, and convert each.
+
+    This is ``regex(pattern).map(convert).many() << eof`` in one step. The pattern may not have a
+    capturing group.
+    """
+    token = re.compile(pattern)
+    if token.groups:
+        raise ValueError(f"tokens needs a pattern with no capturing group, not {pattern!r}")
+    return nodes.Tokens(token, convert)
+
+
+def switch(
+    key: Parser[U], cases: Mapping[U, Parser[T]], default: Parser[T] = _NO_CASE
+) -> Parser[T]:
+    """Parse a key, and then go on with the parser that `cases` has for it, or with `default`.
+
+    Unlike ``|``, this never backtracks from a case that fails.
+    """
+    case_nodes: dict[object, nodes.Node[T]] = {
+        value: as_node(parser) for value, parser in cases.items()
+    }
+    return nodes.Switch(as_node(key), case_nodes, as_node(default))
+
+
+def located(parser: Parser[T], build: Callable[[T, str, int, int], U]) -> Parser[U]:
+    """Parse with `parser`, and return ``build(value, text, start, end)``.
+
+    Inside `length_prefixed`, and so inside a chunk, the text is only that data. parsy's `mark` is
+    similar, but it counts the lines from the start of the text at every use.
+    """
+    return nodes.Located(as_node(parser), build)
+
+
+@overload
+def length_prefixed(size: Parser[int], body: Parser[T]) -> Parser[T]: ...
+@overload
+def length_prefixed(
+    size: Parser[int], body: Parser[T], *, recover: str | None
+) -> Parser[T | Diagnostic]: ...
+def length_prefixed(
+    size: Parser[int], body: Parser[T], *, recover: str | None = None
+) -> Parser[object]:
+    """Parse a size, cut out that many characters, and parse all of them with `body`.
+
+    With `recover`, parsing goes on after a body that fails. The value is then the body's
+    diagnostic, and `recover` is its code if the failure has none of its own.
+
+    >>> length_prefixed(digits(1), rest).many().parse("2ab3cde")
+    ['ab', 'cde']
+    """
+    return nodes.LengthPrefixed(as_node(size), as_node(body), recover)
+
+
+def tabled_many(item: Parser[T]) -> Parser[list[T]]:
+    """Parse ``item.many()``, by a lookup table if the item has few texts and immutable values."""
+    return nodes.Tabled(nodes.Repetition(as_node(item), 0, float("inf")))
+
+
+# Names and error messages.
+
+
+def rule(name: str, parser: Parser[T], alphabet: tuple[Parser[str], ...] = ()) -> Parser[T]:
+    """Make a documented rule, which a grammar can override by its name.
+
+    The rules in `alphabet` match one character. ABNF prints a pattern's set of the same characters
+    by that rule's name.
+    """
+    letters = tuple(map(as_node, alphabet))
+    return nodes.Rule(as_node(parser), name, is_documented=True, alphabet=letters)
+
+
+def labelled(label: str, parser: Parser[T], explain: Explain | None = None) -> Parser[T]:
+    """Do as ``parser.desc(label)`` does for a failure, but do not make a rule of the parser."""
+    return nodes.Described(as_node(parser), label, explain=explain)
+
+
+def coded(
+    parser: Parser[T],
+    code: str,
+    message: str,
+    help: Hint = None,
+    *,
+    label: Hint = None,
+    width: int = 1,
+    unless: Parser[Never] | None = None,
+) -> Parser[T]:
+    """Give a parser's failure a code, a message and help. The failure stays where it happened.
+
+    ``{found}`` in the message stands for the `width` characters that are wrong. A failure that
+    already has a code keeps it. `unless` is tried at the error, and if it fails with a code of its
+    own, that code is used instead.
+    """
+    explain = partial(_fail_with, Message(code, message, help, width, label), unless)
+    return nodes.Coded(as_node(parser), explain)
+
+
+def fault(
+    code: str, message: str, help: Hint = None, *, label: Hint = None, width: int = 1
+) -> Parser[Never]:
+    """Return a parser that always fails, as parsy's `fail` does, but with a code as in `coded`."""
+    return coded(fail(message), code, message, help, label=label, width=width)
+
+
+def _fail_with(
+    message: Message,
+    unless: Parser[Never] | None,
+    parser: Parser[object],
+    result: Result[object],
+    text: str,
+) -> Result[Never]:
+    if unless:
+        closer_look = unless(text, result.furthest)
+        if is_coded(closer_look):
+            return failed(closer_look)
+    return message.fail(text, result.furthest)

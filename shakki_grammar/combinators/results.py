@@ -1,0 +1,240 @@
+"""Makes parsy's results, and turns a failure into a diagnostic.
+
+parsy does not document the fields of `Result`, so check this module for each new version of parsy.
+
+To parsy, a failure is an offset and a set of strings that say what was expected there. A *coded*
+failure has a string that brings a diagnostic along. A `Label` is a string that can make a
+diagnostic later, which saves the work for the many failures that a parser backtracks from.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Set
+from dataclasses import replace
+from typing import NamedTuple, Never, TypeAlias, TypeVar
+
+from ..diagnostics import CausedBy, Diagnostic, FormatError, Source, Span, quoted
+from ._parsy import ParseError, Parser, Result
+
+T = TypeVar("T")
+
+Hint: TypeAlias = str | Callable[[str, int], str | None] | None
+"""Fixed words, or a function that chooses them from the text and the offset of the error."""
+
+Explain: TypeAlias = "Callable[[Parser[object], Result[object], str], Result[Never] | None]"
+"""A function from a parser, its failure and the text to a coded failure, if it has one."""
+
+# These are how a conversion such as .map(int), or a nested parse, says that the data is wrong.
+# Any other exception is a bug in the grammar, and is left to reach its author.
+_BAD_DATA = (ValueError, LookupError, ArithmeticError, ParseError, RecursionError)
+
+# parsy does not say how wide the wrong field is, so a plain failure shows this many characters.
+_SHOWN = 8
+
+_NOTHING: frozenset[str] = frozenset()
+
+
+# Results.
+
+
+def matched(index: int, value: T, after: Result[object] | None = None) -> Result[T]:
+    """Return a success. It remembers the furthest failure that was met in the result `after`."""
+    if after is None:
+        return Result(True, index, value, -1, _NOTHING)
+    return Result(True, index, value, after.furthest, after.expected)
+
+
+def failure(index: int, expected: frozenset[str]) -> Result[Never]:
+    """Return a failure at which all of these were expected."""
+    # A failure has no value, so it fits a parser of any type. A cast would cost a call.
+    return Result(False, -1, None, index, expected)  # type: ignore[arg-type]
+
+
+def failed(result: Result[object]) -> Result[Never]:
+    """Pass a failure on as that of a parser of another type."""
+    return result  # type: ignore[return-value]  # The reason is the same as in `failure`.
+
+
+def with_value(result: Result[object], value: T) -> Result[T]:
+    """Change the value of a success in place, which is much quicker than making another.
+
+    This is safe for the result of a node, because a node never keeps a result that it returns.
+    """
+    result.value = value
+    return result  # type: ignore[return-value]  # Its value is a T now.
+
+
+def merged(result: Result[T], earlier: Result[object] | None) -> Result[T]:
+    """Return `result` with the furthest failure that either of the two has met."""
+    if earlier is None or not earlier.expected:
+        return result
+    return result.aggregate(earlier)
+
+
+# Failures with a code.
+
+
+class Label(str):
+    """What a `parser` is called when it fails. `explain` can turn that failure into a coded one."""
+
+    parser: Parser[object]
+    explain: Explain
+
+    def __reduce__(self) -> tuple[type[str], tuple[str]]:
+        # A pickled ParseError needs only the words.
+        return str, (str(self),)
+
+
+class _Coded(str):
+    """A message that brings its diagnostic along. The span counts from the failure's offset."""
+
+    diagnostic: Diagnostic
+
+
+class _Expected(frozenset[str]):
+    """A set whose union prefers a coded string to a plain one with the same words."""
+
+    def __or__(self, other: Set[str]) -> _Expected:  # type: ignore[override]  # all are str
+        together = [*self, *other]
+        # A set keeps the first of equal strings.
+        return _Expected([*_coded_in(together), *together])
+
+    def __ror__(self, other: Set[str]) -> _Expected:  # type: ignore[override]  # as above
+        return self | other
+
+
+class Message(NamedTuple):
+    """What to say of one kind of error. ``{found}`` in `text` stands for `width` characters."""
+
+    code: str
+    text: str
+    help: Hint = None
+    width: int = 1
+    label: Hint = None  # what is written beside the marked characters
+
+    def fail(self, text: str, at: int) -> Result[Never]:
+        """Return the coded failure for this error at an offset of `text`."""
+        found = text[at : at + self.width]
+        message = self.text
+        if not found and message.startswith("{found}"):
+            # "nothing is not a square" would be a riddle.
+            message = message.replace("{found}", "the end of the text", 1)
+        message = message.replace("{found}", _found_in_words(found))
+        help = self.help(text, at) if callable(self.help) else self.help
+        label = self.label(text, at) if callable(self.label) else self.label
+        span = Span(at, at + len(found))
+        return failure_of(Diagnostic(self.code, message, span, help=help, label=label))
+
+
+def failure_of(diagnostic: Diagnostic) -> Result[Never]:
+    """Return the coded failure that `diagnostic_of` turns back into this diagnostic."""
+    at = diagnostic.span.start
+    expected = _Coded(diagnostic.message)
+    expected.diagnostic = replace(diagnostic, span=diagnostic.span.shifted(-at))
+    return failure(at, _Expected([expected]))
+
+
+def is_coded(result: Result[object]) -> bool:
+    """Tell whether a failure has a code."""
+    return any(isinstance(each, _Coded) for each in result.expected)
+
+
+def labels_in(expected: Iterable[str]) -> list[Label]:
+    """Return the labels among what was expected, in alphabetical order."""
+    return sorted(each for each in expected if isinstance(each, Label))
+
+
+def explained(result: Result[T], text: str, parser: Parser[object] | None = None) -> Result[T]:
+    """Let the labels of a failure give it a code. `parser` is the one that was run on `text`."""
+    labels = labels_in(result.expected)
+    if is_coded(result) or not labels:
+        return result
+    coded = labels[0].explain(parser or labels[0].parser, result, text)
+    # Labels that have nothing to say of this text must not be asked later about another.
+    plain = [str(each) if isinstance(each, Label) else each for each in result.expected]
+    return coded or failure(result.furthest, frozenset(plain))
+
+
+def diagnostic_of(
+    result: Result[object], text: str, code: str, parser: Parser[object] | None = None
+) -> Diagnostic:
+    """Return the diagnostic of a failure in `text`. A failure with no code gets `code`."""
+    result = explained(result, text, parser)
+    at = result.furthest
+    for coded in _coded_in(result.expected):
+        return replace(coded.diagnostic, span=coded.diagnostic.span.shifted(at))
+    found = text[at : at + _SHOWN]
+    message = f"expected {in_words(result.expected)}, but found {_found_in_words(found)}"
+    for each in result.expected:
+        if isinstance(each, CausedBy):
+            message = CausedBy(message, each.cause)
+    marked = 1 if found else 0
+    return Diagnostic(code, message, Span(at, at + marked))
+
+
+def in_words(expected: Iterable[str]) -> str:
+    """List what was expected, with "or" between."""
+    return " or ".join(sorted(set(map(_expected_in_words, expected))))
+
+
+def _coded_in(expected: Iterable[str]) -> list[_Coded]:
+    # The order of a set differs between runs, and sorting gives the same one first each time.
+    coded = [each for each in expected if isinstance(each, _Coded)]
+    return sorted(coded, key=lambda each: (each, each.diagnostic.code))
+
+
+def _found_in_words(found: str) -> str:
+    return quoted(found) if found else "nothing"
+
+
+def _expected_in_words(expected: str) -> str:
+    """Put literal text such as ``,`` in quotes, and leave a description such as ``a name`` bare.
+
+    parsy does not tell the two apart, so we take anything of several words for a description.
+    """
+    if expected == "EOF":
+        return "nothing more"
+    is_description = " " in expected.strip()
+    return expected if is_description else quoted(expected)
+
+
+# Parsing a whole text.
+
+
+def run(parser: Parser[T], text: str, *, name: str = "<text>") -> T:
+    """Parse all of `text` and return the value, or raise `FormatError` with a diagnostic.
+
+    `name` is what the message calls the text. A failure with no code gets ``bad-syntax``.
+    """
+    require_parser_and_text("run", parser, text)
+    result = parse_all(parser, text)
+    if not result.status:
+        error = diagnostic_of(result, text, "bad-syntax", parser)
+        raise FormatError(Source(text, name).locate([error]))
+    return result.value
+
+
+def require_parser_and_text(function: str, parser: object, text: object) -> None:
+    """Raise `TypeError` if a function was not given a parser and then text."""
+    if not isinstance(parser, Parser) or not isinstance(text, str):
+        kinds = f"{type(parser).__name__} and {type(text).__name__}"
+        raise TypeError(f"{function} takes a parser and then text, not {kinds}")
+
+
+def parse_all(parser: Callable[[str, int], Result[T]], data: str) -> Result[T]:
+    """Run a parser that must use all of `data`. Every way in which that is wrong is a failure."""
+    try:
+        result = parser(data, 0)
+    except _BAD_DATA as error:
+        return Result.failure(0, CausedBy(f"valid data ({_reason(error)})", error))
+    if result.status and result.index != len(data):
+        return merged(Result.failure(result.index, "EOF"), result)
+    return result
+
+
+def _reason(error: Exception) -> str:
+    if isinstance(error, RecursionError):
+        return "this is nested too deeply"
+    if isinstance(error, FormatError) and error.diagnostics:
+        return error.diagnostics[0].message
+    return str(error)

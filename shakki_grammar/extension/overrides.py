@@ -1,0 +1,110 @@
+"""Which rules `Grammar.with_syntax` may override, and a grammar's own version of each rule."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from graphlib import CycleError, TopologicalSorter
+from typing import TypedDict, TypeVar
+
+from .. import grammar
+from ..combinators import Parser
+from ..combinators.rules import Override, override, rule_names
+from ..pieces import Color, Kind, Square
+from ..syntax import ChessFile, Chunk, Comment, Player
+
+T = TypeVar("T")
+
+
+class Overridable(TypedDict, total=False):
+    """The rules inside a chunk's data, each with the type that an override must have."""
+
+    cmt_data: Parser[Comment]
+    plr_data: Parser[Player]
+    color: Parser[Color]
+    black: Parser[Color]
+    white: Parser[Color]
+    name: Parser[str]
+    piece: Parser[tuple[Kind, Square]]
+    king: Parser[Kind]
+    queen: Parser[Kind]
+    rook: Parser[Kind]
+    bishop: Parser[Kind]
+    knight: Parser[Kind]
+    square: Parser[Square]
+
+
+def make_override(keyword: str, parser: object) -> Override:
+    """Check one argument of `with_syntax`, or raise `TypeError`."""
+    if keyword not in Overridable.__annotations__:
+        is_a_rule = keyword in grammar.__all__ or f"{keyword}_" in grammar.__all__
+        why = (
+            f"{keyword} cannot be replaced, since the header, the date and the frame of a chunk "
+            "are what let any reader skip a chunk and split a file"
+            if is_a_rule
+            else f"{keyword} is not a rule of CMT or PLR (with_chunk gives another tag its syntax)"
+        )
+        raise TypeError(f"{why}; choose from {', '.join(Overridable.__annotations__)}")
+    if not isinstance(parser, Parser):
+        raise TypeError(f"the replacement of {keyword} must be a parsy.Parser, not {parser!r}")
+    return Override(keyword.replace("_", "-"), parser)
+
+
+def uses_overridable_rules(parser: Parser[object]) -> bool:
+    """Tell whether some grammar might read with another version of this parser."""
+    return any(name.replace("-", "_") in Overridable.__annotations__ for name in rule_names(parser))
+
+
+def require_no_cycle(overrides: Sequence[Override]) -> None:
+    """Raise `ValueError` if overrides use each other, since each would undo the other."""
+    uses: dict[str, set[str]] = {each.name: set() for each in overrides}
+    for name, parser in overrides:
+        uses[name] |= rule_names(parser) - {name}
+    try:
+        TopologicalSorter(uses).prepare()
+    except CycleError as error:
+        names = " and ".join(sorted(set(error.args[1])))
+        raise ValueError(
+            f"the replacements of {names} use each other's rules, which are replaced there too; "
+            'spell one of them out, as in string("R").result(Kind.ROOK)'
+        ) from None
+
+
+class Syntax:
+    """The rules of `shakki_grammar.grammar` as one `Grammar` has them. It is ``Grammar.syntax``."""
+
+    def __init__(
+        self, overrides: Sequence[Override], chunk: Parser[Chunk[object]], record: Parser[ChessFile]
+    ) -> None:
+        def own(rule: Parser[T]) -> Parser[T]:
+            return override(rule, overrides)
+
+        self.any_ = grammar.any_
+        self.in_tag = grammar.in_tag
+        self.space = grammar.space
+        self.magic = own(grammar.magic)
+        self.version = own(grammar.version)
+        self.header = own(grammar.header)
+        self.day = grammar.day
+        self.month = grammar.month
+        self.year = grammar.year
+        self.date = grammar.date
+        self.tag = grammar.tag
+        self.size = grammar.size
+        self.data = grammar.data
+        self.end = grammar.end
+        self.cmt_data = own(grammar.cmt_data)
+        self.black = own(grammar.black)
+        self.white = own(grammar.white)
+        self.color = own(grammar.color)
+        self.name = own(grammar.name)
+        self.king = own(grammar.king)
+        self.queen = own(grammar.queen)
+        self.rook = own(grammar.rook)
+        self.bishop = own(grammar.bishop)
+        self.knight = own(grammar.knight)
+        self.square = own(grammar.square)
+        self.piece = own(grammar.piece)
+        self.plr_data = own(grammar.plr_data)
+        self.chunk = chunk
+        self.record = record
+        self.file = override(grammar.file, [Override("record", record)])
