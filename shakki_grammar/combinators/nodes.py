@@ -92,6 +92,11 @@ class Node(_TypedParser[T_co]):
 
         return first_rule(self)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        # Only the fields are pickled, and whatever a node derives from those is made again.
+        fields: tuple[str, ...] = getattr(self, "__match_args__", ())
+        return type(self), tuple([getattr(self, name) for name in fields])
+
     def map(self, map_function: Callable[[T_co], U]) -> Parser[U]:
         return Map(self, map_function)
 
@@ -244,6 +249,10 @@ class TestChar(Node[str]):
         return Result.failure(index, self.description)
 
 
+# Most numbers are small, and looking one up is quicker than converting it.
+_SMALL_NUMBERS = {f"{number:0{width}}": number for number in range(100) for width in (1, 2)}
+
+
 @node_class
 class Digits(Node[int]):
     """A number from `low` to `high`, in exactly `width` ASCII digits."""
@@ -256,10 +265,11 @@ class Digits(Node[int]):
     def match(self, text: str, index: int) -> Result[int]:
         end = index + self.width
         field = text[index:end]
-        if end <= len(text) and field.isascii() and field.isdigit():
+        number = _SMALL_NUMBERS.get(field)
+        if number is None and field.isascii() and field.isdigit():
             number = int(field)
-            if self.low <= number <= self.high:
-                return matched(end, number)
+        if number is not None and end <= len(text) and self.low <= number <= self.high:
+            return matched(end, number)
         return Result.failure(index, self.description)
 
 
@@ -345,8 +355,10 @@ class Opaque(Node[T]):
 
     def match(self, text: str, index: int) -> Result[T]:
         result = self.parser(text, index)
-        # The parser may keep its result, as a cache does, so `with_value` must get a copy.
-        return matched(result.index, result.value, after=result) if result.status else result
+        # The parser may keep its result, as a cache does, so other nodes get a copy to change.
+        if not result.status:
+            return failure(result.furthest, result.expected)
+        return matched(result.index, result.value, result)
 
 
 # Nodes that accept the text of one other node, and change its value or its failure.
@@ -454,16 +466,17 @@ class Described(Wrapper[T]):
 
     def match(self, text: str, index: int) -> Result[T]:
         result = self.inner.match(text, index)
-        return result if result.status else Result.failure(index, self.label())
+        return result if result.status else failure(index, self.expected)
 
-    def label(self) -> str:
-        """Return the description, as a `Label` if it can explain itself."""
+    @cached_property
+    def expected(self) -> frozenset[str]:
+        """A set of the description alone, which is a `Label` if it can explain itself."""
         if self.explain is None:
-            return self.description
+            return frozenset([self.description])
         label = Label(self.description)
         label.parser = self.inner
         label.explain = self.explain
-        return label
+        return frozenset([label])
 
 
 @node_class
@@ -493,8 +506,9 @@ class Rule(Wrapper[T]):
     # These rules match one character, and ABNF uses their names for the sets in a pattern.
     alphabet: tuple[Node[object], ...] = ()
 
-    def match(self, text: str, index: int) -> Result[T]:
-        return self.inner.match(text, index)
+    def __post_init__(self) -> None:
+        # A name does nothing while we parse, so we save the call.
+        object.__setattr__(self, "match", self.inner.match)
 
 
 @node_class
@@ -520,7 +534,10 @@ class Tabled(Wrapper[list[T]]):
             result = self.inner.match(text, index)
             table.values.update(zip(texts, result.value, strict=False))
             return result
-        return matched(len(text), values, after=failure(len(text), table.expected))
+        result = matched(len(text), values)
+        result.furthest = len(text)
+        result.expected = table.expected
+        return result
 
     @cached_property
     def table(self) -> _Table[T] | None:
@@ -536,9 +553,6 @@ class Tabled(Wrapper[list[T]]):
         ending = re.escape("".join(sorted(endings)))
         splitter = re.compile(f"[^{ending}]*+[{ending}]|[^{ending}]++")
         return _Table(splitter, self.inner.item.match("", 0).expected)
-
-    def __getstate__(self) -> dict[str, object]:
-        return {"inner": self.inner}
 
 
 class _Table(Generic[T]):
@@ -932,6 +946,10 @@ class forward_declaration(Node[T]):
         """Return the changed target, or this declaration while it has none."""
         target = self.target
         return self if target is None else change(target)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # The target may lead back here, so it is set after the declaration has been made.
+        return type(self), (), vars(self)
 
 
 AnyNode: TypeAlias = """(

@@ -32,6 +32,7 @@ _BAD_DATA = (ValueError, LookupError, ArithmeticError, ParseError, RecursionErro
 _SHOWN = 8
 
 _NOTHING: frozenset[str] = frozenset()
+_new = object.__new__
 
 
 # Results.
@@ -39,9 +40,14 @@ _NOTHING: frozenset[str] = frozenset()
 
 def matched(index: int, value: T, after: Result[object] | None = None) -> Result[T]:
     """Return a success. It remembers the furthest failure that was met in the result `after`."""
-    if after is None:
-        return Result(True, index, value, -1, _NOTHING)
-    return Result(True, index, value, after.furthest, after.expected)
+    # Every step of every parse comes here, and this is quicker than calling the class.
+    result: Result[T] = _new(Result)
+    result.status = True
+    result.index = index
+    result.value = value
+    result.furthest = -1 if after is None else after.furthest
+    result.expected = _NOTHING if after is None else after.expected
+    return result
 
 
 def failure(index: int, expected: frozenset[str]) -> Result[Never]:
@@ -65,10 +71,13 @@ def with_value(result: Result[object], value: T) -> Result[T]:
 
 
 def merged(result: Result[T], earlier: Result[object] | None) -> Result[T]:
-    """Return `result` with the furthest failure that either of the two has met."""
-    if earlier is None or not earlier.expected:
+    """Give `result` the furthest failure that either has met, in place as `with_value` does."""
+    if earlier is None or not earlier.expected or earlier.furthest < result.furthest:
         return result
-    return result.aggregate(earlier)
+    is_a_tie = earlier.furthest == result.furthest
+    result.expected = result.expected | earlier.expected if is_a_tie else earlier.expected
+    result.furthest = earlier.furthest
+    return result
 
 
 # Failures with a code.

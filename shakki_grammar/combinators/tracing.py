@@ -186,7 +186,8 @@ class _Recorder:
                 return self._with_watched_children(inner)
             case nodes.Described(inner) if not _is_one_field(node):
                 # A label knows its parser, and a message needs the real one and not its watcher.
-                return nodes.Described(self.watched(inner), node.label())
+                (label,) = node.expected
+                return nodes.Described(self.watched(inner), label)
             case nodes.Wrapper() | nodes.forward_declaration():
                 return node if _is_one_field(node) else node.map_children(self.watched)
             case nodes.LengthPrefixed(size, body):

@@ -270,7 +270,7 @@ def _write_described(node: nodes.Described[object], inner: Writer, value: object
     try:
         return inner(value)
     except Refusal as refusal:
-        raise Refusal(value, [node.label()]) from refusal.__cause__
+        raise Refusal(value, node.expected) from refusal.__cause__
 
 
 def _write_between(before: str, inner: Writer, after: str, value: object) -> str:
