@@ -9,7 +9,9 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
-from ..combinators import Parser, Result, coded, eof, fault, regex, run, seq, string
+from ..combinators import coded, eof, regex, run, seq, string
+from ..combinators.constructors import checked
+from ..diagnostics import Diagnostic, Span, quoted
 from ..pieces import CHESS_KINDS, FILES, PIECES, RANKS, Color, Piece, Square
 
 CODE = "bad-placement"
@@ -28,22 +30,22 @@ _EMPTY_BOARD = dict.fromkeys(_SQUARES_FROM_THE_TOP, _EMPTY)
 _GAPS = {str(length): _EMPTY * length for length in range(8, 0, -1)}
 _SPELL_OUT = str.maketrans(_GAPS)
 
-_SYMBOLS = f"[{''.join(PIECE_OF)}1-8]*+"
-_bad_symbol = regex(_SYMBOLS) >> fault(CODE, "{found} is neither a piece nor a gap", _HELP)
-_WHOLE_RANK = re.compile(_SYMBOLS + r"(?![^/\s;])")
+_END_OF_RANK = re.compile(r"(?![^/\s;])")
 
 
-@Parser
-def _rank(text: str, index: int) -> Result[str]:
-    """Parse the symbols of a rank, and spell out its gaps. There must be eight squares."""
-    symbols = _WHOLE_RANK.match(text, index)
-    if symbols is None:
-        return _bad_symbol(text, index)
-    squares = symbols[0].translate(_SPELL_OUT)
-    if len(squares) == 8:
-        return Result.success(symbols.end(), squares)
-    message = f"this rank has {len(squares)} squares, not 8"
-    return fault(CODE, message, _HELP, width=len(symbols[0]))(text, index)
+def _spell_out(symbols: str, text: str, start: int, end: int) -> str | Diagnostic:
+    """Spell out the gaps of a rank. There must be eight squares, and no other symbol."""
+    if not _END_OF_RANK.match(text, end):
+        message = f"{quoted(text[end])} is neither a piece nor a gap"
+        return Diagnostic(CODE, message, Span(end, end + 1), help=_HELP)
+    squares = symbols.translate(_SPELL_OUT)
+    if len(squares) != 8:
+        message = f"this rank has {len(squares)} squares, not 8"
+        return Diagnostic(CODE, message, Span(start, end), help=_HELP)
+    return squares
+
+
+_rank = checked(regex(f"[{''.join(PIECE_OF)}1-8]*+"), _spell_out)
 
 
 def _pieces(*ranks: str) -> dict[Square, Piece]:

@@ -279,6 +279,11 @@ def labelled(label: str, parser: Parser[T], explain: Explain | None = None) -> P
     return nodes.Described(as_node(parser), label, explain=explain)
 
 
+def checked(parser: Parser[T], check: Callable[[T, str, int, int], T | Diagnostic]) -> Parser[T]:
+    """Parse with `parser`, and return ``check(value, text, start, end)`` or fail with its error."""
+    return nodes.Checked(as_node(parser), check)
+
+
 def coded(
     parser: Parser[T],
     code: str,

@@ -202,11 +202,11 @@ class Literal(Node[str]):
     def match(self, text: str, index: int) -> Result[str]:
         end = index + len(self.text)
         found = text[index:end]
-        if self.transform is None:
-            is_the_same = found == self.text
-        else:
-            is_the_same = self.transform(found) == self.transform(self.text)
-        return matched(end, self.text) if is_the_same else Result.failure(index, self.text)
+        if found == self.text:
+            return matched(end, self.text)
+        if self.transform and self.transform(found) == self.transform(self.text):
+            return matched(end, self.text)
+        return Result.failure(index, self.text)
 
 
 @node_class
@@ -651,7 +651,11 @@ class Then(Node[T]):
     kept: Node[T]
 
     def match(self, text: str, index: int) -> Result[T]:
-        first = self.dropped.match(text, index)
+        dropped = self.dropped
+        # Most often this drops a separator, which needs no result of its own.
+        if type(dropped) is Literal and text[index : index + len(dropped.text)] == dropped.text:
+            return self.kept.match(text, index + len(dropped.text))
+        first = dropped.match(text, index)
         if not first.status:
             return failed(first)
         second = self.kept.match(text, first.index)

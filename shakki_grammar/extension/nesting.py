@@ -13,7 +13,8 @@ from functools import lru_cache, partial
 
 from .. import frames
 from ..combinators import Parser
-from ..combinators.nodes import Checked, Rule, as_node
+from ..combinators.constructors import checked
+from ..combinators.nodes import Rule, as_node
 from ..combinators.results import parse_all
 from ..diagnostics import Diagnostic, Span
 from ..syntax import CONTINUED, Chunk
@@ -27,7 +28,7 @@ def inner_chunk(
     recovering_chunk: Parser[Chunk[object]], chunk_types: Mapping[str, AnyChunkType]
 ) -> Parser[Chunk[object]]:
     """Make the parser of an inner chunk from that of a record's chunks."""
-    return Rule(Checked(as_node(recovering_chunk), partial(_finish, chunk_types)), "chunk")
+    return Rule(as_node(checked(recovering_chunk, partial(_finish, chunk_types))), "chunk")
 
 
 def _finish(
