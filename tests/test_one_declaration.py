@@ -114,7 +114,9 @@ def test_a_sub_grammar_that_is_added_to_the_grammar_runs(package):
 def test_any_node_lists_every_class_of_node():
     classes = [each for each in vars(nodes).values() if isinstance(each, type)]
     concrete = {each.__name__ for each in classes if issubclass(each, nodes.Node)}
-    assert concrete - {"Node", "Wrapper"} == set(re.findall(r"[(|\n] *(\w+)", nodes.AnyNode))
+    assert concrete - {"Node", "Leaf", "Wrapper"} == set(
+        re.findall(r"[(|\n] *(\w+)", nodes.AnyNode)
+    )
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="mypy does not load under Wine")

@@ -13,12 +13,14 @@ from __future__ import annotations
 import operator
 import re
 from collections.abc import Callable, Iterable, Mapping
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import product
 from math import inf, prod
 from typing import (
     TYPE_CHECKING,
+    Any,
     Generic,
     Never,
     TypeAlias,
@@ -45,7 +47,6 @@ from .results import (
     matched,
     merged,
     parse_all,
-    with_value,
 )
 
 T = TypeVar("T")
@@ -55,6 +56,9 @@ Fields = TypeVarTuple("Fields")
 
 # A node's function gets values whose types the node has forgotten. Its constructor checked them.
 Function: TypeAlias = Callable[..., T]  # type: ignore[explicit-any]
+
+# A node takes over the result of the one inside it, whatever the type of that one's value.
+Inner: TypeAlias = "Node[Any]"  # type: ignore[explicit-any]
 
 Change: TypeAlias = "Callable[[Node[object]], Node[object]]"
 
@@ -76,7 +80,7 @@ class Node(_TypedParser[T_co]):
     """The base of all nodes. It has parsy's methods, and each of those returns another node."""
 
     def match(self, text: str, index: int) -> Result[T_co]:
-        """Parse `text` from `index` on."""
+        """Parse `text` from `index` on. The result is a new one, which the caller may change."""
         raise NotImplementedError
 
     def map_children(self, change: Change) -> Node[object]:
@@ -192,8 +196,21 @@ def _with_positions(
 # Nodes with no other node inside them.
 
 
+class Leaf(Node[T_co]):
+    """The base of the nodes that read a field in one step, and so fail at their own start."""
+
+    def describe(self) -> str:
+        """Say what the node expects."""
+        raise NotImplementedError
+
+    @cached_property
+    def expected(self) -> frozenset[str]:
+        """What a failure says was expected."""
+        return frozenset([self.describe()])
+
+
 @node_class
-class Literal(Node[str]):
+class Literal(Leaf[str]):
     """One fixed text. With `transform`, both sides go through that function first."""
 
     text: str
@@ -206,11 +223,14 @@ class Literal(Node[str]):
             return matched(end, self.text)
         if self.transform and self.transform(found) == self.transform(self.text):
             return matched(end, self.text)
-        return Result.failure(index, self.text)
+        return failure(index, self.expected)
+
+    def describe(self) -> str:
+        return self.text
 
 
 @node_class
-class Pattern(Node[object]):
+class Pattern(Leaf[object]):
     """A match of a regular expression. The value is its text, or that of the `groups`."""
 
     pattern: re.Pattern[str]
@@ -219,8 +239,11 @@ class Pattern(Node[object]):
     def match(self, text: str, index: int) -> Result[object]:
         found = self.pattern.match(text, index)
         if found is None:
-            return Result.failure(index, self.pattern.pattern)
+            return failure(index, self.expected)
         return matched(found.end(), found.group(*self.groups) if self.groups else found[0])
+
+    def describe(self) -> str:
+        return self.pattern.pattern
 
 
 @node_class
@@ -254,7 +277,7 @@ _SMALL_NUMBERS = {f"{number:0{width}}": number for number in range(100) for widt
 
 
 @node_class
-class Digits(Node[int]):
+class Digits(Leaf[int]):
     """A number from `low` to `high`, in exactly `width` ASCII digits."""
 
     width: int
@@ -270,7 +293,10 @@ class Digits(Node[int]):
             number = int(field)
         if number is not None and end <= len(text) and self.low <= number <= self.high:
             return matched(end, number)
-        return Result.failure(index, self.description)
+        return failure(index, self.expected)
+
+    def describe(self) -> str:
+        return self.description
 
 
 @node_class
@@ -368,7 +394,7 @@ class Opaque(Node[T]):
 class Wrapper(Node[T_co]):
     """The base of the nodes that have the syntax of their `inner` node."""
 
-    inner: Node[object]
+    inner: Inner
 
     def map_children(self, change: Change) -> Node[object]:
         return replace(self, inner=change(self.inner))
@@ -382,7 +408,9 @@ class Map(Wrapper[T]):
 
     def match(self, text: str, index: int) -> Result[T]:
         result = self.inner.match(text, index)
-        return with_value(result, self.function(result.value)) if result.status else failed(result)
+        if result.status:
+            result.value = self.function(result.value)
+        return result
 
 
 @node_class
@@ -393,10 +421,9 @@ class Combine(Wrapper[T]):
 
     def match(self, text: str, index: int) -> Result[T]:
         result = self.inner.match(text, index)
-        if not result.status:
-            return failed(result)
-        values: Iterable[object] = result.value  # type: ignore[assignment]  # as in parsy
-        return with_value(result, self.function(*values))
+        if result.status:
+            result.value = self.function(*result.value)
+        return result
 
 
 @node_class
@@ -407,10 +434,9 @@ class CombineDict(Wrapper[T]):
 
     def match(self, text: str, index: int) -> Result[T]:
         result = self.inner.match(text, index)
-        if not result.status:
-            return failed(result)
-        value = parsy.success(result.value).combine_dict(self.function).parse("")
-        return with_value(result, value)
+        if result.status:
+            result.value = parsy.success(result.value).combine_dict(self.function).parse("")
+        return result
 
 
 @node_class
@@ -421,7 +447,9 @@ class Constant(Wrapper[T]):
 
     def match(self, text: str, index: int) -> Result[T]:
         result = self.inner.match(text, index)
-        return with_value(result, self.value) if result.status else failed(result)
+        if result.status:
+            result.value = self.value
+        return result
 
 
 @node_class
@@ -432,9 +460,9 @@ class Located(Wrapper[T]):
 
     def match(self, text: str, index: int) -> Result[T]:
         result = self.inner.match(text, index)
-        if not result.status:
-            return failed(result)
-        return with_value(result, self.function(result.value, text, index, result.index))
+        if result.status:
+            result.value = self.function(result.value, text, index, result.index)
+        return result
 
 
 @node_class
@@ -449,7 +477,10 @@ class Checked(Wrapper[T]):
         if not result.status:
             return result
         value = self.check(result.value, text, index, result.index)
-        return failure_of(value) if isinstance(value, Diagnostic) else with_value(result, value)
+        if isinstance(value, Diagnostic):
+            return failure_of(value)
+        result.value = value
+        return result
 
 
 @node_class
@@ -463,6 +494,13 @@ class Described(Wrapper[T]):
     description: str
     is_a_name: bool = False
     explain: Explain | None = None
+
+    def __post_init__(self) -> None:
+        if isinstance(self.inner, Leaf):
+            # A copy of the leaf that expects what we do does the same in one call fewer.
+            leaf = copy(self.inner)
+            leaf.expected = self.expected
+            object.__setattr__(self, "match", leaf.match)
 
     def match(self, text: str, index: int) -> Result[T]:
         result = self.inner.match(text, index)
@@ -633,14 +671,13 @@ class Seq(Node[list[object]], Generic[*Fields]):
 class Named(Wrapper[dict[str, object]]):
     """The values of a row as a dict, as from ``seq(name=parser)``."""
 
-    inner: Node[list[object]]
     names: tuple[str, ...]
 
     def match(self, text: str, index: int) -> Result[dict[str, object]]:
         result = self.inner.match(text, index)
-        if not result.status:
-            return failed(result)
-        return with_value(result, dict(zip(self.names, result.value, strict=True)))
+        if result.status:
+            result.value = dict(zip(self.names, result.value, strict=True))
+        return result
 
 
 @node_class
@@ -670,14 +707,16 @@ class Skip(Node[T]):
     """``kept << dropped``."""
 
     kept: Node[T]
-    dropped: Node[object]
+    dropped: Inner
 
     def match(self, text: str, index: int) -> Result[T]:
         first = self.kept.match(text, index)
         if not first.status:
             return first
         second = merged(self.dropped.match(text, first.index), first)
-        return with_value(second, first.value) if second.status else failed(second)
+        if second.status:
+            second.value = first.value
+        return second
 
     def map_children(self, change: Change) -> Node[object]:
         return Skip(change(self.kept), change(self.dropped))

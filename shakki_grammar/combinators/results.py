@@ -61,17 +61,8 @@ def failed(result: Result[object]) -> Result[Never]:
     return result  # type: ignore[return-value]  # The reason is the same as in `failure`.
 
 
-def with_value(result: Result[object], value: T) -> Result[T]:
-    """Change the value of a success in place, which is much quicker than making another.
-
-    This is safe for the result of a node, because a node never keeps a result that it returns.
-    """
-    result.value = value
-    return result  # type: ignore[return-value]  # Its value is a T now.
-
-
 def merged(result: Result[T], earlier: Result[object] | None) -> Result[T]:
-    """Give `result` the furthest failure that either has met, in place as `with_value` does."""
+    """Give `result` the furthest failure that either has met, and return it."""
     if earlier is None or not earlier.expected or earlier.furthest < result.furthest:
         return result
     is_a_tie = earlier.furthest == result.furthest
