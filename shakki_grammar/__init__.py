@@ -1,7 +1,7 @@
 """Read, check, repair and write SHAKKI, a chunk-based text format for chess positions.
 
 To see how it works, start with `grammar.py`, which is the format. `syntax.py` has the tree that
-the grammar gives, `checker.py` has the rules, and `api.py` has `load` and `dump`.
+the grammar returns, `checker.py` has the rules, and `api.py` has `load` and `dump`.
 """
 
 from .api import Fixed, check, diagnose, dump, dump_all, dumps, fix, iter_load, load, loads, parse
@@ -22,7 +22,7 @@ from .game import Game
 from .pieces import Color, Kind, Piece, Square, create_piece
 from .syntax import UNKNOWN, ChessFile, Chunk, Comment, Date, Dialect, Player
 
-__version__ = "0.4.0"
+__version__ = "0.5.0"
 
 __all__ = [
     "CHESS", "SHAKKI", "UNKNOWN", "Board", "ChessBoard", "ChessFile", "Chunk", "ChunkType", "Color",

@@ -24,9 +24,10 @@ from .diagnostics import (
 from .extension.chunk_types import require_tag
 from .extension.grammars import SHAKKI, Grammar, require_grammar
 from .extension.players import as_plain
+from .frames import require_fit
 from .game import Game, require_game
 from .messages import TRUNCATED
-from .reader.reading import (
+from .reader import (
     Reading,
     apply_repair,
     game_or_raise,
@@ -40,7 +41,6 @@ from .reader.split import FirstRecord, read_collection, split_off_first_record, 
 from .streams import BOM, Cursor, InputStream, Path, opened, write_texts
 from .syntax import MAX_RECORD, UNKNOWN, ChessFile, Chunk, Player
 from .translation import require_that_it_loads, translate
-from .writer import assemble, require_fit
 
 
 def loads(
@@ -235,7 +235,7 @@ def _as_written(tree: ChessFile, grammar: Grammar) -> ChessFile:
         for chunk in tree.chunks:
             require_tag(chunk.tag)
             require_fit(chunk.tag, chunk.data)
-        written = assemble(tree.dialect, tree.version, tree.date, tree.chunks)
+        written = grammar.assemble(tree.version, tree.date, tree.chunks)
     except ValueError as error:
         raise _unwritable(str(error), tree, tree.span) from None
 

@@ -1,4 +1,4 @@
-"""The widths of a record's fields, as `grammar.py` has them, and stepping from chunk to chunk.
+"""The widths that `grammar.py` gives a record's fields, and making chunks and stepping over them.
 
 Stepping follows the sizes alone, and parses no data. Splitting a collection, reading a corrupt
 record, repair, `inspect` and the course's `load_game` all use it.
@@ -6,14 +6,16 @@ record, repair, `inspect` and the course's `load_game` all use it.
 
 import re
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from . import grammar
 from .combinators import write
-from .combinators.fixed_text import fixed_text
-from .diagnostics import Span
+from .combinators.undoing import fixed_text
+from .diagnostics import Span, UnwritableError
 from .messages.spelling import find_digits
-from .syntax import Date, Dialect
+from .syntax import Chunk, Date, Dialect
+
+T = TypeVar("T")
 
 DATE_WIDTH = len(write(grammar.date, Date(1, 1, 1)))
 TAG_WIDTH = grammar.TAG_WIDTH
@@ -31,10 +33,10 @@ END = fixed_text(grammar.end)
 SIZE = f"[0-9]{{{SIZE_WIDTH}}}"
 """A pattern for a size."""
 
-_HEAD = re.compile(f"({grammar.TAG})({SIZE})")
-_LOOSE_HEAD = re.compile(f"({grammar.TAG})([0-9]{{1,{SIZE_WIDTH + 1}}})")
+_HEADER = re.compile(f"({grammar.TAG})({SIZE})")
+_LOOSE_HEADER = re.compile(f"({grammar.TAG})([0-9]{{1,{SIZE_WIDTH + 1}}})")
 
-USUAL_HEAD = f"[A-Z+][A-Z0-9]{{{TAG_WIDTH - 1}}}{SIZE}"
+USUAL_HEADER = f"[A-Z+][A-Z0-9]{{{TAG_WIDTH - 1}}}{SIZE}"
 """A pattern for the header of a chunk whose tag is in capitals, as tags nearly always are."""
 
 CAPITALS = re.compile(f"[A-Z+][A-Z]{{{TAG_WIDTH - 1}}}")
@@ -49,7 +51,7 @@ def chunks_offset(dialect: Dialect) -> int:
     return len(dialect.magic) + dialect.version_digits + DATE_WIDTH
 
 
-class Head(NamedTuple):
+class ChunkHeader(NamedTuple):
     """The tag and size of a chunk, and the offset at which the chunk starts."""
 
     start: int
@@ -78,53 +80,53 @@ class Head(NamedTuple):
         return self.data_start + self.size
 
 
-def head_at(text: str, at: int) -> Head | None:
-    """Read the head of the chunk that starts at `at`, if one does. END00 is not a chunk."""
-    found = _HEAD.match(text, at)
+def header_at(text: str, at: int) -> ChunkHeader | None:
+    """Read the header of the chunk that starts at `at`, if one does. END00 is not a chunk."""
+    found = _HEADER.match(text, at)
     if found is None:
         return None
     tag, size = found.groups()
-    return Head(at, tag, int(size))
+    return ChunkHeader(at, tag, int(size))
 
 
-def loose_heads_at(text: str, at: int) -> list[Head]:
-    """List the heads that may be meant at `at`, if a size may have too few digits or one extra."""
-    found = _LOOSE_HEAD.match(text, at)
+def loose_headers_at(text: str, at: int) -> list[ChunkHeader]:
+    """List the headers that may be meant at `at`, if a size may lack digits or have one more."""
+    found = _LOOSE_HEADER.match(text, at)
     if found is None:
         return []
     tag, digits = found.groups()
-    return [Head(at, tag, int(digits[:width]), width) for width in range(1, len(digits) + 1)]
+    return [ChunkHeader(at, tag, int(digits[:width]), width) for width in range(1, len(digits) + 1)]
 
 
-def heads_that_reach(text: str, at: int, tag: str) -> Iterator[Head]:
-    """Yield each head with this tag whose data would include the character at `at`.
+def headers_that_reach(text: str, at: int, tag: str) -> Iterator[ChunkHeader]:
+    """Yield each header with this tag whose data would include the character at `at`.
 
     The nearest comes first, since it is the likeliest and callers stop at the first that fits.
     """
     earliest = max(at - MAX_DATA - HEADER_WIDTH, 0)
     start = text.rfind(tag, earliest, at)
     while start >= 0:
-        head = head_at(text, start)
-        if head and head.data_start <= at < head.end:
-            yield head
+        header = header_at(text, start)
+        if header and header.data_start <= at < header.end:
+            yield header
         start = text.rfind(tag, earliest, start)
 
 
-def heads(text: str, at: int) -> Iterator[Head]:
-    """Follow the sizes from `at`, for as long as each leads to the head of another chunk."""
-    head = head_at(text, at)
-    while head:
-        yield head
-        head = head_at(text, head.end)
+def headers(text: str, at: int) -> Iterator[ChunkHeader]:
+    """Follow the sizes from `at`, for as long as each leads to the header of another chunk."""
+    header = header_at(text, at)
+    while header:
+        yield header
+        header = header_at(text, header.end)
 
 
 def stop_of_chunks(text: str, at: int) -> int:
-    """Find where `heads` stops. In a sound record that is at END00.
+    """Find where `headers` stops. In a valid record that is at the end marker.
 
     In a text that was cut short, it may be past the end.
     """
-    for head in heads(text, at):
-        at = head.end
+    for header in headers(text, at):
+        at = header.end
     return at
 
 
@@ -133,10 +135,10 @@ def sizes_from(read: Callable[[int], str]) -> Iterator[int]:
 
     The caller reads each chunk's data before it asks for the next size.
     """
-    head = head_at(read(HEADER_WIDTH), 0)
-    while head:
-        yield head.size
-        head = head_at(read(HEADER_WIDTH), 0)
+    header = header_at(read(HEADER_WIDTH), 0)
+    while header:
+        yield header.size
+        header = header_at(read(HEADER_WIDTH), 0)
 
 
 def write_chunk(tag: str, data: str) -> str:
@@ -152,3 +154,24 @@ def width_of(data: str) -> int:
 def size_text(size: int) -> str:
     """Write a size as a chunk has it, such as 07."""
     return str(size).zfill(SIZE_WIDTH)
+
+
+def new_chunk(tag: str, data: str, value: T) -> Chunk[T]:
+    """Make a chunk of data that was written from `value`, or raise `UnwritableError`.
+
+    The data is not parsed again. `ChunkType.chunk` does that for a user's own `write`.
+    """
+    require_fit(tag, data)
+    if not data.isascii() and SURROGATE.search(data):
+        raise UnwritableError(f"{data!r} has a lone surrogate, which no file can hold")
+    return Chunk(tag, data, value, Span(0, width_of(data)))
+
+
+def require_fit(tag: str, data: str) -> None:
+    """Raise unless `data` is text that fits in one chunk."""
+    if not isinstance(data, str):
+        raise TypeError(f"the data of a {tag} chunk is text, not {data!r}")
+    if len(data) > MAX_DATA:
+        raise UnwritableError(
+            f"a chunk holds {MAX_DATA} characters, and this {tag} chunk needs {len(data)}"
+        )

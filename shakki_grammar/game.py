@@ -12,7 +12,6 @@ from itertools import groupby
 from types import UnionType
 from typing import TypeVar, cast
 
-from . import renaming
 from .boards import ChessBoard
 from .boards.placement import read_placement
 from .checker import check_format
@@ -25,9 +24,10 @@ from .diagnostics import (
     errors_in,
     require,
 )
-from .extension import long_comments, long_values
+from .extension import long_values
 from .extension.chunk_types import AnyChunkType, ChunkType, require_tag
 from .extension.grammars import SHAKKI, Grammar, require_grammar
+from .extension.long_values import comment_chunk
 from .extension.overrides import uses_overridable_rules
 from .extension.players import (
     as_plain,
@@ -48,7 +48,6 @@ from .plus_chunks import (
     named_player_chunks,
 )
 from .syntax import UNKNOWN, ChessFile, Chunk, Comment, Date, Player, Unknown, is_player
-from .writer import assemble, comment_chunk
 
 T = TypeVar("T")
 
@@ -120,16 +119,16 @@ class Game:
     @property
     def comments(self) -> tuple[str, ...]:
         """The text of each comment, in order."""
-        comments = long_comments.parts_of_each(self.tree.chunks)
+        comments = long_values.comment_parts(self.tree.chunks)
         return tuple("".join(map(_text_of, parts)) for parts in comments)
 
     def find(self, kind: type[T] | ChunkType[T]) -> T | None:
-        """Give the first value that `find_all` would, or `None`."""
+        """Return the first value that `find_all` would, or `None`."""
         values = self.find_all(kind)
         return values[0] if values else None
 
     def find_all(self, kind: type[T] | ChunkType[T]) -> tuple[T, ...]:
-        """Give the values of a class, or of a chunk type, in order.
+        """Return the values of a class, or of a chunk type, in order.
 
         A class finds what the grammar has read, and the values of the library's own + chunks. A
         chunk type parses its own chunks, so it also works on a game that was loaded without it.
@@ -226,7 +225,7 @@ class Game:
             found += [place.start for _, place in self._unread_plus_chunks(chunk_type)]
             tags = {self.tree.chunks[at].tag for at in found}
         if "CMT" in tags:
-            tags.add(long_comments.JOINT.tag)
+            tags.add(long_values.JOINT.tag)
         return self._with_chunks(self._chunks_except(lambda chunk: chunk.tag in tags))
 
     def svg(self, *, flip: bool = False) -> str:
@@ -285,7 +284,7 @@ class Game:
     def _stored_values(self) -> dict[int, object]:
         """Return each chunk's value by its index. A +CC chunk only joins others, and has none."""
         chunks = enumerate(self.tree.chunks)
-        return {at: chunk.value for at, chunk in chunks if chunk != long_comments.JOINT}
+        return {at: chunk.value for at, chunk in chunks if chunk != long_values.JOINT}
 
     def _unread_plus_chunks(
         self, kind: type[T]
@@ -295,7 +294,7 @@ class Game:
         A new game has the values that were put in it, but a load leaves the + chunks unparsed.
         """
         for chunk_type in PLUS_TYPES.values():
-            if chunk_type.tag == long_comments.JOINT.tag or not _is_subclass(chunk_type.type, kind):
+            if chunk_type.tag == long_values.JOINT.tag or not _is_subclass(chunk_type.type, kind):
                 continue
             for place in self._runs(chunk_type):
                 if self.tree.chunks[place.start].value is UNKNOWN:
@@ -339,6 +338,8 @@ class Game:
 
     def _without_old_names(self, names: Mapping[Color, str]) -> Game:
         """Prepare the other chunks for the players who are about to get these names."""
+        from . import renaming  # Few programs rename, so this is imported only when one does.
+
         for name in names.values():
             require(name, str, "a player's name")
         new_names = renaming.replacements(self.tree.chunks, (self.white, self.black), names)
@@ -347,7 +348,7 @@ class Game:
         return self._with_chunks(renaming.in_plus_chunks(chunks, new_names))
 
     def _comment_chunks(self, text: str) -> list[Chunk[object]]:
-        return long_comments.split(text, partial(_comment_by, self._grammar_for_edits()))
+        return long_values.split_comment(text, partial(_comment_by, self._grammar_for_edits()))
 
     def _chunks_except(self, is_removed: Callable[[Chunk[object]], bool]) -> list[Chunk[object]]:
         """Return the other chunks, so that no two values become one."""
@@ -406,7 +407,7 @@ def build(
 ) -> Game:
     """Make a game of these parts, or raise `UnwritableError` if its record would not load."""
     require(date, (Date, datetime.date), "a Date or a datetime.date")
-    tree = assemble(grammar.dialect, version, Date(date.day, date.month, date.year), chunks)
+    tree = grammar.assemble(version, Date(date.day, date.month, date.year), chunks)
     diagnostics = check_format(tree, grammar.spelling)
     if not diagnostics:
         return game_of(tree, (), grammar)

@@ -29,7 +29,7 @@ from .combinators import (
     write,
 )
 from .combinators.constructors import rule, tabled_many
-from .combinators.fixed_text import fixed_text
+from .combinators.undoing import fixed_text
 from .messages import field, labelled, with_record_messages
 from .pieces import Color, Kind
 from .syntax import (

@@ -1,4 +1,4 @@
-"""Colors, kinds of piece, and the one factory that makes pieces.
+"""Squares, colors, kinds of piece, and the one factory that makes pieces.
 
 There is one `Piece` object for each kind and color, so pieces can be compared with ``is``.
 """
@@ -6,7 +6,8 @@ There is one `Piece` object for each kind and color, so pieces can be compared w
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
-from typing import TypeAlias, TypeVar
+from string import ascii_lowercase
+from typing import NamedTuple, TypeAlias, TypeVar
 
 Square: TypeAlias = str
 """A file letter and a rank number, such as ``"a4"``."""
@@ -85,7 +86,7 @@ E = TypeVar("E", Kind, Color)
 
 
 def choose(choices: type[E], wanted: E | str) -> E:
-    """Give the member of an enum that `wanted` is, or that it names in any letter case."""
+    """Return the member of an enum that `wanted` is, or that it names in any letter case."""
     value = wanted.lower().replace("_", "-") if isinstance(wanted, str) else wanted
     try:
         return choices(value)
@@ -96,7 +97,7 @@ def choose(choices: type[E], wanted: E | str) -> E:
 
 
 def create_piece(kind: Kind | str, color: Color | str) -> Piece:
-    """Give the shared, immutable piece of this kind and color.
+    """Return the shared, immutable piece of this kind and color.
 
     >>> print(create_piece("knight", "BLACK"), create_piece(Kind.DRAUGHT, Color.WHITE))
     ♞ ⛀
@@ -104,3 +105,38 @@ def create_piece(kind: Kind | str, color: Color | str) -> Piece:
     kind = choose(Kind, kind)
     color = choose(Color, color)
     return PIECES[color][kind]
+
+
+def as_text(glyph: str) -> str:
+    """Keep a glyph from becoming an emoji. Of ours, only the black pawn can."""
+    return f"{glyph}\N{VARIATION SELECTOR-15}" if glyph == "♟" else glyph
+
+
+# The squares of a board of any size.
+
+
+class Cell(NamedTuple):
+    """One square as it is drawn."""
+
+    file: str
+    rank: int
+    is_dark: bool
+
+    @property
+    def square(self) -> Square:
+        """The name of the square, such as a4."""
+        return f"{self.file}{self.rank}"
+
+
+def rows(size: int, flip: bool = False) -> list[list[Cell]]:
+    """List the cells as they are drawn, from the top left. `flip` turns the board round."""
+    from_whites_side = [_row(size, rank) for rank in range(size, 0, -1)]
+    if flip:
+        return [row[::-1] for row in reversed(from_whites_side)]
+    return from_whites_side
+
+
+def _row(size: int, rank: int) -> list[Cell]:
+    # a1 is dark, and so is every square whose file number and rank add up to an even number.
+    numbered_files = enumerate(ascii_lowercase[:size], 1)
+    return [Cell(file, rank, (number + rank) % 2 == 0) for number, file in numbered_files]

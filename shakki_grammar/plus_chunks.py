@@ -18,11 +18,10 @@ from .combinators.constructors import labelled, rule
 from .diagnostics import UnwritableError
 from .extension.chunk_types import AnyChunkType, ChunkType
 from .extension.grammars import Grammar
-from .extension.long_comments import JOINT
-from .frames import MAX_DATA, MAX_NAME
+from .extension.long_values import JOINT
+from .frames import MAX_DATA, MAX_NAME, new_chunk
 from .pieces import Color, Square
 from .syntax import Chunk, Date
-from .writer import new_chunk
 
 EPOCH = Date(1, 1, 1970)
 """The date of a record whose source had none."""

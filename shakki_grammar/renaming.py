@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from .diagnostics import Diagnostic, UnwritableError
-from .extension import long_comments, long_values
+from .extension import long_values
 from .extension.chunk_types import AnyChunkType
 from .frames import MAX_NAME
 from .pieces import Color
@@ -84,7 +84,7 @@ def in_comments(
     at = 0
     while at < len(chunks):
         is_a_comment = chunks[at].tag == "CMT"
-        run = long_comments.run_from(chunks, at) if is_a_comment else chunks[at : at + 1]
+        run = long_values.comment_run(chunks, at) if is_a_comment else chunks[at : at + 1]
         text = long_values.data_of(run)
         new_text = _renamed(text, clear_names) if is_a_comment else text
         renamed += run if new_text == text else split(new_text)

@@ -84,7 +84,7 @@ class Date:
     year: int
 
     def to_date(self) -> datetime.date:
-        """Give the calendar's date, or raise `ValueError` if it has no such day."""
+        """Return the calendar's date, or raise `ValueError` if it has no such day."""
         return datetime.date(self.year, self.month, self.day)
 
     def __lt__(self, other: Date) -> bool:
@@ -166,7 +166,7 @@ class ChessFile:
         return self.source[self.span.start : self.span.end]
 
     def chunks_of(self, kind: type[T]) -> tuple[Chunk[T], ...]:
-        """Give the chunks whose value is a `kind`, in order."""
+        """Return the chunks whose value is a `kind`, in order."""
         return tuple(chunk for chunk in self.chunks if holds(chunk, kind))
 
     def span_in(self, chunk: Chunk[object], start: int, end: int) -> Span:

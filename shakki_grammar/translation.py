@@ -15,9 +15,9 @@ from .syntax import Chunk, Player, Unknown, is_player
 
 
 def translate(game: Game, target: Grammar, on_loss: Callable[[str], object] | None = None) -> Game:
-    """Give the same game as `target` writes it, or raise `UnwritableError` if it cannot.
+    """Return the same game as `target` writes it, or raise `UnwritableError` if it cannot.
 
-    With `on_loss`, a player's fields that the grammar has no place for are left out instead.
+    With `on_loss`, a player's fields that the grammar has no place for are dropped instead.
     """
     if target.is_plain and game._grammar is target:
         return game

@@ -7,7 +7,6 @@ import pytest
 
 import shakki_grammar as shakki
 from shakki_grammar import Color, Date, Game, UnwritableError, create_piece, dumps, loads
-from shakki_grammar.writer import assemble
 
 from .support import BLACK, ENGLISH, PLACEMENT, REMATCH, SHORT, WHITE, chunk, record
 
@@ -198,7 +197,7 @@ def test_a_record_cannot_be_built_past_the_limit():
             loads(record(BLACK, WHITE, chunk("CMT", "x" * size))).tree.chunks[2]
             for size in (95, last)
         ]
-        return assemble(GAME.tree.dialect, 12, GAME.date, [chunks[0]] * 9999 + [chunks[1]])
+        return shakki.SHAKKI.assemble(12, GAME.date, [chunks[0]] * 9999 + [chunks[1]])
 
     assert len(build(74).source) == 1_000_000
     with pytest.raises(

@@ -7,12 +7,16 @@ import json
 import re
 import shutil
 import sys
+import textwrap
 
 import pytest
 
 from shakki_grammar.combinators import nodes
 
+from .manual.markdown import blocks
 from .support import ROOT, python
+
+WALKS = ["writing", "notation", "tracing"]
 
 # This is what a user does with each text. It prints what came of it.
 PROGRAM = """
@@ -119,15 +123,41 @@ def test_any_node_lists_every_class_of_node():
     )
 
 
+def add_the_manuals_combinator(package, *, with_cases):
+    page = ROOT / "docs" / "architecture.md"
+    new_class, function, *cases = [text for language, text in blocks(page) if language == "py"]
+    folder = package / "combinators"
+    edit(folder / "nodes.py", "AnyNode: TypeAlias", f"{new_class}\n\nAnyNode: TypeAlias")
+    edit(folder / "nodes.py", "| Eof\n", "| Eof | Indented[object]\n")
+    edit(folder / "constructors.py", "def coded(", f"{function}\n\ndef coded(")
+    for walk, case in zip(WALKS, cases, strict=True) if with_cases else ():
+        source = (folder / f"{walk}.py").read_text("utf-8")
+        ending = re.search(r"( +)case _:\n +assert_never", source)
+        edit(folder / f"{walk}.py", ending[0], textwrap.indent(case, ending[1]) + ending[0])
+
+
+def test_the_manuals_combinator_parses_writes_prints_and_traces(package):
+    add_the_manuals_combinator(package, with_cases=True)
+    code = """
+import pickle
+from shakki_grammar import SHAKKI, grammar
+from shakki_grammar.combinators import constructors, trace, write
+own = pickle.loads(pickle.dumps(SHAKKI.with_syntax(piece=constructors.indented(grammar.piece))))
+player = own.syntax.plr_data.parse("V1A Ka4  b3")
+print(write(own.syntax.plr_data, player), repr(own.syntax.piece))
+print(trace(own.syntax.piece, " a4").children[0].span)
+"""
+    run = python("-c", code, cwd=package.parent, text=True)
+    assert run.stdout == 'V1AKa4b3 piece = *" " piece-2\nSpan(start=1, end=3)\n'
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="mypy does not load under Wine")
-def test_mypy_lists_the_walks_that_lack_a_new_combinator(package):
-    new_class = "@node_class\nclass Twice(Node[object]):\n    item: Node[object]\n\n\n"
-    edit(
-        package / "combinators" / "nodes.py", "AnyNode: TypeAlias", f"{new_class}AnyNode: TypeAlias"
-    )
-    edit(package / "combinators" / "nodes.py", "| Eof\n", "| Eof | Twice\n")
-    run = python(
-        "-m", "mypy", "--strict", "shakki_grammar/combinators", cwd=package.parent, text=True
-    )
-    missing = re.findall(r'(\w+)\.py:\d+: error: .*"assert_never".*"Twice"', run.stdout)
-    assert sorted(missing) == ["notation", "tracing", "writing"]
+@pytest.mark.parametrize("with_cases", [False, True])
+def test_mypy_lists_the_walks_that_lack_a_new_combinator(package, with_cases):
+    add_the_manuals_combinator(package, with_cases=with_cases)
+    arguments = ["--config-file", ROOT / "pyproject.toml", "shakki_grammar/combinators"]
+    arguments += ["--disable-error-code", "import-untyped"]
+    run = python("-m", "mypy", *arguments, cwd=package.parent, text=True)
+    missing = re.findall(r'(\w+)\.py:\d+: error: .*"assert_never".*"Indented', run.stdout)
+    assert set(missing) == (set() if with_cases else set(WALKS))
+    assert (run.returncode == 0) == with_cases, run.stdout

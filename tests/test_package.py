@@ -7,6 +7,7 @@ import os
 import re
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 
 import pytest
@@ -14,7 +15,7 @@ import pytest
 import shakki_grammar
 
 from .manual.markdown import names
-from .support import ROOT, python
+from .support import REMATCH, ROOT, python
 
 MODULES = ["", ".grammar", ".combinators", ".convert", ".course", ".campo", ".conform", ".readable"]
 
@@ -45,45 +46,67 @@ def parsed(path):
     return ast.parse(path.read_text("utf-8"))
 
 
+def name_of(path):
+    parts = path.relative_to(ROOT).with_suffix("").parts
+    return ".".join(parts).removesuffix(".__init__")
+
+
 def imports():
-    """Each part of the package with another that it imports."""
+    """Each module with another of ours that it imports, at the top or inside a function."""
+    ours = set(map(name_of, modules()))
     for path in modules():
-        parts = path.relative_to(ROOT).with_suffix("").parts
-        if parts[1] == "__init__" or parts[-1] == "__main__":
-            continue
+        package = ".".join(path.relative_to(ROOT).parts[:-1])
         for node in ast.walk(parsed(path)):
             if isinstance(node, ast.ImportFrom):
-                module = resolve_name("." * node.level + (node.module or ""), ".".join(parts[:-1]))
-                targets = [f"{module}.{alias.name}" for alias in node.names]
-            else:
-                targets = (
-                    [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
-                )
-            for target in targets:
-                user, used = part_of(".".join(parts)), part_of(target)
-                if used and used not in (user, "__version__"):
-                    yield user, used
+                module = resolve_name("." * node.level + (node.module or ""), package)
+                for alias in node.names:
+                    inner = f"{module}.{alias.name}"
+                    used = inner if inner in ours else module
+                    if used in ours and alias.name != "__version__":
+                        yield name_of(path), used
 
 
-def part_of(name):
-    """The row of the manual's table that a module or a name is in."""
-    found = re.match(r"shakki_grammar\.(\w+)", name)
-    return found and found[1]
+def part_of(module):
+    """The row of the manual's table that a module is in."""
+    return module.partition(".")[2].partition(".")[0]
 
 
 def test_imports_point_one_way():
     paths = names(ROOT / "docs" / "architecture.md", "| Modules |")
     assert [path for path in paths if not (ROOT / "shakki_grammar" / path).exists()] == []
-    order = [path.removesuffix(".py").replace("/", ".") for path in paths]
-    edges = set(imports())
+    order = [path.removesuffix(".py") for path in paths]
+    users = [(user, used) for user, used in imports() if not user.endswith("__main__")]
+    edges = {(part_of(user), part_of(used)) for user, used in users if part_of(user)}
     assert {part for edge in edges for part in edge} == set(order)
     assert [(user, used) for user, used in edges if order.index(used) > order.index(user)] == []
-    assert {used for user, used in edges if user == "campo"} == {
-        "diagnostics",
-        "streams",
-        "combinators",
-    }
-    assert {user for user, used in edges if used == "campo"} == {"cli"}
+    used_by_campo = {used for user, used in edges if user == "campo"}
+    assert used_by_campo == {"campo", "diagnostics", "streams", "combinators"}
+    assert {user for user, used in edges if used == "campo"} == {"campo", "cli"}
+
+
+def test_no_module_imports_itself_through_others():
+    graph = {}
+    for user, used in imports():
+        graph.setdefault(user, set()).add(used)
+    # The repr of a node is its ABNF, and the ABNF is a walk over the classes of node.
+    graph["shakki_grammar.combinators.nodes"].remove("shakki_grammar.combinators.notation")
+    assert set(TopologicalSorter(graph).static_order()) >= set(graph)
+
+
+def test_a_valid_record_needs_few_modules():
+    code = """
+import sys, shakki_grammar
+imported = [name for name in sys.modules if name.startswith("shakki_grammar")]
+shakki_grammar.loads(sys.argv[1])
+files = set()
+sys.setprofile(lambda frame, *_: files.add(frame.f_globals["__name__"]))
+shakki_grammar.loads(sys.argv[1])
+sys.setprofile(None)
+print(len(imported), len(files.intersection(imported)))
+"""
+    imported, run = map(int, python("-c", code, REMATCH, text=True).stdout.split())
+    assert 0 < imported <= 40
+    assert 0 < run <= 10
 
 
 def test_the_changelog_starts_with_this_version():

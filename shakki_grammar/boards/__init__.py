@@ -6,15 +6,14 @@ reads and writes FEN's piece placement, and `svg.py` draws pictures.
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
-from typing import ClassVar, NamedTuple
+from string import ascii_lowercase
+from typing import ClassVar
 
 from ..diagnostics import paint
-from ..pieces import FILES, Color, Kind, Piece, Square, create_piece
+from ..pieces import FILES, Cell, Color, Kind, Piece, Square, as_text, create_piece, rows
 from .placement import write_placement
 
 __all__ = ["Board", "ChessBoard", "DraughtsBoard"]
-
-_FILES = "abcdefghijklmnopqrstuvwxyz"
 
 # Of a terminal's 256 colors, these look the same in every theme. Both squares are mid-tones, so
 # that both inks show on both.
@@ -69,7 +68,7 @@ class Board(Mapping[Square, Piece]):
 
     def svg(self, *, flip: bool = False) -> str:
         """Draw the board as SVG. `flip` shows it from black's side."""
-        # The import is here because that module imports this one, and few programs need it.
+        # The import is here because few programs need it.
         from .svg import draw
 
         return draw(self, self.size, flip=flip)
@@ -134,50 +133,15 @@ class DraughtsBoard(Board):
                 yield square, create_piece(Kind.DRAUGHT, color)
 
 
-# The layout of a board of any size.
-
-
-class Cell(NamedTuple):
-    """One square as it is drawn."""
-
-    file: str
-    rank: int
-    is_dark: bool
-
-    @property
-    def square(self) -> Square:
-        """The name of the square, such as a4."""
-        return f"{self.file}{self.rank}"
-
-
-def rows(size: int, flip: bool = False) -> list[list[Cell]]:
-    """List the cells as they are drawn, from the top left. `flip` turns the board round."""
-    from_whites_side = [_row(size, rank) for rank in range(size, 0, -1)]
-    if flip:
-        return [row[::-1] for row in reversed(from_whites_side)]
-    return from_whites_side
-
-
-def _row(size: int, rank: int) -> list[Cell]:
-    # a1 is dark, and so is every square whose file number and rank add up to an even number.
-    numbered_files = enumerate(_FILES[:size], 1)
-    return [Cell(file, rank, (number + rank) % 2 == 0) for number, file in numbered_files]
-
-
 @cache
 def _square_names(size: int) -> frozenset[Square]:
     """Return the name of every square."""
-    if not 1 <= size <= len(_FILES):
+    if not 1 <= size <= len(ascii_lowercase):
         raise ValueError(f"a board has 1 to 26 squares a side, not {size}")
     return frozenset(cell.square for row in rows(size) for cell in row)
 
 
 # Drawing for a terminal.
-
-
-def as_text(glyph: str) -> str:
-    """Keep a glyph from becoming an emoji. Of ours, only the black pawn can."""
-    return f"{glyph}\N{VARIATION SELECTOR-15}" if glyph == "♟" else glyph
 
 
 def _plain_cell(cell: Cell, piece: Piece | None, ascii: bool) -> str:

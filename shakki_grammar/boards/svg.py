@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from ..diagnostics import columns, escape, printable
-from ..pieces import Color, Kind, Piece, Square
-from . import Cell, as_text, rows
+from ..pieces import Cell, Color, Kind, Piece, Square, as_text, rows
 
 # These are in pixels: the side of a square, the border, and the extra height for two names.
 _SIDE = 48

@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import BinaryIO, NamedTuple
 
 from ..combinators import char_from, located, regex, rest, string, success
-from ..diagnostics import MAX_FAULTS, Diagnostic, FormatError, Source, Span, capped, quoted
+from ..diagnostics import MAX_DIAGNOSTICS, Diagnostic, FormatError, Source, Span, capped, quoted
 from ..streams import Cursor
 from .terrain import MAX_COLUMNS, MAX_ROWS, MIN_CELLS, START, Cell, Terrain
 from .texts import Language, text
@@ -221,7 +221,7 @@ def _read_terrain(
     rows = terrain_file.parse(source.text)
     errors = _Checker(rows, size, language).find_errors()
     if errors:
-        too_many = text(language, "too-many-faults", high=MAX_FAULTS)
+        too_many = text(language, "too-many-faults", high=MAX_DIAGNOSTICS)
         raise FormatError(source.locate(capped(errors, too_many)))
     mines = set()
     for row_number, row in enumerate(rows):

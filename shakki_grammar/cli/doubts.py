@@ -12,7 +12,7 @@ from ..extension.grammars import SHAKKI, Grammar, grammars_with
 from ..frames import DATE_WIDTH, END, SIZE_WIDTH, size_text, stop_of_chunks
 from ..pieces import Kind
 from ..plus_chunks import PLUS_TYPES, STATE, known_types
-from ..reader.reading import Reading
+from ..reader import Reading
 from ..syntax import UNKNOWN, ChessFile, Chunk, Dialect, Player, is_player
 
 _TAG_OR_END = re.compile("|".join(map(re.escape, [*known_types(SHAKKI), END])))

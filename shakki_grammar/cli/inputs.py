@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from ..convert.detecting import detect, is_readable
 from ..diagnostics import counted
 from ..extension.grammars import CHESS, Grammar, grammars_with
-from ..reader.reading import Reading
+from ..reader import Reading
 from ..reader.split import read_collection
 from ..streams import Cursor
 from .console import Console, UsageError, input_file

@@ -13,7 +13,7 @@ from typing import IO, cast
 from ..diagnostics import FormatError, errors_in
 from ..extension.grammars import Grammar
 from ..game import Game
-from ..reader.reading import Reading
+from ..reader import Reading
 from ..reader.split import read_collection
 from ..streams import Cursor
 from ..streams.atomic import backing_up, is_replaceable, replacing

@@ -21,8 +21,7 @@ from ..extension.grammars import Grammar
 from ..frames import MAX_DATA
 from ..grammar import AFTER_RECORD
 from ..plus_chunks import known_types
-from ..reader import headers
-from ..reader.reading import Reading
+from ..reader import Reading, headers
 from ..syntax import CONTINUED, Chunk, Unknown, span_in_run
 from .console import Console, UsageError, diagnostic_as_json, print_file
 

@@ -39,9 +39,9 @@ from .constructors import (
     test_char,
     tokens,
 )
-from .inverses import invertible
 from .nodes import Seq, forward_declaration
 from .results import run
+from .undoing import invertible
 from .writing import write
 
 __all__ = [

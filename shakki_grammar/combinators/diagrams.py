@@ -80,7 +80,7 @@ def diagrams_of(rules: Sequence[Rule]) -> str:
 
 
 def _drawn(rule: Rule) -> tuple[str, int, int]:
-    """Give the SVG of one rule with its name and its remarks, and the width and height of that."""
+    """Return the SVG of one rule with its name and its remarks, and its width and height."""
     diagram = railroad.Diagram(_item(rule.body))
     diagram.format(paddingTop=10, paddingRight=14, paddingBottom=10, paddingLeft=10)
     diagram.attrs["y"] = _TITLE_HEIGHT

@@ -13,7 +13,7 @@ from itertools import accumulate, cycle, groupby, pairwise
 from typing import NamedTuple, Protocol
 
 from ..diagnostics import (
-    MAX_FAULTS,
+    MAX_DIAGNOSTICS,
     Diagnostic,
     Span,
     columns,
@@ -104,7 +104,7 @@ def picture_of(root: Step, after: str, errors: Iterable[Diagnostic]) -> str:
     offset = root.span.start
     top = _top_of(root)
     boxes = _boxes_of(top, text, offset)
-    shown_errors = list(dict.fromkeys(errors))[: MAX_FAULTS + 1]
+    shown_errors = list(dict.fromkeys(errors))[: MAX_DIAGNOSTICS + 1]
 
     shapes = [*_line_numbers(boxes), *_fields(boxes, text, offset)]
     for group in _groups_of(top):

@@ -15,13 +15,13 @@ from functools import cache, partial
 from typing import TypeAlias, TypeVar, assert_never
 
 from ..diagnostics import UnwritableError, require
-from . import inverses, nodes
+from . import nodes
 from ._parsy import Parser
 from .comparing import agree, has_equality
-from .fixed_text import cannot_undo, cannot_undo_node, fixed_text, separator_text
 from .nodes import Node, narrow
 from .results import diagnostic_of, in_words, parse_all
 from .rules import descendants
+from .undoing import Inverse, cannot_undo, cannot_undo_node, fixed_text, inverse_of, separator_text
 
 T = TypeVar("T")
 
@@ -134,12 +134,12 @@ def _writer_for(parser: Parser[object], around: tuple[Node[object], ...]) -> Wri
             return partial(_write_text, node)
         case nodes.Map(inner, function):
             writer = partial(_write_padded, undo(inner)) if function is int else undo(inner)
-            return partial(_write_inverse, inverses.inverse_of(node), writer)
+            return partial(_write_inverse, inverse_of(node), writer)
         case nodes.Combine(inner) | nodes.CombineDict(inner):
-            return partial(_write_inverse, inverses.inverse_of(node), undo(inner))
+            return partial(_write_inverse, inverse_of(node), undo(inner))
         case nodes.Located():
             # The function was given the text, so its inverse can give that back.
-            return partial(_write_inverse, inverses.inverse_of(node), _write_any_text)
+            return partial(_write_inverse, inverse_of(node), _write_any_text)
         case nodes.Constant(inner, value):
             return partial(_write_key, {fixed_text(inner): value})
         case nodes.Named(inner, names):
@@ -254,7 +254,7 @@ def _refuse(expected: str, value: object) -> str:
     raise Refusal(value, [expected])
 
 
-def _write_inverse(inverse: inverses.Inverse, inner: Writer, value: object) -> str:
+def _write_inverse(inverse: Inverse, inner: Writer, value: object) -> str:
     """Write what the value was made of."""
     try:
         parts = inverse(value)

@@ -3,7 +3,7 @@
 import os
 import re
 
-from ..dialects import ENGLISH, any_magic
+from ..extension.overrides import ENGLISH, any_magic
 from ..grammar import FINNISH
 from ..signatures import COMMENT_LINES, SIGNATURES, readable_signature, readable_title, starts_like
 from ..streams import Cursor
@@ -66,7 +66,7 @@ def visible(text: str) -> str:
 
 
 def _sample(text: str, is_all: bool) -> str:
-    """Give as much of a text as can be judged, from its first word on."""
+    """Return as much of a text as can be judged, from its first word on."""
     text = re.sub(f"^{_BLANKS}", "", text)
     if is_all:
         return text

@@ -20,7 +20,7 @@ from ..diagnostics import Diagnostic, FormatError, Source, Span, UnwritableError
 from ..game import Game, require_game
 from ..pieces import Color, Piece, Square
 from ..plus_chunks import EPOCH, Pairs, State, split_operands, write_operations
-from ..reader.reading import Reading
+from ..reader import Reading
 from ..streams import Cursor, lines_of
 from ..syntax import MAX_RECORD, Date
 from .detecting import INVISIBLE, visible

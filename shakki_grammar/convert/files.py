@@ -8,7 +8,7 @@ from dataclasses import replace
 from ..diagnostics import Diagnostic, FormatError, Source, Span, UnwritableError, errors_in
 from ..game import Game
 from ..plus_chunks import EPOCH
-from ..reader.reading import Reading, games_of
+from ..reader import Reading, games_of
 from ..streams import Cursor, InputStream, Path, opened
 from ..syntax import Date
 from .detecting import detect

@@ -10,7 +10,7 @@ from ..extension.grammars import Grammar, grammars_with
 from ..game import Game
 from ..pieces import Color
 from ..plus_chunks import EPOCH, NO_NAMES
-from ..reader.reading import Reading
+from ..reader import Reading
 from ..streams import Cursor
 from ..syntax import Date, Dialect
 

@@ -14,13 +14,13 @@ from ..diagnostics import CorruptedChessFileError, Diagnostic, Source, Span, Unw
 from ..extension.chunk_types import require_tag
 from ..extension.grammars import Grammar, grammars_with
 from ..extension.players import as_plain, new_player, player_chunk
+from ..frames import new_chunk
 from ..game import VERSION, Game, require_game
 from ..pieces import SQUARES, Color, choose, create_piece
-from ..reader.reading import Reading
+from ..reader import Reading
 from ..streams import Cursor
 from ..syntax import UNKNOWN, Chunk, Date, Dialect, Player, is_player
 from ..translation import require_that_it_loads
-from ..writer import assemble, new_chunk
 from .files import (
     PositionError,
     error_reading,
@@ -218,12 +218,12 @@ def _game(record: _Node, grammars: Sequence[Grammar]) -> Game:
     date = _date(record["date"])
     version_number = record["record_version"].get(int)
     with record["date"].blamed():
-        assemble(grammar.dialect, VERSION, date, [])
+        grammar.assemble(VERSION, date, [])
     with record["record_version"].blamed():
-        assemble(grammar.dialect, version_number, date, [])
+        grammar.assemble(version_number, date, [])
     chunks = [_chunk(chunk, grammar) for chunk in record["chunks"].items()]
     with record["chunks"].blamed():
-        tree = assemble(grammar.dialect, version_number, date, chunks)
+        tree = grammar.assemble(version_number, date, chunks)
     # The data of the chunks is still raw, and only the grammar knows what each tag means.
     return loads(tree.source, grammar=grammar)
 

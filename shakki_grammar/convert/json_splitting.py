@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..diagnostics import LINE_BREAK, Diagnostic, FormatError, Source, Span, too_large
-from ..reader.reading import Reading
+from ..reader import Reading
 from ..streams import Cursor
 from ..syntax import MAX_RECORD
 

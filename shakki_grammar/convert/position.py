@@ -13,7 +13,7 @@ from typing import TypeVar
 
 from ..boards.placement import write_placement
 from ..diagnostics import CorruptedChessFileError, quoted
-from ..extension import long_comments, long_values
+from ..extension import long_values
 from ..extension.chunk_types import ChunkType
 from ..extension.grammars import SHAKKI
 from ..extension.players import extras_of, player_chunks
@@ -72,7 +72,7 @@ def make_game(
 ) -> Game:
     """Make the game of a position, with an extension chunk for each thing that needs one."""
     white, black = player_chunks(SHAKKI, details.white[:MAX_NAME], details.black[:MAX_NAME], pieces)
-    chunks = [chunk for text in comments for chunk in long_comments.split(text)]
+    chunks = [chunk for text in comments for chunk in long_values.split_comment(text)]
     chunks += full_name_chunks(Color.WHITE, details.white)
     chunks.append(white)
     chunks += full_name_chunks(Color.BLACK, details.black)

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from ..api import dumps
-from ..dialects import ENGLISH
 from ..extension.grammars import CHESS, SHAKKI
+from ..extension.overrides import ENGLISH
 from ..game import Game
 from ..grammar import FINNISH
-from ..reader.reading import Reading
+from ..reader import Reading
 from ..reader.split import read_collection
 from ..streams import Cursor
 from ..syntax import Dialect

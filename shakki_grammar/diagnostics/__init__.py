@@ -2,7 +2,7 @@
 
 from .escaping import columns, counted, escape, paint, printable, quoted, shortened
 from .model import (
-    MAX_FAULTS,
+    MAX_DIAGNOSTICS,
     CausedBy,
     CorruptedChessFileError,
     Diagnostic,
@@ -20,7 +20,7 @@ from .model import (
 from .source import LINE_BREAK, NAME_THE_ENCODING, Source
 
 __all__ = [
-    "LINE_BREAK", "MAX_FAULTS", "NAME_THE_ENCODING", "CausedBy", "CorruptedChessFileError",
+    "LINE_BREAK", "MAX_DIAGNOSTICS", "NAME_THE_ENCODING", "CausedBy", "CorruptedChessFileError",
     "Diagnostic", "FormatError", "Location", "Related", "Source", "Span", "UnwritableError",
     "capped", "columns", "counted", "errors_in", "escape", "paint", "printable", "quoted",
     "require", "shortened", "strictly", "too_large",

@@ -40,7 +40,7 @@ def quoted(text: str) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    """Give "1 piece" or "2 pieces"."""
+    """Return "1 piece" or "2 pieces"."""
     return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 

@@ -6,10 +6,10 @@ from typing import Literal, NamedTuple
 
 from .escaping import columns, paint, printable
 
-MAX_FAULTS = 100
+MAX_DIAGNOSTICS = 100
 """The most diagnostics that one record or terrain gets."""
 
-_TOO_MANY = f"this record has more than {MAX_FAULTS} faults, and the rest are left out"
+_TOO_MANY = f"this record has more than {MAX_DIAGNOSTICS} faults, and the rest are left out"
 
 _SEVERITY_STYLES = {"error": "1;31", "warning": "1;35", "note": "1;32"}
 _MESSAGE_STYLE = "1"
@@ -24,7 +24,7 @@ class Span:
     end: int
 
     def shifted(self, distance: int) -> "Span":
-        """Give the span that lies `distance` characters further on."""
+        """Return the span that lies `distance` characters further on."""
         return Span(self.start + distance, self.end + distance)
 
 
@@ -42,7 +42,7 @@ class Location(NamedTuple):
         return f"{self.file}:{self.line}:{self.column}"
 
     def underlined(self, mark: str, encoding: str) -> tuple[str, str]:
-        """Give the excerpt, and a line that has `mark` under each column of the marked text."""
+        """Return the excerpt, and a line that has `mark` under each column of the marked text."""
         before = printable(self.before, encoding)
         marked = printable(self.marked, encoding)
         after = printable(self.after, encoding)
@@ -79,7 +79,7 @@ class CausedBy(str):
 
 @dataclass(frozen=True, slots=True)
 class Diagnostic:
-    """A report of one fault. ``str()`` gives the rendered message.
+    """One error, warning or note. ``str()`` returns the rendered message.
 
     `label` is written beside the marked text, and `help` under it. The library fills in `location`.
     """
@@ -137,7 +137,7 @@ class _Pen(NamedTuple):
         return paint(printable(text, self.encoding), style, self.color)
 
     def place(self, location: Location, mark: str, label: str | None, style: str) -> list[str]:
-        """Give three lines: the file and line, the excerpt, and the marks under it."""
+        """Return three lines: the file and line, the excerpt, and the marks under it."""
         arrow = self.write("-->", _MARGIN_STYLE)
         bar = self.write("|", _MARGIN_STYLE)
         line, marks = location.underlined(mark, self.encoding)
@@ -150,7 +150,7 @@ class _Pen(NamedTuple):
 
 
 def errors_in(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
-    """Keep the errors, and leave out warnings and notes."""
+    """Keep the errors, and drop warnings and notes."""
     return [diagnostic for diagnostic in diagnostics if diagnostic.severity == "error"]
 
 
@@ -163,11 +163,11 @@ def strictly(diagnostics: Iterable[Diagnostic]) -> tuple[Diagnostic, ...]:
 
 
 def capped(diagnostics: list[Diagnostic], message: str = _TOO_MANY) -> list[Diagnostic]:
-    """Keep the first `MAX_FAULTS` diagnostics, and add one that says so if there were more."""
-    if len(diagnostics) <= MAX_FAULTS:
+    """Keep the first `MAX_DIAGNOSTICS` diagnostics, and add one that says so if there were more."""
+    if len(diagnostics) <= MAX_DIAGNOSTICS:
         return diagnostics
     in_order = sorted(diagnostics, key=lambda diagnostic: diagnostic.span.start)
-    kept, left_out = in_order[:MAX_FAULTS], in_order[MAX_FAULTS:]
+    kept, left_out = in_order[:MAX_DIAGNOSTICS], in_order[MAX_DIAGNOSTICS:]
     at = left_out[0].span.start
     if errors_in(left_out):
         return [*kept, Diagnostic("too-many-faults", message, Span(at, at))]

@@ -44,7 +44,7 @@ class Source(NamedTuple):
         return sources[0]._replace(text="".join([each.text for each in sources]))
 
     def end(self) -> tuple[int, int, int]:
-        """Give the offset, line and column that come after the text."""
+        """Return the offset, line and column that come after the text."""
         text = self.text
         breaks = text.count("\n") + text.count("\r") - text.count("\r\n")
         last_break = max(text.rfind("\n"), text.rfind("\r"))

@@ -15,10 +15,9 @@ from ..combinators.nodes import Remark, Rule, as_node
 from ..combinators.results import diagnostic_of, parse_all
 from ..combinators.writing import Refusal, Writer, read_back, writer_of
 from ..diagnostics import Diagnostic, UnwritableError, require
-from ..frames import END_TAG, HEADER_WIDTH, SURROGATE, TAG_WIDTH
+from ..frames import END_TAG, HEADER_WIDTH, SURROGATE, TAG_WIDTH, new_chunk, require_fit
 from ..messages import unwritable
 from ..syntax import CONTINUED, Chunk, Unknown, span_in_run
-from ..writer import new_chunk, require_fit
 from . import long_values
 
 T = TypeVar("T")

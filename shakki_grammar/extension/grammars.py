@@ -3,24 +3,39 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
 from typing import SupportsIndex, TypeVar, Unpack
 
+from .. import grammar
 from ..checker import Rule, check_format
-from ..combinators import Parser, invertible
+from ..combinators import Parser, Result, invertible, seq
+from ..combinators.nodes import Opaque
 from ..combinators.rules import Override, final, override, rule_names
-from ..diagnostics import Diagnostic, require
-from ..dialects import ENGLISH, dialect_overrides, header_of
+from ..combinators.writing import Refusal, Writer, writer_of
+from ..diagnostics import MAX_DIAGNOSTICS, Diagnostic, Span, UnwritableError, require
+from ..frames import END, write_chunk
 from ..grammar import FINNISH, SUB_GRAMMARS, chunk_of, record_of
+from ..messages import unwritable
 from ..messages.spelling import Spelling
-from ..syntax import ChessFile, Chunk, Comment, Dialect, Player
+from ..syntax import MAX_RECORD, ChessFile, Chunk, Comment, Date, Dialect, Player
 from .chunk_types import AnyChunkType, ChunkType, with_long_values
 from .nesting import inner_chunk
-from .overrides import Overridable, Syntax, make_override, require_no_cycle
+from .overrides import (
+    ENGLISH,
+    Overridable,
+    Syntax,
+    dialect_overrides,
+    header_of,
+    make_override,
+    require_no_cycle,
+)
 
 T = TypeVar("T")
+
+# A text up to this long cannot have enough errors to be slow, so we need not count them.
+_SHORT = 32_768
 
 _CLASSES: Mapping[str, type] = {"CMT": Comment, "PLR": Player}
 _FORMAT_TYPES: list[AnyChunkType] = [
@@ -101,19 +116,43 @@ class Grammar:
     @cached_property
     def chunk(self) -> Parser[Chunk[object]]:
         """The parser of one chunk, for use inside another. It fails at bad data."""
-        return inner_chunk(self.recovering_chunk, self.chunk_types)
+        return inner_chunk(self._recovering_chunk, self.chunk_types)
 
     @cached_property
-    def recovering_chunk(self) -> Parser[Chunk[object]]:
+    def _recovering_chunk(self) -> Parser[Chunk[object]]:
         """The parser of one chunk in a record. Bad data becomes the chunk's value."""
         return final(chunk_of(self.sub_grammars, recover="bad-chunk"))
 
     @cached_property
     def record(self) -> Parser[ChessFile]:
         """The parser of one record. A chunk whose data is bad stays in the tree."""
-        return self.record_with(self.recovering_chunk)
+        return self._record_with(self._recovering_chunk)
 
-    def record_with(self, chunk: Parser[Chunk[object]]) -> Parser[ChessFile]:
+    def parse_record(self, text: str, start: int) -> Result[ChessFile]:
+        """Parse the record at `start`. In a long one, give up once there are too many errors."""
+        record = self.record if len(text) <= _SHORT else self._record_with(self.limited_chunk())
+        return record(text, start)
+
+    def limited_chunk(self) -> Parser[Chunk[object]]:
+        """Return a parser of chunks, for one use, that fails after too many bad ones.
+
+        Explaining each of 200,000 errors would take long, and help nobody.
+        """
+        errors = 0
+
+        def is_within_limit(text: str, index: int) -> Result[None]:
+            if errors > MAX_DIAGNOSTICS:
+                return Result.failure(index, "fewer errors")
+            return Result.success(index, None)
+
+        def count(chunk: Chunk[object]) -> Chunk[object]:
+            nonlocal errors
+            errors += isinstance(chunk.value, Diagnostic)
+            return chunk
+
+        return Opaque(is_within_limit) >> self._recovering_chunk.map(count)
+
+    def _record_with(self, chunk: Parser[Chunk[object]]) -> Parser[ChessFile]:
         """Return a parser of this grammar's records that reads each chunk with `chunk`."""
         record = record_of(self.dialect, header_of(self.dialect), chunk)
         if not any(each.long for each in self.added_types):
@@ -160,7 +199,31 @@ class Grammar:
         """How this grammar spells its players."""
         return Spelling(self.chunk_types["PLR"].parser, is_plain=self.has_plain("PLR"))
 
-    # The rules.
+    # Writing and checking a tree.
+
+    def assemble(self, version: int, date: Date, chunks: Iterable[Chunk[object]]) -> ChessFile:
+        """Make the tree that `record` would return for the text of these parts, spans included."""
+        try:
+            text = self._start_writer([version, date])
+        except Refusal as refusal:
+            raise UnwritableError(unwritable("a record", refusal)) from None
+
+        placed = []
+        for chunk in chunks:
+            start = len(text)
+            text += write_chunk(chunk.tag, chunk.data)
+            placed.append(Chunk(chunk.tag, chunk.data, chunk.value, Span(start, len(text))))
+        text += END
+
+        if len(text) > MAX_RECORD:
+            raise UnwritableError(
+                f"a record holds {MAX_RECORD:,} characters, and this one needs {len(text):,}"
+            )
+        return ChessFile(self.dialect, version, date, tuple(placed), Span(0, len(text)), text)
+
+    @cached_property
+    def _start_writer(self) -> Writer:
+        return writer_of(seq(header_of(self.dialect), grammar.date))
 
     def apply_rules(self, tree: ChessFile) -> list[Diagnostic]:
         """Return what the format's rules and the user's have to say about a tree."""

@@ -2,17 +2,19 @@
 
 A full chunk goes on in the next chunk, if that has the same tag. So a run ends with a chunk that is
 not full, which may be empty, and two values in a row stay two.
+
+A full CMT chunk may be a whole comment, so its length cannot say that it goes on. An empty +CC
+chunk between two parts says so instead.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TypeAlias
 
 from ..diagnostics import UnwritableError, quoted
-from ..frames import MAX_DATA
-from ..syntax import CONTINUED, Chunk
-from ..writer import new_chunk
+from ..frames import MAX_DATA, new_chunk
+from ..syntax import CONTINUED, Chunk, Comment
 
 Place: TypeAlias = "slice[int, int, None]"
 """Where a run lies among the chunks of a record."""
@@ -70,3 +72,49 @@ def runs(chunks: Sequence[Chunk[object]], tag: str, *, long: bool) -> Iterator[P
 def data_of(run: Sequence[Chunk[object]]) -> str:
     """Join the data of a run."""
     return "".join([chunk.data for chunk in run])
+
+
+# Long comments.
+
+JOINT = new_chunk("+CC", "", "")
+
+
+def comment_chunk(text: str) -> Chunk[Comment]:
+    """Make the CMT chunk of a comment."""
+    return new_chunk("CMT", text, Comment(text))
+
+
+def split_comment(
+    text: str, make: Callable[[str], Chunk[object]] = comment_chunk
+) -> list[Chunk[object]]:
+    """Make the chunks of a comment. We cut after a space, so a plain reader sees whole words."""
+    chunks: list[Chunk[object]] = []
+    start = 0
+    while len(text) - start > MAX_DATA:
+        last_space = text.rfind(" ", start, start + MAX_DATA)
+        end = last_space + 1 if last_space > start else start + MAX_DATA
+        chunks += [make(text[start:end]), JOINT]
+        start = end
+    return [*chunks, make(text[start:])]
+
+
+def comment_run(chunks: Sequence[Chunk[object]], start: int) -> Sequence[Chunk[object]]:
+    """Return all the chunks of the comment that starts at `start`. Every other one is a part."""
+    end = start + 1
+    while [chunk.tag for chunk in chunks[end : end + 2]] == [JOINT.tag, "CMT"]:
+        if chunks[end].data:
+            break
+        end += 2
+    return chunks[start:end]
+
+
+def comment_parts(chunks: Sequence[Chunk[object]]) -> Iterator[Sequence[Chunk[object]]]:
+    """Yield the CMT chunks of each comment."""
+    at = 0
+    while at < len(chunks):
+        if chunks[at].tag == "CMT":
+            run = comment_run(chunks, at)
+            yield run[::2]
+            at += len(run)
+        else:
+            at += 1

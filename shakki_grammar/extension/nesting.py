@@ -54,12 +54,12 @@ def _continues_a_value(chunk: Chunk[object], text: str) -> bool:
 # Each part of a long value asks this, and following the sizes for each would take quadratic time.
 @lru_cache(maxsize=1)
 def _chunk_starts(text: str) -> frozenset[int]:
-    return frozenset(header.start for header in frames.heads(text, 0))
+    return frozenset(header.start for header in frames.headers(text, 0))
 
 
 def _run_from(first: Chunk[object], text: str) -> list[Chunk[object]]:
     run = [first]
-    for header in frames.heads(text, first.span.end):
+    for header in frames.headers(text, first.span.end):
         if not long_values.goes_on(run[-1], header.tag) or header.end > len(text):
             break
         data = text[header.data_start : header.end]

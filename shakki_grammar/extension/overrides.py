@@ -1,18 +1,68 @@
-"""Which rules `Grammar.with_syntax` may override, and a grammar's own version of each rule."""
+"""The overrides that make a dialect, those that a user may give, and the rules that result."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
+from functools import cache
 from graphlib import CycleError, TopologicalSorter
 from typing import TypedDict, TypeVar
 
 from .. import grammar
-from ..combinators import Parser
+from ..combinators import Parser, digits, string
+from ..combinators.constructors import rule
 from ..combinators.rules import Override, override, rule_names
+from ..grammar import FINNISH
+from ..messages import field
 from ..pieces import Color, Kind, Square
-from ..syntax import ChessFile, Chunk, Comment, Player
+from ..syntax import ChessFile, Chunk, Comment, Dialect, Player
 
 T = TypeVar("T")
+
+
+# Dialects.
+
+ENGLISH = Dialect(
+    "CHESS", 3, white="W", black="B", king="K", queen="Q", rook="R", bishop="B", knight="N"
+)
+
+
+@cache
+def dialect_overrides(dialect: Dialect) -> tuple[Override, ...]:
+    """Return the overrides of the header and the letters. Finnish needs none."""
+    if dialect == FINNISH:
+        return ()
+    overrides = [
+        Override("magic", field("magic", string(dialect.magic))),
+        Override("version", field("version", digits(dialect.version_digits))),
+    ]
+    letters: list[tuple[Color | Kind, str]] = [*dialect.colors.items(), *dialect.letters.items()]
+    for meaning, letter in letters:
+        # A letter's rule is named after its color or its kind. A pawn has no letter, and no rule.
+        if letter:
+            name = meaning.value
+            overrides.append(Override(name, rule(name, string(letter).result(meaning))))
+    return tuple(overrides)
+
+
+def header_of(dialect: Dialect) -> Parser[int]:
+    """Return the rule `header` in a dialect."""
+    return override(grammar.header, dialect_overrides(dialect))
+
+
+def any_magic(*others: str) -> str:
+    """Return a pattern for the first word of a record, in our two dialects or in these others."""
+    words = sorted({FINNISH.magic, ENGLISH.magic, *others})
+    return f"(?:{'|'.join(map(re.escape, words))})"
+
+
+def header_pattern(*others: str) -> re.Pattern[str]:
+    """Return a pattern that finds the header of a record, in the same dialects as `any_magic`."""
+    # A magic word alone may be just a word, so we also ask for the first digit of the version.
+    return re.compile(f"{any_magic(*others)}[0-9]")
+
+
+# A user's overrides.
 
 
 class Overridable(TypedDict, total=False):

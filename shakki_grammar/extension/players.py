@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import MISSING, fields, replace
 
 from ..diagnostics import UnwritableError
+from ..frames import new_chunk
 from ..pieces import Color, Piece, Square
 from ..syntax import Chunk, Player
-from ..writer import new_chunk
 from .chunk_types import ChunkType
 from .grammars import Grammar
 
@@ -53,7 +53,7 @@ def player_chunks(
 def with_name_and_pieces(
     player: Player, name: str, placements: Iterable[tuple[Square, Piece]]
 ) -> Player:
-    """Give the player with this name and these pieces, and with all else as it was."""
+    """Return the player with this name and these pieces, and with all else as it was."""
     try:
         can_be_copied = _own_fields(replace(player)) == _own_fields(player)
     except TypeError:
@@ -67,7 +67,7 @@ def with_name_and_pieces(
 
 
 def as_plain(player: Player) -> Player:
-    """Give only what every player has: a color, a name and pieces."""
+    """Return only what every player has: a color, a name and pieces."""
     return Player(player.color, player.name, player.placements)
 
 

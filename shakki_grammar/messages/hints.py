@@ -70,7 +70,9 @@ def version(spelling: Spelling, text: str, at: int) -> str | None:
 
 
 def _is_readable(word: str, text: str, at: int) -> bool:
-    signature = readable_signature(f"SHAKKI|CHESS|{re.escape(word or 'SHAKKI')}")
+    # A readable file may be in either of the course's editions, whichever was being read.
+    words = filter(None, ["SHAKKI", "CHESS", re.escape(word)])
+    signature = readable_signature("|".join(words))
     return bool(re.compile(signature).match(text, at))
 
 

@@ -10,10 +10,10 @@ from functools import cached_property, partial
 from typing import NamedTuple
 
 from ..combinators import Parser, located, write
-from ..combinators.fixed_text import fixed_text
 from ..combinators.nodes import Digits, Node, Rule
 from ..combinators.results import parse_all
 from ..combinators.rules import descendants, rewrite
+from ..combinators.undoing import fixed_text
 from ..diagnostics import Span, UnwritableError
 from ..pieces import CHESS_KINDS, Color, Kind
 from ..syntax import Chunk, Player

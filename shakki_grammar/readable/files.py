@@ -40,11 +40,10 @@ from ..plus_chunks import (
     known_types,
     named_player_chunks,
 )
+from ..reader import Reading, game_or_raise
 from ..reader.headers import GAP
-from ..reader.reading import Reading, game_or_raise
 from ..streams import Cursor, InputStream, lines_of
 from ..syntax import MAX_RECORD, UNKNOWN, ChessFile, Chunk, Date, is_player
-from ..writer import assemble
 from .grammar import document, first_line
 from .sections import MAX_SHOWN, Contents, Unit, read_contents
 from .words import is_tidy, normalize, tidy_name
@@ -160,7 +159,7 @@ def _checked_tree(
         _report_newly_joined(units, grammar, original, contents)
 
     chunks = [chunk for unit in units for chunk in unit.chunks]
-    text = assemble(grammar.dialect, contents.version, date, chunks).source
+    text = grammar.assemble(contents.version, date, chunks).source
     # The data of the other chunks is still raw, and only the grammar knows what each tag means.
     tree = grammar.record.parse(text)
     diagnostics = grammar.apply_rules(tree)

@@ -7,14 +7,13 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
 from ..diagnostics import Diagnostic, Related, Span, counted, quoted
-from ..extension import long_comments, long_values
+from ..extension import long_values
 from ..extension.chunk_types import require_tag
-from ..frames import MAX_DATA, TAG_WIDTH
+from ..frames import MAX_DATA, TAG_WIDTH, new_chunk
 from ..game import VERSION
 from ..pieces import SQUARES, Color, Kind, Square
 from ..plus_chunks import KEPT_TEXT, PLUS_TYPES, KeptText, Place
 from ..syntax import UNKNOWN, Chunk, Dialect
-from ..writer import new_chunk
 from .grammar import Document, Entry, Line, Section, Text
 from .words import Language, guess_word, look_up, normalize, read_labels, unquote_text, write_label
 
@@ -176,7 +175,7 @@ def _read_section(title: str, lines: list[Line], contents: Contents) -> None:
     for line in lines:
         if title == language.comments:
             with contents.blaming(line.whole.span):
-                chunks = long_comments.split(line.whole.text)
+                chunks = long_values.split_comment(line.whole.text)
                 contents.comments.append(Unit(language.comments, chunks, line.whole.span))
             if _is_a_piece(line, language):
                 message = "this is a comment, and not a piece on the board"
@@ -266,7 +265,7 @@ def _make_chunks(tag: str, value: str, contents: Contents) -> list[Chunk[object]
     """Make the chunks of a line in our own section."""
     data = unquote_text(value)
     if tag == "CMT":
-        return long_comments.split(data)
+        return long_values.split_comment(data)
     is_bare = not value.startswith('"')
     if tag in contents.long_tags or (is_bare and is_always_long(tag)):
         return long_values.split(tag, data, UNKNOWN)

@@ -9,7 +9,7 @@ from difflib import get_close_matches
 from typing import TypeVar
 
 from ..diagnostics import printable
-from ..dialects import ENGLISH
+from ..extension.overrides import ENGLISH
 from ..grammar import FINNISH
 from ..pieces import CHESS_KINDS, Color, Kind
 from ..syntax import Dialect

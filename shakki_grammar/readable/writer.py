@@ -5,8 +5,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ..diagnostics import errors_in
-from ..dialects import ENGLISH
-from ..extension import long_comments, long_values
+from ..extension import long_values
+from ..extension.overrides import ENGLISH
 from ..frames import MAX_DATA, MAX_NAME
 from ..game import Game
 from ..pieces import Color
@@ -164,7 +164,7 @@ def _parts(
         run = _find_run(chunks, at, long_tags)
         count = len(run)
         data = long_values.data_of(run)
-        is_a_comment = chunk.tag == "CMT" and long_comments.split(data) == run
+        is_a_comment = chunk.tag == "CMT" and long_values.split_comment(data) == run
         if at in full_names:
             color, name, count = full_names[at]
             yield _Part(language.colors[color], language.metadata, name)
@@ -194,7 +194,7 @@ def _find_run(
     """Return the chunk at `at`, and those after it that belong to the same value."""
     tag = chunks[at].tag
     if tag == "CMT":
-        return list(long_comments.run_from(chunks, at))
+        return list(long_values.comment_run(chunks, at))
     end = at + 1
     if tag in long_tags:
         while end < len(chunks) and long_values.goes_on(chunks[end - 1], chunks[end].tag):

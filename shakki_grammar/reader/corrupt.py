@@ -8,22 +8,21 @@ from __future__ import annotations
 
 import re
 from itertools import pairwise, takewhile
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from .. import frames
 from ..checker import check_format
 from ..combinators import Parser, Result
 from ..combinators.results import diagnostic_of
-from ..diagnostics import Diagnostic, Source, Span, capped, errors_in
+from ..diagnostics import Diagnostic, Source, Span, errors_in
 from ..extension.chunk_types import with_long_values
 from ..extension.grammars import Grammar
-from ..extension.long_comments import JOINT
-from ..frames import DATE_WIDTH, END, MAX_DATA, Head
+from ..extension.long_values import JOINT
+from ..frames import DATE_WIDTH, END, MAX_DATA, ChunkHeader
 from ..messages import TRUNCATED, field_error
 from ..plus_chunks import known_types
 from ..repair.search import LONG_VALUE, Repair, search
 from ..syntax import ChessFile, Chunk, Date
-from .reading import Reading, chunk_with_error_limit, parse_record
 
 _LONG_COMMENT = (
     f"shorten it, or go on in another CMT chunk after {frames.write_chunk(JOINT.tag, '')}, "
@@ -32,6 +31,10 @@ _LONG_COMMENT = (
 
 # The checker needs a date even where the record's own is bad, and no rule objects to this one.
 _STAND_IN_DATE = Date(1, 1, 1)
+
+
+Explanation: TypeAlias = tuple[list[Diagnostic], Repair]
+"""The diagnostics of a corrupt record, and what would repair it."""
 
 
 class Field(NamedTuple):
@@ -53,39 +56,35 @@ class PartialRecord(NamedTuple):
 
 def explain_syntax_error(
     failure: Result[ChessFile], source: Source, start: int, grammar: Grammar
-) -> Reading:
-    """Return the reading of the record at `start`, which does not parse."""
+) -> Explanation:
+    """Explain the record at `start`, which does not parse."""
     text = source.text
     # What follows the last end marker is no part of the record.
     end = text.rfind(END) if END in text else len(text)
-    if badly_encoded := _badly_encoded(source, Span(start, end), grammar):
-        return badly_encoded
+    if bad_encoding := _encoding_error(source, Span(start, end), grammar):
+        return [bad_encoding], Repair()
     cause = _first_overflow(text, start, grammar) or diagnostic_of(failure, text, TRUNCATED.code)
     diagnostics = _diagnose_parts(text, start, grammar, cause)
-    return _with_repair(source, grammar, diagnostics, search(text, start, grammar))
+    return _with_repair(diagnostics, search(text, start, grammar))
 
 
 def explain_rule_errors(
     tree: ChessFile, source: Source, grammar: Grammar, diagnostics: list[Diagnostic]
-) -> Reading:
-    """Return the reading of a tree in which the rules have found an error."""
-    if badly_encoded := _badly_encoded(source, tree.span, grammar):
-        return badly_encoded
+) -> Explanation:
+    """Explain a tree in which the rules have found an error."""
+    if bad_encoding := _encoding_error(source, tree.span, grammar):
+        return [bad_encoding], Repair()
     # Sizes can lead to the end marker by chance, and a name length can be stale on its own.
     repair = search(tree.source[: tree.span.end], tree.span.start, grammar)
     has_trailing_data = any(each.code == "trailing-data" for each in diagnostics)
     if has_trailing_data or not (repair.edits or repair.candidates):
         repair = Repair()
-    return _with_repair(source, grammar, diagnostics, repair)
+    return _with_repair(diagnostics, repair)
 
 
-def _badly_encoded(source: Source, record: Span, grammar: Grammar) -> Reading | None:
-    """Return the reading of a corrupt record, if its encoding is the cause."""
-    error = _valid_as_utf_8(source, record.start, grammar) or source.bad_byte(end=record.end)
-    if error is None:
-        return None
-    # We do not know what the text is, so there is nothing more to say about it.
-    return Reading(source, source.locate([error]), grammar=grammar)
+def _encoding_error(source: Source, record: Span, grammar: Grammar) -> Diagnostic | None:
+    """Report a wrong encoding. We then do not know what the text is, so that is all we can say."""
+    return _valid_as_utf_8(source, record.start, grammar) or source.bad_byte(end=record.end)
 
 
 def _valid_as_utf_8(source: Source, start: int, grammar: Grammar) -> Diagnostic | None:
@@ -100,7 +99,7 @@ def _valid_as_utf_8(source: Source, start: int, grammar: Grammar) -> Diagnostic 
     except UnicodeEncodeError:
         # The ISO 2022 codecs decode some junk that they cannot encode again.
         return None
-    result = parse_record(saved.decode("utf-8", "surrogateescape"), 0, grammar)
+    result = grammar.parse_record(saved.decode("utf-8", "surrogateescape"), 0)
     if not result.status or errors_in(grammar.apply_rules(result.value)):
         return None
     message = f"this record is valid as UTF-8, but not as {source.encoding.upper()}"
@@ -108,15 +107,12 @@ def _valid_as_utf_8(source: Source, start: int, grammar: Grammar) -> Diagnostic 
     return Diagnostic("bad-encoding", message, Span(start, start + 1), help=help)
 
 
-def _with_repair(
-    source: Source, grammar: Grammar, diagnostics: list[Diagnostic], repair: Repair
-) -> Reading:
-    if repair.errors:
-        # Repair has found the causes, and the other errors only follow from those.
-        warnings = [each for each in diagnostics if each.severity == "warning"]
-        diagnostics = [*repair.errors, *warnings]
-    located = source.locate(capped(diagnostics))
-    return Reading(source, located, None, grammar, repair.edits, repair.candidates)
+def _with_repair(diagnostics: list[Diagnostic], repair: Repair) -> Explanation:
+    if not repair.errors:
+        return diagnostics, repair
+    # Repair has found the causes, and the other errors only follow from those.
+    warnings = [each for each in diagnostics if each.severity == "warning"]
+    return [*repair.errors, *warnings], repair
 
 
 def read_partial_record(text: str, start: int, grammar: Grammar) -> PartialRecord:
@@ -126,9 +122,7 @@ def read_partial_record(text: str, start: int, grammar: Grammar) -> PartialRecor
     if _is_bad(magic):
         return PartialRecord([magic], [], start, has_end=False)
 
-    chunks = chunk_with_error_limit(grammar).many()(
-        text, start + frames.chunks_offset(grammar.dialect)
-    )
+    chunks = grammar.limited_chunk().many()(text, start + frames.chunks_offset(grammar.dialect))
     has_end = text.startswith(END, chunks.index)
     if not has_end:
         # A bad field may have the wrong length, and then all that follows it is out of step.
@@ -181,30 +175,30 @@ def _first_overflow(text: str, start: int, grammar: Grammar) -> Diagnostic | Non
     """Report a known chunk that has more data than a size can say, which repair cannot help."""
     types = known_types(grammar)
     tags = "|".join(map(re.escape, types))
-    known_head = re.compile(f"(?:{tags})[0-9]{{{frames.SIZE_WIDTH}}}|{re.escape(END)}")
-    starts = (found.start() for found in known_head.finditer(text, start))
+    known_header = re.compile(f"(?:{tags}){frames.SIZE}|{re.escape(END)}")
+    starts = (found.start() for found in known_header.finditer(text, start))
     for at, end in pairwise(starts):
-        head = frames.head_at(text, at)
-        if head is None:
+        header = frames.header_at(text, at)
+        if header is None:
             # The record ends here.
             break
-        if end - head.data_start > MAX_DATA and not _may_end_before(end, head, text):
-            return _overflow(head, end, text, is_long=types[head.tag].long)
+        if end - header.data_start > MAX_DATA and not _may_end_before(end, header, text):
+            return _overflow(header, end, text, is_long=types[header.tag].long)
     return None
 
 
-def _may_end_before(end: int, head: Head, text: str) -> bool:
+def _may_end_before(end: int, header: ChunkHeader, text: str) -> bool:
     """Tell whether the size may be right, with unknown or damaged chunks after it."""
-    on_the_way = takewhile(lambda each: each.start < end, frames.heads(text, head.start))
-    leads_to_a_tag = frames.CAPITALS.match(text, head.end)
+    on_the_way = takewhile(lambda each: each.start < end, frames.headers(text, header.start))
+    leads_to_a_tag = frames.CAPITALS.match(text, header.end)
     return bool(leads_to_a_tag) or any(each.end == end for each in on_the_way)
 
 
-def _overflow(head: Head, end: int, text: str, *, is_long: bool) -> Diagnostic:
+def _overflow(header: ChunkHeader, end: int, text: str, *, is_long: bool) -> Diagnostic:
     # The size may have been typed with an extra digit, which is then not data.
-    fitting = [each for each in frames.loose_heads_at(text, head.start) if each.end == end]
-    head = fitting[0] if fitting else head
-    length = end - head.data_start
-    message = f"this {head.tag} chunk has {length:,} characters, but one holds at most {MAX_DATA}"
-    help = _LONG_COMMENT if head.tag == "CMT" else "shorten it"
-    return Diagnostic("bad-size", message, head.size_span, help=LONG_VALUE if is_long else help)
+    fitting = [each for each in frames.loose_headers_at(text, header.start) if each.end == end]
+    header = fitting[0] if fitting else header
+    length = end - header.data_start
+    message = f"this {header.tag} chunk has {length:,} characters, but one holds at most {MAX_DATA}"
+    help = _LONG_COMMENT if header.tag == "CMT" else "shorten it"
+    return Diagnostic("bad-size", message, header.size_span, help=LONG_VALUE if is_long else help)

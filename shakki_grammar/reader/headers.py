@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from functools import cache, cached_property
 
 from .. import frames
-from ..dialects import ENGLISH, any_magic
 from ..extension.grammars import Grammar
-from ..frames import DATE_WIDTH, USUAL_HEAD
+from ..extension.overrides import ENGLISH, any_magic, header_pattern
+from ..frames import DATE_WIDTH, USUAL_HEADER
 from ..grammar import AFTER_RECORD, BEFORE_RECORD, FINNISH
 from ..syntax import Dialect
 
@@ -21,7 +21,7 @@ GAP = BEFORE_RECORD + AFTER_RECORD
 _END = re.escape(frames.END)
 _NOT_A_GAP = re.compile(f"[^{GAP}]")
 # Someone may have put each chunk on a line of its own.
-_NEXT_CHUNK = re.compile(f"[\r\n]*(?:{USUAL_HEAD}|{_END})")
+_NEXT_CHUNK = re.compile(f"[\r\n]*(?:{USUAL_HEADER}|{_END})")
 
 
 def record_start(text: str) -> int:
@@ -50,8 +50,7 @@ class HeaderFinder:
         self._words = sorted({dialect.magic for dialect in dialects})
         self._version_widths = [dialect.version_digits for dialect in dialects]
         self.width = max(len(dialect.magic) + dialect.version_digits for dialect in dialects)
-        # A magic word alone may be just a word, so we also ask for the first digit of the version.
-        self.header = re.compile(f"{any_magic(*self._words)}[0-9]")
+        self.header = header_pattern(*self._words)
 
     def next_line(self, text: str, start: int = 0) -> int | None:
         """Find the line break before the next line that starts with a header."""
@@ -114,7 +113,7 @@ class HeaderFinder:
             f"[A-Za-z]{{{max(min(lengths) - 1, 1)},{max(lengths)}}}"
             f"[0-9]{{{shortest_version + DATE_WIDTH},{longest_version + DATE_WIDTH}}}"
         )
-        before_a_chunk = f"(?:{damaged_number}|{damaged_word})(?={USUAL_HEAD})"
+        before_a_chunk = f"(?:{damaged_number}|{damaged_word})(?={USUAL_HEADER})"
         wrongly_decoded = "|".join(map(_wrongly_decoded, self._words))
         return re.compile(f"\ufeff?(?:{before_a_chunk}|{wrongly_decoded})")
 
@@ -138,5 +137,5 @@ def _skip_gap(text: str, at: int) -> int:
 
 def _is_quoted(text: str, at: int) -> bool:
     """Tell whether `at` is in the data of a comment whose size fits."""
-    comments = frames.heads_that_reach(text, at, "CMT")
+    comments = frames.headers_that_reach(text, at, "CMT")
     return any(_NEXT_CHUNK.match(text, comment.end) for comment in comments)

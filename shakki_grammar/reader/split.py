@@ -20,8 +20,8 @@ from ..frames import END
 from ..grammar import BEFORE_RECORD
 from ..streams import BOM, Cursor
 from ..syntax import MAX_RECORD, ChessFile
+from . import Reading, parse_alone, read_record, read_tree
 from .headers import GAP, grammar_at, header_finder
-from .reading import Reading, parse_alone, parse_record, read_record, read_tree
 
 HORIZON = MAX_RECORD + 50_000
 """The most text that is held at once: one record, and the white space around it."""
@@ -34,7 +34,6 @@ _WINDOWS = (1024, 32_768, HORIZON)
 # A header may lie across the horizon, so the last of the text is left for the next segment.
 _LONGEST_SEGMENT = HORIZON - 1000
 
-_HEAD_WIDTH = frames.width_of("")
 _RECORD_START = re.compile(f"[^{BEFORE_RECORD}]")
 _FINAL_LINE = re.compile(f"{re.escape(END)}[ \t\x1a]*+(?:\r\n?|\n)")
 
@@ -138,11 +137,11 @@ class Splitter:
         """Step from chunk to chunk, and return the offset at which no chunk starts."""
         limit = self._limit_for_sizes(start)
         at = start + frames.chunks_offset(grammar.dialect)
-        while at + _HEAD_WIDTH <= limit:
-            head = frames.head_at(self._cursor.peek(_HEAD_WIDTH, at), 0)
-            if head is None:
+        while at + frames.HEADER_WIDTH <= limit:
+            header = frames.header_at(self._cursor.peek(frames.HEADER_WIDTH, at), 0)
+            if header is None:
                 break
-            at += head.end
+            at += header.end
         return at
 
     def _limit_for_sizes(self, start: int) -> int:
@@ -187,9 +186,9 @@ class Splitter:
 
     def _may_be_in_a_comment(self, at: int) -> bool:
         """We do not ask whether the comment's size fits, since its end may not have arrived yet."""
-        distance = min(at, _HEAD_WIDTH + frames.MAX_DATA)
+        distance = min(at, frames.HEADER_WIDTH + frames.MAX_DATA)
         before = self._cursor.peek(distance, at - distance)
-        return any(frames.heads_that_reach(before, distance, "CMT"))
+        return any(frames.headers_that_reach(before, distance, "CMT"))
 
     def _next(self, text: str, start: int, stop: int) -> int | None:
         """Find the record after the one at `start`, whose sizes lead to `stop`."""
@@ -215,7 +214,7 @@ class Splitter:
         if not text.startswith(END, frames.stop_of_chunks(text, first_chunk), end):
             return None
         grammar = grammar_at(text, start, self._grammars)
-        outer = parse_record(text, start, grammar)
+        outer = grammar.parse_record(text, start)
         if outer.status and not errors_in(grammar.apply_rules(outer.value)):
             return None
         return len(text[:inner].rstrip(GAP))

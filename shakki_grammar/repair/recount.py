@@ -15,11 +15,11 @@ from .. import frames
 from ..combinators import rest
 from ..combinators.results import parse_all
 from ..diagnostics import Span
-from ..dialects import any_magic
 from ..extension.grammars import Grammar
-from ..extension.long_comments import JOINT
+from ..extension.long_values import JOINT
 from ..extension.nesting import takes_a_chunk_after
-from ..frames import END, MAX_DATA, MAX_NAME, SIZE_WIDTH, TAG_WIDTH, Head
+from ..extension.overrides import header_pattern
+from ..frames import END, MAX_DATA, MAX_NAME, SIZE_WIDTH, TAG_WIDTH, ChunkHeader
 from ..plus_chunks import PLUS_TYPES
 from .edits import BREAKS, Edit, RecordText, without_breaks
 from .names import NAME_START, has_a_sure_name, plausible_lengths, with_name_length
@@ -40,9 +40,9 @@ _MAX_ENDS_TRIED = 100_000
 
 
 class Cut(NamedTuple):
-    """One possible reading of one chunk. `head` and `end` count in the flat text."""
+    """One possible reading of one chunk. `header` and `end` count in the flat text."""
 
-    head: Head
+    header: ChunkHeader
     end: int
     data: str
     unfolding: tuple[Edit, ...]  # the edits that remove its stray line breaks
@@ -55,12 +55,12 @@ class Cut(NamedTuple):
     @property
     def growth(self) -> int:
         """How much longer the data is than its size says."""
-        return len(self.data) - self.head.size
+        return len(self.data) - self.header.size
 
     @property
     def is_resized(self) -> bool:
         """Whether the size must be written anew."""
-        return self.growth != 0 or not self.head.is_regular
+        return self.growth != 0 or not self.header.is_regular
 
 
 class Recount:
@@ -94,7 +94,7 @@ class Recount:
         }
 
         known_tags = "|".join(map(re.escape, self._parsers))
-        self._record_header = re.compile(f"{any_magic(grammar.dialect.magic)}[0-9]")
+        self._record_header = header_pattern(grammar.dialect.magic)
         self._known_header = re.compile(f"(?:{known_tags})[0-9]")
         # Someone who types a new chunk may leave its size out, as in "+STb - - 0 1".
         self._known_start = re.compile(rf"(?:{known_tags})\w")
@@ -110,90 +110,90 @@ class Recount:
                 break
             if cuts := self._cuts_from(at):
                 self.cuts_at[at] = cuts
-                errors = [self._size_error(cut) for cut in cuts if cut.head.is_regular]
+                errors = [self._size_error(cut) for cut in cuts if cut.header.is_regular]
                 self._least_error[at] = min(errors, default=MAX_DATA)
 
     # Where a chunk may end.
 
     def _cuts_from(self, at: int) -> list[Cut]:
-        heads = frames.loose_heads_at(self._flat, at)
-        cuts = [cut for head in heads if head.is_regular for cut in self._cuts_of(head)]
-        if any(_has_size(cut.data, cut.head) and self._is_sure(cut.end) for cut in cuts):
+        headers = frames.loose_headers_at(self._flat, at)
+        cuts = [cut for header in headers if header.is_regular for cut in self._cuts_of(header)]
+        if any(_has_size(cut.data, cut.header) and self._is_sure(cut.end) for cut in cuts):
             return cuts
         # The size may have a digit too few or too many, but only a clear tag makes that likely.
-        for head in heads:
-            if not head.is_regular and self._is_clear_tag(head.tag):
-                cuts += [cut for cut in self._cuts_of(head) if self._is_sure(cut.end)]
+        for header in headers:
+            if not header.is_regular and self._is_clear_tag(header.tag):
+                cuts += [cut for cut in self._cuts_of(header) if self._is_sure(cut.end)]
         return cuts
 
-    def _cuts_of(self, head: Head) -> Iterator[Cut]:
-        in_reach = takewhile(lambda at: at <= head.data_start + MAX_DATA, reversed(self.cuts_at))
-        ends = [end for end in in_reach if end >= head.data_start]
+    def _cuts_of(self, header: ChunkHeader) -> Iterator[Cut]:
+        in_reach = takewhile(lambda at: at <= header.data_start + MAX_DATA, reversed(self.cuts_at))
+        ends = [end for end in in_reach if end >= header.data_start]
         self._ends_tried += len(ends)
-        if not head.is_regular:
-            ends = [end for end in ends if not self._has_a_known_start(head, end)]
-            ends = [end for end in ends if not self._has_a_sure_chunk(head, end)]
+        if not header.is_regular:
+            ends = [end for end in ends if not self._has_a_known_start(header, end)]
+            ends = [end for end in ends if not self._has_a_sure_chunk(header, end)]
 
-        fitting = [end for end in ends if self._fits(head, end)]
+        fitting = [end for end in ends if self._fits(header, end)]
         trusted_end = next(filter(self._is_sure, fitting), None)
-        may_be_stale = self._may_be_stale(head)
+        may_be_stale = self._may_be_stale(header)
         has_passed_a_tag = False
         for end in ends:
             if end in fitting:
-                yield from self._cuts_between(head, end, takes_in_a_chunk=False)
-            elif may_be_stale and self._may_end_at(head, end, trusted_end):
-                takes_in_a_chunk = has_passed_a_tag or self._has_a_known_start(head, end)
-                yield from self._cuts_between(head, end, takes_in_a_chunk=takes_in_a_chunk)
+                yield from self._cuts_between(header, end, takes_in_a_chunk=False)
+            elif may_be_stale and self._may_end_at(header, end, trusted_end):
+                takes_in_a_chunk = has_passed_a_tag or self._has_a_known_start(header, end)
+                yield from self._cuts_between(header, end, takes_in_a_chunk=takes_in_a_chunk)
                 has_passed_a_tag |= self._is_clear_tag(self._tag_at(end))
 
-    def _fits(self, head: Head, end: int) -> bool:
+    def _fits(self, header: ChunkHeader, end: int) -> bool:
         """Tell whether the size is right for a chunk that ends at `end` (rule 1)."""
-        if end > head.end:
+        if end > header.end:
             # Neither line breaks nor bytes can make a size smaller than the flat data.
             return False
-        raw = self.text.raw[self.text.after(head.data_start) : self.text.before(end)]
-        if byte_count(raw) < head.size:
+        raw = self.text.raw[self.text.after(header.data_start) : self.text.before(end)]
+        if byte_count(raw) < header.size:
             return False
-        return any(_has_size(data, head) for data, _ in self._unfoldings(head, end))
+        return any(_has_size(data, header) for data, _ in self._unfoldings(header, end))
 
-    def _may_be_stale(self, head: Head) -> bool:
-        """Tell whether we may change the size of a chunk that starts with `head`."""
+    def _may_be_stale(self, header: ChunkHeader) -> bool:
+        """Tell whether we may change the size of a chunk that starts with `header`."""
         flat = self._flat
-        if not head.is_regular:
+        if not header.is_regular:
             # The digit after a size is usually data, unless the size is plainly short: CMT6kesken.
-            is_short = head.size_width < SIZE_WIDTH and not flat[head.data_start].isdigit()
-            return is_short and head.size > 0 and head.tag in self._parsers
-        next_tag = self._tag_at(head.end)
-        is_a_word = flat.startswith(f" {next_tag} ", head.end - 1)
-        is_bad_header = next_tag in self._parsers and not (is_a_word or head.end in self.cuts_at)
-        if is_bad_header and not self._known_header.search(flat, head.data_start, head.end):
+            is_short = header.size_width < SIZE_WIDTH and not flat[header.data_start].isdigit()
+            return is_short and header.size > 0 and header.tag in self._parsers
+        next_tag = self._tag_at(header.end)
+        is_a_word = flat.startswith(f" {next_tag} ", header.end - 1)
+        is_bad_header = next_tag in self._parsers and not (is_a_word or header.end in self.cuts_at)
+        if is_bad_header and not self._known_header.search(flat, header.data_start, header.end):
             # The size may well be right, and the error be in that next chunk's own size.
             return False
         # A tag with a space in it is much more likely text, as in "move 12".
-        return not _has_space(head.tag)
+        return not _has_space(header.tag)
 
-    def _may_end_at(self, head: Head, end: int, trusted_end: int | None) -> bool:
+    def _may_end_at(self, header: ChunkHeader, end: int, trusted_end: int | None) -> bool:
         """Tell whether a chunk may end at `end`, although its size says otherwise.
 
         `trusted_end` is where the size leads, if a chunk surely starts there.
         """
-        if not self._may_hold_all_up_to(head, end):
+        if not self._may_hold_all_up_to(header, end):
             return False
         if trusted_end is None:
-            return self._may_start_a_chunk(end, after=head)
+            return self._may_start_a_chunk(end, after=header)
         return end < trusted_end and self._may_start_a_swallowed_chunk(end)
 
-    def _may_hold_all_up_to(self, head: Head, end: int) -> bool:
+    def _may_hold_all_up_to(self, header: ChunkHeader, end: int) -> bool:
         """Tell whether all the text up to `end` may be this chunk's data (rule 3)."""
-        if not self._is_clear_tag(head.tag):
+        if not self._is_clear_tag(header.tag):
             # This may be just some text, such as "game12", so we allow only a small slip.
-            if abs(end - head.end) > _SMALL_ERROR:
+            if abs(end - header.end) > _SMALL_ERROR:
                 return False
-            if any(map(self._size_fits_at, range(head.data_start, end))):
+            if any(map(self._size_fits_at, range(header.data_start, end))):
                 return False
-        return not self._has_a_sure_chunk(head, end)
+        return not self._has_a_sure_chunk(header, end)
 
-    def _may_start_a_chunk(self, at: int, after: Head) -> bool:
+    def _may_start_a_chunk(self, at: int, after: ChunkHeader) -> bool:
         """The less that a tag stands out from text, the better its size must be (rules 2 and 4)."""
         tag = self._tag_at(at)
         if self._is_known(at) or _JOINED_HEADER.match(self._flat, at):
@@ -240,25 +240,25 @@ class Recount:
 
     def _size_error(self, cut: Cut) -> int:
         """Measure how far the size is off, here and in the unknown chunks right after."""
-        own = 0 if _has_size(cut.data, cut.head) else abs(cut.growth)
+        own = 0 if _has_size(cut.data, cut.header) else abs(cut.growth)
         return own if self._is_known(cut.end) else own + self._least_error.get(cut.end, MAX_DATA)
 
-    def _has_a_known_start(self, head: Head, end: int) -> bool:
+    def _has_a_known_start(self, header: ChunkHeader, end: int) -> bool:
         """Tell whether the data up to `end` has an end marker, or the start of a known chunk."""
-        data = self._flat[head.data_start : end]
+        data = self._flat[header.data_start : end]
         return END in data or bool(self._known_start.search(data))
 
-    def _has_a_sure_chunk(self, head: Head, end: int) -> bool:
+    def _has_a_sure_chunk(self, header: ChunkHeader, end: int) -> bool:
         """Tell whether the data up to `end` has a record's header, or a chunk that cannot be text.
 
         Such a chunk has the right size, and no space before it as a quoted one would have.
         """
         flat = self._flat
-        data = flat[head.data_start : end]
+        data = flat[header.data_start : end]
         if self._record_header.search(data):
             return True
         found = [*_JOINED_HEADER.finditer(data), *self._known_header.finditer(data)]
-        starts = [head.data_start + each.start() for each in found]
+        starts = [header.data_start + each.start() for each in found]
         # A long comment is cut after a space, so one before +CC is no sign of a quotation.
         unquoted = [at for at in starts if flat[at - 1] != " " or self._tag_at(at) == JOINT.tag]
         return any(map(self._size_fits_at, unquoted))
@@ -273,23 +273,25 @@ class Recount:
         in_header = text.unfold(text.start, text.before(self.first))
         return in_header + text.unfold(text.before(self.last), text.after(len(text.flat)))
 
-    def _cuts_between(self, head: Head, end: int, *, takes_in_a_chunk: bool) -> Iterator[Cut]:
-        header = self.text.span(head.start, head.data_start)
-        header_edits = self.text.unfold(header.start, header.end)
+    def _cuts_between(
+        self, header: ChunkHeader, end: int, *, takes_in_a_chunk: bool
+    ) -> Iterator[Cut]:
+        as_typed = self.text.span(header.start, header.data_start)
+        header_edits = self.text.unfold(as_typed.start, as_typed.end)
         if header_edits and not self._unfolds:
             return
-        for data, data_edits in dict(self._likely_unfoldings(head, end)).items():
+        for data, data_edits in dict(self._likely_unfoldings(header, end)).items():
             if len(data) <= MAX_DATA:
                 edits = (*header_edits, *data_edits)
-                cut = Cut(head, end, data, edits, takes_in_a_chunk=takes_in_a_chunk)
+                cut = Cut(header, end, data, edits, takes_in_a_chunk=takes_in_a_chunk)
                 yield from self._validate(cut)
 
-    def _unfoldings(self, head: Head, end: int) -> list[tuple[str, list[Edit]]]:
+    def _unfoldings(self, header: ChunkHeader, end: int) -> list[tuple[str, list[Edit]]]:
         """List what the data may be, each with the edits that remove the other line breaks."""
         text = self.text
-        start, stop = text.after(head.data_start), text.before(end)
+        start, stop = text.after(header.data_start), text.before(end)
         raw = text.raw[start:stop]
-        if not self._unfolds or len(raw) == end - head.data_start:
+        if not self._unfolds or len(raw) == end - header.data_start:
             return [(raw, [])]
 
         content_start = stop - len(raw.lstrip(BREAKS))
@@ -297,27 +299,27 @@ class Recount:
         kept_spans = [Span(content_start, content_stop)]
         # Line breaks at either end may be part of the data, if the size says so.
         for left in start, content_start:
-            if content_stop <= left + head.size <= stop:
-                kept_spans.append(Span(left, left + head.size))
+            if content_stop <= left + header.size <= stop:
+                kept_spans.append(Span(left, left + header.size))
         unfoldings = []
         for kept in kept_spans:
             edits = text.unfold(start, kept.start) + text.unfold(kept.end, stop)
             unfoldings.append((text.raw[kept.start : kept.end], edits))
         return [*unfoldings, (without_breaks(raw), text.unfold(start, stop))]
 
-    def _likely_unfoldings(self, head: Head, end: int) -> list[tuple[str, list[Edit]]]:
-        unfoldings = self._unfoldings(head, end)
+    def _likely_unfoldings(self, header: ChunkHeader, end: int) -> list[tuple[str, list[Edit]]]:
+        unfoldings = self._unfoldings(header, end)
         if len(unfoldings) == 1:
             return unfoldings
         trimmed, *_, flattened = unfoldings
-        fitting = [each for each in unfoldings if _has_size(each[0], head)]
+        fitting = [each for each in unfoldings if _has_size(each[0], header)]
         if not fitting:
             # A break may stand for a space, so data is not flattened just to make it fit or parse.
-            does_not_parse = head.tag != "PLR" and not self._parses(head.tag, trimmed[0])
+            does_not_parse = header.tag != "PLR" and not self._parses(header.tag, trimmed[0])
             is_too_long = len(trimmed[0]) > MAX_DATA
             return [trimmed] if does_not_parse or is_too_long else [trimmed, flattened]
         if not self._surely_folded:
-            exact = [(data, edits) for data, edits in fitting if len(data) == head.size]
+            exact = [(data, edits) for data, edits in fitting if len(data) == header.size]
             untouched = [(data, edits) for data, edits in exact if not edits]
             return untouched or exact or [*fitting, flattened]
         # A size also fits by chance if the data was shortened by just the break that follows it.
@@ -328,8 +330,8 @@ class Recount:
 
     def _validate(self, cut: Cut) -> Iterator[Cut]:
         """Yield the cut, marked if it is not valid. A player has one for each plausible name."""
-        tag = cut.head.tag
-        is_full = MAX_DATA in (cut.head.size, len(cut.data))
+        tag = cut.header.tag
+        is_full = MAX_DATA in (cut.header.size, len(cut.data))
         may_be_long = tag not in ("CMT", "PLR", "+NM") and self._tag_at(cut.end) == tag
         if cut.is_resized and self._holds_chunks(tag, cut.data):
             # Nothing tells the chunks inside it from those after it, so we cannot count it again.
@@ -372,9 +374,9 @@ def _has_space(tag: str) -> bool:
     return any(map(str.isspace, tag))
 
 
-def _has_size(data: str, head: Head) -> bool:
+def _has_size(data: str, header: ChunkHeader) -> bool:
     """Tell whether the size counts the data's characters, or its bytes in UTF-8."""
-    return head.size in (len(data), byte_count(data))
+    return header.size in (len(data), byte_count(data))
 
 
 def byte_count(text: str) -> int:

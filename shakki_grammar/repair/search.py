@@ -130,14 +130,14 @@ class Candidate(NamedTuple):
 
     def _edits_of(self, cut: Cut) -> list[Edit]:
         edits = list(cut.unfolding)
-        head = cut.head
-        is_new_player = head.tag == "PLR" and (cut.is_resized or cut.name_length)
+        header = cut.header
+        is_new_player = header.tag == "PLR" and (cut.is_resized or cut.name_length)
         about_player = f"; the player is {self._describe_player(cut)}" if is_new_player else ""
         if cut.is_resized:
             span = self._size_span(cut)
             old = self._digits_in(span)
             new = size_text(len(cut.data))
-            done = f"changed this {head.tag} chunk's size from {old} to {new}"
+            done = f"changed this {header.tag} chunk's size from {old} to {new}"
             # A line break between the digits goes with them.
             edits = [edit for edit in edits if not span.start < edit.span.start < span.end]
             edits.append(Edit(span, new, done if cut.name_length else done + about_player))
@@ -167,20 +167,20 @@ class Candidate(NamedTuple):
         return all(_counts_bytes(cut) for cut in self.cuts if cut.is_resized)
 
     def _wrong_size(self, cut: Cut, *, helps_with_the_name: bool) -> Diagnostic:
-        head = cut.head
+        header = cut.header
         size = len(cut.data)
-        said = counted(head.size, "character")
-        message = f"this {head.tag} chunk says {said}, but its data has {size}"
+        said = counted(header.size, "character")
+        message = f"this {header.tag} chunk says {said}, but its data has {size}"
         help = f"change the size to {size_text(size)}"
         if cut.name_length and helps_with_the_name:
             help += f", and the name length to {cut.name_length}"
-        if head.size == size:
-            message = f"this {head.tag} chunk's size does not have {SIZE_WIDTH} digits"
+        if header.size == size:
+            message = f"this {header.tag} chunk's size does not have {SIZE_WIDTH} digits"
         elif cut.splits_a_value:
             help = LONG_VALUE
-        elif head.tag in PLUS_TYPES and not cut.is_valid:
-            help = f"{quoted(cut.data)} does not parse as {head.tag} data, so correct that first"
-        elif len(unicodedata.normalize("NFC", cut.data)) == head.size:
+        elif header.tag in PLUS_TYPES and not cut.is_valid:
+            help = f"{quoted(cut.data)} does not parse as {header.tag} data, so correct that first"
+        elif len(unicodedata.normalize("NFC", cut.data)) == header.size:
             help = f"{decomposed(cut.data)}; {help}"
         elif _counts_bytes(cut):
             help = "sizes count characters, not UTF-8 bytes"
@@ -195,8 +195,8 @@ class Candidate(NamedTuple):
 
     def describe(self, cut: Cut) -> str:
         """Return the counts that a chunk would get, and what it would then hold."""
-        counts = cut.head.tag + size_text(len(cut.data))
-        if cut.head.tag != "PLR":
+        counts = cut.header.tag + size_text(len(cut.data))
+        if cut.header.tag != "PLR":
             return f"{counts} for {quoted(cut.data)}"
         if cut.name and len(cut.name) > MAX_NAME:
             return f"the name {quoted(cut.name)} has more than {MAX_NAME} characters"
@@ -218,15 +218,15 @@ class Candidate(NamedTuple):
         return without_breaks(self.recount.text.raw[span.start : span.end])
 
     def _size_span(self, cut: Cut) -> Span:
-        return self.recount.text.span(cut.head.size_span.start, cut.head.data_start)
+        return self.recount.text.span(cut.header.size_span.start, cut.header.data_start)
 
     def _name_length_span(self, cut: Cut) -> Span:
-        data_start = cut.head.data_start
+        data_start = cut.header.data_start
         return self.recount.text.span(data_start + LENGTH_START, data_start + NAME_START)
 
 
 def _counts_bytes(cut: Cut) -> bool:
-    return cut.head.is_regular and byte_count(cut.data) == cut.head.size
+    return cut.header.is_regular and byte_count(cut.data) == cut.header.size
 
 
 def _describe_differences(
@@ -251,11 +251,11 @@ def _describe_differences(
         labels.append("or a mistake: a part of this text is another chunk, which has an error")
 
     first = next(cut for cut in valid[0].cuts if _content(cut) not in shared)
-    return list(dict.fromkeys(labels)), valid[0].recount.text.span(first.head.start, first.end)
+    return list(dict.fromkeys(labels)), valid[0].recount.text.span(first.header.start, first.end)
 
 
 def _content(cut: Cut) -> tuple[int, str, str | None]:
-    return cut.head.start, cut.data, cut.name
+    return cut.header.start, cut.data, cut.name
 
 
 def _first_candidates(recount: Recount) -> list[Candidate]:
@@ -342,7 +342,7 @@ def _explain_without_repair(recount: Recount) -> list[Diagnostic]:
     others = candidate.remaining_errors()
     if others is None:
         return []
-    runs_past_the_end = cuts[-1].head.end >= len(recount.text.flat)
+    runs_past_the_end = cuts[-1].header.end >= len(recount.text.flat)
     if runs_past_the_end and any(error.code == "missing-player" for error in others):
         # More likely the text was cut short, just after a comment that quotes the end marker.
         return []

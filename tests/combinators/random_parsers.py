@@ -12,7 +12,7 @@ import pytest
 from hypothesis import strategies as st
 
 from shakki_grammar import combinators, grammar, messages, syntax
-from shakki_grammar.combinators import constructors, digits, fixed_text
+from shakki_grammar.combinators import constructors, digits, undoing
 
 
 def _digits(width, low=0, high=None):
@@ -75,7 +75,7 @@ def _grammar_on_stock_parsy():
         patch.setattr(syntax, "chunk_maker", lambda *_: make_chunk)
         patch.setattr(syntax, "Dialect", lambda **_: grammar.FINNISH)
         patch.setattr(combinators, "write", lambda *_: "00")
-        patch.setattr(fixed_text, "fixed_text", repr)
+        patch.setattr(undoing, "fixed_text", repr)
         return _grammar_without_record_messages()
 
 

@@ -77,7 +77,8 @@ RUNNERS = {
     "readable": is_as_we_write_it,
     "terrain": lambda text, _: campo.loads_terrain(text),
 }
-ELSEWHERE = {"abnf", "sh", "powershell", "text"}  # test_reference.py, .ci, and pictures
+# test_reference.py, test_one_declaration.py and .ci run these, and "text" is for pictures.
+ELSEWHERE = {"abnf", "py", "sh", "powershell", "text"}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -6,7 +6,6 @@ import pytest
 import shakki_grammar as shakki
 from shakki_grammar import frames
 from shakki_grammar.course import ChunkIO
-from shakki_grammar.reader import reading, split
 from shakki_grammar.reader.split import HORIZON
 
 from ..support import (
@@ -240,8 +239,8 @@ def test_an_endless_collection_is_refused_at_once():
 @pytest.fixture
 def steps(monkeypatch):
     """Has an item for each time that the header of a chunk is read."""
-    steps, head = [], frames.head_at
-    monkeypatch.setattr(frames, "head_at", lambda text, at: steps.append(at) or head(text, at))
+    steps, head = [], frames.header_at
+    monkeypatch.setattr(frames, "header_at", lambda text, at: steps.append(at) or head(text, at))
     return steps
 
 
@@ -276,9 +275,10 @@ class LineByLine(io.StringIO):
     ids=["comments", "unknown chunks", "corrupt", "after the record"],
 )
 def test_a_pipe_is_not_read_again_at_each_line(text, expected, steps, monkeypatch):
-    parses, parse = [], reading.parse_record
-    for module in split, reading:
-        monkeypatch.setattr(module, "parse_record", lambda *args: parses.append(1) or parse(*args))
+    parses, parse = [], shakki.Grammar.parse_record
+    monkeypatch.setattr(
+        shakki.Grammar, "parse_record", lambda *args: parses.append(1) or parse(*args)
+    )
     assert read(LineByLine(text)) == expected
     assert len(parses) < 10
     assert len(steps) < 500 * 100

@@ -11,7 +11,7 @@ from ...convert.format import Details, Format, Options
 from ...convert.registry import WRITTEN, format_named
 from ...diagnostics import CorruptedChessFileError, UnwritableError
 from ...extension.grammars import Grammar
-from ...reader.reading import Reading
+from ...reader import Reading
 from ...translation import translate
 from ..console import Console, UsageError, standard_output
 from ..doubts import watchful, with_error

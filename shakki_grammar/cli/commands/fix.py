@@ -7,7 +7,7 @@ from typing import IO
 
 from ...convert.detecting import is_readable
 from ...diagnostics import errors_in
-from ...reader.reading import Reading, apply_repair
+from ...reader import Reading, apply_repair
 from ...streams import Cursor
 from ...streams.atomic import is_replaceable
 from ..console import Console, UsageError, is_same_file, standard_output

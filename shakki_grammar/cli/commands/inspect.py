@@ -5,14 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from ... import frames
 from ...convert.detecting import is_readable
-from ...diagnostics import MAX_FAULTS, Diagnostic, counted, errors_in, printable
+from ...diagnostics import MAX_DIAGNOSTICS, Diagnostic, counted, errors_in, printable
 from ...extension import long_values
 from ...extension.chunk_types import AnyChunkType
 from ...extension.grammars import Grammar
 from ...plus_chunks import known_types
-from ...reader import headers
+from ...reader import Reading, headers
 from ...reader.corrupt import read_partial_record
-from ...reader.reading import Reading
 from ...syntax import UNKNOWN, Chunk, Comment, Unknown, is_player
 from ..console import Console, UsageError
 from ..inputs import cursor_of, records_or_games
@@ -89,12 +88,12 @@ def _print_parts(reading: Reading) -> None:
     unread = len(text) - found.stop
     if found.has_end:
         print_row(found.stop, frames.END_TAG, 0, "end of the record")
-    elif sum(isinstance(chunk.value, Diagnostic) for chunk in found.chunks) > MAX_FAULTS:
+    elif sum(isinstance(chunk.value, Diagnostic) for chunk in found.chunks) > MAX_DIAGNOSTICS:
         print_row(found.stop, "", unread, "not read: there are too many faults")
     elif isinstance(found.fields[-1].value, Diagnostic):
         # Reading stopped at this field, whose row has said why.
         return
-    elif header := frames.head_at(text, found.stop):
+    elif header := frames.header_at(text, found.stop):
         print_row(found.stop, header.tag, header.size, "corrupt: the text ends inside this chunk")
     else:
         print_row(found.stop, "", unread, "corrupt: no chunk starts here")

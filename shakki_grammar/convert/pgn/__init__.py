@@ -15,7 +15,7 @@ from ...diagnostics import quoted
 from ...game import Game, require_game
 from ...pieces import FILES, PIECES, Color, Kind, Piece, Square
 from ...plus_chunks import EPOCH, State, escaped
-from ...reader.reading import Reading
+from ...reader import Reading
 from ...streams import Cursor
 from ...syntax import Date
 from ..files import read_one_game

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ...combinators import Parser
 from ...diagnostics import Diagnostic, FormatError, Source, UnwritableError, counted, too_large
 from ...plus_chunks import unescaped
-from ...reader.reading import Reading
+from ...reader import Reading
 from ...streams import Cursor
 from ...syntax import MAX_RECORD
 from ..files import PositionError, error_reading, game_reading, require_decoded, trimmed_span

@@ -20,8 +20,8 @@ from ....grammar import FINNISH
 from ....plus_chunks import GIVEN_FOR
 from ....readable.files import read_games
 from ....readable.writer import write_game
+from ....reader import Reading, apply_repair
 from ....reader.headers import GAP, grammar_at
-from ....reader.reading import Reading, apply_repair
 from ....reader.split import read_collection
 from ....streams import Cursor
 from ...doubts import watchful
