@@ -3,6 +3,7 @@
 import os
 import platform
 import random
+import runpy
 import sys
 import tempfile
 import time
@@ -90,6 +91,16 @@ def speed():
             ["chess.Board(fen)", "loads", "slicing loop", "dumps"], times, strict=True
         ):
             print(f"  {label:18}{each:6.1f} us {each / times[0]:6.2f}x")
+
+
+def overrides():
+    games = [convert.from_fen(fen) for fen in positions("openings")]
+    own = runpy.run_path(ROOT / "examples" / "long_names.py")["grammar"]
+    plain, overridden = race(
+        (shakki.loads, [shakki.dumps(game) for game in games]),
+        (partial(shakki.loads, grammar=own), [shakki.dumps(game, grammar=own) for game in games]),
+    )
+    print(f"loads with examples/long_names.py {overridden:.1f} us {overridden / plain:.2f}x")
 
 
 READ = "import sys, chess\nfor line in open(sys.argv[1]): chess.Board(line)"
@@ -347,7 +358,8 @@ if __name__ == "__main__":
     sections = {
         section.__name__: section
         for section in (
-            speed, commands, pgn, imports, start, scale, traces, files, repair, edits, game, fair,
+            speed, overrides, commands, pgn, imports, start, scale, traces, files, repair, edits,
+            game, fair,
         )
     }  # fmt: skip
     print(f"Python {platform.python_version()}, python-chess {chess.__version__}")

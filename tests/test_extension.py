@@ -333,6 +333,15 @@ def test_check_refuses_a_tree_that_would_not_read_back(tree):
         shakki.check(tree)
 
 
+def test_check_names_data_that_is_not_text():
+    with pytest.raises(TypeError, match="the data of a CMT chunk is text, not 5"):
+        shakki.check(tree_with(0, data=5))
+
+
+def test_a_version_is_stored_as_a_plain_number():
+    assert type(shakki.Game.new("A", "B", version=True).version) is int
+
+
 def test_check_takes_a_sound_tree_that_was_built_by_hand():
     game = shakki.check(tree_with(0, data="hi", value=shakki.Comment("hi")))
     assert game.tree.source == record("CMT02hi", BLACK, WHITE)

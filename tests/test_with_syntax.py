@@ -167,6 +167,16 @@ def test_a_replacement_reaches_into_a_parser_that_is_inside_itself_and_into_a_sw
     assert own.chunk.parse(chunk("TRE", "(.a1,(.b2,))")).value == ["a1", ["b2"]]
 
 
+def test_a_replacement_does_not_reach_into_another_grammars_chunk():
+    both = ChunkType("TWO", list, seq(grammar.square, SHAKKI.chunk))
+    square, player = COMMAS.with_chunk(both).chunk.parse(chunk("TWO", "a1,PLR05M1Ab2")).value
+    assert (square, list(player.value.pieces)) == ("a1", ["b2"])
+
+
+def test_the_default_grammar_is_the_module_itself():
+    assert SHAKKI.syntax.plr_data is SHAKKI.sub_grammars["PLR"] is grammar.plr_data
+
+
 def test_only_players_follow_the_dialect():
     piece = ChunkType("PCE", tuple, grammar.piece)
     assert CHESS.with_chunk(piece).chunk.parse("PCE03Ra1").value == (Kind.KNIGHT, "a1")

@@ -219,7 +219,7 @@ class Grammar:
             raise UnwritableError(
                 f"a record holds {MAX_RECORD:,} characters, and this one needs {len(text):,}"
             )
-        return ChessFile(self.dialect, version, date, tuple(placed), Span(0, len(text)), text)
+        return ChessFile(self.dialect, int(version), date, tuple(placed), Span(0, len(text)), text)
 
     @cached_property
     def _start_writer(self) -> Writer:

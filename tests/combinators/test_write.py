@@ -212,6 +212,7 @@ def endless():
         (seq(rest, string("a") >> rest).concat(), "the step 'concat'"),
         (regex("(a)b", group=1), "the step 'regex group'"),
         (c.located(rest, max), "located(max)"),
+        (c.located(rest, Box), "located(Box)"),
         (regex("[a-z]") >> rest, "regex('[a-z]'), whose text is thrown away; keep its value"),
         (rest << regex("(/[0-9]+)?"), "thrown away"),
         (rest << (string("/") >> digits(4)).optional(), "thrown away"),
@@ -231,6 +232,16 @@ def test_a_step_that_cannot_be_undone_is_named_when_the_chunk_type_is_made(parse
     assert words in message
     assert message.endswith(", or pass write=")
     assert ChunkType("ABC", object, parser, write=str).write(1) == "1"
+
+
+def test_a_forward_declaration_must_be_given_before_it_writes():
+    with pytest.raises(TypeError, match="call its become first"):
+        write(c.forward_declaration(), 1)
+
+
+def test_a_record_with_long_values_is_written():
+    own = CHESS.with_chunk(ChunkType("TXT", str, rest, long=True))
+    assert write(own.record, own.record.parse(ENGLISH)) == ENGLISH
 
 
 def test_wrong_arguments():
