@@ -16,6 +16,8 @@ from .syntax import ChessFile, Chunk, Player, is_player
 Rule: TypeAlias = Callable[[ChessFile], Iterable[Diagnostic]]
 """A function that returns a diagnostic for each place where a tree breaks a rule."""
 
+_DATES = Spelling(grammar.date)
+
 
 def check_format(file: ChessFile, spelling: Spelling) -> list[Diagnostic]:
     """Apply each of the format's own rules. `spelling` says how the tree's players are written."""
@@ -95,12 +97,12 @@ def date_exists(file: ChessFile) -> Iterator[Diagnostic]:
         date.to_date()
     except ValueError:
         message = f"the calendar has no {date}"
-        help = "the date is DDMMYYYY"
+        help = hints.date_order(_DATES)
         yield Diagnostic("impossible-date", message, _date_span(file), "warning", help)
         return
     # Read as a year, the MMDD of a date that has its year first is at most 1231.
     if date.year <= 1231:
-        year_first = hints.year_first_date(write(grammar.date, date))
+        year_first = hints.year_first_date(_DATES, write(grammar.date, date))
         if year_first:
             message = f"this date is in the year {date.year}"
             yield Diagnostic("unlikely-date", message, _date_span(file), "warning", year_first)

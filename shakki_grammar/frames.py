@@ -10,25 +10,25 @@ from typing import NamedTuple, TypeVar
 
 from . import grammar
 from .combinators import write
-from .combinators.undoing import fixed_text
+from .combinators.results import parse_all
 from .diagnostics import Span, UnwritableError
-from .messages.spelling import find_digits
+from .messages.spelling import largest_number
 from .syntax import Chunk, Date, Dialect
 
 T = TypeVar("T")
 
-DATE_WIDTH = len(write(grammar.date, Date(1, 1, 1)))
+_SOME_DATE = Date(5, 7, 2001)
+
+DATE_WIDTH = len(write(grammar.date, _SOME_DATE))
 TAG_WIDTH = grammar.TAG_WIDTH
 SIZE_WIDTH = len(write(grammar.size, 0))
 HEADER_WIDTH = TAG_WIDTH + SIZE_WIDTH
 
-MAX_DATA: int = 10**SIZE_WIDTH - 1
-
-_name_length = find_digits(grammar.name)
-MAX_NAME = _name_length.high if _name_length else MAX_DATA
+MAX_DATA = largest_number(grammar.size) or 0
+MAX_NAME = largest_number(grammar.name) or MAX_DATA
 
 END_TAG = grammar.END_TAG
-END = fixed_text(grammar.end)
+END = END_TAG + write(grammar.size, 0)
 
 SIZE = f"[0-9]{{{SIZE_WIDTH}}}"
 """A pattern for a size."""
@@ -175,3 +175,18 @@ def require_fit(tag: str, data: str) -> None:
         raise UnwritableError(
             f"a chunk holds {MAX_DATA} characters, and this {tag} chunk needs {len(data)}"
         )
+
+
+def _require_the_usual_frame() -> None:
+    """Raise if `grammar.py` has been changed so that we would split and write records wrongly."""
+    dialect = grammar.FINNISH
+    start = dialect.magic + "0" * dialect.version_digits + write(grammar.date, _SOME_DATE)
+    sample = start + write_chunk("X" * TAG_WIDTH, "x") + write_chunk(END_TAG, "")
+    if not parse_all(grammar.record, sample).status:
+        raise RuntimeError(
+            f"grammar.py must accept a record such as {sample}: a magic word, a version, a date, "
+            "chunks and the chunk END_TAG, with nothing between them"
+        )
+
+
+_require_the_usual_frame()

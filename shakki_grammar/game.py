@@ -348,7 +348,7 @@ class Game:
         return self._with_chunks(renaming.in_plus_chunks(chunks, new_names))
 
     def _comment_chunks(self, text: str) -> list[Chunk[object]]:
-        return long_values.split_comment(text, partial(_comment_by, self._grammar_for_edits()))
+        return comment_chunks(self._grammar_for_edits(), text)
 
     def _chunks_except(self, is_removed: Callable[[Chunk[object]], bool]) -> list[Chunk[object]]:
         """Return the other chunks, so that no two values become one."""
@@ -463,16 +463,19 @@ def _text_of(comment: Chunk[object]) -> str:
     return comment.value.text if type(comment.value) is Comment else comment.data
 
 
-def _comment_by(grammar: Grammar, text: str) -> Chunk[object]:
-    """Make a comment in a grammar's own CMT. If that has another class, the text is its data."""
-    comments = grammar.chunk_types["CMT"]
-    if comments.type is Comment and not grammar.has_plain("CMT"):
+def comment_chunks(grammar: Grammar, text: str) -> list[Chunk[object]]:
+    """Make the chunks of a comment of any length, in a grammar's own CMT."""
+    return long_values.split_comment(text, partial(_comment_by, grammar.chunk_types["CMT"]))
+
+
+def _comment_by(comments: AnyChunkType, text: str) -> Chunk[object]:
+    """Make one chunk of a comment. If the type has another class, the text is its data."""
+    if comments.type is Comment:
         return comments.chunk(Comment(text))
-    chunk = comment_chunk(text)
     value = comments.read(text)
     if isinstance(value, Diagnostic):
         raise UnwritableError(f"this grammar's CMT refuses {text!r}: {value.message}")
-    return chunk
+    return comment_chunk(text)
 
 
 def _require_piece(piece: Piece) -> None:

@@ -12,6 +12,7 @@ What syntax cannot say, such as "there are two players", is in `checker.py`.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 
 from .combinators import (
@@ -89,7 +90,9 @@ date = rule("date", seq(day, month, year).combine(Date))
 
 TAG_WIDTH = 3
 END_TAG = "END"
-TAG = f"(?!{END_TAG}){IN_TAG * TAG_WIDTH}"  # Rule 2: no chunk has the tag that ends a record.
+
+# Rule 2: no chunk has the tag that ends a record.
+TAG = f"(?!{re.escape(END_TAG)}){IN_TAG * TAG_WIDTH}"
 
 # tag = 0<not %s"END"> 3in-tag
 tag = rule("tag", labelled("tag", regex(TAG)), alphabet=(in_tag,))

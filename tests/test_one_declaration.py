@@ -105,6 +105,91 @@ def test_an_edit_of_the_grammar_changes_what_is_read_and_written(
     }
 
 
+def run_on(package, code, *arguments):
+    prelude = "import sys, shakki_grammar as shakki\nfrom shakki_grammar import convert\n"
+    return python("-c", prelude + code, *arguments, cwd=package.parent, text=True)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("magic >> version", 'magic >> string("-") >> version'),
+        ("chunk.many() << end", '(chunk << string(";")).many() << end'),
+        ("string(END_TAG)", 'string("FIN")'),
+    ],
+)
+def test_an_edit_of_the_frame_is_refused_at_import(package, old, new):
+    edit(package / "grammar.py", old, new)
+    assert "must accept a record such as SHAKKI0005072001XXX01xEND00" in run_on(package, "").stderr
+
+
+def test_the_order_of_the_date_is_followed_in_the_help_too(package):
+    month_first = "seq(month=month, day=day, year=year).combine_dict(Date)"
+    edit(package / "grammar.py", "seq(day, month, year).combine(Date)", month_first)
+    code = """
+print(shakki.dumps(shakki.Game.new("A", "B", {}, date=shakki.Date(25, 7, 2001)))[8:16])
+print(shakki.diagnose(sys.argv[1])[0].help)
+"""
+    assert run_on(package, code, text_of().replace("05072001", "20010705")).stdout.splitlines() == [
+        "07252001",
+        "this looks like YYYYMMDD, but the date is MMDDYYYY: write 07052001",
+    ]
+
+
+def test_the_syntax_of_a_comment_and_the_limit_of_a_size_are_followed(package):
+    edit(package / "grammar.py", '"size", digits(2)', '"size", digits(2, 0, 50)')
+    code = """
+game = shakki.Game.new("A", "B", {}).add_comment(sys.argv[1])
+print(shakki.loads(shakki.dumps(game)).comments == (sys.argv[1],), game.tree.chunks[2].data[0])
+"""
+    assert run_on(package, code, "x" * 60).stdout == "True x\n"
+    edit(package / "grammar.py", "rest.map(Comment)", 'string("#") >> rest.map(Comment)')
+    assert run_on(package, code, "hi").stdout == "True #\n"
+
+
+def test_players_of_another_layout_are_repaired_as_a_users_are(package):
+    edit(
+        package / "grammar.py",
+        "_letter.optional(Kind.PAWN)",
+        '_letter | string("S").result(Kind.PAWN)',
+    )
+    record = text_of().replace("PLR08M4Eeroa7", "PLR09M4EeroSa7")
+    run = run_on(package, "print(shakki.fix(sys.argv[1]).text)", record.replace("hi", "hello"))
+    assert run.stdout == record.replace("02hi", "05hello") + "\n"
+
+
+def test_a_players_new_value_is_kept_in_the_way_that_the_manual_says(package):
+    titled = """
+@dataclass(frozen=True)
+class Titled(Player):
+    title: str = "--"
+
+def _titled(color, title, name, pieces):
+    return Titled(color, name, _player(color, name, pieces).placements, title)
+
+def _parts(player):
+    color, name, pieces = _color_name_and_pieces(player)
+    return color, player.title, name, pieces
+
+make_player = invertible(_titled, _parts)
+"""
+    edit(package / "syntax.py", "make_player = invertible(_player, _color_name_and_pieces)", titled)
+    edit(package / "grammar.py", "seq(color, name,", 'seq(color, rule("title", regex("..")), name,')
+    edit(package / "extension" / "grammars.py", '"PLR": Player', '"PLR": Titled')
+    edit(
+        package / "extension" / "grammars.py",
+        "T = TypeVar",
+        "from ..syntax import Titled\nT = TypeVar",
+    )
+    code = """
+game = shakki.loads("SHAKKI1205072001PLR08VGM1AKe1PLR05M--1BEND00").move("e1", "e2")
+print(shakki.dumps(convert.from_json(convert.to_json(game)), grammar=shakki.CHESS)[16:29])
+convert.to_fen(game, on_loss=lambda loss: "title" in loss and print(loss))
+"""
+    run = run_on(package, code)
+    assert run.stdout.splitlines() == ["PLR08WGM1AKe2", "FEN cannot hold a player's title"]
+
+
 def test_a_sub_grammar_that_is_added_to_the_grammar_runs(package):
     edit(package / "grammar.py", '"PLR": plr_data}', '"PLR": plr_data, "CLK": digits(4)}')
     code = (

@@ -435,7 +435,9 @@ class CombineDict(Wrapper[T]):
     def match(self, text: str, index: int) -> Result[T]:
         result = self.inner.match(text, index)
         if result.status:
-            result.value = parsy.success(result.value).combine_dict(self.function).parse("")
+            values = dict(result.value)
+            names = [name for name in values if name is not None and not str(name).startswith("_")]
+            result.value = self.function(**{name: values[name] for name in names})
         return result
 
 

@@ -18,7 +18,7 @@ from ..extension.chunk_types import ChunkType
 from ..extension.grammars import SHAKKI
 from ..extension.players import extras_of, player_chunks
 from ..frames import MAX_NAME
-from ..game import VERSION, Game, build, require_game
+from ..game import VERSION, Game, build, comment_chunks, require_game
 from ..pieces import FILES, PIECES, Color, Kind, Piece, Square
 from ..plus_chunks import (
     EPOCH,
@@ -72,7 +72,7 @@ def make_game(
 ) -> Game:
     """Make the game of a position, with an extension chunk for each thing that needs one."""
     white, black = player_chunks(SHAKKI, details.white[:MAX_NAME], details.black[:MAX_NAME], pieces)
-    chunks = [chunk for text in comments for chunk in long_values.split_comment(text)]
+    chunks = [chunk for text in comments for chunk in comment_chunks(SHAKKI, text)]
     chunks += full_name_chunks(Color.WHITE, details.white)
     chunks.append(white)
     chunks += full_name_chunks(Color.BLACK, details.black)

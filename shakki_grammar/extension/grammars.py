@@ -197,7 +197,9 @@ class Grammar:
     @cached_property
     def spelling(self) -> Spelling:
         """How this grammar spells its players."""
-        return Spelling(self.chunk_types["PLR"].parser, is_plain=self.has_plain("PLR"))
+        return Spelling(
+            self.chunk_types["PLR"].parser, self.dialect if self.has_plain("PLR") else None
+        )
 
     # Writing and checking a tree.
 

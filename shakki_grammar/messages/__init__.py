@@ -19,7 +19,7 @@ from ..combinators.nodes import Coded, Digits, LengthPrefixed, Literal, as_node
 from ..combinators.results import Hint, Label, Message, diagnostic_of, in_words, labels_in
 from ..combinators.rules import descendants
 from ..combinators.writing import Refusal
-from ..diagnostics import Diagnostic, UnwritableError
+from ..diagnostics import Diagnostic, UnwritableError, counted
 from ..pieces import CHESS_KINDS
 from . import hints
 from .spelling import Spelling
@@ -71,7 +71,8 @@ def _message_for(label: Label, spelling: Spelling, following: str) -> Message | 
             help = partial(hints.version, spelling)
             return Message("bad-version", _expected_number(label, number), help, number.width)
         case "day" | "month" | "year", Digits() as number:
-            return Message("bad-date", _expected_number(label, number), hints.date, number.width)
+            help = partial(hints.date, spelling)
+            return Message("bad-date", _expected_number(label, number), help, number.width)
         case "size", Digits() as number:
             return _bad_size(number, spelling)
         case "end", Literal(tag) if end:
@@ -106,7 +107,7 @@ def _expected(what: str) -> str:
 def _expected_number(name: str, number: Digits) -> str:
     width = number.width
     if number.low == 0 and number.high == 10**width - 1:
-        return _expected(f"a {name} of {width} digits")
+        return _expected(f"a {name} of {counted(width, 'digit')}")
     return _expected(f"a {name} from {number.low:0{width}} to {number.high:0{width}}")
 
 

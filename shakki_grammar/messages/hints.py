@@ -15,7 +15,7 @@ from ..diagnostics import quoted
 from ..pieces import SQUARES, Kind
 from ..signatures import SIGNATURES, readable_signature, starts_like
 from ..syntax import Date
-from .spelling import Part, Spelling, find_digits
+from .spelling import Part, Spelling, largest_number
 
 _IS_READABLE = (
     "this is the course's readable format; read it with shakki_grammar.readable.load, "
@@ -35,6 +35,7 @@ _OTHER_RECORDS = {
     "\u4853\u4b41|\u4843\u5345": "this looks like UTF-8 that was added to a file in UTF-16",
 }
 
+_EXAMPLE_DATE = Date(5, 7, 2001)
 _NAME_AND_PIECES = re.compile(r"1?[0-9](\D+?)[ ,]*(?:[A-Z]?[a-h][1-8])*")
 
 # The letters that only one of the two dialects has.
@@ -78,7 +79,7 @@ def _is_readable(word: str, text: str, at: int) -> bool:
 
 def _example_start(spelling: Spelling) -> str | None:
     header = spelling.text_of("header", 12)
-    date = spelling.text_of("date", Date(5, 7, 2001))
+    date = spelling.text_of("date", _EXAMPLE_DATE)
     return f"a record starts like {header}{date}" if header and date else None
 
 
@@ -195,12 +196,12 @@ def _typed_name(spelling: Spelling, data: str, at: int) -> str:
 def _long_name(spelling: Spelling, data: str, at: int) -> str | None:
     """Explain an error in the middle of a name that no length can say."""
     name = _typed_name(spelling, data, at)
-    length = find_digits(spelling.rules["name"]) if name else None
-    if length is None or len(name) <= length.high:
+    longest = largest_number(spelling.rules["name"]) if name else None
+    if longest is None or len(name) <= longest:
         return None
     return (
         f"the name {quoted(name)} has {len(name)} characters, and a player's has at most "
-        f"{length.high}; shorten it, and give the full name in `shakki edit`"
+        f"{longest}; shorten it, and give the full name in `shakki edit`"
     )
 
 
@@ -212,17 +213,26 @@ def decomposed(text: str) -> str:
     return f"{quoted(letter)} is two characters here, a letter and a combining mark"
 
 
-def date(text: str, at: int) -> str:
+def date(spelling: Spelling, text: str, at: int) -> str | None:
     """Guess what was meant by a bad day, month or year."""
+    example = spelling.text_of("date", _EXAMPLE_DATE)
+    if example is None:
+        return None
     # The field that is wrong starts 0, 2 or 4 characters into the date.
     for start in at, at - 2, at - 4:
-        year_first = year_first_date(text[max(start, 0) : start + len("YYYYMMDD")])
+        year_first = year_first_date(spelling, text[max(start, 0) : start + len("YYYYMMDD")])
         if year_first:
             return year_first
-    return "the date is DDMMYYYY, as in 05072001 for 5 July 2001"
+    return f"{date_order(spelling)}, as in {example} for 5 July 2001"
 
 
-def year_first_date(digits: str) -> str | None:
+def date_order(spelling: Spelling) -> str:
+    """Say how a date is written, as in "the date is DDMMYYYY"."""
+    example = spelling.text_of("date", _EXAMPLE_DATE) or ""
+    return "the date is " + example.replace("2001", "YYYY").replace("07", "MM").replace("05", "DD")
+
+
+def year_first_date(spelling: Spelling, digits: str) -> str | None:
     """Say how to write a date that is written as YYYYMMDD, if these digits are one."""
     if not re.fullmatch("(19|20)[0-9]{6}", digits):
         return None
@@ -230,7 +240,8 @@ def year_first_date(digits: str) -> str | None:
         meant = datetime.date.fromisoformat(digits)
     except ValueError:
         return None
-    return f"this looks like YYYYMMDD, but the date is DDMMYYYY: write {meant:%d%m%Y}"
+    text = spelling.text_of("date", Date(meant.day, meant.month, meant.year))
+    return f"this looks like YYYYMMDD, but {date_order(spelling)}: write {text}"
 
 
 def owner(spelling: Spelling, data: str, at: int) -> str | None:

@@ -5,6 +5,7 @@ Messages, the checker and repair ask here, so none of them has to know a rule's 
 
 from __future__ import annotations
 
+import re
 from contextlib import suppress
 from functools import cached_property, partial
 from typing import NamedTuple
@@ -15,8 +16,8 @@ from ..combinators.results import parse_all
 from ..combinators.rules import descendants, rewrite
 from ..combinators.undoing import fixed_text
 from ..diagnostics import Span, UnwritableError
-from ..pieces import CHESS_KINDS, Color, Kind
-from ..syntax import Chunk, Player
+from ..pieces import CHESS_KINDS, PIECES, Color, Kind
+from ..syntax import Chunk, Dialect, Player
 
 _PARTS = ("color", "name", "piece")
 
@@ -43,14 +44,27 @@ class Outline(NamedTuple):
 
 
 class Spelling:
-    """Answers from the rules in a parser. `is_plain` says that it is a dialect's own `plr-data`.
+    """Answers from the rules in a parser. It has a `dialect` if it is that dialect's `plr-data`.
 
     A parser may lack a rule, or have one that cannot be written. The answer is then empty.
     """
 
-    def __init__(self, parser: Parser[object], *, is_plain: bool = False) -> None:
+    def __init__(self, parser: Parser[object], dialect: Dialect | None = None) -> None:
         self.parser = parser
-        self.is_plain = is_plain
+        self._dialect = dialect
+
+    @cached_property
+    def is_plain(self) -> bool:
+        """Whether these are the format's own players, laid out as repair expects them.
+
+        Someone who changes `grammar.py` may lay them out otherwise. They then count as a user's.
+        """
+        if self._dialect is None:
+            return False
+        pieces = PIECES[Color.BLACK]
+        player = Player(Color.BLACK, "Eero", (("e1", pieces[Kind.KING]), ("a2", pieces[Kind.PAWN])))
+        usual = f"{self._dialect.black}0*4Eero{self._dialect.king}e1a2"
+        return bool(re.fullmatch(usual, self.text_of("plr-data", player) or ""))
 
     @cached_property
     def rules(self) -> dict[str, Parser[object]]:
@@ -122,6 +136,6 @@ class Spelling:
         return [part.span.shifted(chunk.data_span.start) for part in found]
 
 
-def find_digits(parser: Parser[object]) -> Digits | None:
-    """Return the first number in a parser, such as the length in `name`."""
-    return next((node for node in descendants(parser) if isinstance(node, Digits)), None)
+def largest_number(parser: Parser[object]) -> int | None:
+    """Return the limit of the first number in a parser, such as the length in `name`."""
+    return next((node.high for node in descendants(parser) if isinstance(node, Digits)), None)

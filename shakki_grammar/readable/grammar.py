@@ -97,7 +97,7 @@ section = seq(peek(text), string("#") >> spaces >> text << breaks, line.many()).
 
 def _first_line_in(language: Language) -> Parser[FirstLine]:
     ending = language.ending.replace(" ", r"[^\S\r\n]++") + r"[^\S\r\n]*+(?![^\r\n])"
-    magic = regex(language.dialect.magic, re.IGNORECASE)
+    magic = regex(re.escape(language.dialect.magic), re.IGNORECASE)
     version = _text(rf"(?i)[^\r\n]*?(?={ending})")
     whole = magic >> spaces >> version << regex(ending, re.IGNORECASE)
     return whole.map(lambda version: FirstLine(language, version))

@@ -31,10 +31,13 @@ def record_start(text: str) -> int:
 
 def grammar_at(text: str, at: int, grammars: Sequence[Grammar]) -> Grammar:
     """Choose the grammar whose header is at `at`. The first one explains any other header."""
+    chosen, longest = grammars[0], 0
     for grammar in grammars:
-        if text.startswith(grammar.dialect.magic, at):
-            return grammar
-    return grammars[0]
+        magic = grammar.dialect.magic
+        # One magic word may be the start of another.
+        if len(magic) > longest and text.startswith(magic, at):
+            chosen, longest = grammar, len(magic)
+    return chosen
 
 
 @cache
@@ -109,7 +112,9 @@ class HeaderFinder:
         )
         # The digits are right, and the word has wrong letters or has lost one.
         lengths = [len(word) for word in self._words]
-        damaged_word = (
+        # A letter before a whole magic word belongs to the record before, which is cut short.
+        no_whole_word = f"(?![A-Za-z]{{1,{max(lengths)}}}{self.header.pattern})"
+        damaged_word = no_whole_word + (
             f"[A-Za-z]{{{max(min(lengths) - 1, 1)},{max(lengths)}}}"
             f"[0-9]{{{shortest_version + DATE_WIDTH},{longest_version + DATE_WIDTH}}}"
         )

@@ -1,3 +1,4 @@
+import dataclasses
 import io
 import tracemalloc
 
@@ -6,6 +7,7 @@ import pytest
 import shakki_grammar as shakki
 from shakki_grammar import frames
 from shakki_grammar.course import ChunkIO
+from shakki_grammar.reader.headers import grammar_at
 from shakki_grammar.reader.split import HORIZON
 
 from ..support import (
@@ -363,3 +365,20 @@ def test_a_flood_of_warnings_does_not_cost_the_game():
     game = shakki.loads(SHORT, grammar=shakki.SHAKKI.with_rule(lambda file: [warning] * 200))
     assert len(game.warnings) == 101
     assert game.warnings[-1].code == "too-many-faults"
+
+
+@pytest.mark.parametrize("magic", ["SHAKKI", "CHESS", "SK"])
+def test_a_record_that_ends_in_letters_does_not_take_the_next_on_its_line(magic):
+    own = shakki.Grammar.of(dataclasses.replace(shakki.CHESS.dialect, magic=magic))
+    text = shakki.dumps(shakki.loads(SHORT).add_comment("hi"), grammar=own)
+    errors = []
+    games = list(
+        shakki.iter_load(io.StringIO(text[:-5] + text), grammar=own, on_error=errors.append)
+    )
+    assert (list(map(shakki.dumps, games)), len(errors)) == ([text], 1)
+
+
+def test_the_longest_magic_word_chooses_the_grammar():
+    own = shakki.Grammar.of(dataclasses.replace(shakki.SHAKKI.dialect, magic="CHE"))
+    grammars = [own, shakki.CHESS]
+    assert [grammar_at(text, 0, grammars) for text in ("CHESS012", "CHE12")] == grammars[::-1]
