@@ -182,7 +182,7 @@ def _require_the_usual_frame() -> None:
     dialect = grammar.FINNISH
     start = dialect.magic + "0" * dialect.version_digits + write(grammar.date, _SOME_DATE)
     sample = start + write_chunk("X" * TAG_WIDTH, "x") + write_chunk(END_TAG, "")
-    if not parse_all(grammar.record, sample).status:
+    if not parse_all(grammar.record, sample).status:  # pragma: no cover  # tested on a copy
         raise RuntimeError(
             f"grammar.py must accept a record such as {sample}: a magic word, a version, a date, "
             "chunks and the chunk END_TAG, with nothing between them"

@@ -174,7 +174,7 @@ def test_a_replacement_does_not_reach_into_another_grammars_chunk():
 
 
 def test_the_default_grammar_is_the_module_itself():
-    assert SHAKKI.syntax.plr_data is SHAKKI.sub_grammars["PLR"] is grammar.plr_data
+    assert SHAKKI.sub_grammars["PLR"] is grammar.plr_data
 
 
 def test_only_players_follow_the_dialect():
@@ -246,4 +246,56 @@ def test_messages_ask_the_grammar(own, black, white, expected):
     (found,) = shakki.diagnose(players(black, white), grammar=own)
     *rest_of_it, help = expected
     assert [found.code, found.location.marked, found.label] == rest_of_it
+    assert help in found.help if help else found.help is None
+
+
+@pytest.mark.parametrize(
+    "own",
+    [
+        CHESS.with_syntax(piece=SHAKKI.syntax.piece),
+        CHESS.with_syntax(knight=SHAKKI.syntax.knight, rook=SHAKKI.syntax.rook),
+        CHESS.with_chunk(ChunkType("PLR", shakki.Player, CHESS.syntax.plr_data), replace=True)
+        .with_syntax(knight=SHAKKI.syntax.knight, rook=SHAKKI.syntax.rook),
+    ],
+)  # fmt: skip
+def test_a_grammars_own_rule_keeps_its_letters_in_another_dialect(own):
+    game = loads("CHESS01205072001PLR06B1ARa1PLR03W1BEND00", grammar=own)
+    assert game.board["a1"].kind is Kind.KNIGHT
+
+
+def test_a_function_in_a_replacement_is_called_at_every_parse():
+    squares = {"a4": "a4"}
+    own = SHAKKI.with_syntax(square=grammar.square.map(squares.get))
+    assert list(loads(players("M1AKa4", "V1B"), grammar=own).board) == ["a4"]
+    squares["a4"] = "a5"
+    assert list(loads(players("M1AKa4", "V1B"), grammar=own).board) == ["a5"]
+
+
+def test_a_letter_that_an_earlier_one_hides_gets_a_message():
+    own = SHAKKI.with_syntax(knight=string("Kt").result(Kind.KNIGHT))
+    (found,) = shakki.diagnose(players("M1AHa4", "V1B"), grammar=own)
+    assert (found.code, "knight" in found.help) == ("bad-piece", False)
+    with pytest.raises(shakki.UnwritableError, match="its own parser refuses"):
+        dumps(loads(SHORT), grammar=own)
+
+
+def test_a_separator_that_the_grammar_allows_is_not_called_wrong():
+    own = SHAKKI.with_syntax(piece=grammar.piece << string(",").optional())
+    (found,) = shakki.diagnose(players("M1Aa4,,a5", "V1B"), grammar=own)
+    assert found.help.startswith("a square is")
+
+
+@pytest.mark.parametrize(
+    ("rule", "text", "code", "help"),
+    [
+        (grammar.color, "X", "bad-color", "M for black or V for white"),
+        (grammar.size, "x1", "bad-size", "a size such as 07"),
+        (grammar.end, "END01", "bad-end", "has no data"),
+        (grammar.end, "EXD00", "missing-end", None),
+        (grammar.day, "32", "bad-date", None),
+    ],
+)
+def test_a_rule_keeps_its_code_inside_a_parser_that_hides_it(rule, text, code, help):
+    found = fault(parsy.Parser(rule), text)
+    assert found.code == code
     assert help in found.help if help else found.help is None

@@ -17,6 +17,7 @@ from . import nodes
 from ._parsy import Parser, Result
 from .nodes import Seq, as_node
 from .results import Explain, Hint, Message, failed, is_coded
+from .rules import descendants
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -36,13 +37,9 @@ H = TypeVar("H")
 # What parsy has.
 
 
-def _start(value: None, text: str, start: int, end: int) -> int:
-    return start
-
-
 any_char: Parser[str] = nodes.Rule(nodes.CharFrom(None), "any", is_documented=True)
 eof: Parser[None] = nodes.Eof()
-index: Parser[int] = nodes.Located(nodes.Success(None), _start)
+index: Parser[int] = nodes.Located(nodes.Success(None), nodes.start_offset)
 
 
 def string(expected_string: str, transform: Callable[[str], str] | None = None) -> Parser[str]:
@@ -257,8 +254,13 @@ def length_prefixed(
 
 
 def tabled_many(item: Parser[T]) -> Parser[list[T]]:
-    """Parse ``item.many()``, by a lookup table if the item has few texts and immutable values."""
-    return nodes.Tabled(nodes.Repetition(as_node(item), 0, float("inf")))
+    """Parse ``item.many()``, by a lookup table if the item has few texts.
+
+    Each function in the item must return the same immutable value for the same arguments.
+    """
+    calls = [node for node in descendants(item) if isinstance(node, nodes.Map | nodes.Combine)]
+    run = nodes.Repetition(as_node(item), 0, float("inf"))
+    return nodes.Tabled(run, pure=tuple(node.function for node in calls))
 
 
 # Names and error messages.

@@ -117,10 +117,10 @@ class Node(_TypedParser[T_co]):
         return Map(self, concatenate)
 
     def tag(self, name: str) -> Parser[tuple[str, T_co]]:
-        return Map(self, partial(_with_tag, name))
+        return Map(self, partial(with_tag, name))
 
     def mark(self) -> Parser[tuple[tuple[int, int], T_co, tuple[int, int]]]:
-        return Located(self, _with_positions)
+        return Located(self, with_positions)
 
     def desc(self, description: str) -> Parser[T_co]:
         return Described(self, description, is_a_name=True)
@@ -175,6 +175,8 @@ def as_node(parser: Parser[T]) -> Node[T]:
         declaration: forward_declaration[T] = forward_declaration()
         declaration.become(parser)
         return declaration
+    if not callable(parser):
+        raise TypeError(f"expected a parser, not {parser!r}")
     return Opaque(parser)
 
 
@@ -183,14 +185,21 @@ def concatenate(texts: Iterable[str]) -> str:
     return "".join(texts)
 
 
-def _with_tag(name: str, value: T) -> tuple[str, T]:
+def with_tag(name: str, value: T) -> tuple[str, T]:
+    """Return the value of `tag`."""
     return name, value
 
 
-def _with_positions(
+def with_positions(
     value: T, text: str, start: int, end: int
 ) -> tuple[tuple[int, int], T, tuple[int, int]]:
+    """Return the value of `mark`."""
     return parsy.line_info_at(text, start), value, parsy.line_info_at(text, end)
+
+
+def start_offset(value: None, text: str, start: int, end: int) -> int:
+    """Return the value of `index`."""
+    return start
 
 
 # Nodes with no other node inside them.
@@ -543,6 +552,8 @@ class Rule(Wrapper[T]):
     is_documented: bool = False
     # A finished grammar may be used inside another, whose overrides must then leave it alone.
     is_final: bool = False
+    # A rule that has a dialect's letters keeps them when it is used in another dialect.
+    has_dialect: bool = False
     # These rules match one character, and ABNF uses their names for the sets in a pattern.
     alphabet: tuple[Node[object], ...] = ()
 
@@ -556,10 +567,12 @@ class Tabled(Wrapper[list[T]]):
     """``item.many()``, made quicker by looking each item up in a table of its earlier values.
 
     There is a table only if the item has few texts, and a run of them can be split without parsing.
-    Parses share the table's values, so those must be immutable.
+    Each function in the item must be among the `pure` ones, which return the same immutable value
+    for the same arguments. A function that an override brings along is not.
     """
 
     inner: Repetition[T]
+    pure: tuple[object, ...]
 
     def match(self, text: str, index: int) -> Result[list[T]]:
         table = self.table
@@ -582,7 +595,7 @@ class Tabled(Wrapper[list[T]]):
     @cached_property
     def table(self) -> _Table[T] | None:
         """The table, if the item can have one."""
-        texts = _every_text(self.inner.item)
+        texts = _every_text(self.inner.item, self.pure)
         if not texts or "" in texts:
             return None
         # We split after each character that ends a text. If one of those were also inside a text,
@@ -605,7 +618,7 @@ class _Table(Generic[T]):
 _MOST_TEXTS = 2000
 
 
-def _every_text(node: Node[object]) -> list[str] | None:
+def _every_text(node: Node[object], pure: tuple[object, ...]) -> list[str] | None:
     """List all that a node may match, if that is little and the text around it does not matter."""
     match node:
         case Literal(text, None):
@@ -614,14 +627,16 @@ def _every_text(node: Node[object]) -> list[str] | None:
             return list(characters)
         case OneOf(table):
             return list(table)
-        case Map() | Combine() | Constant() | Described() | Coded() | Rule():
-            return _every_text(node.inner)
+        case Map(inner, function) | Combine(inner, function) if function in pure:
+            return _every_text(inner, pure)
+        case Constant() | Described() | Coded() | Rule():
+            return _every_text(node.inner, pure)
         case Optional(item):
-            return _every_text(Alt((item, Literal(""))))
+            return _every_text(Alt((item, Literal(""))), pure)
         case Then(first, second) | Skip(first, second):
-            return _every_text(Seq((first, second)))
+            return _every_text(Seq((first, second)), pure)
         case Alt(parts) | Seq(parts):
-            lists = [texts for texts in map(_every_text, parts) if texts]
+            lists = [texts for part in parts if (texts := _every_text(part, pure))]
             if len(lists) < len(parts):
                 return None
             if isinstance(node, Alt):

@@ -20,6 +20,11 @@ class Override(NamedTuple):
 
     name: str
     parser: Parser[object]
+    is_dialect: bool = False  # whether it only gives the rule a dialect's letters
+
+    def applies_to(self, rule: Rule[object]) -> bool:
+        """Tell whether this overrides a rule."""
+        return rule.name == self.name and not (self.is_dialect and rule.has_dialect)
 
 
 def override(parser: Parser[T], overrides: Sequence[Override]) -> Parser[T]:
@@ -40,7 +45,7 @@ def override(parser: Parser[T], overrides: Sequence[Override]) -> Parser[T]:
             return node
         for latest in reversed(overrides):
             others = [each for each in overrides if each is not latest]
-            if isinstance(node, Rule) and node.name == latest.name:
+            if isinstance(node, Rule) and latest.applies_to(node):
                 return _as_rule(node.name, override(latest.parser, others))
             if node is latest.parser:
                 # An override that is also used by hand must not be put inside itself.

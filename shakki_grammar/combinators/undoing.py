@@ -74,6 +74,8 @@ def inverse_of(
             return partial(_fields_of, function, fields)
         case CombineDict(Named(names=names)):
             return lambda value: dict(zip(names, _fields_of(function, names, value), strict=True))
+    if _own_step(node):
+        raise cannot_undo_node(node)
     name = getattr(function, "__name__", "function")
     remedy = f"give its inverse, as in invertible({name}, inverse)"
     raise cannot_undo(f"{combinator_name(node)}({name})", remedy)
@@ -191,7 +193,23 @@ def cannot_undo_node(node: Node[object]) -> TypeError:
 
 def combinator_name(node: Node[object]) -> str:
     """Return the name that a user knows a node by, such as combine_dict for a `CombineDict`."""
-    return re.sub("(?<=.)(?=[A-Z])", "_", type(node).__name__).lower()
+    return _own_step(node) or re.sub("(?<=.)(?=[A-Z])", "_", type(node).__name__).lower()
+
+
+def _own_step(node: Node[object]) -> str | None:
+    """Name the combinator that has built this node with a function of its own, if one has."""
+    match node:
+        case Map(function=nodes.concatenate):
+            return "concat"
+        case Combine(function=operator.add):
+            return "+"
+        case Map(function=partial(func=nodes.with_tag)):
+            return "tag"
+        case Located(function=nodes.with_positions):
+            return "mark"
+        case Located(function=nodes.start_offset):
+            return "index"
+    return None
 
 
 def _thrown_away(what: str) -> TypeError:

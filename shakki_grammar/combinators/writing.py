@@ -100,12 +100,15 @@ def writer_of(parser: Parser[object]) -> Writer:
 
 
 def _writer_for(parser: Parser[object], around: tuple[Node[object], ...]) -> Writer:
-    """Make the writer of a node that is inside the forward declarations `around` it."""
+    """Make the writer of a node that is inside those `around` it."""
+    node = narrow(parser)
+    if node in around:
+        # The node is inside itself, so its writer is made only when a value goes that deep.
+        return partial(_write_nested, node, cache(partial(writer_of, node)))
 
     def undo(child: Node[object]) -> Writer:
-        return _writer_for(child, around)
+        return _writer_for(child, (*around, node))
 
-    node = narrow(parser)
     match node:
         case nodes.Literal(text):
             return partial(_write_key, {text: text})
@@ -129,8 +132,7 @@ def _writer_for(parser: Parser[object], around: tuple[Node[object], ...]) -> Wri
 
         case nodes.Map(function=nodes.concatenate) | nodes.Combine(function=operator.add):
             if not _keeps_its_text(node):
-                step = "concat" if isinstance(node, nodes.Map) else "+"
-                raise cannot_undo(f"the step {step!r}", "say it with other steps")
+                raise cannot_undo_node(node)
             return partial(_write_text, node)
         case nodes.Map(inner, function):
             writer = partial(_write_padded, undo(inner)) if function is int else undo(inner)
@@ -168,9 +170,8 @@ def _writer_for(parser: Parser[object], around: tuple[Node[object], ...]) -> Wri
         case nodes.LengthPrefixed(size, body):
             return partial(_write_with_size, undo(size), undo(body))
         case nodes.forward_declaration(target=target):
-            if target and node not in around:
-                return _writer_for(target, (*around, node))
-            # The parser is inside itself or is not given yet, so its writer is made when needed.
+            if target:
+                return undo(target)
             return partial(_write_nested, node, cache(partial(_writer_of_target, node)))
         case (
             nodes.Tokens() | nodes.Opaque() | nodes.Until() | nodes.Peek() | nodes.ShouldFail()
@@ -184,7 +185,7 @@ def _writer_for(parser: Parser[object], around: tuple[Node[object], ...]) -> Wri
 def _writer_of_target(declaration: nodes.forward_declaration[object]) -> Writer:
     if declaration.target is None:
         raise cannot_undo("a forward_declaration that is not given", "call its become first")
-    return _writer_for(declaration.target, (declaration,))
+    return writer_of(declaration)
 
 
 def _keeps_its_text(parser: Node[object]) -> bool:

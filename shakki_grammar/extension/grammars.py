@@ -110,8 +110,7 @@ class Grammar:
     @cached_property
     def syntax(self) -> Syntax:
         """This grammar's own version of each rule, such as ``CHESS.syntax.piece``."""
-        overrides = (*dialect_overrides(self.dialect), *self.overrides)
-        return Syntax(overrides, self.chunk, self.record)
+        return Syntax(self.dialect, self.overrides, self.chunk, self.record)
 
     @cached_property
     def chunk(self) -> Parser[Chunk[object]]:

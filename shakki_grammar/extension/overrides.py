@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from graphlib import CycleError, TopologicalSorter
 from typing import TypedDict, TypeVar
@@ -11,6 +12,7 @@ from typing import TypedDict, TypeVar
 from .. import grammar
 from ..combinators import Parser, digits, string
 from ..combinators.constructors import rule
+from ..combinators.nodes import Rule
 from ..combinators.rules import Override, override, rule_names
 from ..grammar import FINNISH
 from ..messages import field
@@ -32,17 +34,21 @@ def dialect_overrides(dialect: Dialect) -> tuple[Override, ...]:
     """Return the overrides of the header and the letters. Finnish needs none."""
     if dialect == FINNISH:
         return ()
-    overrides = [
-        Override("magic", field("magic", string(dialect.magic))),
-        Override("version", field("version", digits(dialect.version_digits))),
+    rules: list[Parser[object]] = [
+        field("magic", string(dialect.magic)),
+        field("version", digits(dialect.version_digits)),
     ]
     letters: list[tuple[Color | Kind, str]] = [*dialect.colors.items(), *dialect.letters.items()]
     for meaning, letter in letters:
         # A letter's rule is named after its color or its kind. A pawn has no letter, and no rule.
         if letter:
-            name = meaning.value
-            overrides.append(Override(name, rule(name, string(letter).result(meaning))))
-    return tuple(overrides)
+            rules.append(rule(meaning.value, string(letter).result(meaning)))
+    return tuple(map(_dialect_override, rules))
+
+
+def _dialect_override(own_rule: Parser[object]) -> Override:
+    assert isinstance(own_rule, Rule)
+    return Override(own_rule.name, replace(own_rule, has_dialect=True), is_dialect=True)
 
 
 def header_of(dialect: Dialect) -> Parser[int]:
@@ -107,7 +113,7 @@ def uses_overridable_rules(parser: Parser[object]) -> bool:
 def require_no_cycle(overrides: Sequence[Override]) -> None:
     """Raise `ValueError` if overrides use each other, since each would undo the other."""
     uses: dict[str, set[str]] = {each.name: set() for each in overrides}
-    for name, parser in overrides:
+    for name, parser, _ in overrides:
         uses[name] |= rule_names(parser) - {name}
     try:
         TopologicalSorter(uses).prepare()
@@ -123,10 +129,19 @@ class Syntax:
     """The rules of `shakki_grammar.grammar` as one `Grammar` has them. It is ``Grammar.syntax``."""
 
     def __init__(
-        self, overrides: Sequence[Override], chunk: Parser[Chunk[object]], record: Parser[ChessFile]
+        self,
+        dialect: Dialect,
+        overrides: Sequence[Override],
+        chunk: Parser[Chunk[object]],
+        record: Parser[ChessFile],
     ) -> None:
+        # Unlike the rules in `grammar.py`, even the Finnish ones here keep their letters elsewhere.
+        finnish = [getattr(grammar, each.name) for each in dialect_overrides(ENGLISH)]
+        letters = dialect_overrides(dialect) or map(_dialect_override, finnish)
+        all_overrides = [*letters, *overrides]
+
         def own(rule: Parser[T]) -> Parser[T]:
-            return override(rule, overrides)
+            return override(rule, all_overrides)
 
         self.any_ = grammar.any_
         self.in_tag = grammar.in_tag

@@ -75,16 +75,18 @@ def _message_for(label: Label, spelling: Spelling, following: str) -> Message | 
             return Message("bad-date", _expected_number(label, number), help, number.width)
         case "size", Digits() as number:
             return _bad_size(number, spelling)
-        case "end", Literal(tag) if end:
-            help = partial(hints.end, end)
+        case "end", Literal(tag):
+            help = partial(hints.end, end) if end else None
             return Message("missing-end", f"the record has no {tag} chunk", help, 0)
-        case "end size", Literal(zeros) if end:
+        case "end size", Literal(zeros):
             size = Digits(len(zeros), 0, 10 ** len(zeros) - 1, "")
             if not size.match(following, 0).status:
                 return _bad_size(size, spelling)
-            tag = end.removesuffix(zeros)
+            tag = end.removesuffix(zeros) or "the last tag"
             expected = _expected(f"the size {zeros} after {tag}")
-            return Message("bad-end", expected, f"{tag} has no data: write {end}", len(zeros))
+            return Message(
+                "bad-end", expected, f"{tag} has no data: write {end or zeros}", len(zeros)
+            )
         case "color", _:
             help = partial(hints.color, spelling)
             return Message("bad-color", _expected("a player's color"), help)

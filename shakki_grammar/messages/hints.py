@@ -80,15 +80,14 @@ def _is_readable(word: str, text: str, at: int) -> bool:
 def _example_start(spelling: Spelling) -> str | None:
     header = spelling.text_of("header", 12)
     date = spelling.text_of("date", _EXAMPLE_DATE)
-    return f"a record starts like {header}{date}" if header and date else None
+    return f"a record starts like {header}{date or ''}" if header else None
 
 
-def size(tag_width: int, size_width: int) -> str | None:
-    """Say what a chunk is made of, if the parser has a tag."""
-    if not tag_width:
-        return None
+def size(tag_width: int, size_width: int) -> str:
+    """Say what a chunk is made of. The width of the tag is 0 if the parser has none."""
+    tag = f"a tag of {tag_width} characters" if tag_width else "a tag"
     return (
-        f"a chunk is a tag of {tag_width} characters, a size such as {7:0{size_width}}, "
+        f"a chunk is {tag}, a size such as {7:0{size_width}}, "
         "and that much data; check the size before this one too"
     )
 
@@ -164,7 +163,8 @@ def square(spelling: Spelling, data: str, at: int) -> str:
     if found[::-1] in SQUARES:
         return f"the letter comes before the digit: write {found[::-1]}"
     is_a_separator = first in (" ", ",") and not _typed_name(spelling, data, at)
-    if is_a_separator and name and spelling.text_of("piece", (Kind.PAWN, "a1")) == "a1":
+    allows_it = any(spelling.accepts("piece", text) for text in (f"a1{first}", f"{first}a1"))
+    if is_a_separator and name and spelling.accepts("piece", "a1") and not allows_it:
         return f"pieces follow each other with no separator: remove the {quoted(first)}"
     if name and at == name.span.end and (found.isalpha() or first.isdigit() or first == " "):
         return (

@@ -10,12 +10,13 @@ from contextlib import suppress
 from functools import cached_property, partial
 from typing import NamedTuple
 
-from ..combinators import Parser, located, write
+from ..combinators import Parser, located
 from ..combinators.nodes import Digits, Node, Rule
 from ..combinators.results import parse_all
 from ..combinators.rules import descendants, rewrite
 from ..combinators.undoing import fixed_text
-from ..diagnostics import Span, UnwritableError
+from ..combinators.writing import Refusal, writer_of
+from ..diagnostics import Span
 from ..pieces import CHESS_KINDS, PIECES, Color, Kind
 from ..syntax import Chunk, Dialect, Player
 
@@ -78,7 +79,7 @@ class Spelling:
     @cached_property
     def colors(self) -> dict[Color, str]:
         """The text of each color."""
-        texts = {color: self.text_of("color", color) for color in (Color.BLACK, Color.WHITE)}
+        texts = {color: self._text_of_color(color) for color in (Color.BLACK, Color.WHITE)}
         return {color: text for color, text in texts.items() if text}
 
     @cached_property
@@ -86,6 +87,9 @@ class Spelling:
         """What is written before the square for each kind of piece but the pawn."""
         texts = {kind: self._letter_of(kind) for kind in CHESS_KINDS}
         return {kind: text for kind, text in texts.items() if text}
+
+    def _text_of_color(self, color: Color) -> str | None:
+        return self.text_of("color" if "color" in self.rules else color.value, color)
 
     def _letter_of(self, kind: Kind) -> str | None:
         if "piece" not in self.rules:
@@ -96,9 +100,16 @@ class Spelling:
 
     def text_of(self, name: str, value: object) -> str | None:
         """Write a value by one rule."""
-        with suppress(KeyError, TypeError, UnwritableError):
-            return write(self.rules[name], value)
+        # `write` would explain a text that does not read back, and so would ask us again.
+        with suppress(KeyError, TypeError, Refusal):
+            text = writer_of(self.rules[name])(value)
+            result = parse_all(self.rules[name], text)
+            return text if result.status and result.value == value else None
         return None
+
+    def accepts(self, name: str, text: str) -> bool:
+        """Tell whether one rule reads all of a text."""
+        return name in self.rules and parse_all(self.rules[name], text).status
 
     def fixed_text_of(self, name: str) -> str:
         """Return the one text of a rule such as `magic`."""

@@ -203,7 +203,7 @@ class Splitter:
         """Find a next record that a size which is too large has reached into.
 
         A comment may also quote a header. We take it for a record only if its own chunks lead to
-        an end marker, and the record around it is corrupt.
+        an end marker, and the record around it is corrupt or has the header's digits for a tag.
         """
         header = self._headers.header.search(text, start + 1, end)
         if header is None:
@@ -216,7 +216,10 @@ class Splitter:
         grammar = grammar_at(text, start, self._grammars)
         outer = grammar.parse_record(text, start)
         if outer.status and not errors_in(grammar.apply_rules(outer.value)):
-            return None
+            digits = range(inner + len(dialect.magic), first_chunk)
+            is_a_tag = any(chunk.span.start in digits for chunk in outer.value.chunks)
+            if not (is_a_tag and text[digits.start : digits.stop].isdigit()):
+                return None
         return len(text[:inner].rstrip(GAP))
 
     def _take_gap(self, *, warns: bool) -> Segment:

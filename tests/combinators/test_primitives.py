@@ -250,6 +250,11 @@ def test_a_subclass_keeps_its_own_call():
     assert c.seq(Shouting(c.string("A"))).parse("a") == ["A"]
 
 
+def test_text_is_not_taken_for_a_parser():
+    with pytest.raises(TypeError, match="expected a parser, not 'b'"):
+        c.string("a") | "b"
+
+
 def test_seq_takes_parsers_in_order_or_by_name():
     with pytest.raises(ValueError, match="not both"):
         c.seq(c.rest, other=c.rest)

@@ -212,6 +212,9 @@ def endless():
         (seq(rest, string("a") >> rest).concat(), "the step 'concat'"),
         (regex("(a)b", group=1), "the step 'regex group'"),
         (c.located(rest, max), "located(max)"),
+        (rest.tag("t"), "the step 'tag'"),
+        (rest.mark(), "the step 'mark'"),
+        (c.index, "the step 'index'"),
         (c.located(rest, Box), "located(Box)"),
         (regex("[a-z]") >> rest, "regex('[a-z]'), whose text is thrown away; keep its value"),
         (rest << regex("(/[0-9]+)?"), "thrown away"),
@@ -237,6 +240,19 @@ def test_a_step_that_cannot_be_undone_is_named_when_the_chunk_type_is_made(parse
 def test_a_forward_declaration_must_be_given_before_it_writes():
     with pytest.raises(TypeError, match="call its become first"):
         write(c.forward_declaration(), 1)
+    later = c.forward_declaration()
+    chunk_type = ChunkType("NUM", int, later)
+    with pytest.raises(TypeError, match="call its become first"):
+        chunk_type.chunk(1)
+    later.become(digits(1))
+    assert chunk_type.chunk(1).data == "1"
+
+
+@pytest.mark.parametrize("declare", [c.forward_declaration, parsy.forward_declaration])
+def test_brackets_that_add_nothing_are_written_once(declare):
+    nested = declare()
+    nested.become(string("(") >> nested << string(")") | grammar.square)
+    assert write(nested, "a1") == "(a1)"
 
 
 def test_a_record_with_long_values_is_written():

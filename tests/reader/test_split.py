@@ -382,3 +382,19 @@ def test_the_longest_magic_word_chooses_the_grammar():
     own = shakki.Grammar.of(dataclasses.replace(shakki.SHAKKI.dialect, magic="CHE"))
     grammars = [own, shakki.CHESS]
     assert [grammar_at(text, 0, grammars) for text in ("CHESS012", "CHE12")] == grammars[::-1]
+
+
+@pytest.mark.parametrize("before", ["", "SHAKKI1205072001PLR07M2A0Ka\n"])
+def test_a_cut_comment_does_not_hide_the_next_record_in_a_chunk_with_digits_for_a_tag(before):
+    valid = [record(f"PLR07M2A{number}Ka4", "PLR06V1BTb2") for number in (2, 3)]
+    text = "\n".join([f"{before}SHAKKI1205072001CMT09hi", *valid])
+    errors = []
+    games = shakki.iter_load(io.StringIO(text), on_error=errors.append)
+    assert [game.black.name for game in games] == ["A2", "A3"]
+    assert len(errors) == text.count("SHAKKI") - 2
+
+
+@pytest.mark.parametrize("cut", range(1, 17))
+def test_a_long_comment_may_be_cut_inside_a_header_that_it_quotes(cut):
+    game = shakki.loads(SHORT).add_comment("x" * (99 - cut) + SHORT)
+    assert list(shakki.iter_load(io.StringIO(shakki.dumps(game)))) == [game]
