@@ -203,7 +203,7 @@ class Splitter:
         """Find a next record that a size which is too large has reached into.
 
         A comment may also quote a header. We take it for a record only if its own chunks lead to
-        an end marker, and the record around it is corrupt or has the header's digits for a tag.
+        an end marker, and the record around it is corrupt or takes a header for a tag.
         """
         header = self._headers.header.search(text, start + 1, end)
         if header is None:
@@ -215,12 +215,22 @@ class Splitter:
             return None
         grammar = grammar_at(text, start, self._grammars)
         outer = grammar.parse_record(text, start)
-        if outer.status and not errors_in(grammar.apply_rules(outer.value)):
-            digits = range(inner + len(dialect.magic), first_chunk)
-            is_a_tag = any(chunk.span.start in digits for chunk in outer.value.chunks)
-            if not (is_a_tag and text[digits.start : digits.stop].isdigit()):
-                return None
+        is_valid = outer.status and not errors_in(grammar.apply_rules(outer.value))
+        if is_valid and not self._takes_a_header_for_a_tag(outer.value):
+            return None
         return len(text[:inner].rstrip(GAP))
+
+    def _takes_a_header_for_a_tag(self, tree: ChessFile) -> bool:
+        """Tell whether a chunk starts among the digits of another record's version and date."""
+        text = tree.source
+        chunk_starts = {chunk.span.start for chunk in tree.chunks}
+        for header in self._headers.header.finditer(text, tree.span.start + 1, tree.span.end):
+            dialect = grammar_at(text, header.start(), self._grammars).dialect
+            start = header.start() + len(dialect.magic)
+            end = header.start() + frames.chunks_offset(dialect)
+            if text[start:end].isdigit() and not chunk_starts.isdisjoint(range(start, end)):
+                return True
+        return False
 
     def _take_gap(self, *, warns: bool) -> Segment:
         """Take white space and other text that follows a record."""

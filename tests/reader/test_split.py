@@ -385,13 +385,14 @@ def test_the_longest_magic_word_chooses_the_grammar():
 
 
 @pytest.mark.parametrize("before", ["", "SHAKKI1205072001PLR07M2A0Ka\n"])
-def test_a_cut_comment_does_not_hide_the_next_record_in_a_chunk_with_digits_for_a_tag(before):
-    valid = [record(f"PLR07M2A{number}Ka4", "PLR06V1BTb2") for number in (2, 3)]
-    text = "\n".join([f"{before}SHAKKI1205072001CMT09hi", *valid])
+@pytest.mark.parametrize("size", ["09", "54"])
+def test_a_cut_comment_does_not_hide_records_in_a_chunk_with_digits_for_a_tag(before, size):
+    valid = [record(f"PLR07M2A{number}Ka4", "PLR06V1BTb2") for number in (2, 3, 4)]
+    text = "\n".join([f"{before}SHAKKI1205072001CMT{size}hi", *valid])
     errors = []
     games = shakki.iter_load(io.StringIO(text), on_error=errors.append)
-    assert [game.black.name for game in games] == ["A2", "A3"]
-    assert len(errors) == text.count("SHAKKI") - 2
+    assert [game.black.name for game in games] == ["A2", "A3", "A4"]
+    assert len(errors) == text.count("SHAKKI") - 3
 
 
 @pytest.mark.parametrize("cut", range(1, 17))
