@@ -24,7 +24,7 @@ TAG_WIDTH = grammar.TAG_WIDTH
 SIZE_WIDTH = len(write(grammar.size, 0))
 HEADER_WIDTH = TAG_WIDTH + SIZE_WIDTH
 
-MAX_DATA = largest_number(grammar.size) or 0
+MAX_DATA: int = largest_number(grammar.size) or 10**SIZE_WIDTH - 1
 MAX_NAME = largest_number(grammar.name) or MAX_DATA
 
 END_TAG = grammar.END_TAG
