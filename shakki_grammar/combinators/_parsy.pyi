@@ -93,6 +93,7 @@ class Parser(Generic[_T_co]):
 
 class forward_declaration(Parser[Never]):
     def __init__(self) -> None: ...
+    def become(self, other: Parser[Never]) -> None: ...
 
 any_char: Parser[str]
 eof: Parser[None]
