@@ -146,11 +146,6 @@ def write_chunk(tag: str, data: str) -> str:
     return tag + size_text(len(data)) + data
 
 
-def width_of(data: str) -> int:
-    """Count the characters of the chunk that has this data."""
-    return HEADER_WIDTH + len(data)
-
-
 def size_text(size: int) -> str:
     """Write a size as a chunk has it, such as 07."""
     return str(size).zfill(SIZE_WIDTH)
@@ -164,13 +159,18 @@ def new_chunk(tag: str, data: str, value: T) -> Chunk[T]:
     require_fit(tag, data)
     if not data.isascii() and SURROGATE.search(data):
         raise UnwritableError(f"{data!r} has a lone surrogate, which no file can hold")
-    return Chunk(tag, data, value, Span(0, width_of(data)))
+    return Chunk(tag, data, value, Span(0, HEADER_WIDTH + len(data)))
+
+
+def require_text(tag: str, data: str) -> None:
+    """Raise `TypeError` unless `data` is text."""
+    if not isinstance(data, str):
+        raise TypeError(f"the data of a {tag} chunk is text, not {data!r}")
 
 
 def require_fit(tag: str, data: str) -> None:
     """Raise unless `data` is text that fits in one chunk."""
-    if not isinstance(data, str):
-        raise TypeError(f"the data of a {tag} chunk is text, not {data!r}")
+    require_text(tag, data)
     if len(data) > MAX_DATA:
         raise UnwritableError(
             f"a chunk holds {MAX_DATA} characters, and this {tag} chunk needs {len(data)}"

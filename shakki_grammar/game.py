@@ -135,12 +135,13 @@ class Game:
         Data that does not parse raises `CorruptedChessFileError`.
         """
         if isinstance(kind, ChunkType):
-            return tuple(self._read(kind, place) for place in self._runs(kind))
+            own = self._version_of(kind)
+            return tuple(self._read(own, place) for place in self._runs(kind))
 
         require(kind, (type, UnionType, tuple), "a ChunkType, or the class of its values")
         values = self._stored_values()
         for chunk_type, place in self._unread_plus_chunks(kind):
-            values[place.start] = self._read(chunk_type, place)
+            values[place.start] = self._read(self._version_of(chunk_type), place)
         return tuple(value for value in values.values() if isinstance(value, kind))
 
     def put(self, square: Square, piece: Piece, *, replace: bool = False) -> Game:
@@ -267,6 +268,9 @@ class Game:
     def _runs(self, chunk_type: ChunkType[T]) -> Iterator[long_values.Place]:
         return chunk_type.runs(self.tree.chunks)
 
+    def _version_of(self, chunk_type: ChunkType[T]) -> ChunkType[T]:
+        return self._grammar.version_of(chunk_type) if self._grammar else chunk_type
+
     def _read(self, chunk_type: ChunkType[T], place: long_values.Place) -> T:
         run = self.tree.chunks[place]
         if self._grammar is None and uses_overridable_rules(chunk_type.parser):
@@ -275,8 +279,7 @@ class Game:
             if isinstance(stored, Unknown) or not chunk_type.holds(stored):
                 raise UnwritableError(_NO_GRAMMAR)
             return cast("T", stored)  # `holds` has just checked its class.
-        own = self._grammar.version_of(chunk_type) if self._grammar else chunk_type
-        value = own.read_run(run)
+        value = chunk_type.read_run(run)
         if isinstance(value, Diagnostic):
             raise CorruptedChessFileError(Source(self.tree.source).locate([value]))
         return value
@@ -375,18 +378,19 @@ class Game:
         known = grammar.chunk_types.get(own.tag)
         if known is None:
             # Otherwise a search by class would find the new value, and miss the older ones.
-            has_unread = any(each.tag == own.tag and each.value is UNKNOWN for each in chunks)
-            chunks = (has_unread and _reread(own, chunks)) or chunks
+            if any(each.tag == own.tag and each.value is UNKNOWN for each in chunks):
+                chunks = _reread(own, chunks) or chunks
         elif known is not own and not _can_load(known, chunks):
             # The grammar cannot read what we wrote, so the new type takes over the tag.
-            grammar = grammar.with_chunk(chunk_type, replace=True)
-            chunks = _reread(own, chunks)
-            if not chunks:
+            as_read = _reread(own, chunks)
+            if as_read is None:
                 raise UnwritableError(
                     f"this game has a {own.tag} chunk that this chunk type does not read, so no "
                     "grammar could load it; load the game with your grammar, or convert it with "
                     "dumps(game, grammar=...)"
                 )
+            grammar = grammar.with_chunk(chunk_type, replace=True)
+            chunks = as_read
         return build(grammar, self.version, self.date, chunks)
 
     def _with_chunks(self, chunks: Iterable[Chunk[object]]) -> Game:
@@ -432,14 +436,14 @@ def _can_load(chunk_type: AnyChunkType, chunks: list[Chunk[object]]) -> bool:
     return True
 
 
-def _reread(chunk_type: AnyChunkType, chunks: list[Chunk[object]]) -> list[Chunk[object]]:
-    """Return the chunks with the values that a type reads, or none if that would change one."""
+def _reread(chunk_type: AnyChunkType, chunks: list[Chunk[object]]) -> list[Chunk[object]] | None:
+    """Return the chunks with the values that a type reads, or `None` if that would change one."""
     as_read = list(chunks)
     for place in chunk_type.runs(chunks):
         first = chunks[place.start]
         value = chunk_type.read_run(chunks[place])
         if isinstance(value, Diagnostic) or not _says_the_same(value, first.value):
-            return []
+            return None
         as_read[place.start] = dataclasses.replace(first, value=value)
     return as_read
 

@@ -100,7 +100,7 @@ def in_plus_chunks(
     renamed = list(chunks)
     chunk_types: list[AnyChunkType] = [TAGS, OPERATIONS, KEPT_TEXT]
     for chunk_type in chunk_types:
-        places = list(long_values.runs(renamed, chunk_type.tag, long=True))
+        places = list(chunk_type.runs(renamed))
         # A value may change its number of chunks, so we go from the last to the first.
         for place in reversed(places):
             value = chunk_type.read_run(renamed[place])

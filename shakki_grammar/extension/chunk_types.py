@@ -15,7 +15,15 @@ from ..combinators.nodes import Remark, Rule, as_node
 from ..combinators.results import diagnostic_of, parse_all
 from ..combinators.writing import Refusal, Writer, read_back, writer_of
 from ..diagnostics import Diagnostic, UnwritableError, require
-from ..frames import END_TAG, HEADER_WIDTH, SURROGATE, TAG_WIDTH, new_chunk, require_fit
+from ..frames import (
+    END_TAG,
+    HEADER_WIDTH,
+    SURROGATE,
+    TAG_WIDTH,
+    new_chunk,
+    require_fit,
+    require_text,
+)
 from ..messages import unwritable
 from ..syntax import CONTINUED, Chunk, Unknown, span_in_run
 from . import long_values
@@ -145,8 +153,7 @@ class ChunkType(Generic[T]):
         if not self.holds(value):
             raise TypeError(f"a {self.tag} chunk holds a {self._class_name}, not {value!r}")
         data = self.data_of(value)
-        if not isinstance(data, str):
-            raise TypeError(f"the data of a {self.tag} chunk is text, not {data!r}")
+        require_text(self.tag, data)
         return data
 
     def _read_back(self, data: str, value: T) -> T:

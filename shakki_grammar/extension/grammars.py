@@ -146,7 +146,8 @@ class Grammar:
 
         def count(chunk: Chunk[object]) -> Chunk[object]:
             nonlocal errors
-            errors += isinstance(chunk.value, Diagnostic)
+            if isinstance(chunk.value, Diagnostic):
+                errors += 1
             return chunk
 
         return Opaque(is_within_limit) >> self._recovering_chunk.map(count)

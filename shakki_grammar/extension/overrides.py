@@ -135,9 +135,12 @@ class Syntax:
         chunk: Parser[Chunk[object]],
         record: Parser[ChessFile],
     ) -> None:
-        # Unlike the rules in `grammar.py`, even the Finnish ones here keep their letters elsewhere.
-        finnish = [getattr(grammar, each.name) for each in dialect_overrides(ENGLISH)]
-        letters = dialect_overrides(dialect) or map(_dialect_override, finnish)
+        letters = dialect_overrides(dialect)
+        if not letters:
+            # A rule from here must keep its letters in another dialect. So Finnish overrides each
+            # rule that a dialect would with that very rule, which only sets its `has_dialect`.
+            names = [each.name for each in dialect_overrides(ENGLISH)]
+            letters = tuple(_dialect_override(getattr(grammar, name)) for name in names)
         all_overrides = [*letters, *overrides]
 
         def own(rule: Parser[T]) -> Parser[T]:

@@ -106,7 +106,7 @@ def _describe_chunks(chunks: Sequence[Chunk[object]], grammar: Grammar) -> list[
     ]
     types = known_types(grammar)
     for tag in {chunk.tag for chunk in chunks} & types.keys():
-        for place in long_values.runs(chunks, tag, long=types[tag].long):
+        for place in types[tag].runs(chunks):
             run = chunks[place]
             lines[place] = [_describe_run(types[tag], run), *["continued"] * (len(run) - 1)]
     return lines
