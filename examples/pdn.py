@@ -15,7 +15,7 @@ class Draught:
 @dataclass(frozen=True)
 class Side:
     color: Color
-    draughts: list[Draught]
+    draughts: tuple[Draught, ...]
 
 
 @dataclass(frozen=True)
@@ -31,5 +31,5 @@ number = regex(r"(50|[1-4][0-9]|[1-9])\b").map(int).desc("a square")
 square = coded(number, "bad-square", "{found} is not a square", "squares go from 1 to 50", width=2)
 
 draught = seq(kind, square).combine(Draught)
-side = seq(color, draught.sep_by(string(","))).combine(Side)
+side = seq(color, draught.sep_by(string(",")).map(tuple)).combine(Side)
 position = seq(color, string(":") >> side, string(":") >> side).combine(Position)

@@ -122,8 +122,7 @@ def check(tree: ChessFile, *, strict: bool = False, grammar: Grammar = SHAKKI) -
     """
     require(tree, ChessFile, "a ChessFile from parse")
     require_grammar(grammar)
-    if grammar.dialect != tree.dialect:
-        grammar = replace(Grammar.of(tree.dialect), rules=grammar.rules)
+    grammar = grammar.in_dialect(tree.dialect)
     written = _as_written(tree, grammar)
     reading = make_reading(written, Source(written.source), grammar, grammar.apply_rules(written))
     return game_or_raise(reading, strict)

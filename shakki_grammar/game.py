@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import datetime
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import partial
@@ -103,7 +103,7 @@ class Game:
         require(placement, Mapping, "FEN's piece placement, or a mapping of square to piece")
         for piece in placement.values():
             _require_piece(piece)
-        chunks = player_chunks(grammar, white, black, placement)
+        chunks = [*player_chunks(grammar, white, black, placement), *grammar.default_chunks()]
         return build(grammar, version, date or datetime.date.today(), chunks)
 
     @property
@@ -227,7 +227,8 @@ class Game:
             tags = {self.tree.chunks[at].tag for at in found}
         if "CMT" in tags:
             tags.add(long_values.JOINT.tag)
-        return self._with_chunks(self._chunks_except(lambda chunk: chunk.tag in tags))
+        chunks = self._chunks_except(lambda chunk: chunk.tag in tags)
+        return build(self._grammar_for_edits(), self.version, self.date, chunks, removed=tags)
 
     def svg(self, *, flip: bool = False) -> str:
         """Draw the board and the players' names as SVG. `flip` shows it from black's side."""
@@ -367,6 +368,11 @@ class Game:
         """Write a value in the place of some chunks, or with no place, after all of them."""
         grammar = self._grammar_for_edits()
         own = grammar.version_of(chunk_type)
+        if own.computed or any(each.tag == own.tag for each in grammar.computed_types):
+            raise UnwritableError(
+                f"{own.tag} is computed, so it cannot be given a value; "
+                "any edit adds it in a grammar that has it, and so does dumps(game, grammar=...)"
+            )
         chunks = list(self.tree.chunks)
         if place:
             chunks[place] = own.write_run(value)
@@ -407,12 +413,22 @@ def game_of(tree: ChessFile, warnings: tuple[Diagnostic, ...], grammar: Grammar 
 
 
 def build(
-    grammar: Grammar, version: int, date: Date | datetime.date, chunks: Iterable[Chunk[object]]
+    grammar: Grammar,
+    version: int,
+    date: Date | datetime.date,
+    chunks: Iterable[Chunk[object]],
+    removed: Container[str] = (),
 ) -> Game:
-    """Make a game of these parts, or raise `UnwritableError` if its record would not load."""
+    """Make a game of these parts, or raise `UnwritableError` if its record would not load.
+
+    It gets each computed chunk, unless the user has just `removed` that tag.
+    """
     require(date, (Date, datetime.date), "a Date or a datetime.date")
     tree = grammar.assemble(version, Date(date.day, date.month, date.year), chunks)
     diagnostics = check_format(tree, grammar.spelling)
+    if grammar.computed_types and not errors_in(diagnostics):
+        tree = grammar.with_computed_chunks(tree, removed)
+        diagnostics = check_format(tree, grammar.spelling)
     if not diagnostics:
         return game_of(tree, (), grammar)
     errors = errors_in(diagnostics)

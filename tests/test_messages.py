@@ -3,6 +3,7 @@
 import io
 
 import pytest
+from checksum import grammar as with_checksum
 from clock import grammar as with_clock
 
 import shakki_grammar as shakki
@@ -87,6 +88,9 @@ CASES = {
         ENGLISH.replace("Ra6", "Ta6"), grammar=shakki.CHESS
     ),
     "bad-chunk": lambda: shakki.diagnose(record("CLK08030002x0", BLACK, WHITE), grammar=with_clock),
+    "stale-chunk": lambda: shakki.diagnose(
+        record(BLACK, WHITE, "CRC0800000000"), grammar=with_checksum
+    ),
     "users-rule": lambda: shakki.diagnose(
         record(BLACK, WHITE, *["CLK0803000280"] * 2), grammar=with_clock
     ),

@@ -333,13 +333,15 @@ def test_what_cannot_hold_a_rating_says_so(cli):
     for write in readable.dumps, lambda game: dumps(game, grammar=CHESS):
         with pytest.raises(UnwritableError, match="cannot hold a player's rating"):
             write(RATING.game())
-    for target in "readable", "chess", "fen", "epd", "pgn":
+    for target in "readable", "fen", "epd", "pgn":
         run = cli("convert", "-", "--to", target, RATING.option, stdin=RATING.text())
         assert run.status == 0, target
         assert run.err.count("cannot hold a player's rating") == 1, target
     run = cli("convert", "-", "--to", "shakki", RATING.option, stdin=RATING.text())
     assert run.out == f"{RATING.text()}\n"
     assert run.err == ""
+    english = cli("convert", "-", "--to", "chess", RATING.option, stdin=RATING.text()).out
+    assert cli("convert", "-", "--to", "shakki", RATING.option, stdin=english).out == run.out
 
 
 def test_a_default_is_no_loss():
@@ -352,7 +354,9 @@ def test_a_default_is_no_loss():
 def test_the_commands_write_in_the_grammar(example, cli):
     texts = [
         cli("new", "--white", "A", "--black", "B", example.option).out,
-        cli("convert", "-", "--to", "shakki", example.option, stdin=ENGLISH).out,
+        cli(
+            "convert", "-", "--to", "shakki", example.option, stdin=convert.to_json(loads(SHORT))
+        ).out,
         cli("convert", "-", "--to", "shakki", example.option, stdin="8/8/8/8/8/8/8/K7 w").out,
         cli("generate", "--count=40", "--seed=1", example.option).out,
     ]

@@ -8,11 +8,11 @@ from contextlib import contextmanager, suppress
 
 from ..convert.detecting import detect, is_readable
 from ..diagnostics import counted
-from ..extension.grammars import CHESS, Grammar, grammars_with
+from ..extension.grammars import CHESS, SHAKKI, Grammar, grammars_with
 from ..reader import Reading
 from ..reader.split import read_collection
 from ..streams import Cursor
-from .console import Console, UsageError, input_file
+from .console import Console, input_file
 from .doubts import watchful
 
 
@@ -22,10 +22,11 @@ def grammars(args: Namespace) -> tuple[Grammar, ...]:
 
 
 def chosen_grammar(args: Namespace) -> Grammar:
-    """Return the one grammar to write in, from --grammar or its short form --dialect."""
-    if args.dialect and args.grammar:
-        raise UsageError("--dialect is a short form of --grammar, so give only one of them")
-    return CHESS if args.dialect == "chess" else grammars(args)[0]
+    """Return the one grammar to write in: that of --grammar, in the dialect from --dialect."""
+    grammar = grammars(args)[0]
+    if args.dialect is None:
+        return grammar
+    return grammar.in_dialect((CHESS if args.dialect == "chess" else SHAKKI).dialect)
 
 
 @contextmanager

@@ -8,7 +8,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import partial, reduce
 
 from ..api import dumps
 from ..boards import ChessBoard, DraughtsBoard
@@ -34,7 +34,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _parser(first_word: str | None = None) -> Program:
     description = "Read, check, repair and convert SHAKKI chess files."
-    program = Program("shakki", description, "shakki show rematch.shakki", _add_grammar)
+    # --grammar may stand both before and after a command's name, so all parsers share this list.
+    add_grammar = partial(_add_grammar, given=[])
+    program = Program("shakki", description, "shakki show rematch.shakki", add_grammar)
     # Setting up a command takes time, so we skip the others if we know which one will run.
     names = [first_word] if first_word in _COMMANDS else list(_COMMANDS)
     for name in names:
@@ -179,7 +181,8 @@ def _set_up_convert(parser: ArgumentParser) -> None:
     _add_source_format(parser)
     _add_strict(parser)
     add = parser.add_argument
-    add("--to", choices=WRITTEN, help="the format to write (default: by the extension of OUT)")
+    help = f"{', '.join(WRITTEN)}, or your grammar's dialect (default: by the extension of OUT)"
+    add("--to", metavar="FORMAT", help=help)
     parser.add_output()
     add("--white", metavar="NAME", help="where FEN, EPD or PGN has none (default: White)")
     add("--black", metavar="NAME", help="likewise (default: Black)")
@@ -279,21 +282,31 @@ def _add_drawing(parser: ArgumentParser) -> None:
 
 
 def _add_dialect(parser: ArgumentParser) -> None:
-    help = "chess is the English one, and short for --grammar shakki_grammar:CHESS"
+    help = "chess is the English one (default: that of --grammar, or else shakki)"
     parser.add_argument("--dialect", choices=["shakki", "chess"], help=help)
 
 
-def _add_grammar(parser: ArgumentParser) -> None:
+def _add_grammar(parser: ArgumentParser, given: list[Grammar]) -> None:
     parser.add_argument(
         "--grammar",
-        type=_parse_grammar,
+        type=partial(_merge_grammar, given),
         default=argparse.SUPPRESS,
         metavar="MODULE:NAME",
-        help="your own Grammar",
+        help="your own Grammar; repeat this to combine several",
     )
 
 
 # The values of arguments.
+
+
+def _merge_grammar(given: list[Grammar], reference: str) -> Grammar:
+    """Return the grammar of a --grammar, merged with those that were `given` before it."""
+    given.append(_parse_grammar(reference))
+    try:
+        return reduce(Grammar.with_grammar, given)
+    except ValueError as error:
+        message = f"{reference} conflicts with an earlier --grammar: {error}"
+        raise argparse.ArgumentTypeError(message) from None
 
 
 def _parse_grammar(reference: str) -> Grammar:

@@ -19,6 +19,9 @@ from .constructors import (
     any_char,
     char_from,
     coded,
+    counted,
+    decimal_digit,
+    digit,
     digits,
     eof,
     fail,
@@ -26,6 +29,8 @@ from .constructors import (
     from_enum,
     index,
     length_prefixed,
+    letter,
+    line_info,
     located,
     one_of,
     peek,
@@ -38,6 +43,8 @@ from .constructors import (
     switch,
     test_char,
     tokens,
+    validated,
+    whitespace,
 )
 from .nodes import Seq, forward_declaration
 from .results import run
@@ -55,6 +62,9 @@ __all__ = [
     "any_char",
     "char_from",
     "coded",
+    "counted",
+    "decimal_digit",
+    "digit",
     "digits",
     "eof",
     "fail",
@@ -64,12 +74,15 @@ __all__ = [
     "index",
     "invertible",
     "length_prefixed",
+    "letter",
+    "line_info",
     "located",
     "one_of",
     "peek",
     "regex",
     "rest",
     "run",
+    "samples",
     "seq",
     "string",
     "string_from",
@@ -78,16 +91,19 @@ __all__ = [
     "test_char",
     "tokens",
     "trace",
+    "validated",
+    "whitespace",
     "write",
 ]
 
 if TYPE_CHECKING:
     from .notation import abnf
+    from .sampling import samples
     from .steps import Trace
     from .tracing import trace
 else:
     # Parsing does not need these, so we make the imports above only when they are asked for.
-    _HOMES = {"abnf": ".notation", "Trace": ".steps", "trace": ".tracing"}
+    _HOMES = {"abnf": ".notation", "samples": ".sampling", "Trace": ".steps", "trace": ".tracing"}
 
     def __getattr__(name: str) -> object:
         if name not in _HOMES:

@@ -10,20 +10,22 @@ import re
 from collections.abc import Callable, Mapping
 from enum import Enum
 from functools import partial
-from typing import Never, TypeVar, overload
+from math import inf
+from typing import Literal, Never, TypeVar, overload
 
-from ..diagnostics import Diagnostic
+from ..diagnostics import Diagnostic, Span, require
 from . import nodes
 from ._parsy import Parser, Result
 from .nodes import Seq, as_node
-from .results import Explain, Hint, Message, failed, is_coded
-from .rules import descendants
+from .results import Explain, Hint, Message, failed, is_coded, mismatch_in
+from .rules import children, descendants
+from .writing import write
 
 T = TypeVar("T")
 U = TypeVar("U")
 Member = TypeVar("Member", bound=Enum)
 
-# These are the types of the parsers in a `seq`.
+# These are the types of the parsers in a `seq` or an `alt`.
 A = TypeVar("A")
 B = TypeVar("B")
 C = TypeVar("C")
@@ -40,6 +42,7 @@ H = TypeVar("H")
 any_char: Parser[str] = nodes.Rule(nodes.CharFrom(None), "any", is_documented=True)
 eof: Parser[None] = nodes.Eof()
 index: Parser[int] = nodes.Located(nodes.Success(None), nodes.start_offset)
+line_info: Parser[tuple[int, int]] = nodes.Located(nodes.Success(None), nodes.line_and_column)
 
 
 def string(expected_string: str, transform: Callable[[str], str] | None = None) -> Parser[str]:
@@ -48,17 +51,22 @@ def string(expected_string: str, transform: Callable[[str], str] | None = None) 
 
 
 @overload
+def regex(exp: str | re.Pattern[str], flags: int = 0, group: Literal[0] = 0) -> Parser[str]: ...
+@overload
 def regex(
-    exp: str | re.Pattern[str], flags: int = 0, group: int | str | tuple[int | str] = 0
-) -> Parser[str]: ...
+    exp: str | re.Pattern[str], flags: int = 0, group: int | str | tuple[int | str] = ...
+) -> Parser[str | None]: ...
 @overload
 def regex(
     exp: str | re.Pattern[str], flags: int = 0, group: tuple[int | str, ...] = ...
-) -> Parser[tuple[str, ...]]: ...
+) -> Parser[tuple[str | None, ...]]: ...
 def regex(
     exp: str | re.Pattern[str], flags: int = 0, group: int | str | tuple[int | str, ...] = 0
 ) -> Parser[object]:
-    """Parse a match of a regular expression, and return its text, or that of `group`."""
+    """Parse a match of a regular expression, and return its text, or that of `group`.
+
+    A group that takes no part in the match gives `None`.
+    """
     pattern = exp if isinstance(exp, re.Pattern) else re.compile(exp, flags)
     if group == 0:
         return nodes.Pattern(pattern)
@@ -72,7 +80,7 @@ def char_from(string: str) -> Parser[str]:
 
 def test_char(func: Callable[[str], bool], description: str) -> Parser[str]:
     """Parse one character of which `func` is true."""
-    return nodes.TestChar(func, description)
+    return labelled(description, validated(any_char, func, description))
 
 
 def success(value: T) -> Parser[T]:
@@ -90,7 +98,21 @@ def peek(parser: Parser[T]) -> Parser[T]:
     return nodes.Peek(as_node(parser))
 
 
-def alt(*parsers: Parser[T]) -> Parser[T]:
+@overload
+def alt(
+    a: Parser[A],
+    b: Parser[B] = ...,
+    c: Parser[C] = ...,
+    d: Parser[D] = ...,
+    e: Parser[E] = ...,
+    f: Parser[F] = ...,
+    g: Parser[G] = ...,
+    h: Parser[H] = ...,
+    /,
+) -> Parser[A | B | C | D | E | F | G | H]: ...
+@overload
+def alt(*parsers: Parser[T]) -> Parser[T]: ...
+def alt(*parsers: Parser[object]) -> Parser[object]:
     """Parse with the first of these that matches, as ``|`` does."""
     return nodes.Alt.of(parsers)
 
@@ -161,15 +183,14 @@ def seq(*parsers: Parser[object], **named: Parser[object]) -> Parser[object]:
         return Seq(tuple(map(as_node, parsers)))
     if parsers:
         raise ValueError("give seq its parsers either in order or by name, not both")
-    return nodes.Named(Seq(tuple(map(as_node, named.values()))), tuple(named))
+    tagged = [as_node(parser).tag(name) for name, parser in named.items()]
+    return nodes.Map(Seq(tuple(map(as_node, tagged))), dict)
 
 
 # For formats with fixed widths and sizes.
 
 rest: Parser[str] = nodes.Rest()
 """Parse all the text that is left, line breaks included."""
-
-_NO_CASE = fail("a known key before this")
 
 
 def digits(width: int, low: int = 0, high: int | None = None) -> Parser[int]:
@@ -200,19 +221,12 @@ def one_of(table: Mapping[str, T]) -> Parser[T]:
 
 
 def tokens(pattern: str, convert: Callable[[str], T]) -> Parser[tuple[T, ...]]:
-    """Parse all that is left as a run of matches of `pattern`, and convert each.
-
-    This is ``regex(pattern).map(convert).many() << eof`` in one step. The pattern may not have a
-    capturing group.
-    """
-    token = re.compile(pattern)
-    if token.groups:
-        raise ValueError(f"tokens needs a pattern with no capturing group, not {pattern!r}")
-    return nodes.Tokens(token, convert)
+    """Parse all that is left as a run of matches of `pattern`, and convert each."""
+    return regex(pattern).map(convert).many().map(tuple) << eof
 
 
 def switch(
-    key: Parser[U], cases: Mapping[U, Parser[T]], default: Parser[T] = _NO_CASE
+    key: Parser[U], cases: Mapping[U, Parser[T]], default: Parser[T] | None = None
 ) -> Parser[T]:
     """Parse a key, and then go on with the parser that `cases` has for it, or with `default`.
 
@@ -221,7 +235,45 @@ def switch(
     case_nodes: dict[object, nodes.Node[T]] = {
         value: as_node(parser) for value, parser in cases.items()
     }
+    if default is None:
+        default = fail(" or ".join([_key_in_words(key, value) for value in cases]) or "no key")
+
+    # A default that can only fail means that the key is wrong, so that is where the error goes.
+    match default:
+        case nodes.Fail(expected):
+            key = validated(key, case_nodes.__contains__, expected)
+        case nodes.Coded(nodes.Fail(expected), explain):
+            known_key = validated(key, case_nodes.__contains__, expected)
+            key = nodes.Coded(as_node(known_key), explain)
     return nodes.Switch(as_node(key), case_nodes, as_node(default))
+
+
+def _key_in_words(key: Parser[U], value: U) -> str:
+    try:
+        return repr(write(key, value))
+    except (TypeError, ValueError):
+        return repr(value)
+
+
+def validated(parser: Parser[T], predicate: Callable[[T], object], expected: str) -> Parser[T]:
+    """Parse with `parser`, and fail at all its text unless `predicate` is true of the value.
+
+    >>> validated(digits(2), lambda number: number % 2 == 0, "an even number").parse("08")
+    8
+    """
+    require(expected, str, "what was expected in words, after the parser and the predicate")
+    if not callable(predicate):
+        raise TypeError(f"a predicate is a function of the value, not {predicate!r}")
+    return nodes.Validated(as_node(parser), predicate, expected)
+
+
+def counted(count: Parser[int], item: Parser[T]) -> Parser[list[T]]:
+    """Parse a count, and then that many items. Writing computes the count.
+
+    >>> counted(digits(1), digits(2)).parse("20730")
+    [7, 30]
+    """
+    return nodes.Counted(as_node(count), as_node(item))
 
 
 def located(parser: Parser[T], build: Callable[[T, str, int, int], U]) -> Parser[U]:
@@ -259,7 +311,7 @@ def tabled_many(item: Parser[T]) -> Parser[list[T]]:
     Each function in the item must return the same immutable value for the same arguments.
     """
     calls = [node for node in descendants(item) if isinstance(node, nodes.Map | nodes.Combine)]
-    run = nodes.Repetition(as_node(item), 0, float("inf"))
+    run = nodes.Repetition(as_node(item), 0, inf)
     return nodes.Tabled(run, pure=tuple(node.function for node in calls))
 
 
@@ -286,6 +338,12 @@ def checked(parser: Parser[T], check: Callable[[T, str, int, int], T | Diagnosti
     return nodes.Checked(as_node(parser), check)
 
 
+whitespace: Parser[str] = regex(r"\s+")
+letter: Parser[str] = test_char(str.isalpha, "a letter")
+digit: Parser[str] = test_char(str.isdigit, "a digit")
+decimal_digit: Parser[str] = char_from("0123456789")
+
+
 def coded(
     parser: Parser[T],
     code: str,
@@ -293,17 +351,20 @@ def coded(
     help: Hint = None,
     *,
     label: Hint = None,
-    width: int = 1,
+    width: int | None = None,
     unless: Parser[Never] | None = None,
 ) -> Parser[T]:
     """Give a parser's failure a code, a message and help. The failure stays where it happened.
 
-    ``{found}`` in the message stands for the `width` characters that are wrong. A failure that
+    ``{found}`` in the message stands for the parser's text, up to the end of the word in which it
+    failed. With `width`, it stands for that many characters at the failure instead. A failure that
     already has a code keeps it. `unless` is tried at the error, and if it fails with a code of its
     own, that code is used instead.
     """
-    explain = partial(_fail_with, Message(code, message, help, width, label), unless)
-    return nodes.Coded(as_node(parser), explain)
+    node = as_node(parser)
+    longest = _longest_text(node) if width is None and "{found}" in message else None
+    words = Message(code, message, help, 1 if width is None else width, label)
+    return nodes.Coded(node, partial(_fail_with, words, longest, unless))
 
 
 def fault(
@@ -315,13 +376,50 @@ def fault(
 
 def _fail_with(
     message: Message,
+    longest: float | None,
     unless: Parser[Never] | None,
     parser: Parser[object],
     result: Result[object],
     text: str,
+    start: int,
 ) -> Result[Never]:
+    at = result.furthest
     if unless:
-        closer_look = unless(text, result.furthest)
+        closer_look = unless(text, at)
         if is_coded(closer_look):
             return failed(closer_look)
-    return message.fail(text, result.furthest)
+    if wrong := mismatch_in(result):
+        return message.fail(text, at, wrong.span.shifted(at), wrong.cause)
+    if longest is None:
+        return message.fail(text, at)
+
+    # The start of a long text is too far from the cause to help.
+    if at - start > _LONGEST_WORD:
+        start = at
+    # A field may have the next one right after it, so we mark no more than the parser could take.
+    limit = start + int(min(longest, 2 * _LONGEST_WORD))
+    word = _WORD.match(text, at, limit)
+    end = word.end() if word else max(at, start + 1)
+    return message.fail(text, at, Span(start, end))
+
+
+_WORD = re.compile(r"\w+")
+_LONGEST_WORD = 20
+
+
+def _longest_text(node: nodes.Node[object]) -> float:
+    """Return how many characters a node can take. Where we cannot tell, there is no limit."""
+    match node:
+        case nodes.Literal(text):
+            return len(text)
+        case nodes.CharFrom():
+            return 1
+        case nodes.Digits(width) | nodes.OneOf(_, width):
+            return width
+        case nodes.Seq() | nodes.Then() | nodes.Skip() | nodes.Wrapper():
+            return sum(map(_longest_text, children(node)))
+        case nodes.Alt() | nodes.Optional():
+            return max(map(_longest_text, children(node)), default=0)
+        case nodes.Repetition(item, _, most, None) if 0 < most < inf:
+            return most * _longest_text(item)
+    return inf

@@ -4,8 +4,8 @@ A node only parses. Writing, ABNF and tracing are each one `match` over `AnyNode
 end of this file. No node holds a closure, so a parser can be pickled if its own functions can.
 
 Each combinator that parsy also has means what parsy's does, and a test compares the two. There are
-two differences: `until` keeps the code of a failure, and repeating a parser that matches nothing
-raises where parsy would never stop.
+three differences: `until` keeps the code of a failure, repeating a parser that matches nothing
+raises where parsy would never stop, and recursion has a limit.
 """
 
 from __future__ import annotations
@@ -13,6 +13,7 @@ from __future__ import annotations
 import operator
 import re
 from collections.abc import Callable, Iterable, Mapping
+from contextvars import ContextVar
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -31,12 +32,17 @@ from typing import (
     overload,
 )
 
-from ..diagnostics import Diagnostic
+from ..diagnostics import Diagnostic, Span, counted
 from . import _parsy as parsy
 from ._parsy import Parser, Result
 from .results import (
+    BAD_DATA,
+    MAX_NESTING,
+    TOO_DEEP,
     Explain,
     Label,
+    blame,
+    blame_on,
     diagnostic_of,
     explained,
     failed,
@@ -46,6 +52,8 @@ from .results import (
     labels_in,
     matched,
     merged,
+    mismatch,
+    mismatch_in,
     parse_all,
 )
 
@@ -190,6 +198,11 @@ def with_tag(name: str, value: T) -> tuple[str, T]:
     return name, value
 
 
+def is_dropped(name: object) -> bool:
+    """Tell whether `combine_dict` drops the value of this name."""
+    return name is None or str(name).startswith("_")
+
+
 def with_positions(
     value: T, text: str, start: int, end: int
 ) -> tuple[tuple[int, int], T, tuple[int, int]]:
@@ -200,6 +213,11 @@ def with_positions(
 def start_offset(value: None, text: str, start: int, end: int) -> int:
     """Return the value of `index`."""
     return start
+
+
+def line_and_column(value: None, text: str, start: int, end: int) -> tuple[int, int]:
+    """Return the value of `line_info`."""
+    return parsy.line_info_at(text, start)
 
 
 # Nodes with no other node inside them.
@@ -268,19 +286,6 @@ class CharFrom(Node[str]):
         return Result.failure(index, expected)
 
 
-@node_class
-class TestChar(Node[str]):
-    """One character that passes a test."""
-
-    test: Callable[[str], bool]
-    description: str
-
-    def match(self, text: str, index: int) -> Result[str]:
-        if index < len(text) and self.test(text[index]):
-            return matched(index + 1, text[index])
-        return Result.failure(index, self.description)
-
-
 # Most numbers are small, and looking one up is quicker than converting it.
 _SMALL_NUMBERS = {f"{number:0{width}}": number for number in range(100) for width in (1, 2)}
 
@@ -321,25 +326,6 @@ class OneOf(Node[T]):
         if key in self.table:
             return matched(index + self.width, self.table[key])
         return Result.failure(index, self.description)
-
-
-@node_class
-class Tokens(Node[tuple[T, ...]]):
-    """All the text that is left, as a run of matches that are each converted."""
-
-    pattern: re.Pattern[str]
-    convert: Callable[[str], T]
-
-    def match(self, text: str, index: int) -> Result[tuple[T, ...]]:
-        found = self.pattern.findall(text, index)
-        if "".join(found) == text[index:]:
-            return matched(len(text), tuple(map(self.convert, found)))
-        # Something lies between the matches, and the error is where the first such gap starts.
-        token = self.pattern.match(text, index)
-        while token and token.end() > index:
-            index = token.end()
-            token = self.pattern.match(text, index)
-        return Result.failure(index, self.pattern.pattern)
 
 
 class Rest(Node[str]):
@@ -389,7 +375,11 @@ class Opaque(Node[T]):
     parser: Callable[[str, int], Result[T]]
 
     def match(self, text: str, index: int) -> Result[T]:
-        result = self.parser(text, index)
+        try:
+            result = self.parser(text, index)
+        except BAD_DATA as error:
+            blame_on(error, text, index)
+            raise
         # The parser may keep its result, as a cache does, so other nodes get a copy to change.
         if not result.status:
             return failure(result.furthest, result.expected)
@@ -418,7 +408,11 @@ class Map(Wrapper[T]):
     def match(self, text: str, index: int) -> Result[T]:
         result = self.inner.match(text, index)
         if result.status:
-            result.value = self.function(result.value)
+            try:
+                result.value = self.function(result.value)
+            except BAD_DATA as error:
+                blame(error, text, index, result.index, result.value)
+                raise
         return result
 
 
@@ -431,7 +425,11 @@ class Combine(Wrapper[T]):
     def match(self, text: str, index: int) -> Result[T]:
         result = self.inner.match(text, index)
         if result.status:
-            result.value = self.function(*result.value)
+            try:
+                result.value = self.function(*result.value)
+            except BAD_DATA as error:
+                blame(error, text, index, result.index)
+                raise
         return result
 
 
@@ -445,8 +443,12 @@ class CombineDict(Wrapper[T]):
         result = self.inner.match(text, index)
         if result.status:
             values = dict(result.value)
-            names = [name for name in values if name is not None and not str(name).startswith("_")]
-            result.value = self.function(**{name: values[name] for name in names})
+            names = [name for name in values if not is_dropped(name)]
+            try:
+                result.value = self.function(**{name: values[name] for name in names})
+            except BAD_DATA as error:
+                blame(error, text, index, result.index)
+                raise
         return result
 
 
@@ -472,7 +474,11 @@ class Located(Wrapper[T]):
     def match(self, text: str, index: int) -> Result[T]:
         result = self.inner.match(text, index)
         if result.status:
-            result.value = self.function(result.value, text, index, result.index)
+            try:
+                result.value = self.function(result.value, text, index, result.index)
+            except BAD_DATA as error:
+                blame(error, text, index, result.index)
+                raise
         return result
 
 
@@ -489,9 +495,28 @@ class Checked(Wrapper[T]):
             return result
         value = self.check(result.value, text, index, result.index)
         if isinstance(value, Diagnostic):
-            return failure_of(value)
+            return failure_of(value, value.span.start)
         result.value = value
         return result
+
+
+@node_class
+class Validated(Wrapper[T]):
+    """A value that does not pass the `predicate` fails, and all its text is blamed."""
+
+    inner: Node[T]
+    predicate: Function[object]
+    expected: str
+
+    def match(self, text: str, index: int) -> Result[T]:
+        result = self.inner.match(text, index)
+        try:
+            if not result.status or self.predicate(result.value):
+                return result
+        except BAD_DATA as error:
+            blame(error, text, index, result.index, result.value)
+            raise
+        return mismatch(self.expected, Span(index, result.index))
 
 
 @node_class
@@ -530,16 +555,22 @@ class Described(Wrapper[T]):
 
 @node_class
 class Coded(Wrapper[T]):
-    """A failure that has no code yet gets one from `explain`."""
+    """A failure that has no code yet gets one from ``explain(inner, failure, text, start)``."""
 
     inner: Node[T]
-    explain: Explain
+    explain: Callable[[Parser[object], Result[object], str, int], Result[Never]]
 
     def match(self, text: str, index: int) -> Result[T]:
-        result = self.inner.match(text, index)
+        try:
+            result = self.inner.match(text, index)
+        except BAD_DATA as error:
+            note = blame_on(error, text, index)
+            if not is_coded(note.failure):
+                note.failure = self.explain(self.inner, note.failure, text, index)
+            raise
         if result.status or is_coded(result):
             return result
-        return self.explain(self.inner, result, text) or result
+        return self.explain(self.inner, result, text, index)
 
 
 @node_class
@@ -685,19 +716,6 @@ class Seq(Node[list[object]], Generic[*Fields]):
 
 
 @node_class
-class Named(Wrapper[dict[str, object]]):
-    """The values of a row as a dict, as from ``seq(name=parser)``."""
-
-    names: tuple[str, ...]
-
-    def match(self, text: str, index: int) -> Result[dict[str, object]]:
-        result = self.inner.match(text, index)
-        if result.status:
-            result.value = dict(zip(self.names, result.value, strict=True))
-        return result
-
-
-@node_class
 class Then(Node[T]):
     """``dropped >> kept``."""
 
@@ -829,8 +847,8 @@ class Until(Node[list[object]]):
             return result
         # parsy forgets why neither parser matched, so we ask them again for a code.
         why = (self.ending | self.item)(text, result.furthest)
-        has_a_code = is_coded(why) or labels_in(why.expected)
-        return failed(why) if not why.status and has_a_code else result
+        knows_the_cause = is_coded(why) or labels_in(why.expected) or mismatch_in(why)
+        return failed(why) if not why.status and knows_the_cause else result
 
     def _advancing_item(self, text: str, index: int) -> Result[object]:
         result = self.item.match(text, index)
@@ -890,7 +908,11 @@ class Bind(Node[T]):
         first = self.first.match(text, index)
         if not first.status:
             return failed(first)
-        second = as_node(self.choose(first.value))
+        try:
+            second = as_node(self.choose(first.value))
+        except BAD_DATA as error:
+            blame(error, text, index, first.index, first.value)
+            raise
         return merged(second.match(text, first.index), first)
 
     def map_children(self, change: Change) -> Node[object]:
@@ -936,8 +958,11 @@ class LengthPrefixed(Node[object]):
             return size
         start = size.index
         end = start + size.value
-        if not start <= end <= len(text):
-            return Result.failure(len(text), f"{size.value} characters of data")
+        if end < start:
+            return mismatch("a size of 0 or more", Span(index, start))
+        if end > len(text):
+            expected = f"{counted(size.value, 'character')} of data"
+            return mismatch(expected, Span(start, len(text)), found=str(len(text) - start))
 
         data = text[start:end]
         body = parse_all(self.body.match, data)
@@ -955,6 +980,38 @@ class LengthPrefixed(Node[object]):
         return LengthPrefixed(size, change(self.body), self.recover)
 
 
+# An item may take no text, and a huge count would then fill the memory.
+_MOST_ITEMS = 1_000_000
+
+
+@node_class
+class Counted(Node[list[T]]):
+    """A count, and then exactly that many items."""
+
+    count: Node[int]
+    item: Node[T]
+
+    def match(self, text: str, index: int) -> Result[list[T]]:
+        count = self.count.match(text, index)
+        if not count.status:
+            return failed(count)
+        if not 0 <= count.value <= _MOST_ITEMS:
+            return mismatch(f"a count from 0 to {_MOST_ITEMS:,}", Span(index, count.index))
+
+        items = merged(Repetition(self.item, 0, count.value).match(text, count.index), count)
+        if len(items.value) == count.value:
+            return items
+        if items.index < len(text):
+            return failure(items.furthest, items.expected)
+        found = str(len(items.value))
+        return mismatch(counted(count.value, "item"), Span(index, len(text)), found=found)
+
+    def map_children(self, change: Change) -> Node[object]:
+        # A change keeps the type of a node's value.
+        count = cast("Node[int]", change(self.count))
+        return Counted(count, change(self.item))
+
+
 @node_class
 class Remark(Node[T]):
     """An item with a comment in its ABNF. ``{}`` in the `words` stands for the `subject`."""
@@ -968,6 +1025,10 @@ class Remark(Node[T]):
 
     def map_children(self, change: Change) -> Node[object]:
         return Remark(change(self.item), self.words, self.subject)
+
+
+# These are the forward declarations that are parsing now, each with its offset and its text.
+_under_way: ContextVar[tuple[tuple[object, int, str], ...]] = ContextVar("under_way", default=())
 
 
 class forward_declaration(Node[T]):
@@ -995,12 +1056,26 @@ class forward_declaration(Node[T]):
             return None
         return as_node(self._parser)
 
-    def match(self, text: str, index: int) -> Result[T]:
-        """Parse with the target."""
-        target = self.target
+    def match(self, text: str, index: int, stand_in: Node[T] | None = None) -> Result[T]:
+        """Parse with the target, or with what stands in for it in a trace."""
+        target = stand_in or self.target
         if target is None:
             raise RuntimeError("a forward_declaration was used before its become was called")
-        return target.match(text, index)
+        outer = _under_way.get()
+        if (self, index, text) in outer:
+            raise RuntimeError(
+                f"the grammar has left recursion: the rule `{self.target!r}` uses itself before "
+                "it has read any text; repeat with many or sep_by instead"
+            )
+        if len(outer) > MAX_NESTING:
+            error = RecursionError(TOO_DEEP)
+            blame_on(error, text, index)
+            raise error
+        before = _under_way.set((*outer, (self, index, text)))
+        try:
+            return target.match(text, index)
+        finally:
+            _under_way.reset(before)
 
     def map_children(self, change: Change) -> Node[object]:
         """Return the changed target, or this declaration while it has none."""
@@ -1013,12 +1088,13 @@ class forward_declaration(Node[T]):
 
 
 AnyNode: TypeAlias = """(
-    Literal | Pattern | CharFrom | TestChar | Digits | OneOf[object] | Tokens[object] | Rest | Eof
+    Literal | Pattern | CharFrom | Digits | OneOf[object] | Rest | Eof
     | Success[object] | Fail | Opaque[object] | Map[object] | Combine[object] | CombineDict[object]
-    | Constant[object] | Located[object] | Checked[object] | Described[object] | Coded[object]
-    | Rule[object] | Tabled[object] | Named | Seq[*tuple[object, ...]] | Then[object] | Skip[object]
-    | Alt[object] | Optional | Repetition[object] | Until | Peek[object] | ShouldFail | Bind[object]
-    | Switch[object] | LengthPrefixed | Remark[object] | forward_declaration[object]
+    | Constant[object] | Located[object] | Checked[object] | Validated[object] | Described[object]
+    | Coded[object] | Rule[object] | Tabled[object] | Seq[*tuple[object, ...]] | Then[object]
+    | Skip[object] | Alt[object] | Optional | Repetition[object] | Until | Peek[object] | ShouldFail
+    | Bind[object] | Switch[object] | LengthPrefixed | Counted[object] | Remark[object]
+    | forward_declaration[object]
 )"""
 """Every class of node. A `match` over this that ends in `assert_never` needs a case for each."""
 

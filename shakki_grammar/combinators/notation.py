@@ -159,7 +159,9 @@ class Walk:
         # A part with no name belongs to the rule around it, and so uses that rule's alphabet.
         if name:
             alphabet = node.alphabet if isinstance(node, nodes.Rule) else ()
-        rule.body = self.body(layers[-1], alphabet)
+        checks = [each.expected for each in layers if isinstance(each, nodes.Validated)]
+        conditions = [Condition(f"that is {expected}") for expected in checks]
+        rule.body = row(self.body(layers[-1], alphabet), *conditions)
         for layer in layers:
             del self.unfinished[layer]
 
@@ -193,14 +195,10 @@ class Walk:
                 return (
                     Characters(ANY_CHARACTER) if members is None else name_set(ranges_of(members))
                 )
-            case nodes.TestChar(description=description):
-                return Prose(f"one character: {description}")
             case nodes.Digits(width, low, high):
                 return of_numbers(f"{low:0{width}}", f"{high:0{width}}") if low <= high else NO_TEXT
             case nodes.OneOf(table):
                 return choice(*[Text(key) for key in table])
-            case nodes.Tokens(pattern):
-                return row(repeat(of_pattern(pattern, name_set)), END_OF_TEXT)
             case nodes.Rest():
                 return repeat(of(_ANY))
             case nodes.Eof():
@@ -241,6 +239,9 @@ class Walk:
                 return Condition("not", of(ahead))
             case nodes.Bind(first):
                 return row(of(first), Prose("what a function chooses next"))
+            case nodes.Switch(nodes.Validated(key), cases, nodes.Fail() as default):
+                # The cases already say which keys are valid.
+                return self.body(nodes.Switch(key, cases, default), alphabet)
             case nodes.Switch(key, cases, default):
                 bodies = {value: of(case) for value, case in cases.items()}
                 return _switch(of(key), _returns_its_text(key), bodies, of(default))
@@ -250,6 +251,10 @@ class Walk:
                 if is_plain_text and isinstance(sizes, Characters):
                     return _each_length(sizes, of(_ANY))
                 return Remarked(row(sizes, of(data)), "{} gives the length of the next part", sizes)
+            case nodes.Counted(number, item):
+                counts = of(number)
+                words = "{} gives the number of items after it"
+                return Remarked(row(counts, repeat(of(item))), words, counts)
             case _:
                 assert_never(node)
 
@@ -286,7 +291,7 @@ def _separated(item: Expression, separator: Expression, least: int, most: int | 
 
 def _returns_its_text(node: Node[object]) -> bool:
     """Tell whether the value of a node is the very text that it matched."""
-    if isinstance(node, nodes.Described | nodes.Coded | nodes.Rule):
+    if isinstance(node, nodes.Described | nodes.Coded | nodes.Rule | nodes.Validated):
         return _returns_its_text(node.inner)
     return isinstance(node, nodes.CharFrom) or (isinstance(node, nodes.Pattern) and not node.groups)
 

@@ -4,7 +4,8 @@ parsy does not document the fields of `Result`, so check this module for each ne
 
 To parsy, a failure is an offset and a set of strings that say what was expected there. A *coded*
 failure has a string that brings a diagnostic along. A `Label` is a string that can make a
-diagnostic later, which saves the work for the many failures that a parser backtracks from.
+diagnostic later, which saves the work for the many failures that a parser backtracks from. A
+`Mismatch` is a string that says which span of the text is wrong.
 """
 
 from __future__ import annotations
@@ -13,7 +14,7 @@ from collections.abc import Callable, Iterable, Set
 from dataclasses import replace
 from typing import NamedTuple, Never, TypeAlias, TypeVar
 
-from ..diagnostics import CausedBy, Diagnostic, FormatError, Source, Span, quoted
+from ..diagnostics import CausedBy, Diagnostic, FormatError, Source, Span, quoted, shortened
 from ._parsy import ParseError, Parser, Result
 
 T = TypeVar("T")
@@ -26,10 +27,18 @@ Explain: TypeAlias = "Callable[[Parser[object], Result[object], str], Result[Nev
 
 # These are how a conversion such as .map(int), or a nested parse, says that the data is wrong.
 # Any other exception is a bug in the grammar, and is left to reach its author.
-_BAD_DATA = (ValueError, LookupError, ArithmeticError, ParseError, RecursionError)
+BAD_DATA = (ValueError, LookupError, ArithmeticError, ParseError, RecursionError)
 
 # parsy does not say how wide the wrong field is, so a plain failure shows this many characters.
 _SHOWN = 8
+
+# A wrong span may be long, and a message quotes at most this much of it.
+_MOST_QUOTED = 40
+
+MAX_NESTING = 100
+"""Forward declarations may be nested this deep. Much more would not fit on Python's stack."""
+
+TOO_DEEP = f"this is nested too deeply; the limit is {MAX_NESTING} levels"
 
 _NOTHING: frozenset[str] = frozenset()
 _new = object.__new__
@@ -71,18 +80,79 @@ def merged(result: Result[T], earlier: Result[object] | None) -> Result[T]:
     return result
 
 
-# Failures with a code.
+# Failures that know more than what was expected.
 
 
-class Label(str):
+class _Annotated(str):
+    """A string with attributes of ours."""
+
+    def __reduce__(self) -> tuple[type[str], tuple[str]]:
+        # A pickled exception needs only the words.
+        return str, (str(self),)
+
+
+class Mismatch(_Annotated):
+    """What was expected in the place of a whole span, which counts from the failure's offset."""
+
+    span: Span
+    found: str  # words for what is there, if quoting it would not do
+    cause: Exception | None
+
+
+def mismatch(
+    expected: str, span: Span, *, found: str = "", cause: Exception | None = None
+) -> Result[Never]:
+    """Return a failure that blames a span. One that says how little it `found` is at its end."""
+    at = span.end if found else span.start
+    words = Mismatch(expected)
+    words.span = span.shifted(-at)
+    words.found = found
+    words.cause = cause
+    return failure(at, frozenset([words]))
+
+
+def mismatch_in(result: Result[object]) -> Mismatch | None:
+    """Return the longest mismatch of a failure. Its parser read the text, so it knows the cause."""
+    found = sorted(each for each in result.expected if isinstance(each, Mismatch))
+    return max(found, key=lambda each: each.span.end - each.span.start, default=None)
+
+
+class Blame(_Annotated):
+    """A note on an exception from a user's function, with the failure in `text` that it means.
+
+    The exception still ends the parse, as it does in parsy, and `parse_all` reports the failure.
+    """
+
+    text: str
+    failure: Result[Never]
+
+
+def blame(error: Exception, text: str, start: int, end: int, value: object = None) -> Blame:
+    """Note on an exception that a function refused the `value` that was read from this span."""
+    if isinstance(value, str) and text.count(value, start, end) == 1:
+        # The span also has the text that was dropped around the value.
+        start = text.index(value, start, end)
+        end = start + len(value)
+    note = Blame(f"while parsing {_found_in_words(text[start:end])} at offset {start}")
+    note.text = text
+    note.failure = mismatch(f"valid data ({_reason(error)})", Span(start, end), cause=error)
+    error.add_note(note)
+    return note
+
+
+def blame_on(error: Exception, text: str, index: int) -> Blame:
+    """Return the note on an exception. If it has none for this text, blame the text at `index`."""
+    for note in reversed(getattr(error, "__notes__", [])):
+        if isinstance(note, Blame) and note.text is text:
+            return note
+    return blame(error, text, index, min(index + _SHOWN, len(text)))
+
+
+class Label(_Annotated):
     """What a `parser` is called when it fails. `explain` can turn that failure into a coded one."""
 
     parser: Parser[object]
     explain: Explain
-
-    def __reduce__(self) -> tuple[type[str], tuple[str]]:
-        # A pickled ParseError needs only the words.
-        return str, (str(self),)
 
 
 class _Coded(str):
@@ -112,9 +182,12 @@ class Message(NamedTuple):
     width: int = 1
     label: Hint = None  # what is written beside the marked characters
 
-    def fail(self, text: str, at: int) -> Result[Never]:
-        """Return the coded failure for this error at an offset of `text`."""
-        found = text[at : at + self.width]
+    def fail(
+        self, text: str, at: int, span: Span | None = None, cause: Exception | None = None
+    ) -> Result[Never]:
+        """Return the coded failure at an offset of `text`. With `span`, that is what is marked."""
+        start, end = (span.start, span.end) if span else (at, at + self.width)
+        found = text[start:end]
         message = self.text
         if not found and message.startswith("{found}"):
             # "nothing is not a square" would be a riddle.
@@ -122,13 +195,15 @@ class Message(NamedTuple):
         message = message.replace("{found}", _found_in_words(found))
         help = self.help(text, at) if callable(self.help) else self.help
         label = self.label(text, at) if callable(self.label) else self.label
-        span = Span(at, at + len(found))
-        return failure_of(Diagnostic(self.code, message, span, help=help, label=label))
+        if cause:
+            message = CausedBy(message, cause)
+            label = label or _reason(cause)
+        span = Span(start, start + len(found))
+        return failure_of(Diagnostic(self.code, message, span, help=help, label=label), at)
 
 
-def failure_of(diagnostic: Diagnostic) -> Result[Never]:
-    """Return the coded failure that `diagnostic_of` turns back into this diagnostic."""
-    at = diagnostic.span.start
+def failure_of(diagnostic: Diagnostic, at: int) -> Result[Never]:
+    """Return the coded failure at an offset that `diagnostic_of` turns into this diagnostic."""
     expected = _Coded(diagnostic.message)
     expected.diagnostic = replace(diagnostic, span=diagnostic.span.shifted(-at))
     return failure(at, _Expected([expected]))
@@ -147,7 +222,7 @@ def labels_in(expected: Iterable[str]) -> list[Label]:
 def explained(result: Result[T], text: str, parser: Parser[object] | None = None) -> Result[T]:
     """Let the labels of a failure give it a code. `parser` is the one that was run on `text`."""
     labels = labels_in(result.expected)
-    if is_coded(result) or not labels:
+    if is_coded(result) or not labels or mismatch_in(result):
         return result
     coded = labels[0].explain(parser or labels[0].parser, result, text)
     # Labels that have nothing to say of this text must not be asked later about another.
@@ -163,11 +238,13 @@ def diagnostic_of(
     at = result.furthest
     for coded in _coded_in(result.expected):
         return replace(coded.diagnostic, span=coded.diagnostic.span.shifted(at))
+    if wrong := mismatch_in(result):
+        span = wrong.span.shifted(at)
+        found = wrong.found or _found_in_words(text[span.start : span.end])
+        message = f"expected {wrong}, but found {found}"
+        return Diagnostic(code, CausedBy(message, wrong.cause) if wrong.cause else message, span)
     found = text[at : at + _SHOWN]
     message = f"expected {in_words(result.expected)}, but found {_found_in_words(found)}"
-    for each in result.expected:
-        if isinstance(each, CausedBy):
-            message = CausedBy(message, each.cause)
     marked = 1 if found else 0
     return Diagnostic(code, message, Span(at, at + marked))
 
@@ -184,6 +261,8 @@ def _coded_in(expected: Iterable[str]) -> list[_Coded]:
 
 
 def _found_in_words(found: str) -> str:
+    if len(found) > _MOST_QUOTED:
+        return f"'{shortened(found, _MOST_QUOTED)}'"
     return quoted(found) if found else "nothing"
 
 
@@ -225,16 +304,17 @@ def parse_all(parser: Callable[[str, int], Result[T]], data: str) -> Result[T]:
     """Run a parser that must use all of `data`. Every way in which that is wrong is a failure."""
     try:
         result = parser(data, 0)
-    except _BAD_DATA as error:
-        return Result.failure(0, CausedBy(f"valid data ({_reason(error)})", error))
+    except BAD_DATA as error:
+        return blame_on(error, data, 0).failure
     if result.status and result.index != len(data):
         return merged(Result.failure(result.index, "EOF"), result)
     return result
 
 
 def _reason(error: Exception) -> str:
-    if isinstance(error, RecursionError):
-        return "this is nested too deeply"
+    if isinstance(error, RecursionError) and str(error) != TOO_DEEP:
+        # We cannot watch parsy's own declarations, or a function that returns its own parser.
+        return "this is nested too deeply for Python's stack, or the grammar has left recursion"
     if isinstance(error, FormatError) and error.diagnostics:
         return error.diagnostics[0].message
     return str(error)

@@ -11,7 +11,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, partial
 from math import inf
 from typing import TypeVar, assert_never, cast
 
@@ -120,8 +120,10 @@ class Attempt:
         return self.result is not None and self.result.status
 
     @property
-    def has_raised(self) -> bool:
+    def has_refused(self) -> bool:
         """Whether the function of this very node, as in ``.map(int)``, refused the data."""
+        if isinstance(self.node, nodes.Validated) and self.result and not self.has_matched:
+            return all(child.has_matched for child in self.children)
         return self.result is None and all(child.result for child in self.children)
 
     @property
@@ -176,9 +178,9 @@ class _Recorder:
         node = narrow(parser)
         match node:
             case (
-                nodes.Literal() | nodes.Pattern() | nodes.CharFrom() | nodes.TestChar()
-                | nodes.Digits() | nodes.OneOf() | nodes.Tokens() | nodes.Rest() | nodes.Eof()
-                | nodes.Success() | nodes.Fail() | nodes.Opaque()
+                nodes.Literal() | nodes.Pattern() | nodes.CharFrom() | nodes.Digits()
+                | nodes.OneOf() | nodes.Rest() | nodes.Eof() | nodes.Success() | nodes.Fail()
+                | nodes.Opaque()
             ):  # fmt: skip
                 return node
             case nodes.Rule(inner) | nodes.Tabled(inner) if not name_of(inner):
@@ -188,6 +190,8 @@ class _Recorder:
                 # A label knows its parser, and a message needs the real one and not its watcher.
                 (label,) = node.expected
                 return nodes.Described(self.watched(inner), label)
+            case nodes.forward_declaration(target=Node() as target) if not _is_one_field(node):
+                return nodes.Opaque(partial(node.match, stand_in=self.watched(target)))
             case nodes.Wrapper() | nodes.forward_declaration():
                 return node if _is_one_field(node) else node.map_children(self.watched)
             case nodes.LengthPrefixed(size, body):
@@ -200,7 +204,7 @@ class _Recorder:
             case (
                 nodes.Seq() | nodes.Then() | nodes.Skip() | nodes.Alt() | nodes.Optional()
                 | nodes.Repetition() | nodes.Until() | nodes.Peek() | nodes.ShouldFail()
-                | nodes.Switch() | nodes.Remark()
+                | nodes.Switch() | nodes.Counted() | nodes.Remark()
             ):  # fmt: skip
                 return node.map_children(self.watched)
             case _:
@@ -328,7 +332,7 @@ class _Summarizer:
         is_a_rule = name_of(attempt.node) or attempt.node in self.walk.finished
         looks_ahead = isinstance(attempt.node, nodes.Peek | nodes.ShouldFail)
         is_a_field = looks_ahead or not attempt.children
-        if is_a_rule or attempt.has_raised:
+        if is_a_rule or attempt.has_refused:
             is_worth_a_step = True
         elif attempt.has_matched:
             is_worth_a_step = is_a_field and not is_quiet

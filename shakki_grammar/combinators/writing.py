@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import operator
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence, Set, Sized
 from contextlib import suppress
 from contextvars import ContextVar
 from functools import cache, partial
@@ -19,9 +19,19 @@ from . import nodes
 from ._parsy import Parser
 from .comparing import agree, has_equality
 from .nodes import Node, narrow
-from .results import diagnostic_of, in_words, parse_all
-from .rules import descendants
-from .undoing import Inverse, cannot_undo, cannot_undo_node, fixed_text, inverse_of, separator_text
+from .results import TOO_DEEP, diagnostic_of, in_words, mismatch_in, parse_all
+from .rules import layers_of
+from .undoing import (
+    Fill,
+    Inverse,
+    Joined,
+    cannot_undo,
+    cannot_undo_node,
+    fixed_text,
+    inverse_of,
+    named_parts,
+    separator_text,
+)
 
 T = TypeVar("T")
 
@@ -34,6 +44,16 @@ _WRONG_VALUE = (ValueError, TypeError, AttributeError, LookupError, ArithmeticEr
 
 # No number in a text format is padded to more digits than this.
 _WIDEST_NUMBER = 20
+
+# Nor is a field of text padded to more characters than this.
+_WIDEST_FIELD = 200
+
+# These may keep two tokens apart, and say nothing else.
+_SEPARATORS = " \t\r\n,;"
+
+Pad: TypeAlias = Callable[[str, int], str]
+_SPACE_PADS: list[Pad] = [str.ljust, str.rjust]
+_NUMBER_PADS: list[Pad] = [str.zfill, str.rjust]
 
 # While a parser writes inside itself, this has the refusal for each parser and id of a value.
 _refused: ContextVar[dict[tuple[object, int], tuple[object, Refusal]]] = ContextVar("refused")
@@ -49,7 +69,9 @@ class Refusal(Exception):
 
     def __str__(self) -> str:
         expected = " or ".join(dict.fromkeys(self.expected))
-        return self.reason or f"expected {expected}, not {self.value!r}"
+        if not expected:
+            return self.reason or f"no alternative takes {self.value!r}"
+        return f"expected {expected}, not {self.value!r}"
 
 
 def write(parser: Parser[T], value: T) -> str:
@@ -96,18 +118,36 @@ def _shown(value: object) -> str:
 
 def writer_of(parser: Parser[object]) -> Writer:
     """Make the writer of a parser, or raise `TypeError` at a node that cannot be undone."""
-    return _writer_for(parser, ())
+    optional_texts = []
+
+    def skip(text: str) -> str:
+        optional_texts.append(text)
+        return ""
+
+    shortest = _writer_for(parser, skip)
+    if not any(map(_if_a_separator, optional_texts)):
+        return shortest
+    # Two tokens may run together without the optional space between them, and then we write it.
+    spaced = _writer_for(parser, _if_a_separator)
+    options = [shortest, lambda value: spaced(value).strip(_SEPARATORS), spaced]
+    return partial(_write_first, narrow(parser), options)
 
 
-def _writer_for(parser: Parser[object], around: tuple[Node[object], ...]) -> Writer:
+def _if_a_separator(text: str) -> str:
+    return "" if text.strip(_SEPARATORS) else text
+
+
+def _writer_for(
+    parser: Parser[object], fill: Fill, around: tuple[Node[object], ...] = ()
+) -> Writer:
     """Make the writer of a node that is inside those `around` it."""
     node = narrow(parser)
     if node in around:
         # The node is inside itself, so its writer is made only when a value goes that deep.
-        return partial(_write_nested, node, cache(partial(writer_of, node)))
+        return partial(_write_nested, node, cache(partial(_writer_for, node, fill)))
 
-    def undo(child: Node[object]) -> Writer:
-        return _writer_for(child, (*around, node))
+    def undo(child: Parser[object]) -> Writer:
+        return _writer_for(child, fill, (*around, node))
 
     match node:
         case nodes.Literal(text):
@@ -117,7 +157,7 @@ def _writer_for(parser: Parser[object], around: tuple[Node[object], ...]) -> Wri
         case nodes.Pattern(pattern) if _LOOKS_AROUND.search(pattern.pattern):
             # This may match only beside other text, so it is checked when the whole is read back.
             return _write_any_text
-        case nodes.Pattern() | nodes.CharFrom() | nodes.TestChar() | nodes.Rest():
+        case nodes.Pattern() | nodes.CharFrom() | nodes.Rest():
             return partial(_write_text, node)
         case nodes.Digits():
             return partial(_write_digits, node)
@@ -127,25 +167,45 @@ def _writer_for(parser: Parser[object], around: tuple[Node[object], ...]) -> Wri
             return partial(_write_key, {"": None})
         case nodes.Success(value):
             return partial(_write_key, {"": value})
+        case nodes.Peek() | nodes.Located(nodes.Success()):
+            # These take no text, and the text around them decides their value.
+            return lambda value: ""
         case nodes.Fail(expected):
             return partial(_refuse, expected)
 
-        case nodes.Map(function=nodes.concatenate) | nodes.Combine(function=operator.add):
-            if not _keeps_its_text(node):
-                raise cannot_undo_node(node)
-            return partial(_write_text, node)
-        case nodes.Map(inner, function):
-            writer = partial(_write_padded, undo(inner)) if function is int else undo(inner)
-            return partial(_write_inverse, inverse_of(node), writer)
-        case nodes.Combine(inner) | nodes.CombineDict(inner):
+        case nodes.Combine(function=operator.add):
+            parts = partial(_write_parts, list(map(undo, _operands_of(node))))
+            return partial(_write_as_itself, node, parts)
+        case nodes.Map(inner, function) if function in (str.strip, str.rstrip, str.lstrip):
+            pads = _SPACE_PADS[1:] if function is str.lstrip else _SPACE_PADS
+            return partial(_write_padded, pads, _WIDEST_FIELD, undo(inner))
+        case nodes.Map(inner, function) if function is int:
+            padded = partial(_write_padded, _NUMBER_PADS, _WIDEST_NUMBER, undo(inner))
+            return partial(_write_inverse, inverse_of(node), padded)
+        case nodes.Map(inner, nodes.concatenate):
+            parts = partial(_write_inverse, inverse_of(node), undo(inner))
+            return partial(_write_as_itself, node, parts)
+        case nodes.CombineDict(nodes.Then(dropped, kept), function):
+            return undo(nodes.Then(dropped, nodes.CombineDict(kept, function)))
+        case nodes.CombineDict(nodes.Skip(kept, dropped), function):
+            return undo(nodes.Skip(nodes.CombineDict(kept, function), dropped))
+        case nodes.CombineDict(row) if named := named_parts(row):
+            by_name = [
+                (name, undo(nodes.Constant(part, None) if nodes.is_dropped(name) else part))
+                for name, part in named
+            ]
+            return partial(_write_inverse, inverse_of(node), partial(_write_by_name, by_name))
+        case nodes.Map(row, function) if function is dict and (named := named_parts(row)):
+            return partial(_write_by_name, [(name, undo(part)) for name, part in named])
+        case nodes.Map(inner) | nodes.Combine(inner) | nodes.CombineDict(inner):
             return partial(_write_inverse, inverse_of(node), undo(inner))
         case nodes.Located():
             # The function was given the text, so its inverse can give that back.
             return partial(_write_inverse, inverse_of(node), _write_any_text)
         case nodes.Constant(inner, value):
-            return partial(_write_key, {fixed_text(inner): value})
-        case nodes.Named(inner, names):
-            return partial(_write_by_name, names, undo(inner))
+            return partial(_write_key, {fixed_text(inner, fill): value})
+        case nodes.Validated(inner):
+            return partial(_write_validated, node, undo(inner))
         case nodes.Described(inner):
             return partial(_write_described, node, undo(inner))
         case nodes.Checked(inner) | nodes.Coded(inner) | nodes.Rule(inner) | nodes.Remark(inner):
@@ -157,26 +217,41 @@ def _writer_for(parser: Parser[object], around: tuple[Node[object], ...]) -> Wri
         case nodes.Seq(items):
             return partial(_write_row, list(map(undo, items)))
         case nodes.Then(dropped, kept):
-            return partial(_write_between, fixed_text(dropped), undo(kept), "")
+            return partial(_write_between, fixed_text(dropped, fill), undo(kept), "")
         case nodes.Skip(kept, dropped):
-            return partial(_write_between, "", undo(kept), fixed_text(dropped))
+            return partial(_write_between, "", undo(kept), fixed_text(dropped, fill))
         case nodes.Alt(options):
             return partial(_write_first, node, list(map(undo, options)))
         case nodes.Optional(item, default):
             return partial(_write_first, node, [undo(item), undo(nodes.Success(default))])
         case nodes.Repetition(item, least, most, separator):
-            between = separator_text(separator) if separator else ""
+            between = separator_text(separator, fill) if separator else ""
             return partial(_write_list, undo(item), least, most, between)
+        case nodes.Until(item, ending, least, most, takes_ending):
+            run = nodes.Repetition(item, least, most)
+            return undo(run + ending.times(1) if takes_ending else run)
+        case nodes.Switch(key, cases, default):
+            write_key = undo(key)
+            writers: list[Writer] = [
+                partial(_write_case, write_key, value, undo(case)) for value, case in cases.items()
+            ]
+            # The value does not say which other key was read, unless the default reads it again.
+            if isinstance(layers_of(key)[-1], nodes.Peek):
+                writers.append(undo(default))
+            return partial(_write_first, node, writers)
+        case nodes.LengthPrefixed(nodes.Success(int(width)), body):
+            pads = [*_SPACE_PADS, str.zfill]
+            writers = [partial(_write_to_width, pad, width, undo(body)) for pad in pads]
+            return partial(_write_first, node, writers)
         case nodes.LengthPrefixed(size, body):
-            return partial(_write_with_size, undo(size), undo(body))
+            return partial(_write_with_length, undo(size), undo(body), False)
+        case nodes.Counted(count, item):
+            return partial(_write_with_length, undo(count), undo(item.many()), True)
         case nodes.forward_declaration(target=target):
             if target:
                 return undo(target)
             return partial(_write_nested, node, cache(partial(_writer_of_target, node)))
-        case (
-            nodes.Tokens() | nodes.Opaque() | nodes.Until() | nodes.Peek() | nodes.ShouldFail()
-            | nodes.Bind() | nodes.Switch()
-        ):  # fmt: skip
+        case nodes.Opaque() | nodes.ShouldFail() | nodes.Bind():
             raise cannot_undo_node(node)
         case _:
             assert_never(node)
@@ -188,23 +263,12 @@ def _writer_of_target(declaration: nodes.forward_declaration[object]) -> Writer:
     return writer_of(declaration)
 
 
-def _keeps_its_text(parser: Node[object]) -> bool:
-    """Tell whether the value of a parser is the very text that it matched, or a list of that."""
-    for node in descendants(parser):
-        match node:
-            case nodes.Map(function=nodes.concatenate) | nodes.Combine(function=operator.add):
-                pass
-            case nodes.Pattern(groups=()) | nodes.Repetition(separator=None):
-                pass
-            case nodes.Literal() | nodes.CharFrom() | nodes.TestChar() | nodes.Rest():
-                pass
-            case nodes.Seq() | nodes.Alt() | nodes.Optional():
-                pass
-            case nodes.Described() | nodes.Coded() | nodes.Rule():
-                pass
-            case _:
-                return False
-    return True
+def _operands_of(node: Node[object]) -> list[Node[object]]:
+    """List the parsers of ``a + b + c``, which Python groups as ``(a + b) + c``."""
+    match node:
+        case nodes.Combine(nodes.Seq(items), operator.add):
+            return [operand for item in items for operand in _operands_of(item)]
+    return [node]
 
 
 # The writers. The walk fills in all arguments but the last, which is the value.
@@ -217,8 +281,8 @@ def _write_any_text(value: object) -> str:
 
 
 def _write_text(node: Node[object], value: object) -> str:
-    """Write text that the node returns unchanged."""
-    text = _write_any_text(value)
+    """Write text that the node returns unchanged, or a set that was made of its characters."""
+    text = "".join(sorted(map(str, value))) if isinstance(value, Set) else _write_any_text(value)
     result = node.match(text, 0)
     if result.status and result.index == len(text):
         return text
@@ -231,12 +295,21 @@ def _write_digits(digits: nodes.Digits, value: object) -> str:
     return str(int(value)).zfill(digits.width)
 
 
-def _write_padded(inner: Writer, digits: object) -> str:
-    """Write the digits of a number, with as many zeros before them as the parser needs."""
-    for width in range(len(str(digits)), _WIDEST_NUMBER):
-        with suppress(Refusal):
-            return inner(str(digits).zfill(width))
-    return inner(digits)
+def _write_padded(pads: Sequence[Pad], widest: int, inner: Writer, value: object) -> str:
+    """Write a text with as much padding as the parser needs."""
+    text = _write_any_text(value)
+    for pad in pads:
+        for width in range(len(text), widest):
+            with suppress(Refusal):
+                return inner(pad(text, width))
+    return inner(text)
+
+
+def _write_to_width(pad: Pad, width: int, inner: Writer, value: object) -> str:
+    text = inner(value)
+    if len(text) > width:
+        raise Refusal(value, [f"a value of at most {width} characters"])
+    return pad(text, width)
 
 
 def _write_key(table: Mapping[str, object], value: object) -> str:
@@ -274,29 +347,92 @@ def _write_described(node: nodes.Described[object], inner: Writer, value: object
         raise Refusal(value, node.expected) from refusal.__cause__
 
 
+def _write_validated(node: nodes.Validated[object], inner: Writer, value: object) -> str:
+    """Refuse what the predicate does. We parse, so that it is given only what a parse gives it."""
+    text = inner(value)
+    if mismatch_in(parse_all(node.match, text)):
+        raise Refusal(value, [node.expected])
+    return text
+
+
 def _write_between(before: str, inner: Writer, after: str, value: object) -> str:
     return before + inner(value) + after
 
 
+def _write_case(write_key: Writer, key: object, inner: Writer, value: object) -> str:
+    text = inner(value)
+    return write_key(key) + text
+
+
 def _write_row(items: Sequence[Writer], values: object) -> str:
+    if isinstance(values, Joined):
+        return _write_parts(items, str(values))
     if not isinstance(values, list | tuple) or len(values) != len(items):
         raise Refusal(values, [f"{len(items)} values"])
     return "".join(map(operator.call, items, values))
 
 
-def _write_by_name(names: Sequence[str], row: Writer, values: object) -> str:
-    if not isinstance(values, Mapping) or values.keys() != set(names):
-        raise Refusal(values, [f"a dict of {list(names)}"])
-    return row([values[name] for name in names])
+def _write_by_name(parts: Sequence[tuple[str, Writer]], values: object) -> str:
+    """Write a dict, which need not have the names that `combine_dict` drops."""
+    names = [name for name, _ in parts if not nodes.is_dropped(name)]
+    if not isinstance(values, Mapping) or not values.keys() >= set(names):
+        raise Refusal(values, [f"a dict of {names}"])
+    return "".join([write_part(values.get(name)) for name, write_part in parts])
 
 
 def _write_list(item: Writer, least: int, most: float, separator: str, values: object) -> str:
-    if not isinstance(values, list | tuple):
+    if isinstance(values, Joined):
+        values = _split_into_items(item, values)
+    elif isinstance(values, Mapping):
+        values = list(values.items())
+    if not isinstance(values, list | tuple | Set):
         raise Refusal(values, ["a list"])
     if not least <= len(values) <= most:
         limit = f"at least {least}" if len(values) < least else f"at most {most}"
         raise Refusal(values, [f"a list of {limit}"])
-    return separator.join([item(value) for value in values])
+    texts = [item(value) for value in values]
+    # The order of a set differs between runs, and that of its texts does not.
+    return separator.join(sorted(texts) if isinstance(values, Set) else texts)
+
+
+def _split_into_items(item: Writer, text: str) -> list[str]:
+    """Cut a text as soon as an item can be written. What is left over is the last item."""
+    parts = []
+    start = 0
+    for end in range(1, len(text) + 1):
+        with suppress(Refusal):
+            item(text[start:end])
+            parts.append(text[start:end])
+            start = end
+    return [*parts, text[start:]] if start < len(text) else parts
+
+
+def _write_as_itself(node: Node[object], otherwise: Writer, value: object) -> str:
+    """Most joined text is the very text that was read, and then we need not cut it up."""
+    if isinstance(value, str):
+        result = parse_all(node.match, value)
+        if result.status and result.value == value:
+            return value
+    return otherwise(value)
+
+
+def _write_parts(items: Sequence[Writer], value: object) -> str:
+    """Cut a text or a list into one part for each writer."""
+    if not isinstance(value, str | list):
+        raise Refusal(value, ["text or a list"])
+    # This has the text of the parts so far, for each offset at which they can end.
+    written = {0: ""}
+    for number, item in enumerate(items, 1):
+        earlier, written = written, {}
+        for start, text in earlier.items():
+            first_end = len(value) if number == len(items) else start
+            for end in range(first_end, len(value) + 1):
+                part = Joined(value[start:end]) if isinstance(value, Joined) else value[start:end]
+                with suppress(Refusal):
+                    written.setdefault(end, text + item(part))
+    if len(value) not in written:
+        raise Refusal(value, reason=f"{value!r} cannot be cut into the parts that are joined")
+    return written[len(value)]
 
 
 def _write_by_table(
@@ -309,12 +445,13 @@ def _write_by_table(
     return run(values)
 
 
-def _write_with_size(size: Writer, body: Writer, value: object) -> str:
+def _write_with_length(length: Writer, body: Writer, counts_items: bool, value: object) -> str:
     text = body(value)
+    measured = value if counts_items and isinstance(value, Sized) else text
     try:
-        return size(len(text)) + text
+        return length(len(measured)) + text
     except Refusal as refusal:
-        reason = f"{text!r} has a length that cannot be written: {refusal}"
+        reason = f"{measured!r} has a length that cannot be written: {refusal}"
         raise Refusal(value, reason=reason) from None
 
 
@@ -369,7 +506,7 @@ def _write_nested(node: Node[object], make_writer: Callable[[], Writer], value: 
         raise refused[key][1]
     # Brackets around brackets would go on for ever, so the value is refused inside itself. We
     # hold on to it too, or else its id could become another's.
-    refused[key] = value, Refusal(value, reason=f"no alternative takes {value!r}")
+    refused[key] = value, Refusal(value)
     before = _refused.set(refused)
     try:
         text = make_writer()(value)
@@ -377,6 +514,9 @@ def _write_nested(node: Node[object], make_writer: Callable[[], Writer], value: 
         # Each option around this one would otherwise try the same value again.
         refused[key] = value, refusal
         raise
+    except RecursionError:
+        # A value that is only a little too deep is refused when it is read back.
+        raise UnwritableError(TOO_DEEP) from None
     finally:
         _refused.reset(before)
     del refused[key]

@@ -1,14 +1,17 @@
 """Makes varied records at random: valid ones, or ones with exactly one error."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice, product
 from random import Random
 from string import ascii_uppercase
 
 from ..api import diagnose
-from ..combinators import write
-from ..diagnostics import Span, UnwritableError
+from ..checker import check_format
+from ..combinators import samples, write
+from ..convert.format import ignore
+from ..diagnostics import LINE_BREAK, Span, UnwritableError, errors_in
 from ..extension.grammars import SHAKKI, Grammar, require_grammar
+from ..extension.long_values import split
 from ..extension.players import new_player, player_chunk
 from ..frames import END, END_TAG, MAX_DATA, size_text, write_chunk
 from ..pieces import CHESS_KINDS, PIECES, SQUARES, Color, Kind, Square
@@ -21,6 +24,10 @@ _KINDS = [*CHESS_KINDS, Kind.PAWN, Kind.PAWN]
 
 # A user's grammar may refuse every record that we can think of.
 _MOST_TRIES = 1000
+
+# After this many tries, a record may lack some of the user's own chunks.
+_TRIES_WITH_ALL = 200
+_SAMPLES_OF_A_CHUNK = 100
 
 
 def write_version(grammar: Grammar, version: int) -> str:
@@ -45,10 +52,36 @@ def unknown_tags(grammar: Grammar) -> list[str]:
     return list(islice(unknown, 2))
 
 
+def _own_chunks(
+    grammar: Grammar, random: Random, plain: bool, on_loss: Callable[[str], object]
+) -> dict[str, list[str]]:
+    """Return the texts to choose from, for each of a user's chunks that is not computed."""
+    by_tag: dict[str, list[str]] = {}
+    for tag, chunk_type in grammar.chunk_types.items():
+        if tag == "PLR" or grammar.has_plain(tag) or chunk_type.computed:
+            continue
+        choices = [] if chunk_type.default is None else [chunk_type.data_of(chunk_type.default)]
+        why = f"no sample is one line of at most {MAX_DATA} characters"
+        try:
+            choices += samples(chunk_type.rule, _SAMPLES_OF_A_CHUNK, random.getrandbits(32))
+        except ValueError as error:
+            why = str(error)
+        for data in choices:
+            fits = chunk_type.long or len(data) <= MAX_DATA
+            if fits and not LINE_BREAK.search(data) and (data.isascii() or not plain):
+                parts = (
+                    [each.data for each in split(tag, data, None)] if chunk_type.long else [data]
+                )
+                by_tag.setdefault(tag, []).append("".join(write_chunk(tag, p) for p in parts))
+        if tag not in by_tag:
+            on_loss(f"no record has a {tag} chunk: {why}")
+    return by_tag
+
+
 class _Draft:
     """The parts of one record, which may be corrupted before they are joined."""
 
-    def __init__(self, random: Random, plain: bool, grammar: Grammar) -> None:
+    def __init__(self, random: Random, plain: bool, grammar: Grammar, own: Sequence[str]) -> None:
         self.random = random
         self.grammar = grammar
         self.spelling = grammar.spelling
@@ -64,8 +97,9 @@ class _Draft:
             self.player(color, random.choice(_NAMES + others), self.squares[first::2])
             for first, color in enumerate(random.sample([Color.BLACK, Color.WHITE], 2))
         ]
-        self.others = []
-        for tag in random.choices(["CMT", "CMT", *unknown_tags(grammar)], k=random.randint(0, 3)):
+        self.others = list(own)
+        tags = ["CMT", "CMT"] if grammar.has_plain("CMT") else []
+        for tag in random.choices([*tags, *unknown_tags(grammar)], k=random.randint(0, 3)):
             words = random.choices(_WORDS + others, k=random.randint(0, 12))
             self.others.append(write_chunk(tag, " ".join(words)[:MAX_DATA]))
 
@@ -76,7 +110,14 @@ class _Draft:
     def text(self) -> str:
         chunks = [*self.others, *(write_chunk("PLR", data) for data in self.players)]
         self.random.shuffle(chunks)
-        return self.magic + self.version + self.date + "".join(chunks) + self.end
+        text = self.magic + self.version + self.date + "".join(chunks) + self.end
+        if not self.grammar.computed_types:
+            return text
+        # A corrupt record has no computed chunks, since their functions need a valid tree.
+        result = self.grammar.record(text, 0)
+        if not result.status or errors_in(check_format(result.value, self.spelling)):
+            return text
+        return self.grammar.with_computed_chunks(result.value).text + text[result.index :]
 
     def with_part(self, part: str, *choices: str) -> str:
         setattr(self, part, self.random.choice(choices))
@@ -163,34 +204,44 @@ def generate(
     fault: str | None = None,
     plain: bool = False,
     grammar: Grammar = SHAKKI,
+    on_loss: Callable[[str], object] = ignore,
 ) -> Iterator[str]:
     """Yield `count` records. The same seed gives the same ones.
 
     With `fault`, each has exactly one diagnostic, of that code. `plain` keeps to what the course
-    says: version 12, and ASCII. The records are in the syntax of `grammar`, but have none of its
-    own chunks. If it refuses all such records, the iterator raises `ValueError`.
+    says: version 12, and ASCII. The records are in the syntax of `grammar`, and have its own
+    chunks; `on_loss` is told why, if they cannot. If the grammar refuses all our records, the
+    iterator raises `ValueError`.
     """
     require_grammar(grammar)
     if fault is not None and fault not in _FAULTS:
         choices = ", ".join(FAULT_CODES)
         raise ValueError(f"{fault!r} is not a fault that can be made; choose from {choices}")
-    return _generate(count, Random(seed), fault, plain, grammar)
+    return _generate(count, Random(seed), fault, plain, grammar, on_loss)
 
 
 def _generate(
-    count: int, random: Random, fault: str | None, plain: bool, grammar: Grammar
+    count: int,
+    random: Random,
+    fault: str | None,
+    plain: bool,
+    grammar: Grammar,
+    on_loss: Callable[[str], object],
 ) -> Iterator[str]:
     make = _FAULTS[fault] if fault else _Draft.text
     wanted = [fault] if fault else []
+    choices = _own_chunks(grammar, random, plain, on_loss)
 
     def codes(text: str) -> list[str]:
         return [diagnostic.code for diagnostic in diagnose(text, grammar=grammar)]
 
     def record_after(previous: str | None) -> str:
         problems: list[str] = []
-        for _ in range(_MOST_TRIES):
+        for tries in range(_MOST_TRIES):
+            tags = [tag for tag in choices if tries < _TRIES_WITH_ALL or random.random() < 0.5]
+            own = [random.choice(choices[tag]) for tag in tags]
             try:
-                text = make(_Draft(random, plain, grammar))
+                text = make(_Draft(random, plain, grammar, own))
             except UnwritableError as error:
                 problems = [str(error)]
                 continue
@@ -202,6 +253,8 @@ def _generate(
             if codes(f"{text}\n") != wanted:
                 continue
             if previous is None or codes(f"{previous}\n{text}\n") == wanted * 2:
+                for tag in sorted(choices.keys() - tags):
+                    on_loss(f"some records have no {tag} chunk, since a rule refuses random ones")
                 return text
         what = f"with only the fault {fault}" if fault else "that is sound"
         why = f": {problems[0]}" if problems else ""

@@ -17,6 +17,7 @@ from .. import plus_chunks
 from ..boards.placement import placement
 from ..combinators import Parser, coded, eof, regex, run, seq
 from ..diagnostics import Diagnostic, FormatError, Source, Span, UnwritableError
+from ..extension.grammars import Grammar
 from ..game import Game, require_game
 from ..pieces import Color, Piece, Square
 from ..plus_chunks import EPOCH, Pairs, State, split_operands, write_operations
@@ -25,7 +26,7 @@ from ..streams import Cursor, lines_of
 from ..syntax import MAX_RECORD, Date
 from .detecting import INVISIBLE, visible
 from .files import PositionError, error_reading, game_reading, read_one_game, require_decoded
-from .format import Details, Format, OnLoss, Options, ignore, replace_controls
+from .format import Details, Format, OnLoss, Options, ignore, options_for, replace_controls
 from .position import make_game, read_operations, read_state, report_losses, with_counters
 
 T = TypeVar("T")
@@ -144,6 +145,7 @@ operations = coded(
     "bad-operation",
     "expected an EPD operation that ends with ';', but found {found}",
     "an operation is a name, its operands and a semicolon, as in bm Nf3;",
+    width=1,
 )
 
 
@@ -184,9 +186,11 @@ def from_fen(
     date: Date | datetime.date = EPOCH,
     encoding: str | None = None,
     on_loss: OnLoss = ignore,
+    grammar: Grammar | None = None,
 ) -> Game:
     """Read one line of FEN or EPD, or raise `FormatError`. The names may be of any length."""
-    return read_one_game(_read, text, encoding, Options(Details(white, black, date), on_loss))
+    options = options_for(grammar, Details(white, black, date), on_loss)
+    return read_one_game(_read, text, encoding, options)
 
 
 def _read(cursor: Cursor, options: Options) -> Iterator[Reading]:
@@ -209,7 +213,7 @@ def _read_position(source: Source, options: Options) -> Reading:
         pieces, state, operations, has_other_words = read_line(source.text)
         if has_other_words:
             options.on_loss("words in a line of FEN or EPD that are no operation are passed over")
-        game = make_game(pieces, state, options.details, operations=operations)
+        game = make_game(pieces, state, options.details, options.new_games, operations=operations)
         return game_reading(source, game)
     except (PositionError, UnwritableError) as error:
         return error_reading(source, error)

@@ -6,14 +6,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from ..diagnostics import Diagnostic, FormatError, Source, Span, UnwritableError, errors_in
+from ..extension.grammars import Grammar
 from ..game import Game
 from ..plus_chunks import EPOCH
 from ..reader import Reading, games_of
 from ..streams import Cursor, InputStream, Path, opened
 from ..syntax import Date
 from .detecting import detect
-from .format import At, Details, OnLoss, Options, Read, ignore
-from .registry import READ, format_named
+from .format import At, Details, OnLoss, Options, Read, ignore, options_for
+from .registry import READ, FormatName, format_named
 
 
 class PositionError(Exception):
@@ -35,7 +36,7 @@ def read(cursor: Cursor, format: str | None, options: Options) -> Iterator[Readi
 
 def iter_games(
     source: Path | InputStream,
-    format: str | None = None,
+    format: FormatName | None = None,
     *,
     white: str = "White",
     black: str = "Black",
@@ -44,9 +45,10 @@ def iter_games(
     on_error: Callable[[FormatError], object] | None = None,
     on_loss: OnLoss = ignore,
     at: At = "end",
+    grammar: Grammar | None = None,
 ) -> Iterator[Game]:
     """Yield a game for each position of a file in any format, as `iter_load` does for SHAKKI."""
-    options = Options(Details(white, black, date), on_loss, at=at)
+    options = options_for(grammar, Details(white, black, date), on_loss, at)
     with opened(source, encoding) as cursor:
         yield from games_of(read(cursor, format, options), FormatError, on_error)
 

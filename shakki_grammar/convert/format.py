@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol, TypeAlias
 
-from ..extension.grammars import Grammar, grammars_with
+from ..extension.grammars import SHAKKI, Grammar, grammars_with
 from ..game import Game
 from ..pieces import Color
 from ..plus_chunks import EPOCH, NO_NAMES
@@ -55,11 +55,21 @@ class Options:
     on_loss: OnLoss = ignore
     grammars: tuple[Grammar, ...] = grammars_with(None)
     at: At = "end"
+    # This is for the games of a format that has no dialect of its own, such as FEN.
+    new_games: Grammar = SHAKKI
 
     def __post_init__(self) -> None:
         is_a_count = type(self.at) is int and self.at >= 0
         if not is_a_count and self.at not in ("start", "end"):
             raise ValueError(f'at is "start", "end" or a number of half-moves, not {self.at!r}')
+
+
+def options_for(
+    grammar: Grammar | None, details: Details, on_loss: OnLoss, at: At = "end"
+) -> Options:
+    """Return the options of a function that takes ``grammar=``."""
+    grammars = grammars_with(grammar)
+    return Options(details, on_loss, grammars, at, new_games=grammars[0])
 
 
 Read: TypeAlias = Callable[[Cursor, Options], Iterator[Reading]]
@@ -80,5 +90,5 @@ class Format(NamedTuple):
     takes_details: bool = False
     # This turns the texts of the positions into the parts of a file, if they need more around them.
     document: Callable[[Iterator[str]], Iterator[str]] = iter
-    # The format is this dialect of records, and a game is translated into it before it is written.
+    # The format is this dialect of records.
     dialect: Dialect | None = None

@@ -15,7 +15,7 @@ from ..boards.placement import write_placement
 from ..diagnostics import CorruptedChessFileError, quoted
 from ..extension import long_values
 from ..extension.chunk_types import ChunkType
-from ..extension.grammars import SHAKKI
+from ..extension.grammars import SHAKKI, Grammar
 from ..extension.players import extras_of, player_chunks
 from ..frames import MAX_NAME
 from ..game import VERSION, Game, build, comment_chunks, require_game
@@ -41,6 +41,7 @@ from ..plus_chunks import (
     full_name_chunks,
 )
 from ..syntax import Chunk
+from ..translation import translate
 from .format import Details, OnLoss, ignore
 
 T = TypeVar("T")
@@ -64,6 +65,7 @@ def make_game(
     pieces: Mapping[Square, Piece],
     state: State,
     details: Details,
+    grammar: Grammar,
     *,
     comments: Iterable[str] = (),
     operations: Pairs = (),
@@ -87,7 +89,11 @@ def make_game(
         chunks += _make_chunks(GIVEN_DATE, given_date)
     if depends_on_the_pieces(pieces, state, operations, tags):
         chunks += _make_chunks(GIVEN_FOR, GivenFor(write_placement(pieces)))
-    return build(SHAKKI, VERSION, details.date, chunks)
+    if grammar is SHAKKI:
+        return build(SHAKKI, VERSION, details.date, chunks)
+    tags_in_use = {chunk.tag for chunk in chunks}
+    chunks += [chunk for chunk in grammar.default_chunks() if chunk.tag not in tags_in_use]
+    return translate(build(SHAKKI, VERSION, details.date, chunks), grammar)
 
 
 def _make_chunks(chunk_type: ChunkType[T], value: T) -> list[Chunk[object]]:

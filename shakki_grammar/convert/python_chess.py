@@ -10,6 +10,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from ..boards.placement import write_placement
+from ..extension.grammars import Grammar
 from ..game import Game
 from ..pieces import Piece, Square
 from ..plus_chunks import EPOCH, State
@@ -66,6 +67,7 @@ def from_chess(
     white: str = "White",
     black: str = "Black",
     date: Date | datetime.date = EPOCH,
+    grammar: Grammar | None = None,
 ) -> Game:
     """Make a game of a python-chess board's present position.
 
@@ -73,4 +75,4 @@ def from_chess(
     """
     if board.uci_variant != "chess":
         raise ValueError(f"a SHAKKI record holds chess, not the variant {board.uci_variant!r}")
-    return from_fen(board.fen(), white=white, black=black, date=date)
+    return from_fen(board.fen(), white=white, black=black, date=date, grammar=grammar)

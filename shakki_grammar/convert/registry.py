@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 if TYPE_CHECKING:
     from .format import Format
+
+FormatName: TypeAlias = Literal["readable", "shakki", "chess", "json", "pgn", "fen", "epd"]
+"""The name of a format that can be read."""
 
 READ = {
     "readable": ".records",

@@ -25,7 +25,7 @@ from ..frames import (
     require_text,
 )
 from ..messages import unwritable
-from ..syntax import CONTINUED, Chunk, Unknown, span_in_run
+from ..syntax import CONTINUED, ChessFile, Chunk, Unknown, span_in_run
 from . import long_values
 
 T = TypeVar("T")
@@ -37,7 +37,8 @@ class ChunkType(Generic[T]):
 
     Without `write`, a value is written by undoing the parser. `describe` gives a value's line in
     `shakki show` and `shakki inspect`. With `long`, a value may have any length, and takes as many
-    chunks as it needs.
+    chunks as it needs. A new game gets a chunk with the `default`. `computed` is given the tree
+    without this chunk and returns its value, which each edit writes and each load checks.
     """
 
     tag: str
@@ -46,6 +47,8 @@ class ChunkType(Generic[T]):
     write: Callable[[T], str] | None = None
     describe: Callable[[T], str] | None = field(default=None, kw_only=True)
     long: bool = field(default=False, kw_only=True)
+    default: T | None = field(default=None, kw_only=True)
+    computed: Callable[[ChessFile], T] | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
         require(self.tag, str, "a tag of three characters")
@@ -56,6 +59,12 @@ class ChunkType(Generic[T]):
             raise TypeError(f"write and describe of {self.tag} must be functions of a value")
         if self.long and self.tag in grammar.SUB_GRAMMARS:
             raise ValueError(f"every reader knows {self.tag} as one chunk, so it cannot be long")
+        if self.computed is not None and not callable(self.computed):
+            raise TypeError(f"computed of {self.tag} must be a function of a ChessFile")
+        if self.computed and self.default is not None:
+            raise ValueError(f"{self.tag} is computed, so it cannot have a default")
+        if (self.computed or self.default is not None) and self.tag in grammar.SUB_GRAMMARS:
+            raise ValueError(f"the user gives each {self.tag}, so it cannot be computed or default")
         if self.write is None:
             try:
                 writer_of(self.parser)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
 from typing import SupportsIndex, TypeVar, Unpack
@@ -14,7 +14,7 @@ from ..combinators import Parser, Result, invertible, seq
 from ..combinators.nodes import Opaque
 from ..combinators.rules import Override, final, override, rule_names
 from ..combinators.writing import Refusal, Writer, writer_of
-from ..diagnostics import MAX_DIAGNOSTICS, Diagnostic, Span, UnwritableError, require
+from ..diagnostics import MAX_DIAGNOSTICS, Diagnostic, Span, UnwritableError, errors_in, require
 from ..frames import END, write_chunk
 from ..grammar import FINNISH, SUB_GRAMMARS, chunk_of, record_of
 from ..messages import unwritable
@@ -27,6 +27,7 @@ from .overrides import (
     Overridable,
     Syntax,
     dialect_overrides,
+    follows_dialects,
     header_of,
     make_override,
     require_no_cycle,
@@ -92,18 +93,71 @@ class Grammar:
         >>> with_commas.syntax.plr_data.parse("V4AinoKa4,b3,").pieces.keys()
         dict_keys(['a4', 'b3'])
         """
-        new = {keyword: make_override(keyword, parser) for keyword, parser in parsers.items()}
-        changed = dataclasses.replace(self, overrides=(*self.overrides, *new.values()))
-        require_no_cycle(changed.overrides)
-
-        used = {name for each in changed.chunk_types.values() for name in rule_names(each.parser)}
-        for keyword, each in sorted(new.items()):
-            if each.name not in used:
-                raise ValueError(
-                    f"replacing {keyword} would change nothing, since no chunk of this grammar "
-                    "uses it; a rule is not seen inside parsy's own combinators, or inside a bind"
-                )
+        new = [make_override(keyword, parser) for keyword, parser in parsers.items()]
+        changed = dataclasses.replace(self, overrides=(*self.overrides, *new))
+        changed._require_overrides_to_work(new)
         return changed
+
+    def with_grammar(self, other: Grammar) -> Grammar:
+        """Return a grammar with all that was added to either, or raise `ValueError` at a conflict.
+
+        What both have from a common ancestor is no conflict. Nor is Finnish and another dialect,
+        which only replaces Finnish rules.
+        """
+        require_grammar(other)
+        dialects = {self.dialect, other.dialect} - {FINNISH}
+        if len(dialects) > 1:
+            magics = f"{self.dialect.magic} and {other.dialect.magic}"
+            raise ValueError(f"the grammars are in different dialects, {magics}")
+
+        types = [each for each in other.added_types if each not in self.added_types]
+        for chunk_type in types:
+            if any(each.tag == chunk_type.tag for each in self.added_types):
+                raise ValueError(f"each grammar has its own meaning for the tag {chunk_type.tag!r}")
+
+        overrides = [each for each in other.overrides if each not in self.overrides]
+        only_ours = {each.name for each in self.overrides if each not in other.overrides}
+        for name in sorted(only_ours.intersection(each.name for each in overrides)):
+            raise ValueError(f"each grammar has its own replacement of {name.replace('-', '_')}")
+
+        merged = Grammar(
+            dialects.pop() if dialects else FINNISH,
+            (*self.added_types, *types),
+            (*self.rules, *[rule for rule in other.rules if rule not in self.rules]),
+            (*self.overrides, *overrides),
+        )
+        merged._require_overrides_to_work(merged.overrides)
+        return merged
+
+    def in_dialect(self, dialect: Dialect) -> Grammar:
+        """Return a grammar with the same chunks and rules, for the records of another dialect."""
+        if dialect == self.dialect:
+            return self
+        plain = Grammar.of(dialect)
+        if self.is_plain:
+            return plain
+        changed = dataclasses.replace(self, dialect=dialect)
+        own_players = dataclasses.replace(self, dialect=FINNISH).chunk_types["PLR"]
+        if follows_dialects(own_players.parser):
+            return changed
+        # The user has spelled out letters, which would mean other pieces in this dialect.
+        players = plain.chunk_types["PLR"]
+        return changed.with_chunk(players.with_parser(final(players.parser)), replace=True)
+
+    @cached_property
+    def in_each_dialect(self) -> tuple[Grammar, ...]:
+        """This grammar, and then the same in each of the two dialects that every command reads."""
+        return (self, self.in_dialect(FINNISH), self.in_dialect(ENGLISH))
+
+    def _require_overrides_to_work(self, overrides: Iterable[Override]) -> None:
+        require_no_cycle(self.overrides)
+        used = {name for each in self.chunk_types.values() for name in rule_names(each.parser)}
+        for name in sorted({each.name for each in overrides} - used):
+            raise ValueError(
+                f"replacing {name.replace('-', '_')} would change nothing, since no chunk of this "
+                "grammar uses it; a rule is not seen inside parsy's own combinators, "
+                "or inside a bind"
+            )
 
     # The parsers.
 
@@ -230,11 +284,42 @@ class Grammar:
     def apply_rules(self, tree: ChessFile) -> list[Diagnostic]:
         """Return what the format's rules and the user's have to say about a tree."""
         diagnostics = check_format(tree, self.spelling)
+        # A user's function may take it for granted that the tree keeps the format's rules.
+        if self.computed_types and not errors_in(diagnostics):
+            from .computed import stale_chunks  # Few grammars have any, so we import this late.
+
+            tree_of = partial(self._as_loaded, tree)
+            diagnostics += stale_chunks(self.computed_types, tree.chunks, tree_of)
         for rule in self.rules:
             for diagnostic in rule(tree):
                 require(diagnostic, Diagnostic, "a rule to give Diagnostic values")
                 diagnostics.append(diagnostic)
         return diagnostics
+
+    # The chunks that the grammar gives values to.
+
+    def default_chunks(self) -> list[Chunk[object]]:
+        """Make the chunks that a new game gets."""
+        types = [self.chunk_types[each.tag] for each in self.added_types]
+        with_defaults = [each for each in types if each.default is not None]
+        return [chunk for each in with_defaults for chunk in each.write_run(each.default)]
+
+    @cached_property
+    def computed_types(self) -> list[AnyChunkType]:
+        """The chunk types whose values are computed from the rest of a record."""
+        return [self.chunk_types[each.tag] for each in self.added_types if each.computed]
+
+    def with_computed_chunks(self, tree: ChessFile, skip: Container[str] = ()) -> ChessFile:
+        """Return a valid tree with each computed chunk current, except for the tags to `skip`."""
+        from .computed import updated_chunks
+
+        types = [each for each in self.computed_types if each.tag not in skip]
+        chunks = updated_chunks(types, tree.chunks, partial(self._as_loaded, tree))
+        return self.assemble(tree.version, tree.date, chunks)
+
+    def _as_loaded(self, tree: ChessFile, chunks: Sequence[Chunk[object]]) -> ChessFile:
+        # We parse the text, so that a function is given the same tree by an edit as by a load.
+        return self.record.parse(self.assemble(tree.version, tree.date, chunks).source)
 
     # Pickling.
 
@@ -290,4 +375,4 @@ def grammars_with(own: Grammar | None) -> tuple[Grammar, ...]:
     if own is None:
         return (SHAKKI, CHESS)
     require_grammar(own)
-    return (own, SHAKKI, CHESS)
+    return own.in_each_dialect

@@ -13,7 +13,7 @@ from .. import grammar
 from ..combinators import Parser, digits, string
 from ..combinators.constructors import rule
 from ..combinators.nodes import Rule
-from ..combinators.rules import Override, override, rule_names
+from ..combinators.rules import Override, descendants, override, rule_names
 from ..grammar import FINNISH
 from ..messages import field
 from ..pieces import Color, Kind, Square
@@ -38,12 +38,15 @@ def dialect_overrides(dialect: Dialect) -> tuple[Override, ...]:
         field("magic", string(dialect.magic)),
         field("version", digits(dialect.version_digits)),
     ]
-    letters: list[tuple[Color | Kind, str]] = [*dialect.colors.items(), *dialect.letters.items()]
-    for meaning, letter in letters:
-        # A letter's rule is named after its color or its kind. A pawn has no letter, and no rule.
-        if letter:
-            rules.append(rule(meaning.value, string(letter).result(meaning)))
+    for meaning, letter in _letters_of(dialect):
+        rules.append(rule(meaning.value, string(letter).result(meaning)))
     return tuple(map(_dialect_override, rules))
+
+
+def _letters_of(dialect: Dialect) -> list[tuple[Color | Kind, str]]:
+    # A letter's rule is named after its color or its kind. A pawn has no letter, and no rule.
+    letters: list[tuple[Color | Kind, str]] = [*dialect.colors.items(), *dialect.letters.items()]
+    return [(meaning, letter) for meaning, letter in letters if letter]
 
 
 def _dialect_override(own_rule: Parser[object]) -> Override:
@@ -66,6 +69,13 @@ def header_pattern(*others: str) -> re.Pattern[str]:
     """Return a pattern that finds the header of a record, in the same dialects as `any_magic`."""
     # A magic word alone may be just a word, so we also ask for the first digit of the version.
     return re.compile(f"{any_magic(*others)}[0-9]")
+
+
+def follows_dialects(parser: Parser[object]) -> bool:
+    """Tell whether a parser of players takes every letter from a rule that a dialect overrides."""
+    rules = [node for node in descendants(parser) if isinstance(node, Rule)]
+    names = {each.name for each in rules if each.is_documented and not each.has_dialect}
+    return all(meaning.value in names for meaning, letter in _letters_of(FINNISH))
 
 
 # A user's overrides.

@@ -167,7 +167,9 @@ def _explain_field(
     return None
 
 
-def _explain_record(record: Parser[object], failure: Result[object], text: str) -> Result[Never]:
+def _explain_record(
+    record: Parser[object], failure: Result[object], text: str, start: int = 0
+) -> Result[Never]:
     spelling = _spelling_of(record)
     at = failure.furthest
     labels = labels_in(failure.expected)

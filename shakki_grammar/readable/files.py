@@ -163,12 +163,16 @@ def _checked_tree(
     # The data of the other chunks is still raw, and only the grammar knows what each tag means.
     tree = grammar.record.parse(text)
     diagnostics = grammar.apply_rules(tree)
+    if original and any(each.code == "stale-chunk" for each in diagnostics):
+        # This is an edit of the original, and an edit keeps computed chunks current.
+        tree = grammar.with_computed_chunks(tree)
+        diagnostics = grammar.apply_rules(tree)
     if not diagnostics:
         return tree
 
     origins = {0: date_span or version_span}
     spans = [unit.span for unit in units for _ in unit.chunks]
-    for chunk, span in zip(tree.chunks, spans, strict=True):
+    for chunk, span in zip(tree.chunks, spans, strict=False):
         origins[chunk.span.start] = span
         if is_player(chunk):
             lines = contents.pieces.get(chunk.value.color, [])

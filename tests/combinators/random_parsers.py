@@ -27,7 +27,9 @@ def _one_of(table):
     return parsy.alt(*choices).desc(" or ".join(map(repr, table)))
 
 
-def _switch(key, cases, default):
+def _switch(key, cases, default=None):
+    if default is None:
+        key = _validated(key, cases.__contains__, " or ".join(map(repr, cases)))
     return key.bind(lambda value: cases.get(value, default))
 
 
@@ -38,13 +40,22 @@ def _located(parser, build):
     )
 
 
+def _validated(parser, predicate, expected):
+    def parse(text, index):
+        result = parser(text, index)
+        is_refused = result.status and not predicate(result.value)
+        return parsy.Result.failure(index, expected) if is_refused else result
+
+    return parsy.Parser(parse)
+
+
 def _stock(make):
     return lambda *arguments, **options: parsy.Parser(make(*arguments, **options))
 
 
 _BASICS = (
     "alt any_char char_from eof fail forward_declaration from_enum index peek regex seq string "
-    "string_from success test_char"
+    "string_from success test_char whitespace letter digit decimal_digit line_info"
 )
 STOCK = SimpleNamespace(
     **{name: getattr(parsy, name) for name in _BASICS.split()},
@@ -52,10 +63,12 @@ STOCK = SimpleNamespace(
     one_of=_one_of,
     switch=_switch,
     located=_located,
+    validated=_validated,
     rest=parsy.regex("(?s).*"),
     invertible=combinators.invertible,
     # parsy has nothing to say these with, so ours serve, with their nodes hidden.
     length_prefixed=_stock(combinators.length_prefixed),
+    counted=_stock(combinators.counted),
     coded=_stock(combinators.coded),
     fault=_stock(combinators.fault),
     tokens=_stock(combinators.tokens),
@@ -123,9 +136,20 @@ WRITABLE_LEAVES = [
     "p.rest", "p.eof", "p.success(0)", "p.fail('never')", "p.fault('bad-test', 'never')",
     "p.regex('[0-9]+').map(int)", "(p.string('a') + p.regex('b*'))", "p.any_char.times(2).concat()",
     "p.regex('[ab]').map(p.invertible(str.upper, str.lower))",
+    "p.whitespace", "p.letter", "p.digit", "p.decimal_digit", "p.tokens('1', int)",
+    "p.string_from('a', 'ab').map(Side)", "p.char_from('ab').many().map(frozenset)",
+    "(p.rules['square'] + p.rules['square'])", "p.regex('.{3}').map(str.rstrip)",
+    "(p.regex('[ab]+') << p.regex(' *')).many()", "p.any_char.until(p.eof).concat()",
+    "p.seq(p.letter << p.string(','), p.digit).concat()",
+    "p.seq(p.letter << p.string('='), p.digits(1)).many().map(dict)",
     *(f"p.rules[{name!r}]" for name in grammar.__all__),
 ]  # fmt: skip
-OTHER_LEAVES = ["p.index", "p.regex('(a)(b)?', group=(1, 2))", "p.tokens('a|1', str)"]
+OTHER_LEAVES = [
+    "p.index",
+    "p.line_info",
+    "p.regex('(a)(b)?', group=(1, 2))",
+    "p.tokens('a|1', str)",
+]
 
 WRITABLE_STEPS = [
     "({} | {})", "p.alt({}, {}, {})", "{}.optional()", "{}.optional(0)", "{}.many()", "{}.times(2)",
@@ -135,10 +159,14 @@ WRITABLE_STEPS = [
     "p.seq(left={}, right={})", "p.seq(right={}, left={}).combine_dict(Pair)",
     "{}.many().map(tuple)", "(p.string(',') >> {})", "({} << p.regex(' *'))", "{}.desc('this')",
     "p.coded({}, 'bad-test', 'm')", "p.length_prefixed(p.digits(1), {})", "brackets(p, {})",
+    "p.counted(p.digits(1), {})", "p.validated({}, lambda value: value != 'a', 'not a')",
+    "{}.tag('t')", "p.switch(p.any_char, {{'a': {}, 'b': {}}})",
+    "p.seq(left={}, _sep=p.string(';'), right={}).combine_dict(Pair)",
+    "({}.until(p.string(';')) << p.string(';'))", "({}.times(1) + {}.times(2))",
 ]  # fmt: skip
 OTHER_STEPS = [
     "({} >> {})", "({} << {})", "{}.result(1)", "{}.map(repr)", "p.peek({})", "{}.until({})",
-    "{}.until({}, 1, 2, consume_other=True)", "{}.sep_by({})", "{}.mark()", "{}.tag('t')",
+    "{}.until({}, 1, 2, consume_other=True)", "{}.sep_by({})", "{}.mark()",
     "{}.should_fail('not this').result(0)", "{}.bind(lambda _: {})", "({}.many() + {}.times(1))",
     "p.switch(p.any_char, {{'a': {}}}, {})", "p.located({}, lambda *parts: parts)",
     "p.seq({}.map(repr), {}.map(repr)).concat()", "p.alt(parsy.seq({}))",

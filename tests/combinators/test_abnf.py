@@ -143,7 +143,7 @@ def test_the_abnf_of_digits_accepts_just_its_numbers(low, high):
         (string("ok", transform=str.lower) >> a, '"ok" %s"a"'),
         (string("ä", transform=str.lower), "%xE4 / <another spelling of %xE4>"),
         (char_from("cab_"), '"_" / %x61-63'),
-        (char_that(str.isalpha, "a <letter>"), "<one character: a <letter%x3E>"),
+        (char_that(str.isalpha, "a <b>"), "any 0<that is a <b%x3E>"),
         (a.many().many(), '*(*%s"a")'),
         ((a | b).times(2, 5) >> a.at_most(3), '2*5(%s"a" / %s"b") *3%s"a"'),
         (a.times(0) >> a.times(1), '%s"a"'),

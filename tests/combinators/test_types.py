@@ -50,7 +50,22 @@ assert_type(string("a") >> digits(1) << eof | regex("b"), Parser[int | str])
 assert_type(one_of({"a": 1.5}).optional(), Parser[float | None])
 assert_type(seq(rest, string("a")).concat(), Parser[str])
 assert_type(digits(1).until(string("a"), consume_other=True), Parser[list[int | str]])
-assert_type(regex("(a)(b)", group=(1, 2)), Parser[tuple[str, ...]])
+assert_type(regex("(a)(b)", group=(1, 2)), Parser[tuple[str | None, ...]])
+assert_type(regex("(a)?", group=1), Parser[str | None])
+assert_type(regex("a", 2, 0), Parser[str])
+assert_type(alt(digits(1), rest), Parser[int | str])
+assert_type(alt(digits(1), rest, eof, digits(2)), Parser[int | str | None])
+either = alt(digits(1), digits(2))
+assert_type(either, Parser[int])
+assert_type(alt(*[rest, rest]), Parser[str])
+assert_type(counted(digits(1), validated(letter, str.isupper, "a capital")), Parser[list[str]])
+assert_type(whitespace >> (digit | decimal_digit) >> line_info, Parser[tuple[int, int]])
+assert_type(samples(digits(1), 2, seed=1), list[str])
+assert_type(switch(letter, {"a": digits(1)}), Parser[int])
+assert_type(seq(rest, digits(1)).map(tuple), Parser[tuple[object, ...]])
+assert_type(SHAKKI.with_grammar(CHESS), shakki.Grammar)
+ChunkType("CNT", int, digits(2), computed=lambda file: len(file.chunks))
+convert.iter_games("a.pgn", format="pgn", grammar=grammar)
 assert_type(digits(1) + digits(1), Parser[int])
 assert_type(digits(1).many() + rest.times(1), Parser[list[int | str]])
 assert_type(digits(1).times(1, float("inf")), Parser[list[int]])
@@ -81,6 +96,12 @@ PLANTED = [
     "digits(2).bind(lambda n: n)",
     "length_prefixed(rest, rest)",
     "wrong: Parser[int] = coded(rest, 'a', 'b')",
+    "validated(digits(1), str.isupper, 'a capital')",
+    "counted(rest, rest)",
+    "regex('(a)?', group=1).parse('').upper()",
+    "alt(digits(1), rest).parse('').upper()",
+    "convert.iter_games('a.pgn', format='PGN')",
+    "ChunkType('CLK', Clock, CLOCK.parser, default=0).chunk(Clock(1, 2)).value.white",
     "game.find(Clock).white",
     "game.find_all(Clock)[0].red",
     "game.add(CLOCK, Rated('a', 1))",

@@ -1,6 +1,7 @@
 """A writer follows from a parser."""
 
 import pickle
+import re
 from dataclasses import dataclass
 
 import parsy
@@ -15,7 +16,7 @@ from shakki_grammar.combinators.constructors import tabled_many
 from ..strategies import games
 from ..support import ENGLISH, REMATCH, share, slow
 from . import random_parsers as random
-from .random_parsers import OURS, Box, Pair, built
+from .random_parsers import OURS, Box, Pair, Side, built
 
 
 @pytest.mark.parametrize("examples", [200, slow(600)])
@@ -173,6 +174,90 @@ def test_a_value_that_has_no_text_is_refused(parser, value, message):
     assert str(refusal.value) == message
 
 
+WORD = regex("[a-z]+")
+SPACES = regex(r"\s*")
+PAIR = seq(WORD << string("="), digits(1))
+QUOTED = string("\\") >> c.one_of({'"': '"', "n": "\n"}) | regex(r'[^"\\\n]')
+COMMAS = grammar.square << string(",")
+
+
+@pytest.mark.parametrize(
+    ("parser", "text"),
+    [
+        (c.switch(c.letter, {"n": digits(2), "w": WORD}).sep_by(string(",")), "n07,wab"),
+        (c.switch(digits(2), {1: digits(1), 2: WORD}, default=rest.map(float)), "02ab"),
+        (c.switch(c.peek(c.any_char), {"0": digits(2)}, default=WORD).many(), "07ab"),
+        (c.counted(digits(2), seq(grammar.square, digits(1))), "02e41e52"),
+        (c.counted(digits(1), PAIR).map(dict), "2b=1a=2"),
+        (c.counted(digits(1), c.letter).concat(), "2ab"),
+        (c.validated(WORD, lambda word: word != "a", "not a") | string("!") >> WORD, "!a"),
+        (WORD.map(Side), "ab"),
+        (WORD.map({"a": 1, "b": 2}.get), "b"),
+        (PAIR.sep_by(string(";")).map(dict), "b=1;a=2"),
+        (seq(WORD.tag("w"), digits(1).tag("n")).map(dict), "a1"),
+        (WORD.sep_by(string(",")).map(frozenset), "a,b,c,d,e"),
+        (grammar.king.many().map(set), "K"),
+        (regex("K?Q?k?q?").map(frozenset), "KQq"),
+        (grammar.square + grammar.square, "e2e4"),
+        (COMMAS + COMMAS + COMMAS, "e2,e4,e5,"),
+        (seq(COMMAS, string("-"), COMMAS).concat(), "e2,-e4,"),
+        ((c.letter.times(1) + (string(".") >> c.digit).many()).concat(), "a.1.2"),
+        (digits(1).times(1) + (string(",") >> digits(2)).many(), "1,02,03"),
+        ((string('"') >> QUOTED.many() << string('"')).concat(), r'"a\"b\nc"'),
+        (c.letter.many().map("".join), "abc"),
+        (c.any_char.until(string(";")).concat() << string(";"), "a b;"),
+        (digits(1).until(string(";"), consume_other=True), "12;"),
+        ((WORD.tag("w") | digits(1).tag("n")).many(), "ab1c"),
+        (seq(left=WORD, _sep=regex("=+"), right=digits(1)).combine_dict(Pair), "a=1"),
+        (seq(left=WORD, _sep=string("="), right=digits(1)).desc("pair").combine_dict(dict), "a=1"),
+        ((string("[") >> seq(content=WORD, _=SPACES) << string("]")).combine_dict(Box), "[a]"),
+        (seq(WORD.tag("content"), string("!").tag(None)).combine_dict(Box), "a!"),
+        (PAIR.sep_by(string(";")).combine_dict(Clock), "white=1;black=2"),
+        ((WORD << SPACES).many(), "ab cd ef"),
+        ((c.whitespace.optional() >> WORD).many(), "ab cd"),
+        (seq(WORD << regex(r"\s*to\s*"), WORD), "a to b"),
+        (seq(WORD << SPACES, digits(1) << regex("[+#]?")), "a1"),
+        (c.length_prefixed(digits(1), (WORD << string(" ").many()).many()), "4a b "),
+        (seq(regex(".{6}").map(str.rstrip), digits(1)), "ab    1"),
+        (c.any_char.times(4).concat().map(str.lstrip), "  ab"),
+        (regex("[ 1-9][ 0-9][0-9]").map(int), "  7"),
+        (c.length_prefixed(c.success(4), WORD << SPACES), "ab  "),
+        (c.length_prefixed(c.success(4), regex("[0-9]+").map(int)), "0042"),
+        (seq(c.index, WORD, c.line_info), "ab"),
+        (c.tokens("[0-9]", int), "12"),
+    ],
+)
+def test_an_ordinary_idiom_writes_itself(parser, text):
+    assert write(parser, parser.parse(text)) == text
+
+
+def test_a_dict_is_written_in_the_order_of_its_parser():
+    assert write(seq(w=WORD, n=digits(1)), {"n": 1, "w": "a"}) == "a1"
+
+
+@pytest.mark.parametrize(
+    ("parser", "value", "words"),
+    [
+        (c.counted(digits(1, 0, 1), WORD), ["a", "b"], "a length that cannot be written"),
+        (c.validated(digits(1), bool, "more than 0"), 0, "expected more than 0, not 0"),
+        (c.switch(c.letter, {"n": digits(1)}, default=WORD), "ab", "expected a digit, not 'ab'"),
+        (WORD.map(Side), "a", "it is not a Side"),
+        (WORD.map({"a": 1}.get), 2, "it is not in the table"),
+        (WORD.tag("w"), ("x", "a"), "does not have the tag 'w'"),
+        (COMMAS + COMMAS, "e2e9", "cannot be cut into the parts"),
+        (digits(1) + digits(1), 3, "expected text or a list"),
+        (COMMAS.many().concat(), "e2e9", "expected square, not 'e9'"),
+        (regex(".{2}").map(str.rstrip), "abc", "expected '.{2}', not 'abc'"),
+        (regex(".{2}").map(str.rstrip), "a ", "reads back as 'a'"),
+        (c.length_prefixed(c.success(2), WORD), "abc", "at most 2 characters"),
+        ((WORD << SPACES).many(), ["a", 1], "expected text, not 1"),
+    ],
+)
+def test_an_idiom_refuses_what_would_not_read_back(parser, value, words):
+    with pytest.raises(UnwritableError, match=re.escape(words)):
+        write(parser, value)
+
+
 def test_a_nested_value_is_not_tried_again_by_each_alternative():
     tried = []
     leaf = digits(1).map(invertible(abs, lambda value: tried.append(value) or value))
@@ -203,18 +288,19 @@ def endless():
     [
         (rest.map(float), "map(float); give its inverse, as in invertible(float, inverse)"),
         (seq(rest).combine(lambda text: text), "combine(<lambda>)"),
-        (seq(a=rest).combine_dict(dict), "combine_dict(dict)"),
-        (seq(_a=rest).combine_dict(Box), "a name that starts with _; join that part with >>"),
+        (seq(rest.tag("a"), rest).combine_dict(Box), "combine_dict(Box)"),
+        (
+            seq(_a=rest, content=rest).combine_dict(Box),
+            "the step 'rest', whose text is thrown away",
+        ),
+        (rest.map({}.pop), "map(pop)"),
         (parsy.regex("a"), "one of parsy's own; take it from shakki_grammar.combinators"),
         (rest << parsy.string("a"), "one of parsy's own"),
         (rest.bind(string), "the step 'bind'"),
-        (digits(1) + digits(1), "the step '+'"),
-        (seq(rest, string("a") >> rest).concat(), "the step 'concat'"),
+        (seq(rest, digits(1) >> rest).concat(), "thrown away"),
         (regex("(a)b", group=1), "the step 'regex group'"),
         (c.located(rest, max), "located(max)"),
-        (rest.tag("t"), "the step 'tag'"),
         (rest.mark(), "the step 'mark'"),
-        (c.index, "the step 'index'"),
         (c.located(rest, Box), "located(Box)"),
         (regex("[a-z]") >> rest, "regex('[a-z]'), whose text is thrown away; keep its value"),
         (rest << regex("(/[0-9]+)?"), "thrown away"),

@@ -224,9 +224,9 @@ def test_a_grammar_with_its_own_syntax_is_judged_in_it(tmp_path):
     assert in_process.judge(tmp_path, grammar=long_names.grammar).findings[0].rule == "names"
 
 
-def test_a_grammar_s_own_chunks_are_said_not_to_be_asked(cli, tmp_path):
+def test_a_grammar_s_own_chunks_are_said_to_be_only_in_random_cases(cli, tmp_path):
     run = cli("conform", student(tmp_path, ONLY_RAISES), "--grammar", "clock:grammar")
-    assert run.err == "note: no case has this grammar's own chunks: CLK\n"
+    assert run.err == "note: only the random cases have this grammar's own chunks: CLK\n"
 
 
 def test_a_grammar_that_refuses_every_small_record_is_a_usage_error(tmp_path):
@@ -364,8 +364,6 @@ def test_the_adapter_speaks_for_a_reader_in_java(tmp_path):
         "conform --command no-such-program",
         "conform --command '",
         "conform --command=true --timeout 0",
-        "conform --command=true --dialect chess --grammar clock:grammar",
-        "generate --dialect chess --grammar clock:grammar",
         "generate --count -1",
         "generate --fault nonsense",
     ],

@@ -122,7 +122,7 @@ def _note_unused_options(grammar: Grammar, template: str | None, console: Consol
     """Point out an option that does less than its user may think."""
     own_tags = [tag for tag in grammar.chunk_types if tag not in ("CMT", "PLR")]
     if own_tags:
-        console.note(f"no case has this grammar's own chunks: {', '.join(own_tags)}")
+        console.note(f"only the random cases have this grammar's own chunks: {', '.join(own_tags)}")
     if template and os.path.isdir(template):
         modules = [path.name for path in STAND_INS.glob("*.py")]
         if not any(Path(template, module).exists() for module in modules):

@@ -2,7 +2,7 @@
 
 import os
 from argparse import Namespace
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from ...convert.detecting import OUTPUT_SUFFIXES
@@ -10,7 +10,7 @@ from ...convert.files import error_reading, read
 from ...convert.format import Details, Format, Options
 from ...convert.registry import WRITTEN, format_named
 from ...diagnostics import CorruptedChessFileError, UnwritableError
-from ...extension.grammars import Grammar
+from ...extension.grammars import SHAKKI, Grammar
 from ...reader import Reading
 from ...translation import translate
 from ..console import Console, UsageError, standard_output
@@ -20,28 +20,50 @@ from ..inputs import as_asked, cursor_of, format_of, grammars, with_progress
 
 def run(args: Namespace, console: Console) -> None:
     """Print the converted file."""
-    target = format_named(args.to or _format_by_extension(args.output))
+    name = args.to or _format_by_extension(args.output, grammars(args))
+    target, grammar = _target_named(name, grammars(args))
     write = standard_output()
     with cursor_of(args.file, args) as cursor:
         source = format_of(cursor, args)
         watching = watchful(grammars(args), has_counts=format_named(source).dialect is not None)
-        options = Options(_details(args, source, console), console.note, watching, args.at)
+        # A position becomes a game of the user's grammar only for a format that holds its chunks.
+        new_games = grammar or (grammars(args)[0] if name in ("json", "readable") else SHAKKI)
+        details = _details(args, source, console)
+        options = Options(details, console.note, watching, args.at, new_games)
         readings = as_asked(read(cursor, source, options), args)
         readings = with_progress(readings, cursor, console)
-        texts = _texts(readings, target, grammars(args), watching, console)
+        texts = _texts(
+            readings, target, grammar, dict(zip(watching, grammars(args), strict=True)), console
+        )
         for text in target.document(texts):
             console.make_way_for_output()
             write(f"{text}\n".encode())
 
 
-def _format_by_extension(output: str | None) -> str:
-    choices = ", ".join(WRITTEN)
+def _target_named(name: str, grammars: Sequence[Grammar]) -> tuple[Format, Grammar | None]:
+    """Return the format of a name, and its grammar if it is a dialect of records."""
+    for grammar in grammars:
+        if grammar.dialect.magic.lower() == name:
+            return format_named("shakki"), grammar
+    if name not in WRITTEN:
+        raise UsageError(f"there is no format {name!r}; choose from {_choices(grammars)}")
+    return format_named(name), None
+
+
+def _choices(grammars: Sequence[Grammar]) -> str:
+    return ", ".join(dict.fromkeys([*WRITTEN, grammars[0].dialect.magic.lower()]))
+
+
+def _format_by_extension(output: str | None, grammars: Sequence[Grammar]) -> str:
+    choices = _choices(grammars)
     if output is None:
         raise UsageError(f"name the format with --to ({choices}), or give a file as in -o out.fen")
     _, suffix = os.path.splitext(output)
-    if suffix.lower() not in OUTPUT_SUFFIXES:
+    own_name = grammars[0].dialect.magic.lower()
+    names = {f".{own_name}": own_name, **OUTPUT_SUFFIXES}
+    if suffix.lower() not in names:
         raise UsageError(f"the name {output} does not tell the format; add --to ({choices})")
-    return OUTPUT_SUFFIXES[suffix.lower()]
+    return names[suffix.lower()]
 
 
 def _details(args: Namespace, source: str, console: Console) -> Details:
@@ -59,20 +81,17 @@ def _details(args: Namespace, source: str, console: Console) -> Details:
 def _texts(
     readings: Iterable[Reading],
     format: Format,
-    grammars: Sequence[Grammar],
-    watching: Sequence[Grammar],
+    grammar: Grammar | None,
+    without_our_rules: Mapping[Grammar, Grammar],
     console: Console,
 ) -> Iterator[str]:
-    """Yield each valid position as text. `watching` is `grammars` with the commands' rules."""
-    # A user's own grammar comes first, so what we write in its dialect is in its syntax.
-    grammar = next((each for each in grammars if each.dialect == format.dialect), None)
-    without_our_rules = dict(zip(watching, grammars, strict=True))
+    """Yield each valid position as text. A format of records is written in `grammar`."""
     for reading in readings:
         game = reading.game
         if game is None:
             console.report(reading.diagnostics)
             continue
-        if game._grammar in without_our_rules:
+        if game._grammar and game._grammar in without_our_rules:
             # Those rules have had their say, and a writer would run them again.
             origin = without_our_rules[game._grammar]
             game = replace(game, _grammar=origin)

@@ -12,7 +12,9 @@ def run(args: Namespace, console: Console) -> None:
     write = standard_output()
     grammar = chosen_grammar(args)
     try:
-        for record in generate(args.count, args.seed, fault=args.fault, grammar=grammar):
+        for record in generate(
+            args.count, args.seed, fault=args.fault, grammar=grammar, on_loss=console.note
+        ):
             write(f"{record}\n".encode())
     except ValueError as error:
         raise UsageError(error) from error

@@ -12,6 +12,7 @@ from dataclasses import replace
 from itertools import chain, count
 
 from ...diagnostics import quoted
+from ...extension.grammars import Grammar
 from ...game import Game, require_game
 from ...pieces import FILES, PIECES, Color, Kind, Piece, Square
 from ...plus_chunks import EPOCH, State, escaped
@@ -19,7 +20,7 @@ from ...reader import Reading
 from ...streams import Cursor
 from ...syntax import Date
 from ..files import read_one_game
-from ..format import At, Details, Format, OnLoss, Options, ignore, replace_controls
+from ..format import At, Details, Format, OnLoss, Options, ignore, options_for, replace_controls
 from ..position import known_names, read_state, read_tags, report_losses
 from ..python_chess import require_chess, standard_fen
 from .tags import (
@@ -54,13 +55,14 @@ def from_pgn(
     encoding: str | None = None,
     on_loss: OnLoss = ignore,
     at: At = "end",
+    grammar: Grammar | None = None,
 ) -> Game:
     """Read one position of one PGN game, or raise `FormatError`.
 
     `at` is ``"start"``, ``"end"`` or a number of half-moves. `white`, `black` and `date` fill in
     what the game lacks.
     """
-    options = Options(Details(white, black, date), on_loss, at=at)
+    options = options_for(grammar, Details(white, black, date), on_loss, at)
     return read_one_game(_read, text, encoding, options)
 
 

@@ -127,7 +127,9 @@ def _read_game(found: GameText, source: Source, options: Options) -> Reading:
     comments = _comments_to_keep(found, options.on_loss)
     tags = tags_to_keep(values, pieces, state, details)
     date = date_to_keep(values, details.date)
-    game = make_game(pieces, state, details, comments=comments, tags=tags, given_date=date)
+    game = make_game(
+        pieces, state, details, options.new_games, comments=comments, tags=tags, given_date=date
+    )
     reading = game_reading(source, game)
     if not doubts:
         return reading
