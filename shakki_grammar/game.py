@@ -142,7 +142,7 @@ class Game:
         values = self._stored_values()
         for chunk_type, place in self._unread_plus_chunks(kind):
             values[place.start] = self._read(self._version_of(chunk_type), place)
-        return tuple(value for value in values.values() if isinstance(value, kind))
+        return tuple(_unshared(value) for value in values.values() if isinstance(value, kind))
 
     def put(self, square: Square, piece: Piece, *, replace: bool = False) -> Game:
         """Put `piece` on `square`. A piece that is there already is an error, unless `replace`."""
@@ -425,10 +425,9 @@ def build(
     """
     require(date, (Date, datetime.date), "a Date or a datetime.date")
     tree = grammar.assemble(version, Date(date.day, date.month, date.year), chunks)
-    diagnostics = check_format(tree, grammar.spelling)
-    if grammar.computed_types and not errors_in(diagnostics):
+    if grammar.computed_types:
         tree = grammar.with_computed_chunks(tree, removed)
-        diagnostics = check_format(tree, grammar.spelling)
+    diagnostics = check_format(tree, grammar.spelling)
     if not diagnostics:
         return game_of(tree, (), grammar)
     errors = errors_in(diagnostics)
@@ -476,6 +475,15 @@ def _is_subclass(ours: type, kind: type) -> bool:
     except TypeError:
         # A protocol with attributes can be asked only about an instance.
         return False
+
+
+def _unshared(value: T) -> T:
+    """Copy a value that can be changed, such as a dict, so that the game stays as its text says."""
+    try:
+        hash(value)
+    except TypeError:
+        return deepcopy(value)
+    return value
 
 
 def _text_of(comment: Chunk[object]) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from .combinators.comparing import agree
 from .diagnostics import Diagnostic, UnwritableError, errors_in
@@ -33,6 +34,8 @@ def translate(game: Game, target: Grammar, on_loss: Callable[[str], object] | No
             # A value may change its number of chunks, so we go from the last to the first.
             for place in reversed(places):
                 chunks[place] = _run(chunks[place], chunk_type)
+    if game._grammar and game._grammar.computed_types:
+        chunks = _with_computed_values(game, game._grammar, target, chunks)
     translated = build(target, game.version, game.date, chunks)
     require_that_it_loads(translated)
     return translated
@@ -51,6 +54,16 @@ def require_that_it_loads(game: Game) -> None:
     errors = errors_in(grammar.apply_rules(tree))
     if errors:
         raise UnwritableError(f"the grammar would refuse this record: {errors[0].message}")
+
+
+def _with_computed_values(
+    game: Game, origin: Grammar, target: Grammar, chunks: list[Chunk[object]]
+) -> list[Chunk[object]]:
+    """Keep a computed chunk current even if the target does not know it, and would only copy it."""
+    unknown = [each for tag, each in origin.chunk_types.items() if tag not in target.chunk_types]
+    both = replace(target, added_types=(*target.added_types, *unknown))
+    absent = {each.tag for each in unknown} - {chunk.tag for chunk in chunks}
+    return list(build(both, game.version, game.date, chunks, absent).tree.chunks)
 
 
 def _player(

@@ -1,10 +1,14 @@
 """Chunks that get their values from their type: `computed` and `default`."""
 
+import io
 import pickle
+import sys
 import zlib
 
 import chess
+import long_names
 import pytest
+import rating
 from checksum import CHECKSUM, Checksum, grammar
 from clock import CLOCK, Clock
 
@@ -94,6 +98,53 @@ def test_the_function_sees_only_valid_trees():
         loads(SHORT, grammar=own).without("PLR")
 
 
+def test_a_function_that_raises_means_bad_data():
+    own = SHAKKI.with_chunk(ChunkType("CNT", int, digits(2), computed=lambda file: 1 // 0))
+    (error,) = shakki.diagnose(record(BLACK, WHITE, "CNT0201"), grammar=own)
+    assert (error.code, error.label[:22]) == ("stale-chunk", "CNT cannot be computed")
+    with pytest.raises(UnwritableError, match="ZeroDivisionError"):
+        Game.new("A", "B", grammar=own)
+
+
+@pytest.mark.parametrize("typed", ["good game in 2013", "good games", "good"])
+def test_fix_never_hides_a_stale_value(typed):
+    text = dumps(loads(SHORT).add_comment("good game"), grammar=grammar)
+    with pytest.raises(shakki.FormatError):
+        shakki.fix(text.replace("good game", typed), grammar=grammar)
+    assert shakki.fix(text.replace("CMT09", "CMT07"), grammar=grammar).text == text
+
+
+GERMAN = shakki.Grammar.of(shakki.Dialect("SCHACH", 2, "W", "S", "K", "D", "T", "L", "S"))
+
+
+@pytest.mark.parametrize("other", [SHAKKI, CHESS, GERMAN, long_names.grammar, rating.grammar])
+def test_a_readable_file_is_never_written_stale(other):
+    own = grammar.with_grammar(other)
+    game = convert.from_fen(FEN, white="Magnus Carlsen", grammar=own)
+    text = readable.dumps(game)
+    for read in (
+        readable.loads(text, grammar=own),
+        *convert.iter_games(io.StringIO(text), grammar=own),
+    ):
+        assert convert.full_names(read) == ("Magnus Carlsen", "Black")
+        assert len(read.find_all(Checksum)) == 1
+
+
+@pytest.mark.parametrize("text", [SHORT, SUMMED])
+def test_the_edit_command_writes_a_current_value(text, cli, tmp_path, monkeypatch):
+    editor = tmp_path / "editor.py"
+    editor.write_text(
+        "import pathlib, sys\n"
+        "draft = pathlib.Path(sys.argv[1])\n"
+        "draft.write_bytes(draft.read_bytes().replace(b'Marko', b'Marco'))\n"
+    )
+    monkeypatch.setenv("VISUAL", f'"{sys.executable}" "{editor}"')
+    file = tmp_path / "a.shakki"
+    file.write_text(text)
+    assert cli("edit", file, "--grammar=checksum:grammar").status == 0
+    assert file.read_text() == dumps(loads(SHORT.replace("Marko", "Marco")), grammar=grammar)
+
+
 def test_a_record_may_lack_it():
     assert dumps(loads(SHORT, grammar=grammar)) == SHORT
     assert dumps(loads(SUMMED, grammar=grammar).without(CHECKSUM)) == SHORT
@@ -130,6 +181,13 @@ def test_a_long_value_is_computed():
 def test_another_dialect_gets_its_own_value(cli):
     run = cli("convert", "-", "--to", "chess", "--grammar=checksum:grammar", stdin=SUMMED)
     assert run.out == ENGLISH.replace("END", f"CRC08{zlib.crc32(ENGLISH.encode()):08x}END") + "\n"
+
+
+def test_a_grammar_that_does_not_know_it_still_gets_a_current_value():
+    game = loads(SUMMED, grammar=grammar)
+    assert codes(dumps(game, grammar=CHESS), CHESS.with_grammar(grammar)) == []
+    assert "CRC" in dumps(game, grammar=CHESS)
+    assert dumps(game.without(CHECKSUM), grammar=CHESS) == ENGLISH
 
 
 @pytest.mark.parametrize("fault", [None, *FAULT_CODES])
@@ -172,8 +230,9 @@ def test_a_default_is_only_for_new_games():
     [
         ("CNT", {"computed": 1}, TypeError, "must be a function"),
         ("CNT", {"computed": len, "default": 0}, ValueError, "cannot have a default"),
-        ("PLR", {"default": 0}, ValueError, "the user gives each PLR"),
-        ("CMT", {"computed": len}, ValueError, "the user gives each CMT"),
+        ("PLR", {"default": 0}, ValueError, "PLR is the library's"),
+        ("CMT", {"computed": len}, ValueError, "CMT is the library's"),
+        ("+ST", {"default": 0}, ValueError, "ST is the library's"),
     ],
 )
 def test_wrong_options(tag, options, error, words):

@@ -17,6 +17,14 @@ from .support import BLACK, ENGLISH, ROOT, SHORT, WHITE, places, record
 TIMED = record(BLACK, WHITE, "CLK0803000280")
 
 
+def test_changing_a_found_value_does_not_change_the_game():
+    numbers = ChunkType("LST", list, digits(1).many())
+    game = loads(SHORT).add(numbers, [1, 2])
+    game.find(list).append(3)
+    assert game.find(list) == [1, 2]
+    assert "LST0212" in dumps(game, grammar=SHAKKI.with_chunk(numbers))
+
+
 def test_a_chunk_is_added_found_replaced_and_removed():
     game = loads(SHORT, grammar=grammar)
     assert game.find(Clock) is None

@@ -133,6 +133,31 @@ def test_convert_writes_and_reads_a_users_dialect(cli, own, tmp_path):
     assert "html, schach" in wrong.err
 
 
+def test_a_users_letters_win_over_ours_for_the_same_header(cli, own):
+    own.swapped = shakki.Grammar.of(shakki.Dialect("SHAKKI", 2, "V", "M", "K", "D", "R", "L", "T"))
+    text = cli("convert", "-", "--to", "shakki", "--grammar=own:swapped", stdin=FEN).out
+    assert "Tg1" in text
+    assert cli("convert", "-", "--to", "fen", "--grammar=own:swapped", stdin=text).out == f"{FEN}\n"
+
+
+def test_a_converted_position_has_the_warnings_of_a_users_rule():
+    def doubt(file):
+        yield shakki.Diagnostic("odd-game", "this is odd", file.span, severity="warning")
+
+    (warning,) = convert.from_fen(FEN, grammar=SHAKKI.with_rule(doubt)).warnings
+    assert warning.code == "odd-game"
+
+
+def test_the_readable_format_takes_records_into_a_grammar_and_out_of_it(cli):
+    def converted(text, first, second):
+        middle = cli("convert", "-", "--to", "readable", *first, stdin=text).out
+        return cli("convert", "-", "--to", "chess", *second, stdin=middle).out
+
+    rated = converted(ENGLISH, [], ["--grammar=rating:grammar"])
+    assert "/0000" in rated
+    assert converted(rated, ["--grammar=rating:grammar"], []) == f"{ENGLISH}\n"
+
+
 def test_a_position_gets_a_users_chunks_only_where_they_can_be_kept(cli):
     option = "--grammar=checksum:grammar"
     for target in "shakki", "chess", "json", "readable":

@@ -399,11 +399,10 @@ def _fail_with(
     # A field may have the next one right after it, so we mark no more than the parser could take.
     limit = start + int(min(longest, 2 * _LONGEST_WORD))
     word = _WORD.match(text, at, limit)
-    end = word.end() if word else max(at, start + 1)
-    return message.fail(text, at, Span(start, end))
+    return message.fail(text, at, Span(start, word.end() if word else at + 1))
 
 
-_WORD = re.compile(r"\w+")
+_WORD = re.compile(r"[^\s,;]+")
 _LONGEST_WORD = 20
 
 

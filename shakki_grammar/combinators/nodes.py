@@ -49,6 +49,7 @@ from .results import (
     failure,
     failure_of,
     is_coded,
+    kept_within,
     labels_in,
     matched,
     merged,
@@ -516,7 +517,9 @@ class Validated(Wrapper[T]):
         except BAD_DATA as error:
             blame(error, text, index, result.index, result.value)
             raise
-        return mismatch(self.expected, Span(index, result.index))
+        refusal = mismatch(self.expected, Span(index, result.index))
+        # If the inner node failed beyond its text, as at a list's bad item, that is the cause.
+        return merged(refusal, result) if result.furthest > result.index else refusal
 
 
 @node_class
@@ -970,7 +973,10 @@ class LengthPrefixed(Node[object]):
             return matched(end, body.value)
         # The body counted its offsets from the start of its own data.
         if self.recover is None:
-            return failure(start + body.furthest, explained(body, data, self.body).expected)
+            body = explained(body, data, self.body)
+            if end < len(text):
+                body = kept_within(body, data)
+            return failure(start + body.furthest, body.expected)
         error = diagnostic_of(body, data, self.recover, self.body)
         return matched(end, replace(error, span=error.span.shifted(start)))
 
@@ -1067,7 +1073,7 @@ class forward_declaration(Node[T]):
                 f"the grammar has left recursion: the rule `{self.target!r}` uses itself before "
                 "it has read any text; repeat with many or sep_by instead"
             )
-        if len(outer) > MAX_NESTING:
+        if sum(each is self for each, _, _ in outer) > MAX_NESTING:
             error = RecursionError(TOO_DEEP)
             blame_on(error, text, index)
             raise error

@@ -36,7 +36,7 @@ _SHOWN = 8
 _MOST_QUOTED = 40
 
 MAX_NESTING = 100
-"""Forward declarations may be nested this deep. Much more would not fit on Python's stack."""
+"""A forward declaration may be inside itself this deep. Python's stack holds little more."""
 
 TOO_DEEP = f"this is nested too deeply; the limit is {MAX_NESTING} levels"
 
@@ -115,6 +115,15 @@ def mismatch_in(result: Result[object]) -> Mismatch | None:
     """Return the longest mismatch of a failure. Its parser read the text, so it knows the cause."""
     found = sorted(each for each in result.expected if isinstance(each, Mismatch))
     return max(found, key=lambda each: each.span.end - each.span.start, default=None)
+
+
+def kept_within(result: Result[T], data: str) -> Result[T]:
+    """Return a failure in sized data whose message will not quote the text after that data."""
+    left = Span(result.furthest, len(data))
+    if is_coded(result) or mismatch_in(result) or left.end - left.start >= _SHOWN:
+        return result
+    found = "the end of the sized data" if left.start == left.end else ""
+    return mismatch(in_words(result.expected), left, found=found)
 
 
 class Blame(_Annotated):

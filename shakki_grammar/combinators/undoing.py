@@ -125,6 +125,9 @@ def _require_a(kind: type, value: object) -> None:
 
 
 def _fields_of(kind: type, names: Sequence[str], value: object) -> tuple[object, ...]:
+    if type(value) is tuple and issubclass(kind, tuple):
+        # A dict has forgotten that its pairs were named tuples.
+        return value
     _require_a(kind, value)
     return tuple([getattr(value, name) for name in names])
 
@@ -166,7 +169,8 @@ def _key_of(table: Mapping[object, object], value: object) -> object:
 # A pattern is plain if it is a row of these: one character or a set of them, and how many.
 _PUNCTUATION = r"(?:\\[snrt\W]|[^\w\\\]^-])"
 _ATOM = re.compile(rf"(\\[snrt\W]|[^\\.^$*+?{{}}\[\]|()]|\[{_PUNCTUATION}+-?\])([*+?]?)")
-_LOOKS_AHEAD = re.compile(r"\(\?[=!][^()]*\)")
+# These take no text: a look ahead, a flag, the edge of a word, and the end.
+_TAKES_NO_TEXT = re.compile(r"\(\?[=!][^()]*\)|^\(\?i\)|(?<!\\)(?:\\[bZ]|\$$)")
 _ESCAPES = {r"\s": " ", r"\n": "\n", r"\r": "\r", r"\t": "\t"}
 
 
@@ -229,7 +233,7 @@ def _meanings_in(choice: Node[object]) -> set[str]:
 
 def _text_for(pattern: str, fill: Fill) -> str:
     """Return the shortest text of a plain pattern, such as ``,`` for ``, *``."""
-    atoms = _LOOKS_AHEAD.sub("", pattern)
+    atoms = _TAKES_NO_TEXT.sub("", pattern)
     if _ATOM.sub("", atoms):
         raise _thrown_away(f"regex({pattern!r})")
     text = ""

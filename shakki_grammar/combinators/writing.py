@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import operator
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence, Set, Sized
+from collections.abc import Callable, Collection, Mapping, Sequence, Sized
 from contextlib import suppress
 from contextvars import ContextVar
 from functools import cache, partial
@@ -50,6 +50,8 @@ _WIDEST_FIELD = 200
 
 # These may keep two tokens apart, and say nothing else.
 _SEPARATORS = " \t\r\n,;"
+
+_SETS = (set, frozenset)
 
 Pad: TypeAlias = Callable[[str, int], str]
 _SPACE_PADS: list[Pad] = [str.ljust, str.rjust]
@@ -129,7 +131,8 @@ def writer_of(parser: Parser[object]) -> Writer:
         return shortest
     # Two tokens may run together without the optional space between them, and then we write it.
     spaced = _writer_for(parser, _if_a_separator)
-    options = [shortest, lambda value: spaced(value).strip(_SEPARATORS), spaced]
+    in_lines = _writer_for(parser, lambda text: _if_a_separator(text).replace(" ", "\n"))
+    options = [shortest, lambda value: spaced(value).strip(_SEPARATORS), spaced, in_lines]
     return partial(_write_first, narrow(parser), options)
 
 
@@ -230,14 +233,12 @@ def _writer_for(
         case nodes.Until(item, ending, least, most, takes_ending):
             run = nodes.Repetition(item, least, most)
             return undo(run + ending.times(1) if takes_ending else run)
-        case nodes.Switch(key, cases, default):
+        case nodes.Switch(key, cases, default) if isinstance(layers_of(key)[-1], nodes.Peek):
+            return partial(_write_first, node, list(map(undo, [*cases.values(), default])))
+        case nodes.Switch(key, cases):
+            # The value does not say which key led to the default, so that cannot be written.
             write_key = undo(key)
-            writers: list[Writer] = [
-                partial(_write_case, write_key, value, undo(case)) for value, case in cases.items()
-            ]
-            # The value does not say which other key was read, unless the default reads it again.
-            if isinstance(layers_of(key)[-1], nodes.Peek):
-                writers.append(undo(default))
+            writers = [partial(_write_case, node, write_key, k, undo(cases[k])) for k in cases]
             return partial(_write_first, node, writers)
         case nodes.LengthPrefixed(nodes.Success(int(width)), body):
             pads = [*_SPACE_PADS, str.zfill]
@@ -282,7 +283,7 @@ def _write_any_text(value: object) -> str:
 
 def _write_text(node: Node[object], value: object) -> str:
     """Write text that the node returns unchanged, or a set that was made of its characters."""
-    text = "".join(sorted(map(str, value))) if isinstance(value, Set) else _write_any_text(value)
+    text = "".join(sorted(map(str, value))) if isinstance(value, _SETS) else _write_any_text(value)
     result = node.match(text, 0)
     if result.status and result.index == len(text):
         return text
@@ -359,8 +360,16 @@ def _write_between(before: str, inner: Writer, after: str, value: object) -> str
     return before + inner(value) + after
 
 
-def _write_case(write_key: Writer, key: object, inner: Writer, value: object) -> str:
+def _write_case(
+    switch: nodes.Switch[object], write_key: Writer, key: object, inner: Writer, value: object
+) -> str:
     text = inner(value)
+    # If only the key could tell two values apart, writing the first would change it in silence.
+    for other, case in switch.cases.items():
+        result = parse_all(case.match, text)
+        if other != key and result.status and agree(result.value, value):
+            reason = f"the keys {key!r} and {other!r} both give {value!r}; tag each case"
+            raise UnwritableError(reason)
     return write_key(key) + text
 
 
@@ -383,16 +392,16 @@ def _write_by_name(parts: Sequence[tuple[str, Writer]], values: object) -> str:
 def _write_list(item: Writer, least: int, most: float, separator: str, values: object) -> str:
     if isinstance(values, Joined):
         values = _split_into_items(item, values)
-    elif isinstance(values, Mapping):
+    elif isinstance(values, dict):
         values = list(values.items())
-    if not isinstance(values, list | tuple | Set):
+    if not isinstance(values, (list, tuple, set, frozenset)):
         raise Refusal(values, ["a list"])
     if not least <= len(values) <= most:
         limit = f"at least {least}" if len(values) < least else f"at most {most}"
         raise Refusal(values, [f"a list of {limit}"])
     texts = [item(value) for value in values]
     # The order of a set differs between runs, and that of its texts does not.
-    return separator.join(sorted(texts) if isinstance(values, Set) else texts)
+    return separator.join(sorted(texts) if isinstance(values, _SETS) else texts)
 
 
 def _split_into_items(item: Writer, text: str) -> list[str]:

@@ -6,10 +6,9 @@ from random import Random
 from string import ascii_uppercase
 
 from ..api import diagnose
-from ..checker import check_format
 from ..combinators import samples, write
 from ..convert.format import ignore
-from ..diagnostics import LINE_BREAK, Span, UnwritableError, errors_in
+from ..diagnostics import LINE_BREAK, Span, UnwritableError
 from ..extension.grammars import SHAKKI, Grammar, require_grammar
 from ..extension.long_values import split
 from ..extension.players import new_player, player_chunk
@@ -113,9 +112,8 @@ class _Draft:
         text = self.magic + self.version + self.date + "".join(chunks) + self.end
         if not self.grammar.computed_types:
             return text
-        # A corrupt record has no computed chunks, since their functions need a valid tree.
         result = self.grammar.record(text, 0)
-        if not result.status or errors_in(check_format(result.value, self.spelling)):
+        if not result.status:
             return text
         return self.grammar.with_computed_chunks(result.value).text + text[result.index :]
 

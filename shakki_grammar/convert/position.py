@@ -11,6 +11,7 @@ from dataclasses import replace
 from functools import cache
 from typing import TypeVar
 
+from ..api import loads
 from ..boards.placement import write_placement
 from ..diagnostics import CorruptedChessFileError, quoted
 from ..extension import long_values
@@ -91,9 +92,10 @@ def make_game(
         chunks += _make_chunks(GIVEN_FOR, GivenFor(write_placement(pieces)))
     if grammar is SHAKKI:
         return build(SHAKKI, VERSION, details.date, chunks)
-    tags_in_use = {chunk.tag for chunk in chunks}
-    chunks += [chunk for chunk in grammar.default_chunks() if chunk.tag not in tags_in_use]
-    return translate(build(SHAKKI, VERSION, details.date, chunks), grammar)
+    chunks += grammar.default_chunks()
+    game = translate(build(SHAKKI, VERSION, details.date, chunks), grammar)
+    # Only a game that was loaded has the warnings of a user's rules.
+    return loads(game.tree.text, grammar=grammar) if grammar.rules else game
 
 
 def _make_chunks(chunk_type: ChunkType[T], value: T) -> list[Chunk[object]]:

@@ -63,8 +63,9 @@ class ChunkType(Generic[T]):
             raise TypeError(f"computed of {self.tag} must be a function of a ChessFile")
         if self.computed and self.default is not None:
             raise ValueError(f"{self.tag} is computed, so it cannot have a default")
-        if (self.computed or self.default is not None) and self.tag in grammar.SUB_GRAMMARS:
-            raise ValueError(f"the user gives each {self.tag}, so it cannot be computed or default")
+        is_ours = self.tag in grammar.SUB_GRAMMARS or self.tag.startswith("+")
+        if is_ours and (self.computed or self.default is not None):
+            raise ValueError(f"{self.tag} is the library's, so it has no default and no computed")
         if self.write is None:
             try:
                 writer_of(self.parser)

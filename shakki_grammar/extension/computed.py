@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TypeAlias
 
 from ..combinators.comparing import agree
+from ..combinators.results import BAD_DATA
 from ..diagnostics import Diagnostic, UnwritableError, shortened
 from ..syntax import ChessFile, Chunk
 from .chunk_types import AnyChunkType
@@ -21,12 +22,16 @@ def stale_chunks(
     for chunk_type in types:
         for place in chunk_type.runs(chunks):
             first = chunks[place.start]
-            value = _compute(chunk_type, chunks, tree_of)
-            if not agree(first.value, value):
-                message = f"this {first.tag} chunk does not agree with the rest of the record"
+            try:
+                value = _compute(chunk_type, chunks, tree_of)
+                if agree(first.value, value):
+                    continue
                 label = f"the rest gives {shortened(repr(value), 60)}"
-                help = "the record is damaged, or a program without this grammar has changed it"
-                yield Diagnostic("stale-chunk", message, first.data_span, help=help, label=label)
+            except UnwritableError as error:
+                label = str(error)
+            message = f"this {first.tag} chunk does not agree with the rest of the record"
+            help = "the record is damaged, or a program without this grammar has changed it"
+            yield Diagnostic("stale-chunk", message, first.data_span, help=help, label=label)
 
 
 def updated_chunks(
@@ -46,7 +51,11 @@ def updated_chunks(
 
 def _compute(chunk_type: AnyChunkType, chunks: Sequence[Chunk[object]], tree_of: TreeOf) -> object:
     assert chunk_type.computed
-    return chunk_type.computed(tree_of([each for each in chunks if each.tag != chunk_type.tag]))
+    tree = tree_of([each for each in chunks if each.tag != chunk_type.tag])
+    try:
+        return chunk_type.computed(tree)
+    except BAD_DATA as error:
+        raise UnwritableError(f"{chunk_type.tag} cannot be computed: {error!r}") from error
 
 
 def _with_value(

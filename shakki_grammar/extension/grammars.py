@@ -146,8 +146,9 @@ class Grammar:
 
     @cached_property
     def in_each_dialect(self) -> tuple[Grammar, ...]:
-        """This grammar, and then the same in each of the two dialects that every command reads."""
-        return (self, self.in_dialect(FINNISH), self.in_dialect(ENGLISH))
+        """This grammar, and then the same in each of our two dialects that has another header."""
+        others = [each for each in (FINNISH, ENGLISH) if each.magic != self.dialect.magic]
+        return (self, *map(self.in_dialect, others))
 
     def _require_overrides_to_work(self, overrides: Iterable[Override]) -> None:
         require_no_cycle(self.overrides)
@@ -310,7 +311,9 @@ class Grammar:
         return [self.chunk_types[each.tag] for each in self.added_types if each.computed]
 
     def with_computed_chunks(self, tree: ChessFile, skip: Container[str] = ()) -> ChessFile:
-        """Return a valid tree with each computed chunk current, except for the tags to `skip`."""
+        """Return a tree with each computed chunk current, except for the tags to `skip`."""
+        if errors_in(check_format(tree, self.spelling)):
+            return tree
         from .computed import updated_chunks
 
         types = [each for each in self.computed_types if each.tag not in skip]

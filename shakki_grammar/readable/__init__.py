@@ -13,8 +13,10 @@ from collections.abc import Callable
 from typing import IO
 
 from ..extension.grammars import Grammar
+from ..extension.overrides import ENGLISH
 from ..extension.players import report_extras
-from ..game import Game, require_game
+from ..game import Game, build, require_game
+from ..grammar import FINNISH
 from ..streams import Cursor, InputStream, Path, opened, write_texts
 from ..translation import require_that_it_loads
 from .files import read_one_game
@@ -62,6 +64,12 @@ def dumps(game: Game, *, on_loss: OnLoss | None = None) -> str:
     require_game(game)
     require_that_it_loads(game)
     report_extras([game.white, game.black], "the readable format", on_loss)
+    grammar = game._grammar
+    if grammar and not (grammar.spelling.is_plain and grammar.dialect in (FINNISH, ENGLISH)):
+        # The file may read back as another record, so we leave it to the reader to compute these.
+        tags = {each.tag for each in grammar.computed_types}
+        chunks = [chunk for chunk in game.tree.chunks if chunk.tag not in tags]
+        game = build(grammar, game.version, game.date, chunks, removed=tags)
     return write_game(game)
 
 

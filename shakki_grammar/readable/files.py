@@ -163,8 +163,9 @@ def _checked_tree(
     # The data of the other chunks is still raw, and only the grammar knows what each tag means.
     tree = grammar.record.parse(text)
     diagnostics = grammar.apply_rules(tree)
-    if original and any(each.code == "stale-chunk" for each in diagnostics):
-        # This is an edit of the original, and an edit keeps computed chunks current.
+    is_stale = any(each.code == "stale-chunk" for each in diagnostics)
+    if grammar.computed_types and (original or not is_stale):
+        # This adds those that are missing. In an edit of the original, it also updates the others.
         tree = grammar.with_computed_chunks(tree)
         diagnostics = grammar.apply_rules(tree)
     if not diagnostics:

@@ -74,6 +74,8 @@ def explain_rule_errors(
     """Explain a tree in which the rules have found an error."""
     if bad_encoding := _encoding_error(source, tree.span, grammar):
         return [bad_encoding], Repair()
+    if all(error.code == "stale-chunk" for error in errors_in(diagnostics)):
+        return _with_repair(diagnostics, Repair())
     # Sizes can lead to the end marker by chance, and a name length can be stale on its own.
     repair = search(tree.source[: tree.span.end], tree.span.start, grammar)
     has_trailing_data = any(each.code == "trailing-data" for each in diagnostics)

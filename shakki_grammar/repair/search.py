@@ -78,6 +78,8 @@ def search(raw: str, start: int, grammar: Grammar) -> Repair:
     if len(tried) > MAX_TRIALS:
         error, *others = best.count_errors(with_names=True)
         return Repair([replace(error, help=_TOO_MANY), *others])
+    if grammar.computed_types and (stale := best.remaining_errors()):
+        return Repair([*best.count_errors(with_names=True), *stale])
     errors = best.count_errors(with_names=False)
     if best.counts_bytes:
         errors = errors[:1]
@@ -289,7 +291,13 @@ def _valid_ones(tried: list[Candidate]) -> list[Candidate]:
     for candidate in sorted(tried, key=lambda candidate: candidate.cost):
         if all(cut.is_valid for cut in candidate.cuts):
             by_text.setdefault(edited(candidate.recount.text.raw, candidate.edits()), candidate)
-    return [each for each in by_text.values() if each.remaining_errors() == []]
+    return [each for each in by_text.values() if _is_valid(each.remaining_errors())]
+
+
+def _is_valid(errors: list[Diagnostic] | None) -> bool:
+    # Any edit by hand makes a checksum stale, so that says nothing against a candidate. If it
+    # did, a wrong candidate that swallows the checksum would seem to be the only one.
+    return errors is not None and all(error.code == "stale-chunk" for error in errors)
 
 
 def _mistakes(tried: list[Candidate], valid: list[Candidate]) -> list[Candidate]:

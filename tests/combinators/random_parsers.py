@@ -43,8 +43,10 @@ def _located(parser, build):
 def _validated(parser, predicate, expected):
     def parse(text, index):
         result = parser(text, index)
-        is_refused = result.status and not predicate(result.value)
-        return parsy.Result.failure(index, expected) if is_refused else result
+        if not result.status or predicate(result.value):
+            return result
+        failure = parsy.Result.failure(index, expected)
+        return failure.aggregate(result) if result.furthest > result.index else failure
 
     return parsy.Parser(parse)
 

@@ -79,6 +79,15 @@ def test_parse_raises_the_functions_own_error_as_parsy_does():
     assert pickle.loads(pickle.dumps(refusal.value)).__notes__ == refusal.value.__notes__
 
 
+def test_another_note_on_an_exception_is_skipped():
+    def parse(text, index):
+        error = ValueError("no")
+        error.add_note("a user's own")
+        raise error
+
+    assert marked(string(":") >> parsy.Parser(parse), ":ab") == (1, "ab")
+
+
 def test_a_long_text_is_not_quoted_whole():
     assert len(error_of(c.rest.map(refuse), "x" * 5000).message) < 100
 
@@ -119,6 +128,24 @@ def test_a_long_text_is_not_quoted_whole():
             "e4",
             "big, but found 'e4'",
             (0, "e4"),
+        ),
+        (
+            c.validated(digits(1).sep_by(string(",")), all, "no 0"),
+            "0,x",
+            "a digit, but found 'x'",
+            (2, "x"),
+        ),
+        (
+            c.length_prefixed(digits(1), digits(4)) << c.rest,
+            "21999",
+            "4 digits, but found '19'",
+            (1, "19"),
+        ),
+        (
+            c.length_prefixed(digits(1), digits(1)) << c.rest,
+            "01",
+            "a digit, but found the end of the sized data",
+            (1, ""),
         ),
         (c.counted(digits(1), digits(2)), "31122", "3 items, but found 2", (0, "31122")),
         (c.counted(digits(1), digits(2)), "311x2", "2 digits, but found 'x2'", (3, "x")),
@@ -171,7 +198,9 @@ def test_validated_says_what_it_takes():
     [
         (MOVE, "Nf9", "Nf9"),
         (MOVE, "Nf9Nf3", "Nf9"),
-        (MOVE, "Nf,e4", "Nf"),
+        (MOVE, "Nf,e4", "Nf,"),
+        (MOVE, "Nf", "Nf"),
+        (regex("[a-h][1-8]-[a-h][1-8]"), "e2-e9;", "e2-e9"),
         (MOVE, ",e4", ","),
         (regex("[NB]?[a-h][1-8]"), "Nf9 e4", "Nf9"),
         (grammar.square, "a9a4", "a9"),
@@ -221,6 +250,14 @@ def nested(depth):
     for _ in range(depth):
         value = Box(value)
     return "(" * depth + "1" + ")" * depth, value
+
+
+def test_the_limit_is_for_each_declaration():
+    first, second = c.forward_declaration(), c.forward_declaration()
+    first.become(second)
+    second.become((string("(") >> first << string(")")).map(Box) | digits(1))
+    text, value = nested(MAX_NESTING)
+    assert write(first, value) == text
 
 
 def test_parse_and_write_have_one_limit():

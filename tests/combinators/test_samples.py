@@ -8,7 +8,7 @@ import parsy
 import pytest
 from hypothesis import given, settings
 
-from shakki_grammar import SHAKKI, UnwritableError, grammar
+from shakki_grammar import SHAKKI, ChunkType, UnwritableError, grammar
 from shakki_grammar import combinators as c
 from shakki_grammar.combinators import abnf, digits, regex, samples, seq, string, trace, write
 from shakki_grammar.combinators.comparing import agree
@@ -88,6 +88,7 @@ WORD = regex("[a-z]+")
         c.alt(parsy.regex("a"), digits(2)),
         WORD << c.alt(parsy.string("!")).many(),
         SHAKKI.syntax.file,
+        ChunkType("ABC", int, digits(2), long=True).sub_grammar,
     ],
 )
 def test_samples_are_varied_and_parse(parser):

@@ -43,7 +43,7 @@ def written(parser, value):
         text = write(parser, value)
     except UnwritableError as error:
         # A value that the parser gave is refused only if its text is ambiguous.
-        assert str(error).startswith("the writer wrote"), value
+        assert str(error).startswith(("the writer wrote", "the keys")), value
         return "refused"
     assert parser.parse(text) == value
     return "written"
@@ -194,6 +194,9 @@ COMMAS = grammar.square << string(",")
         (WORD.map(Side), "ab"),
         (WORD.map({"a": 1, "b": 2}.get), "b"),
         (PAIR.sep_by(string(";")).map(dict), "b=1;a=2"),
+        (PAIR.combine(Pair).many().map(dict), "b=1a=2"),
+        (seq(WORD << string("="), regex(".*") << SPACES).many(), "a=x\nb=y\n"),
+        (regex(r"(?i)to\b") >> SPACES >> WORD << regex(r"\$\s*$"), "to a$"),
         (seq(WORD.tag("w"), digits(1).tag("n")).map(dict), "a1"),
         (WORD.sep_by(string(",")).map(frozenset), "a,b,c,d,e"),
         (grammar.king.many().map(set), "K"),
@@ -241,6 +244,7 @@ def test_a_dict_is_written_in_the_order_of_its_parser():
         (c.counted(digits(1, 0, 1), WORD), ["a", "b"], "a length that cannot be written"),
         (c.validated(digits(1), bool, "more than 0"), 0, "expected more than 0, not 0"),
         (c.switch(c.letter, {"n": digits(1)}, default=WORD), "ab", "expected a digit, not 'ab'"),
+        (c.switch(c.letter, {"w": digits(1), "b": digits(1)}), 3, "'w' and 'b' both give 3"),
         (WORD.map(Side), "a", "it is not a Side"),
         (WORD.map({"a": 1}.get), 2, "it is not in the table"),
         (WORD.tag("w"), ("x", "a"), "does not have the tag 'w'"),
