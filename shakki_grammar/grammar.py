@@ -45,7 +45,6 @@ from .syntax import (
     file_maker,
     make_piece,
     make_player,
-    make_square,
 )
 
 # The format has these characters only in runs, which are quicker to read as one pattern.
@@ -145,7 +144,7 @@ knight = rule("knight", string("R").result(Kind.KNIGHT))
 _letter = labelled("piece letter", king | queen | rook | bishop | knight)
 
 # square = %x61-68 %x31-38
-square = field("square", seq(char_from("abcdefgh"), char_from("12345678")).combine(make_square))
+square = field("square", char_from("abcdefgh") + char_from("12345678"))
 
 # piece = [king / queen / rook / bishop / knight] square
 piece = rule("piece", seq(_letter.optional(Kind.PAWN), square).combine(make_piece))

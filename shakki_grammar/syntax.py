@@ -216,18 +216,6 @@ class Parts(NamedTuple):
 # A class is written by taking its fields. Each function below has its inverse beside it instead.
 
 
-def _square(file: str, rank: str) -> Square:
-    return file + rank
-
-
-def _file_and_rank(square: Square) -> tuple[str, str]:
-    return square[:1], square[1:]
-
-
-make_square = invertible(_square, _file_and_rank)
-"""Build a square, such as a4."""
-
-
 def _piece(kind: Kind, square: Square) -> tuple[Kind, Square]:
     return kind, square
 

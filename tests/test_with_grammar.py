@@ -16,6 +16,7 @@ from shakki_grammar import CHESS, SHAKKI, ChunkType, Game, Kind, convert, dumps,
 from shakki_grammar.combinators import regex, rest, string
 from shakki_grammar.conform import generate
 
+from . import tournament
 from .support import BLACK, ENGLISH, SHORT, WHITE, record
 
 GERMAN = shakki.Grammar.of(shakki.Dialect("SCHACH", 2, "W", "S", "K", "D", "T", "L", "S"))
@@ -40,6 +41,22 @@ def test_a_merged_grammar_has_all_of_both():
         assert dumps(timed)[16:] == "PLR25W14Magnus CarlsenSa1/0000PLR09S01B/0000CLK0800010002END00"
         with pytest.raises(shakki.UnwritableError, match="only one clock"):
             dumps(timed.add(clock.CLOCK, clock.Clock(1, 2)))
+
+
+def test_a_header_timed_moves_and_a_checksum_work_together():
+    header = tournament.Header({"Event": 'The "Open"; 2001', "Round": "1"})
+    queening = tournament.TimedMove("e7e8", tournament.Promotion.QUEEN, 12)
+    line = tournament.Line((tournament.TimedMove("e2e4", None, 3), queening) * 20)
+    game = Game.new("A", "B", grammar=tournament.grammar).replace(tournament.HEADER, header)
+    text = dumps(game.add(tournament.LINE, line))
+    assert r'Event="The \"Open\"; 2001";Round="1"' in text
+    assert "TMV99040e2e4@3e7e8q@12e2e4@3" in text
+    loaded = loads(text, grammar=tournament.grammar)
+    assert (loaded.find(tournament.Header), loaded.find(tournament.Line)) == (header, line)
+    (error,) = shakki.diagnose(text.replace("q@12", "n@12", 1), grammar=tournament.grammar)
+    assert error.code == "stale-chunk"
+    for generated in generate(5, 1, grammar=tournament.grammar):
+        assert all(tag in generated for tag in ("TRN", "TMV", "SUM"))
 
 
 def test_what_both_have_is_there_once():

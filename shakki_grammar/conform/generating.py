@@ -12,7 +12,7 @@ from ..diagnostics import LINE_BREAK, Span, UnwritableError
 from ..extension.grammars import SHAKKI, Grammar, require_grammar
 from ..extension.long_values import split
 from ..extension.players import new_player, player_chunk
-from ..frames import END, END_TAG, MAX_DATA, size_text, write_chunk
+from ..frames import END, END_TAG, MAX_DATA, new_chunk, size_text, write_chunk
 from ..pieces import CHESS_KINDS, PIECES, SQUARES, Color, Kind, Square
 from ..syntax import Date
 
@@ -68,10 +68,9 @@ def _own_chunks(
         for data in choices:
             fits = chunk_type.long or len(data) <= MAX_DATA
             if fits and not LINE_BREAK.search(data) and (data.isascii() or not plain):
-                parts = (
-                    [each.data for each in split(tag, data, None)] if chunk_type.long else [data]
-                )
-                by_tag.setdefault(tag, []).append("".join(write_chunk(tag, p) for p in parts))
+                run = split(tag, data, None) if chunk_type.long else [new_chunk(tag, data, None)]
+                text = "".join(write_chunk(tag, part.data) for part in run)
+                by_tag.setdefault(tag, []).append(text)
         if tag not in by_tag:
             on_loss(f"no record has a {tag} chunk: {why}")
     return by_tag

@@ -65,12 +65,16 @@ def dumps(game: Game, *, on_loss: OnLoss | None = None) -> str:
     require_that_it_loads(game)
     report_extras([game.white, game.black], "the readable format", on_loss)
     grammar = game._grammar
-    if grammar and not (grammar.spelling.is_plain and grammar.dialect in (FINNISH, ENGLISH)):
-        # The file may read back as another record, so we leave it to the reader to compute these.
+    if grammar and grammar.computed_types and not _reads_back_exactly(grammar):
+        # The reader computes these for the record that it makes.
         tags = {each.tag for each in grammar.computed_types}
         chunks = [chunk for chunk in game.tree.chunks if chunk.tag not in tags]
         game = build(grammar, game.version, game.date, chunks, removed=tags)
     return write_game(game)
+
+
+def _reads_back_exactly(grammar: Grammar) -> bool:
+    return grammar.spelling.is_plain and grammar.dialect in (FINNISH, ENGLISH)
 
 
 def dump(game: Game, target: Path | IO[str] | IO[bytes], *, on_loss: OnLoss | None = None) -> None:

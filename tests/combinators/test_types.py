@@ -143,6 +143,12 @@ def test_sound_code_passes_with_no_any(faulty_lines):
     ] == []
 
 
+def test_three_extensions_from_the_manual_pass(tmp_path):
+    shutil.copy(ROOT / "tests" / "tournament.py", tmp_path)
+    run = python("-m", "mypy", "--strict", "tournament.py", cwd=tmp_path, text=True)
+    assert run.returncode == 0, run.stdout
+
+
 @pytest.mark.parametrize("mistake", PLANTED)
 def test_a_planted_mistake_is_caught(faulty_lines, mistake):
     assert [why for line, why in faulty_lines if line == mistake and "Any" not in why]

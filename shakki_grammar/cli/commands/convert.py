@@ -32,9 +32,8 @@ def run(args: Namespace, console: Console) -> None:
         options = Options(details, console.note, watching, args.at, new_games)
         readings = as_asked(read(cursor, source, options), args)
         readings = with_progress(readings, cursor, console)
-        texts = _texts(
-            readings, target, grammar, dict(zip(watching, grammars(args), strict=True)), console
-        )
+        without_our_rules = dict(zip(watching, grammars(args), strict=True))
+        texts = _texts(readings, target, grammar, without_our_rules, console)
         for text in target.document(texts):
             console.make_way_for_output()
             write(f"{text}\n".encode())
