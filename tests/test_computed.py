@@ -130,7 +130,18 @@ def test_a_readable_file_is_never_written_stale(other):
         assert len(read.find_all(Checksum)) == 1
 
 
-@pytest.mark.parametrize("text", [SHORT, SUMMED])
+@pytest.mark.parametrize("own", [grammar, CHESS.with_grammar(grammar)])
+@pytest.mark.parametrize("dialect", [SHAKKI, CHESS])
+def test_a_readable_file_is_checked_in_its_own_dialect(own, dialect):
+    text = readable.dumps(Game.new("Aino", "B", grammar=dialect.with_grammar(grammar)))
+    assert readable.loads(text, grammar=own) == Game.new("Aino", "B", grammar=own)
+    with pytest.raises(shakki.FormatError, match="delete this line"):
+        readable.loads(text.replace("Aino", "Anna"), grammar=own)
+
+
+@pytest.mark.parametrize(
+    "text", [SHORT, SUMMED, record(BLACK, WHITE, "CRC0800000000"), SHORT.replace("PLR13", "PLR15")]
+)
 def test_the_edit_command_writes_a_current_value(text, cli, tmp_path, monkeypatch):
     editor = tmp_path / "editor.py"
     editor.write_text(

@@ -56,6 +56,7 @@ from .results import (
     mismatch,
     mismatch_in,
     parse_all,
+    span_to_mark,
 )
 
 T = TypeVar("T")
@@ -517,7 +518,7 @@ class Validated(Wrapper[T]):
         except BAD_DATA as error:
             blame(error, text, index, result.index, result.value)
             raise
-        refusal = mismatch(self.expected, Span(index, result.index))
+        refusal = mismatch(self.expected, span_to_mark(text, index, result.index))
         # If the inner node failed beyond its text, as at a list's bad item, that is the cause.
         return merged(refusal, result) if result.furthest > result.index else refusal
 
@@ -571,9 +572,13 @@ class Coded(Wrapper[T]):
             if not is_coded(note.failure):
                 note.failure = self.explain(self.inner, note.failure, text, index)
             raise
-        if result.status or is_coded(result):
-            return result
-        return self.explain(self.inner, result, text, index)
+        # A success may have backtracked from a bad item, which is then likely to be reported.
+        has_a_failure = not result.status or result.furthest > result.index
+        if has_a_failure and not is_coded(result):
+            coded = self.explain(self.inner, result, text, index)
+            result.furthest = coded.furthest
+            result.expected = coded.expected
+        return result
 
 
 @node_class

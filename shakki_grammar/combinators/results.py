@@ -111,6 +111,11 @@ def mismatch(
     return failure(at, frozenset([words]))
 
 
+def span_to_mark(text: str, start: int, end: int) -> Span:
+    """Return a parser's span. If it took no text, as `peek` does, return the next character."""
+    return Span(start, max(end, min(start + 1, len(text))))
+
+
 def mismatch_in(result: Result[object]) -> Mismatch | None:
     """Return the longest mismatch of a failure. Its parser read the text, so it knows the cause."""
     found = sorted(each for each in result.expected if isinstance(each, Mismatch))
@@ -144,7 +149,8 @@ def blame(error: Exception, text: str, start: int, end: int, value: object = Non
         end = start + len(value)
     note = Blame(f"while parsing {_found_in_words(text[start:end])} at offset {start}")
     note.text = text
-    note.failure = mismatch(f"valid data ({_reason(error)})", Span(start, end), cause=error)
+    span = span_to_mark(text, start, end)
+    note.failure = mismatch(f"valid data ({_reason(error)})", span, cause=error)
     error.add_note(note)
     return note
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from enum import EnumType
 from functools import cache, partial
 from itertools import cycle, islice
 from math import inf
@@ -162,6 +163,9 @@ class _Sampler:
 
     def guess_by_value(self, node: Node[object]) -> str:
         match node:
+            case nodes.Map(_, EnumType() as members) if len(members):
+                with suppress(TypeError, ValueError):
+                    return write(node, self.random.choice(list(members)))
             case nodes.Bind(first, choose):
                 start = self.text_of(first)
                 chosen = parse_all(first.map(choose), start)

@@ -300,7 +300,7 @@ def _write_padded(pads: Sequence[Pad], widest: int, inner: Writer, value: object
     """Write a text with as much padding as the parser needs."""
     text = _write_any_text(value)
     for pad in pads:
-        for width in range(len(text), widest):
+        for width in range(len(text), widest + 1):
             with suppress(Refusal):
                 return inner(pad(text, width))
     return inner(text)

@@ -44,6 +44,7 @@ from ..reader import Reading, game_or_raise
 from ..reader.headers import GAP
 from ..streams import Cursor, InputStream, lines_of
 from ..syntax import MAX_RECORD, UNKNOWN, ChessFile, Chunk, Date, is_player
+from ..translation import translate
 from .grammar import document, first_line
 from .sections import MAX_SHOWN, Contents, Unit, read_contents
 from .words import is_tidy, normalize, tidy_name
@@ -71,11 +72,14 @@ def read_one_game(
     """Read the only game of a file, or raise `CorruptedChessFileError`."""
     if grammar is not None:
         require_grammar(grammar)
-    grammars = grammars_with(None) if grammar is None else [grammar]
+    # A computed chunk is true only of the record in the file's own dialect, so we read that first.
+    grammars = [grammar] if grammar and not grammar.computed_types else grammars_with(grammar)
     sources = _split_games(cursor)
     source = next(sources, Source("", cursor.name))
     reading = _read_game(source, grammars, None, as_in_the_course)
     game = game_or_raise(reading, strict)
+    if grammar and game.tree.dialect != grammar.dialect:
+        game = replace(translate(game, grammar), warnings=game.warnings)
     # Whoever got only the first game and saved it again would erase the others.
     second = next(sources, None)
     if second:
@@ -195,6 +199,8 @@ def _move_to_origins(diagnostics: list[Diagnostic], origins: dict[int, Span]) ->
     for each in diagnostics:
         related = tuple(replace(place, span=origin(place.span)) for place in each.related)
         help = "the date is day.month.year" if each.code.endswith("-date") else each.help
+        if each.code == "stale-chunk":
+            help = "if you have edited the file, delete this line, and the value is computed again"
         moved.append(replace(each, span=origin(each.span), related=related, help=help))
     return moved
 

@@ -121,6 +121,7 @@ def test_a_long_text_is_not_quoted_whole():
         ),
         (c.switch(regex(".").map(ord), {1: c.rest}), "a", "1, but found 'a'", (0, "a")),
         (c.switch(digits(1), {}, c.fail("a key")), "12", "a key, but found '1'", (0, "1")),
+        (c.switch(c.peek(c.letter), {"a": c.rest}), "yx", "'a', but found 'y'", (0, "y")),
         (EVEN.many(), "021304", "an even number, but found '13'", (2, "13")),
         (EVEN.until(string(";")), "0213;", "an even number, but found '13'", (2, "13")),
         (
@@ -214,6 +215,12 @@ def test_found_is_the_text_that_the_parser_was_to_read(parser, text, found):
     error = error_of(coded(parser, "bad-move", "{found} is not a move"), text)
     assert error.message == f"'{found}' is not a move"
     assert text[error.span.start : error.span.end] == found
+
+
+def test_a_bad_later_item_gets_the_code():
+    numbers = coded(digits(1).sep_by(string(",")), "bad-list", "{found} is not a list")
+    assert error_of(numbers, "1,2,x").message == "'1,2,x' is not a list"
+    assert error_of(numbers << string(";"), "1,2x").code == "bad-syntax"
 
 
 def test_a_width_or_a_message_without_found_marks_the_failure():

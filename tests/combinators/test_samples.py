@@ -114,6 +114,12 @@ def test_a_parser_with_few_texts_repeats_them():
     assert samples(c.fail("nothing"), 0) == []
 
 
+def test_the_members_of_an_enum_are_tried():
+    side = regex(".{8}").map(str.rstrip).map(random.Side)
+    assert sorted(samples(side, 2, seed=1)) == ["a       ", "ab      "]
+    assert samples(regex("A").map(str.lower).map(random.Side), 1) == ["A"]
+
+
 def test_a_wide_recursion_ends():
     tree = c.forward_declaration()
     tree.become(

@@ -20,7 +20,7 @@ from ....grammar import FINNISH
 from ....plus_chunks import GIVEN_FOR
 from ....readable.files import read_games
 from ....readable.writer import write_game
-from ....reader import Reading, apply_repair
+from ....reader import Reading, apply_repair, parse_alone, read_record
 from ....reader.headers import GAP, grammar_at
 from ....reader.split import read_collection
 from ....streams import Cursor
@@ -171,7 +171,8 @@ class _OneRecord:
     def _read_raw(self, cursor: Cursor) -> tuple[str, int, list[Diagnostic]]:
         """Return the same of a raw draft, whose counts we repair."""
         grammars = watchful(self._grammars, has_counts=True)
-        readings = list(map(apply_repair, read_collection(cursor, grammars)))
+        repaired = map(apply_repair, read_collection(cursor, grammars))
+        readings = list(map(_with_computed_chunks, repaired))
         text = "".join(reading.source.text for reading in readings)
         checksum = sum(checksum_of(reading.game) for reading in readings)
         diagnostics = [each for reading in readings for each in reading.diagnostics]
@@ -195,6 +196,22 @@ class _OneRecord:
 
     def _count_bytes(self, text: str) -> int:
         return len(self._cursor.decoder.encode(text))
+
+
+def _with_computed_chunks(reading: Reading) -> Reading:
+    """Return the reading of an edited record, with its computed chunks current."""
+    grammar = reading.grammar
+    tree = parse_alone(reading.source.text, grammar) if grammar.computed_types else None
+    if tree is None:
+        return reading
+    text = grammar.with_computed_chunks(tree).text
+    current = read_record(reading.source._replace(text=text), grammar)
+    if current.game is None:
+        return reading
+    # The white space around the record stays as it was typed.
+    source = reading.source._replace(text=reading.source.text.replace(tree.text, text, 1))
+    repairs = tuple(each for each in reading.diagnostics if each.code == "mended")
+    return current._replace(source=source, diagnostics=repairs + current.diagnostics)
 
 
 def _is_a_record(reading: Reading, cursor: Cursor) -> bool:
