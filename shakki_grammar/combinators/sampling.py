@@ -119,8 +119,8 @@ class _Sampler:
     def guess(self, expression: Expression) -> str:
         self.steps += 1
         match expression:
-            case expressions.Text(text):
-                return text
+            case expressions.Text(text, ignores_case):
+                return self.random.choice([text.lower(), text.upper()]) if ignores_case else text
             case expressions.Characters(ranges):
                 usual = self.usual_in(ranges)
                 return chr(self.random.choice(usual or self.random.choice(ranges)))

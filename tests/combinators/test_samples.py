@@ -111,6 +111,7 @@ def test_a_seed_gives_the_same_in_another_process():
 
 def test_a_parser_with_few_texts_repeats_them():
     assert sorted(samples(c.char_from("wb"), 4, seed=1)) == ["b", "b", "w", "w"]
+    assert sorted(samples(regex("(?i)w"), 2, seed=1)) == ["W", "w"]
     assert samples(c.fail("nothing"), 0) == []
 
 
