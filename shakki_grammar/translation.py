@@ -34,8 +34,9 @@ def translate(game: Game, target: Grammar, on_loss: Callable[[str], object] | No
             # A value may change its number of chunks, so we go from the last to the first.
             for place in reversed(places):
                 chunks[place] = _run(chunks[place], chunk_type)
-    if game._grammar and game._grammar.computed_types:
-        chunks = _with_computed_values(game, game._grammar, target, chunks)
+    origin = game._grammar
+    if origin and any(each.tag not in target.chunk_types for each in origin.computed_types):
+        chunks = _with_computed_values(game, origin, target, chunks)
     translated = build(target, game.version, game.date, chunks)
     require_that_it_loads(translated)
     return translated

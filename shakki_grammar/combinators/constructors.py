@@ -1,6 +1,6 @@
 """The functions that build nodes: parsy's own with types, and a few that parsy lacks.
 
-Each of ours reads a whole field in one step. A step costs about a microsecond, so a grammar that is
+Most of ours read a whole field in one step. A step costs about a microsecond, so a grammar that is
 built from single characters is slow.
 """
 
@@ -338,12 +338,6 @@ def checked(parser: Parser[T], check: Callable[[T, str, int, int], T | Diagnosti
     return nodes.Checked(as_node(parser), check)
 
 
-whitespace: Parser[str] = regex(r"\s+")
-letter: Parser[str] = test_char(str.isalpha, "a letter")
-digit: Parser[str] = test_char(str.isdigit, "a digit")
-decimal_digit: Parser[str] = char_from("0123456789")
-
-
 def coded(
     parser: Parser[T],
     code: str,
@@ -422,3 +416,11 @@ def _longest_text(node: nodes.Node[object]) -> float:
         case nodes.Repetition(item, _, most, None) if 0 < most < inf:
             return most * _longest_text(item)
     return inf
+
+
+# parsy's ready-made parsers. They come last, since they call the functions above.
+
+whitespace: Parser[str] = regex(r"\s+")
+letter: Parser[str] = test_char(str.isalpha, "a letter")
+digit: Parser[str] = test_char(str.isdigit, "a digit")
+decimal_digit: Parser[str] = char_from("0123456789")

@@ -90,8 +90,6 @@ def make_game(
         chunks += _make_chunks(GIVEN_DATE, given_date)
     if depends_on_the_pieces(pieces, state, operations, tags):
         chunks += _make_chunks(GIVEN_FOR, GivenFor(write_placement(pieces)))
-    if grammar is SHAKKI:
-        return build(SHAKKI, VERSION, details.date, chunks)
     chunks += grammar.default_chunks()
     game = translate(build(SHAKKI, VERSION, details.date, chunks), grammar)
     # Only a game that was loaded has the warnings of a user's rules.

@@ -65,7 +65,7 @@ class ChunkType(Generic[T]):
             raise ValueError(f"{self.tag} is computed, so it cannot have a default")
         is_ours = self.tag in grammar.SUB_GRAMMARS or self.tag.startswith("+")
         if is_ours and (self.computed or self.default is not None):
-            raise ValueError(f"{self.tag} is the library's, so it has no default and no computed")
+            raise ValueError(f"{self.tag} is the library's, so it takes no default= or computed=")
         if self.write is None:
             try:
                 writer_of(self.parser)

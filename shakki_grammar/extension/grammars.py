@@ -117,8 +117,10 @@ class Grammar:
 
         overrides = [each for each in other.overrides if each not in self.overrides]
         only_ours = {each.name for each in self.overrides if each not in other.overrides}
-        for name in sorted(only_ours.intersection(each.name for each in overrides)):
-            raise ValueError(f"each grammar has its own replacement of {name.replace('-', '_')}")
+        conflicts = only_ours & {each.name for each in overrides}
+        if conflicts:
+            keyword = min(conflicts).replace("-", "_")
+            raise ValueError(f"each grammar has its own replacement of {keyword}")
 
         merged = Grammar(
             dialects.pop() if dialects else FINNISH,
@@ -153,11 +155,12 @@ class Grammar:
     def _require_overrides_to_work(self, overrides: Iterable[Override]) -> None:
         require_no_cycle(self.overrides)
         used = {name for each in self.chunk_types.values() for name in rule_names(each.parser)}
-        for name in sorted({each.name for each in overrides} - used):
+        unused = {each.name for each in overrides} - used
+        if unused:
+            keyword = min(unused).replace("-", "_")
             raise ValueError(
-                f"replacing {name.replace('-', '_')} would change nothing, since no chunk of this "
-                "grammar uses it; a rule is not seen inside parsy's own combinators, "
-                "or inside a bind"
+                f"replacing {keyword} would change nothing, since no chunk of this grammar "
+                "uses it; a rule is not seen inside parsy's own combinators, or inside a bind"
             )
 
     # The parsers.

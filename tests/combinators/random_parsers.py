@@ -128,6 +128,12 @@ def brackets(p, inner):
     return nested
 
 
+def endless():
+    nested = combinators.forward_declaration()
+    nested.become(combinators.string("(") >> nested)
+    return nested
+
+
 # These are the sources of expressions, so that a failing example can be read. `p` has the
 # combinators, and each {} is a smaller parser.
 WRITABLE_LEAVES = [

@@ -15,7 +15,7 @@ from shakki_grammar.combinators.comparing import agree
 
 from ..support import share, slow
 from . import random_parsers as random
-from .random_parsers import OURS, brackets, built
+from .random_parsers import OURS, brackets, built, endless
 
 
 def outcome_of(parser):
@@ -127,12 +127,6 @@ def test_a_wide_recursion_ends():
         string("(") >> tree.times(9) << string(")") | string("[") >> tree.times(9) | digits(1)
     )
     assert all(tree.parse(text) is not None for text in samples(tree, 5, seed=1))
-
-
-def endless():
-    nested = c.forward_declaration()
-    nested.become(string("(") >> nested)
-    return nested
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from shakki_grammar.combinators.constructors import tabled_many
 from ..strategies import games
 from ..support import ENGLISH, REMATCH, share, slow
 from . import random_parsers as random
-from .random_parsers import OURS, Box, Pair, Side, built
+from .random_parsers import OURS, Box, Pair, Side, built, endless
 
 
 @pytest.mark.parametrize("examples", [200, slow(600)])
@@ -279,12 +279,6 @@ def test_the_table_of_pieces_takes_only_a_list():
         write(pieces, 5)
     with pytest.raises(UnwritableError, match="expected 2 values"):
         write(pieces, [[Kind.KING]])
-
-
-def endless():
-    nested = c.forward_declaration()
-    nested.become(string("(") >> nested)
-    return nested
 
 
 @pytest.mark.parametrize(
