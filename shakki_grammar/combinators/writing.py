@@ -237,9 +237,8 @@ def _writer_for(
             return partial(_write_first, node, list(map(undo, [*cases.values(), default])))
         case nodes.Switch(key, cases):
             # The value does not say which key led to the default, so that cannot be written.
-            write_key = undo(key)
-            writers = [partial(_write_case, node, write_key, k, undo(cases[k])) for k in cases]
-            return partial(_write_first, node, writers)
+            by_key = {key_value: undo(case) for key_value, case in cases.items()}
+            return partial(_write_switch, node, undo(key), by_key)
         case nodes.LengthPrefixed(nodes.Success(int(width)), body):
             pads = [*_SPACE_PADS, str.zfill]
             writers = [partial(_write_to_width, pad, width, undo(body)) for pad in pads]
@@ -360,17 +359,35 @@ def _write_between(before: str, inner: Writer, after: str, value: object) -> str
     return before + inner(value) + after
 
 
-def _write_case(
-    switch: nodes.Switch[object], write_key: Writer, key: object, inner: Writer, value: object
+def _write_switch(
+    switch: Node[object], write_key: Writer, cases: Mapping[object, Writer], value: object
 ) -> str:
-    text = inner(value)
-    # If only the key could tell two values apart, writing the first would change it in silence.
-    for other, case in switch.cases.items():
-        result = parse_all(case.match, text)
-        if other != key and result.status and agree(result.value, value):
-            reason = f"the keys {key!r} and {other!r} both give {value!r}; tag each case"
-            raise UnwritableError(reason)
-    return write_key(key) + text
+    """Write with the only case that takes the value."""
+    texts = {}
+    refusals = []
+    for key, case in cases.items():
+        try:
+            texts[key] = write_key(key) + case(value)
+        except Refusal as refusal:
+            refusals.append(refusal)
+    if not texts:
+        raise _most_telling(refusals, value)
+
+    keys = list(texts)
+    if len(keys) > 1:
+        keys = [key for key in keys if _reads_as(switch, texts[key], value)] or keys
+    # The value does not say which key was read, and choosing one could change what the text means.
+    if len(keys) > 1:
+        raise UnwritableError(
+            f"the keys {keys[0]!r} and {keys[1]!r} both give {value!r}; tag each case"
+        )
+    return texts[keys[0]]
+
+
+def _reads_as(node: Node[object], text: str, value: object) -> bool:
+    result = parse_all(node.match, text)
+    # To Python, False equals 0, so we compare the classes too.
+    return result.status and type(result.value) is type(value) and agree(result.value, value)
 
 
 def _write_row(items: Sequence[Writer], values: object) -> str:
