@@ -376,8 +376,8 @@ def test_generate_says_when_the_grammar_refuses_all_that_it_can_make(cli, monkey
     monkeypatch.setattr(conform.generating, "_MOST_TRIES", 5)
     run = cli("generate", "--fault=bad-name", LONG.option)
     assert run.status == 2
-    assert "no record with only the fault bad-name" in run.err
-    with pytest.raises(ValueError, match=r"no record that is sound.*defaults"):
+    assert "no record with only the error bad-name" in run.err
+    with pytest.raises(ValueError, match=r"no record that is valid.*defaults"):
         next(conform.generate(1, grammar=WITH_AGES))
 
 

@@ -206,14 +206,14 @@ def _set_up_new(parser: ArgumentParser) -> None:
 
 
 def _set_up_conform(parser: ArgumentParser) -> None:
-    """judge your own reader of SHAKKI, or a class's"""
+    """grade your own reader of SHAKKI or its tests, or a class's"""
     add = parser.add_argument
-    help = "a chunkIO.py or a human_writeable_IO.py, or a folder that has one"
+    help = "a chunkIO.py, human_writeable_IO.py or test.py, or a folder or zip that has one"
     add("paths", metavar="PATH", nargs="*", action=Files, help=help)
     add("--command", metavar="CMD", action="append", default=[], help="a reader in any language")
     add("--template", metavar="DIR", help="where to find the modules that a folder lacks")
     add("--handed-in", action="store_true", help="take only that one file from the student")
-    add("--exercise", choices=["chunks", "readable"], help="default: by the file's name")
+    add("--exercise", choices=["chunks", "readable", "tests"], help="default: by the file's name")
     _add_dialect(parser)
     add("--level", choices=["course", "full"], default="course", help="default: course")
     add("--seed", metavar="N", type=int, default=0, help="choose other random cases")
@@ -223,15 +223,18 @@ def _set_up_conform(parser: ArgumentParser) -> None:
         type=_parse_seconds,
         help="a case (default: 2; a command: 5)",
     )
+    add("--points", metavar="FILE", help="your own points for some rules, in TOML: pieces = 50")
     add("--format", choices=["text", "json", "html", "csv"], default="text")
+    add("--feedback", metavar="DIR", help="also write each student's report to a file here")
     parser.add_output()
 
 
 def _set_up_generate(parser: ArgumentParser) -> None:
-    """print random records, sound or with one fault each"""
+    """print random records, valid or with one error each"""
     parser.add_argument("--count", metavar="N", type=_parse_count, default=10, help="default: 10")
     parser.add_argument("--seed", metavar="N", type=int, help="print the same records each time")
-    parser.add_argument("--fault", metavar="CODE", help="give each record this one fault")
+    help = "give each record this error: a diagnostic code, or the rule of a finding"
+    parser.add_argument("--fault", metavar="NAME", help=help)
     _add_dialect(parser)
     parser.add_output()
 

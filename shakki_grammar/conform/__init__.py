@@ -2,11 +2,13 @@
 
 `judging` runs these steps, and `docs/conform.md` is the manual:
 
-1. `exercises` lists the rules and the test cases.
+1. `submissions` finds the student's file. `rules` says what is asked, and `exercises` how.
 2. `readers` runs each case in a child process. For a reader in Python, that is `worker`.
 3. `answers` says which rules each answer breaks, which decides the points.
 4. `findings` looks for the mistakes behind the failures. That never changes the points.
-5. `report` formats the result.
+5. `report` formats the result, with a test from `unit_tests` for each finding.
+
+For a student's `test.py`, `mutation` takes the place of steps 3 and 4.
 """
 
 from .generating import generate

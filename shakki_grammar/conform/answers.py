@@ -31,11 +31,17 @@ class Case(NamedTuple):
     rule: str
     text: str
     hint: str = ""
-    # These two are only for a reader in Python.
+    # These three are only for a reader in Python.
     fail_at: int | None = None  # the stream fails when this many characters have been asked for
     earlier: str | None = None  # another record is loaded first, and its game must not change
+    reuses_reader: bool = False  # the same object loads both
     # `Exam` fills this in from our own reader. `None` means that the text must be refused.
     expected: Position | None = None
+
+    @property
+    def request(self) -> tuple[str, int | None, str | None, bool]:
+        """What the reader is told of the case."""
+        return self.text, self.fail_at, self.earlier, self.reuses_reader
 
 
 class Violation(NamedTuple):
@@ -47,9 +53,12 @@ class Violation(NamedTuple):
 
 
 class Answer(NamedTuple):
-    """What a reader did with a text. It is "broken" if it could not even be started."""
+    """What a reader did with a text. It is "broken" if it could not even be started.
 
-    kind: Literal["loaded", "refused", "crashed", "hung", "broken"]
+    A student's test is "passed", or "failed" at an assertion, where a reader would have "loaded".
+    """
+
+    kind: Literal["loaded", "refused", "crashed", "hung", "broken", "passed", "failed"]
     position: Position | None = None
     detail: str = ""  # the message of an exception or another crash
     location: str = ""  # the reader's own file and line
@@ -58,11 +67,19 @@ class Answer(NamedTuple):
     printed: str = ""
     # Some mistakes can be seen happening, and then no experiment is needed to name them.
     hint: str = ""
+    calls: Sequence[str] = ()  # the student's functions that an exception came through
+    tests: Sequence[str] = ()  # the names of a student's tests, when they are asked for
 
     @property
     def is_leak(self) -> bool:
         """Whether another exception than the course's error got out."""
         return self.kind == "crashed" and self.exception != ""
+
+    def describe(self, seconds: float) -> str:
+        """Say where and how an attempt ended that gave no game."""
+        words = f"no answer in {seconds:g} s" if self.kind == "hung" else self.detail
+        words = words or "a refusal"
+        return f"{self.location}: {words}" if self.location else words
 
     def find_violation(self, rule: str) -> Violation | None:
         """Return the violation of this rule, if the game has one."""
@@ -79,16 +96,16 @@ class Result(NamedTuple):
 
 def check_answer(case: Case, answer: Answer, earlier: Sequence[Result] = ()) -> Result:
     """Judge one answer. A mistake that an `earlier` basic case has shown is not held against it."""
+    broken = [violation.rule for violation in answer.violations]
     if case.expected is None:
         is_right = answer.kind == "refused"
         if case.rule == "only-our-error":
             # The course does not say whether these texts are valid, so either verdict will do.
             is_right = answer.kind != "hung" and not answer.is_leak
-        return Result(case, answer, () if is_right else (case.rule,))
+        return Result(case, answer, tuple(broken) if is_right else (case.rule,))
     if answer.position is None:
         return Result(case, answer, (case.rule,))
 
-    broken = [violation.rule for violation in answer.violations]
     for difference in compare(case.expected, answer.position):
         if _names_its_rule(difference, case, answer.position):
             broken.append(difference)

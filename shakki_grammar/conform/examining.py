@@ -8,6 +8,7 @@ import sys
 import traceback
 from collections.abc import Sequence
 from itertools import product
+from types import FrameType
 from typing import TypeAlias, TypeGuard, TypeVar
 
 from .. import course
@@ -17,8 +18,8 @@ from ..pieces import CHESS_KINDS, FILES, PIECES, RANKS, Color, Kind
 from .answers import Answer, Position, Violation
 
 T = TypeVar("T")
-Frame: TypeAlias = tuple[str, int | None]
-"""The file and the line of one call in a stack."""
+Stack: TypeAlias = list[tuple[FrameType, int]]
+"""The calls that are in progress, each with its line, the outermost first."""
 
 _LONGEST_NAME = 100
 _LONGEST_MESSAGE = 300
@@ -36,6 +37,9 @@ _ERROR_NAMES = ("CorruptedChessFileError", "CorruptedChessFileException")
 _HINTS = {
     "EOFError: EOF when reading a line": (
         "input() has nothing to read here. The record comes from load_game's argument."
+    ),
+    "ModuleNotFoundError": (
+        "Only this one file is handed in, so it can import only the course's modules and Python's."
     ),
     "SystemExit": "A loader raises an exception, and leaves ending the program to its caller.",
     "TypeError: CorruptedChessFileError.__init__() missing": (
@@ -181,32 +185,47 @@ def examine_error(error: BaseException, file: str, folders: Sequence[str]) -> An
     def location_of(error: BaseException) -> str:
         if isinstance(error, SyntaxError) and error.filename:
             return f"{os.path.basename(error.filename)}:{error.lineno}"
-        return locate(_frames(error), file, folders)
+        return locate(_stack(error), file, folders)
 
-    cause = _first_cause(error)
+    errors = _list_causes(error)
+    cause = errors[-1]
     detail = _message(cause)
     hint = _find_hint(cause, detail)
     name = _class_name(error)
     if cause is not error and not _looks_like_the_error(cause):
         detail += f" (turned into {name} at {location_of(error) or 'another place'})"
-    crash = Answer("crashed", None, detail, location_of(cause), name, hint=hint)
+    own = [(frame, line) for frame, line in _stack(*errors) if _file_name(frame) == file]
+    # A recursion is shown once.
+    calls = list(dict.fromkeys(f"{frame.f_code.co_name} (line {line})" for frame, line in own))
+    crash = Answer("crashed", None, detail, location_of(cause), name, hint=hint, calls=calls)
     return crash._replace(kind="refused") if _is_the_error(error) else crash
 
 
-def locate(frames: Sequence[Frame], file: str, folders: Sequence[str]) -> str:
+def locate(stack: Stack, file: str, folders: Sequence[str]) -> str:
     """Return the deepest line in the student's `folders`, and in the handed-in `file` if any is."""
     prefixes = tuple(folder + os.sep for folder in folders)
-    own = [(os.path.basename(path), line) for path, line in frames if path.startswith(prefixes)]
+    own = [(frame, line) for frame, line in stack if frame.f_code.co_filename.startswith(prefixes)]
     if not own:
         return ""
-    in_file = [(name, line) for name, line in own if name == file]
-    name, line = (in_file or own)[-1]
-    return f"{name}:{line}"
+    in_file = [(frame, line) for frame, line in own if _file_name(frame) == file]
+    frame, line = (in_file or own)[-1]
+    return f"{_file_name(frame)}:{line}"
 
 
-def _frames(error: BaseException) -> list[Frame]:
-    stack = traceback.walk_tb(error.__traceback__)
-    return [(frame.f_code.co_filename, line) for frame, line in stack]
+def _file_name(frame: FrameType) -> str:
+    return os.path.basename(frame.f_code.co_filename)
+
+
+def _stack(*errors: BaseException) -> Stack:
+    """Return the calls that led to an error, or through it to each next one that caused it."""
+    stack: Stack = []
+    for error in errors:
+        deeper = list(traceback.walk_tb(error.__traceback__))
+        # A cause's traceback starts in the function that caught it, and replaces the rest.
+        handler = deeper[0][0] if deeper else None
+        frames = [frame for frame, _ in stack]
+        stack[frames.index(handler) if handler in frames else len(stack) :] = deeper
+    return stack
 
 
 def _is_the_error(error: BaseException) -> bool:
@@ -221,17 +240,16 @@ def _looks_like_the_error(error: BaseException) -> bool:
     return any(each.__name__ in _ERROR_NAMES for each in type(error).__mro__)
 
 
-def _first_cause(error: BaseException) -> BaseException:
+def _list_causes(error: BaseException) -> list[BaseException]:
     """Follow the course's errors back to what the first of them was raised for."""
-    seen = [error]
-    while _looks_like_the_error(error):
+    errors = [error]
+    while _looks_like_the_error(errors[-1]):
         # Python keeps the context even after `raise ... from None`.
-        earlier = error.__cause__ or error.__context__
-        if earlier is None or earlier in seen:
+        earlier = errors[-1].__cause__ or errors[-1].__context__
+        if earlier is None or earlier in errors:
             break
-        error = earlier
-        seen.append(error)
-    return error
+        errors.append(earlier)
+    return errors
 
 
 def _class_name(error: BaseException) -> str:
@@ -251,7 +269,7 @@ def _message(error: BaseException) -> str:
 
 
 def _find_hint(error: BaseException, words: str) -> str:
-    files = [os.path.basename(path) for path, _ in _frames(error)]
+    files = [_file_name(frame) for frame, _ in _stack(error)]
     is_in_the_board = files[-1:] == ["board.py"]
     if is_in_the_board and words.startswith("TypeError: list indices") and words.endswith("str"):
         return "The characters 'a' and '5' are not indexes: a column and a row count from 0."

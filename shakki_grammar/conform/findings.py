@@ -6,20 +6,22 @@ it then loads. A hint says what is true of the format or of Python, and never gi
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import TypeAlias
 
 from ..extension.grammars import CHESS, SHAKKI
 from ..pieces import FILES, RANKS, Color, Square
 from .answers import Answer, Case, Position, Result, check_answer, compare, read_pieces
-from .exercises.common import Exam, Exercise, Failure, Rule, Shape
+from .exercises.common import Exam, Failure, ReaderExercise, Shape
 from .readers import Reader
 from .report import Finding
+from .rules import Rule
+from .unit_tests import write_test
 
 _Groups: TypeAlias = dict[str, list[Result]]
 
 # A reader that accepts corrupt records of this many kinds is refusing none on purpose.
 _MANY_RULES = 6
-_MAX_SHRINK_ATTEMPTS = 120
 
 
 def make_findings(
@@ -43,8 +45,14 @@ def make_findings(
             got = _describe_answer(answer, reader.seconds)
             failure = Failure(rule, case, answer, shape, reader.ask)
             hint = _find_hint(failure, results, exam.exercise)
-        expected = _describe_expected(case, reader.is_python)
-        findings.append(Finding(rule, case.text, expected, got, hint or None, len(groups[rule])))
+        finding = Finding(rule, "", "", got, hint or None, len(groups[rule]), tuple(answer.calls))
+        # A file that cannot be started has seen no input.
+        if rule != "runs":
+            expected = _describe_expected(case, reader.is_python)
+            test = write_test(rule, case, exam) if reader.is_python else None
+            finding = replace(finding, text=case.text, expected=expected, test=test)
+        costs = dict.fromkeys(name for result in groups[rule] for name in result.broken)
+        findings.append(replace(finding, costs=tuple(costs)))
 
     printing = [result for result in results if result.answer.printed]
     if printing:
@@ -127,31 +135,33 @@ def _merge_refusals(groups: _Groups) -> _Groups:
 
 
 def _shrink(failure: Result, reader: Reader, exam: Exam) -> Result:
-    """Make a valid text smaller, for as long as it stays valid and the reader fails on it alike.
+    """Make a text smaller until nothing can be removed.
 
-    A corrupt text is a small record with one error, and to cut it down would only add more errors.
+    A smaller text must have the same errors, or none, and the reader must fail on it alike.
     """
     case, answer, _ = failure
-    if case.expected is None or case.rule == "players" or answer.kind == "hung":
+    # The point at which a stream fails belongs to its whole text.
+    if case.fail_at or answer.kind == "broken":
         return failure
-
-    def smaller_texts(text: str) -> list[str]:
-        texts = exam.exercise.shrink(text, exam.grammar)
-        return sorted(filter(exam.read, texts), key=len)
-
-    to_try = smaller_texts(case.text)
-    for _ in range(_MAX_SHRINK_ATTEMPTS):
-        if not to_try:
-            break
-        smaller = exam.with_expected(case._replace(text=to_try.pop(0)))
-        new = check_answer(smaller, reader.ask(smaller.text, smaller.fail_at, smaller.earlier))
-        if new.answer.kind == "hung":
-            break
-        is_alike = (new.answer.kind, new.answer.location) == (answer.kind, answer.location)
-        if is_alike and new.broken == failure.broken:
-            failure = new
-            to_try = smaller_texts(smaller.text)
+    errors = exam.list_errors(case.text)
+    for text in sorted(dict.fromkeys(exam.exercise.shrink(case.text, exam.grammar)), key=len):
+        if len(text) >= len(case.text) or exam.list_errors(text) != errors:
+            continue
+        smaller = exam.with_expected(case._replace(text=text))
+        new = check_answer(smaller, reader.ask(*smaller.request))
+        if _is_alike(new, failure):
+            return _shrink(new, reader, exam)
     return failure
+
+
+def _is_alike(one: Result, other: Result) -> bool:
+    if (one.broken, one.answer.kind) != (other.broken, other.answer.kind):
+        return False
+    # A loop may be stopped at any of its lines.
+    is_in_the_same_place = one.answer.location == other.answer.location
+    return one.answer.kind == "hung" or (
+        is_in_the_same_place and one.answer.calls == other.answer.calls
+    )
 
 
 # Putting a failure into words.
@@ -168,11 +178,7 @@ def _describe_expected(case: Case, is_python: bool) -> str:
 
 
 def _describe_answer(answer: Answer, seconds: float) -> str:
-    if answer.position:
-        return _describe_position(answer.position)
-    words = f"no answer in {seconds:g} s" if answer.kind == "hung" else answer.detail
-    words = words or "a refusal"
-    return f"{answer.location}: {words}" if answer.location else words
+    return _describe_position(answer.position) if answer.position else answer.describe(seconds)
 
 
 def _describe_position(position: Position) -> str:
@@ -189,7 +195,7 @@ def _describe_position(position: Position) -> str:
 # The hints that are the same in every exercise.
 
 
-def _find_hint(failure: Failure, results: Sequence[Result], exercise: Exercise) -> str:
+def _find_hint(failure: Failure, results: Sequence[Result], exercise: ReaderExercise) -> str:
     """Return the hint with the best evidence: what was seen, tried, or changed in the case."""
     return (
         failure.answer.hint
@@ -215,7 +221,7 @@ def _common_hint(failure: Failure, results: Sequence[Result]) -> str | None:
     return None
 
 
-def _dialect_hint(failure: Failure, exercise: Exercise) -> str | None:
+def _dialect_hint(failure: Failure, exercise: ReaderExercise) -> str | None:
     """Try a reader that loads nothing on the other dialect."""
     if not failure.loads_nothing:
         return None

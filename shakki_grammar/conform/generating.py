@@ -1,9 +1,10 @@
 """Makes varied records at random: valid ones, or ones with exactly one error."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain, islice, product
+from itertools import chain, cycle, islice, product
 from random import Random
 from string import ascii_uppercase
+from typing import TypeAlias
 
 from ..api import diagnose
 from ..combinators import samples, write
@@ -15,6 +16,7 @@ from ..extension.players import new_player, player_chunk
 from ..frames import END, END_TAG, MAX_DATA, new_chunk, size_text, write_chunk
 from ..pieces import CHESS_KINDS, PIECES, SQUARES, Color, Kind, Square
 from ..syntax import Date
+from .rules import CHUNK_RULES, RULE_OF_CODE
 
 _NAMES = "A Bo Eve Aino Eero Marko Lauri Magnus Johanna Kristian Aleksandr R2D2 END PLR03".split()
 _WORDS = "white black to move mate in 3 kesken peli 1-0 e4! Kd3 END PLR CMT05 2001".split()
@@ -158,6 +160,12 @@ class _Draft:
         self.others.append(chunk)
         return self.text()
 
+    def with_overrun(self) -> str:
+        """Make the size of a player one too small, if it then ends inside a piece."""
+        data = self.players[0]
+        too_small = write_chunk("PLR", data[:-1]) + data[-1]
+        return self.text().replace(write_chunk("PLR", data), too_small) if self.squares else ""
+
     def truncated(self) -> str:
         text = self.text()
         return text[: self.random.randrange(len(text) // 2, len(text))]
@@ -193,6 +201,27 @@ _FAULTS: dict[str, Callable[[_Draft], str]] = {
 }
 FAULT_CODES = tuple(_FAULTS)
 
+_Fault: TypeAlias = tuple[list[str], Callable[[_Draft], str]]
+"""The codes that a record must have, and the function that makes it."""
+
+
+def _list_faults(name: str | None, on_loss: Callable[[str], object]) -> list[_Fault]:
+    """Return the faults to choose from, for a diagnostic code or a rule of the first exercise."""
+    if name in _FAULTS:
+        codes = [name]
+    elif name == "piece-overrun":
+        return [(["wrong-size"], _Draft.with_overrun)]
+    elif name in ("only-our-error", "refusals"):
+        codes = ["bad-size", "bad-color", "bad-name", "bad-piece", "bad-square", "square-taken"]
+    elif name is None or name in CHUNK_RULES:
+        codes = [code for code, rule in RULE_OF_CODE.items() if rule == name]
+    else:
+        choices = ", ".join(dict.fromkeys([*_FAULTS, *RULE_OF_CODE.values()]))
+        raise ValueError(f"{name!r} is not a rule of the exercise chunks, or one of {choices}")
+    if name and not codes:
+        on_loss(f"the records are valid, since no corrupt text is needed to test {name}")
+    return [([code], _FAULTS[code]) for code in codes] or [([], _Draft.text)]
+
 
 def generate(
     count: int,
@@ -205,34 +234,31 @@ def generate(
 ) -> Iterator[str]:
     """Yield `count` records. The same seed gives the same ones.
 
-    With `fault`, each has exactly one diagnostic, of that code. `plain` keeps to what the course
-    says: version 12, and ASCII. The records are in the syntax of `grammar`, and have its own
-    chunks; `on_loss` is told why, if they cannot. If the grammar refuses all our records, the
-    iterator raises `ValueError`.
+    With `fault`, each has exactly one diagnostic: of that code, or one that breaks that rule of the
+    first exercise. `plain` keeps to version 12, and ASCII. The records are in the syntax of
+    `grammar`, and have its own chunks; `on_loss` is told why, if they cannot. If the grammar
+    refuses all our records, the iterator raises `ValueError`.
     """
     require_grammar(grammar)
-    if fault is not None and fault not in _FAULTS:
-        choices = ", ".join(FAULT_CODES)
-        raise ValueError(f"{fault!r} is not a fault that can be made; choose from {choices}")
-    return _generate(count, Random(seed), fault, plain, grammar, on_loss)
+    faults = _list_faults(fault, on_loss)
+    return _generate(count, Random(seed), faults, plain, grammar, on_loss)
 
 
 def _generate(
     count: int,
     random: Random,
-    fault: str | None,
+    faults: list[_Fault],
     plain: bool,
     grammar: Grammar,
     on_loss: Callable[[str], object],
 ) -> Iterator[str]:
-    make = _FAULTS[fault] if fault else _Draft.text
-    wanted = [fault] if fault else []
     choices = _own_chunks(grammar, random, plain, on_loss)
 
     def codes(text: str) -> list[str]:
         return [diagnostic.code for diagnostic in diagnose(text, grammar=grammar)]
 
-    def record_after(previous: str | None) -> str:
+    def record_after(previous: str | None, fault: _Fault) -> str:
+        wanted, make = fault
         problems: list[str] = []
         for tries in range(_MOST_TRIES):
             tags = [tag for tag in choices if tries < _TRIES_WITH_ALL or random.random() < 0.5]
@@ -249,15 +275,18 @@ def _generate(
             # The record must have the same diagnostics as a line of a collection.
             if codes(f"{text}\n") != wanted:
                 continue
-            if previous is None or codes(f"{previous}\n{text}\n") == wanted * 2:
+            if (
+                previous is None
+                or codes(f"{previous}\n{text}\n") == codes(f"{previous}\n") + wanted
+            ):
                 for tag in sorted(choices.keys() - tags):
                     on_loss(f"some records have no {tag} chunk, since a rule refuses random ones")
                 return text
-        what = f"with only the fault {fault}" if fault else "that is sound"
+        what = f"with only the error {wanted[0]}" if wanted else "that is valid"
         why = f": {problems[0]}" if problems else ""
         raise ValueError(f"no record {what} could be made for this grammar{why}")
 
     previous = None
-    for _ in range(count):
-        previous = record_after(previous)
+    for fault in islice(cycle(faults), count):
+        previous = record_after(previous, fault)
         yield previous

@@ -1,7 +1,7 @@
 """Runs every case of an exam on a reader, gives the points, and makes the report."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Literal
@@ -9,10 +9,13 @@ from typing import Literal
 from ..extension.grammars import SHAKKI, Grammar, require_grammar
 from .answers import Answer, Case, Result, check_answer, read_pieces
 from .exercises import EXERCISES, guess_exercise
-from .exercises.common import Exam, Rule, Shape
+from .exercises.common import Exam, Exercise, ReaderExercise, Shape
 from .findings import make_findings
-from .readers import CommandReader, PythonReader, Reader, require_submission
-from .report import Report, Share
+from .mutation import grade_tests
+from .readers import CommandReader, Progress, PythonReader, Reader
+from .report import Grade, Report, Share
+from .rules import Rule
+from .submissions import require_submission
 
 # A reader that hangs on this many shapes is tried only on that of the course's examples.
 _MAX_HANGS = 2
@@ -26,15 +29,17 @@ def judge(
     seed: int = 0,
     template: str | os.PathLike[str] | None = None,
     timeout: float | None = None,
-    on_progress: Callable[[int, int], object] | None = None,
+    on_progress: Progress | None = None,
     handed_in: bool = False,
     grammar: Grammar = SHAKKI,
-    exercise: Literal["chunks", "readable"] | None = None,
+    exercise: Literal["chunks", "readable", "tests"] | None = None,
+    points: Mapping[str, int] | None = None,
 ) -> Report:
-    """Judge a student's file (or its folder), or else a `command`, as `shakki conform` does.
+    """Judge a student's file (or its folder or zip), or else a `command`, as `shakki conform` does.
 
     `timeout` is the seconds for each case. `on_progress` is told the cases done and their total.
-    By default, the name of the file says which `exercise` it is.
+    By default, the name of the file says which `exercise` it is. `points` has your own points for
+    some rules.
     """
     if (reader is None) == (command is None):
         raise TypeError("give either the path of a chunkIO.py, or a command")
@@ -47,43 +52,61 @@ def judge(
 
     paths = [] if reader is None else [Path(reader)]
     chosen = EXERCISES[exercise] if exercise else guess_exercise(paths)
-    exam = Exam(chosen, grammar, level == "full", seed)
+    chosen = chosen.with_points(points or {})
+    work: Reader
     if reader is None:
-        program = CommandReader(str(command), timeout)
-        program.require_program()
-        return run_exam(program, exam, on_progress)
-    require_submission(Path(reader), chosen, may_lack_the_file=True)
-    return run_exam(PythonReader(reader, chosen, template, timeout, handed_in), exam, on_progress)
+        work = CommandReader(str(command), timeout)
+        work.require_program()
+    else:
+        require_submission(Path(reader), chosen.file, may_lack_the_file=True)
+        work = PythonReader(reader, chosen, template, timeout, handed_in)
+    return run_exam(work, chosen, grammar, level, seed, on_progress or (lambda *_: None))
 
 
 def run_exam(
-    reader: Reader, exam: Exam, on_progress: Callable[[int, int], object] | None = None
+    reader: Reader,
+    exercise: Exercise,
+    grammar: Grammar,
+    level: str,
+    seed: int,
+    on_progress: Progress,
 ) -> Report:
-    """Judge a reader, and close it."""
+    """Judge a student's work, and close its reader."""
     with closing(reader):
-        shape, first_answer = _choose_shape(reader, exam)
-        if first_answer.position:
-            shape = _choose_piece(reader, exam, shape)
-            results = _run_cases(reader, _list_cases(reader, exam, shape), on_progress)
+        if isinstance(exercise, ReaderExercise):
+            grade = _grade_reader(
+                reader, Exam(exercise, grammar, level == "full", seed), on_progress
+            )
+        elif isinstance(reader, PythonReader) and grammar == SHAKKI:
+            grade = grade_tests(reader, exercise, on_progress)
         else:
-            # Whatever else we asked, the reader could only be right by chance.
-            cases = _list_cases(reader, exam, shape)
-            results = [Result(case, first_answer, (case.rule,)) for case in cases]
-        findings = make_findings(results, reader, exam, shape)
-
-    failed = sum(1 for result in results if result.broken)
-    shares, note = _score(results, exam.exercise.rules)
+            raise ValueError("the exercise tests takes no command, dialect or grammar")
     return Report(
         reader.name,
-        passed=len(results) - failed,
-        failed=failed,
-        findings=findings,
-        points=sum(share.points for share in shares),
-        max_points=sum(share.max_points for share in shares),
-        rules=shares,
-        exercise=exam.exercise.name,
-        note=note,
+        grade.passed,
+        grade.failed,
+        tuple(grade.findings),
+        points=sum(share.points for share in grade.shares),
+        max_points=sum(share.max_points for share in grade.shares),
+        rules=tuple(grade.shares),
+        exercise=exercise.name,
+        note=f"{grade.note} {reader.note}".strip() or None,
     )
+
+
+def _grade_reader(reader: Reader, exam: Exam, on_progress: Progress) -> Grade:
+    shape, first_answer = _choose_shape(reader, exam)
+    if first_answer.position:
+        shape = _choose_piece(reader, exam, shape)
+        results = _run_cases(reader, _list_cases(reader, exam, shape), on_progress)
+    else:
+        # Whatever else we asked, the reader could only be right by chance.
+        cases = _list_cases(reader, exam, shape)
+        results = [Result(case, first_answer, (case.rule,)) for case in cases]
+    findings = make_findings(results, reader, exam, shape)
+    shares, note = _score(results, exam.exercise.rules)
+    failed = sum(1 for result in results if result.broken)
+    return Grade(len(results) - failed, failed, findings, shares, note)
 
 
 def _choose_shape(reader: Reader, exam: Exam) -> tuple[Shape, Answer]:
@@ -123,25 +146,20 @@ def _list_cases(reader: Reader, exam: Exam, shape: Shape) -> list[Case]:
     return sorted(cases, key=lambda case: order.index(case.rule))
 
 
-def _run_cases(
-    reader: Reader, cases: list[Case], on_progress: Callable[[int, int], object] | None
-) -> list[Result]:
+def _run_cases(reader: Reader, cases: list[Case], on_progress: Progress) -> list[Result]:
     results: list[Result] = []
     # A rule that has hung has lost its points, so we do not wait for its other cases.
     hang_by_rule: dict[str, Answer] = {}
     for case in cases:
-        answer = hang_by_rule.get(case.rule) or reader.ask(case.text, case.fail_at, case.earlier)
+        answer = hang_by_rule.get(case.rule) or reader.ask(*case.request)
         if answer.kind == "hung":
             hang_by_rule[case.rule] = answer
         results.append(check_answer(case, answer, results))
-        if on_progress:
-            on_progress(len(results), len(cases))
+        on_progress(len(results), len(cases))
     return results
 
 
-def _score(
-    results: Sequence[Result], rules: Mapping[str, Rule]
-) -> tuple[tuple[Share, ...], str | None]:
+def _score(results: Sequence[Result], rules: Mapping[str, Rule]) -> tuple[list[Share], str]:
     """Return the points of each rule that was tested, and a note if some were withheld.
 
     A rule earns all its points or none, as a unit test does.
@@ -150,11 +168,11 @@ def _score(
     if any(answer.is_leak and case.expected is None for case, answer, _ in results):
         lost.add("only-our-error")
 
-    note = None
+    note = ""
     positions = {answer.position for _, answer, _ in results if answer.position}
     if not positions:
         lost.update(rules)
-        note = "No sound record loads, so nothing more was asked."
+        note = "No valid record loads, so nothing more was asked."
     elif len(positions) == 1:
         # A reader can be right without reading at all.
         lost.update(rules)
@@ -162,11 +180,11 @@ def _score(
     elif not any(read_pieces(answer.position) for case, answer, _ in results if case.expected):
         # Such a reader can load no real file, so its refusing one more shows nothing.
         lost.update(name for name, rule in rules.items() if rule.is_refusal)
-        note = "Refusals earn their points only once a sound record with a piece loads."
+        note = "Refusals earn their points only once a valid record with a piece loads."
 
     tested = {result.case.rule for result in results}
     shares = []
     for name, rule in rules.items():
         if name in tested:
             shares.append(Share(name, 0 if name in lost else rule.points, rule.points))
-    return tuple(shares), note
+    return shares, note

@@ -18,7 +18,7 @@ Checkpoint: TypeAlias = Callable[[], None]
 _SECONDS_BETWEEN_CHECKPOINTS = 0.05
 # A process that has left its group may hold the pipes open for ever.
 _SECONDS_TO_DRAIN = 0.25
-_MAX_OUTPUT = 65_536
+_MAX_OUTPUT = 1_000_000
 
 
 class Child:

@@ -12,15 +12,18 @@ import shlex
 import shutil
 import sys
 import tempfile
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from functools import cached_property
 from pathlib import Path
 from typing import TypeAlias
 
 from ..streams.programs import find_on_windows, line_for_windows, split_on_windows
 from .answers import Answer, Position, Violation
-from .exercises import Exercise, find_file
+from .exercises import Exercise
 from .process import Checkpoint, Child
-from .worker import Setup, locate_hang
+from .submissions import SubmissionError, choose_file, unpack
+from .worker import Setup
 
 # A command has longer for each case, since it must start anew, perhaps with a virtual machine.
 _PYTHON_SECONDS = 2
@@ -36,7 +39,7 @@ _LIBRARY_IMPORT = re.compile(
 
 
 class PythonReader:
-    """A student's file, or the folder that has it. With `handed_in`, nothing else there counts."""
+    """A student's file, or the folder or zip that has it. With `handed_in`, it counts alone."""
 
     is_python = True
 
@@ -57,112 +60,95 @@ class PythonReader:
         self._exercise = exercise
         self._template = [Path(template)] if template else []
         self._handed_in = handed_in
-        self._scratch: tempfile.TemporaryDirectory[str] | None = None
-        self._worker: tuple[Child, Setup] | None = None
+        self.note = ""
+        self._scratch = ExitStack()
+        self._child: Child | None = None
 
-    def ask(self, text: str, fail_at: int | None = None, earlier: str | None = None) -> Answer:
-        """Have the reader load one text. A reader that has died or hung is started again."""
-        if self._worker is None:
-            file = find_file(Path(self.name), self._exercise)
-            if file is None:
-                return Answer("broken", detail=self._describe_missing_file())
-            problem = self._check_file(file)
-            if problem:
-                return Answer("broken", detail=problem)
-            child, setup = self._start_worker(file)
-        else:
-            child, setup = self._worker
-
-        child.send(json.dumps([text, fail_at, earlier]).encode() + b"\n")
-        # The worker stops most endless loops itself, and then it can say where they were.
+    def ask(self, *request: object) -> Answer:
+        """Give the worker a request. One that has died or hung is started again."""
+        try:
+            child = self._child or self._start_worker()
+        except SubmissionError as error:
+            return Answer("broken", detail=str(error))
+        child.send(json.dumps(request).encode() + b"\n")
+        # The worker reports most endless loops itself, and then it can say where they were.
         line = child.receive(self.seconds + 1)
-        with suppress(ValueError, TypeError):
-            return _decode_answer(line or b"")
-        self._worker = None
-        status = child.stop()
-        location = locate_hang(setup)
-        if line is None or location is not None:
-            return Answer("hung", location=location or "")
-        return Answer("crashed", detail=f"Python itself ended, with the status {status}")
+        answer = Answer("hung") if line is None else _decode_answer(line)
+        if answer is None or answer.kind == "hung":
+            self._child = None
+            status = child.stop()
+            return answer or Answer(
+                "crashed", detail=f"Python itself ended, with the status {status}"
+            )
+        return answer
 
-    def _describe_missing_file(self) -> str:
-        folder, wanted = Path(self.name), self._exercise.file
-        stem = wanted.removesuffix(".py")
-        near = sorted([*folder.glob(f"*{stem}*"), *folder.glob(f"*/{wanted}")])
-        instead = f", only {near[0].relative_to(folder)}" if near else ""
-        return f"the folder has no {wanted}{instead}"
-
-    def _check_file(self, file: Path) -> str | None:
-        """Return why the course could not import the file, or `None` if it could."""
-        wanted = self._exercise.file
-        if file.name != wanted:
-            return f"{file.name} must be named {wanted}: the case of its letters is wrong"
-        source = file.read_bytes()
-        if source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            # Python's own message for this speaks only of null bytes.
-            return f"{file.name} is saved as UTF-16, which Python cannot import; save it as UTF-8"
-        if self._handed_in and _LIBRARY_IMPORT.search(source.removeprefix(codecs.BOM_UTF8)):
-            return f"{file.name} imports shakki_grammar, which is no module of the course"
-        return None
-
-    def _start_worker(self, file: Path) -> tuple[Child, Setup]:
-        setup = self._prepare(file)
+    def _start_worker(self) -> Child:
         package_folder = str(Path(__file__).parents[2])
         code = f"import sys; sys.path.append({package_folder!r}); import {__package__}.worker as w"
-        command = [sys.executable, "-P", "-c", f"{code}; w.main()", json.dumps(setup)]
-        child = Child(command, self.checkpoint, setup.folders[0], by_lines=True)
+        command = [sys.executable, "-P", "-c", f"{code}; w.main()", json.dumps(self._setup)]
         # We keep it before we wait, so that `close` ends it if the run is cancelled meanwhile.
-        self._worker = child, setup
-        if not child.receive(_SECONDS_TO_START):
+        self._child = Child(command, self.checkpoint, self._setup.folders[0], by_lines=True)
+        if not self._child.receive(_SECONDS_TO_START):
             raise OSError("the child process that runs the reader did not start")
-        return child, setup
+        return self._child
 
-    def _prepare(self, file: Path) -> Setup:
-        if self._scratch is None:
-            self._scratch = tempfile.TemporaryDirectory("", "shakki-", ignore_cleanup_errors=True)
-        scratch = Path(self._scratch.name)
+    @cached_property
+    def _setup(self) -> Setup:
+        """Find the student's file and put it in place, or raise `SubmissionError`."""
+        wanted = self._exercise.file
+        entry, self.note = choose_file(Path(self.name), wanted, needs_exact_name=self._handed_in)
+        temporary = tempfile.TemporaryDirectory(prefix="shakki-", ignore_cleanup_errors=True)
+        scratch = Path(self._scratch.enter_context(temporary))
+        file = unpack(entry, scratch / "unpacked")
+        self._check_source(file)
         folder = file.parent
         if self._handed_in:
             # We judge a copy, so that the file cannot find its old neighbors by its own path.
             folder = scratch / "handed-in"
-            folder.mkdir(exist_ok=True)
-            shutil.copyfile(file, folder / file.name)
+            folder.mkdir()
+            shutil.copyfile(file, folder / wanted)
         return Setup(
-            file=file.name,
+            file=entry.name.name,
+            module=wanted.removesuffix(".py"),
             class_name=self._exercise.class_name,
             readline_fails=self._exercise.has_lines,
             folders=[str(each.resolve()) for each in (folder, *self._template)],
             cache=str(scratch / "cache"),
-            stack_dump=str(scratch / "stack-dump"),
             seconds=self.seconds,
         )
 
+    def _check_source(self, file: Path) -> None:
+        """Raise if the course could not import the file."""
+        source = file.read_bytes()
+        if source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            # Python's own message for this speaks only of null bytes.
+            advice = "which Python cannot import; save it as UTF-8"
+            raise SubmissionError(f"{file.name} is saved as UTF-16, {advice}")
+        if self._handed_in and _LIBRARY_IMPORT.search(source.removeprefix(codecs.BOM_UTF8)):
+            raise SubmissionError(f"{file.name} imports shakki_grammar, no module of the course")
+
     def close(self) -> None:
         """End the child process, and remove its files."""
-        if self._worker:
-            child, _ = self._worker
-            child.stop()
-        if self._scratch:
-            self._scratch.cleanup()
+        if self._child:
+            self._child.stop()
+        self._scratch.close()
 
 
-def _decode_answer(line: bytes) -> Answer:
-    answer = Answer(*json.loads(line))
+def _decode_answer(line: bytes) -> Answer | None:
+    try:
+        answer = Answer(*json.loads(line))
+    except (ValueError, TypeError):
+        return None
     position = Position(*answer.position) if answer.position else None
     violations = tuple(Violation(*each) for each in answer.violations)
     return answer._replace(position=position, violations=violations)
-
-
-def require_submission(path: Path, exercise: Exercise, *, may_lack_the_file: bool) -> None:
-    """Raise unless `path` is a reader. In a class, a folder with none is that student's failure."""
-    if not (find_file(path, exercise) or (may_lack_the_file and path.is_dir())):
-        raise FileNotFoundError(f"{path} is neither a {exercise.file} nor a folder that has one")
 
 
 class CommandReader:
     """A program that reads a record on standard input, and prints JSON or exits with 1."""
 
     is_python = False
+    note = ""
 
     def __init__(
         self, command: str, seconds: float | None, checkpoint: Checkpoint = lambda: None
@@ -181,8 +167,8 @@ class CommandReader:
         if find_program(self._program) is None:
             raise FileNotFoundError(f"{self._program} is not a program that can be run")
 
-    def ask(self, text: str, fail_at: int | None = None, earlier: str | None = None) -> Answer:
-        """Run the program on one text. No case for a command has the other two arguments."""
+    def ask(self, text: str, *_: object) -> Answer:
+        """Run the program on one text. No case for a command needs the rest of a request."""
         try:
             child = Child(self._line, self.checkpoint)
         except OSError as error:
@@ -221,3 +207,5 @@ def find_program(word: str) -> str | None:
 
 
 Reader: TypeAlias = PythonReader | CommandReader
+Progress: TypeAlias = Callable[[int, int], object]
+"""A function that is told the cases done and their total."""

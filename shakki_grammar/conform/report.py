@@ -5,23 +5,30 @@ import io
 import os
 import re
 import textwrap
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from ..diagnostics import columns, counted, escape, printable
+from ..diagnostics import columns, escape, printable
 from .exercises import EXERCISES
 
 _LONGEST_LINE = 200
 _MAX_LINES = 40
-_FIGURES = ("passed", "failed", "points", "max_points")
+_RULES_IN_A_SUMMARY = 10
+_ADVICE = "Fix the first finding first, and try again, since one mistake can hide another."
+_SUMMARY = "The rules that most of the class failed"
+_PASTE = "Paste this into your class Test:"
 
 
 @dataclass(frozen=True)
 class Finding:
     """One thing that is wrong with a reader, and the smallest `text` that shows it.
 
-    `hint` names the mistake, and `cases` is how many cases failed for this reason.
+    `hint` names the mistake, and `cases` is how many cases failed for this reason. `calls` are the
+    student's functions that an exception came through, and `costs` the rules that lose points by
+    the mistake. `test` is a `unittest` method that fails until the mistake is fixed.
     """
 
     rule: str
@@ -30,6 +37,9 @@ class Finding:
     got: str
     hint: str | None
     cases: int
+    calls: tuple[str, ...] = ()
+    costs: tuple[str, ...] = ()
+    test: str | None = None
 
 
 @dataclass(frozen=True)
@@ -46,7 +56,8 @@ class Report:
     """A reader's cases, passed and failed, its findings, the most basic first, and its points.
 
     `rules` has each rule's share of the points. `note` says why a rule has earned nothing although
-    its cases have not been shown to fail. ``str()`` returns the report for a terminal.
+    its cases have not been shown to fail, or which of several files was judged. ``str()`` returns
+    the report for a terminal.
     """
 
     reader: str
@@ -60,26 +71,39 @@ class Report:
     note: str | None
 
     def __str__(self) -> str:
-        points = f"{self.points} of {self.max_points} points"
-        lines = [f"{printable(self.reader)}: {_cases_passed(self)}, {points}"]
+        lines = [f"{printable(self.reader)}: {self.points} of {self.max_points} points"]
+        if self.failed:
+            lines.append(_ADVICE)
         for number, finding in enumerate(self.findings, 1):
             lines += ["", f"{number}. [{finding.rule}] {_rule_sentence(finding.rule, self)}."]
             for label, (first, *more) in _finding_lines(finding, self).items():
                 lines.append(f"   {label + ':':<10}{first}")
                 lines += [f"   {'':<10}{line}" for line in more]
-        lost = [f"{each.rule}={each.max_points}" for each in self.rules if not each.points]
+            if finding.test:
+                lines += [f"   {'test:':<10}{_PASTE}", "", finding.test]
+        lost = [f"{rule}={points}" for rule, points in _lost_points(self).items()]
         if lost and self.points:
             # The = keeps a rule and its points on one line, until the lines have been broken.
             text = textwrap.fill(f"Points lost: {', '.join(lost)}.", 100, break_on_hyphens=False)
             lines += ["", text.replace("=", " ")]
         if self.note:
-            lines += ["", self.note]
+            lines += ["", printable(self.note)]
         return "\n".join(lines)
 
 
-def _cases_passed(report: Report) -> str:
-    """Say how many cases of a report pass."""
-    return f"{report.passed} of {counted(report.passed + report.failed, 'case')} pass"
+class Grade(NamedTuple):
+    """What a report is made of."""
+
+    passed: int
+    failed: int
+    findings: Sequence[Finding]
+    shares: Sequence[Share]
+    note: str = ""
+
+
+def _lost_points(report: Report) -> dict[str, int]:
+    lost = {share.rule: share.max_points - share.points for share in report.rules}
+    return {rule: points for rule, points in lost.items() if points}
 
 
 def _rule_sentence(rule: str, report: Report) -> str:
@@ -94,11 +118,13 @@ def _finding_lines(finding: Finding, report: Report) -> dict[str, list[str]]:
     input_lines = finding.text.splitlines(keepends=True) if has_lines else [finding.text]
     if len(input_lines) > _MAX_LINES:
         input_lines[_MAX_LINES:] = ["..."]
-    parts = {
-        "input": input_lines if finding.text else ["(empty)"],
-        "expected": [finding.expected],
-        "got": [finding.got],
-    }
+    parts = {}
+    if finding.expected:
+        parts["input"] = input_lines if finding.text else ["(empty)"]
+        parts["expected"] = [finding.expected]
+    parts["got"] = [finding.got]
+    if finding.calls:
+        parts["calls"] = [" > ".join(finding.calls)]
     if finding.hint:
         parts["hint"] = [finding.hint]
     return {label: list(map(_shorten, lines)) for label, lines in parts.items()}
@@ -113,35 +139,63 @@ def _shorten(text: str) -> str:
 
 
 def format_table(reports: Sequence[Report]) -> str:
-    """Lay the reports out for a terminal."""
-    rows = [["reader", *_FIGURES, "findings"]]
+    """Lay the reports out for a terminal, with a summary after them."""
+    rows = [["reader", "points", "max_points", "findings"]]
     for report in reports:
-        figures = [str(getattr(report, name)) for name in _FIGURES]
-        rules = ", ".join(finding.rule for finding in report.findings)
-        rows.append([printable(report.reader), *figures, rules])
+        rules = ", ".join(_found_rules(report))
+        rows.append([printable(report.reader), str(report.points), str(report.max_points), rules])
     width = max(columns(row[0]) for row in rows)
     lines = []
-    for reader, *figures, rules in rows:
+    for reader, points, max_points, rules in rows:
         padded = reader + " " * (width - columns(reader))
-        aligned = [figure.rjust(len(name)) for figure, name in zip(figures, _FIGURES, strict=True)]
-        lines.append("  ".join([padded, *aligned, rules]).rstrip())
+        lines.append(f"{padded}  {points:>6}  {max_points:>10}  {rules}".rstrip())
+    summary = _summarize(reports)
+    if summary:
+        lines += ["", f"{_SUMMARY}:", *(f"  {line}" for line in summary)]
     return "\n".join(lines)
+
+
+def _found_rules(report: Report) -> list[str]:
+    return list(dict.fromkeys(finding.rule for finding in report.findings))
+
+
+def _summarize(reports: Sequence[Report]) -> list[str]:
+    """Count findings and not lost points, so that a mistake is counted once, under its cause."""
+    counts = Counter(
+        f"[{rule}] {_rule_sentence(rule, report)}."
+        for report in reports
+        for rule in _found_rules(report)
+        if rule != "prints"
+    )
+    most_common = counts.most_common(_RULES_IN_A_SUMMARY)
+    return [f"{count:>3} of {len(reports)}: {rule}" for rule, count in most_common]
 
 
 def format_csv(reports: Sequence[Report]) -> str:
     """Write CSV with a column for each rule. A rule that a reader was not asked is left empty."""
+    figures = "passed", "failed", "points", "max_points"
     rules = dict.fromkeys(share.rule for report in reports for share in report.rules)
     output = io.StringIO()
     # With quotes around all text, a spreadsheet that splits at semicolons leaves a name whole too.
-    writer = csv.DictWriter(
-        output, ["reader", *_FIGURES, *rules], quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n"
-    )
+    names = ["reader", *figures, "main_reason", *rules]
+    writer = csv.DictWriter(output, names, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
     writer.writeheader()
     for report in reports:
-        figures = {name: getattr(report, name) for name in _FIGURES}
-        points = {share.rule: share.points for share in report.rules}
-        writer.writerow({"reader": _escape_formula(report.reader), **figures, **points})
+        row = {"reader": _escape_formula(report.reader), "main_reason": _main_reason(report)}
+        row |= {name: getattr(report, name) for name in figures}
+        writer.writerow(row | {share.rule: share.points for share in report.rules})
     return output.getvalue().removesuffix("\n")
+
+
+def _main_reason(report: Report) -> str:
+    """Describe the finding that costs the most points, or the first of several such."""
+    lost = _lost_points(report)
+    if not lost:
+        return ""
+    main = max(report.findings, key=lambda each: sum(lost.get(rule, 0) for rule in each.costs))
+    # When nothing works, the rule's own words would say too little.
+    words = _rule_sentence(main.rule, report) if report.points else main.got
+    return _shorten(f"{main.rule}: {words}")
 
 
 def _escape_formula(name: str) -> str:
@@ -171,6 +225,7 @@ _PAGE_START = """\
 .shakki dt { font-weight: normal; color: #555; }
 .shakki dd { margin: 0; }
 .shakki code { padding: 0; color: inherit; background: none; white-space: pre-wrap; }
+.shakki pre { margin: .25em 0; overflow-x: auto; }
 .shakki table { width: 100%; border-collapse: collapse; }
 .shakki th, .shakki td { padding: .2em .5em; border-bottom: 1px solid #ddd; text-align: left; }
 .shakki td:first-child, .shakki td:last-child { white-space: nowrap; }
@@ -181,18 +236,25 @@ _PAGE_START = """\
 <body>"""
 
 
-def format_html(reports: Sequence[Report]) -> str:
-    """Write the page, and after it the two lines from which A+ takes the points.
+def format_points(reports: Sequence[Report]) -> str:
+    """Write the two lines after a page from which A+ takes the points.
 
     A+ looks for them at the start of any line. A student's text never gets there, since we write
     each line break in it as an escape.
     """
+    points = sum(report.points for report in reports)
+    return f"TotalPoints: {points}\nMaxPoints: {sum(report.max_points for report in reports)}"
+
+
+def format_html(reports: Sequence[Report]) -> str:
+    """Write the page. That of a class starts with a summary."""
     lines = [_PAGE_START]
+    summary = "".join(f"<li>{escape(line)}</li>" for line in _summarize(reports))
+    if summary and len(reports) > 1:
+        lines.append(f'<section class="shakki"><h2>{_SUMMARY}</h2><ul>{summary}</ul></section>')
     for report in reports:
         lines += _report_html(report)
     lines += ["</body>", "</html>"]
-    lines.append(f"TotalPoints: {sum(report.points for report in reports)}")
-    lines.append(f"MaxPoints: {sum(report.max_points for report in reports)}")
     # The platform's page has its own encoding, and ASCII is the same in all of them.
     return "\n".join(lines).encode("ascii", "xmlcharrefreplace").decode()
 
@@ -200,11 +262,11 @@ def format_html(reports: Sequence[Report]) -> str:
 def _report_html(report: Report) -> Iterator[str]:
     yield '<section class="shakki">'
     yield f"<h2>{report.points} of {report.max_points} points</h2>"
-    yield f"<p><code>{escape(report.reader)}</code>: {_cases_passed(report)}.</p>"
+    yield f"<p><code>{escape(report.reader)}</code></p>"
     if report.note:
         yield f"<p>{escape(report.note)}</p>"
     if report.failed:
-        yield "<p>Fix the first finding and try again, since one mistake can hide another.</p>"
+        yield f"<p>{_ADVICE}</p>"
     for number, finding in enumerate(report.findings, 1):
         yield from _finding_html(number, finding, report)
 
@@ -212,7 +274,7 @@ def _report_html(report: Report) -> Iterator[str]:
     yield "<table>"
     yield "<tr><th>Rule</th><th>What it asks</th><th>Points</th></tr>"
     for share in report.rules:
-        start = "<tr>" if share.points else '<tr class="lost">'
+        start = "<tr>" if share.points == share.max_points else '<tr class="lost">'
         sentence = escape(_rule_sentence(share.rule, report))
         points = f"{share.points} / {share.max_points}"
         yield f"{start}<td>{share.rule}</td><td>{sentence}</td><td>{points}</td></tr>"
@@ -227,14 +289,17 @@ def _finding_html(number: int, finding: Finding, report: Report) -> Iterator[str
         text = "<br>".join(map(escape, lines))
         shown = text if label == "hint" else f"<code>{text}</code>"
         yield f"<dt>{label.capitalize()}</dt><dd>{shown}</dd>"
+    if finding.test:
+        code = "<br>".join(map(escape, finding.test.split("\n")))
+        yield f"<dt>Test</dt><dd>{_PASTE}<pre>{code}</pre></dd>"
     yield "</dl>"
 
 
 # Recognizing a report that we have written, which -o may replace.
 
 _REPORT_STARTS = (
-    rb".*: \d+ of \d+ cases? pass, \d+ of \d+ points",  # text, of one reader
-    rb"reader +passed +failed +points",  # text, of a class
+    rb".*: (\d+ of \d+ cases? pass, )?\d+ of \d+ points(\r?\n|$)",  # text, of one reader
+    rb"reader +(passed +failed +)?points +max_points",  # text, of a class
     rb'"reader","passed","failed"',  # CSV
     rb'\[\s*\{\s*"reader": ',  # JSON
     rb"(?s)<!DOCTYPE html>.*<title>Feedback on a reader",  # HTML

@@ -1,28 +1,30 @@
 """The child process that runs a student's file. It is given a `Setup` as its one argument.
 
-It reads the arguments of `Worker.answer` from each line, and writes the answer as a line, both as
-JSON. An alarm stops most endless loops. A reader that catches the alarm with a bare ``except``, or
-waits where no signal reaches it, is ended by Python's watchdog, even if the judge has been killed.
+It reads the arguments of `attempt` from each line, and writes the answer as a line, both as JSON.
+If the student's code runs out of time, a thread answers in its place, and the process is ended.
 """
 
 import faulthandler
-import importlib
 import io
 import json
 import os
-import re
-import signal
+import random
 import sys
 import threading
 import traceback
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+import unittest
+from collections.abc import Callable
+from importlib.machinery import SourceFileLoader
 from pathlib import Path
-from typing import NamedTuple, TextIO, TypeAlias
+from types import ModuleType
+from typing import TYPE_CHECKING, NamedTuple, TextIO, TypeAlias
 
 from ..course import BrokenReader
 from .answers import Answer, Violation
 from .examining import examine_error, examine_game, locate
+
+if TYPE_CHECKING:
+    from _typeshed import OptExcInfo
 
 STAND_INS = Path(__file__).resolve().parent / "stand_ins"
 """The modules that a student's reader imports, where neither its folder nor a template has them.
@@ -32,13 +34,12 @@ reach into them. They are also just as lax: a check that the course's classes do
 part of the exercise for the student.
 """
 
-_SECONDS_AFTER_THE_ALARM = 0.5
 # No reader that is going to stop asks this often for text that is not there.
 _MANY_READS = 1000
 _MAX_PRINTED = 300
 _CLOSED = Violation(
     "stream-open",
-    "a game, and a closed stream",
+    "a closed stream",
     "Whoever opened the stream closes it. A with statement closes it too.",
 )
 
@@ -49,11 +50,11 @@ class Setup(NamedTuple):
     """What the worker is told when it starts."""
 
     file: str
+    module: str  # the file's name in the course, which a download may have changed
     class_name: str
     readline_fails: bool
     folders: list[str]  # the folder that has the file, and the template if there is one
     cache: str
-    stack_dump: str  # the file that tells where the worker was, if the watchdog ends it
     seconds: float
 
 
@@ -69,112 +70,99 @@ def main() -> None:
     # The reader is imported for each case, so we compile it only once, and not in its own folder.
     sys.pycache_prefix = setup.cache
     sys.dont_write_bytecode = False
+    worker = TestsWorker(setup) if setup.module == "test" else ReaderWorker(setup)
 
-    with open(setup.stack_dump, "w", encoding="ascii") as stack_dump:
-        worker = Worker(setup, stack_dump)
-        print("ready", file=answers, flush=True)
-        for line in requests:
-            seconds = setup.seconds + _SECONDS_AFTER_THE_ALARM
-            faulthandler.dump_traceback_later(seconds, exit=True, file=stack_dump)
-            try:
-                answer = worker.answer(*json.loads(line))
-            finally:
-                faulthandler.cancel_dump_traceback_later()
-                # The watchdog was not needed, so a stack that the alarm has written is out of date.
-                stack_dump.seek(0)
-                stack_dump.truncate()
-            print(json.dumps(answer), file=answers, flush=True)
+    def send(answer: Answer) -> None:
+        print(json.dumps(answer._replace(printed=printed.getvalue())), file=answers, flush=True)
 
-
-def locate_hang(setup: Setup) -> str | None:
-    """Return the line at which the watchdog ended a worker, or `None` if it did not."""
-    stack = Path(setup.stack_dump).read_text("ascii", "replace")
-    if not stack:
-        return None
-    # If the alarm rang, its stack comes before the watchdog's, and so its line is the one named.
-    deepest_first = re.findall(r'File "(.*)", line (\d+)', stack)
-    frames = [(file, int(line)) for file, line in reversed(deepest_first)]
-    # The watchdog writes ASCII alone, so we spell the student's folders as it does.
-    folders = [each.encode("ascii", "backslashreplace").decode() for each in setup.folders]
-    return locate(frames, setup.file, folders)
-
-
-class _OutOfTime(BaseException):
-    """Stops an endless loop. It is no `Exception`, so that most handlers let it through."""
+    print("ready", file=answers, flush=True)
+    for line in requests:
+        printed = sys.stdout = sys.stderr = _Printed()
+        timer = threading.Timer(setup.seconds, lambda: send(worker.describe_hang()))
+        timer.start()
+        # This ends a hang even if the judge has been killed, or no other thread gets to run.
+        faulthandler.dump_traceback_later(setup.seconds + 2, exit=True, file=nowhere)
+        answer = worker.attempt(*json.loads(line))
+        faulthandler.cancel_dump_traceback_later()
+        timer.cancel()
+        timer.join()
+        send(answer)
 
 
 class Worker:
-    """Imports a student's file afresh for each text, and has it load the text in time."""
+    """Imports a student's file, and describes how its code fails."""
 
-    def __init__(self, setup: Setup, stack_dump: TextIO) -> None:
+    def __init__(self, setup: Setup) -> None:
         self._setup = setup
-        self._stack_dump = stack_dump
         self._our_modules = set(sys.modules)
         self._import_path = [*setup.folders, str(STAND_INS), *sys.path]
-        self._hang: Answer | None = None
         self._stream: _WatchedStream | None = None
 
-    def answer(self, text: str, fail_at: int | None, earlier: str | None) -> Answer:
-        """Return the reader's answer to these fields of a `Case`, whatever the reader does."""
-        printed = _Printed()
-        sys.stdout = sys.stderr = printed
-        self._hang = None
-        self._stream = None
-        # The alarm may also ring just after the attempt, where nothing else catches it.
-        with suppress(_OutOfTime), _alarm(self._setup.seconds, self._interrupt):
-            answer = self._attempt(text, fail_at, earlier)
-        # A hang counts even if the reader has caught the alarm and gone on to answer.
-        return (self._hang or answer)._replace(printed=printed.getvalue())
-
-    def _interrupt(self) -> None:
-        frames = [(frame.filename, frame.lineno) for frame in traceback.extract_stack()]
-        location = locate(frames, self._setup.file, self._setup.folders)
+    def describe_hang(self) -> Answer:
+        """Say where the student's code is now. This runs in another thread."""
+        frame = sys._current_frames()[threading.main_thread().ident or 0]
+        stack = list(traceback.walk_stack(frame))[::-1]
         hint = self._stream.hint_for_a_hang() if self._stream else ""
-        self._hang = Answer("hung", location=location, hint=hint)
-        # We dump the stack at once, since the watchdog can miss one that is changing as it reads.
-        faulthandler.dump_traceback(self._stack_dump, all_threads=False)
-        raise _OutOfTime
-
-    def _attempt(self, text: str, fail_at: int | None, earlier: str | None) -> Answer:
-        # The reader's code may raise anything at all, SystemExit included.
-        try:
-            load_game = self._import_afresh()
-        except BaseException as error:
-            return self._examine_error(error)._replace(kind="broken")
-        try:
-            if fail_at is not None:
-                return self._load_from_a_failing_stream(load_game, text, fail_at)
-            if earlier is not None:
-                return self._load_twice(load_game, earlier, text)
-            return self._load(load_game, text)
-        except BaseException as error:
-            return self._examine_error(error)
+        location = locate(stack, self._setup.file, self._setup.folders)
+        return Answer("hung", location=location, hint=hint)
 
     def _examine_error(self, error: BaseException) -> Answer:
         return examine_error(error, self._setup.file, self._setup.folders)
 
-    def _import_afresh(self) -> _Loader:
-        """Forget the reader's modules first, so that no case inherits the state of another."""
-        setup = self._setup
+    def _forget_modules(self) -> None:
+        """Forget the student's modules, so that no case inherits the state of another."""
         for name in sys.modules.keys() - self._our_modules:
             file = str(getattr(sys.modules[name], "__file__", ""))
-            if os.path.dirname(file) in setup.folders:
+            if os.path.dirname(file) in self._setup.folders:
                 del sys.modules[name]
-        # A reader may add to the path each time that it is imported.
+        # A student may add to the path each time that the file is imported.
         sys.path[:] = self._import_path
-        module = importlib.import_module(setup.file.removesuffix(".py"))
-        if not hasattr(module, setup.class_name):
-            raise AttributeError(f"{setup.file} has no class {setup.class_name}")
-        reader = getattr(module, setup.class_name)()
-        if not hasattr(reader, "load_game"):
-            raise AttributeError(f"{setup.class_name} has no method load_game")
-        load_game: _Loader = reader.load_game
-        return load_game
 
-    def _load(self, load_game: _Loader, text: str) -> Answer:
+    def _import_class(self) -> type:
+        setup = self._setup
+        path = os.path.join(setup.folders[0], setup.file)
+        module = sys.modules[setup.module] = ModuleType(setup.module)
+        module.__file__ = path
+        SourceFileLoader(setup.module, path).exec_module(module)
+        found = getattr(module, setup.class_name, None)
+        if not isinstance(found, type):
+            raise AttributeError(f"{setup.file} has no class {setup.class_name}")
+        return found
+
+
+class ReaderWorker(Worker):
+    """Imports a student's reader afresh for each text, and has it load the text."""
+
+    def attempt(
+        self,
+        text: str,
+        fail_at: int | None = None,
+        earlier: str | None = None,
+        reuses: bool = False,
+    ) -> Answer:
+        """Return the reader's answer to a `Case.request`."""
+        self._stream = None
+        # The reader's code may raise anything at all, SystemExit included.
+        try:
+            self._forget_modules()
+            reader_class = self._import_class()
+            load_game: _Loader = reader_class().load_game
+        except BaseException as error:
+            return self._examine_error(error)._replace(kind="broken")
         stream = self._stream = _WatchedStream(text)
-        answer = examine_game(load_game(stream))
-        if stream.closed:
+        try:
+            if fail_at is not None:
+                return self._load_from_a_failing_stream(load_game, text, fail_at)
+            if earlier is not None:
+                first = load_game(_WatchedStream(earlier))
+                first_before = examine_game(first)
+                load_game = load_game if reuses else reader_class().load_game
+            answer = examine_game(load_game(stream))
+            if earlier is not None and examine_game(first) != first_before:
+                return Answer("crashed", detail="the game that was loaded before it has changed")
+        except BaseException as error:
+            answer = self._examine_error(error)
+        if stream.closed and answer.kind in ("loaded", "refused"):
             return answer._replace(violations=(*answer.violations, _CLOSED))
         return answer
 
@@ -190,35 +178,68 @@ class Worker:
             return self._examine_error(error)._replace(exception="", hint=hint)
         return answer._replace(hint=hint) if stream.is_read_without_failing else answer
 
-    def _load_twice(self, load_game: _Loader, earlier: str, text: str) -> Answer:
-        first = load_game(_WatchedStream(earlier))
-        first_before = examine_game(first)
-        answer = examine_game(load_game(_WatchedStream(text)))
-        if examine_game(first) != first_before:
-            return Answer("crashed", detail="the game that was loaded before it has changed")
-        return answer
+
+class TestsWorker(Worker):
+    """Runs a student's tests, one at a time, on a reader that we give as source."""
+
+    _reader_source = ""
+
+    def attempt(self, reader_source: str, test: str | None) -> Answer:
+        """Return the outcome of the test of this name, or with `None` the names of all tests."""
+        try:
+            # As in unittest's own run, a test finds the state that those before it have left.
+            if reader_source != self._reader_source:
+                self._test_class = self._import_tests(reader_source)
+                self._reader_source = reader_source
+            if test is None:
+                names = unittest.TestLoader().getTestCaseNames(self._test_class)
+                return Answer("passed", tests=names)
+            outcome = _Outcome()
+            # A suite also runs setUpClass and setUpModule.
+            unittest.TestSuite([self._test_class(test)]).run(outcome)
+        except SystemExit as error:
+            hint = 'A call of unittest.main() belongs under `if __name__ == "__main__":`.'
+            return self._examine_error(error)._replace(kind="broken", hint=hint)
+        except BaseException as error:
+            return self._examine_error(error)._replace(kind="broken")
+        if outcome.error is None:
+            return Answer("passed")
+        answer = self._examine_error(outcome.error)
+        # A test may have turned the reader's refusal into a failure of its own.
+        refusal = self._examine_error(outcome.error.__context__ or outcome.error)
+        hint = f"The correct reader raised {refusal.detail}." if refusal.kind == "refused" else ""
+        is_assertion = isinstance(outcome.error, AssertionError)
+        return answer._replace(kind="failed" if is_assertion else "crashed", hint=hint)
+
+    def _import_tests(self, reader_source: str) -> type[unittest.TestCase]:
+        self._forget_modules()
+        # Tests that make random records must make the same ones for each reader.
+        random.seed(0)
+        reader = sys.modules["chunkIO"] = ModuleType("chunkIO")
+        exec(reader_source, vars(reader))
+        test_class = self._import_class()
+        if not issubclass(test_class, unittest.TestCase):
+            raise TypeError(f"{self._setup.class_name} is not a subclass of unittest.TestCase")
+        return test_class
 
 
-@contextmanager
-def _alarm(seconds: float, ring: Callable[[], None]) -> Iterator[None]:
-    """Call `ring` in the middle of the block, if the block takes longer than this."""
-    if sys.platform == "win32":
-        # Windows has no alarm, so a thread sends the one signal that also ends a sleep there.
-        signal.signal(signal.SIGINT, lambda number, frame: ring())
-        timer = threading.Timer(seconds, signal.raise_signal, [signal.SIGINT])
-        timer.start()
-        try:
-            yield
-        finally:
-            timer.cancel()
-            timer.join()
-    else:
-        signal.signal(signal.SIGALRM, lambda number, frame: ring())
-        signal.setitimer(signal.ITIMER_REAL, seconds)
-        try:
-            yield
-        finally:
-            signal.setitimer(signal.ITIMER_REAL, 0)
+class _Outcome(unittest.TestResult):
+    """Keeps the first exception of a test, where unittest's own result keeps only its text."""
+
+    error: BaseException | None = None
+
+    def addSubTest(self, test: object, subtest: object, info: "OptExcInfo | None") -> None:
+        """Keep the exception, if there is one."""
+        if info and self.error is None:
+            self.error = info[1]
+
+    def addError(self, test: object, info: "OptExcInfo") -> None:
+        """Keep the exception."""
+        self.addSubTest(test, None, info)
+
+    def addFailure(self, test: object, info: "OptExcInfo") -> None:
+        """Keep the exception."""
+        self.addSubTest(test, None, info)
 
 
 class _WatchedStream(io.StringIO):

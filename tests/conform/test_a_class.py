@@ -4,7 +4,6 @@ import csv
 import json
 import re
 from html.parser import HTMLParser
-from pathlib import Path
 
 import pytest
 
@@ -20,15 +19,18 @@ def test_a_report(cli, tmp_path):
     student(tmp_path / "aino", R_FOR_A_ROOK)
     run = cli("conform", "aino")
     assert run.status == 1
-    first, *rest = run.out.splitlines()
-    assert re.fullmatch(r"aino: \d+ of \d+ cases pass, 86 of 100 points", first)
-    assert rest == [
+    assert run.out.splitlines() == [
+        "aino: 86 of 100 points",
+        "Fix the first finding first, and try again, since one mistake can hide another.",
         "",
         "1. [pieces] Each piece is of the kind that the record says.",
         "   input:    SHAKKI1205072001PLR06M1ARb3PLR03V1BEND00",
         "   expected: white 'B', black 'A'; black knight on b3",
         "   got:      white 'B', black 'A'; black rook on b3",
         "   hint:     R is a knight here, and T a rook. L is a bishop, and D a queen.",
+        "   test:     Paste this into your class Test:",
+        "",
+        *conform.judge("aino").findings[0].test.splitlines(),
         "",
         "Points lost: pieces 8, whole-records 6.",
     ]
@@ -41,15 +43,19 @@ def test_a_class_as_a_table_and_as_json(cli, tmp_path):
     (tmp_path / "lauri").mkdir()
     (tmp_path / "notes.txt").write_text("")
     run = cli("conform", "aino", "eero", "lauri", "notes.txt", "--command", "no-such-program")
-    rows = [line.split() for line in run.out.splitlines()]
-    assert [(row[0], *row[3:]) for row in rows] == [
-        ("reader", "points", "max_points", "findings"),
-        ("aino", "100", "100"),
-        ("eero", "93", "100", "only-our-error"),
-        ("lauri", "0", "100", "runs"),
-        ("no-such-program", "0", "92", "runs"),
+    assert run.out.splitlines() == [
+        "reader           points  max_points  findings",
+        "aino                100         100",
+        "eero                 93         100  only-our-error",
+        "lauri                 0         100  runs",
+        "no-such-program       0          88  runs",
+        "",
+        "The rules that most of the class failed:",
+        "    2 of 4: [runs] The work is there, and can be started.",
+        "    1 of 4: [only-our-error] All that is wrong raises CorruptedChessFileError, and "
+        "nothing else.",
     ]
-    assert run.err == "note: notes.txt is skipped, since it is neither a chunkIO.py nor a folder\n"
+    assert "note: notes.txt is skipped, since it is not a chunkIO.py" in run.err
 
     run = cli("conform", "aino", "eero", "--format", "json")
     good, bad = json.loads(run.out)
@@ -61,7 +67,7 @@ def test_a_class_as_a_table_and_as_json(cli, tmp_path):
         100,
     )
     assert bad["reader"] == "eero"
-    assert bad["findings"][0]["got"].startswith("chunkIO.py:54: OSError")
+    assert bad["findings"][0]["got"].startswith("chunkIO.py:58: OSError")
     assert {"rule": "failing-stream", "points": 0, "max_points": 3} in bad["rules"]
 
 
@@ -85,12 +91,11 @@ def test_a_file_that_is_saved_as_utf_16_is_told_so(tmp_path):
     assert "saved as UTF-16" in conform.judge(tmp_path).findings[0].got
 
 
-@pytest.mark.parametrize("name", ["chunkIO (1).py", "chunkIO.py.txt", "src/chunkIO.py"])
+@pytest.mark.parametrize("name", ["chunkIO (1).py", "chunkIO.py.txt", "test_chunkIO.py"])
 def test_a_file_that_is_nearly_the_right_one_is_named(tmp_path, name):
-    (tmp_path / name).parent.mkdir(exist_ok=True)
     (tmp_path / name).write_text(CHUNK_IO)
     got = conform.judge(tmp_path).findings[0].got
-    assert got == f"the folder has no chunkIO.py, only {Path(name)}"
+    assert got == f"the folder has no chunkIO.py, only {name}"
 
 
 @posix_only("symbolic links")
@@ -101,7 +106,7 @@ def test_a_link_to_nowhere_and_an_empty_template_get_notes(cli, tmp_path):
     assert run.status == 1
     assert run.err.splitlines() == [
         "note: aino has none of the course's modules, so ours stand in",
-        "note: link is skipped, since it is neither a chunkIO.py nor a folder",
+        "note: link is skipped, since it is not a chunkIO.py, a folder or a zip",
     ]
 
 
@@ -145,7 +150,8 @@ def test_csv_has_a_column_for_each_rule_and_no_formula(cli, tmp_path):
         *("'=1+1", "'+a", "'@b", "' =c", "'\\t=d", "e;=f", 'Väinö, "V"', "'-g")
     ]
     assert '\n"e;=f",' in run.out
-    _, _, _, points, max_points, *shares = rows[-1].values()
+    _, _, _, points, max_points, reason, *shares = rows[-1].values()
+    assert reason == "pieces: Each piece is of the kind that the record says"
     assert (points, max_points, sum(map(int, shares))) == ("86", "100", 86)
     assert (rows[-1]["squares"], rows[-1]["pieces"]) == ("8", "0")
 

@@ -2,9 +2,10 @@
 
 import pytest
 
-from shakki_grammar import conform
+from shakki_grammar import conform, loads
 
 from . import in_process
+from .pasting import assert_tests_show_the_findings
 from .students import CHUNK_IO, Mistake, assert_is_named, changed, solution, student
 
 READ_DATA = "data = self.read(int(head[3:]), input)"
@@ -55,8 +56,8 @@ MISTAKES = {
         'ord(data[at]) - ord("a")',
         "int(data[at])",
         "squares",
-        got="chunkIO.py:45: ValueError: invalid literal for int() with base 10: 'a' "
-        "(turned into CorruptedChessFileError at chunkIO.py:28)",
+        got="chunkIO.py:49: ValueError: invalid literal for int() with base 10: 'a' "
+        "(turned into CorruptedChessFileError at chunkIO.py:30)",
     ),
     "rank from 1": Mistake("int(data[at + 1]) - 1", "int(data[at + 1])", "squares", "from 0"),
     "row first": Mistake("kind), column, row)", "kind), row, column)", "squares", "column comes"),
@@ -130,7 +131,7 @@ MISTAKES = {
         READ_DATA,
         f'{READ_DATA} if head[:3] in ("PLR", "CMT") else ""',
         "unknown-chunks",
-        "passed over",
+        "skipped",
     ),
     "the last digit of the size": Mistake("head[3:]", "head[4]", "sizes", "the last digit"),
     "a limit on the size": Mistake("int(head[3:])", "min(int(head[3:]), 18)", "sizes"),
@@ -156,9 +157,40 @@ MISTAKES = {
     "keeps its board": Mistake(
         "self.board = Board()",
         'self.board = getattr(self, "board", Board())',
-        "fresh-state",
-        "once",
+        "reuse",
+        "once for the object",
     ),
+    "keeps its board on the class": Mistake(
+        "self.board = Board()",
+        'ChunkIO.board = getattr(self, "board", Board())',
+        "fresh-state",
+        "once, for the class",
+    ),
+    "closes the stream of a corrupt record": Mistake(
+        'raise CorruptedChessFileError("header")',
+        'input.close(); raise CorruptedChessFileError("header")',
+        "stream-open",
+        "closes",
+    ),
+    "a tag must be capitals": Mistake(
+        READ_DATA,
+        f"{READ_DATA}; [0][not (head[:3].isalpha() and head[:3].isupper())]",
+        "unknown-chunks",
+        "any three characters",
+    ),
+    "a name must be ASCII": Mistake(
+        "data[2:at]", 'data[2:at].encode("ascii").decode()', "names", "any characters"
+    ),
+    "names must differ": Mistake(
+        "        return self.game",
+        "        [0][self.game.white.name == self.game.black.name]; return self.game",
+        "same-name",
+        "by their colors",
+    ),
+    "any size after END": Mistake('head != "END00"', "False", "end", "always 00"),
+    "END with letters": Mistake('head != "END00"', 'head[3:].strip("0x")', "end", "always 00"),
+    "an empty name": Mistake("2 < at", "2 <= at", "bad-name"),
+    "a name past its chunk": Mistake("2 < at <= len(data)", "2 < at", "bad-name"),
     "ValueError leaks": Mistake("ValueError, ", "", "only-our-error", "ValueError gets out"),
     "IndexError leaks": Mistake("IndexError, ", "", "only-our-error", "IndexError gets out"),
     "OSError leaks": Mistake("OSError, ", "", "only-our-error", "OSError gets out"),
@@ -212,7 +244,7 @@ MISTAKES = {
     ),
 }
 HANGS = ("loops at the end",)
-NEEDS_A_PROCESS = ("input", "a hard exit", *HANGS)
+NEEDS_A_PROCESS = ("input", "a hard exit", "keeps its board on the class", *HANGS)
 ONE_FINDING = (
     "name one too long",
     "the king is 0, and so is false",
@@ -223,6 +255,9 @@ ONE_FINDING = (
     "stops at size 0",
     "read with no count",
     "the class Board",
+    "keeps its board on the class",
+    "names must differ",
+    "a name must be ASCII",
     "a name for an owner",
     "an error class of its own",
 )
@@ -242,6 +277,41 @@ def test_a_planted_mistake_loses_points_and_is_named(tmp_path, name):
     assert_is_named(MISTAKES[name], report)
     assert len(report.findings[0].text) <= 75, report
     assert name not in ONE_FINDING or len(report.findings) == 1, report
+    # Our own failing stream fails in readline() too, which the course's first one does not.
+    if name not in ("input", "a hard exit", "readline", *HANGS):
+        assert_tests_show_the_findings(report, folder, CHUNK_IO)
+
+
+def test_state_on_the_class_costs_much_more_than_state_on_the_object(tmp_path):
+    assert in_process.judge(planted(tmp_path, "keeps its board")).points == 99
+    assert conform.judge(planted(tmp_path, "keeps its board on the class")).points == 88
+
+
+def test_an_exception_shows_the_calls_up_to_its_first_cause(tmp_path):
+    report = in_process.judge(planted(tmp_path, "a cause that the handler hides"))
+    assert report.findings[0].calls == ("load_game (line 25)", "player (line 49)")
+    assert "calls:    load_game (line 25) > player (line 49)" in str(report)
+
+
+@pytest.mark.parametrize(
+    ("statement", "sizes"),
+    [
+        ('[0]["!" in data and "3" in data]', [2, 3, 3]),
+        ('[0][head == "CMT54"]', [3, 3, 54]),
+        ('[0][data.count("T") == 3 and head[:3] == "PLR"]', [3, 12]),
+    ],
+)
+def test_an_input_is_shrunk_until_nothing_can_be_removed(tmp_path, statement, sizes):
+    student(tmp_path, changed(CHUNK_IO, READ_DATA, f"{READ_DATA}; {statement}"))
+    (finding,) = in_process.judge(tmp_path).findings
+    assert sorted(len(chunk.data) for chunk in loads(finding.text).tree.chunks) == sizes
+
+
+def test_a_corrupt_input_is_shrunk_too_and_keeps_its_error(tmp_path):
+    student(tmp_path, changed(CHUNK_IO, 'head != "END00"', 'head not in ("END00", "END03")'))
+    report = in_process.judge(tmp_path, level="full")
+    (text,) = [finding.text for finding in report.findings if finding.rule == "end"]
+    assert text == "SHAKKI1205072001PLR03M1MPLR03V1LEND03abc"
 
 
 def test_a_piece_that_runs_past_its_chunk_is_asked_for(tmp_path):
@@ -249,13 +319,15 @@ def test_a_piece_that_runs_past_its_chunk_is_asked_for(tmp_path):
     source = source.replace("while self.left:", "while self.left > 0:")
     report = in_process.judge(student(tmp_path, source))
     assert [(each.rule, each.text) for each in report.findings] == [
-        ("piece-overrun", "SHAKKI1205072001PLR05M1AKa4PLR03V1BEND00")
+        ("piece-overrun", "SHAKKI1205072001PLR05M1AKa4PLR03V1BEND00"),
+        ("bad-name", "SHAKKI1205072001PLR03M2ABPLR03V1BEND00"),
     ]
-    assert report.points == 98
+    assert report.points == 96
 
 
 def test_a_head_of_four_characters_is_one_digit_of_the_size(tmp_path):
-    report = in_process.judge(student(tmp_path, CHUNK_IO.replace("read(5,", "read(4,")))
+    source = CHUNK_IO.replace("read(5,", "read(4,").replace("END00", "END0")
+    report = in_process.judge(student(tmp_path, source))
     assert [each.hint[:14] for each in report.findings] == ["Only one digit"]
 
 

@@ -55,7 +55,7 @@ def test_a_correct_solution_gets_full_points(tmp_path, style):
     assert (report.points, report.findings, report.note) == (100, (), None)
 
 
-@pytest.mark.parametrize("source", [CHUNK_IO, HUMAN_IO], ids=list(EXERCISES))
+@pytest.mark.parametrize("source", [CHUNK_IO, HUMAN_IO], ids=["chunks", "readable"])
 def test_a_child_process_gives_the_report_that_the_tests_get_in_process(tmp_path, source):
     student(tmp_path, changed(source, "Piece.KNIGHT", "Piece.ROOK").replace("OSError, ", ""))
     report = conform.judge(tmp_path)
@@ -89,7 +89,7 @@ def test_our_own_readers_pass_at_the_full_level(tmp_path, grammar):
     if grammar is SHAKKI:
         student(tmp_path, "from shakki_grammar.course import ChunkIO")
         report = in_process.judge(tmp_path, level="full")
-        assert (report.findings, report.points) == ((), 110)
+        assert (report.findings, report.points) == ((), 108)
 
 
 def test_the_full_level_asks_more(tmp_path):
@@ -100,7 +100,7 @@ def test_a_reader_that_only_raises_gets_nothing_and_is_soon_done(tmp_path):
     source = ONLY_RAISES.replace("raise", 'print(file=open("calls", "a")); raise')
     report = conform.judge(student(tmp_path, source))
     assert (report.points, report.passed) == (0, 0)
-    assert report.note == "No sound record loads, so nothing more was asked."
+    assert report.note == "No valid record loads, so nothing more was asked."
     assert len((tmp_path / "calls").read_text()) < 20
 
 
@@ -119,7 +119,7 @@ def test_refusals_earn_nothing_until_a_piece_loads(tmp_path, loop):
     assert [
         share for share in report.rules if CHUNKS.rules[share.rule].is_refusal and share.points
     ] == []
-    assert report.points == 26
+    assert report.points == 24
     assert report.note.startswith("Refusals earn their points only once")
 
 
@@ -146,6 +146,7 @@ def test_only_the_handed_in_file_is_taken(tmp_path, template):
     assert conform.judge(folder, template=template).points == 100
     (finding,) = conform.judge(folder, template=template, handed_in=True).findings
     assert finding.got == "chunkIO.py:2: ModuleNotFoundError: No module named 'helper'"
+    assert finding.hint.startswith("Only this one file is handed in")
 
 
 @pytest.mark.parametrize(
@@ -202,7 +203,7 @@ def test_a_reader_of_the_other_dialect_is_told_so_and_then_passes(cli, tmp_path)
     student(tmp_path, ENGLISH_CHUNK_IO)
     assert "To judge that, give --dialect chess." in cli("conform", ".").out
     run = cli("conform", ".", "--dialect", "chess")
-    assert (run.status, run.out.split(", ")[1]) == (0, "100 of 100 points\n")
+    assert (run.status, run.out) == (0, ".: 100 of 100 points\n")
     assert cli("--grammar", "shakki_grammar:CHESS", "conform", ".") == run
 
 
@@ -237,7 +238,7 @@ def test_a_grammar_that_refuses_every_small_record_is_a_usage_error(tmp_path):
         conform.judge(student(tmp_path, CHUNK_IO), grammar=SHAKKI.with_rule(never))
 
 
-@pytest.mark.parametrize("exercise", [CHUNKS, READABLE], ids=list(EXERCISES))
+@pytest.mark.parametrize("exercise", [CHUNKS, READABLE], ids=["chunks", "readable"])
 @pytest.mark.parametrize(
     "grammar",
     [SHAKKI, CHESS, slow(long_names.grammar), slow(rating.grammar)],
@@ -273,7 +274,7 @@ def test_a_command_answers_with_a_position_or_a_refusal():
 @pytest.mark.slow
 def test_the_small_reader_of_the_manual_passes_as_a_command():
     report = conform.judge(command=SMALL_READER, level="full")
-    assert (report.findings, report.points, report.max_points) == ((), 102, 102)
+    assert (report.findings, report.points, report.max_points) == ((), 96, 96)
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ import shakki_grammar as shakki
 from shakki_grammar import conform, convert
 from shakki_grammar.conform.exercises.chunks import CORPUS
 from shakki_grammar.conform.generating import FAULT_CODES
+from shakki_grammar.conform.rules import CHUNK_RULES, RULE_OF_CODE
 
 
 def test_the_dialect_is_a_short_form_of_the_grammar(cli):
@@ -44,3 +45,14 @@ def test_the_cases_for_extensions(path):
         white, black = convert.full_names(game)
         found |= {"white": white, "black": black, "fen": convert.to_fen(game)}
     assert found == expected
+
+
+@pytest.mark.parametrize("rule", CHUNK_RULES)
+def test_the_rule_of_a_finding_is_a_fault_too(cli, rule):
+    run = cli("generate", "--fault", rule, "--count", 6, "--seed", 1)
+    codes = [found.code for found in shakki.diagnose(run.out)]
+    is_in_the_text = CHUNK_RULES[rule].is_refusal and rule != "failing-stream"
+    assert (run.status, len(codes)) == (0, 6 if is_in_the_text else 0)
+    assert ("the records are valid" in run.err) != is_in_the_text
+    if rule not in ("only-our-error", "refusals", "piece-overrun"):
+        assert {RULE_OF_CODE.get(code, code) for code in codes} <= {rule}

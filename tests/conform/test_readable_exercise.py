@@ -5,6 +5,7 @@ import pytest
 from shakki_grammar import conform
 
 from . import in_process
+from .pasting import assert_tests_show_the_findings
 from .students import HUMAN_IO, Mistake, assert_is_named, changed, student
 
 STRIP = "line = line.strip()"
@@ -42,7 +43,10 @@ MISTAKES = {
         'words[0] != "SHAKKI"', 'words[:2] != ["SHAKKI", "1.2"]', "first-line"
     ),
     "comments read as entries": Mistake(
-        'section == "pelin tiedot"', 'section in ("pelin tiedot", "kommentit")', "comments", "over"
+        'section == "pelin tiedot"',
+        'section in ("pelin tiedot", "kommentit")',
+        "comments",
+        "skipped",
     ),
     "an unknown title leaves the section": Mistake(
         "section = line[1:].lower()",
@@ -126,6 +130,24 @@ def test_a_planted_mistake_loses_points_and_is_named(tmp_path, name):
     report = conform.judge(folder, timeout=0.5) if hangs else in_process.judge(folder)
     assert_is_named(mistake, report)
     assert report.findings[0].text.count("\n") <= 10, report
+    if not hangs:
+        assert_tests_show_the_findings(report, folder, HUMAN_IO)
+
+
+def test_a_reader_that_needs_the_metadata_first_is_told_only_of_the_order(tmp_path):
+    check = f'{STRIP}; [0][not self.names and line[:1] == "#" and line.lower() != "#pelin tiedot"]'
+    report = in_process.judge(student(tmp_path, changed(HUMAN_IO, STRIP, check)))
+    assert [finding.rule for finding in report.findings] == ["order"]
+    assert [share.rule for share in report.rules if not share.points] == ["order", "whole-records"]
+
+
+def test_a_random_file_is_shrunk_to_tidy_lines(tmp_path):
+    student(tmp_path, changed(HUMAN_IO, NAME, f'{NAME}; [0]["van" in value]'))
+    (finding,) = in_process.judge(tmp_path).findings
+    lines = finding.text.splitlines()
+    assert len(lines) == 7
+    assert all(line == line.strip() and "  " not in line for line in lines)
+    assert sorted(len(line.partition(":")[2].strip()) for line in lines)[-3:-1] == [1, 3]
 
 
 @pytest.mark.parametrize(
@@ -150,7 +172,7 @@ def test_one_slip_is_one_finding_and_costs_only_what_it_spoils(tmp_path, old, ne
 
 def test_the_input_is_shown_line_by_line(tmp_path):
     student(tmp_path, changed(HUMAN_IO, STRIP, "line = line.rstrip()"))
-    assert str(in_process.judge(tmp_path)).splitlines()[2:10] == [
+    assert str(in_process.judge(tmp_path)).splitlines()[3:11] == [
         "1. [white-space] Blank lines, and white space around anything, mean nothing.",
         "   input:    SHAKKI 1.2 Tallennustiedosto\\n",
         "               #Pelin tiedot\\n",

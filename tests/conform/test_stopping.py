@@ -55,7 +55,7 @@ def assert_all_have_ended(pids):
         ("while True: pass", "3"),
         ("import time; time.sleep(1000)", "3"),
         ("import queue; queue.Queue().get()", "3"),
-        ("import re; re.match('(a*)*b', 'a' * 99)", "3"),
+        ("import re; re.match('(a*)*b', 'a' * 99)", ""),
         ("while True:\n            try: int(input.read(2) * 999)\n            except: pass", "345"),
     ],
 )
@@ -65,7 +65,8 @@ def test_a_reader_that_hangs_is_told_its_line(tmp_path, statement, lines):
     with closing(PythonReader(folder, CHUNKS, None, seconds=1, handed_in=False)) as reader:
         answer = reader.ask(SHORT)
     assert answer.kind == "hung"
-    assert answer.location in [f"chunkIO.py:{line}" for line in lines]
+    # A single call into C lets no other thread look at the stack.
+    assert answer.location in ([f"chunkIO.py:{line}" for line in lines] or [""])
 
 
 def test_a_crash_after_a_hang_is_a_crash(tmp_path):

@@ -7,21 +7,39 @@ import os
 import re
 import shlex
 import sys
+import tomllib
+import unicodedata
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
+from itertools import chain, count
 from pathlib import Path
 
-from ...conform.exercises import EXERCISES, Exercise, find_file, guess_exercise
-from ...conform.exercises.common import Exam
+from ...conform.exercises import CHUNKS, EXERCISES, READABLE, TESTS, Exercise, guess_exercise
 from ...conform.judging import run_exam
 from ...conform.process import Checkpoint
-from ...conform.readers import CommandReader, PythonReader, Reader, find_program, require_submission
-from ...conform.report import Report, format_csv, format_html, format_table, is_earlier_report
+from ...conform.readers import CommandReader, PythonReader, Reader, find_program
+from ...conform.report import (
+    Report,
+    format_csv,
+    format_html,
+    format_points,
+    format_table,
+    is_earlier_report,
+)
+from ...conform.submissions import find_candidates, is_zip, require_submission
 from ...conform.worker import STAND_INS
 from ...extension.grammars import Grammar
-from ..console import SECONDS_BETWEEN_UPDATES, Console, UsageError, print_file, require_not_an_input
+from ...streams.atomic import replacing
+from ..console import (
+    SECONDS_BETWEEN_UPDATES,
+    Console,
+    UsageError,
+    is_same_file,
+    print_file,
+    require_not_an_input,
+)
 from ..inputs import chosen_grammar
 from ..saving import signals_put_off
 
@@ -48,7 +66,7 @@ def run(args: Namespace, console: Console) -> None:
     if args.format == "json":
         print(json.dumps([dataclasses.asdict(report) for report in reports], indent=2))
     elif args.format == "html":
-        print(format_html(reports))
+        print(format_html(reports), format_points(reports), sep="\n")
     elif args.format == "csv":
         print_file(format_csv(reports))
     else:
@@ -67,17 +85,27 @@ def _judge_all(args: Namespace, console: Console, has_a_signal: Callable[[], boo
         nonlocal cases_done
         cases_done = f"{done} of {total} cases"
 
+    grammar = chosen_grammar(args)
+    _note_unused_options(grammar, args.template, console)
     jobs = _list_jobs(args, console, checkpoint)
+    files = _prepare_feedback(args, [reader for reader, _ in jobs]) if args.feedback else []
     # Each reader runs in a process of its own, so threads are enough to use every core.
     pool = ThreadPoolExecutor(os.cpu_count())
     try:
-        futures = [pool.submit(run_exam, reader, exam, on_progress) for reader, exam in jobs]
+        futures = [
+            pool.submit(run_exam, reader, exercise, grammar, args.level, args.seed, on_progress)
+            for reader, exercise in jobs
+        ]
         reports: list[Report] = []
         for future in futures:
             while wait([future], SECONDS_BETWEEN_UPDATES).not_done:
                 readers_done = f"{len(reports)} of {len(jobs)} readers"
                 console.progress(readers_done if len(jobs) > 1 else cases_done)
             reports.append(future.result())
+        for file, report in zip(files, reports, strict=False):
+            text = format_html([report]) if args.format == "html" else report
+            with replacing(file, console.note) as stream:
+                stream.write(f"{text}\n".encode())
         return reports
     finally:
         # Each thread ends its own child process when its next checkpoint raises.
@@ -87,35 +115,64 @@ def _judge_all(args: Namespace, console: Console, has_a_signal: Callable[[], boo
 
 def _list_jobs(
     args: Namespace, console: Console, checkpoint: Checkpoint
-) -> list[tuple[Reader, Exam]]:
+) -> list[tuple[Reader, Exercise]]:
     """List what is to be judged. In a class, one student's failure does not stop the others."""
-    grammar = chosen_grammar(args)
-    _note_unused_options(grammar, args.template, console)
     is_a_class = len(args.paths) + len(args.command) > 1
     usual = _choose_exercise(args, console)
     jobs: list[tuple[Reader, Exercise]] = []
     for name in args.paths:
         path = Path(name)
-        # The name of a file says which exercise it is for.
-        exercise = usual if args.exercise or path.is_dir() else guess_exercise([path])
-        is_stray = os.path.lexists(path) and not path.is_dir() and not find_file(path, exercise)
-        if is_a_class and is_stray:
-            console.note(f"{name} is skipped, since it is neither a {usual.file} nor a folder")
-            continue
-        require_submission(path, exercise, may_lack_the_file=is_a_class or args.handed_in)
-        reader = PythonReader(
-            name, exercise, args.template, args.timeout, args.handed_in, checkpoint
+        # The name of a reader's own file says which exercise it is for.
+        is_one_file = not path.is_dir() and not is_zip(path)
+        exercise = guess_exercise([path]) if is_one_file and not args.exercise else usual
+        exercise = usual if exercise is TESTS else exercise
+        is_stray = (
+            is_one_file and os.path.lexists(path) and not find_candidates(path, exercise.file)
         )
-        jobs.append((reader, exercise))
+        if is_a_class and is_stray:
+            console.note(f"{name} is skipped, since it is not a {usual.file}, a folder or a zip")
+        elif not (is_a_class and args.feedback and is_same_file(name, args.feedback)):
+            require_submission(path, exercise.file, may_lack_the_file=is_a_class or args.handed_in)
+            reader = PythonReader(
+                name, exercise, args.template, args.timeout, args.handed_in, checkpoint
+            )
+            jobs.append((reader, exercise))
     for command in args.command:
         program = CommandReader(command, args.timeout, checkpoint)
         if not is_a_class:
             program.require_program()
         jobs.append((program, usual))
     if not jobs:
-        raise UsageError(f"none of the paths is a {usual.file}, or a folder")
-    is_full = args.level == "full"
-    return [(reader, Exam(exercise, grammar, is_full, args.seed)) for reader, exercise in jobs]
+        raise UsageError(f"none of the paths is a {usual.file}, a folder or a zip")
+    points = _read_points(args.points) if args.points else {}
+    return [(reader, exercise.with_points(points)) for reader, exercise in jobs]
+
+
+def _read_points(file: str) -> dict[str, object]:
+    try:
+        return tomllib.loads(Path(file).read_text("utf-8-sig"))
+    except ValueError as error:
+        raise UsageError(f"{file} is not TOML in UTF-8, as in 'pieces = 50': {error}") from error
+
+
+def _prepare_feedback(args: Namespace, readers: list[Reader]) -> list[str]:
+    """Make the folder, and return a file in it for each reader. It may replace only a report."""
+    paths = [os.path.abspath(reader.name) for reader in readers if reader.is_python]
+    # A file is named by the part of the path that tells its student from the others.
+    start = len(os.path.commonpath(map(os.path.dirname, paths))) if paths else 0
+    suffix = ".html" if args.format == "html" else ".txt"
+    files: dict[str, str] = {}
+    for reader in readers:
+        name = os.path.abspath(reader.name)[start:] if reader.is_python else reader.name
+        # Some disks take two spellings of ä, or two cases of a letter, for the same name.
+        stem = re.sub(r"[^\w.@-]+", "_", unicodedata.normalize("NFC", name))[:100].lstrip("._")
+        numbered = (f"{stem}-{number}" for number in count(2))
+        free = next(each for each in chain([stem], numbered) if each.casefold() not in files)
+        file = files[free.casefold()] = os.path.join(args.feedback, free + suffix)
+        if os.path.lexists(file) and not is_earlier_report(file):
+            raise UsageError(f"{file} is not an earlier report; give --feedback another folder")
+    os.makedirs(args.feedback, exist_ok=True)
+    return list(files.values())
 
 
 def _note_unused_options(grammar: Grammar, template: str | None, console: Console) -> None:
@@ -133,17 +190,18 @@ def _choose_exercise(args: Namespace, console: Console) -> Exercise:
     """Choose one exercise for all folders, so that their points can be compared."""
     if args.exercise:
         return EXERCISES[args.exercise]
-    folders = [path for path in map(Path, args.paths) if path.is_dir()]
-    chosen = guess_exercise(folders)
-    for other in EXERCISES.values():
-        if other is not chosen and any(find_file(folder, other) for folder in folders):
+    paths = [Path(name) for name in args.paths]
+    chosen = guess_exercise(paths)
+    folders = [path for path in paths if path.is_dir() or is_zip(path)]
+    for other in CHUNKS, READABLE:
+        if other is not chosen and any(find_candidates(folder, other.file) for folder in folders):
             console.note(f"{chosen.file} is judged; for {other.file}, give --exercise {other.name}")
     return chosen
 
 
 def _input_files(args: Namespace) -> Iterator[str]:
     """Yield each path that the arguments may name, and what is directly in each folder of those."""
-    named = [*args.paths, args.template] if args.template else [*args.paths]
+    named = [*args.paths, *filter(None, [args.template, args.points])]
     for command in args.command:
         named += _find_paths(command)
     for path in named:

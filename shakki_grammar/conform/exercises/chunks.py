@@ -11,72 +11,37 @@ from ...api import diagnose, loads
 from ...diagnostics import UnwritableError
 from ...extension.grammars import Grammar
 from ...extension.players import player_chunk, with_name_and_pieces
-from ...frames import END, END_TAG, MAX_DATA, SIZE_WIDTH, TAG_WIDTH, size_text, write_chunk
+from ...frames import (
+    END,
+    END_TAG,
+    MAX_DATA,
+    SIZE_WIDTH,
+    TAG_WIDTH,
+    chunks_offset,
+    headers,
+    size_text,
+    write_chunk,
+)
 from ...pieces import Color, Kind
+from ...reader.headers import record_start
 from ...syntax import Chunk, Dialect, is_player
 from ..answers import Case, Position, read_pieces
 from ..generating import generate, unknown_tags, write_player_data, write_version
+from ..rules import CHUNK_RULES, RULE_OF_CODE
 from .common import (
     KINDS,
     RANDOM_RECORDS,
-    Exercise,
     Failure,
-    Rule,
+    ReaderExercise,
     Shape,
     Side,
-    all_rules,
     alphabet,
-    refusal,
+    drop_parts,
 )
 
 CORPUS = Path(__file__).parents[1] / "corpus"
 DATE = "05072001"
 COMMENT = write_chunk("CMT", "hi")
-
-RULES = all_rules(
-    names=Rule("A name is as long as its length says, whatever is in it", 5),
-    valid={
-        "comments": Rule("A comment is skipped by its size", 3),
-        "unknown-chunks": Rule("An unknown chunk is skipped by its size", 4, ("comments",)),
-        # The cases of the earlier rules all have sizes below 10.
-        "sizes": Rule("A size has two digits", 3, ("names", "pieces", "unknown-chunks")),
-        "order": Rule("Chunks come in any order", 4, ("comments",)),
-        "look-alikes": Rule(
-            "Names and comments may look like tags or pieces", 2, ("names", "comments", "pieces")
-        ),
-    },
-    corrupt={
-        "end": refusal("A record with no END is refused", 3),
-        "ends-early": refusal("A text that ends early is refused", 3, ("end",)),
-        "header": refusal("A text that starts with a wrong word is refused", 2),
-        "two-players": refusal("A record with more or fewer than two players is refused", 5),
-        "two-colors": refusal("Two players of one color are refused", 3, ("two-players",)),
-        "bad-color": refusal("A player of no color is refused", 2),
-        "bad-size": refusal("A size that is not two digits is refused", 2, ("sizes",)),
-        "piece-overrun": refusal("A piece that runs past its chunk is refused", 2, ("squares",)),
-        "bad-name": refusal("A name length that is not 1 to 9, or does not fit, is refused", 2),
-        "bad-date": refusal(
-            "A version or a date that is not digits, or is out of range, is refused", 2
-        ),
-        "framing": refusal(
-            "A record whose sizes do not lead to END00 is refused", 2, ("bad-size", "end")
-        ),
-    },
-)
-
-# The rule of each diagnostic code that is not itself the name of one.
-_RULE_OF_CODE = {
-    "bad-magic": "header",
-    "bad-version": "bad-date",
-    "truncated": "ends-early",
-    "missing-end": "end",
-    "bad-end": "framing",
-    "line-break": "framing",
-    "wrong-size": "framing",
-    "missing-player": "two-players",
-    "extra-player": "two-players",
-    "same-color": "two-colors",
-}
 
 
 # Writing small records in any grammar, and changing one part of them.
@@ -164,10 +129,9 @@ def _cases(shape: Shape, is_full: bool, seed: int) -> Iterator[Case]:
     yield from _corrupt_players(shape)
     yield from _corrupt_pieces(shape, is_full)
     yield from _pieces_past_their_chunk(shape)
-    for text in _bad_name_lengths(shape):
-        yield Case("only-our-error", text)
     if is_full:
         yield from _full_level_cases(shape)
+    yield Case("whole-records", write_record(shape).replace(DATE, "31121999"))
     # A user's rule may refuse every random record, though it takes our small ones.
     with suppress(ValueError):
         for text in generate(RANDOM_RECORDS, seed, plain=not is_full, grammar=shape.grammar):
@@ -176,8 +140,11 @@ def _cases(shape: Shape, is_full: bool, seed: int) -> Iterator[Case]:
 
 
 def _names_and_pieces(shape: Shape) -> Iterator[Case]:
-    for name in "Al", "Marko", "Ka4", "a1", "9", "A B", " A ", "M", "B":
+    for name in "Al", "Marko", "Ka4", "a1", "9", "A B", " A ", "M", "O'N.":
         yield Case("names", write_record(shape, name=name))
+    for name in "Väinö", "李明":
+        hint = "A name may have any characters, and its length counts characters and not bytes."
+        yield Case("names", write_record(shape, name=name), hint)
     # These are valid only in a user's grammar that has room for them.
     for length in 10, 25, 40:
         yield Case("names", write_record(shape, name="Magnus".ljust(length, "s")))
@@ -198,11 +165,11 @@ def _letters_hint(grammar: Grammar) -> str:
 
 def _skipped_chunks(shape: Shape) -> Iterator[Case]:
     unknown = unknown_tags(shape.grammar)[0]
-    skipped = "An unknown tag is no error, but its data must be read and passed over."
+    skipped = "An unknown tag is no error, but its data must be read and skipped."
     yield Case("comments", with_chunk(shape, COMMENT))
     yield Case("unknown-chunks", with_chunk(shape, write_chunk(unknown, "hi")), skipped)
     for tag, rule in ("CMT", "comments"), (unknown, "unknown-chunks"):
-        for data in "x", "012345678", "a b ":
+        for data in "x", "012345678", "a b ", "hyvä":
             yield Case(rule, with_chunk(shape, write_chunk(tag, data)))
         empty = "A chunk may be empty. Only the tag END ends a record."
         yield Case(rule, with_chunk(shape, write_chunk(tag, "")), empty)
@@ -214,9 +181,12 @@ def _skipped_chunks(shape: Shape) -> Iterator[Case]:
     for tag in "EXT", "ENX", "XND", "PLX", "XLR", "CMX":
         hint = "All three characters of a tag count."
         yield Case("unknown-chunks", with_chunk(shape, write_chunk(tag, "hi")), hint)
+    for tag in "MP3", "xyz", "123", "a-!", "A B", "ÄÖÅ":
+        hint = "An unknown tag may be any three characters."
+        yield Case("unknown-chunks", with_chunk(shape, write_chunk(tag, "hi")), hint)
+    yield Case("sizes", write_record(shape, black="*c4Tf5Lc6"))
     for name in "Kristian", "Aleksandr":
-        yield Case("sizes", write_record(shape, name=name))
-    yield Case("sizes", write_record(shape, black="*c4*f5*c6"))
+        yield Case("sizes", write_record(shape, name=name), "A name may have up to 9 characters.")
 
 
 def _orders(shape: Shape) -> Iterator[Case]:
@@ -243,11 +213,15 @@ def _corrupt_framing(shape: Shape) -> Iterator[Case]:
     start, magic = write_header(shape.grammar), shape.grammar.dialect.magic
     yield Case("header", valid.replace(start, magic.rjust(len(start), "X")))
     yield Case("end", valid.removesuffix(END))
-    for length in reversed(range(len(valid))):
+    for end in "END07", "END07abcdefg", "END10", "ENDxx":
+        yield Case("end", valid.removesuffix(END) + end, "The size of END is always 00.")
+    for length in range(len(valid)):
         if length != len(valid) - len(END):
             yield Case("ends-early", valid[:length])
-    for chunk_header in "CMTxx", "CMTx0", "CMT0x":
+    for chunk_header in "CMTxx", "CMTx0", "CMT0x", "CMT-5":
         yield Case("bad-size", with_chunk(shape, chunk_header))
+    # The course's template reads a size with int(), which takes a sign.
+    yield Case("only-our-error", with_chunk(shape, "CMT+2hi"))
 
 
 def _corrupt_players(shape: Shape) -> Iterator[Case]:
@@ -266,6 +240,14 @@ def _corrupt_players(shape: Shape) -> Iterator[Case]:
 
         before, _, after = split_player(shape, "color", color=color)
         yield Case("bad-color", with_data(shape, f"{before}X{after}", color))
+        yield Case("bad-color", with_data(shape, "", color))
+
+        before, _, after = split_player(shape, "name", color=color)
+        for name in "0", "9A", "x", "":
+            yield Case("bad-name", with_data(shape, before + name + after, color))
+        # The name is whole, but its last character is outside the chunk.
+        chunk = write_chunk("PLR", f"{before}2A") + "B"
+        yield Case("bad-name", with_player(shape, chunk, color))
 
 
 def _corrupt_pieces(shape: Shape, is_full: bool) -> Iterator[Case]:
@@ -305,23 +287,14 @@ def _is_piece_in_wrong_case(grammar: Grammar, text: str, index: int) -> bool:
     return result.status and result.index == len(swapped)
 
 
-def _bad_name_lengths(shape: Shape) -> Iterator[str]:
-    before, _, after = split_player(shape, "name")
-    for name in "0", "9A", "x":
-        yield with_data(shape, before + name + after)
-
-
 def _full_level_cases(shape: Shape) -> Iterator[Case]:
     """Yield a case or two of each rule of the full level, for grammars that have no corpus."""
     valid = write_record(shape)
-    yield Case("rulings", write_record(shape, name="Väinö"))
     yield Case("rulings", f"\n{valid}\n")
-    for text in _bad_name_lengths(shape):
-        yield Case("bad-name", text)
     start = write_header(shape.grammar)
     for date in "05132001", "0507200x":
         yield Case("bad-date", valid.replace(start + DATE, start + date))
-    yield Case("framing", valid.removesuffix(END) + write_chunk(END_TAG, "abc"))
+    yield Case("framing", valid.removesuffix(END) + "CMT01hi" + END)
 
 
 def _corpus_cases(grammar: Grammar, is_full: bool) -> Iterator[Case]:
@@ -339,7 +312,7 @@ def _corpus_cases(grammar: Grammar, is_full: bool) -> Iterator[Case]:
             if code is None:
                 yield Case("whole-records" if is_in_the_course else "rulings", text)
             elif code in [each.code for each in diagnose(text, grammar=grammar)]:
-                yield Case(_RULE_OF_CODE.get(code, code), text)
+                yield Case(RULE_OF_CODE.get(code, code), text)
 
 
 def _translate(text: str, dialect: Dialect) -> str:
@@ -363,26 +336,24 @@ def _read(text: str, grammar: Grammar) -> Position:
 
 
 def _shrink(text: str, grammar: Grammar) -> Iterator[str]:
-    """Yield a valid record without each chunk, and with a part of each chunk's data dropped."""
-    for chunk in loads(text, grammar=grammar).tree.chunks:
-        before, after = text[: chunk.span.start], text[chunk.span.end :]
+    """Yield a record without each chunk, and with a part of each chunk's data dropped."""
+    for header in headers(text, record_start(text) + chunks_offset(grammar.dialect)):
+        before, after = text[: header.start], text[header.end :]
         yield before + after
-        with suppress(UnwritableError):
-            for data in _shrink_data(chunk, grammar):
-                yield before + write_chunk(chunk.tag, data) + after
+        parsed = grammar.syntax.chunk(text, header.start)
+        # To cut a corrupt chunk down would only add more errors.
+        if parsed.status:
+            with suppress(UnwritableError):
+                for data in _shrink_data(parsed.value, grammar):
+                    yield before + write_chunk(header.tag, data) + after
 
 
 def _shrink_data(chunk: Chunk[object], grammar: Grammar) -> Iterator[str]:
-    data = chunk.data
     if not is_player(chunk):
-        if data:
-            half = (len(data) + 1) // 2
-            yield from (data[:-half], data[half:], data[1:], data[:-1])
+        yield from drop_parts(chunk.data)
         return
     name, placements = chunk.value.name, chunk.value.placements
-    smaller = []
-    if len(name) > 1:
-        smaller += [(shorter, placements) for shorter in (name[0], name[1:], name[:-1])]
+    smaller = [(shorter, placements) for shorter in drop_parts(name) if shorter]
     for index in range(len(placements)):
         smaller.append((name, placements[:index]))
         smaller.append((name, placements[:index] + placements[index + 1 :]))
@@ -408,7 +379,7 @@ def _find_hint(failure: Failure) -> str | None:
     if failure.rule == "sizes" and _loads_with_sizes_as(failure, "9{last}"):
         return one_digit.format("the last digit")
     if failure.rule == "comments" and _takes_only_empty_comments(failure):
-        return "After a chunk's head is read, as many characters as its size must be read too."
+        return "After a chunk's header is read, as many characters as its size must be read too."
     if failure.rule == "pieces" and _takes_three_for_a_pawn(failure):
         return "A pawn has no letter, so it takes two characters and not three."
     return None
@@ -453,12 +424,12 @@ def _takes_three_for_a_pawn(failure: Failure) -> bool:
     return False
 
 
-CHUNKS = Exercise(
+CHUNKS = ReaderExercise(
     "chunks",
     file="chunkIO.py",
     class_name="ChunkIO",
     has_lines=False,
-    rules=RULES,
+    rules=CHUNK_RULES,
     read=_read,
     write=write_record,
     own_cases=_cases,

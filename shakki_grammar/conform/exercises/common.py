@@ -1,4 +1,4 @@
-"""What an exercise consists of, and the rules and cases that the exercises share.
+"""What an exercise consists of, and the cases that the exercises share.
 
 Most cases are a small record with one thing changed, so that a failure points at that thing. Their
 pieces are spelled here as in the course's examples, and each exercise writes them in its own way.
@@ -7,15 +7,16 @@ Where any piece will do, its letter is `*`, and its square is away from the edge
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import chain, product
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, Self
 
-from ...diagnostics import CorruptedChessFileError
+from ...diagnostics import CorruptedChessFileError, errors_in
 from ...extension.grammars import Grammar
 from ...pieces import FILES, SQUARES, Color, Kind, Square
 from ..answers import Answer, Case, Position
+from ..rules import Rule
 
 # The cases have their own letters, so that they stay the same if `grammar.py` changes its letters.
 KINDS = {
@@ -27,23 +28,6 @@ KINDS = {
     "": Kind.PAWN,
 }
 RANDOM_RECORDS = 25
-
-
-class Rule(NamedTuple):
-    """What is asked, and its points.
-
-    If a rule in `builds_on` is broken too, the student is told of that one first.
-    """
-
-    sentence: str
-    points: int
-    builds_on: tuple[str, ...] = ()
-    is_refusal: bool = False
-
-
-def refusal(sentence: str, points: int, builds_on: tuple[str, ...] = ()) -> Rule:
-    """Make a rule about corrupt texts."""
-    return Rule(sentence, points, builds_on, is_refusal=True)
 
 
 class Side(NamedTuple):
@@ -124,7 +108,7 @@ class Failure(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Exercise:
-    """What a student hands in, and how it is tested."""
+    """What a student hands in, and the rules that it is graded by."""
 
     name: str
     file: str
@@ -132,50 +116,34 @@ class Exercise:
     # Then a report shows an input line by line, and the failing stream fails in readline() too.
     has_lines: bool
     rules: Mapping[str, Rule]
+
+    def with_points(self, points: Mapping[str, object]) -> Self:
+        """Return this exercise with a teacher's own points for some rules."""
+        # A rule with no points only names a finding, and has no case that could earn any.
+        graded = [name for name, rule in self.rules.items() if rule.points]
+        rules = dict(self.rules)
+        for name, value in points.items():
+            if name not in graded:
+                choices = ", ".join(graded)
+                raise ValueError(f"{name!r} is not a graded rule of {self.name}: use {choices}")
+            if type(value) is not int or value < 0:
+                raise ValueError(f"{name} needs a whole number of points from 0, not {value!r}")
+            rules[name] = rules[name]._replace(points=value)
+        return replace(self, rules=rules)
+
+
+@dataclass(frozen=True, eq=False)
+class ReaderExercise(Exercise):
+    """An exercise in which the student writes a reader, and how that is tested."""
+
     # This is our own reader, which says what is right.
     read: Callable[[str, Grammar], Position]
     write: Writer
     # This takes a shape, whether the level is full, and a seed.
     own_cases: Callable[[Shape, bool, int], Iterable[Case]]
-    # This proposes smaller versions of a valid text.
+    # This proposes smaller versions of a text.
     shrink: Callable[[str, Grammar], Iterable[str]]
     find_hint: Callable[[Failure], str | None]
-
-
-def all_rules(
-    *, names: Rule, valid: Mapping[str, Rule], corrupt: Mapping[str, Rule]
-) -> dict[str, Rule]:
-    """Put an exercise's own rules among the common ones, the most basic first."""
-    all_valid = ("names", "pieces", "owners", *valid, "any-material")
-    return {
-        "runs": Rule("The reader is there, and can be started", 0),
-        "players": Rule("A sound record gives a game with both players, by name and color", 6),
-        "board": Rule("The game has a board", 3),
-        "names": names,
-        "squares": Rule("Each piece stands on its square", 8, ("board",)),
-        "pieces": Rule("Each piece is of the kind that the record says", 8, ("squares",)),
-        "owners": Rule("Each piece belongs to the very Player that the game holds", 4, ("pieces",)),
-        **valid,
-        "any-material": Rule("Any material is legal", 2, ("pieces", "sizes")),
-        "stream-open": Rule("The loader leaves its stream open", 1),
-        "fresh-state": Rule("Two loads share nothing", 1, ("pieces",)),
-        "whole-records": Rule("All of this holds together, in records of any shape", 6, all_valid),
-        "rulings": Rule(
-            "What the manual marks as our own rulings is read as it says", 4, all_valid
-        ),
-        "only-our-error": refusal(
-            "All that is wrong raises CorruptedChessFileError, and nothing else", 4
-        ),
-        "refusals": refusal("A corrupt record is refused", 0),
-        **corrupt,
-        "bad-piece": refusal("A piece of no known kind is refused", 4, ("pieces",)),
-        "bad-square": refusal("A square that is not on the board is refused", 4, ("squares",)),
-        "square-taken": refusal("Two pieces on one square are refused", 3, ("pieces",)),
-        "failing-stream": refusal("A stream that fails gives CorruptedChessFileError", 3),
-        "prints": Rule(
-            "The reader prints as it loads. That fails no case, but is usually left over", 0
-        ),
-    }
 
 
 def alphabet(is_full: bool) -> str:
@@ -185,15 +153,25 @@ def alphabet(is_full: bool) -> str:
     return keyboard + "äÄ²٣" if is_full else keyboard
 
 
+def drop_parts(text: str) -> Iterator[str]:
+    """Yield each prefix of a text, and the text without each one of its characters."""
+    for index in range(len(text)):
+        yield text[:index]
+        yield text[:index] + text[index + 1 :]
+
+
 def _common_cases(shape: Shape, write: Writer) -> Iterator[Case]:
     """Yield the cases about the position, which any reader is asked."""
     yield Case("players", write(shape))
+    yield Case("same-name", write(shape, name="B"), "Players are told apart by their colors.")
     for square in sorted(SQUARES):
         yield Case("squares", write(shape, black=f"*{square}"))
     for letter in KINDS:
         yield Case("pieces", write(shape, white=f"{letter}b3"))
-        yield Case("pieces", write(shape, black=f"{letter}b3Dc5"))
-        yield Case("pieces", write(shape, black=f"Dc5{letter}b3"))
+        # Two queens would also test any-material.
+        other = "Tc5" if letter == "D" else "Dc5"
+        yield Case("pieces", write(shape, black=f"{letter}b3{other}"))
+        yield Case("pieces", write(shape, black=f"{other}{letter}b3"))
     yield Case("pieces", write(shape, black="b3c5"))
     for file in FILES:
         yield Case("pieces", write(shape, black=f"{file}3"))
@@ -216,9 +194,13 @@ def _python_cases(shape: Shape, write: Writer) -> Iterator[Case]:
     yield Case("board", text)
     yield Case("stream-open", text)
 
-    earlier = write(shape, white="*f5", name="C")
-    hint = "Something is made once, for the class or its object, and not for each load."
-    yield Case("fresh-state", write(shape, black="*c4"), hint, earlier=earlier)
+    first, second = write(shape, white="*f5", name="C"), write(shape, black="*c4")
+    hint = "Something is made once, for the class or the module, and not for each load."
+    yield Case("fresh-state", second, hint, earlier=first)
+    # Such a reader fails in any real program, which loads more than one record.
+    yield Case("whole-records", second, earlier=first)
+    hint = "Something is made once for the object, as in __init__, and not for each load."
+    yield Case("reuse", second, hint, earlier=first, reuses_reader=True)
 
     for fail_at in range(1, len(text) + 1):
         yield Case("failing-stream", text, fail_at=fail_at)
@@ -228,14 +210,20 @@ def _python_cases(shape: Shape, write: Writer) -> Iterator[Case]:
 class Exam:
     """An exercise as it is tested in one run: in a grammar, at a level, and with a seed."""
 
-    exercise: Exercise
+    exercise: ReaderExercise
     grammar: Grammar
     is_full: bool
     seed: int
 
     def read(self, text: str) -> Position | None:
         """Return what our own reader makes of a text, or `None` if it refuses it."""
-        return _read(self.exercise, self.grammar, text)
+        verdict = _read(self.exercise.read, self.grammar, text)
+        return verdict if isinstance(verdict, Position) else None
+
+    def list_errors(self, text: str) -> list[str]:
+        """Return the codes of the errors for which our own reader refuses a text."""
+        verdict = _read(self.exercise.read, self.grammar, text)
+        return [] if isinstance(verdict, Position) else verdict
 
     def with_expected(self, case: Case) -> Case:
         """Fill in the right answer to a case."""
@@ -277,8 +265,10 @@ class Exam:
 
 # Every reader of a class is asked the same texts.
 @lru_cache(maxsize=8192)
-def _read(exercise: Exercise, grammar: Grammar, text: str) -> Position | None:
+def _read(
+    read: Callable[[str, Grammar], Position], grammar: Grammar, text: str
+) -> Position | list[str]:
     try:
-        return exercise.read(text, grammar)
-    except CorruptedChessFileError:
-        return None
+        return read(text, grammar)
+    except CorruptedChessFileError as error:
+        return [diagnostic.code for diagnostic in errors_in(error.diagnostics)]

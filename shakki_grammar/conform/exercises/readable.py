@@ -11,47 +11,20 @@ from ...pieces import CHESS_KINDS, SQUARES, Color, Kind
 from ...readable.files import load_as_in_the_course
 from ...readable.words import IN_ENGLISH, IN_FINNISH, Language
 from ..answers import Case, Position
+from ..rules import READABLE_RULES
 from .common import (
     KINDS,
     RANDOM_RECORDS,
-    Exercise,
     Failure,
-    Rule,
+    ReaderExercise,
     Shape,
     Side,
-    all_rules,
     alphabet,
-    refusal,
+    drop_parts,
 )
 
 DATE = "5.7.2001"
 _NAMES = ["Eero", "Aino Virtanen", "LAURI", "van Wely", "#1", "R2:D2", "Musta", "White"]
-
-RULES = all_rules(
-    names=Rule("A name is all that follows the first colon, trimmed", 5),
-    valid={
-        "first-line": Rule("The version in the first line may be any word", 1),
-        "comments": Rule("The comments are skipped, and there need be none", 3),
-        "unknown-sections": Rule("An unknown section is skipped with its lines", 4, ("owners",)),
-        "order": Rule("Sections come in any order", 4, ("owners", "comments")),
-        "letter-case": Rule("Letter case is free in titles, keys and pieces", 5, ("owners",)),
-        "white-space": Rule(
-            "Blank lines, and white space around anything, mean nothing", 6, ("owners",)
-        ),
-        "last-line": Rule("The last line may have no line break", 2, ("owners",)),
-        "look-alikes": Rule(
-            "A line means what its section says, whatever it looks like",
-            2,
-            ("names", "comments", "unknown-sections"),
-        ),
-    },
-    corrupt={
-        "header": refusal("A text with a wrong first line is refused", 2),
-        "missing-section": refusal("A file that lacks the metadata or a color is refused", 5),
-        "missing-name": refusal("A file that lacks a player's name is refused", 4),
-        "bad-line": refusal("A line with no colon, and a key that comes twice, are refused", 2),
-    },
-)
 
 
 # Writing small files. We do not use `readable.dumps`, since these are meant to be untidy.
@@ -153,7 +126,7 @@ def _names_and_pieces(shape: Shape) -> Iterator[Case]:
         ("aino", "A name keeps the case of its letters."),
         ("Aino Virtanen", "A name may have spaces, and any length."),
         ("Aino  V", "Only the white space around a name means nothing, and not that inside it."),
-        ("B", "The two players may have the same name."),
+        ("Väinö", "A name may have any characters."),
         ("#Marko", "Only a line that starts with # opens a section. A name may start with it."),
         ("R2:D2", "Only the first colon ends the key, and a name may have more of them."),
     ]:
@@ -166,7 +139,7 @@ def _names_and_pieces(shape: Shape) -> Iterator[Case]:
 
 
 def _sections(shape: Shape) -> Iterator[Case]:
-    hint = "The lines under the title of the comments are passed over, up to the next title."
+    hint = "The lines under the title of the comments are skipped, up to the next title."
     yield Case("comments", with_comments(shape, "hi"), hint)
     yield Case("comments", with_comments(shape, "one", "two", "three"), hint)
     yield Case("comments", with_comments(shape), "A section may have no lines.")
@@ -176,7 +149,7 @@ def _sections(shape: Shape) -> Iterator[Case]:
 
     hint = "An unknown title is no error, and the lines under it belong to no earlier section."
     for lines in ["hi"], [], ["one", "Score : 1-0"]:
-        for place in range(len(sample_sections(shape)) + 1):
+        for place in range(1, len(sample_sections(shape)) + 1):
             yield Case("unknown-sections", with_section(shape, ["#Extra", *lines], place), hint)
 
     hint = "Only the title of a section says whose its pieces are."
@@ -186,9 +159,13 @@ def _sections(shape: Shape) -> Iterator[Case]:
             yield Case("order", join_sections(shape, order))
 
     yield Case("last-line", sample_file(shape).rstrip("\n"), "The last line ends the text too.")
+    yield Case("last-line", write_file(shape).rstrip("\n"))
+
+    # These also change the order, so a failure on one of them cannot be blamed on a single rule.
+    yield Case("whole-records", with_section(shape, ["#Extra", "hi"], 0))
     metadata, *others = sample_sections(shape)
     for last in [metadata], [metadata, ["#Extra"]]:
-        yield Case("last-line", join_sections(shape, [*others, *last]).rstrip("\n"))
+        yield Case("whole-records", join_sections(shape, [*others, *last]).rstrip("\n"))
 
 
 def _letter_case(shape: Shape) -> Iterator[Case]:
@@ -305,7 +282,6 @@ def _full_level_cases(shape: Shape) -> Iterator[Case]:
     name_line = f"{language.colors[Color.BLACK]} : A\n"
     for changed in [
         bishop.replace(piece_name(Kind.BISHOP, language), language.kinds[Kind.BISHOP]),
-        write_file(shape, name="Väinö"),
         text.replace(first, first.lower()),
         text.replace(first, f"\n  {first.replace(' 1.2 ', '  version 1.2  ')}"),
         text.replace("c4", "C4"),
@@ -357,16 +333,27 @@ def _read(text: str, grammar: Grammar) -> Position:
 
 
 def _shrink(text: str, grammar: Grammar) -> Iterator[str]:
-    """Yield the file without each section, and without each line that is no title."""
+    """Yield the file without each section or line, and with each line made shorter."""
     date = get_language(grammar).date.lower()
     first, *lines = text.splitlines(keepends=True) or [""]
     titles = [index for index, line in enumerate(lines) if line.lstrip().startswith("#")]
     for start, end in zip(titles, [*titles[1:], len(lines)], strict=False):
         yield "".join([first, *lines[:start], *lines[end:]])
     for index, line in enumerate(lines):
+        content = line.removesuffix("\n")
+        key, colon, value = content.partition(":")
+        shorter = [content.lstrip(), content.rstrip()]
+        if colon:
+            shorter.append(f"{key.rstrip()} : {value.lstrip()}")
+        before, after = "".join([first, *lines[:index]]), "".join(lines[index + 1 :])
         # The course does not say that a file may lack its date.
         if index not in titles and date not in line.lower():
-            yield "".join([first, *lines[:index], *lines[index + 1 :]])
+            yield before + after
+            words = value.strip() if colon else content.strip()
+            start = content.rfind(words)
+            shorter += [content[:start] + part for part in drop_parts(words) if part]
+        for each in shorter:
+            yield before + each + line[len(content) :] + after
 
 
 def _find_hint(failure: Failure) -> str | None:
@@ -379,12 +366,12 @@ def _find_hint(failure: Failure) -> str | None:
     return None
 
 
-READABLE = Exercise(
+READABLE = ReaderExercise(
     "readable",
     file="human_writeable_IO.py",
     class_name="HumanWriteableIO",
     has_lines=True,
-    rules=RULES,
+    rules=READABLE_RULES,
     read=_read,
     write=write_file,
     own_cases=_cases,

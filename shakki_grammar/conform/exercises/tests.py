@@ -1,0 +1,167 @@
+"""The other file of the first exercise: `test.py`, which is graded by the mistakes it catches.
+
+This is mutation testing. Each mistake replaces one piece of the source of `model_reader`.
+"""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from ..rules import CHUNK_RULES, Rule
+from .common import Exercise
+
+
+class Mistake(NamedTuple):
+    """A change that makes the reader break a rule. Its `words` follow "a reader that"."""
+
+    rule: str
+    points: int
+    words: str
+    old: str
+    new: str  # `{old}` in it keeps the old code
+
+
+# The places at which several mistakes add a statement.
+_HAS_TAG = "size = self.extract_chunk_size(header)"
+_HAS_CHUNK = 'data = "".join(self.read_fully(size, input))'
+_HAS_PLAYER = "self.game.add_player(player)"
+_HAS_PIECES = "for letter, square in pieces:"
+_HAS_SQUARE = 'row = ord(square[1]) - ord("1")'
+
+# Each mistake is one that any fair test of its words catches, and that the course speaks of. One
+# that makes the course's own example fail to load is worth little, since any test catches it.
+# fmt: off
+MISTAKES = (
+    Mistake("players", 2, "gives each player the other's color",
+            '"M": Player.BLACK, "V"', '"V": Player.BLACK, "M"'),
+    Mistake("players", 1, "does not read the next chunk's header, and so stops after one chunk",
+            "while True:", "for _ in range(1):"),
+    Mistake("board", 2, "does not set its board in the game",
+            "self.game.set_board(self._board)", "pass"),
+    Mistake("names", 2, "takes the first character after a name into the name",
+            "data[2:end]", "data[2 : end + 1]"),
+    Mistake("names", 2, "refuses a name that has a digit, a space or a letter such as ä",
+            _HAS_PLAYER, '{old}; _require(re.fullmatch("[A-Za-z]+", data[2:end]), "")'),
+    Mistake("squares", 1, "uses the characters of a square as indexes",
+            ", column, row)\n", ", *square)\n"),
+    Mistake("squares", 2, "swaps the column and the row of each piece",
+            _HAS_SQUARE, "{old}; column, row = row, column"),
+    Mistake("squares", 2, "drops the last piece of each player",
+            _HAS_PIECES, "for letter, square in pieces[:-1]:"),
+    Mistake("squares", 2, "refuses a piece on the last column or the last row",
+            "column in range(8) and row in range(8)", "column in range(7) and row in range(7)"),
+    Mistake("pieces", 2, "takes R for a rook, as in English",
+            '"R": Piece.KNIGHT', '"R": Piece.ROOK'),
+    Mistake("pieces", 2, "reads a pawn as three characters",
+            "([A-Z]?)(.?.?)", "([A-Z]?)(.?.?)(?:(?<![A-Z]..).)?"),
+    Mistake("pieces", 3, "takes a bishop for a queen",
+            '"L": Piece.BISHOP', '"L": Piece.QUEEN'),
+    Mistake("owners", 3, "makes one Player for the game, and another for that player's pieces",
+            _HAS_PLAYER, "{old}; player = Player(player.get_name(), player.get_color())"),
+    Mistake("owners", 2, "gives all the pieces to the player who comes first",
+            _HAS_PLAYER, '{old}; player = vars(self.game).setdefault("first", player)'),
+    Mistake("comments", 1, "reads a comment's header, but does not skip its data",
+            _HAS_TAG, '{old}; size *= tag != "CMT"'),
+    Mistake("comments", 2, "stops at an empty comment or unknown chunk, as if it were END00",
+            _HAS_CHUNK, '{old}\n            if not data: header = list("END00"); break'),
+    Mistake("unknown-chunks", 2, "refuses every unknown chunk",
+            _HAS_TAG, '{old}; _require(tag in ("CMT", "PLR"), "")'),
+    Mistake("unknown-chunks", 3, "reads an unknown chunk's header, but does not skip its data",
+            _HAS_TAG, '{old}; size *= tag in ("CMT", "PLR")'),
+    Mistake("unknown-chunks", 2, "refuses an unknown tag that is not three capital letters",
+            _HAS_TAG, '{old}; _require(re.match("[A-Z]{3}", tag), "")'),
+    Mistake("sizes", 1, "uses only the last digit of a size",
+            "int(digits)", "int(digits[1])"),
+    Mistake("sizes", 2, "refuses a name of the greatest length, which is 9",
+            ".[1-9]", ".[1-8]"),
+    Mistake("order", 3, "always takes the first player for black, and the second for white",
+            "COLORS[data[0]])", 'COLORS["V" if self._colors[1:] else "M"])'),
+    Mistake("order", 2, "refuses a comment or an unknown chunk that comes after a player",
+            _HAS_TAG, '{old}; _require(tag == "PLR" or not self._colors, "")'),
+    Mistake("look-alikes", 2, "takes END, PLR or CMT in a name for a tag",
+            _HAS_PLAYER, '{old}; _require(not re.search("END|PLR|CMT", data), "")'),
+    Mistake("look-alikes", 2, "takes END, PLR or CMT in a comment for a tag",
+            _HAS_CHUNK, '{old}; _require(tag != "CMT" or not re.search("END|PLR|CMT", data), "")'),
+    Mistake("any-material", 2, "refuses a player who has no king",
+            _HAS_PIECES, '_require("K" in data[end:], "")\n        {old}'),
+    Mistake("any-material", 2, "refuses a player who has two kings, two queens or nine pawns",
+            _HAS_PIECES, 'kinds = [letter for letter, _ in pieces]\n        '
+            '_require(max(*map(kinds.count, "KD"), kinds.count("") - 7) < 2, "")\n        {old}'),
+    Mistake("stream-open", 2, "closes the stream after it has loaded a game",
+            "return self.game", "input.close(); {old}"),
+    Mistake("fresh-state", 1, "uses the same board for every game that it loads",
+            "self._board = Board()", 'self._board = globals().setdefault("_shared", Board())'),
+    Mistake("only-our-error", 2, "raises IndexError for a square that is off the board",
+            _HAS_SQUARE, '{old}; "abcdefgh"[abs(column)], "12345678"[abs(row)]'),
+    Mistake("refusals", 1, "never raises an error, but returns what it has read so far",
+            "except OSError as error:", "except Exception as error:\n            return self.game"),
+    Mistake("end", 3, "accepts a record that has no END",
+            "input.read(count)", '{old} or ("END00" if count == 5 else "")'),
+    Mistake("end", 2, "accepts an END whose size is not 00",
+            'header == list("END00")', "True"),
+    Mistake("ends-early", 3, "raises IndexError when the text ends in the middle of a chunk",
+            "input.read(count)", "{old}; text and text[count - 1]"),
+    Mistake("header", 3, "accepts any six characters in the place of SHAKKI",
+            'start.startswith("SHAKKI")', "True"),
+    Mistake("two-players", 3, "accepts a record that lacks a player",
+            "len(self._colors) >= 2", "True"),
+    Mistake("two-players", 2, "accepts a third player",
+            "len(self._colors) <= 2", "True"),
+    Mistake("two-colors", 2, "accepts two players of the same color",
+            'self._colors not in ("MM", "VV")', "True"),
+    Mistake("bad-color", 2, "raises KeyError for a color other than M or V",
+            "data[:1] in COLORS", "True"),
+    Mistake("bad-size", 2, "raises ValueError for a chunk's size that is not digits",
+            're.fullmatch("[0-9]{2}", digits)', 'int(digits) >= 0'),
+    Mistake("piece-overrun", 2, "raises IndexError when a chunk ends in the middle of a piece",
+            "len(square) == 2", "True"),
+    Mistake("bad-name", 2, "accepts a name of length 0",
+            ".[1-9]", ".[0-9]"),
+    Mistake("bad-name", 2, "accepts a name whose length is more than its chunk has room for",
+            "end <= len(data)", "True"),
+    Mistake("bad-piece", 3, "takes a piece with an unknown capital letter for a pawn",
+            'letter in ("", *TYPES)', "True"),
+    Mistake("bad-square", 3, "drops a piece whose column is not a to h, without an error",
+            _HAS_SQUARE, "{old}\n        if column not in range(8): return"),
+    Mistake("bad-square", 2, "drops a piece whose row is not 1 to 8, without an error",
+            _HAS_SQUARE, "{old}\n        if row not in range(8): return"),
+    Mistake("square-taken", 2, "drops the second of two pieces on one square, without an error",
+            "_require(self._board.is_free", "if not self._board.is_free(column, row): return\n"
+            "        {old}"),
+    Mistake("failing-stream", 2, "lets the OSError of a failing stream get out",
+            "except OSError", "except ()"),
+)
+# fmt: on
+
+_OUR_IMPORT = "from shakki_grammar.course import"
+_COURSE_IMPORTS = """\
+from board import Board
+from corrupted_chess_file_error import *
+from game import Game
+from piece import Piece
+from player import Player
+# """
+
+
+def make_reader(mistake: Mistake | None) -> str:
+    """Return the source of a `chunkIO.py` that has this mistake, or none."""
+    source = Path(__file__).with_name("model_reader.py").read_text("utf-8")
+    source = source.replace(_OUR_IMPORT, _COURSE_IMPORTS)
+    if mistake is None:
+        return source
+    return source.replace(mistake.old, mistake.new.replace("{old}", mistake.old))
+
+
+def _make_rules() -> dict[str, Rule]:
+    rules = {
+        "runs": CHUNK_RULES["runs"],
+        "wrong-test": Rule("A test passes on a correct reader, or else it catches nothing", 0),
+        "assertions": Rule("The tests check what the reader does", 0),
+    }
+    for name, rule in CHUNK_RULES.items():
+        points = sum(mistake.points for mistake in MISTAKES if mistake.rule == name)
+        if points:
+            rules[name] = rule._replace(points=points)
+    return rules
+
+
+TESTS = Exercise("tests", file="test.py", class_name="Test", has_lines=False, rules=_make_rules())

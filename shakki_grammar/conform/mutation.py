@@ -1,0 +1,87 @@
+"""Grades a student's tests by running them on a correct reader, and on readers with mistakes."""
+
+from collections.abc import Sequence
+
+from .answers import Answer
+from .exercises import Exercise
+from .exercises.tests import MISTAKES, TESTS, Mistake, make_reader
+from .readers import Progress, PythonReader
+from .report import Finding, Grade, Share
+
+_ONE_ERROR = "The record must have no other error, and the test must expect the course's own."
+_NO_ASSERTIONS = "Compare the game with what the record says, and expect an error of a corrupt one."
+
+
+def grade_tests(student: PythonReader, exercise: Exercise, on_progress: Progress) -> Grade:
+    """Give the points of each mistake that a test catches."""
+    correct = make_reader(None)
+    listing = student.ask(correct, None)
+    wrong = _find_failures(student, correct, listing.tests)
+    while True:
+        tests = [test for test in listing.tests if test not in wrong]
+        outcomes = {}
+        for mistake in MISTAKES:
+            outcomes[mistake] = _run_tests(student, make_reader(mistake), tests)
+            on_progress(len(outcomes), len(MISTAKES))
+        # A test that passes only in its first run would seem to catch everything.
+        unsteady = _find_failures(student, correct, tests)
+        if not unsteady:
+            break
+        wrong |= unsteady
+
+    findings = [_make_finding("wrong-test", wrong[test], student, test) for test in wrong]
+    caught = [mistake for mistake in MISTAKES if outcomes[mistake]]
+    if listing.kind != "passed":
+        findings.append(_make_finding("runs", listing, student))
+    elif not listing.tests:
+        got = f"the class {exercise.class_name} has no method whose name starts with test"
+        findings.append(Finding("runs", "", "", got, None, 1))
+    elif any("failed" in kinds for kinds in outcomes.values()):
+        findings += [_describe_miss(each) for each in MISTAKES if each not in caught]
+    elif tests:
+        # Only loading a record would catch the readers that crash, but it checks nothing.
+        caught = []
+        got = "no assertion fails on any of the readers that have a mistake"
+        findings.insert(0, Finding("assertions", "", "", got, _NO_ASSERTIONS, 1))
+
+    failed = len(MISTAKES) - len(caught) + len(wrong)
+    return Grade(len(caught), failed, findings, _score(caught, exercise))
+
+
+def _find_failures(student: PythonReader, reader: str, tests: Sequence[str]) -> dict[str, Answer]:
+    answers = {test: student.ask(reader, test) for test in tests}
+    return {test: answer for test, answer in answers.items() if answer.kind != "passed"}
+
+
+def _run_tests(student: PythonReader, reader: str, tests: Sequence[str]) -> set[str]:
+    """Return the ways in which the tests fail, up to the first failed assertion."""
+    kinds: set[str] = set()
+    for test in tests:
+        kinds.add(student.ask(reader, test).kind)
+        if "failed" in kinds:
+            break
+    # None of our readers hangs, so a test that runs out of time was only slow.
+    return kinds - {"passed", "hung"}
+
+
+def _make_finding(rule: str, answer: Answer, student: PythonReader, test: str = "") -> Finding:
+    words = answer.describe(student.seconds)
+    got = f"{test} fails on a correct reader: {words}" if test else words
+    return Finding(rule, "", "", got, answer.hint or None, 1, tuple(answer.calls))
+
+
+def _describe_miss(mistake: Mistake) -> Finding:
+    got = f"no test fails on a reader that {mistake.words}"
+    hint = _ONE_ERROR if TESTS.rules[mistake.rule].is_refusal else None
+    return Finding(mistake.rule, "", "", got, hint, 1, costs=(mistake.rule,))
+
+
+def _score(caught: Sequence[Mistake], exercise: Exercise) -> list[Share]:
+    """Return each rule's share. A teacher's own points are divided as ours are, rounded down."""
+    shares = []
+    for name, rule in exercise.rules.items():
+        ours = TESTS.rules[name].points
+        earned = sum(mistake.points for mistake in caught if mistake.rule == name)
+        if ours:
+            shares.append(Share(name, rule.points * earned // ours, rule.points))
+    return shares

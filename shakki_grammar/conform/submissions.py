@@ -1,0 +1,147 @@
+"""Finds a student's file in a submission, which is that file, a folder or a zip."""
+
+import errno
+import os
+import re
+import zipfile
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+_MAX_MEGABYTES = 50
+_MAX_FILES = 5000
+# Tools leave these among a student's work, and so they do any name that starts with a dot.
+_TOOL_FOLDERS = ("__MACOSX", "__pycache__", "site-packages", "venv")
+
+
+class SubmissionError(Exception):
+    """There is no file that we could run. That costs the student the points, and stops no class."""
+
+
+class Entry(NamedTuple):
+    """A file of a submission."""
+
+    name: PurePosixPath  # its path within the submission
+    file: Path  # the file itself, or the zip that it is in
+    member: PurePosixPath | None = None  # its path within that zip
+
+
+def is_zip(path: Path) -> bool:
+    """Return whether a path is a file that is named as a zip."""
+    return path.suffix.lower() == ".zip" and path.is_file()
+
+
+def find_candidates(path: Path, wanted: str) -> list[Entry]:
+    """Return the files that have the `wanted` name, in any case or as a download renames it."""
+    stem = wanted.removesuffix(".py")
+    # Platforms put the student's name first, and some number a second attempt.
+    pattern = re.compile(rf"(?!test_{stem})(.*[-_ ])?{stem}(-\d+)?\.py", re.IGNORECASE)
+    return [entry for entry in _list_files(path) if pattern.fullmatch(entry.name.name)]
+
+
+def require_submission(path: Path, wanted: str, *, may_lack_the_file: bool) -> None:
+    """Raise unless `path` is a submission. In a class, a missing file is the student's failure."""
+    if not (find_candidates(path, wanted) or is_zip(path) or (may_lack_the_file and path.is_dir())):
+        raise FileNotFoundError(f"{path} is not a {wanted}, or a folder or a zip that has one")
+
+
+def choose_file(path: Path, wanted: str, *, needs_exact_name: bool) -> tuple[Entry, str]:
+    """Return the file to judge, and a note on the choice. Raise if we would have to guess."""
+    candidates = find_candidates(path, wanted)
+    if not candidates:
+        raise SubmissionError(_describe_missing_file(path, wanted))
+    # The course takes the file from the top, so a copy elsewhere is no rival to that one.
+    at_the_top = [entry for entry in candidates if str(entry.name) == wanted]
+    exact = [entry for entry in candidates if entry.name.name == wanted]
+    best = at_the_top or (exact if needs_exact_name else []) or candidates
+    if len(best) > 1:
+        raise SubmissionError(f"there are several files that may be {wanted}: {_list_names(best)}")
+
+    (chosen,) = best
+    name = chosen.name.name
+    if name != wanted and name.lower() == wanted.lower():
+        raise SubmissionError(f"{name} must be named {wanted}: the case of its letters is wrong")
+    if name != wanted and needs_exact_name:
+        raise SubmissionError(f"{name} must be named {wanted}")
+    others = [entry for entry in candidates if entry is not chosen]
+    return chosen, f"{chosen.name} was judged, and not {_list_names(others)}." if others else ""
+
+
+def _list_names(entries: list[Entry]) -> str:
+    names = ", ".join(str(entry.name) for entry in entries[:5])
+    return names if len(entries) <= 5 else f"{names} and {len(entries) - 5} more"
+
+
+def _describe_missing_file(path: Path, wanted: str) -> str:
+    entries = list(_list_files(path))
+    for entry in entries:
+        if is_zip(entry.file) and not zipfile.is_zipfile(entry.file):
+            return f"{entry.file.name} is damaged, or is not a zip"
+    stem = wanted.removesuffix(".py")
+    near = [entry for entry in entries if stem in entry.name.name]
+    instead = f", only {_list_names(near)}" if near else ""
+    return f"the {'zip' if is_zip(path) else 'folder'} has no {wanted}{instead}"
+
+
+def _list_files(path: Path) -> Iterator[Entry]:
+    """Yield the files of a submission, with those in its zips. A zip in a zip stays closed."""
+    if path.is_file():
+        # A disk may ignore the case of what the user types, so we take the name that it lists.
+        listed = [name for name in os.listdir(path.parent) if name.lower() == path.name.lower()]
+        name = listed[0] if len(listed) == 1 else path.name
+        yield Entry(PurePosixPath(name), path)
+        yield from _list_zip(path, PurePosixPath())
+    for folder, subfolders, names in os.walk(path):
+        subfolders[:] = sorted(filter(_is_work, subfolders))
+        files = [Path(folder, name) for name in sorted(filter(_is_work, names))]
+        for file in filter(Path.is_file, files):
+            relative = PurePosixPath(file.relative_to(path).as_posix())
+            yield Entry(relative, file)
+            yield from _list_zip(file, relative)
+
+
+def _is_work(name: str) -> bool:
+    return not name.startswith(".") and name not in _TOOL_FOLDERS
+
+
+def _list_zip(file: Path, name: PurePosixPath) -> Iterator[Entry]:
+    if is_zip(file):
+        # zipfile has many kinds of exception for a damaged zip, and we can list nothing in one.
+        with suppress(Exception), zipfile.ZipFile(file) as archive:
+            for member in _list_members(archive):
+                yield Entry(name / member.filename, file, PurePosixPath(member.filename))
+
+
+def _list_members(archive: zipfile.ZipFile) -> Iterator[zipfile.ZipInfo]:
+    """Yield the files that are the student's work. None has `..` in its path, or starts at /."""
+    for member in archive.infolist():
+        # Windows's PowerShell writes backslashes.
+        member.filename = member.filename.replace("\\", "/").lstrip("/")
+        parts = PurePosixPath(member.filename).parts
+        if parts and all(map(_is_work, parts)) and not member.is_dir():
+            yield member
+
+
+def unpack(entry: Entry, folder: Path) -> Path:
+    """Return where an entry is on the disk. If it is in a zip, unpack that into `folder` first."""
+    if entry.member is None:
+        return entry.file
+    try:
+        with zipfile.ZipFile(entry.file) as archive:
+            members = list(_list_members(archive))
+            # zipfile writes no more of a member than the size that it states.
+            size = sum(member.file_size for member in members)
+            if size > _MAX_MEGABYTES * 1_000_000 or len(members) > _MAX_FILES:
+                raise ValueError(f"it holds over {_MAX_MEGABYTES} MB or {_MAX_FILES:,} files")
+            if any(member.flag_bits & 1 for member in members):
+                raise ValueError("it needs a password")
+            # zipfile keeps every path inside the folder, and makes no links.
+            paths = {PurePosixPath(m.filename): archive.extract(m, folder) for m in members}
+    except Exception as error:
+        # A full disk is not the student's fault.
+        if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+            raise
+        reason = getattr(error, "strerror", None) or error
+        raise SubmissionError(f"{entry.file.name} cannot be unpacked: {reason}") from error
+    return Path(paths[entry.member])
