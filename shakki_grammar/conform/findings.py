@@ -51,8 +51,9 @@ def make_findings(
             expected = _describe_expected(case, reader.is_python)
             test = write_test(rule, case, exam) if reader.is_python else None
             finding = replace(finding, text=case.text, expected=expected, test=test)
-        costs = dict.fromkeys(name for result in groups[rule] for name in result.broken)
-        findings.append(replace(finding, costs=tuple(costs)))
+        # A violation costs only its own rule, whatever else is wrong with the same answers.
+        others = [] if violation else [name for each in groups[rule] for name in each.broken]
+        findings.append(replace(finding, costs=tuple(dict.fromkeys([rule, *others]))))
 
     printing = [result for result in results if result.answer.printed]
     if printing:
