@@ -74,9 +74,8 @@ def run_exam(
     """Judge a student's work, and close its reader."""
     with closing(reader):
         if isinstance(exercise, ReaderExercise):
-            grade = _grade_reader(
-                reader, Exam(exercise, grammar, level == "full", seed), on_progress
-            )
+            exam = Exam(exercise, grammar, level == "full", seed)
+            grade = _grade_reader(reader, exam, on_progress)
         elif isinstance(reader, PythonReader) and grammar == SHAKKI:
             grade = grade_tests(reader, exercise, on_progress)
         else:

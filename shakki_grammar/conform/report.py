@@ -298,7 +298,8 @@ def _finding_html(number: int, finding: Finding, report: Report) -> Iterator[str
 # Recognizing a report that we have written, which -o may replace.
 
 _REPORT_STARTS = (
-    rb".*: (\d+ of \d+ cases? pass, )?\d+ of \d+ points(\r?\n|$)",  # text, of one reader
+    rb".*: \d+ of \d+ points\s*(Fix the first|1\. \[|.* was judged|$)",  # text, of one reader
+    rb".*: \d+ of \d+ cases? pass, \d+ of \d+ points",  # the same, as version 0.6 wrote it
     rb"reader +(passed +failed +)?points +max_points",  # text, of a class
     rb'"reader","passed","failed"',  # CSV
     rb'\[\s*\{\s*"reader": ',  # JSON

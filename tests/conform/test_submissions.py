@@ -151,9 +151,9 @@ def test_feedback_files_have_their_own_names_and_replace_only_reports(cli):
     page = Path("class/out/a_b.html")
     assert page.read_text().endswith("</html>\n")
     assert "a_b" not in page.read_text()
-    page.write_text("my own notes")
+    page.write_text("a b: 0 of 100 points\nmy own notes")
     assert cli("conform", *paths, *arguments).status == 2
-    assert page.read_text() == "my own notes"
+    assert page.read_text().endswith("my own notes")
 
 
 def test_a_teacher_s_own_points(cli):

@@ -25,7 +25,7 @@ from ...frames import (
 from ...pieces import Color, Kind
 from ...reader.headers import record_start
 from ...syntax import Chunk, Dialect, is_player
-from ..answers import Case, Position, read_pieces
+from ..answers import Case, Position
 from ..generating import generate, unknown_tags, write_player_data, write_version
 from ..rules import CHUNK_RULES, RULE_OF_CODE
 from .common import (
@@ -151,7 +151,9 @@ def _names_and_pieces(shape: Shape) -> Iterator[Case]:
     yield Case("pieces", write_record(shape, black="Kb3"))
     for piece in "Db3", "Tb3", "Lb3", "Rb3":
         yield Case("pieces", write_record(shape, black=piece), _letters_hint(shape.grammar))
-    yield Case("pieces", write_record(shape, black="b3"), "A piece with no letter is a pawn.")
+    for pieces in "b3", "b3Dc5":
+        hint = "A piece with no letter is a pawn. It takes two characters, and not three."
+        yield Case("pieces", write_record(shape, black=pieces), hint)
 
 
 def _letters_hint(grammar: Grammar) -> str:
@@ -166,7 +168,8 @@ def _letters_hint(grammar: Grammar) -> str:
 def _skipped_chunks(shape: Shape) -> Iterator[Case]:
     unknown = unknown_tags(shape.grammar)[0]
     skipped = "An unknown tag is no error, but its data must be read and skipped."
-    yield Case("comments", with_chunk(shape, COMMENT))
+    hint = "After a chunk's header is read, as many characters as its size must be read too."
+    yield Case("comments", with_chunk(shape, COMMENT), hint)
     yield Case("unknown-chunks", with_chunk(shape, write_chunk(unknown, "hi")), skipped)
     for tag, rule in ("CMT", "comments"), (unknown, "unknown-chunks"):
         for data in "x", "012345678", "a b ", "hyvä":
@@ -378,10 +381,6 @@ def _find_hint(failure: Failure) -> str | None:
         return one_digit.format("one digit")
     if failure.rule == "sizes" and _loads_with_sizes_as(failure, "9{last}"):
         return one_digit.format("the last digit")
-    if failure.rule == "comments" and _takes_only_empty_comments(failure):
-        return "After a chunk's header is read, as many characters as its size must be read too."
-    if failure.rule == "pieces" and _takes_three_for_a_pawn(failure):
-        return "A pawn has no letter, so it takes two characters and not three."
     return None
 
 
@@ -394,34 +393,6 @@ def _loads_with_sizes_as(failure: Failure, pattern: str) -> bool:
         size = pattern.format(last=chunk[data_start - 1])
         changed.append(chunk[:TAG_WIDTH] + size + chunk[data_start:])
     return failure.loads_both_players(join_chunks(failure.shape.grammar, changed))
-
-
-def _takes_only_empty_comments(failure: Failure) -> bool:
-    def loads_with(comment: str) -> bool:
-        return failure.loads_both_players(with_chunk(failure.shape, write_chunk("CMT", comment)))
-
-    return loads_with("") and not loads_with("x") and not loads_with("hi")
-
-
-def _takes_three_for_a_pawn(failure: Failure) -> bool:
-    """See whether a pawn is read right once it has a letter before it, or one more after it."""
-    shape = failure.shape
-    shown = read_pieces(failure.case.expected) or {}
-    if not any(piece.kind is Kind.PAWN for piece in shown.values()):
-        return False
-
-    def has_a_pawn_and_a_queen(text: str) -> bool:
-        found = read_pieces(failure.ask(text).position) or {}
-        kinds = {square: piece.kind for square, piece in found.items()}
-        return (kinds.get("b3"), kinds.get("c5")) == (Kind.PAWN, Kind.QUEEN)
-
-    # The last piece is the one that gets a character before it.
-    for pieces, character in ("Dc5b3", "P"), ("b3Dc5", "x"):
-        before, last, after = split_player(shape, "piece", pieces=pieces)
-        padded = with_data(shape, before + character + last + after)
-        if has_a_pawn_and_a_queen(padded):
-            return not has_a_pawn_and_a_queen(write_record(shape, black=pieces))
-    return False
 
 
 CHUNKS = ReaderExercise(
