@@ -77,6 +77,9 @@ def _group_by_cause(results: Sequence[Result], rules: Mapping[str, Rule]) -> _Gr
             crash = _crash_signature(result.answer)
             wrong_parts = compare(result.case.expected, result.answer.position)
             suspects = ["players", *_prerequisites(rule, rules), *wrong_parts, crash]
+            if result.answer.is_leak and result.case.expected is None:
+                # A wrong exception is a mistake of its own, in a reader that loads anything.
+                suspects = ["players", crash]
             known_causes = [blamed_for[each] for each in suspects if each in blamed_for]
             if result.answer.find_violation(rule):
                 # A violation was seen in the game itself, so nothing else explains it.

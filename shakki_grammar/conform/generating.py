@@ -219,7 +219,7 @@ def _list_faults(name: str | None, on_loss: Callable[[str], object]) -> list[_Fa
         choices = ", ".join(dict.fromkeys([*_FAULTS, *RULE_OF_CODE.values()]))
         raise ValueError(f"{name!r} is not a rule of the exercise chunks, or one of {choices}")
     if name and not codes:
-        on_loss(f"the records are valid, since no corrupt text is needed to test {name}")
+        on_loss(f"these are random valid records, since no corrupt text tests the rule {name}")
     return [([code], _FAULTS[code]) for code in codes] or [([], _Draft.text)]
 
 

@@ -15,7 +15,6 @@ from .mutation import grade_tests
 from .readers import CommandReader, Progress, PythonReader, Reader
 from .report import Grade, Report, Share
 from .rules import Rule
-from .submissions import require_submission
 
 # A reader that hangs on this many shapes is tried only on that of the course's examples.
 _MAX_HANGS = 2
@@ -58,7 +57,6 @@ def judge(
         work = CommandReader(str(command), timeout)
         work.require_program()
     else:
-        require_submission(Path(reader), chosen.file, may_lack_the_file=True)
         work = PythonReader(reader, chosen, template, timeout, handed_in)
     return run_exam(work, chosen, grammar, level, seed, on_progress or (lambda *_: None))
 

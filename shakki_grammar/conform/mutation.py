@@ -8,7 +8,14 @@ from .exercises.tests import MISTAKES, TESTS, Mistake, make_reader
 from .readers import Progress, PythonReader
 from .report import Finding, Grade, Share
 
-_ONE_ERROR = "The record must have no other error, and the test must expect the course's own."
+_OTHER_READER = (
+    "The tests are run on our reader, and not on your chunkIO.py. "
+    "Ours has only the template's methods, and does not check the version or the date."
+)
+_ONE_ERROR = (
+    "A test of a corrupt record must expect CorruptedChessFileError. "
+    "Its record must have no second error, such as a wrong size or a square that is used twice."
+)
 _NO_ASSERTIONS = "Compare the game with what the record says, and expect an error of a corrupt one."
 
 
@@ -41,11 +48,14 @@ def grade_tests(student: PythonReader, exercise: Exercise, on_progress: Progress
     elif tests:
         # Only loading a record would catch the readers that crash, but it checks nothing.
         caught = []
-        got = "no assertion fails on any of the readers that have a mistake"
+        got = "no test that is run has an assertion that fails on a reader with a mistake"
         findings.insert(0, Finding("assertions", "", "", got, _NO_ASSERTIONS, 1))
 
     failed = len(MISTAKES) - len(caught) + len(wrong)
-    return Grade(len(caught), failed, findings, _score(caught, exercise))
+    notes = [_OTHER_READER] if wrong else []
+    if any(exercise.rules[finding.rule].is_refusal for finding in findings):
+        notes.append(_ONE_ERROR)
+    return Grade(len(caught), failed, findings, _score(caught, exercise), " ".join(notes))
 
 
 def _find_failures(student: PythonReader, reader: str, tests: Sequence[str]) -> dict[str, Answer]:
@@ -72,8 +82,7 @@ def _make_finding(rule: str, answer: Answer, student: PythonReader, test: str = 
 
 def _describe_miss(mistake: Mistake) -> Finding:
     got = f"no test fails on a reader that {mistake.words}"
-    hint = _ONE_ERROR if TESTS.rules[mistake.rule].is_refusal else None
-    return Finding(mistake.rule, "", "", got, hint, 1, costs=(mistake.rule,))
+    return Finding(mistake.rule, "", "", got, None, 1, costs=(mistake.rule,))
 
 
 def _score(caught: Sequence[Mistake], exercise: Exercise) -> list[Share]:

@@ -22,8 +22,8 @@ from ..streams.programs import find_on_windows, line_for_windows, split_on_windo
 from .answers import Answer, Position, Violation
 from .exercises import Exercise
 from .process import Checkpoint, Child
-from .submissions import SubmissionError, choose_file, unpack
-from .worker import Setup
+from .submissions import SubmissionError, choose_file, is_submission, unpack
+from .worker import STAND_INS, Setup
 
 # A command has longer for each case, since it must start anew, perhaps with a virtual machine.
 _PYTHON_SECONDS = 2
@@ -52,8 +52,10 @@ class PythonReader:
         handed_in: bool,
         checkpoint: Checkpoint = lambda: None,
     ) -> None:
-        if template and not Path(template).is_dir():
-            raise FileNotFoundError(f"the template {template} is not a folder")
+        if not is_submission(Path(path), exercise.file):
+            raise FileNotFoundError(f"{path} is not a {exercise.file}, a folder or a zip")
+        if template:
+            _check_template(Path(template))
         self.name = os.fspath(path)
         self.seconds = seconds or _PYTHON_SECONDS
         self.checkpoint = checkpoint
@@ -101,18 +103,18 @@ class PythonReader:
         scratch = Path(self._scratch.enter_context(temporary))
         file = unpack(entry, scratch / "unpacked")
         self._check_source(file)
-        folder = file.parent
-        if self._handed_in:
-            # We judge a copy, so that the file cannot find its old neighbors by its own path.
-            folder = scratch / "handed-in"
-            folder.mkdir()
-            shutil.copyfile(file, folder / wanted)
+        folders = [] if self._handed_in else [file.parent]
+        # A copy cannot find its old neighbors by its own path. A renamed file may share its folder
+        # with a whole class, and a copy keeps the files that one student writes from the others.
+        if self._handed_in or entry.name.name != wanted:
+            folders.insert(0, scratch / "copy")
+            folders[0].mkdir()
+            shutil.copyfile(file, folders[0] / wanted)
         return Setup(
-            file=entry.name.name,
-            module=wanted.removesuffix(".py"),
+            file=wanted,
             class_name=self._exercise.class_name,
             readline_fails=self._exercise.has_lines,
-            folders=[str(each.resolve()) for each in (folder, *self._template)],
+            folders=[str(each.resolve()) for each in folders + self._template],
             cache=str(scratch / "cache"),
             seconds=self.seconds,
         )
@@ -132,6 +134,17 @@ class PythonReader:
         if self._child:
             self._child.stop()
         self._scratch.close()
+
+
+def _check_template(folder: Path) -> None:
+    """Raise if the teacher's own files are wrong, so that no student gets 0 for that."""
+    if not folder.is_dir():
+        raise FileNotFoundError(f"the template {folder} is not a folder")
+    for module in filter(Path.is_file, [folder / each.name for each in STAND_INS.glob("*.py")]):
+        try:
+            compile(module.read_bytes(), module, "exec")
+        except SyntaxError as error:
+            raise ValueError(f"the template cannot be imported: {error}") from error
 
 
 def _decode_answer(line: bytes) -> Answer | None:

@@ -87,7 +87,7 @@ class Report:
             text = textwrap.fill(f"Points lost: {', '.join(lost)}.", 100, break_on_hyphens=False)
             lines += ["", text.replace("=", " ")]
         if self.note:
-            lines += ["", printable(self.note)]
+            lines += ["", textwrap.fill(printable(self.note), 100)]
         return "\n".join(lines)
 
 

@@ -13,6 +13,7 @@ _MAX_MEGABYTES = 50
 _MAX_FILES = 5000
 # Tools leave these among a student's work, and so they do any name that starts with a dot.
 _TOOL_FOLDERS = ("__MACOSX", "__pycache__", "site-packages", "venv")
+_ARCHIVES = (".zip", ".7z", ".rar", ".tar", ".gz", ".tgz", ".xz", ".bz2")
 
 
 class SubmissionError(Exception):
@@ -35,22 +36,23 @@ def is_zip(path: Path) -> bool:
 def find_candidates(path: Path, wanted: str) -> list[Entry]:
     """Return the files that have the `wanted` name, in any case or as a download renames it."""
     stem = wanted.removesuffix(".py")
-    # Platforms put the student's name first, and some number a second attempt.
-    pattern = re.compile(rf"(?!test_{stem})(.*[-_ ])?{stem}(-\d+)?\.py", re.IGNORECASE)
+    # A platform puts the student's name first, and it or a browser numbers a second copy.
+    pattern = re.compile(rf"(?!test_{stem})(.*[-_ ])?{stem}(-\d+| ?\(\d+\))*\.py", re.IGNORECASE)
     return [entry for entry in _list_files(path) if pattern.fullmatch(entry.name.name)]
 
 
-def require_submission(path: Path, wanted: str, *, may_lack_the_file: bool) -> None:
-    """Raise unless `path` is a submission. In a class, a missing file is the student's failure."""
-    if not (find_candidates(path, wanted) or is_zip(path) or (may_lack_the_file and path.is_dir())):
-        raise FileNotFoundError(f"{path} is not a {wanted}, or a folder or a zip that has one")
+def is_submission(path: Path, wanted: str) -> bool:
+    """Return whether a path was meant as a student's work, even if it has no file to judge."""
+    is_alike = wanted.removesuffix(".py").lower() in path.name.lower()
+    return path.is_dir() or (path.is_file() and (is_alike or path.suffix.lower() in _ARCHIVES))
 
 
 def choose_file(path: Path, wanted: str, *, needs_exact_name: bool) -> tuple[Entry, str]:
     """Return the file to judge, and a note on the choice. Raise if we would have to guess."""
     candidates = find_candidates(path, wanted)
+    closed = [entry for entry in _list_files(path) if entry.name.suffix.lower() in _ARCHIVES]
     if not candidates:
-        raise SubmissionError(_describe_missing_file(path, wanted))
+        raise SubmissionError(_describe_missing_file(path, wanted, closed))
     # The course takes the file from the top, so a copy elsewhere is no rival to that one.
     at_the_top = [entry for entry in candidates if str(entry.name) == wanted]
     exact = [entry for entry in candidates if entry.name.name == wanted]
@@ -64,7 +66,7 @@ def choose_file(path: Path, wanted: str, *, needs_exact_name: bool) -> tuple[Ent
         raise SubmissionError(f"{name} must be named {wanted}: the case of its letters is wrong")
     if name != wanted and needs_exact_name:
         raise SubmissionError(f"{name} must be named {wanted}")
-    others = [entry for entry in candidates if entry is not chosen]
+    others = [entry for entry in candidates if entry is not chosen] + closed
     return chosen, f"{chosen.name} was judged, and not {_list_names(others)}." if others else ""
 
 
@@ -73,44 +75,41 @@ def _list_names(entries: list[Entry]) -> str:
     return names if len(entries) <= 5 else f"{names} and {len(entries) - 5} more"
 
 
-def _describe_missing_file(path: Path, wanted: str) -> str:
-    entries = list(_list_files(path))
-    for entry in entries:
-        if is_zip(entry.file) and not zipfile.is_zipfile(entry.file):
-            return f"{entry.file.name} is damaged, or is not a zip"
+def _describe_missing_file(path: Path, wanted: str, closed: list[Entry]) -> str:
+    if closed:
+        return f"{_list_names(closed)} is not opened: it must be a whole zip, and not in another"
     stem = wanted.removesuffix(".py")
-    near = [entry for entry in entries if stem in entry.name.name]
+    near = [entry for entry in _list_files(path) if stem in entry.name.name]
     instead = f", only {_list_names(near)}" if near else ""
     return f"the {'zip' if is_zip(path) else 'folder'} has no {wanted}{instead}"
 
 
 def _list_files(path: Path) -> Iterator[Entry]:
-    """Yield the files of a submission, with those in its zips. A zip in a zip stays closed."""
+    """Yield the files of a submission. A zip that we can open is replaced by its files."""
     if path.is_file():
         # A disk may ignore the case of what the user types, so we take the name that it lists.
         listed = [name for name in os.listdir(path.parent) if name.lower() == path.name.lower()]
         name = listed[0] if len(listed) == 1 else path.name
-        yield Entry(PurePosixPath(name), path)
-        yield from _list_zip(path, PurePosixPath())
+        yield from _open(Entry(PurePosixPath(name), path), PurePosixPath())
     for folder, subfolders, names in os.walk(path):
         subfolders[:] = sorted(filter(_is_work, subfolders))
         files = [Path(folder, name) for name in sorted(filter(_is_work, names))]
         for file in filter(Path.is_file, files):
             relative = PurePosixPath(file.relative_to(path).as_posix())
-            yield Entry(relative, file)
-            yield from _list_zip(file, relative)
+            yield from _open(Entry(relative, file), relative)
 
 
 def _is_work(name: str) -> bool:
     return not name.startswith(".") and name not in _TOOL_FOLDERS
 
 
-def _list_zip(file: Path, name: PurePosixPath) -> Iterator[Entry]:
-    if is_zip(file):
-        # zipfile has many kinds of exception for a damaged zip, and we can list nothing in one.
-        with suppress(Exception), zipfile.ZipFile(file) as archive:
-            for member in _list_members(archive):
-                yield Entry(name / member.filename, file, PurePosixPath(member.filename))
+def _open(entry: Entry, prefix: PurePosixPath) -> list[Entry]:
+    if is_zip(entry.file):
+        # zipfile has many kinds of exception for a damaged zip.
+        with suppress(Exception), zipfile.ZipFile(entry.file) as archive:
+            members = [PurePosixPath(member.filename) for member in _list_members(archive)]
+            return [Entry(prefix / member, entry.file, member) for member in members]
+    return [entry]
 
 
 def _list_members(archive: zipfile.ZipFile) -> Iterator[zipfile.ZipInfo]:
@@ -142,6 +141,6 @@ def unpack(entry: Entry, folder: Path) -> Path:
         # A full disk is not the student's fault.
         if isinstance(error, OSError) and error.errno == errno.ENOSPC:
             raise
-        reason = getattr(error, "strerror", None) or error
+        reason = getattr(error, "strerror", None) or str(error) or "it is damaged"
         raise SubmissionError(f"{entry.file.name} cannot be unpacked: {reason}") from error
     return Path(paths[entry.member])

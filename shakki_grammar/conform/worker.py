@@ -5,6 +5,7 @@ If the student's code runs out of time, a thread answers in its place, and the p
 """
 
 import faulthandler
+import importlib
 import io
 import json
 import os
@@ -14,7 +15,6 @@ import threading
 import traceback
 import unittest
 from collections.abc import Callable
-from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, NamedTuple, TextIO, TypeAlias
@@ -50,10 +50,9 @@ class Setup(NamedTuple):
     """What the worker is told when it starts."""
 
     file: str
-    module: str  # the file's name in the course, which a download may have changed
     class_name: str
     readline_fails: bool
-    folders: list[str]  # the folder that has the file, and the template if there is one
+    folders: list[str]  # the folder that has the file, and then the others to import from
     cache: str
     seconds: float
 
@@ -70,7 +69,7 @@ def main() -> None:
     # The reader is imported for each case, so we compile it only once, and not in its own folder.
     sys.pycache_prefix = setup.cache
     sys.dont_write_bytecode = False
-    worker = TestsWorker(setup) if setup.module == "test" else ReaderWorker(setup)
+    worker = TestsWorker(setup) if setup.file == "test.py" else ReaderWorker(setup)
 
     def send(answer: Answer) -> None:
         print(json.dumps(answer._replace(printed=printed.getvalue())), file=answers, flush=True)
@@ -120,10 +119,7 @@ class Worker:
 
     def _import_class(self) -> type:
         setup = self._setup
-        path = os.path.join(setup.folders[0], setup.file)
-        module = sys.modules[setup.module] = ModuleType(setup.module)
-        module.__file__ = path
-        SourceFileLoader(setup.module, path).exec_module(module)
+        module = importlib.import_module(setup.file.removesuffix(".py"))
         found = getattr(module, setup.class_name, None)
         if not isinstance(found, type):
             raise AttributeError(f"{setup.file} has no class {setup.class_name}")

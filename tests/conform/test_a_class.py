@@ -91,7 +91,7 @@ def test_a_file_that_is_saved_as_utf_16_is_told_so(tmp_path):
     assert "saved as UTF-16" in conform.judge(tmp_path).findings[0].got
 
 
-@pytest.mark.parametrize("name", ["chunkIO (1).py", "chunkIO.py.txt", "test_chunkIO.py"])
+@pytest.mark.parametrize("name", ["chunkIO copy.py", "chunkIO.py.txt", "test_chunkIO.py"])
 def test_a_file_that_is_nearly_the_right_one_is_named(tmp_path, name):
     (tmp_path / name).write_text(CHUNK_IO)
     got = conform.judge(tmp_path).findings[0].got

@@ -63,7 +63,7 @@ MISTAKES = {
     "row first": Mistake("kind), column, row)", "kind), row, column)", "squares", "column comes"),
     "every piece on one square": Mistake("kind), column, row)", "kind), 0, 1)", "squares"),
     "a letter on the board": Mistake(
-        "Piece(player, kind)", "data[at - 1]", "squares", got="a1 holds the str 'K', and not a"
+        "Piece(player, kind)", "data[at - 1]", "squares", got="a1 holds the str 'A', and not a"
     ),
     "English letters": Mistake('"T": Piece.ROOK', '"N": Piece.ROOK', "pieces", "R is a knight"),
     "R for a rook": Mistake('"R": Piece.KNIGHT', '"R": Piece.ROOK', "pieces", "R is a knight"),
@@ -187,6 +187,15 @@ MISTAKES = {
         "same-name",
         "by their colors",
     ),
+    "a player of no color is skipped": Mistake(
+        'if head[:3] == "PLR":', 'if head[:3] == "PLR" and data[0] in "MV":', "bad-color", "never"
+    ),
+    "an empty chunk is skipped": Mistake(
+        'if head[:3] == "PLR":', 'if head[:3] == "PLR" and data:', "bad-color", "never skipped"
+    ),
+    "black if there is an M": Mistake(
+        "COLORS[data[0]]", 'COLORS["M" if "M" in data[1:] else data[0]]', "look-alikes", "color"
+    ),
     "any size after END": Mistake('head != "END00"', "False", "end", "always 00"),
     "END with letters": Mistake('head != "END00"', 'head[3:].strip("0x")', "end", "always 00"),
     "an empty name": Mistake("2 < at", "2 <= at", "bad-name"),
@@ -287,6 +296,12 @@ def test_state_on_the_class_costs_much_more_than_state_on_the_object(tmp_path):
     assert conform.judge(planted(tmp_path, "keeps its board on the class")).points == 88
 
 
+def test_a_wrong_exception_is_not_hidden_under_another_mistake(tmp_path):
+    source = changed(CHUNK_IO, 'CorruptedChessFileError("taken")', "SystemExit")
+    report = in_process.judge(student(tmp_path, changed(source, "Piece.PAWN", "Piece.KING")))
+    assert [finding.rule for finding in report.findings] == ["pieces", "only-our-error"]
+
+
 def test_an_exception_shows_the_calls_up_to_its_first_cause(tmp_path):
     report = in_process.judge(planted(tmp_path, "a cause that the handler hides"))
     assert report.findings[0].calls == ("load_game (line 25)", "player (line 49)")
@@ -320,7 +335,7 @@ def test_a_piece_that_runs_past_its_chunk_is_asked_for(tmp_path):
     report = in_process.judge(student(tmp_path, source))
     assert [(each.rule, each.text) for each in report.findings] == [
         ("piece-overrun", "SHAKKI1205072001PLR05M1AKa4PLR03V1BEND00"),
-        ("bad-name", "SHAKKI1205072001PLR03M2ABPLR03V1BEND00"),
+        ("bad-name", "SHAKKI1205072001PLR03M9APLR03M1APLR03V1BEND00"),
     ]
     assert report.points == 96
 

@@ -53,6 +53,6 @@ def test_the_rule_of_a_finding_is_a_fault_too(cli, rule):
     codes = [found.code for found in shakki.diagnose(run.out)]
     is_in_the_text = CHUNK_RULES[rule].is_refusal and rule != "failing-stream"
     assert (run.status, len(codes)) == (0, 6 if is_in_the_text else 0)
-    assert ("the records are valid" in run.err) != is_in_the_text
+    assert ("random valid records" in run.err) != is_in_the_text
     if rule not in ("only-our-error", "refusals", "piece-overrun"):
         assert {RULE_OF_CODE.get(code, code) for code in codes} <= {rule}

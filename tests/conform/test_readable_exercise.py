@@ -65,6 +65,13 @@ MISTAKES = {
     "keys in one case": Mistake(
         "key.strip().lower()", "key[0].lower() + key[1:].strip()", "letter-case", "in a key"
     ),
+    "names cut at 20": Mistake(NAME, f"{NAME}[:20]", "names", "any length"),
+    "a date of ten characters": Mistake(
+        NAME,
+        f'{NAME}; [0][key == "tallennettu" and len(value.strip()) < 10]',
+        "whole-records",
+        "zeros",
+    ),
     "only the right end trimmed": Mistake(
         STRIP, "line = line.rstrip()", "white-space", "even before its #"
     ),
@@ -176,7 +183,7 @@ def test_the_input_is_shown_line_by_line(tmp_path):
         "1. [white-space] Blank lines, and white space around anything, mean nothing.",
         "   input:    SHAKKI 1.2 Tallennustiedosto\\n",
         "               #Pelin tiedot\\n",
-        "             Tallennettu : 5.7.2001\\n",
+        "             Tallennettu : 24.12.2003\\n",
         "             Musta : A\\n",
         "             Valkoinen : B\\n",
         "             #Musta\\n",

@@ -49,13 +49,13 @@ def submit(request, tmp_path):
 
 @pytest.mark.parametrize(
     "name",
-    ["chunkIO.py", "round 3/src/chunkIO.py", "aino_chunkIO.py", "a/V. Aino_12_chunkIO-1.py"],
+    ["chunkIO.py", "round 3/src/chunkIO.py", "aino_chunkIO.py", "a/V. Aino_12_chunkIO-1 (2).py"],
 )
 def test_the_file_is_found_with_its_neighbors(submit, name):
     helper = str(Path(name).with_name("helper.py").as_posix())
     junk = ["__MACOSX/._chunkIO.py", ".git/chunkIO.py", "venv/chunkIO.py", "test_chunkIO.py"]
     path = submit({name: f"import helper; {ONLY_RAISES}", helper: "", **dict.fromkeys(junk, "")})
-    assert got(path) == f"{Path(name).name}:4: CorruptedChessFileError: no"
+    assert got(path) == "chunkIO.py:4: CorruptedChessFileError: no"
 
 
 def test_handed_in_demands_the_exact_name_at_any_depth(tmp_path):
@@ -101,7 +101,7 @@ def test_a_zip_that_cannot_be_used_gets_the_reason(tmp_path, monkeypatch):
     path = make(tmp_path / "aino.zip", {"chunkIO.py": CHUNK_IO})
     whole = path.read_bytes()
     path.write_bytes(whole[:200])
-    assert got(path) == "aino.zip is damaged, or is not a zip"
+    assert got(path) == "aino.zip is not opened: it must be a whole zip, and not in another"
     path.write_bytes(whole[:100] + bytes(20) + whole[120:])
     assert got(path).startswith("aino.zip cannot be unpacked: ")
     flags = whole.rindex(b"PK\1\2") + 8
@@ -135,6 +135,31 @@ def test_a_mixed_class_gets_a_row_and_a_file_each(cli, tmp_path, size):
         assert f": {points} of 100 points\n" in feedback
 
 
+def test_what_cannot_be_opened_gets_a_row_or_is_named(cli):
+    make(Path("aino"), {"v1/chunkIO.py": ONLY_RAISES, "final.zip": "damaged"})
+    for name in "eero.7z", "lauri_chunkIO.py.txt", "notes.txt":
+        Path(name).touch()
+    run = cli("conform", *sorted(os.listdir()), "--format", "csv")
+    reasons = {row["reader"]: row["main_reason"] for row in csv.DictReader(run.out.splitlines())}
+    assert list(reasons) == ["aino", "eero.7z", "lauri_chunkIO.py.txt"]
+    assert reasons["eero.7z"].startswith("runs: eero.7z is not opened")
+    assert "note: aino: v1/chunkIO.py was judged, and not final.zip." in run.err
+
+
+def test_students_who_share_a_folder_do_not_share_the_files_that_they_write(tmp_path):
+    writes = 'open("game.txt", "a").close(); open(__file__ + ".txt", "a").close()\n'
+    folder = make(tmp_path / "class", {"aino_chunkIO.py": writes + ONLY_RAISES})
+    assert got(folder / "aino_chunkIO.py").startswith("chunkIO.py:5:")
+    assert os.listdir(folder) == ["aino_chunkIO.py"]
+
+
+def test_a_template_that_is_wrong_is_not_the_student_s_failure(cli):
+    make(Path("template"), {"board.py": "class Board"})
+    run = cli("conform", make(Path("aino"), {"chunkIO.py": CHUNK_IO}), "--template", "template")
+    assert (run.status, run.out) == (2, "")
+    assert "board.py" in run.err
+
+
 def test_the_main_reason_is_the_finding_that_costs_the_most(cli):
     source = changed(CHUNK_IO, "Piece(player,", "Piece(player.name,").replace("OSError, ", "")
     run = cli("conform", make(Path("aino"), {"chunkIO.py": source}), "--format", "csv")
@@ -142,13 +167,14 @@ def test_the_main_reason_is_the_finding_that_costs_the_most(cli):
 
 
 def test_feedback_files_have_their_own_names_and_replace_only_reports(cli):
-    paths = [make(Path("class", name), {}) for name in ("a b", "a_b", "A;B")]
+    paths = [make(Path("class", name), {}) for name in ("a b", "a_b")]
     arguments = ["--format", "html", "--feedback", "class/out"]
     assert "The rules that most of the class failed" in cli("conform", *paths, *arguments).out
     # The second time, the folder of feedback is among the paths.
     assert cli("conform", *paths, "class/out", *arguments).status == 1
-    assert set(os.listdir("class/out")) == {"a_b.html", "a_b-2.html", "A_B-3.html"}
-    page = Path("class/out/a_b.html")
+    assert set(os.listdir("class/out")) == {"a b.html", "a_b.html"}
+    assert cli("conform", *paths, paths[0], *arguments).status == 2
+    page = Path("class/out/a b.html")
     assert page.read_text().endswith("</html>\n")
     assert "a_b" not in page.read_text()
     page.write_text("a b: 0 of 100 points\nmy own notes")

@@ -8,12 +8,10 @@ import re
 import shlex
 import sys
 import tomllib
-import unicodedata
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
-from itertools import chain, count
 from pathlib import Path
 
 from ...conform.exercises import CHUNKS, EXERCISES, READABLE, TESTS, Exercise, guess_exercise
@@ -28,7 +26,7 @@ from ...conform.report import (
     format_table,
     is_earlier_report,
 )
-from ...conform.submissions import find_candidates, is_zip, require_submission
+from ...conform.submissions import find_candidates, is_submission, is_zip
 from ...conform.worker import STAND_INS
 from ...extension.grammars import Grammar
 from ...streams.atomic import replacing
@@ -45,6 +43,7 @@ from ..saving import signals_put_off
 
 # A word may hold several paths, as --file=a, the class path a:b and the script in sh -c "a;b" do.
 _BETWEEN_PATHS = re.compile(r"[=,;|&<>()]" if sys.platform == "win32" else r"[=,;|&<>():]")
+_NOT_IN_A_NAME = re.compile(r'[\\/:*?"<>|\x00-\x1f]')
 
 
 def run(args: Namespace, console: Console) -> None:
@@ -102,6 +101,10 @@ def _judge_all(args: Namespace, console: Console, has_a_signal: Callable[[], boo
                 readers_done = f"{len(reports)} of {len(jobs)} readers"
                 console.progress(readers_done if len(jobs) > 1 else cases_done)
             reports.append(future.result())
+        for reader, _ in jobs:
+            # A row has no room for this.
+            if reader.note and len(jobs) > 1:
+                console.note(f"{reader.name}: {reader.note}")
         for file, report in zip(files, reports, strict=False):
             text = format_html([report]) if args.format == "html" else report
             with replacing(file, console.note) as stream:
@@ -126,17 +129,15 @@ def _list_jobs(
         is_one_file = not path.is_dir() and not is_zip(path)
         exercise = guess_exercise([path]) if is_one_file and not args.exercise else usual
         exercise = usual if exercise is TESTS else exercise
-        is_stray = (
-            is_one_file and os.path.lexists(path) and not find_candidates(path, exercise.file)
-        )
-        if is_a_class and is_stray:
+        if is_a_class and os.path.lexists(path) and not is_submission(path, exercise.file):
             console.note(f"{name} is skipped, since it is not a {usual.file}, a folder or a zip")
         elif not (is_a_class and args.feedback and is_same_file(name, args.feedback)):
-            require_submission(path, exercise.file, may_lack_the_file=is_a_class or args.handed_in)
-            reader = PythonReader(
-                name, exercise, args.template, args.timeout, args.handed_in, checkpoint
-            )
-            jobs.append((reader, exercise))
+            options = args.template, args.timeout, args.handed_in, checkpoint
+            jobs.append((PythonReader(name, exercise, *options), exercise))
+        # In a class, a missing file is that student's failure.
+        may_lack_the_file = is_a_class or args.handed_in or not path.is_dir()
+        if not (may_lack_the_file or find_candidates(path, exercise.file)):
+            raise UsageError(f"{name} has no {exercise.file}")
     for command in args.command:
         program = CommandReader(command, args.timeout, checkpoint)
         if not is_a_class:
@@ -164,13 +165,14 @@ def _prepare_feedback(args: Namespace, readers: list[Reader]) -> list[str]:
     files: dict[str, str] = {}
     for reader in readers:
         name = os.path.abspath(reader.name)[start:] if reader.is_python else reader.name
-        # Some disks take two spellings of ä, or two cases of a letter, for the same name.
-        stem = re.sub(r"[^\w.@-]+", "_", unicodedata.normalize("NFC", name))[:100].lstrip("._")
-        numbered = (f"{stem}-{number}" for number in count(2))
-        free = next(each for each in chain([stem], numbered) if each.casefold() not in files)
-        file = files[free.casefold()] = os.path.join(args.feedback, free + suffix)
+        stem = _NOT_IN_A_NAME.sub("_", name.lstrip(os.sep))[:200]
+        file = os.path.join(args.feedback, stem + suffix)
+        # Some disks ignore the case of letters.
+        if file.casefold() in files:
+            raise UsageError(f"two submissions would share the file {file}; rename one of them")
         if os.path.lexists(file) and not is_earlier_report(file):
             raise UsageError(f"{file} is not an earlier report; give --feedback another folder")
+        files[file.casefold()] = file
     os.makedirs(args.feedback, exist_ok=True)
     return list(files.values())
 

@@ -22,7 +22,7 @@ from ...frames import (
     size_text,
     write_chunk,
 )
-from ...pieces import Color, Kind
+from ...pieces import PIECES, Color, Kind
 from ...reader.headers import record_start
 from ...syntax import Chunk, Dialect, is_player
 from ..answers import Case, Position
@@ -149,11 +149,11 @@ def _names_and_pieces(shape: Shape) -> Iterator[Case]:
     for length in 10, 25, 40:
         yield Case("names", write_record(shape, name="Magnus".ljust(length, "s")))
     yield Case("pieces", write_record(shape, black="Kb3"))
+    pawn = "A piece with no letter is a pawn. It takes two characters, and not three."
+    yield Case("pieces", write_record(shape, black="b3"), pawn)
     for piece in "Db3", "Tb3", "Lb3", "Rb3":
         yield Case("pieces", write_record(shape, black=piece), _letters_hint(shape.grammar))
-    for pieces in "b3", "b3Dc5":
-        hint = "A piece with no letter is a pawn. It takes two characters, and not three."
-        yield Case("pieces", write_record(shape, black=pieces), hint)
+    yield Case("pieces", write_record(shape, black="b3Dc5"), pawn)
 
 
 def _letters_hint(grammar: Grammar) -> str:
@@ -176,11 +176,11 @@ def _skipped_chunks(shape: Shape) -> Iterator[Case]:
             yield Case(rule, with_chunk(shape, write_chunk(tag, data)))
         empty = "A chunk may be empty. Only the tag END ends a record."
         yield Case(rule, with_chunk(shape, write_chunk(tag, "")), empty)
+        for count in 2, 40:
+            hint = "There may be any number of chunks, and many may have the same tag."
+            yield Case(rule, with_chunk(shape, write_chunk(tag, "hi") * count), hint)
         for size in 10, 25, MAX_DATA:
             yield Case("sizes", with_chunk(shape, write_chunk(tag, "x" * size)))
-    for count in 2, 40:
-        hint = "There may be any number of chunks, and of comments among them."
-        yield Case("comments", with_chunk(shape, COMMENT * count), hint)
     for tag in "EXT", "ENX", "XND", "PLX", "XLR", "CMX":
         hint = "All three characters of a tag count."
         yield Case("unknown-chunks", with_chunk(shape, write_chunk(tag, "hi")), hint)
@@ -194,8 +194,10 @@ def _skipped_chunks(shape: Shape) -> Iterator[Case]:
 
 def _orders(shape: Shape) -> Iterator[Case]:
     players = write_chunks(shape._replace(has_comment=False))
+    hint = "Only the tag says what a chunk is, and only the letter says whose a player is."
+    if shape.has_comment:
+        hint = "Only the tag says what a chunk is, and a record need not have a comment."
     for order in [*permutations(players), *permutations([COMMENT, *players])]:
-        hint = "Only the tag says what a chunk is, and only the letter says whose a player is."
         yield Case("order", join_chunks(shape.grammar, order), hint)
 
 
@@ -205,6 +207,8 @@ def _look_alikes(shape: Shape) -> Iterator[Case]:
         yield Case("look-alikes", write_record(shape, name=text), hint)
         yield Case("look-alikes", with_chunk(shape, write_chunk("CMT", text)), hint)
     yield Case("look-alikes", write_record(shape, name="c", black="c4"))
+    like_black = write_record(shape).replace("1B", f"1{shape.grammar.dialect.black}")
+    yield Case("look-alikes", like_black, "Only its place says that a letter is a color.")
     third_player = write_player(shape.grammar, Side(Color.BLACK, "C", []))
     yield Case("look-alikes", with_chunk(shape, write_chunk("CMT", third_player)), hint)
 
@@ -242,12 +246,13 @@ def _corrupt_players(shape: Shape) -> Iterator[Case]:
         yield Case("two-colors", with_player(shape, third, other), hint)
 
         before, _, after = split_player(shape, "color", color=color)
-        yield Case("bad-color", with_data(shape, f"{before}X{after}", color))
-        yield Case("bad-color", with_data(shape, "", color))
-
+        corrupt = [("bad-color", f"{before}X{after}"), ("bad-color", "")]
         before, _, after = split_player(shape, "name", color=color)
-        for name in "0", "9A", "x", "":
-            yield Case("bad-name", with_data(shape, before + name + after, color))
+        corrupt += [("bad-name", before + name + after) for name in ("0", "9A", "x", "")]
+        for rule, data in corrupt:
+            yield Case(rule, with_data(shape, data, color))
+            hint = "A corrupt PLR chunk is an error, and is never skipped."
+            yield Case(rule, with_chunk(shape, write_chunk("PLR", data)), hint)
         # The name is whole, but its last character is outside the chunk.
         chunk = write_chunk("PLR", f"{before}2A") + "B"
         yield Case("bad-name", with_player(shape, chunk, color))
@@ -357,9 +362,10 @@ def _shrink_data(chunk: Chunk[object], grammar: Grammar) -> Iterator[str]:
         return
     name, placements = chunk.value.name, chunk.value.placements
     smaller = [(shorter, placements) for shorter in drop_parts(name) if shorter]
-    for index in range(len(placements)):
-        smaller.append((name, placements[:index]))
-        smaller.append((name, placements[:index] + placements[index + 1 :]))
+    for index, (square, piece) in enumerate(placements):
+        before, after = placements[:index], placements[index + 1 :]
+        pawn = square, PIECES[piece.color][Kind.PAWN]
+        smaller += [(name, before), (name, before + after), (name, (*before, pawn, *after))]
     for new_name, new_placements in smaller:
         changed = with_name_and_pieces(chunk.value, new_name, new_placements)
         yield player_chunk(grammar, changed).data

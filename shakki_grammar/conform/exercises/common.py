@@ -178,7 +178,7 @@ def _common_cases(shape: Shape, write: Writer) -> Iterator[Case]:
     yield Case("owners", write(shape, black="*c4", white="*f5"))
 
     puzzle = shape._replace(has_kings=False)
-    many_pawns = "".join(file + rank for rank in "345" for file in FILES)
+    many_pawns = "".join(file + rank for rank in "23456" for file in FILES)
     for pieces in "", "Kc4Kf5", "c1f8", "Dc4De4Df5", many_pawns:
         hint = "Files also hold puzzles, so there may be any number of any piece, on any square."
         yield Case("any-material", write(puzzle, black=pieces), hint)

@@ -1,7 +1,7 @@
 """The correct reader on which a student's tests are run, and in which `tests` plants mistakes.
 
 Like the course's template, it skips the version and the date. It also has the template's three
-helper methods, since a student's tests may call them.
+helper methods and three messages, since a student's tests may use them.
 """
 
 import re
@@ -32,12 +32,12 @@ class ChunkIO:
         try:
             self._read_record(input)
         except OSError as error:
-            raise CorruptedChessFileError("the stream failed") from error
+            raise CorruptedChessFileError("Reading the chess data failed 1.") from error
         return self.game
 
     def _read_record(self, input: TextIO) -> None:
         start = "".join(self.read_fully(16, input))
-        _require(start.startswith("SHAKKI"), "the text does not start with SHAKKI")
+        _require(start.startswith("SHAKKI"), "Unknown file type")
         while True:
             header = self.read_fully(5, input)
             tag = self.extract_chunk_name(header)
@@ -76,7 +76,7 @@ class ChunkIO:
     def read_fully(self, count: int, input: TextIO) -> list[str]:
         """Read exactly `count` characters."""
         text = input.read(count)
-        _require(len(text) == count, "the text ends early")
+        _require(len(text) == count, "Unexpected end of file.")
         return list(text)
 
     def extract_chunk_name(self, chunk_header: Sequence[str]) -> str:

@@ -23,7 +23,8 @@ from .common import (
     drop_parts,
 )
 
-DATE = "5.7.2001"
+DATE = "24.12.2003"
+_OTHER_DATES = ["5.7.2001", "05.07.2001"]
 _NAMES = ["Eero", "Aino Virtanen", "LAURI", "van Wely", "#1", "R2:D2", "Musta", "White"]
 
 
@@ -113,6 +114,9 @@ def _cases(shape: Shape, is_full: bool, seed: int) -> Iterator[Case]:
         yield Case("only-our-error", text)
     if is_full:
         yield from _full_level_cases(shape)
+    for date in _OTHER_DATES:
+        hint = "A date may have leading zeros or lack them, and need not be looked at."
+        yield Case("whole-records", write_file(shape).replace(DATE, date), hint)
     random = Random(seed)
     for _ in range(RANDOM_RECORDS):
         yield Case("whole-records", _random_file(shape, random))
@@ -125,6 +129,7 @@ def _names_and_pieces(shape: Shape) -> Iterator[Case]:
         ("LAURI", "A name keeps the case of its letters."),
         ("aino", "A name keeps the case of its letters."),
         ("Aino Virtanen", "A name may have spaces, and any length."),
+        ("Aleksandra" * 4, "A name may have any length."),
         ("Aino  V", "Only the white space around a name means nothing, and not that inside it."),
         ("Väinö", "A name may have any characters."),
         ("#Marko", "Only a line that starts with # opens a section. A name may start with it."),
@@ -215,6 +220,7 @@ def _look_alikes(shape: Shape) -> Iterator[Case]:
     hint = "Go by the section that a line is in, and never search the text for a word."
     for name in white, f"#{white}", language.kinds[Kind.KING]:
         yield Case("look-alikes", write_file(shape, name=name), hint)
+    yield Case("look-alikes", write_file(shape).replace(f"{white} : B", f"{white} : {black}"), hint)
     last = len(sample_sections(shape))
     for line in f"{black} : C", f"{piece_name(Kind.ROOK, language)} : h8", black, f"see #{black}":
         yield Case("look-alikes", with_comments(shape, line), hint)
@@ -320,7 +326,7 @@ def _random_file(shape: Shape, random: Random) -> str:
             word = random.choice([word, word, word.lower(), word.upper()])
             lines.append(gap() + word + gap() + colon.strip() + gap() + value + gap())
             lines += [gap()] * random.randint(0, 1)
-    return "\n".join(lines).replace(DATE, random.choice([DATE, "05.07.2001", "24.12.2003"]))
+    return "\n".join(lines).replace(DATE, random.choice([DATE, *_OTHER_DATES]))
 
 
 # Reading a file, shrinking one, and the hints that need an experiment.
