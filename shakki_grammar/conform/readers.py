@@ -79,9 +79,8 @@ class PythonReader:
         if answer is None or answer.kind == "hung":
             self._child = None
             status = child.stop()
-            return answer or Answer(
-                "crashed", detail=f"Python itself ended, with the status {status}"
-            )
+            detail = f"Python itself ended, with the status {status}"
+            return answer or Answer("crashed", detail=detail)
         return answer
 
     def _start_worker(self) -> Child:
@@ -127,7 +126,7 @@ class PythonReader:
             advice = "which Python cannot import; save it as UTF-8"
             raise SubmissionError(f"{file.name} is saved as UTF-16, {advice}")
         if self._handed_in and _LIBRARY_IMPORT.search(source.removeprefix(codecs.BOM_UTF8)):
-            raise SubmissionError(f"{file.name} imports shakki_grammar, no module of the course")
+            raise SubmissionError(f"{file.name} imports shakki_grammar, which the course lacks")
 
     def close(self) -> None:
         """End the child process, and remove its files."""

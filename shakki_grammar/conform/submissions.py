@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 _MAX_MEGABYTES = 50
 _MAX_FILES = 5000
-# Tools leave these among a student's work, and so they do any name that starts with a dot.
+# These are not the student's own work, and neither is a name that starts with a dot.
 _TOOL_FOLDERS = ("__MACOSX", "__pycache__", "site-packages", "venv")
 _ARCHIVES = (".zip", ".7z", ".rar", ".tar", ".gz", ".tgz", ".xz", ".bz2")
 
@@ -77,7 +77,8 @@ def _list_names(entries: list[Entry]) -> str:
 
 def _describe_missing_file(path: Path, wanted: str, closed: list[Entry]) -> str:
     if closed:
-        return f"{_list_names(closed)} is not opened: it must be a whole zip, and not in another"
+        why = "only a zip is, if it is undamaged and not inside another"
+        return f"no {wanted} was found, and {_list_names(closed)} was not opened: {why}"
     stem = wanted.removesuffix(".py")
     near = [entry for entry in _list_files(path) if stem in entry.name.name]
     instead = f", only {_list_names(near)}" if near else ""

@@ -101,7 +101,7 @@ def test_a_zip_that_cannot_be_used_gets_the_reason(tmp_path, monkeypatch):
     path = make(tmp_path / "aino.zip", {"chunkIO.py": CHUNK_IO})
     whole = path.read_bytes()
     path.write_bytes(whole[:200])
-    assert got(path) == "aino.zip is not opened: it must be a whole zip, and not in another"
+    assert "aino.zip was not opened" in got(path)
     path.write_bytes(whole[:100] + bytes(20) + whole[120:])
     assert got(path).startswith("aino.zip cannot be unpacked: ")
     flags = whole.rindex(b"PK\1\2") + 8
@@ -142,7 +142,7 @@ def test_what_cannot_be_opened_gets_a_row_or_is_named(cli):
     run = cli("conform", *sorted(os.listdir()), "--format", "csv")
     reasons = {row["reader"]: row["main_reason"] for row in csv.DictReader(run.out.splitlines())}
     assert list(reasons) == ["aino", "eero.7z", "lauri_chunkIO.py.txt"]
-    assert reasons["eero.7z"].startswith("runs: eero.7z is not opened")
+    assert "eero.7z was not opened" in reasons["eero.7z"]
     assert "note: aino: v1/chunkIO.py was judged, and not final.zip." in run.err
 
 
