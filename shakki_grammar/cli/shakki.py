@@ -211,7 +211,7 @@ def _set_up_conform(parser: ArgumentParser) -> None:
     help = "a chunkIO.py, human_writeable_IO.py or test.py, or a folder or zip that has one"
     add("paths", metavar="PATH", nargs="*", action=Files, help=help)
     add("--command", metavar="CMD", action="append", default=[], help="a reader in any language")
-    add("--template", metavar="DIR", help="where to find the modules that a folder lacks")
+    add("--template", metavar="DIR", help="the course's modules, to use instead of the student's")
     add("--handed-in", action="store_true", help="take only that one file from the student")
     add("--exercise", choices=["chunks", "readable", "tests"], help="default: by the file's name")
     _add_dialect(parser)

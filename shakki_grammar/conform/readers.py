@@ -102,10 +102,12 @@ class PythonReader:
         scratch = Path(self._scratch.enter_context(temporary))
         file = unpack(entry, scratch / "unpacked")
         self._check_source(file)
-        folders = [] if self._handed_in else [file.parent]
-        # A copy cannot find its old neighbors by its own path. A renamed file may share its folder
-        # with a whole class, and a copy keeps the files that one student writes from the others.
-        if self._handed_in or entry.name.name != wanted:
+        is_renamed = entry.name.name != wanted
+        # A renamed file that is given by itself may share its folder with a whole class.
+        is_alone = self._handed_in or (is_renamed and file == Path(self.name))
+        folders = [] if is_alone else [file.parent]
+        # A copy has the right name, and cannot find its old neighbors by its own path.
+        if self._handed_in or is_renamed:
             folders.insert(0, scratch / "copy")
             folders[0].mkdir()
             shutil.copyfile(file, folders[0] / wanted)

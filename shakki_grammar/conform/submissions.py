@@ -2,8 +2,10 @@
 
 import errno
 import os
+import posixpath
 import re
 import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
@@ -26,6 +28,7 @@ class Entry(NamedTuple):
     name: PurePosixPath  # its path within the submission
     file: Path  # the file itself, or the zip that it is in
     member: PurePosixPath | None = None  # its path within that zip
+    crc: int = 0  # the checksum that the zip has for it
 
 
 def is_zip(path: Path) -> bool:
@@ -53,14 +56,16 @@ def choose_file(path: Path, wanted: str, *, needs_exact_name: bool) -> tuple[Ent
     closed = [entry for entry in _list_files(path) if entry.name.suffix.lower() in _ARCHIVES]
     if not candidates:
         raise SubmissionError(_describe_missing_file(path, wanted, closed))
-    # The course takes the file from the top, so a copy elsewhere is no rival to that one.
-    at_the_top = [entry for entry in candidates if str(entry.name) == wanted]
     exact = [entry for entry in candidates if entry.name.name == wanted]
+    # The course takes this name from the top, so a file beside or below that one is no rival.
+    top = PurePosixPath(posixpath.commonpath([entry.name.parent for entry in candidates]))
+    at_the_top = [entry for entry in exact if entry.name.parent == top]
     best = at_the_top or (exact if needs_exact_name else []) or candidates
-    if len(best) > 1:
+    # Identical copies, such as a zip and its unpacked folder, need no guess.
+    if len(best) > 1 and len(set(map(_checksum, best))) > 1:
         raise SubmissionError(f"there are several files that may be {wanted}: {_list_names(best)}")
 
-    (chosen,) = best
+    chosen = next((entry for entry in best if entry in exact), best[0])
     name = chosen.name.name
     if name != wanted and name.lower() == wanted.lower():
         raise SubmissionError(f"{name} must be named {wanted}: the case of its letters is wrong")
@@ -68,6 +73,10 @@ def choose_file(path: Path, wanted: str, *, needs_exact_name: bool) -> tuple[Ent
         raise SubmissionError(f"{name} must be named {wanted}")
     others = [entry for entry in candidates if entry is not chosen] + closed
     return chosen, f"{chosen.name} was judged, and not {_list_names(others)}." if others else ""
+
+
+def _checksum(entry: Entry) -> int:
+    return entry.crc if entry.member else zlib.crc32(entry.file.read_bytes())
 
 
 def _list_names(entries: list[Entry]) -> str:
@@ -79,6 +88,8 @@ def _describe_missing_file(path: Path, wanted: str, closed: list[Entry]) -> str:
     if closed:
         why = "only a zip is, if it is undamaged and not inside another"
         return f"no {wanted} was found, and {_list_names(closed)} was not opened: {why}"
+    if path.is_file() and not is_zip(path):
+        return f"{path.name} must be named {wanted}"
     stem = wanted.removesuffix(".py")
     near = [entry for entry in _list_files(path) if stem in entry.name.name]
     instead = f", only {_list_names(near)}" if near else ""
@@ -108,8 +119,8 @@ def _open(entry: Entry, prefix: PurePosixPath) -> list[Entry]:
     if is_zip(entry.file):
         # zipfile has many kinds of exception for a damaged zip.
         with suppress(Exception), zipfile.ZipFile(entry.file) as archive:
-            members = [PurePosixPath(member.filename) for member in _list_members(archive)]
-            return [Entry(prefix / member, entry.file, member) for member in members]
+            members = [(PurePosixPath(each.filename), each.CRC) for each in _list_members(archive)]
+            return [Entry(prefix / member, entry.file, member, crc) for member, crc in members]
     return [entry]
 
 

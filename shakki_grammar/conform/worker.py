@@ -5,7 +5,6 @@ If the student's code runs out of time, a thread answers in its place, and the p
 """
 
 import faulthandler
-import importlib
 import io
 import json
 import os
@@ -15,6 +14,7 @@ import threading
 import traceback
 import unittest
 from collections.abc import Callable
+from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, NamedTuple, TextIO, TypeAlias
@@ -24,10 +24,10 @@ from .answers import Answer, Violation
 from .examining import examine_error, examine_game, locate
 
 if TYPE_CHECKING:
-    from _typeshed import OptExcInfo
+    from _typeshed import OptExcInfo, ReadableBuffer
 
 STAND_INS = Path(__file__).resolve().parent / "stand_ins"
-"""The modules that a student's reader imports, where neither its folder nor a template has them.
+"""The modules that a student's reader imports, where neither a template nor its folder has them.
 
 Their classes have the members of the course's own, down to those with an underscore, since students
 reach into them. They are also just as lax: a check that the course's classes do not make would do a
@@ -52,7 +52,7 @@ class Setup(NamedTuple):
     file: str
     class_name: str
     readline_fails: bool
-    folders: list[str]  # the folder that has the file, and then the others to import from
+    folders: list[str]  # the first has the file, and a later one wins when a module is in several
     cache: str
     seconds: float
 
@@ -64,19 +64,21 @@ def main() -> None:
     requests = os.fdopen(os.dup(0), encoding="utf-8")
     answers = os.fdopen(os.dup(1), "w", encoding="utf-8")
     nowhere = os.open(os.devnull, os.O_RDWR)
-    for descriptor in 0, 1, 2:
-        os.dup2(nowhere, descriptor)
     # The reader is imported for each case, so we compile it only once, and not in its own folder.
     sys.pycache_prefix = setup.cache
     sys.dont_write_bytecode = False
     worker = TestsWorker(setup) if setup.file == "test.py" else ReaderWorker(setup)
 
     def send(answer: Answer) -> None:
-        print(json.dumps(answer._replace(printed=printed.getvalue())), file=answers, flush=True)
+        print(json.dumps(answer._replace(printed=printed.start)), file=answers, flush=True)
 
     print("ready", file=answers, flush=True)
     for line in requests:
-        printed = sys.stdout = sys.stderr = _Printed()
+        printed = _Printed()
+        sys.stdout, sys.stderr = printed.open_text(), printed.open_text()
+        # The student's code may have closed one of these in the last case.
+        for descriptor in 0, 1, 2:
+            os.dup2(nowhere, descriptor)
         timer = threading.Timer(setup.seconds, lambda: send(worker.describe_hang()))
         timer.start()
         # This ends a hang even if the judge has been killed, or no other thread gets to run.
@@ -94,7 +96,7 @@ class Worker:
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
         self._our_modules = set(sys.modules)
-        self._import_path = [*setup.folders, str(STAND_INS), *sys.path]
+        self._import_path = [*reversed(setup.folders), str(STAND_INS), *sys.path]
         self._stream: _WatchedStream | None = None
 
     def describe_hang(self) -> Answer:
@@ -119,7 +121,11 @@ class Worker:
 
     def _import_class(self) -> type:
         setup = self._setup
-        module = importlib.import_module(setup.file.removesuffix(".py"))
+        # We import by path, since the course's template has a file of the same name.
+        name = setup.file.removesuffix(".py")
+        module = sys.modules[name] = ModuleType(name)
+        module.__file__ = os.path.join(setup.folders[0], setup.file)
+        SourceFileLoader(name, module.__file__).exec_module(module)
         found = getattr(module, setup.class_name, None)
         if not isinstance(found, type):
             raise AttributeError(f"{setup.file} has no class {setup.class_name}")
@@ -288,11 +294,23 @@ class _FailingStream(BrokenReader):
         return f"The course's failing stream must be read with {calls} with a count above 0."
 
 
-class _Printed(io.StringIO):
+class _Printed(io.BytesIO):
     """Keeps the start of what a reader prints."""
 
-    def write(self, text: str) -> int:
+    start = ""
+
+    def open_text(self) -> TextIO:
+        """Return a stream of the same class as `sys.stdout`, which a student may reconfigure."""
+        return io.TextIOWrapper(self, "utf-8", "backslashreplace", "\n", write_through=True)
+
+    def write(self, data: "ReadableBuffer", /) -> int:
         """Keep the text, unless there is enough of it already."""
-        if self.tell() < _MAX_PRINTED:
-            super().write(text[:_MAX_PRINTED])
-        return len(text)
+        self.start = (self.start + str(data, "utf-8", "replace"))[:_MAX_PRINTED]
+        return memoryview(data).nbytes
+
+    def fileno(self) -> int:
+        """Return the descriptor of standard output."""
+        return 1
+
+    def close(self) -> None:
+        """Stay open, since a stream that the student's code replaces closes its buffer."""

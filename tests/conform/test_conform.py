@@ -130,13 +130,29 @@ def test_one_small_mistake_costs_only_its_rule(tmp_path):
     assert pickle.loads(pickle.dumps(report)) == report
 
 
-def test_modules_beside_the_reader_come_before_those_of_the_template(tmp_path):
+def test_the_modules_of_the_template_come_before_those_beside_the_reader(tmp_path):
     folder = student(tmp_path / "student", CHUNK_IO)
     for each in folder, tmp_path:
         (each / "piece.py").write_text(f"raise ImportError({each.name!r})")
-    assert "student" in conform.judge(folder, template=tmp_path).findings[0].got
-    (folder / "piece.py").unlink()
-    assert tmp_path.name in conform.judge(folder, template=tmp_path).findings[0].got
+    (tmp_path / "chunkIO.py").write_text("the template's own skeleton")
+    assert conform.judge(folder, template=tmp_path).findings[0].got.endswith(tmp_path.name)
+    (tmp_path / "piece.py").unlink()
+    assert conform.judge(folder, template=tmp_path).findings[0].got.endswith("student")
+
+
+@pytest.mark.parametrize(
+    "setup",
+    [
+        "sys.stdout.reconfigure(encoding='utf-8'); sys.stderr.encoding.lower()",
+        "sys.stdout = io.TextIOWrapper(sys.stdout.buffer, encoding='utf-8')",
+        "sys.stdout = codecs.getwriter('utf-8')(sys.stdout.detach())",
+        "sys.stdout = open(sys.stdout.fileno(), 'w', encoding='utf-8', buffering=1)",
+    ],
+)
+def test_a_reader_may_set_up_its_output_as_in_plain_python(tmp_path, setup):
+    source = f"import codecs, io, sys; {setup}; print('ä'); print(file=sys.stderr); {ONLY_RAISES}"
+    report = conform.judge(student(tmp_path, source))
+    assert report.findings[0].got == "chunkIO.py:4: CorruptedChessFileError: no"
 
 
 def test_only_the_handed_in_file_is_taken(tmp_path, template):

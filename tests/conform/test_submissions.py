@@ -66,7 +66,7 @@ def test_handed_in_demands_the_exact_name_at_any_depth(tmp_path):
 
 
 def test_we_do_not_guess_among_several_files(submit):
-    path = submit({"new/chunkIO.py": CHUNK_IO, "old/chunkIO.py": CHUNK_IO})
+    path = submit({"new/chunkIO.py": CHUNK_IO, "old/chunkIO.py": ONLY_RAISES})
     assert got(path).endswith(
         "several files that may be chunkIO.py: new/chunkIO.py, old/chunkIO.py"
     )
@@ -76,6 +76,17 @@ def test_the_file_at_the_top_is_the_course_s_choice_and_the_others_are_named(sub
     report = conform.judge(submit({"chunkIO.py": ONLY_RAISES, "old/chunkIO.py": CHUNK_IO}))
     assert report.points == 0
     assert report.note.endswith("chunkIO.py was judged, and not old/chunkIO.py.")
+
+
+def test_a_folder_around_the_work_changes_nothing(submit):
+    report = conform.judge(submit({"a/chunkIO.py": ONLY_RAISES, "a/old_chunkIO.py": CHUNK_IO}))
+    assert report.note.endswith("a/chunkIO.py was judged, and not a/old_chunkIO.py.")
+
+
+def test_identical_copies_need_no_guess(tmp_path):
+    folder = make(tmp_path / "aino", {"a/chunkIO.py": ONLY_RAISES})
+    make(folder / "a.zip", {"a/chunkIO.py": (folder / "a/chunkIO.py").read_bytes()})
+    assert got(folder).startswith("chunkIO.py:4:")
 
 
 def test_a_zip_in_a_folder_is_opened_and_one_from_powershell_too(tmp_path):
@@ -119,7 +130,7 @@ def test_a_mixed_class_gets_a_row_and_a_file_each(cli, tmp_path, size):
         ("", {"chunkIO.py": ENDLESS}, "0", "players: chunkIO.py:3: no answer"),
         ("", {}, "0", "runs: the folder has no"),
         (".zip", {}, "0", "runs: the zip has no"),
-        ("", {"a/chunkIO.py": "", "b/chunkIO.py": ""}, "0", "runs: there are several"),
+        ("", {"a/chunkIO.py": "1", "b/chunkIO.py": "2"}, "0", "runs: there are several"),
         (".zip", {"ChunkIO.py": ""}, "0", "runs: ChunkIO.py must be named"),
         ("", {"chunkIO.py": ONLY_RAISES}, "0", "players: chunkIO.py:4"),
     ] * (size // 10)
@@ -143,14 +154,16 @@ def test_what_cannot_be_opened_gets_a_row_or_is_named(cli):
     reasons = {row["reader"]: row["main_reason"] for row in csv.DictReader(run.out.splitlines())}
     assert list(reasons) == ["aino", "eero.7z", "lauri_chunkIO.py.txt"]
     assert "eero.7z was not opened" in reasons["eero.7z"]
+    assert reasons["lauri_chunkIO.py.txt"].endswith(".txt must be named chunkIO.py")
     assert "note: aino: v1/chunkIO.py was judged, and not final.zip." in run.err
 
 
-def test_students_who_share_a_folder_do_not_share_the_files_that_they_write(tmp_path):
+def test_students_who_share_a_folder_share_no_files(tmp_path):
     writes = 'open("game.txt", "a").close(); open(__file__ + ".txt", "a").close()\n'
     folder = make(tmp_path / "class", {"aino_chunkIO.py": writes + ONLY_RAISES})
+    (folder / "corrupted_chess_file_error.py").write_text("from another student")
     assert got(folder / "aino_chunkIO.py").startswith("chunkIO.py:5:")
-    assert os.listdir(folder) == ["aino_chunkIO.py"]
+    assert sorted(os.listdir(folder)) == ["aino_chunkIO.py", "corrupted_chess_file_error.py"]
 
 
 def test_a_template_that_is_wrong_is_not_the_student_s_failure(cli):
@@ -175,6 +188,7 @@ def test_feedback_files_have_their_own_names_and_replace_only_reports(cli):
     assert set(os.listdir("class/out")) == {"a b.html", "a_b.html"}
     assert cli("conform", *paths, paths[0], *arguments).status == 2
     page = Path("class/out/a b.html")
+    assert cli("conform", *paths, *arguments, "-o", page).status == 2
     assert page.read_text().endswith("</html>\n")
     assert "a_b" not in page.read_text()
     page.write_text("a b: 0 of 100 points\nmy own notes")

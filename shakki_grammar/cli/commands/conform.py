@@ -170,6 +170,8 @@ def _prepare_feedback(args: Namespace, readers: list[Reader]) -> list[str]:
         # Some disks ignore the case of letters.
         if file.casefold() in files:
             raise UsageError(f"two submissions would share the file {file}; rename one of them")
+        if args.output and os.path.realpath(file) == os.path.realpath(args.output):
+            raise UsageError(f"{file} is a student's feedback; give -o another file")
         if os.path.lexists(file) and not is_earlier_report(file):
             raise UsageError(f"{file} is not an earlier report; give --feedback another folder")
         files[file.casefold()] = file
