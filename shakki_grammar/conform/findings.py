@@ -45,7 +45,8 @@ def make_findings(
             got = _describe_answer(answer, reader.seconds)
             failure = Failure(rule, case, answer, shape, reader.ask)
             hint = _find_hint(failure, results, exam.exercise)
-        finding = Finding(rule, "", "", got, hint or None, len(groups[rule]), tuple(answer.calls))
+        calls = () if violation else tuple(answer.calls)
+        finding = Finding(rule, "", "", got, hint or None, len(groups[rule]), calls)
         # A file that cannot be started has seen no input.
         if rule != "runs":
             expected = _describe_expected(case, reader.is_python)

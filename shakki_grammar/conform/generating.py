@@ -147,10 +147,11 @@ class _Draft:
         color = self.spelling.outline(second).color
         return self.with_color(second[color.span.start : color.span.end] if color else second[0])
 
-    def with_name_length(self, text: str) -> str:
+    def with_name(self, *choices: str) -> str:
+        """Replace a name, its length and the pieces, so that no bad piece is left of them."""
         name = self.spelling.outline(self.players[0]).name
-        start = name.span.start if name else 0
-        return self._replace_in_first_player(Span(start, start + 1), text)
+        span = Span(name.span.start if name else 0, len(self.players[0]))
+        return self._replace_in_first_player(span, self.random.choice(choices))
 
     def _replace_in_first_player(self, span: Span, text: str) -> str:
         first, second = self.players
@@ -172,7 +173,7 @@ class _Draft:
 
 
 _FAULTS: dict[str, Callable[[_Draft], str]] = {
-    "bad-magic": lambda draft: draft.with_part("magic", "SHOKKI", "shakki", "SAKKI"),
+    "bad-magic": lambda draft: draft.with_part("magic", "SHOKKI", "SHAKKO", "SAKKI"),
     "bad-version": lambda draft: draft.with_part("version", "xx", "1a", "v1"),
     "bad-date": lambda draft: draft.with_part(
         "date", "32072001", "05132001", "00072001", "0507200x"
@@ -183,9 +184,9 @@ _FAULTS: dict[str, Callable[[_Draft], str]] = {
     "bad-end": lambda draft: draft.with_part("end", write_chunk(END_TAG, "abc")),
     "line-break": lambda draft: draft.with_part("date", f"{draft.date}\n"),
     "bad-color": lambda draft: draft.with_color(draft.random.choice("XWBmv")),
-    "bad-name": lambda draft: draft.with_name_length(draft.random.choice("0x")),
+    "bad-name": lambda draft: draft.with_name("0", "9Eero", "xEero"),
     "bad-piece": lambda draft: draft.with_piece(*(f"{letter}a1" for letter in "HNQBP")),
-    "bad-square": lambda draft: draft.with_piece("x1", "Ka9", "Ki1", "Ta0"),
+    "bad-square": lambda draft: draft.with_piece("x1", "Ka9", "Ki1", "Ta0", "Ka", "a"),
     "missing-player": lambda draft: draft.with_players(draft.players[0]),
     "extra-player": lambda draft: draft.with_players(
         *draft.players, draft.player(Color.BLACK, "C", [])

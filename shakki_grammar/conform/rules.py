@@ -130,6 +130,6 @@ READABLE_RULES = _all_rules(
         "header": _refusal("A text with a wrong first line is refused", 2),
         "missing-section": _refusal("A file that lacks the metadata or a color is refused", 5),
         "missing-name": _refusal("A file that lacks a player's name is refused", 4),
-        "bad-line": _refusal("A line with no colon, and a key that comes twice, are refused", 2),
+        "bad-line": _refusal("A missing colon, an empty name and a repeated key are refused", 2),
     },
 )

@@ -204,6 +204,8 @@ class TestsWorker(Worker):
             return self._examine_error(error)._replace(kind="broken", hint=hint)
         except BaseException as error:
             return self._examine_error(error)._replace(kind="broken")
+        if outcome.unexpectedSuccesses:
+            return Answer("failed", detail="it is marked expectedFailure, but nothing in it fails")
         if outcome.error is None:
             return Answer("passed")
         answer = self._examine_error(outcome.error)

@@ -1,6 +1,7 @@
 """`generate`, and the corpus's cases for extensions."""
 
 import json
+import re
 
 import pytest
 
@@ -56,3 +57,11 @@ def test_the_rule_of_a_finding_is_a_fault_too(cli, rule):
     assert ("random valid records" in run.err) != is_in_the_text
     if rule not in ("only-our-error", "refusals", "piece-overrun"):
         assert {RULE_OF_CODE.get(code, code) for code in codes} <= {rule}
+
+
+@pytest.mark.parametrize(
+    ("rule", "pattern"),
+    [("bad-name", "PLR02[MV]0"), ("bad-name", "PLR06[MV]9Eero"), ("header", "^SHAKK[^I]")],
+)
+def test_some_records_have_no_second_error_for_a_lax_reader_to_refuse(rule, pattern):
+    assert any(re.search(pattern, text) for text in conform.generate(20, 1, fault=rule))

@@ -2,7 +2,8 @@
 
 import pytest
 
-from shakki_grammar import conform
+from shakki_grammar import SHAKKI, conform
+from shakki_grammar.conform.exercises import READABLE
 
 from . import in_process
 from .pasting import assert_tests_show_the_findings
@@ -98,6 +99,7 @@ MISTAKES = {
         NAME, 'self.names[key] = " ".join(value.split())', "names", "not that inside it"
     ),
     "KeyError leaks": Mistake(", KeyError", "", "only-our-error", "KeyError gets out"),
+    "no section at first": Mistake("section = None", "pass", "only-our-error", "UnboundLocalError"),
     "ending not checked": Mistake(' or words[2].strip().lower() != "', ' or not "', "header"),
     "a color may be missing": Mistake(
         "self.pieces[word]", "self.pieces.get(word, [])", "missing-section", "must be there"
@@ -175,6 +177,19 @@ def test_one_slip_is_one_finding_and_costs_only_what_it_spoils(tmp_path, old, ne
     report = in_process.judge(student(tmp_path, changed(HUMAN_IO, old, new)))
     assert [share.rule for share in report.rules if not share.points] == lost.split()
     assert len(report.findings) == 1, report
+
+
+def test_an_empty_name_may_load_but_must_not_crash_the_reader(tmp_path):
+    student(tmp_path, changed(HUMAN_IO, NAME, f"{NAME}; 1 / len(value.strip())"))
+    (finding,) = in_process.judge(tmp_path).findings
+    assert finding.rule == "only-our-error"
+    assert "Musta :\n" in finding.text
+
+
+def test_shrinking_keeps_a_first_line_that_follows_a_blank_one():
+    text = "\nSHAKKI 1.2 Tallennustiedosto\n#Musta\nTorni : a1\n"
+    first_lines = {each.split("\n")[1] for each in READABLE.shrink(text, SHAKKI)}
+    assert first_lines == {"SHAKKI 1.2 Tallennustiedosto"}
 
 
 def test_the_input_is_shown_line_by_line(tmp_path):

@@ -146,6 +146,15 @@ def test_a_test_may_use_what_an_earlier_one_has_left(grade):
     assert grade(START + in_order).points == grade(START + NAME).points
 
 
+def test_an_expected_failure_that_passes_catches_the_mistake(grade):
+    refusal = """
+    @unittest.expectedFailure
+    def test_header(self):
+        load(EXAMPLE.replace("SHAKKI", "SHOKKI"))
+"""
+    assert conform.Share("header", 3, 3) in grade(START + refusal).rules
+
+
 def test_a_teacher_s_points_are_shared_among_the_mistakes(grade):
     report = grade(START + NAME, points={"names": 10})
     assert conform.Share("names", 5, 10) in report.rules

@@ -131,7 +131,8 @@ def _cases(shape: Shape, is_full: bool, seed: int) -> Iterator[Case]:
     yield from _pieces_past_their_chunk(shape)
     if is_full:
         yield from _full_level_cases(shape)
-    yield Case("whole-records", write_record(shape).replace(DATE, "31121999"))
+    hint = "A day is 01 to 31, and a month is 01 to 12."
+    yield Case("whole-records", write_record(shape).replace(DATE, "31121999"), hint)
     # A user's rule may refuse every random record, though it takes our small ones.
     with suppress(ValueError):
         for text in generate(RANDOM_RECORDS, seed, plain=not is_full, grammar=shape.grammar):

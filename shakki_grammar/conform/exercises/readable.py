@@ -249,6 +249,7 @@ def _corrupt_sections(shape: Shape) -> Iterator[Case]:
         hint = "A color's section may be empty, but it must be there, and so must the metadata."
         yield Case("missing-section", join_sections(shape, others), hint)
     yield Case("missing-section", f"{first_line(language)}\n")
+    yield Case("missing-section", text.replace(f"#{language.metadata}\n", ""))
 
     for color, name in (Color.BLACK, "A"), (Color.WHITE, "B"):
         key = language.colors[color]
@@ -278,6 +279,7 @@ def _bad_lines(shape: Shape) -> Iterator[str]:
     yield text.replace(" : c4", " c4")
     yield text.replace(name_line, name_line.replace(" : ", " "))
     yield text.replace(name_line, name_line * 2)
+    yield text.replace(name_line, name_line.replace(" : A", " :"))
 
 
 def _full_level_cases(shape: Shape) -> Iterator[Case]:
@@ -286,16 +288,19 @@ def _full_level_cases(shape: Shape) -> Iterator[Case]:
     bishop = write_file(shape, black="Lb3")
     date_line = f"{language.date} : {DATE}\n"
     name_line = f"{language.colors[Color.BLACK]} : A\n"
+    last_name_line = f"{language.colors[Color.WHITE]} : B\n"
     for changed in [
         bishop.replace(piece_name(Kind.BISHOP, language), language.kinds[Kind.BISHOP]),
         text.replace(first, first.lower()),
-        text.replace(first, f"\n  {first.replace(' 1.2 ', '  version 1.2  ')}"),
+        text.replace(first, f"\n  {first}"),
+        text.replace(" 1.2 ", "  version 1.2  "),
         text.replace("c4", "C4"),
         text.replace("#", "# "),
+        f"{text}#\n",
         text.replace("\n", "\r\n"),
         text.replace(date_line, ""),
         text.replace(date_line + name_line, name_line + date_line),
-        text.replace(date_line, f"{date_line}Event : club night\n"),
+        text.replace(last_name_line, f"{last_name_line}Event : club night\n"),
     ]:
         yield Case("rulings", changed)
     for corrupt in _bad_lines(shape):
@@ -341,7 +346,9 @@ def _read(text: str, grammar: Grammar) -> Position:
 def _shrink(text: str, grammar: Grammar) -> Iterator[str]:
     """Yield the file without each section or line, and with each line made shorter."""
     date = get_language(grammar).date.lower()
-    first, *lines = text.splitlines(keepends=True) or [""]
+    first, *lines = text.lstrip().splitlines(keepends=True) or [""]
+    # The first line stays whole, with any blank lines before it.
+    first = text[: text.index(first)] + first
     titles = [index for index, line in enumerate(lines) if line.lstrip().startswith("#")]
     for start, end in zip(titles, [*titles[1:], len(lines)], strict=False):
         yield "".join([first, *lines[:start], *lines[end:]])
