@@ -311,8 +311,9 @@ class _Printed(io.BytesIO):
         return memoryview(data).nbytes
 
     def fileno(self) -> int:
-        """Return the descriptor of standard output."""
-        return 1
+        """Return a descriptor of the null device."""
+        # Windows takes that device for a terminal, so with 1 here `input` would use the console.
+        return 2
 
     def close(self) -> None:
         """Stay open, since a stream that the student's code replaces closes its buffer."""
