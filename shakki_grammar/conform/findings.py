@@ -40,12 +40,14 @@ def make_findings(
         case, answer, _ = _shrink(clearest, reader, exam)
         violation = answer.find_violation(rule)
         if violation:
+            # An exception may have been raised too, but its calls do not lead to the violation.
             got, hint = violation.got, violation.hint
+            calls: tuple[str, ...] = ()
         else:
             got = _describe_answer(answer, reader.seconds)
+            calls = tuple(answer.calls)
             failure = Failure(rule, case, answer, shape, reader.ask)
             hint = _find_hint(failure, results, exam.exercise)
-        calls = () if violation else tuple(answer.calls)
         finding = Finding(rule, "", "", got, hint or None, len(groups[rule]), calls)
         # A file that cannot be started has seen no input.
         if rule != "runs":

@@ -56,16 +56,7 @@ def choose_file(path: Path, wanted: str, *, needs_exact_name: bool) -> tuple[Ent
     closed = [entry for entry in _list_files(path) if entry.name.suffix.lower() in _ARCHIVES]
     if not candidates:
         raise SubmissionError(_describe_missing_file(path, wanted, closed))
-    exact = [entry for entry in candidates if entry.name.name == wanted]
-    # The course takes this name from the top, so a file beside or below that one is no rival.
-    top = PurePosixPath(posixpath.commonpath([entry.name.parent for entry in candidates]))
-    at_the_top = [entry for entry in exact if entry.name.parent == top]
-    best = at_the_top or (exact if needs_exact_name else []) or candidates
-    # Identical copies, such as a zip and its unpacked folder, need no guess.
-    if len(best) > 1 and len(set(map(_checksum, best))) > 1:
-        raise SubmissionError(f"there are several files that may be {wanted}: {_list_names(best)}")
-
-    chosen = next((entry for entry in best if entry in exact), best[0])
+    chosen = _choose_candidate(candidates, wanted, needs_exact_name)
     name = chosen.name.name
     if name != wanted and name.lower() == wanted.lower():
         raise SubmissionError(f"{name} must be named {wanted}: the case of its letters is wrong")
@@ -73,6 +64,27 @@ def choose_file(path: Path, wanted: str, *, needs_exact_name: bool) -> tuple[Ent
         raise SubmissionError(f"{name} must be named {wanted}")
     others = [entry for entry in candidates if entry is not chosen] + closed
     return chosen, f"{chosen.name} was judged, and not {_list_names(others)}." if others else ""
+
+
+def _choose_candidate(candidates: list[Entry], wanted: str, needs_exact_name: bool) -> Entry:
+    """Return the only candidate that can be meant, or raise if there are several."""
+    exact = [entry for entry in candidates if entry.name.name == wanted]
+    folders = [entry.name.parent for entry in candidates]
+    top = PurePosixPath(posixpath.commonpath(folders))
+    at_the_top = [entry for entry in exact if entry.name.parent == top]
+    if at_the_top:
+        # The course would take this file, and ignore the files beside or below it.
+        choices = at_the_top
+    elif exact and needs_exact_name:
+        choices = exact
+    else:
+        choices = candidates
+
+    # Identical copies, such as a zip and its unpacked folder, need no guess.
+    if len(choices) > 1 and len(set(map(_checksum, choices))) > 1:
+        names = _list_names(choices)
+        raise SubmissionError(f"there are several files that may be {wanted}: {names}")
+    return next((entry for entry in choices if entry in exact), choices[0])
 
 
 def _checksum(entry: Entry) -> int:
