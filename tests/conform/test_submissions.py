@@ -179,19 +179,21 @@ def test_the_main_reason_is_the_finding_that_costs_the_most(cli):
     assert next(csv.DictReader(run.out.splitlines()))["main_reason"].startswith("only-our-error")
 
 
-def test_feedback_files_have_their_own_names_and_replace_only_reports(cli):
+def test_feedback_files_have_their_own_names_and_replace_nothing(cli):
     paths = [make(Path("class", name), {}) for name in ("a b", "a_b")]
     arguments = ["--format", "html", "--feedback", "class/out"]
-    assert "The rules that most of the class failed" in cli("conform", *paths, *arguments).out
-    # The second time, the folder of feedback is among the paths.
-    assert cli("conform", *paths, "class/out", *arguments).status == 1
-    assert set(os.listdir("class/out")) == {"a b.html", "a_b.html"}
+    page = make(Path("class/out"), {}) / "a b.html"
     assert cli("conform", *paths, paths[0], *arguments).status == 2
-    page = Path("class/out/a b.html")
     assert cli("conform", *paths, *arguments, "-o", page).status == 2
+    # The folder of feedback may be among the paths, and is not a submission.
+    run = cli("conform", *paths, "class/out", *arguments)
+    assert run.status == 1
+    assert "The rules that most of the class failed" in run.out
+    assert set(os.listdir("class/out")) == {"a b.html", "a_b.html"}
     assert page.read_text().endswith("</html>\n")
     assert "a_b" not in page.read_text()
-    page.write_text("a b: 0 of 100 points\nmy own notes")
+
+    page.write_text(page.read_text() + "my own notes")
     assert cli("conform", *paths, *arguments).status == 2
     assert page.read_text().endswith("my own notes")
 

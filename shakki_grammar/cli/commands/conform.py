@@ -157,7 +157,7 @@ def _read_points(file: str) -> dict[str, object]:
 
 
 def _prepare_feedback(args: Namespace, readers: list[Reader]) -> list[str]:
-    """Make the folder, and return a file in it for each reader. It may replace only a report."""
+    """Make the folder, and return a file in it for each reader. Each file must be new."""
     paths = [os.path.abspath(reader.name) for reader in readers if reader.is_python]
     # A file is named by the part of the path that tells its student from the others.
     start = len(os.path.commonpath(map(os.path.dirname, paths))) if paths else 0
@@ -172,8 +172,9 @@ def _prepare_feedback(args: Namespace, readers: list[Reader]) -> list[str]:
             raise UsageError(f"two submissions would share the file {file}; rename one of them")
         if args.output and os.path.realpath(file) == os.path.realpath(args.output):
             raise UsageError(f"{file} is a student's feedback; give -o another file")
-        if os.path.lexists(file) and not is_earlier_report(file):
-            raise UsageError(f"{file} is not an earlier report; give --feedback another folder")
+        # A teacher may have added their own comments to an earlier report.
+        if os.path.lexists(file):
+            raise UsageError(f"{file} exists; give --feedback another folder, or remove the file")
         files[file.casefold()] = file
     os.makedirs(args.feedback, exist_ok=True)
     return list(files.values())
