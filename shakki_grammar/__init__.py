@@ -22,7 +22,7 @@ from .game import Game
 from .pieces import Color, Kind, Piece, Square, create_piece
 from .syntax import UNKNOWN, ChessFile, Chunk, Comment, Date, Dialect, Player
 
-__version__ = "0.7.0"
+__version__ = "0.8.0"
 
 __all__ = [
     "CHESS", "SHAKKI", "UNKNOWN", "Board", "ChessBoard", "ChessFile", "Chunk", "ChunkType", "Color",

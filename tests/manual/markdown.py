@@ -8,17 +8,19 @@ PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 
 
 def blocks(page):
-    """The language and text of each fenced block."""
+    """Return the language and text of each fenced block."""
     return re.findall(r"^```(\w*)\n(.*?)^```$", page.read_text("utf-8"), re.MULTILINE | re.DOTALL)
 
 
 def table(page, heading):
-    """The rows of the table whose first line starts so, as cells."""
-    text = page.read_text("utf-8")
-    lines = text[text.index(f"\n{heading}") :].strip().split("\n\n")[0].splitlines()
-    return [[cell.strip() for cell in line.split("|")[1:-1]] for line in lines[2:]]
+    """Return the rows of all tables whose first line starts with `heading`, as lists of cells."""
+    paragraphs = page.read_text("utf-8").split("\n\n")
+    tables = [each.strip().splitlines() for each in paragraphs if each.startswith(heading)]
+    assert tables, f"{page.name} has no table that starts with {heading}"
+    rows = [row for lines in tables for row in lines[2:]]
+    return [[cell.strip() for cell in row.split("|")[1:-1]] for row in rows]
 
 
 def names(page, heading):
-    """What is in backquotes in that table's first column."""
+    """Return the names in backquotes in the first column of those tables."""
     return [name for row in table(page, heading) for name in re.findall("`(.*?)`", row[0])]

@@ -13,9 +13,11 @@ import pytest
 import shakki_grammar as shakki
 from shakki_grammar import campo, convert, readable
 
+from ..conform import students
 from ..support import ROOT, environment
 from .markdown import PAGES, blocks
 
+TUTORIAL = ROOT / "docs" / "tutorial.md"
 COMMANDS = """
 shakki() {{ {0} -m shakki_grammar "$@"; }}
 campo() {{ {0} -m shakki_grammar.campo "$@"; }}
@@ -46,7 +48,12 @@ def run_commands(text, _):
             capture_output=True,
             encoding="utf-8",
         )
-        assert tidy(run.stdout) == tidy(expected)
+        printed, shown = tidy(run.stdout), tidy(expected)
+        if shown[-1:] == ["..."]:
+            # The page shows only the start of this output.
+            shown.pop()
+            del printed[len(shown) :]
+        assert printed == shown
 
 
 def is_from_the_examples(text, _):
@@ -77,13 +84,30 @@ RUNNERS = {
     "readable": is_as_we_write_it,
     "terrain": lambda text, _: campo.loads_terrain(text),
 }
-# test_reference.py, test_one_declaration.py and .ci run these, and "text" is for pictures.
+# Other tests and the scripts in .ci run these, and "text" is for pictures.
 ELSEWHERE = {"abnf", "py", "sh", "powershell", "text"}
+
+
+def create_the_users_files(folder):
+    """Create the files that the pages assume, or tell their reader to save."""
+    shutil.copytree(ROOT / "examples", folder / "examples")
+    (folder / "docs").mkdir()
+
+    (clock,) = [text for language, text in blocks(TUTORIAL) if language == "python"]
+    (folder / "clock.py").write_text(clock, "utf-8")
+
+    wrong_reader = students.changed(students.CHUNK_IO, '"R": Piece.KNIGHT', '"R": Piece.ROOK')
+    students.student(folder, wrong_reader)
+    shutil.copytree(ROOT / "shakki_grammar" / "conform" / "stand_ins", folder / "course")
+    (folder / "submissions").mkdir()
+    for name, reader in ("aino", students.CHUNK_IO), ("eero", wrong_reader):
+        submission = students.student(folder / "submissions" / name, reader)
+        shutil.copy(students.SOLUTIONS.parent / "thorough_tests.txt", submission / "test.py")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples(page, tmp_path, monkeypatch):
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    create_the_users_files(tmp_path)
     monkeypatch.chdir(tmp_path)
     names = {}
     has_skipped = False
@@ -95,6 +119,15 @@ def test_examples(page, tmp_path, monkeypatch):
             RUNNERS[language](text, names)
     if has_skipped:
         pytest.skip("its other examples pass, and its commands need sh, as POSIX has")
+
+
+@pytest.mark.install
+def test_the_tutorials_install_commands(tmp_path):
+    (commands,) = [text for language, text in blocks(TUTORIAL) if language == "sh"]
+    subprocess.run(["git", "clone", "-q", ROOT, tmp_path], check=True)
+    script = f"{commands}cd examples\nshakki show opera.pgn"
+    run = subprocess.run(["sh", "-ec", script], cwd=tmp_path, capture_output=True, text=True)
+    assert "Morphy, Paul" in run.stdout, run.stderr
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

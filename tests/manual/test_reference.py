@@ -180,9 +180,9 @@ def test_the_table_of_rules():
     steps = [step for _, step in with_depths(trace(grammar.file, WITH_EVERY_RULE))]
     values = {"any": "x", "in-tag": "x", "space": " "} | {step.rule: step.value for step in steps}
     listed = {}
-    for rules, python_names, node in table(PAGE, "| Rule |"):
-        pairs = zip(re.findall("`(.*?)`", rules), re.findall("`(.*?)`", python_names), strict=True)
-        for rule, python_name in pairs:
+    for rules, node in table(PAGE, "| Rule |"):
+        for rule in re.findall("`(.*?)`", rules):
+            python_name = "any_" if rule == "any" else rule.replace("-", "_")
             listed[rule] = python_name
             assert repr(getattr(grammar, python_name)).startswith(f"{rule} = ")
             assert node.startswith(f"`{type(values[rule]).__name__}`")
@@ -192,7 +192,23 @@ def test_the_table_of_rules():
 
 def test_a_date_with_its_year_first():
     assert places(shakki.diagnose(SHORT.replace("05072001", "19991225"))) == [("bad-date", 10)]
-    assert places(shakki.diagnose(SHORT.replace("05072001", "20010705"))) == [("unlikely-date", 8)]
+
+
+@pytest.mark.parametrize(
+    ("date", "is_unlikely"),
+    [
+        ("20010705", True),
+        ("19121231", True),
+        ("20040229", True),
+        ("20010229", False),
+        ("20011301", False),
+        ("18010705", False),
+        ("21010705", False),
+    ],
+)
+def test_a_date_is_unlikely_if_it_is_also_a_real_date_with_its_year_first(date, is_unlikely):
+    expected = [("unlikely-date", 8)] if is_unlikely else []
+    assert places(shakki.diagnose(SHORT.replace("05072001", date))) == expected
 
 
 def test_two_states_of_play():
@@ -202,7 +218,7 @@ def test_two_states_of_play():
 
     losses = []
     assert fen_of("b - - 3 9", "w - - 4 10") == "b - - 3 9"
-    assert "+ST chunks after the first are left out" in losses
+    assert "+ST chunks after the first are dropped" in losses
     with pytest.raises(shakki.CorruptedChessFileError, match="bad-chunk"):
         fen_of("b - - 3 9", "junk")
 
@@ -238,7 +254,7 @@ def test_the_tables_of_codes():
 
 
 def rules_in(text):
-    """Give each ABNF rule by its name, without comments and with single spaces."""
+    """Return each ABNF rule by its name, without comments and with single spaces."""
     text = re.sub(" ;.*", "", text)
     rules = re.findall(r"^([a-z-]+) += (.*(?:\n +/ .*)*)", text, re.MULTILINE)
     return {name: " ".join(definition.split()) for name, definition in rules}
