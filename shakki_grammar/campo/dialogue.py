@@ -1,6 +1,7 @@
 """The course's dialogue: what the player types, how a game is drawn, and the menu and the turns."""
 
 import re
+import textwrap
 import unicodedata
 from collections.abc import Callable
 from contextlib import suppress
@@ -25,9 +26,12 @@ from .terrain import (
     has_route,
     random_terrain,
 )
-from .texts import Language, is_word, text
+from .texts import Language, is_command, is_word, text
 
 T = TypeVar("T")
+
+DEFAULT_WIDTH = 100
+"""The width at which long messages are wrapped when the output is not a terminal."""
 
 _MENU = {"1": "new", "2": "load", "0": "quit"}
 # The dialogue shows this many errors of a bad file. `campo check` shows them all.
@@ -117,6 +121,7 @@ class Dialogue:
     """Talks to the player through two functions.
 
     `read` returns the next answer or raises `EOFError`, which also stands for the wish to quit.
+    Long messages are wrapped so that their lines have at most `width` characters.
     """
 
     read: Callable[[], str]
@@ -126,6 +131,7 @@ class Dialogue:
     seed: int | None = None
     winnable: bool = False
     fair: bool = False
+    width: int = DEFAULT_WIDTH
 
     def run(self) -> None:
         """Show the menu and play games, until the player quits."""
@@ -138,12 +144,14 @@ class Dialogue:
 
     def play_once(self, terrain: Terrain) -> None:
         """Play one game, with no menu and no questions."""
+        self._say_wrapped("move reminder")
         with suppress(EOFError):
             self._play(terrain, legend=True)
 
     def play_level(self, level: str) -> None:
         """Play one fair game of a level, with no menu and no questions."""
         seed = self._choose_seed()
+        self._say_wrapped("move reminder")
         with suppress(EOFError):
             self._play(level_terrain(level, seed), legend=True)
             self._say_how_to_repeat(f"campo --level {level} --seed {seed}")
@@ -174,7 +182,7 @@ class Dialogue:
             try:
                 terrain = fair_terrain(rows, columns, mines, seed=seed)
             except ValueError:
-                self._say("no fair field")
+                self._say_wrapped("no fair field")
                 return
         else:
             options += " --winnable" if self.winnable else ""
@@ -222,21 +230,23 @@ class Dialogue:
             target = parse_cell(answer)
             if target and rules.is_legal_move(state, target):
                 return target, hints
-            if is_word(answer, "hint", self.language):
+            if is_command(answer, "hint"):
                 self._say_hint(solver)
                 hints += 1
-            elif is_word(answer, "cheat", self.language):
+            elif is_command(answer, "cheat"):
                 self._draw(state, legend, reveal=True)
             else:
                 self._say("bad move")
-                self._say(_explain_refusal(state, target))
+                self._say_wrapped(_explain_refusal(state, target))
+                if target is None:
+                    self._say_wrapped("move reminder")
                 self._draw(state, legend, reveal=False)
 
     def _say_hint(self, solver: Solver) -> None:
         """Answer ``dica``. The cell to jump to is the first that the answer names."""
         hint = solver.hint()
         if hint is None:
-            self._say("no hint")
+            self._say_wrapped("no hint")
             return
         sentences = [self._explain_reason(hint.reason, solver.knowledge)]
         if hint.onward:
@@ -249,7 +259,7 @@ class Dialogue:
             sentences.append(self._text("to look again", cell=_name_cell(aim)))
         elif hint.onward and why_safe != "goal":
             sentences.append(self._text("to see more", cell=_name_cell(aim)))
-        self._say("safe", cell=_name_cell(hint.cell), why=" ".join(sentences))
+        self._say_wrapped("safe", cell=_name_cell(hint.cell), why=" ".join(sentences))
 
     def _explain_reason(self, reason: Reason, knowledge: Knowledge) -> str:
         key, clue = reason
@@ -266,12 +276,12 @@ class Dialogue:
         except FormatError as error:
             causes = self._list_causes(error)
         except FileNotFoundError:
-            causes = [self._text("no file", path=path)]
+            causes = [self._text("no file", path=printable(path))]
         except (OSError, ValueError):
             # A path with a NUL in it raises ValueError.
-            causes = [self._text("no access", path=path)]
+            causes = [self._text("no access", path=printable(path))]
         self._say("bad file")
-        self.write("\n".join(map(printable, causes)))
+        self.write("\n".join(causes))
         return None
 
     def _list_causes(self, error: FormatError) -> list[str]:
@@ -279,7 +289,8 @@ class Dialogue:
         for each in error.diagnostics[:_MOST_CAUSES]:
             if each.location:
                 place = {"line": each.location.line, "column": each.location.column}
-                causes.append(self._text("cause", message=each.message, **place))
+                cause = self._text("cause", message=printable(each.message), **place)
+                causes.append(self._wrap(cause))
         return causes
 
     def _draw(self, state: State, legend: bool, reveal: bool) -> None:
@@ -310,7 +321,8 @@ class Dialogue:
         """Ask until `parse` makes a value of the answer. Say `why_not` after each refusal."""
         while (value := parse(self._answer(question))) is None:
             self._say("bad answer")
-            self._say(why_not, **values)
+            self._say_wrapped(why_not, **values)
+            self._say_wrapped("question reminder")
         return value
 
     def _answer(self, question: str) -> str:
@@ -318,14 +330,23 @@ class Dialogue:
         while True:
             self._say(question)
             answer = self.read().strip()
-            if is_word(answer, "quit", self.language):
+            if is_command(answer, "quit"):
                 raise EOFError
-            if not is_word(answer, "help", self.language):
+            if not is_command(answer, "help"):
                 return answer
-            self._say("rules")
+            self._say_wrapped("rules")
 
     def _say(self, key: str, **values: object) -> None:
+        """Write a text without wrapping it, as the course's lines and commands to copy require."""
         self.write(self._text(key, **values))
+
+    def _say_wrapped(self, key: str, **values: object) -> None:
+        self.write(self._wrap(self._text(key, **values)))
+
+    def _wrap(self, message: str) -> str:
+        """Wrap each line of a message between words."""
+        wrapper = textwrap.TextWrapper(self.width, break_long_words=False, break_on_hyphens=False)
+        return "\n".join(map(wrapper.fill, message.split("\n")))
 
     def _text(self, key: str, **values: object) -> str:
         return text(self.language, key, **values)

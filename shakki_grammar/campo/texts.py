@@ -24,13 +24,24 @@ TEXTS = {
     ),
     "file?": ("Qual o ficheiro de jogo a carregar?", "Which game file should be loaded?"),
     "move?": ("Introduz a celula destino (ex: 2D)", "Enter the target cell (e.g. 2D)"),
-    # Words that the player types. The Portuguese ones work in both languages.
+    # The answers to a yes-or-no question. The Portuguese ones also work in English.
     "yes": ("s", "y"),
     "no": ("n", "n"),
+    # The commands. Both words work in both languages.
     "quit": ("sair", "quit"),
     "help": ("ajuda", "help"),
     "hint": ("dica", "hint"),
     "cheat": ("abracadabra", "abracadabra"),
+    # Each reminder lists only commands that work at its prompt. A hint needs a game in progress.
+    "question reminder": (
+        'Escreve "ajuda" para ver as regras ou "sair" para terminar.',
+        'Type "help" to see the rules or "quit" to exit.',
+    ),
+    "move reminder": (
+        'Escreve "dica" para ver um salto seguro, "ajuda" para ver as regras '
+        'ou "sair" para terminar.',
+        'Type "hint" to see a safe jump, "help" to see the rules or "quit" to exit.',
+    ),
     # The key of the reason why an answer is refused ends in "!".
     "bad answer": ("Resposta invalida.", "Invalid answer."),
     "menu!": ("Escolhe 1, 2 ou 0.", "Choose 1, 2 or 0."),
@@ -209,6 +220,11 @@ def text(language: Language, key: str, **values: object) -> str:
 def is_word(answer: str, key: str, language: Language) -> bool:
     """Tell whether the player typed the word for `key`, in Portuguese or in the game's language."""
     return answer.lower() in (text("pt", key), text(language, key))
+
+
+def is_command(answer: str, key: str) -> bool:
+    """Return whether the player typed the command for `key`, in either language."""
+    return answer.lower() in TEXTS[key]
 
 
 def menu(language: Language = "pt") -> str:

@@ -2,11 +2,12 @@
 
 import argparse
 import io
+import shutil
 import sys
 from collections.abc import Sequence
 
 from ..campo import Terrain, dumps_terrain, has_route, load_terrain, random_terrain
-from ..campo.dialogue import Dialogue
+from ..campo.dialogue import DEFAULT_WIDTH, Dialogue
 from ..campo.fairness import LEVELS, fair_terrain, is_fair, is_won_by_running, level_terrain
 from ..campo.files import find_terrain_file
 from ..campo.texts import LANGUAGES, text
@@ -111,7 +112,10 @@ def _make_dialogue(args: argparse.Namespace) -> Dialogue:
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="surrogateescape", newline=None)
     color = has_color(sys.stdout)
-    return Dialogue(_read_answer, print, args.lang, color, args.seed, args.winnable, args.fair)
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else DEFAULT_WIDTH
+    return Dialogue(
+        _read_answer, print, args.lang, color, args.seed, args.winnable, args.fair, width
+    )
 
 
 def _read_answer() -> str:

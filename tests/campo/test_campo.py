@@ -1,8 +1,10 @@
 import io
+import re
 import signal
 import string
 import subprocess
 import sys
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -11,6 +13,7 @@ from hypothesis import strategies as st
 
 from shakki_grammar import FormatError, campo
 from shakki_grammar.campo import Cell, Terrain, draw, loads_terrain, move, random_terrain, start
+from shakki_grammar.campo.dialogue import Dialogue
 from shakki_grammar.campo.texts import TEXTS
 
 from ..support import environment, in_terminal, posix_only, python
@@ -26,6 +29,13 @@ QUESTIONS = (
 MINES = "Quantas minas (ou enter para o valor por omissao)?\n"
 WHICH = "Qual o ficheiro de jogo a carregar?\n"
 MOVE = "Introduz a celula destino (ex: 2D)\n"
+QUESTION_REMINDER = 'Escreve "ajuda" para ver as regras ou "sair" para terminar.\n'
+MOVE_REMINDER = (
+    'Escreve "dica" para ver um salto seguro, "ajuda" para ver as regras ou "sair" para terminar.\n'
+)
+ENGLISH_MOVE_REMINDER = (
+    'Type "hint" to see a safe jump, "help" to see the rules or "quit" to exit.\n'
+)
 
 sizes = st.tuples(st.integers(1, 12), st.integers(1, 12)).filter(
     lambda size: size[0] * size[1] >= 3
@@ -85,7 +95,7 @@ def test_a_won_game_from_a_file(campo_cli):
             plain("J1    ", "12    ", "     F") + MOVE,
             blind + f"Movimento invalido.\n{TEXTS['too far'][0]}\n" + blind,
             plain(" 1*21 ", "1J3*1 ", "1*211F") + MOVE,
-            f"Movimento invalido.\n{TEXTS['not a cell'][0]}\n" + blind,
+            f"Movimento invalido.\n{TEXTS['not a cell'][0]}\n" + MOVE_REMINDER + blind,
             plain("      ", "  3 1 ", "  2J1F") + MOVE,
             plain(" 1*21 ", "123*1 ", "1*2J1F") + "Ganhaste o jogo!\nSaltos: 3. Dicas: 0.\n" + MENU,
         ]
@@ -114,9 +124,10 @@ def test_a_game_in_a_real_terminal(tmp_path):
     (path := tmp_path / "field").write_text("J,,*,F")
     bold, one, mine = "\x1b[1m{}\x1b[0m".format, "\x1b[36m1\x1b[0m", "\x1b[1;31m*\x1b[0m"
     row = "    A   B   C   D    \n 1  {} | {} | {} | {}    \n".format
-    assert in_terminal(*CAMPO, "play", path, typed=b"1b\n1d\n") == (
+    assert in_terminal(*CAMPO, "play", path, typed=b"1b\n1d\n", env={"COLUMNS": "120"}) == (
         0,
-        "Minas neste campo: 1\n"
+        MOVE_REMINDER
+        + "Minas neste campo: 1\n"
         + row(bold("J"), one, " ", bold("F"))
         + MOVE
         + row(" ", bold("J"), " ", bold("F"))
@@ -135,7 +146,7 @@ def test_bad_answers_are_explained_and_asked_again(campo_cli):
     reasons += ["O numero de linhas vai de 1 a 99.", "O numero de colunas vai de 3 a 26."]
     reasons += ["Para haver caminho ate a meta, o numero de minas vai de 1 a 2."]
     asked = [
-        f"Resposta invalida.\n{why}\n".join([prompt] * len(tries))
+        f"Resposta invalida.\n{why}\n{QUESTION_REMINDER}".join([prompt] * len(tries))
         for prompt, why, tries in zip(prompts, reasons, script, strict=True)
     ]
     assert run.status == 0
@@ -179,9 +190,99 @@ def test_english_help_and_a_field_with_no_route(campo_cli):
     for arguments in ("--lang", "en", "play", "field"), ("play", "field", "--lang", "en"):
         run = campo_cli(*arguments, stdin=answers("ajuda", "quit"))
         assert (
-            run.out == f"Warning: this field has no route to the goal.\nMines in this field: 2\n"
+            run.out == f"{ENGLISH_MOVE_REMINDER}"
+            "Warning: this field has no route to the goal.\nMines in this field: 2\n"
             f"{board}{ask}{TEXTS['rules'][1]}\n{ask}"
         )
+
+
+@pytest.mark.parametrize("arguments", ["--level easy --seed 1", "play field"])
+def test_a_game_without_the_menu_starts_with_one_reminder(campo_cli, arguments):
+    Path("field").write_text(FILE)
+    out = campo_cli(*arguments.split(), stdin=answers("dica", "9Z", "1A", "2B")).out
+    assert out.startswith(MOVE_REMINDER + "Minas neste campo")
+    assert out.count(MOVE_REMINDER) == 1
+
+
+@pytest.mark.parametrize("language", ["pt", "en"])
+@pytest.mark.parametrize("count", [0, 1, 2, 3, 4, 5, 6])
+def test_each_command_in_a_reminder_works_at_that_prompt(campo_cli, language, count):
+    before = [1, "Ana Lima", "s", 5, 5, ""][:count]
+    out = campo_cli("--lang", language, stdin=answers(*before, "?")).out
+    commands = re.findall(r'"(\w+)"', out)
+    assert len(commands) == (3 if count == 6 else 2)
+    out = campo_cli("--lang", language, stdin=answers(*before, *commands, "?")).out
+    assert "invalid" not in out.lower()
+
+
+@pytest.mark.parametrize("language", ["pt", "en"])
+def test_the_commands_of_both_languages_do_the_same(campo_cli, language):
+    Path("field").write_text(FILE)
+    portuguese, english = (
+        campo_cli("play", "field", "--lang", language, stdin=answers(*commands, "?")).out
+        for commands in (["AJUDA", " dica ", "Sair"], ["HELP", " hint ", "Quit"])
+    )
+    assert portuguese == english
+    assert "abracadabra" in english
+    assert re.search("^(Dica|Hint): ", english, re.MULTILINE)
+    assert "invalid" not in english.lower()
+
+
+@pytest.mark.parametrize("language", ["pt", "en"])
+@pytest.mark.parametrize("name", ["ajuda", "help", "sair", "quit", "dica", "hint"])
+def test_a_file_that_has_the_name_of_a_command_can_be_loaded(campo_cli, language, name):
+    def is_loaded(typed):
+        run = campo_cli("--lang", language, stdin=answers(2, "Ana Lima", "s", 3, 6, typed))
+        return " J | 1 " in run.out
+
+    Path(f"{name}.txt").write_text(FILE)
+    # A hint is a command only during a game, so the file question reads that word as a path.
+    assert is_loaded(name) == (name in ("dica", "hint"))
+    assert is_loaded(f"./{name}")
+    assert is_loaded(f"{name}.txt")
+    assert " J | 1 " in campo_cli("play", name, "--lang", language).out
+
+
+def run_dialogue(width, *typed):
+    """Answer the menu and its questions, and return the output."""
+    written = []
+    Dialogue(iter([*map(str, typed), "sair"]).__next__, written.append, seed=4, width=width).run()
+    return answers(*written)
+
+
+def test_a_valid_game_from_the_menu_is_the_same_at_any_width():
+    typed = 1, "Ana Lima", "s", 1, 26, 24, "1B"
+    out = run_dialogue(10, *typed)
+    assert out == run_dialogue(1000, *typed)
+    assert "Aviso" in out
+    assert "campo play campo-4.txt" in out
+    assert "ajuda" not in out
+
+
+def test_messages_are_wrapped_between_words_but_paths_and_the_course_lines_are_not(tmp_path):
+    (bad_file := tmp_path / "bad").write_text("J,x,F")
+    missing = str(tmp_path / "a missing file with a long name")
+    load = 2, "Ana Lima", "s", 1, 3
+    typed = "?", "ajuda", *load, missing, *load, bad_file, 1, "Ana Lima", "n", 1, 3, "", "dica", "?"
+    narrow, wide = run_dialogue(12, *typed), run_dialogue(1000, *typed)
+    assert narrow.split() == wide.split()
+    course_lines = (MENU + QUESTIONS + MINES + WHICH + MOVE).splitlines()
+    assert {line for line in narrow.splitlines() if len(line) > 12} == {
+        *(line for line in course_lines if len(line) > 12),
+        "Resposta invalida.",
+        "Movimento invalido.",
+        "Ficheiro invalido",
+        f"{missing}: o ficheiro nao existe",
+        "Minas neste campo: 1",
+    }
+
+
+def test_only_a_terminal_changes_the_width(campo_cli, monkeypatch):
+    Path("field").write_text(FILE)
+    _, out = in_terminal(*CAMPO, "play", "field", typed=b"sair\n", env={"COLUMNS": "40"})
+    assert out.startswith(textwrap.fill(MOVE_REMINDER, 40) + "\nMinas")
+    monkeypatch.setenv("COLUMNS", "40")
+    assert campo_cli("play", "field").out.startswith(MOVE_REMINDER)
 
 
 def test_both_languages_use_the_same_values():

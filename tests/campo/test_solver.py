@@ -90,7 +90,8 @@ def test_a_hint_that_leads_back_gives_the_way_and_says_why(campo_cli):
     why = (
         "On 2B you saw nothing, since its number was showing; this time the jump shows new numbers."
     )
-    assert re.findall("Hint: (.*)", out) == [
+    assert max(map(len, out.splitlines())) <= 100
+    assert re.findall("Hint: (.*?) Enter the target", out.replace("\n", " ")) == [
         f"jump to 1A. You have been there. From there you can go on to 1B, then 2B. {why}",
         f"jump to 2B. You have been there. {why}",
     ]
@@ -166,7 +167,8 @@ def test_a_random_game_ends_with_the_command_for_its_field(campo_cli, options):
     *make, play = re.search("repetir este campo: (.*)", out)[1].split("; ")
     for command in make:
         assert campo_cli(*command.split()[1:]).status == 0
-    assert campo_cli(*play.split()[1:], stdin=moves).out in out
+    _reminder, replayed = campo_cli(*play.split()[1:], stdin=moves).out.split("\n", 1)
+    assert replayed in out
 
 
 def test_a_refused_move_says_why_and_a_loss_names_the_mine(campo_cli):
@@ -175,5 +177,5 @@ def test_a_refused_move_says_why_and_a_loss_names_the_mine(campo_cli):
     reasons = re.findall("Invalid move.\n(.*)", out)
     for reason, words in zip(reasons, ["not a cell", "off the", "too far", "already"], strict=True):
         assert words in reason
-    assert out.startswith("Mines in this field: 1\n")
+    assert out.splitlines()[1] == "Mines in this field: 1"
     assert out.endswith("You lost the game!\nThere was a mine on 1C.\n")
