@@ -1,7 +1,8 @@
 """Campo DEISIado: a terminal game in which the player crosses a hidden minefield.
 
-`terrain.py` is the field, `rules.py` the game, `solver.py` the hints, and `dialogue.py` the
-talking. `files.py` reads terrain files as SHAKKI is read: with a grammar, and then a checker.
+`terrain.py` defines the field, and `rules.py` defines the moves. `solver.py` finds hints, and
+`dialogue.py` handles the player's input and the output. `files.py` reads terrain files in the same
+two steps as SHAKKI files: a grammar parses the text, and then a checker looks for errors.
 
 >>> state = move(start(loads_terrain("J, ,*,\\n , , ,F")), Cell(1, 2))
 >>> draw(state, legend=False).splitlines()

@@ -1,4 +1,4 @@
-"""The course's dialogue: what the player types, how a game is drawn, and the menu and the turns."""
+"""The course's dialogue. This module parses input, draws the board, and runs the menu and games."""
 
 import re
 import textwrap
@@ -34,26 +34,29 @@ DEFAULT_WIDTH = 100
 """The width at which long messages are wrapped when the output is not a terminal."""
 
 _MENU = {"1": "new", "2": "load", "0": "quit"}
-# The dialogue shows this many errors of a bad file. `campo check` shows them all.
-_MOST_CAUSES = 10
+# The dialogue shows at most this many errors of an invalid file. `campo check` shows the rest too.
+_MAX_ERRORS_SHOWN = 10
 
 _MARGIN = "   "
 _STYLES = {"J": "1", "F": "1", "*": "1;31", "1": "36", "2": "32", "3": "31"}
 _HIGH_NUMBER_STYLE = "35"
 
 
-# What the player types.
+# Parsing the player's input.
 
 
 def is_valid_name(name: str) -> bool:
-    """Tell whether a name is two words, each capitalized and 3 characters or longer."""
-    # An accent that was typed as a character of its own must not make a word longer.
+    """Return whether a name is two words, each capitalized and 3 characters or longer."""
+    # An accent may be a separate character. NFC joins it to its letter, so it adds no length.
     words = unicodedata.normalize("NFC", name).split()
     return len(words) == 2 and all(len(word) >= 3 and word[0].isupper() for word in words)
 
 
 def parse_cell(text: str) -> Cell | None:
-    """Return the cell that text such as ``2D`` names, on a board of any size, or `None`."""
+    """Parse text such as ``2D``. Return the cell, or `None` if the text is not a cell.
+
+    This function does not check that the cell is on the board.
+    """
     found = re.fullmatch("0?([1-9][0-9]{0,8})([A-Za-z])", text.strip())
     if found is None:
         return None
@@ -61,13 +64,16 @@ def parse_cell(text: str) -> Cell | None:
     return Cell(row=int(number) - 1, column=ord(letter.upper()) - ord("A"))
 
 
-def _name_cell(cell: Cell) -> str:
-    """Write a cell as the player would type it."""
+def _format_cell(cell: Cell) -> str:
+    """Format a cell as the player would type it, such as ``2D``."""
     return f"{cell.row + 1}{chr(ord('A') + cell.column)}"
 
 
-def _explain_refusal(state: State, target: Cell | None) -> str:
-    """Return the key of why an answer is no legal move. `target` is the cell that it names."""
+def _explain_illegal_move(state: State, target: Cell | None) -> str:
+    """Return the key of the message that explains why the player cannot move to `target`.
+
+    `target` is `None` if the player's answer was not a cell.
+    """
     if target is None:
         return "not a cell"
     if target not in state.terrain:
@@ -75,11 +81,11 @@ def _explain_refusal(state: State, target: Cell | None) -> str:
     return "same cell" if target == state.player else "too far"
 
 
-# The drawing, which is exactly the course's.
+# Drawing the board, exactly as the course specifies.
 
 
 def column_legend(columns: int) -> str:
-    """Return the letters that stand above the columns."""
+    """Return the letters that are shown above the columns."""
     return "   ".join(ascii_uppercase[:columns])
 
 
@@ -118,9 +124,11 @@ def _choose_symbols(state: State, reveal: bool) -> dict[Cell, str]:
 
 @dataclass(frozen=True)
 class Dialogue:
-    """Talks to the player through two functions.
+    """Runs the game, using the function `read` for input and the function `write` for output.
 
-    `read` returns the next answer or raises `EOFError`, which also stands for the wish to quit.
+    `read` returns the next answer, or raises `EOFError` at the end of the input. The quit command
+    raises the same exception, so both end the program in the same way.
+
     Long messages are wrapped so that their lines have at most `width` characters.
     """
 
@@ -154,7 +162,7 @@ class Dialogue:
         self._say_wrapped("move reminder")
         with suppress(EOFError):
             self._play(level_terrain(level, seed), legend=True)
-            self._say_how_to_repeat(f"campo --level {level} --seed {seed}")
+            self._say_replay_command(f"campo --level {level} --seed {seed}")
 
     def _set_up_and_play(self, choice: str) -> None:
         self._ask("name?", lambda name: name if is_valid_name(name) else None, "name!")
@@ -172,8 +180,8 @@ class Dialogue:
         needs_a_route = self.winnable or self.fair
         allowed = allowed_mines(rows, columns, winnable=needs_a_route)
         default = default_mines(rows, columns, winnable=needs_a_route)
-        why_not = "winnable mines!" if needs_a_route else "mines!"
-        mines = self._ask_number("mines?", why_not, allowed, default)
+        error_key = "winnable mines!" if needs_a_route else "mines!"
+        mines = self._ask_number("mines?", error_key, allowed, default)
 
         seed = self._choose_seed()
         options = f"{rows} {columns} --mines {mines} --seed {seed}"
@@ -189,14 +197,14 @@ class Dialogue:
             terrain = random_terrain(rows, columns, mines, winnable=self.winnable, seed=seed)
         self._play(terrain, legend)
         file = f"campo-{seed}.txt"
-        # The PowerShell that comes with Windows has no &&.
-        self._say_how_to_repeat(f"campo new {options} -o {file}; campo play {file}")
+        # The commands are joined with ";" because Windows PowerShell does not support "&&".
+        self._say_replay_command(f"campo new {options} -o {file}; campo play {file}")
 
     def _choose_seed(self) -> int:
-        """Every field gets a seed, so that it can be played again."""
+        """Return the player's seed or a random one. A field needs a seed to be played again."""
         return randrange(1_000_000_000) if self.seed is None else self.seed
 
-    def _say_how_to_repeat(self, command: str) -> None:
+    def _say_replay_command(self, command: str) -> None:
         language = "" if self.language == "pt" else f" --lang {self.language}"
         self._say("again", command=command + language)
 
@@ -217,7 +225,7 @@ class Dialogue:
         self._draw(state, legend, reveal=True)
         self._say(state.outcome.value)
         if state.outcome is rules.Outcome.LOST:
-            self._say("the mine", cell=_name_cell(target))
+            self._say("the mine", cell=_format_cell(target))
         else:
             self._say("score", jumps=jumps, hints=hints)
 
@@ -226,7 +234,7 @@ class Dialogue:
         hints = 0
         self._draw(state, legend, reveal=False)
         while True:
-            answer = self._answer("move?")
+            answer = self._prompt("move?")
             target = parse_cell(answer)
             if target and rules.is_legal_move(state, target):
                 return target, hints
@@ -237,37 +245,37 @@ class Dialogue:
                 self._draw(state, legend, reveal=True)
             else:
                 self._say("bad move")
-                self._say_wrapped(_explain_refusal(state, target))
+                self._say_wrapped(_explain_illegal_move(state, target))
                 if target is None:
                     self._say_wrapped("move reminder")
                 self._draw(state, legend, reveal=False)
 
     def _say_hint(self, solver: Solver) -> None:
-        """Answer ``dica``. The cell to jump to is the first that the answer names."""
+        """Write a hint. The first cell in the message is always the cell to jump to."""
         hint = solver.hint()
         if hint is None:
             self._say_wrapped("no hint")
             return
         sentences = [self._explain_reason(hint.reason, solver.knowledge)]
         if hint.onward:
-            cells = self._text("then").join(map(_name_cell, hint.onward))
+            cells = self._text("then").join(map(_format_cell, hint.onward))
             sentences.append(self._text("on the way", cells=cells))
-        # We say what is gained by a path that is not plainly a step forward.
-        aim = hint.onward[-1] if hint.onward else hint.cell
-        why_safe = solver.knowledge.reasons[aim].key
+        # If the path does not obviously make progress, explain what the player gains from it.
+        destination = hint.onward[-1] if hint.onward else hint.cell
+        why_safe = solver.knowledge.reasons[destination].key
         if why_safe == "visited":
-            sentences.append(self._text("to look again", cell=_name_cell(aim)))
+            sentences.append(self._text("to look again", cell=_format_cell(destination)))
         elif hint.onward and why_safe != "goal":
-            sentences.append(self._text("to see more", cell=_name_cell(aim)))
-        self._say_wrapped("safe", cell=_name_cell(hint.cell), why=" ".join(sentences))
+            sentences.append(self._text("to see more", cell=_format_cell(destination)))
+        self._say_wrapped("safe", cell=_format_cell(hint.cell), why=" ".join(sentences))
 
     def _explain_reason(self, reason: Reason, knowledge: Knowledge) -> str:
         key, clue = reason
         if clue is None:
             return self._text(key)
         mines = [cell for cell in knowledge.neighbors(clue) if knowledge.is_mine.get(cell)]
-        names = ", ".join(map(_name_cell, mines))
-        return self._text(key, clue=_name_cell(clue), number=knowledge.clues[clue], mines=names)
+        names = ", ".join(map(_format_cell, mines))
+        return self._text(key, clue=_format_cell(clue), number=knowledge.clues[clue], mines=names)
 
     def _load_field(self, rows: int, columns: int) -> Terrain | None:
         path = self._ask("file?", lambda answer: answer or None, "file!")
@@ -286,7 +294,7 @@ class Dialogue:
 
     def _list_causes(self, error: FormatError) -> list[str]:
         causes = []
-        for each in error.diagnostics[:_MOST_CAUSES]:
+        for each in error.diagnostics[:_MAX_ERRORS_SHOWN]:
             if each.location:
                 place = {"line": each.location.line, "column": each.location.column}
                 cause = self._text("cause", message=printable(each.message), **place)
@@ -305,7 +313,7 @@ class Dialogue:
         return None
 
     def _ask_number(
-        self, question: str, why_not: str, allowed: range, default: int | None = None
+        self, question: str, error_key: str, allowed: range, default: int | None = None
     ) -> int:
         def parse(answer: str) -> int | None:
             if not answer:
@@ -313,20 +321,24 @@ class Dialogue:
             is_a_number = re.fullmatch("[0-9]{1,9}", answer)
             return int(answer) if is_a_number and int(answer) in allowed else None
 
-        return self._ask(question, parse, why_not, low=allowed[0], high=allowed[-1])
+        return self._ask(question, parse, error_key, low=allowed[0], high=allowed[-1])
 
     def _ask(
-        self, question: str, parse: Callable[[str], T | None], why_not: str, **values: object
+        self, question: str, parse: Callable[[str], T | None], error_key: str, **values: object
     ) -> T:
-        """Ask until `parse` makes a value of the answer. Say `why_not` after each refusal."""
-        while (value := parse(self._answer(question))) is None:
+        """Ask a question until `parse` accepts the answer, and return the parsed value.
+
+        `parse` rejects an answer by returning `None`. The player then sees the message for
+        `error_key`, with `values` filled in.
+        """
+        while (value := parse(self._prompt(question))) is None:
             self._say("bad answer")
-            self._say_wrapped(why_not, **values)
+            self._say_wrapped(error_key, **values)
             self._say_wrapped("question reminder")
         return value
 
-    def _answer(self, question: str) -> str:
-        """Ask a question. The words for quitting and for help work at every one."""
+    def _prompt(self, question: str) -> str:
+        """Ask a question and return the answer. The quit and help commands are handled here."""
         while True:
             self._say(question)
             answer = self.read().strip()
@@ -337,7 +349,10 @@ class Dialogue:
             self._say_wrapped("rules")
 
     def _say(self, key: str, **values: object) -> None:
-        """Write a text without wrapping it, as the course's lines and commands to copy require."""
+        """Write a text without wrapping it.
+
+        The course's lines must stay exact, and players copy the command that replays a game.
+        """
         self.write(self._text(key, **values))
 
     def _say_wrapped(self, key: str, **values: object) -> None:

@@ -1,4 +1,4 @@
-"""Terrain files: their grammar, the rules that a checker applies to the tree, and their I/O."""
+"""Reads and writes terrain files. A grammar parses a file, and a checker finds its errors."""
 
 from __future__ import annotations
 
@@ -17,15 +17,15 @@ from .texts import Language, text
 
 MAX_BYTES = 1_000_000
 
-# These are far more than a field may have. We skip what lies beyond them, so that a huge file is
-# refused quickly.
-_MOST_ROWS = 200
-_MOST_CELLS = 100
+# The parser skips the rows and cells beyond these limits, so that a huge file is rejected quickly.
+# The limits are much larger than any valid field.
+_MAX_ROWS_PARSED = 200
+_MAX_CELLS_PARSED = 100
 
-_LONGEST_QUOTE = 20
+_MAX_QUOTE_LENGTH = 20
 
 
-# The grammar. Any text parses: a bad cell is kept in the tree, so that the checker can name it.
+# The grammar accepts any text. An invalid cell stays in the tree, so the checker can report it.
 
 
 class Entry(NamedTuple):
@@ -63,13 +63,13 @@ bad_cell = regex(r"(?:[ \xa0]*+[^,;\t\r\n \xa0])*+").result(None)
 cell = spaces >> located(good_cell | bad_cell, _entry) << spaces
 
 rest_of_line = regex(r"[^\r\n]*")
-row = located(cell.sep_by(separator, min=1, max=_MOST_CELLS) << rest_of_line, _row)
+row = located(cell.sep_by(separator, min=1, max=_MAX_CELLS_PARSED) << rest_of_line, _row)
 
 # A tab separates cells, so a line with a tab in it is not blank.
 blank_lines = regex(r"(?:[ \xa0]*+[\r\n])*+")
 only_blanks_left = r"[ \xa0\r\n\x1a]*+\Z"
 next_line = regex(rf"(?!{only_blanks_left})(?:\r\n?|\n)")
-rows = row.sep_by(next_line, min=1, max=_MOST_ROWS)
+rows = row.sep_by(next_line, min=1, max=_MAX_ROWS_PARSED)
 
 empty_file = regex(only_blanks_left).result(list[Row]())
 terrain_file = empty_file | blank_lines >> rows << rest
@@ -79,7 +79,7 @@ terrain_file = empty_file | blank_lines >> rows << rest
 
 
 class _Checker(NamedTuple):
-    """Applies the rules to a tree. `size` is the rows and columns that were asked for, if any."""
+    """Finds the errors in parsed rows. `size` is the expected (rows, columns), or `None`."""
 
     rows: list[Row]
     size: tuple[int, int] | None
@@ -92,7 +92,7 @@ class _Checker(NamedTuple):
         bad_symbols = list(self._check_symbols())
         over_the_limits = list(self._check_limits())
         if over_the_limits:
-            # Not all of the file was read, so we do not know its shape or its corners.
+            # Part of the file may have been skipped, so its shape and corners cannot be checked.
             return bad_symbols + over_the_limits
 
         top_left = self.rows[0].entries[0]
@@ -100,13 +100,13 @@ class _Checker(NamedTuple):
         bad_shape = [*self._check_rectangle(), *self._check_marker("J", top_left)]
         if bottom_right is not top_left:
             bad_shape += self._check_marker("F", bottom_right)
-        return bad_symbols + [self._blame_last_comma(error) for error in bad_shape]
+        return bad_symbols + [self._explain_trailing_comma(error) for error in bad_shape]
 
     def _check_symbols(self) -> Iterator[Diagnostic]:
         for entry in self._find_entries(symbol=None):
             shown = entry.text
-            if len(shown) > _LONGEST_QUOTE:
-                shown = shown[:_LONGEST_QUOTE] + "..."
+            if len(shown) > _MAX_QUOTE_LENGTH:
+                shown = shown[:_MAX_QUOTE_LENGTH] + "..."
             yield self._error("bad-symbol", entry.span, found=quoted(shown))
 
     def _check_limits(self) -> Iterator[Diagnostic]:
@@ -120,9 +120,9 @@ class _Checker(NamedTuple):
     def _check_rectangle(self) -> Iterator[Diagnostic]:
         rows, size = self.rows, self.size
         widths = [len(row.entries) for row in rows]
-        # The right width is the one that was asked for, if any row has it, or else the commonest.
-        commonest, _ = Counter(widths).most_common()[0]
-        width = size[1] if size and size[1] in widths else commonest
+        # Expect the requested width if any row has it. Otherwise, expect the most common width.
+        most_common_width, _ = Counter(widths).most_common()[0]
+        width = size[1] if size and size[1] in widths else most_common_width
         for row in rows:
             if len(row.entries) != width:
                 yield self._error("ragged-row", row.span, wanted=width, count=len(row.entries))
@@ -136,21 +136,22 @@ class _Checker(NamedTuple):
     def _check_marker(self, marker: str, corner: Entry) -> Iterator[Diagnostic]:
         """Check that J or F is in its corner and nowhere else.
 
-        One mistake gets one message, so a marker that is misplaced or mistyped is not also missing.
+        Each mistake gets one message, so a misplaced or mistyped marker is not also reported as
+        missing.
         """
         words = {"marker": marker, "corner": text(self.language, f"corner of {marker}")}
-        strays = [entry for entry in self._find_entries(marker) if entry is not corner]
+        outside_corner = [entry for entry in self._find_entries(marker) if entry is not corner]
         if corner.symbol != marker:
-            if strays:
-                misplaced = strays.pop(0)
+            if outside_corner:
+                misplaced = outside_corner.pop(0)
                 yield self._error("misplaced-marker", misplaced.span, **words)
             elif corner.symbol is not None:
                 yield self._error("missing-marker", corner.span, **words)
-        for entry in strays:
+        for entry in outside_corner:
             yield self._error("repeated-marker", entry.span, **words)
 
-    def _blame_last_comma(self, error: Diagnostic) -> Diagnostic:
-        """Say so if the error may come from a comma at the end of a line, which adds a cell."""
+    def _explain_trailing_comma(self, error: Diagnostic) -> Diagnostic:
+        """Return the error, with an explanation added if a trailing comma may have caused it."""
         narrowest = min(len(row.entries) for row in self.rows)
         for entries, span in self.rows:
             if len(entries) < 2 or entries[-1].text != "":
@@ -189,15 +190,16 @@ def load_terrain(
 def loads_terrain(
     content: str | bytes, size: tuple[int, int] | None = None, *, language: Language = "pt"
 ) -> Terrain:
-    """Read a terrain, or raise `FormatError` with every error.
+    """Read a terrain from text or bytes, or raise `FormatError` with every error.
 
-    `size` is the rows and columns that it must have, and `language` is that of the messages.
+    If `size` is passed, the terrain must have that many (rows, columns). `language` selects the
+    language of the error messages.
     """
     return _read_terrain(content, "<text>", size, language)
 
 
 def dumps_terrain(terrain: Terrain) -> str:
-    """Write a terrain file."""
+    """Return the text of a terrain file for this terrain."""
     symbols = {START: "J", terrain.goal: "F"} | dict.fromkeys(terrain.mines, "*")
     lines = []
     for row in range(terrain.rows):
@@ -207,7 +209,7 @@ def dumps_terrain(terrain: Terrain) -> str:
 
 
 def find_terrain_file(typed: str) -> str:
-    """Add ``.txt`` to a path if only that makes it the path of a file."""
+    """Return the typed path, or that path plus ``.txt`` if only the longer path exists."""
     with_suffix = f"{typed}.txt"
     if not os.path.exists(typed) and os.path.exists(with_suffix):
         return with_suffix
@@ -238,10 +240,10 @@ def _decode(content: str | bytes, name: str, language: Language) -> Source:
     cursor = Cursor(content, name=name)
     has_failed = cursor.fails_within(MAX_BYTES)
     source = cursor.take(MAX_BYTES)
-    # A binary file gets one message, and not one for each of its bytes.
+    # A binary file gets a single error, instead of one error for each invalid byte.
     not_text = re.search("[\0\udc80-\udcff]", source.text)
     if has_failed:
-        # Only UTF-16 and UTF-32 can fail, and then the text ends where they did.
+        # Decoding can fail only for UTF-16 and UTF-32. The text then ends at the point of failure.
         span = Span(len(source.text), len(source.text))
     elif not_text:
         span = Span(*not_text.span())

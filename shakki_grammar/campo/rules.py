@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from typing import NamedTuple
 
-from .terrain import REACH, START, Cell, Terrain
+from .terrain import MAX_JUMP, START, Cell, Terrain
 
 
 class Outcome(Enum):
@@ -16,7 +16,7 @@ class Outcome(Enum):
 
 @dataclass(frozen=True)
 class State:
-    """A game at one turn. `showing` has the cells whose numbers the player can see."""
+    """A game at one turn. `showing` contains the cells whose numbers the player can see."""
 
     terrain: Terrain
     player: Cell = START
@@ -25,14 +25,14 @@ class State:
 
 
 class View(NamedTuple):
-    """All that the player sees at one turn: the own cell, and the numbers that are showing."""
+    """What the player sees at one turn: the player's cell and the numbers that are showing."""
 
     player: Cell
     numbers: dict[Cell, int]
 
 
 def view_of(state: State) -> View:
-    """Return what the player sees, which tells nothing else of where the mines are."""
+    """Return what the player sees. The view contains no other information about the mines."""
     return View(state.player, {cell: state.terrain.mines_near(cell) for cell in state.showing})
 
 
@@ -42,14 +42,17 @@ def start(terrain: Terrain) -> State:
 
 
 def is_legal_move(state: State, target: Cell) -> bool:
-    """Tell whether the player can jump to `target`: another cell of the field, within reach."""
+    """Return whether the player can jump to `target`, which must be 1 or 2 cells away."""
     if state.outcome is not None or target not in state.terrain:
         return False
-    return 1 <= state.player.distance(target) <= REACH
+    return 1 <= state.player.distance(target) <= MAX_JUMP
 
 
 def move(state: State, target: Cell) -> State:
-    """Make a legal move. If it ends the game, the player stays on the cell that it jumped from."""
+    """Return the state after a move, or raise `ValueError` if the move is not legal.
+
+    If the move ends the game, the player stays on the cell where the jump started.
+    """
     if not is_legal_move(state, target):
         raise ValueError(f"the player cannot move from {state.player} to {target}")
     if target in state.terrain.mines:
@@ -63,17 +66,17 @@ def move(state: State, target: Cell) -> State:
 
 
 def is_number_showing(state: State, cell: Cell) -> bool:
-    """Tell whether the player can see a number on `cell`."""
+    """Return whether the player can see a number on `cell`."""
     return cell in state.showing
 
 
 def hide(state: State) -> State:
-    """Hide all numbers."""
+    """Return a copy of the state with all numbers hidden."""
     return replace(state, showing=frozenset())
 
 
 def reveal_around(state: State) -> State:
-    """Show the numbers of the cells next to the player."""
+    """Return a copy of the state in which the numbers next to the player are showing."""
     terrain = state.terrain
     numbered = set()
     for cell in terrain.around(state.player):

@@ -1,8 +1,8 @@
-"""Finds a jump that is provably safe and makes progress, knowing only what the player has seen.
+"""Finds a jump that is provably safe and makes progress, using only what the player has seen.
 
 `Knowledge` deduces where the mines are from the clues, and `Solver` chooses where to go. A clue is
-a number or a blank. A number counts the mines around it. A blank next to the player is a zero or a
-mine: either it has no mine around it, or it is one.
+a number or a blank. A number counts the mines around it. A blank next to the player is
+either a mine or a zero, which is a safe cell with no mines around it.
 """
 
 from collections import deque
@@ -12,27 +12,27 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from .rules import View
-from .terrain import REACH, START, Cell, Terrain
+from .terrain import MAX_JUMP, START, Cell, Terrain
 
 BLANK = 0
 
-# A search that takes more steps than this proves nothing, so that a hint is always quick.
-_MOST_STEPS = 600
+# A search stops without a result after this many steps, so that a hint is always fast.
+_MAX_SEARCH_STEPS = 600
 # A search tries the layouts of about this many cells at a time.
-_FEW_CELLS = 30
+_SEARCH_GROUP_SIZE = 30
 
 
 class Depth(IntEnum):
     """How hard a deduction is."""
 
     ONE_CLUE = 1  # one clue decides the cell
-    TWO_CLUES = 2  # if we suppose the opposite, what one clue then decides breaks another
-    LONG_CHAIN = 3  # the same, but through any number of clues
-    EVERY_LAYOUT = 4  # it takes trying the ways in which the mines could lie
+    TWO_CLUES = 2  # assuming the opposite makes one clue contradict a second clue
+    LONG_CHAIN = 3  # assuming the opposite causes a contradiction through any number of clues
+    EVERY_LAYOUT = 4  # the possible layouts of the mines must be searched
 
 
 class Reason(NamedTuple):
-    """Why a cell is safe. `key` names a sentence in `texts.py`, which may speak of a `clue`."""
+    """Why a cell is safe. `key` selects a message in `texts.py`, which may mention `clue`."""
 
     key: str
     clue: Cell | None = None
@@ -44,13 +44,13 @@ class _Contradiction(Exception):
 
 
 class Knowledge:
-    """The clues so far, and all that has been deduced from them. It never sees a mine."""
+    """The clues seen so far and the facts deduced from them. It has no access to the real mines."""
 
     def __init__(self, rows: int, columns: int, mine_count: int) -> None:
         self.field = Terrain(rows, columns)
         self.neighbors = cache(self.field.around)
         self.clues: dict[Cell, int] = {}
-        # A dict keeps its order, so a supposition is undone by removing the newest entries.
+        # A dict keeps its order, so an assumption is undone by removing the newest entries.
         self.is_mine = {START: False, self.field.goal: False}
         self.reasons = {START: Reason("visited"), self.field.goal: Reason("goal")}
         self.effort = 0
@@ -64,44 +64,50 @@ class Knowledge:
         self.clues[cell] = number
         if number != BLANK:
             self.learn(cell, False, Reason("numbered"))
-        self._follow([cell])
+        self._propagate([cell])
 
     def learn(self, cell: Cell, is_mine: bool, reason: Reason) -> None:
-        """Remember a fact, and all that single clues make of it."""
+        """Remember whether `cell` is a mine, and deduce what follows from one clue at a time."""
         if cell not in self.is_mine:
             self.is_mine[cell] = is_mine
             self.reasons[cell] = reason
-            self._follow(self._clues_about(cell))
+            self._propagate(self._find_nearby_clues(cell))
 
     def undecided(self, among: Iterable[Cell]) -> list[Cell]:
-        """Keep the cells that are not decided, and that some clue speaks of."""
-        return [cell for cell in among if cell not in self.is_mine and self._clues_about(cell)]
+        """Return the cells in `among` that are undecided and are a clue or are next to one."""
+        return [
+            cell for cell in among if cell not in self.is_mine and self._find_nearby_clues(cell)
+        ]
 
     def frontier(self) -> list[Cell]:
-        """List all such cells of the field."""
+        """Return all undecided cells of the field that are a clue or are next to one."""
         self.effort += len(self.clues)
         near = {cell for clue in self.clues for cell in (clue, *self.neighbors(clue))}
         return sorted(near - self.is_mine.keys())
 
-    def suppose_each(self, cells: Iterable[Cell], depth: Depth) -> bool:
-        """Decide each cell of which one supposition contradicts a clue. Tell whether any was."""
+    def decide_by_contradiction(self, cells: Iterable[Cell], depth: Depth) -> bool:
+        """Try to decide each cell by contradiction, and return whether any cell was decided.
+
+        Assume that the cell is a mine, and then that it is safe. If an assumption contradicts a
+        clue, the opposite is true.
+        """
         count = len(self.is_mine)
         for cell in cells:
             for is_mine in True, False:
                 if cell in self.is_mine:
                     break
                 known = len(self.is_mine)
-                clue = self._suppose(cell, is_mine, depth)
+                clue = self._assume(cell, is_mine, depth)
                 self._undo(known)
                 if clue:
                     self.learn(cell, not is_mine, Reason("what if", clue))
         return len(self.is_mine) > count
 
     def search_for_a_safe_cell(self, cells: list[Cell]) -> bool:
-        """Find the first of `cells` that is a mine in no layout. Tell whether there is one."""
+        """Mark the first of `cells` that is safe in every layout. Return whether one was found."""
         frontier = self.frontier()
-        is_small = len(frontier) <= _FEW_CELLS
-        self._steps_left = _MOST_STEPS
+        is_small = len(frontier) <= _SEARCH_GROUP_SIZE
+        self._steps_left = _MAX_SEARCH_STEPS
         for cell in cells if is_small else self.undecided(cells):
             if self._steps_left <= 0:
                 break
@@ -114,13 +120,16 @@ class Knowledge:
         return False
 
     def _has_layout(self, cell: Cell, is_mine: bool, group: list[Cell]) -> bool:
-        """Tell whether the cells of `group` can be filled in, with this supposition."""
+        """Return whether some layout of `group` matches the clues and the assumption about `cell`.
+
+        Return `True` if the search runs out of steps, because a layout may still exist.
+        """
         self._steps_left -= 1
         if self._steps_left < 0:
             return True
         known = len(self.is_mine)
         try:
-            if self._suppose(cell, is_mine, Depth.LONG_CHAIN) or not self._count_can_fit():
+            if self._assume(cell, is_mine, Depth.LONG_CHAIN) or not self._is_mine_count_possible():
                 return False
             following = next((each for each in group if each not in self.is_mine), None)
             if following is None:
@@ -129,30 +138,35 @@ class Knowledge:
         finally:
             self._undo(known)
 
-    def _count_can_fit(self) -> bool:
+    def _is_mine_count_possible(self) -> bool:
         placed = sum(self.is_mine.values())
         undecided = self.field.rows * self.field.columns - len(self.is_mine)
         return placed <= self._mine_count <= placed + undecided
 
     def _find_group(self, cell: Cell) -> list[Cell]:
-        """List the undecided cells that clues tie to this one, the nearest first."""
+        """List the undecided cells that are connected to `cell` through clues, nearest first."""
         group = [cell]
         for member in group:
-            for clue in self._clues_about(member):
-                tied = (clue, *self.neighbors(clue))
-                group += [each for each in tied if each not in self.is_mine and each not in group]
-            if len(group) > _FEW_CELLS:
+            for clue in self._find_nearby_clues(member):
+                connected = (clue, *self.neighbors(clue))
+                group += [
+                    each for each in connected if each not in self.is_mine and each not in group
+                ]
+            if len(group) > _SEARCH_GROUP_SIZE:
                 break
         return group
 
-    def _suppose(self, cell: Cell, is_mine: bool, depth: Depth) -> Cell | None:
-        """Follow a supposition, and return a clue that it breaks. The caller must `_undo` it."""
+    def _assume(self, cell: Cell, is_mine: bool, depth: Depth) -> Cell | None:
+        """Assume a value for `cell`, and return a clue that this contradicts, or `None`.
+
+        The caller must remove the assumption and its consequences with `_undo`.
+        """
         self.is_mine[cell] = is_mine
         try:
             if depth is Depth.TWO_CLUES:
-                self._follow_briefly(self._clues_about(cell))
+                self._propagate_one_step(self._find_nearby_clues(cell))
             else:
-                self._follow(self._clues_about(cell))
+                self._propagate(self._find_nearby_clues(cell))
         except _Contradiction as contradiction:
             return contradiction.clue
         return None
@@ -162,10 +176,10 @@ class Knowledge:
         while len(self.is_mine) > known:
             self.is_mine.popitem()
 
-    def _clues_about(self, cell: Cell) -> list[Cell]:
+    def _find_nearby_clues(self, cell: Cell) -> list[Cell]:
         return [each for each in (cell, *self.neighbors(cell)) if each in self.clues]
 
-    def _follow(self, clues: list[Cell]) -> None:
+    def _propagate(self, clues: list[Cell]) -> None:
         """Apply these clues, then those next to each cell that they decide, and so on."""
         while clues:
             self.effort += len(clues)
@@ -174,8 +188,8 @@ class Knowledge:
                 affected += self._apply(clue)
             clues = list(dict.fromkeys(affected))
 
-    def _follow_briefly(self, clues: list[Cell]) -> None:
-        """Apply each of these clues on its own, and raise if that breaks a second clue."""
+    def _propagate_one_step(self, clues: list[Cell]) -> None:
+        """Apply each clue separately. Raise `_Contradiction` if it contradicts a second clue."""
         known = len(self.is_mine)
         for first in clues:
             for second in self._apply(first):
@@ -183,12 +197,12 @@ class Knowledge:
             self._undo(known)
 
     def _apply(self, clue: Cell) -> list[Cell]:
-        """Remember what one clue decides, and return the clues that speak of those cells."""
+        """Remember what one clue decides, and return the clues that involve the decided cells."""
         affected = []
         for cell, is_mine in self._deduce(clue).items():
             self.is_mine[cell] = is_mine
             self.reasons[cell] = Reason("zero" if self.clues[clue] == BLANK else "full", clue)
-            affected += self._clues_about(cell)
+            affected += self._find_nearby_clues(cell)
         return affected
 
     def _deduce(self, clue: Cell) -> dict[Cell, bool]:
@@ -197,7 +211,7 @@ class Knowledge:
         undecided = [cell for cell in around if cell not in self.is_mine]
         mines = [cell for cell in around if self.is_mine.get(cell)]
         if self.clues[clue] == BLANK and self.is_mine.get(clue, True):
-            # A blank that has a mine next to it is no zero, so it is a mine.
+            # A blank that has a mine next to it cannot be a zero, so it is a mine.
             return {clue: True} if mines and clue not in self.is_mine else {}
 
         missing = self.clues[clue] - len(mines)
@@ -207,7 +221,7 @@ class Knowledge:
 
 
 class Hint(NamedTuple):
-    """A safe cell to jump to, why it is safe, and the jumps after it that reach the aim."""
+    """A safe cell to jump to, why it is safe, and the later jumps that reach the destination."""
 
     cell: Cell
     reason: Reason
@@ -215,14 +229,17 @@ class Hint(NamedTuple):
 
 
 class _Position(NamedTuple):
-    """A place to be. A player who has landed on a number that was showing sees nothing there."""
+    """The player's cell, and whether the player sees the numbers around it.
+
+    `sees` is false after the player lands on a number that was showing.
+    """
 
     cell: Cell
     sees: bool
 
 
 class Solver:
-    """Watches one game. Show it each turn with `see`, and ask for a `hint` at any of them."""
+    """Finds hints for one game. Call `see` on every turn, and call `hint` on any turn."""
 
     def __init__(
         self, rows: int, columns: int, mine_count: int, depth: Depth = Depth.EVERY_LAYOUT
@@ -232,7 +249,7 @@ class Solver:
         self._goal = self.knowledge.field.goal
         self._position = _Position(START, sees=True)
         self._looked_from: set[Cell] = set()
-        self._landings = cache(partial(self.knowledge.field.around, radius=REACH))
+        self._landings = cache(partial(self.knowledge.field.around, radius=MAX_JUMP))
 
     def see(self, view: View) -> None:
         """Remember what one turn shows."""
@@ -250,35 +267,37 @@ class Solver:
     def hint(self) -> Hint | None:
         """Return a safe jump towards the goal, or towards a cell that will show something new."""
         if self._depth >= Depth.TWO_CLUES:
-            # Thinking a little harder here is better than a long walk back.
+            # Try harder deductions on the cells ahead first, since that may avoid a long walk back.
             here = self._position.cell
-            left = self._distance_left(here)
-            onward = [cell for cell in self._landings(here) if self._distance_left(cell) < left]
+            left = self._distance_to_goal(here)
+            onward = [cell for cell in self._landings(here) if self._distance_to_goal(cell) < left]
             if not any(map(self._is_worth_a_visit, onward)):
-                self.knowledge.suppose_each(self.knowledge.undecided(onward), self._depth)
+                self.knowledge.decide_by_contradiction(
+                    self.knowledge.undecided(onward), self._depth
+                )
         while True:
             hint = self._find_hint()
-            if hint or not self._think_harder():
+            if hint or not self._try_harder_deductions():
                 return hint
 
-    def _think_harder(self) -> bool:
+    def _try_harder_deductions(self) -> bool:
         knowledge = self.knowledge
-        while self._depth >= Depth.TWO_CLUES and knowledge.suppose_each(
+        while self._depth >= Depth.TWO_CLUES and knowledge.decide_by_contradiction(
             knowledge.frontier(), self._depth
         ):
-            if self._choose_aim():
+            if self._choose_destination():
                 return True
         if self._depth < Depth.EVERY_LAYOUT:
             return False
         in_reach = {near for cell in self._looked_from for near in self._landings(cell)}
         undecided = in_reach - knowledge.is_mine.keys()
-        # A blank that is safe is a zero and clears all around it, so we try the blanks first.
+        # Try the blanks first. A safe blank is a zero, which proves that its neighbors are safe.
         blanks = undecided & knowledge.clues.keys()
-        in_order = sorted(blanks, key=self._distance_left)
-        in_order += sorted(undecided - blanks, key=self._distance_left)
+        in_order = sorted(blanks, key=self._distance_to_goal)
+        in_order += sorted(undecided - blanks, key=self._distance_to_goal)
         return knowledge.search_for_a_safe_cell(in_order)
 
-    def _distance_left(self, cell: Cell) -> tuple[int, Cell]:
+    def _distance_to_goal(self, cell: Cell) -> tuple[int, Cell]:
         """Return a key that sorts the cells by how far they are from the goal."""
         return (self._goal.row - cell.row) + (self._goal.column - cell.column), cell
 
@@ -286,7 +305,7 @@ class Solver:
         return self.knowledge.is_mine.get(cell) is False
 
     def _is_worth_a_visit(self, cell: Cell) -> bool:
-        """Tell whether a cell is safe, and is the goal or has a neighbor that we have not seen."""
+        """Return whether a cell is safe, and either is the goal or has an unseen neighbor."""
         if not self._is_safe(cell) or cell in self._looked_from:
             return False
         unseen = [
@@ -298,15 +317,16 @@ class Solver:
         return origin.distance(cell) == 1 and self.knowledge.clues.get(cell, BLANK) != BLANK
 
     def _find_hint(self) -> Hint | None:
-        """Find the best cell to aim for, and a shortest safe path to see from it.
+        """Choose a destination, and find a shortest safe path that reveals the numbers around it.
 
-        The aim changes only when we learn something, so following the hints never goes in a circle.
+        The destination changes only when the solver learns something new, so a player who follows
+        the hints never goes in a circle.
         """
-        best = self._choose_aim()
-        paths_to_aims: dict[Cell, tuple[Cell, ...]] = {}
+        best = self._choose_destination()
+        paths_to_destinations: dict[Cell, tuple[Cell, ...]] = {}
         paths: dict[_Position, tuple[Cell, ...]] = {self._position: ()}
         to_visit = deque([self._position])
-        while to_visit and best and best not in paths_to_aims:
+        while to_visit and best and best not in paths_to_destinations:
             position = to_visit.popleft()
             self.knowledge.effort += 10
             for cell in filter(self._is_safe, self._landings(position.cell)):
@@ -316,18 +336,18 @@ class Solver:
                     paths[landing] = (*paths[position], cell)
                     to_visit.append(landing)
                     if landing.sees and self._is_worth_a_visit(cell):
-                        paths_to_aims[cell] = paths[landing]
+                        paths_to_destinations[cell] = paths[landing]
 
-        if not paths_to_aims:
+        if not paths_to_destinations:
             return None
-        aim = min(paths_to_aims, key=self._distance_left)
-        first, *onward = paths_to_aims[aim]
+        destination = min(paths_to_destinations, key=self._distance_to_goal)
+        first, *onward = paths_to_destinations[destination]
         return Hint(first, self.knowledge.reasons[first], tuple(onward))
 
-    def _choose_aim(self) -> Cell | None:
+    def _choose_destination(self) -> Cell | None:
         if any(map(self._is_safe, self._landings(self._goal))):
             return self._goal
         safe = [cell for cell, is_mine in self.knowledge.is_mine.items() if not is_mine]
         safe.remove(self._goal)
         self.knowledge.effort += len(safe) // 4
-        return next(filter(self._is_worth_a_visit, sorted(safe, key=self._distance_left)), None)
+        return next(filter(self._is_worth_a_visit, sorted(safe, key=self._distance_to_goal)), None)

@@ -1,4 +1,4 @@
-"""The field: its size and its mines, and how a random one is made."""
+"""Defines a field by its size and its mines, and generates random fields."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,12 +11,13 @@ MAX_ROWS = 99
 MAX_COLUMNS = 26
 MIN_CELLS = 3
 
-REACH = 2
-"""How far a move goes, in rows and in columns."""
+MAX_JUMP = 2
+"""The largest number of rows, and of columns, that one move can cover."""
 
-# Each pair is a number of free cells, and the default number of mines for up to that many.
+# Each pair is (free cells, mines). A field with up to that many free cells gets that many mines by
+# default. The free cells are all cells except the start and the goal.
 _DEFAULT_MINES = [(1, 1), (5, 2), (10, 3), (20, 6), (50, 10)]
-_MOST_BY_DEFAULT = 15
+_MAX_DEFAULT_MINES = 15
 
 
 class Cell(NamedTuple):
@@ -50,7 +51,7 @@ class Terrain:
         for mine in self.mines:
             if mine not in self or mine in (START, self.goal):
                 raise ValueError(
-                    f"a mine cannot be on {mine}: that is the start, the goal or off the field"
+                    f"a mine cannot be on {mine}: that cell is the start, the goal or off the field"
                 )
 
     @property
@@ -77,7 +78,7 @@ class Terrain:
         return top_left, bottom_right
 
     def around(self, cell: Cell, radius: int = 1) -> list[Cell]:
-        """List the other cells of the square around `cell`."""
+        """List the cells of the square around `cell`, except `cell` itself."""
         first, last = self.corners_around(cell, radius)
         rows = range(first.row, last.row + 1)
         columns = range(first.column, last.column + 1)
@@ -88,7 +89,7 @@ class Terrain:
         return len(self.mines.intersection(self.around(cell)))
 
     def numbers(self) -> dict[Cell, int]:
-        """Return the number of each cell that has one: it is no mine, and has a mine next to it."""
+        """Return the count of neighboring mines for each mine-free cell that is next to a mine."""
         counts = {cell: self.mines_near(cell) for cell in self.cells() if cell not in self.mines}
         return {cell: count for cell, count in counts.items() if count > 0}
 
@@ -100,35 +101,41 @@ def allowed_columns(rows: int) -> range:
 
 def allowed_mines(rows: int, columns: int, *, winnable: bool = False) -> range:
     """Return the numbers of mines that a field of this size may have."""
-    # The start is free, and so is the goal, or else every cell that a shortest route lands on.
+    # The start and the goal never have a mine. A winnable field also needs a free cell for each
+    # other jump of a shortest route.
     kept_free = 1 + (_fewest_jumps(rows, columns) if winnable else 1)
     return range(1, rows * columns - kept_free + 1)
 
 
 def _fewest_jumps(rows: int, columns: int) -> int:
-    return ceil((max(rows, columns) - 1) / REACH)
+    return ceil((max(rows, columns) - 1) / MAX_JUMP)
 
 
 def is_valid_mine_count(rows: int, columns: int, mines: int, *, winnable: bool = False) -> bool:
-    """Tell whether a field of this size may have this many mines."""
+    """Return whether a field of this size may have this many mines."""
     return mines in allowed_mines(rows, columns, winnable=winnable)
 
 
 def default_mines(rows: int, columns: int, *, winnable: bool = False) -> int:
-    """Return the course's number of mines for this size, or fewer if that leaves no route."""
+    """Return the course's default number of mines for this size.
+
+    With `winnable`, the number is lowered if that many mines would leave no route to the goal.
+    """
     free_cells = rows * columns - 2
-    usual = next((mines for most, mines in _DEFAULT_MINES if free_cells <= most), _MOST_BY_DEFAULT)
-    most_allowed = allowed_mines(rows, columns, winnable=winnable).stop - 1
-    return min(usual, most_allowed)
+    usual = next(
+        (mines for most, mines in _DEFAULT_MINES if free_cells <= most), _MAX_DEFAULT_MINES
+    )
+    max_allowed = allowed_mines(rows, columns, winnable=winnable).stop - 1
+    return min(usual, max_allowed)
 
 
-def checked_mine_count(rows: int, columns: int, mines: int | None, *, winnable: bool) -> int:
-    """Return `mines`, or the default for `None`. Raise `ValueError` if that is not allowed."""
+def resolve_mine_count(rows: int, columns: int, mines: int | None, *, winnable: bool) -> int:
+    """Return `mines`, or the default if it is `None`. Raise `ValueError` if it is out of range."""
     if mines is None:
         mines = default_mines(rows, columns, winnable=winnable)
     allowed = allowed_mines(rows, columns, winnable=winnable)
     if mines not in allowed:
-        raise ValueError(f"this field takes {allowed[0]} to {allowed[-1]} mines, not {mines}")
+        raise ValueError(f"this field must have {allowed[0]} to {allowed[-1]} mines, not {mines}")
     return mines
 
 
@@ -142,7 +149,7 @@ def random_terrain(
 ) -> Terrain:
     """Place mines uniformly at random. With `winnable`, one random shortest route is kept free."""
     empty = Terrain(rows, columns)
-    mines = checked_mine_count(rows, columns, mines, winnable=winnable)
+    mines = resolve_mine_count(rows, columns, mines, winnable=winnable)
     random = Random(seed)
     kept_free = {START, empty.goal}
     if winnable:
@@ -154,18 +161,20 @@ def random_terrain(
 def _random_route(field: Terrain, random: Random) -> Iterator[Cell]:
     here = START
     for jumps_left in reversed(range(_fewest_jumps(field.rows, field.columns))):
-        landings = field.around(here, REACH)
-        in_time = [cell for cell in landings if cell.distance(field.goal) <= REACH * jumps_left]
-        here = random.choice(in_time)
+        landings = field.around(here, MAX_JUMP)
+        close_enough = [
+            cell for cell in landings if cell.distance(field.goal) <= MAX_JUMP * jumps_left
+        ]
+        here = random.choice(close_enough)
         yield here
 
 
 def has_route(terrain: Terrain) -> bool:
-    """Tell whether the goal can be reached by a player who knows where the mines are."""
+    """Return whether the goal can be reached by a player who knows where the mines are."""
     reached = {START}
     to_visit = [START]
     while to_visit and terrain.goal not in reached:
-        for cell in terrain.around(to_visit.pop(), REACH):
+        for cell in terrain.around(to_visit.pop(), MAX_JUMP):
             if cell not in reached and cell not in terrain.mines:
                 reached.add(cell)
                 to_visit.append(cell)

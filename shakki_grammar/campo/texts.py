@@ -1,6 +1,6 @@
-"""Everything that the game says, in Portuguese and in English.
+"""The game's prompts and messages, in Portuguese and in English.
 
-The Portuguese has no accents, as in the course.
+The Portuguese texts have no accents, because the course's texts have none.
 """
 
 from typing import Literal, TypeAlias
@@ -42,32 +42,32 @@ TEXTS = {
         'ou "sair" para terminar.',
         'Type "hint" to see a safe jump, "help" to see the rules or "quit" to exit.',
     ),
-    # The key of the reason why an answer is refused ends in "!".
+    # A key that ends in "!" explains why an answer to that question was rejected.
     "bad answer": ("Resposta invalida.", "Invalid answer."),
     "menu!": ("Escolhe 1, 2 ou 0.", "Choose 1, 2 or 0."),
     "name!": (
-        "O nome sao duas palavras, cada uma com inicial maiuscula e 3 ou mais caracteres.",
-        "A name is two words, each capitalized and 3 characters or longer.",
+        "Escreve duas palavras, cada uma com inicial maiuscula e 3 ou mais caracteres.",
+        "Type two words. Each must start with a capital and have at least 3 characters.",
     ),
     "legend!": ("Responde s ou n.", "Answer y or n."),
     "rows!": (
-        "O numero de linhas vai de {low} a {high}.",
-        "The number of rows is from {low} to {high}.",
+        "O numero de linhas tem de estar entre {low} e {high}.",
+        "The number of rows must be from {low} to {high}.",
     ),
     "columns!": (
-        "O numero de colunas vai de {low} a {high}.",
-        "The number of columns is from {low} to {high}.",
+        "O numero de colunas tem de estar entre {low} e {high}.",
+        "The number of columns must be from {low} to {high}.",
     ),
     "mines!": (
-        "O numero de minas vai de {low} a {high}.",
-        "The number of mines is from {low} to {high}.",
+        "O numero de minas tem de estar entre {low} e {high}.",
+        "The number of mines must be from {low} to {high}.",
     ),
     "winnable mines!": (
-        "Para haver caminho ate a meta, o numero de minas vai de {low} a {high}.",
-        "To leave a route to the goal, the number of mines is from {low} to {high}.",
+        "Para haver caminho ate a meta, o numero de minas tem de estar entre {low} e {high}.",
+        "To leave a route to the goal, the number of mines must be from {low} to {high}.",
     ),
     "file!": ("Escreve o caminho de um ficheiro.", "Type the path of a file."),
-    # Play.
+    # Messages during and after a game.
     "bad move": ("Movimento invalido.", "Invalid move."),
     "no route": (
         "Aviso: este campo nao tem caminho ate a meta.",
@@ -78,10 +78,10 @@ TEXTS = {
         "That is not a cell: type the row and then the column.",
     ),
     "off the board": ("Essa celula fica fora do campo.", "That cell is off the board."),
-    "same cell": ("Ja estas nessa celula.", "You are on that cell already."),
+    "same cell": ("Ja estas nessa celula.", "You are already on that cell."),
     "too far": (
-        "Essa celula fica longe demais: um salto vai ate duas celulas.",
-        "That cell is too far: a jump goes up to two cells.",
+        "Essa celula fica longe demais: podes saltar no maximo duas celulas.",
+        "That cell is too far: you can jump at most two cells.",
     ),
     "mine count": ("Minas neste campo: {mines}", "Mines in this field: {mines}"),
     "the mine": ("Havia uma mina em {cell}.", "There was a mine on {cell}."),
@@ -89,7 +89,7 @@ TEXTS = {
     "again": ("Para repetir este campo: {command}", "To play this field again: {command}"),
     # Hints, and the reasons why a cell is safe.
     "safe": ("Dica: salta para {cell}. {why}", "Hint: jump to {cell}. {why}"),
-    "on the way": ("Dai podes seguir para {cells}.", "From there you can go on to {cells}."),
+    "on the way": ("Dai podes seguir para {cells}.", "From there you can continue to {cells}."),
     "then": (", depois ", ", then "),
     "to see more": (
         "O salto para {cell} mostra numeros novos.",
@@ -98,48 +98,48 @@ TEXTS = {
     "to look again": (
         "Em {cell} nao viste nada, porque o seu numero estava a vista; "
         "desta vez o salto mostra numeros novos.",
-        "On {cell} you saw nothing, since its number was showing; "
-        "this time the jump shows new numbers.",
+        "You saw no numbers from {cell}, because its number was showing when you landed on it. "
+        "This time the jump shows new numbers.",
     ),
     "no hint": (
         "Dica: nao encontrei um salto seguro que te faca avancar. Vais ter de arriscar.",
-        "Hint: no safe jump that gets you further was found. You will have to guess.",
+        "Hint: no safe jump was found that makes progress. You will have to guess.",
     ),
     "goal": ("E a meta.", "It is the goal."),
     "visited": ("Ja la estiveste.", "You have been there."),
     "numbered": (
         "Viste la um numero, por isso nao tem mina.",
-        "You saw a number there, so it is no mine.",
+        "You saw a number there, so it is not a mine.",
     ),
     "full": (
         "O {number} em {clue} ja tem todas as suas minas: {mines}.",
-        "The {number} on {clue} already has all its mines: {mines}.",
+        "All the mines around the {number} on {clue} are already known: {mines}.",
     ),
     "zero": (
         "{clue} esta em branco e nao e mina, por isso nao tem minas a volta.",
-        "{clue} is blank and is no mine, so it has no mines around it.",
+        "{clue} is blank and is not a mine, so there are no mines around it.",
     ),
     "what if": (
         "Se tivesse mina, o que viste em {clue} nao batia certo com o resto.",
-        "If it were a mine, what you saw on {clue} would not fit the rest.",
+        "If it were a mine, what you saw on {clue} would contradict the other clues.",
     ),
     "every layout": (
         "Nao tem mina em nenhuma disposicao das minas que bata certo com o que viste.",
-        "It is free in every layout of the mines that fits what you have seen.",
+        "It is safe in every layout of the mines that matches what you have seen.",
     ),
     # Fair fields.
     "fair": ("o campo e justo", "the field is fair"),
     "needs a guess": (
-        "o campo nao conta como justo: nao encontrei forma de ganhar sem arriscar",
-        "the field does not count as fair: no way was found to win it without a guess",
+        "o campo nao e considerado justo: nao foi encontrada forma de ganhar sem arriscar",
+        "the field is not considered fair: the solver could not win it without a guess",
     ),
     "won by running": (
-        "o campo nao e justo: ganha-se indo a direito para a meta",
-        "the field is not fair: a straight run to the goal wins",
+        "o campo nao e justo: para ganhar, basta saltar sempre em direcao a meta",
+        "the field is not fair: you can win by jumping straight towards the goal",
     ),
     "no fair field": (
         "Nao encontrei um campo justo assim. Tenta outro tamanho ou outro numero de minas.",
-        "No fair field was found like that. Try another size, or another number of mines.",
+        "No fair field was found. Try another size or another number of mines.",
     ),
     "lost": ("Perdeste o jogo!", "You lost the game!"),
     "won": ("Ganhaste o jogo!", "You won the game!"),
@@ -150,38 +150,42 @@ TEXTS = {
         "Se parares num numero que estava a vista, nao ves nenhum nessa jogada.\n"
         "dica indica um salto seguro, sem gastar a jogada.\n"
         "abracadabra mostra o campo todo uma vez, e sair termina o programa.",
-        "Take J to F without stepping on a mine. Type the target's row and column, such as 2D.\n"
-        "You may jump up to two cells in any direction, even over mines.\n"
-        "A number counts the mines in its 8 neighbors, and you see only the numbers around you.\n"
-        "If you land on a number that was showing, you see none for that turn.\n"
-        "hint names a safe jump, and costs no move.\n"
-        "abracadabra shows the whole field once, and quit ends the program.",
+        "Move J to F without landing on a mine. Type a row and a column, such as 2D.\n"
+        "You can jump up to two cells in any direction, even over mines.\n"
+        "A number counts the mines in the 8 cells around it.\n"
+        "You see only the numbers next to you.\n"
+        "If you land on a number that was showing, you see no numbers for that turn.\n"
+        'During a game, "hint" suggests a safe jump. It does not count as a move.\n'
+        '"abracadabra" shows the whole field once, and "quit" ends the program.',
     ),
-    # The errors in a file, by their codes.
+    # Errors in terrain files. A key with a hyphen is a diagnostic code.
     "bad file": ("Ficheiro invalido", "Invalid file"),
     "cause": (
         "linha {line}, coluna {column}: {message}",
         "line {line}, column {column}: {message}",
     ),
-    "no file": ("{path}: o ficheiro nao existe", "{path}: there is no such file"),
+    "no file": ("{path}: o ficheiro nao existe", "{path}: the file does not exist"),
     "no access": (
-        "{path}: nao e um ficheiro que se possa ler",
-        "{path}: this is not a file that can be read",
+        "{path}: nao foi possivel ler o ficheiro",
+        "{path}: the file cannot be read",
     ),
-    "too-large": ("o ficheiro tem mais de 1 MB", "the file is over 1 MB"),
+    "too-large": ("o ficheiro tem mais de 1 MB", "the file is larger than 1 MB"),
     "too-many-faults": (
         "o ficheiro tem mais de {high} erros, e os restantes nao sao mostrados",
-        "the file has more than {high} faults, and the rest are left out",
+        "the file has more than {high} errors, and the rest are not shown",
     ),
-    "bad-encoding": ("isto nao e texto em UTF-8", "this is not UTF-8 text"),
+    "bad-encoding": (
+        "isto nao e texto em UTF-8; guarda o ficheiro como texto em UTF-8",
+        "this is not UTF-8 text; save the file as UTF-8 text",
+    ),
     "empty-terrain": ("o ficheiro esta vazio", "the file is empty"),
     "bad-symbol": (
         "{found} nao e J, F, * nem uma celula vazia",
         "{found} is not J, F, * or an empty cell",
     ),
     "ragged-row": (
-        "esperava {wanted} celulas nesta linha, e ha {count}",
-        "expected {wanted} cells in this row, not {count}",
+        "esta linha devia ter {wanted} celulas, mas tem {count}",
+        "this row should have {wanted} cells, but it has {count}",
     ),
     "too-many-rows": ("um campo tem no maximo {high} linhas", "a field has at most {high} rows"),
     "too-many-columns": (
@@ -190,7 +194,7 @@ TEXTS = {
     ),
     "too-few-cells": ("um campo tem pelo menos {low} celulas", "a field has at least {low} cells"),
     "unexpected-size": (
-        "o campo tem {found}, e pediste {wanted}",
+        "o campo tem {found}, mas pediste {wanted}",
         "the field is {found}, but you asked for {wanted}",
     ),
     "missing-marker": (
@@ -198,8 +202,8 @@ TEXTS = {
         "{marker} is missing from the {corner} corner",
     ),
     "misplaced-marker": (
-        "o {marker} fica no canto {corner}",
-        "{marker} belongs in the {corner} corner",
+        "o {marker} tem de estar no canto {corner}",
+        "{marker} must be in the {corner} corner",
     ),
     "repeated-marker": ("so pode haver um {marker}", "there can be only one {marker}"),
     "last comma": (
@@ -212,13 +216,13 @@ TEXTS = {
 
 
 def text(language: Language, key: str, **values: object) -> str:
-    """Return the words for `key`, with `values` filled in."""
+    """Return the text for `key` in this language, with `values` filled in."""
     template = TEXTS[key][LANGUAGES.index(language)]
     return template.format(**values)
 
 
 def is_word(answer: str, key: str, language: Language) -> bool:
-    """Tell whether the player typed the word for `key`, in Portuguese or in the game's language."""
+    """Return whether the player typed the word for `key`, in Portuguese or in `language`."""
     return answer.lower() in (text("pt", key), text(language, key))
 
 

@@ -16,7 +16,7 @@ from ..streams import BOM
 from . import ArgumentParser, Files, Program
 from .console import Console, UsageError, has_color, input_file
 
-_LONGEST_ANSWER = 10_000
+_MAX_ANSWER_LENGTH = 10_000
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -29,19 +29,23 @@ def _parser() -> Program:
     example = "campo --lang en --level easy"
     program = Program("campo", description, example, _add_shared_options, default=_menu)
 
-    help = "report every fault in each terrain file, or say whether it is fair"
+    help = "report the errors in each terrain file, or say whether its field is fair"
     check = program.add_command("check", _check, help, "field.txt")
-    check.add_argument("files", metavar="FILE", nargs="+", action=Files, help="- is standard input")
+    help = "a terrain file, or - for standard input"
+    check.add_argument("files", metavar="FILE", nargs="+", action=Files, help=help)
 
     help = "play one game on a terrain file"
     play = program.add_command("play", _play, help, "field.txt")
-    play.add_argument("file", metavar="FILE", action=Files)
+    play.add_argument("file", metavar="FILE", action=Files, help="the terrain file")
 
     help = "print a random terrain file"
     new = program.add_command("new", _new, help, "5 8 --mines 9 --winnable -o field.txt")
-    new.add_argument("rows", metavar="ROWS", type=int, nargs="?")
-    new.add_argument("columns", metavar="COLUMNS", type=int, nargs="?")
-    new.add_argument("--mines", metavar="N", type=int, help="default: by the field's size")
+    new.add_argument("rows", metavar="ROWS", type=int, nargs="?", help="the number of rows")
+    new.add_argument(
+        "columns", metavar="COLUMNS", type=int, nargs="?", help="the number of columns"
+    )
+    help = "the number of mines (the default depends on the field's size)"
+    new.add_argument("--mines", metavar="N", type=int, help=help)
     new.add_output()
     return program
 
@@ -49,11 +53,15 @@ def _parser() -> Program:
 def _add_shared_options(parser: ArgumentParser) -> None:
     add = parser.add_argument
     unset = argparse.SUPPRESS
-    add("--lang", choices=LANGUAGES, default=unset, help="default: pt")
-    add("--seed", metavar="N", type=int, default=unset, help="make the same field each time")
-    add("--winnable", action="store_true", default=unset, help="make only fields with a route")
-    add("--fair", action="store_true", default=unset, help="make only fields that need no guess")
-    add("--level", choices=LEVELS, default=unset, help="a fair field, with no questions")
+    add("--lang", choices=LANGUAGES, default=unset, help="the game's language (default: pt)")
+    help = "the random seed; the same seed generates the same field"
+    add("--seed", metavar="N", type=int, default=unset, help=help)
+    help = "generate only fields that have a route to the goal"
+    add("--winnable", action="store_true", default=unset, help=help)
+    help = "generate only fields that can be won without guessing"
+    add("--fair", action="store_true", default=unset, help=help)
+    help = "generate a fair field of this difficulty, and skip the menu"
+    add("--level", choices=LEVELS, default=unset, help=help)
 
 
 def _menu(args: argparse.Namespace, console: Console) -> None:
@@ -69,8 +77,8 @@ def _check(args: argparse.Namespace, console: Console) -> None:
             terrain = _read_terrain(file, args)
             if not has_route(terrain):
                 console.note(f"{file}: {text(args.lang, 'no route')}")
-            why_not = "won by running" if is_won_by_running(terrain) else "needs a guess"
-            verdict = text(args.lang, "fair" if is_fair(terrain) else why_not)
+            unfair_reason = "won by running" if is_won_by_running(terrain) else "needs a guess"
+            verdict = text(args.lang, "fair" if is_fair(terrain) else unfair_reason)
             print(f"{printable(file)}: {verdict}")
 
 
@@ -84,10 +92,12 @@ def _new(args: argparse.Namespace, console: Console) -> None:
 def _make_terrain(args: argparse.Namespace) -> Terrain:
     if args.level:
         if args.rows is not None or args.mines is not None:
-            raise UsageError("--level chooses the size and the mines itself")
+            raise UsageError(
+                "--level sets the size and the number of mines; omit ROWS, COLUMNS and --mines"
+            )
         return level_terrain(args.level, args.seed)
     if args.columns is None:
-        raise UsageError("give ROWS and COLUMNS, or --level")
+        raise UsageError("the field's size is missing; specify ROWS and COLUMNS, or use --level")
     if args.fair:
         return fair_terrain(args.rows, args.columns, args.mines, seed=args.seed)
     return random_terrain(
@@ -97,7 +107,9 @@ def _make_terrain(args: argparse.Namespace) -> Terrain:
 
 def _play(args: argparse.Namespace, console: Console) -> None:
     if args.level:
-        raise UsageError("--level makes its own field, so leave out either it or the file")
+        raise UsageError(
+            "--level generates its own field; use either `campo --level` or `campo play`"
+        )
     if args.file == "-":
         raise UsageError("the moves come from standard input, so the terrain must be a file")
     _make_dialogue(args).play_once(_read_terrain(args.file, args))
@@ -120,11 +132,11 @@ def _make_dialogue(args: argparse.Namespace) -> Dialogue:
 
 def _read_answer() -> str:
     sys.stdout.flush()
-    answer = sys.stdin.readline(_LONGEST_ANSWER) if sys.stdin else ""
+    answer = sys.stdin.readline(_MAX_ANSWER_LENGTH) if sys.stdin else ""
     if not answer:
         raise EOFError
-    # A line is one answer however long it is, so we skip the rest of a very long one.
+    # Skip the rest of a very long line, so that it is not read as the next answer.
     part = answer
-    while len(part) == _LONGEST_ANSWER and not part.endswith("\n"):
-        part = sys.stdin.readline(_LONGEST_ANSWER)
+    while len(part) == _MAX_ANSWER_LENGTH and not part.endswith("\n"):
+        part = sys.stdin.readline(_MAX_ANSWER_LENGTH)
     return answer.removeprefix(BOM)

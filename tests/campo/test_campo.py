@@ -51,7 +51,7 @@ def fields(draw):
 
 
 def plain(*rows):
-    """The drawing with no legend, from rows of symbols."""
+    """Build the drawing with no legend from rows of symbols."""
     rule = "\n" + "+".join(["---"] * len(rows[0])) + "\n"
     return rule.join("|".join(f" {symbol} " for symbol in row) for row in rows) + "\n"
 
@@ -60,7 +60,7 @@ def answers(*lines):
     return "".join(f"{line}\n" for line in lines)
 
 
-def faults(text, size=None):
+def find_errors(text, size=None):
     with pytest.raises(FormatError) as raised:
         loads_terrain(text, size)
     return [
@@ -143,8 +143,9 @@ def test_bad_answers_are_explained_and_asked_again(campo_cli):
     run = campo_cli("--winnable", stdin=answers(*sum(script, ())).encode(errors="surrogateescape"))
     prompts = [MENU, *QUESTIONS.splitlines(keepends=True), MINES]
     reasons = [TEXTS[key][0] for key in ("menu!", "name!", "legend!")]
-    reasons += ["O numero de linhas vai de 1 a 99.", "O numero de colunas vai de 3 a 26."]
-    reasons += ["Para haver caminho ate a meta, o numero de minas vai de 1 a 2."]
+    reasons += ["O numero de linhas tem de estar entre 1 e 99."]
+    reasons += ["O numero de colunas tem de estar entre 3 e 26."]
+    reasons += ["Para haver caminho ate a meta, o numero de minas tem de estar entre 1 e 2."]
     asked = [
         f"Resposta invalida.\n{why}\n{QUESTION_REMINDER}".join([prompt] * len(tries))
         for prompt, why, tries in zip(prompts, reasons, script, strict=True)
@@ -168,10 +169,13 @@ def test_sair_or_the_end_of_input_ends_the_program_anywhere(campo_cli, count, en
     ("path", "cause"),
     [
         ("absent\x9b", "absent\\x9b: o ficheiro nao existe"),
-        (".", ".: nao e um ficheiro que se possa ler"),
-        ("a\0b", "a\\x00b: nao e um ficheiro que se possa ler"),
-        ("binary", "linha 1, coluna 5: isto nao e texto em UTF-8"),
-        ("small", "linha 1, coluna 1: o campo tem 1x3, e pediste 3x6"),
+        (".", ".: nao foi possivel ler o ficheiro"),
+        ("a\0b", "a\\x00b: nao foi possivel ler o ficheiro"),
+        (
+            "binary",
+            "linha 1, coluna 5: isto nao e texto em UTF-8; guarda o ficheiro como texto em UTF-8",
+        ),
+        ("small", "linha 1, coluna 1: o campo tem 1x3, mas pediste 3x6"),
     ],
 )
 def test_a_bad_file_returns_to_the_menu(campo_cli, path, cause):
@@ -308,7 +312,7 @@ def test_new_and_check(campo_cli):
         "error[bad-symbol]: 'x' is not J, F, * or an empty cell\n"
         " --> <text>:1:3\n  | J,x,F\n  |   ^\n\n"
     )
-    for wrong in (
+    for usage_error in (
         "new 1 2",
         "new 100 5",
         "new 1 5 --mines 3 --winnable",
@@ -317,7 +321,7 @@ def test_new_and_check(campo_cli):
         "play absent",
         "play -",
     ):
-        assert campo_cli(*wrong.split()).status == 2
+        assert campo_cli(*usage_error.split()).status == 2
 
 
 @pytest.mark.parametrize("command", ["", "check", "new", "play"])
@@ -329,11 +333,11 @@ def test_help_has_an_example(campo_cli, command):
 def test_ctrl_c():
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
 
-    def obey_ctrl_c():  # a test run in the background inherits it ignored
+    def restore_ctrl_c():  # A test run in the background starts with SIGINT ignored.
         signal.signal(signal.SIGINT, signal.SIG_DFL)
 
     with subprocess.Popen(
-        [sys.executable, *CAMPO], env=environment(), preexec_fn=obey_ctrl_c, **pipes
+        [sys.executable, *CAMPO], env=environment(), preexec_fn=restore_ctrl_c, **pipes
     ) as process:
         assert process.stdout.read(len(MENU)) == MENU.encode()
         process.send_signal(signal.SIGINT)
@@ -371,7 +375,7 @@ def test_every_spelling_gives_the_same_terrain(spelling):
 
 def test_a_blank_line_between_rows_is_a_row():
     assert loads_terrain("J\n\n*\nF") == Terrain(4, 1, frozenset({Cell(2, 0)}))
-    assert faults("J,,\n\n,,F") == [("ragged-row", 2, 1)]
+    assert find_errors("J,,\n\n,,F") == [("ragged-row", 2, 1)]
 
 
 @pytest.mark.parametrize(
@@ -400,8 +404,8 @@ def test_a_blank_line_between_rows_is_a_row():
     ],
     ids=lambda value: str(value)[:20],
 )
-def test_each_fault_has_its_line_and_column(text, expected):
-    assert faults(text) == expected
+def test_each_error_has_its_line_and_column(text, expected):
+    assert find_errors(text) == expected
 
 
 def test_a_large_file_is_not_read_whole():
@@ -476,17 +480,17 @@ def test_no_mine_shows_during_play(field, data):
 
 
 @pytest.mark.parametrize("text", ["J, ,*,\n , ,F,\n", "J, ,*,\n , ,F\n"])
-def test_a_comma_at_the_end_of_a_line_is_named_as_the_cause(text):
-    with pytest.raises(FormatError) as refusal:
+def test_a_comma_at_the_end_of_a_line_is_reported_as_the_cause(text):
+    with pytest.raises(FormatError) as raised:
         loads_terrain(text, language="en")
-    assert "a comma at the end of the line" in str(refusal.value)
+    assert "a comma at the end of the line" in str(raised.value)
 
 
 @pytest.mark.parametrize(("language", "words"), [("pt", "mais de 100"), ("en", "more than 100")])
-def test_the_faults_of_a_terrain_are_capped(language, words):
-    with pytest.raises(FormatError) as refusal:
+def test_the_errors_of_a_terrain_are_capped(language, words):
+    with pytest.raises(FormatError) as raised:
         campo.loads_terrain(("x," * 19 + "x\n") * 20, language=language)
-    *kept, last = refusal.value.diagnostics
+    *kept, last = raised.value.diagnostics
     assert len(kept) == 100
     assert last.code == "too-many-faults"
     assert words in last.message

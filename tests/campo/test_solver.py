@@ -15,7 +15,7 @@ from ..support import ROOT
 
 
 def follow_the_hints(terrain):
-    """Play through the dialogue, typing the first cell of each hint. Give all that was said."""
+    """Play through the dialogue, typing the first cell of each hint. Return every message."""
     said = []
 
     def answer():
@@ -29,7 +29,7 @@ def follow_the_hints(terrain):
 
 
 @pytest.mark.slow
-def test_the_hints_alone_win_two_hundred_fair_fields():
+def test_following_only_the_hints_wins_two_hundred_fair_fields():
     chance = random.Random(1)
     for seed in range(200):
         rows, columns = chance.randint(4, 16), chance.randint(4, 12)
@@ -40,7 +40,7 @@ def test_the_hints_alone_win_two_hundred_fair_fields():
 
 
 def views_along(terrain, moves):
-    """Replay the moves by the rules alone. Give what is seen, or `None` if a mine ends it."""
+    """Replay the moves without the solver. Return the drawings, or `None` if the game ends."""
     states = [campo.start(terrain)]
     for cell in moves:
         states.append(campo.move(states[-1], cell))
@@ -64,7 +64,7 @@ def test_a_hint_is_safe_in_every_layout_that_fits_and_the_same_in_each(rows, col
     chance = random.Random(rows)
     free = list(Terrain(rows, columns).cells())[1:-1]
     layouts = [Terrain(rows, columns, frozenset(each)) for each in combinations(free, mines)]
-    judged = 0
+    checked = 0
     for terrain in chance.sample(layouts, 15):
         moves, fitting = [], layouts
         for _ in range(5):
@@ -76,29 +76,30 @@ def test_a_hint_is_safe_in_every_layout_that_fits_and_the_same_in_each(rows, col
             assert {hint_after(other, moves) for other in fitting[:10]} == {hint}
             if hint:
                 assert not any(hint.cell in other.mines for other in fitting)
-                judged += 1
+                checked += 1
             # A player need not follow the hint, and may survive a guess.
             here = moves[-1] if moves else Cell(0, 0)
             guess = chance.choice(terrain.around(here, 2))
             moves.append(hint.cell if hint and chance.random() < 0.6 else guess)
-    assert judged > 5
+    assert checked > 5
 
 
-def test_a_hint_that_leads_back_gives_the_way_and_says_why(campo_cli):
+def test_a_hint_that_leads_back_lists_the_path_and_says_why(campo_cli):
     field = ROOT / "examples" / "field.txt"
     out = campo_cli("play", field, "--lang=en", stdin="2B\nhint\n1A\n1B\nhint\nquit\n").out
     why = (
-        "On 2B you saw nothing, since its number was showing; this time the jump shows new numbers."
+        "You saw no numbers from 2B, because its number was showing when you landed on it. "
+        "This time the jump shows new numbers."
     )
     assert max(map(len, out.splitlines())) <= 100
     assert re.findall("Hint: (.*?) Enter the target", out.replace("\n", " ")) == [
-        f"jump to 1A. You have been there. From there you can go on to 1B, then 2B. {why}",
+        f"jump to 1A. You have been there. From there you can continue to 1B, then 2B. {why}",
         f"jump to 2B. You have been there. {why}",
     ]
 
 
-def test_the_whole_way_of_a_hint_is_legal_and_ends_with_a_view():
-    chance, long_ways = random.Random(1), 0
+def test_the_whole_path_of_a_hint_is_legal_and_ends_with_a_view():
+    chance, long_paths = random.Random(1), 0
     for seed in range(60):
         terrain = campo.fair_terrain(6, 6, 8, seed=seed)
         moves = [chance.choice(terrain.around(Cell(0, 0), 1))]
@@ -111,8 +112,8 @@ def test_the_whole_way_of_a_hint_is_legal_and_ends_with_a_view():
                 state = campo.move(state, cell)
             assert state.outcome is not campo.Outcome.LOST
             assert not is_blind
-            long_ways += len(hint.onward) > 1
-    assert long_ways > 3
+            long_paths += len(hint.onward) > 1
+    assert long_paths > 3
 
 
 def test_where_nothing_is_provably_safe_the_hint_says_so():
@@ -138,7 +139,7 @@ def test_a_straight_run_on_a_fair_field_hits_a_mine():
 def test_check_says_whether_a_field_is_fair(campo_cli):
     for field, words in [
         (campo_cli("new", 6, 6, "--fair").out, "is fair"),
-        ("J,,,,\n,,,,F", "a straight run"),
+        ("J,,,,\n,,,,F", "jumping straight towards the goal"),
         ("J,*,,,\n*,*,,,\n,,*,,\n,,,,F", "without a guess"),
     ]:
         assert words in campo_cli("check", "-", "--lang=en", stdin=field).out
@@ -147,7 +148,7 @@ def test_check_says_whether_a_field_is_fair(campo_cli):
 @pytest.mark.parametrize(
     "arguments", ["new 3 3 --fair", "new", "new 5", "new 5 5 --level easy", "play a --level easy"]
 )
-def test_what_cannot_be_made_is_refused(campo_cli, arguments):
+def test_a_field_that_cannot_be_generated_is_a_usage_error(campo_cli, arguments):
     run = campo_cli(*arguments.split())
     assert run.status == 2
     assert run.stdout == b""
@@ -171,7 +172,7 @@ def test_a_random_game_ends_with_the_command_for_its_field(campo_cli, options):
     assert replayed in out
 
 
-def test_a_refused_move_says_why_and_a_loss_names_the_mine(campo_cli):
+def test_a_rejected_move_says_why_and_a_loss_reports_the_mine(campo_cli):
     Path("field").write_text("J,,*,,\n,,,,F")
     out = campo_cli("play", "field", "--lang=en", stdin="x\n9A\n1E\n1A\n1C\n").out
     reasons = re.findall("Invalid move.\n(.*)", out)
