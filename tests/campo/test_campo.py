@@ -1,8 +1,10 @@
 import io
+import re
 import signal
 import string
 import subprocess
 import sys
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -11,6 +13,7 @@ from hypothesis import strategies as st
 
 from shakki_grammar import FormatError, campo
 from shakki_grammar.campo import Cell, Terrain, draw, loads_terrain, move, random_terrain, start
+from shakki_grammar.campo.dialogue import Dialogue
 from shakki_grammar.campo.texts import TEXTS
 
 from ..support import environment, in_terminal, posix_only, python
@@ -26,6 +29,13 @@ QUESTIONS = (
 MINES = "Quantas minas (ou enter para o valor por omissao)?\n"
 WHICH = "Qual o ficheiro de jogo a carregar?\n"
 MOVE = "Introduz a celula destino (ex: 2D)\n"
+QUESTION_REMINDER = 'Escreve "ajuda" para ver as regras ou "sair" para terminar.\n'
+MOVE_REMINDER = (
+    'Escreve "dica" para ver um salto seguro, "ajuda" para ver as regras ou "sair" para terminar.\n'
+)
+ENGLISH_MOVE_REMINDER = (
+    'Type "hint" to see a safe jump, "help" to see the rules or "quit" to exit.\n'
+)
 
 sizes = st.tuples(st.integers(1, 12), st.integers(1, 12)).filter(
     lambda size: size[0] * size[1] >= 3
@@ -41,7 +51,7 @@ def fields(draw):
 
 
 def plain(*rows):
-    """The drawing with no legend, from rows of symbols."""
+    """Build the drawing with no legend from rows of symbols."""
     rule = "\n" + "+".join(["---"] * len(rows[0])) + "\n"
     return rule.join("|".join(f" {symbol} " for symbol in row) for row in rows) + "\n"
 
@@ -50,7 +60,7 @@ def answers(*lines):
     return "".join(f"{line}\n" for line in lines)
 
 
-def faults(text, size=None):
+def find_errors(text, size=None):
     with pytest.raises(FormatError) as raised:
         loads_terrain(text, size)
     return [
@@ -85,7 +95,7 @@ def test_a_won_game_from_a_file(campo_cli):
             plain("J1    ", "12    ", "     F") + MOVE,
             blind + f"Movimento invalido.\n{TEXTS['too far'][0]}\n" + blind,
             plain(" 1*21 ", "1J3*1 ", "1*211F") + MOVE,
-            f"Movimento invalido.\n{TEXTS['not a cell'][0]}\n" + blind,
+            f"Movimento invalido.\n{TEXTS['not a cell'][0]}\n" + MOVE_REMINDER + blind,
             plain("      ", "  3 1 ", "  2J1F") + MOVE,
             plain(" 1*21 ", "123*1 ", "1*2J1F") + "Ganhaste o jogo!\nSaltos: 3. Dicas: 0.\n" + MENU,
         ]
@@ -114,9 +124,10 @@ def test_a_game_in_a_real_terminal(tmp_path):
     (path := tmp_path / "field").write_text("J,,*,F")
     bold, one, mine = "\x1b[1m{}\x1b[0m".format, "\x1b[36m1\x1b[0m", "\x1b[1;31m*\x1b[0m"
     row = "    A   B   C   D    \n 1  {} | {} | {} | {}    \n".format
-    assert in_terminal(*CAMPO, "play", path, typed=b"1b\n1d\n") == (
+    assert in_terminal(*CAMPO, "play", path, typed=b"1b\n1d\n", env={"COLUMNS": "120"}) == (
         0,
-        "Minas neste campo: 1\n"
+        MOVE_REMINDER
+        + "Minas neste campo: 1\n"
         + row(bold("J"), one, " ", bold("F"))
         + MOVE
         + row(" ", bold("J"), " ", bold("F"))
@@ -132,10 +143,11 @@ def test_bad_answers_are_explained_and_asked_again(campo_cli):
     run = campo_cli("--winnable", stdin=answers(*sum(script, ())).encode(errors="surrogateescape"))
     prompts = [MENU, *QUESTIONS.splitlines(keepends=True), MINES]
     reasons = [TEXTS[key][0] for key in ("menu!", "name!", "legend!")]
-    reasons += ["O numero de linhas vai de 1 a 99.", "O numero de colunas vai de 3 a 26."]
-    reasons += ["Para haver caminho ate a meta, o numero de minas vai de 1 a 2."]
+    reasons += ["O numero de linhas tem de estar entre 1 e 99."]
+    reasons += ["O numero de colunas tem de estar entre 3 e 26."]
+    reasons += ["Para haver caminho ate a meta, o numero de minas tem de estar entre 1 e 2."]
     asked = [
-        f"Resposta invalida.\n{why}\n".join([prompt] * len(tries))
+        f"Resposta invalida.\n{why}\n{QUESTION_REMINDER}".join([prompt] * len(tries))
         for prompt, why, tries in zip(prompts, reasons, script, strict=True)
     ]
     assert run.status == 0
@@ -157,10 +169,13 @@ def test_sair_or_the_end_of_input_ends_the_program_anywhere(campo_cli, count, en
     ("path", "cause"),
     [
         ("absent\x9b", "absent\\x9b: o ficheiro nao existe"),
-        (".", ".: nao e um ficheiro que se possa ler"),
-        ("a\0b", "a\\x00b: nao e um ficheiro que se possa ler"),
-        ("binary", "linha 1, coluna 5: isto nao e texto em UTF-8"),
-        ("small", "linha 1, coluna 1: o campo tem 1x3, e pediste 3x6"),
+        (".", ".: nao foi possivel ler o ficheiro"),
+        ("a\0b", "a\\x00b: nao foi possivel ler o ficheiro"),
+        (
+            "binary",
+            "linha 1, coluna 5: isto nao e texto em UTF-8; guarda o ficheiro como texto em UTF-8",
+        ),
+        ("small", "linha 1, coluna 1: o campo tem 1x3, mas pediste 3x6"),
     ],
 )
 def test_a_bad_file_returns_to_the_menu(campo_cli, path, cause):
@@ -179,9 +194,99 @@ def test_english_help_and_a_field_with_no_route(campo_cli):
     for arguments in ("--lang", "en", "play", "field"), ("play", "field", "--lang", "en"):
         run = campo_cli(*arguments, stdin=answers("ajuda", "quit"))
         assert (
-            run.out == f"Warning: this field has no route to the goal.\nMines in this field: 2\n"
+            run.out == f"{ENGLISH_MOVE_REMINDER}"
+            "Warning: this field has no route to the goal.\nMines in this field: 2\n"
             f"{board}{ask}{TEXTS['rules'][1]}\n{ask}"
         )
+
+
+@pytest.mark.parametrize("arguments", ["--level easy --seed 1", "play field"])
+def test_a_game_without_the_menu_starts_with_one_reminder(campo_cli, arguments):
+    Path("field").write_text(FILE)
+    out = campo_cli(*arguments.split(), stdin=answers("dica", "9Z", "1A", "2B")).out
+    assert out.startswith(MOVE_REMINDER + "Minas neste campo")
+    assert out.count(MOVE_REMINDER) == 1
+
+
+@pytest.mark.parametrize("language", ["pt", "en"])
+@pytest.mark.parametrize("count", [0, 1, 2, 3, 4, 5, 6])
+def test_each_command_in_a_reminder_works_at_that_prompt(campo_cli, language, count):
+    before = [1, "Ana Lima", "s", 5, 5, ""][:count]
+    out = campo_cli("--lang", language, stdin=answers(*before, "?")).out
+    commands = re.findall(r'"(\w+)"', out)
+    assert len(commands) == (3 if count == 6 else 2)
+    out = campo_cli("--lang", language, stdin=answers(*before, *commands, "?")).out
+    assert "invalid" not in out.lower()
+
+
+@pytest.mark.parametrize("language", ["pt", "en"])
+def test_the_commands_of_both_languages_do_the_same(campo_cli, language):
+    Path("field").write_text(FILE)
+    portuguese, english = (
+        campo_cli("play", "field", "--lang", language, stdin=answers(*commands, "?")).out
+        for commands in (["AJUDA", " dica ", "Sair"], ["HELP", " hint ", "Quit"])
+    )
+    assert portuguese == english
+    assert "abracadabra" in english
+    assert re.search("^(Dica|Hint): ", english, re.MULTILINE)
+    assert "invalid" not in english.lower()
+
+
+@pytest.mark.parametrize("language", ["pt", "en"])
+@pytest.mark.parametrize("name", ["ajuda", "help", "sair", "quit", "dica", "hint"])
+def test_a_file_that_has_the_name_of_a_command_can_be_loaded(campo_cli, language, name):
+    def is_loaded(typed):
+        run = campo_cli("--lang", language, stdin=answers(2, "Ana Lima", "s", 3, 6, typed))
+        return " J | 1 " in run.out
+
+    Path(f"{name}.txt").write_text(FILE)
+    # A hint is a command only during a game, so the file question reads that word as a path.
+    assert is_loaded(name) == (name in ("dica", "hint"))
+    assert is_loaded(f"./{name}")
+    assert is_loaded(f"{name}.txt")
+    assert " J | 1 " in campo_cli("play", name, "--lang", language).out
+
+
+def run_dialogue(width, *typed):
+    """Answer the menu and its questions, and return the output."""
+    written = []
+    Dialogue(iter([*map(str, typed), "sair"]).__next__, written.append, seed=4, width=width).run()
+    return answers(*written)
+
+
+def test_a_valid_game_from_the_menu_is_the_same_at_any_width():
+    typed = 1, "Ana Lima", "s", 1, 26, 24, "1B"
+    out = run_dialogue(10, *typed)
+    assert out == run_dialogue(1000, *typed)
+    assert "Aviso" in out
+    assert "campo play campo-4.txt" in out
+    assert "ajuda" not in out
+
+
+def test_messages_are_wrapped_between_words_but_paths_and_the_course_lines_are_not(tmp_path):
+    (bad_file := tmp_path / "bad").write_text("J,x,F")
+    missing = str(tmp_path / "a missing file with a long name")
+    load = 2, "Ana Lima", "s", 1, 3
+    typed = "?", "ajuda", *load, missing, *load, bad_file, 1, "Ana Lima", "n", 1, 3, "", "dica", "?"
+    narrow, wide = run_dialogue(12, *typed), run_dialogue(1000, *typed)
+    assert narrow.split() == wide.split()
+    course_lines = (MENU + QUESTIONS + MINES + WHICH + MOVE).splitlines()
+    assert {line for line in narrow.splitlines() if len(line) > 12} == {
+        *(line for line in course_lines if len(line) > 12),
+        "Resposta invalida.",
+        "Movimento invalido.",
+        "Ficheiro invalido",
+        f"{missing}: o ficheiro nao existe",
+        "Minas neste campo: 1",
+    }
+
+
+def test_only_a_terminal_changes_the_width(campo_cli, monkeypatch):
+    Path("field").write_text(FILE)
+    _, out = in_terminal(*CAMPO, "play", "field", typed=b"sair\n", env={"COLUMNS": "40"})
+    assert out.startswith(textwrap.fill(MOVE_REMINDER, 40) + "\nMinas")
+    monkeypatch.setenv("COLUMNS", "40")
+    assert campo_cli("play", "field").out.startswith(MOVE_REMINDER)
 
 
 def test_both_languages_use_the_same_values():
@@ -207,7 +312,7 @@ def test_new_and_check(campo_cli):
         "error[bad-symbol]: 'x' is not J, F, * or an empty cell\n"
         " --> <text>:1:3\n  | J,x,F\n  |   ^\n\n"
     )
-    for wrong in (
+    for usage_error in (
         "new 1 2",
         "new 100 5",
         "new 1 5 --mines 3 --winnable",
@@ -216,7 +321,7 @@ def test_new_and_check(campo_cli):
         "play absent",
         "play -",
     ):
-        assert campo_cli(*wrong.split()).status == 2
+        assert campo_cli(*usage_error.split()).status == 2
 
 
 @pytest.mark.parametrize("command", ["", "check", "new", "play"])
@@ -228,11 +333,11 @@ def test_help_has_an_example(campo_cli, command):
 def test_ctrl_c():
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
 
-    def obey_ctrl_c():  # a test run in the background inherits it ignored
+    def restore_ctrl_c():  # A test run in the background starts with SIGINT ignored.
         signal.signal(signal.SIGINT, signal.SIG_DFL)
 
     with subprocess.Popen(
-        [sys.executable, *CAMPO], env=environment(), preexec_fn=obey_ctrl_c, **pipes
+        [sys.executable, *CAMPO], env=environment(), preexec_fn=restore_ctrl_c, **pipes
     ) as process:
         assert process.stdout.read(len(MENU)) == MENU.encode()
         process.send_signal(signal.SIGINT)
@@ -270,7 +375,7 @@ def test_every_spelling_gives_the_same_terrain(spelling):
 
 def test_a_blank_line_between_rows_is_a_row():
     assert loads_terrain("J\n\n*\nF") == Terrain(4, 1, frozenset({Cell(2, 0)}))
-    assert faults("J,,\n\n,,F") == [("ragged-row", 2, 1)]
+    assert find_errors("J,,\n\n,,F") == [("ragged-row", 2, 1)]
 
 
 @pytest.mark.parametrize(
@@ -299,8 +404,8 @@ def test_a_blank_line_between_rows_is_a_row():
     ],
     ids=lambda value: str(value)[:20],
 )
-def test_each_fault_has_its_line_and_column(text, expected):
-    assert faults(text) == expected
+def test_each_error_has_its_line_and_column(text, expected):
+    assert find_errors(text) == expected
 
 
 def test_a_large_file_is_not_read_whole():
@@ -375,17 +480,17 @@ def test_no_mine_shows_during_play(field, data):
 
 
 @pytest.mark.parametrize("text", ["J, ,*,\n , ,F,\n", "J, ,*,\n , ,F\n"])
-def test_a_comma_at_the_end_of_a_line_is_named_as_the_cause(text):
-    with pytest.raises(FormatError) as refusal:
+def test_a_comma_at_the_end_of_a_line_is_reported_as_the_cause(text):
+    with pytest.raises(FormatError) as raised:
         loads_terrain(text, language="en")
-    assert "a comma at the end of the line" in str(refusal.value)
+    assert "a comma at the end of the line" in str(raised.value)
 
 
 @pytest.mark.parametrize(("language", "words"), [("pt", "mais de 100"), ("en", "more than 100")])
-def test_the_faults_of_a_terrain_are_capped(language, words):
-    with pytest.raises(FormatError) as refusal:
+def test_the_errors_of_a_terrain_are_capped(language, words):
+    with pytest.raises(FormatError) as raised:
         campo.loads_terrain(("x," * 19 + "x\n") * 20, language=language)
-    *kept, last = refusal.value.diagnostics
+    *kept, last = raised.value.diagnostics
     assert len(kept) == 100
     assert last.code == "too-many-faults"
     assert words in last.message
