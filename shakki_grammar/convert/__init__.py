@@ -1,7 +1,7 @@
-"""Converts to and from the formats of the chess world.
+"""Converts games to and from other chess formats, such as FEN and PGN.
 
-Each format is a `Format` value, and `registry.py` lists them. A function that may have to drop
-something takes `on_loss`, and calls it with a sentence for each loss.
+Each format is a `Format` value, and `registry.py` lists them. A function that may have to drop data
+takes `on_loss`, and calls it with one sentence for each loss.
 
 >>> from shakki_grammar.convert import from_fen, to_fen
 >>> to_fen(from_fen("4k3/8/8/8/8/8/8/4K2R b K - 3 40"))
@@ -27,7 +27,8 @@ if TYPE_CHECKING:
     from .position import full_names, side_to_move
     from .python_chess import from_chess, to_chess
 else:
-    # A command needs one or two formats, so we make the imports above only when they are asked for.
+    # A command needs only one or two formats. To start quickly, we import each of the names above
+    # when it is first used.
     _MODULES = [
         "..plus_chunks", ".position", ".files", ".fen", ".python_chess", ".json", ".pgn",
         ".editing",
@@ -37,8 +38,8 @@ else:
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         modules = (import_module(each, __name__) for each in _MODULES)
-        home = next(module for module in modules if hasattr(module, name))
-        globals()[name] = getattr(home, name)
+        defining_module = next(module for module in modules if hasattr(module, name))
+        globals()[name] = getattr(defining_module, name)
         return globals()[name]
 
     def __dir__() -> list[str]:

@@ -1,4 +1,4 @@
-"""The formats that are only written: an SVG of one position, and an HTML page that prints well."""
+"""The output-only formats: an SVG image of one position, and an HTML page for printing."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -43,15 +43,15 @@ def _write_svg(game: Game, on_loss: OnLoss) -> str:
     return svg.draw(game.board, game.board.size, flip=False, names=full_names(game, on_loss))
 
 
-def _only_one(pictures: Iterator[str]) -> Iterator[str]:
+def _require_one_picture(pictures: Iterator[str]) -> Iterator[str]:
     first_two = list(islice(pictures, 2))
     if len(first_two) > 1:
-        raise UnwritableError("an SVG holds one position, and the input has more")
+        raise UnwritableError("an SVG holds one position, but the input has more")
     return iter(first_two)
 
 
 def _write_html(game: Game, on_loss: OnLoss) -> str:
-    """Write one diagram from the words of its heading on. `_page` puts its number before them."""
+    """Write one diagram, from its heading's text on. `_write_page` adds the number before it."""
     report_losses(game, "HTML", on_loss, holds=("names", "comments", "the state of play"))
     turn = read_state(game, on_loss).turn
     lines = [f"{turn.value.capitalize()} to move</h2>"]
@@ -67,7 +67,7 @@ def _write_html(game: Game, on_loss: OnLoss) -> str:
     return "\n".join([*lines, "</figcaption>"])
 
 
-def _page(diagrams: Iterator[str]) -> Iterator[str]:
+def _write_page(diagrams: Iterator[str]) -> Iterator[str]:
     number = 0
     for number, diagram in enumerate(diagrams, 1):
         start = f"{_START}\n" if number == 1 else ""
@@ -76,5 +76,5 @@ def _page(diagrams: Iterator[str]) -> Iterator[str]:
         yield _END
 
 
-SVG_FORMAT = Format(_write_svg, document=_only_one)
-HTML_FORMAT = Format(_write_html, document=_page)
+SVG_FORMAT = Format(_write_svg, document=_require_one_picture)
+HTML_FORMAT = Format(_write_html, document=_write_page)

@@ -1,4 +1,4 @@
-"""`updated`: changes a position's names, side to move, EPD operations and PGN tags."""
+"""Defines `updated`, which changes a game's names, side to move, EPD operations and PGN tags."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -39,8 +39,8 @@ from .pgn.tags import (
 from .position import (
     COUNTERS,
     depends_on_the_pieces,
-    lasting_operations,
-    lasting_tags,
+    keep_lasting_operations,
+    keep_lasting_tags,
     read_operations,
     read_state,
     read_tags,
@@ -49,7 +49,7 @@ from .position import (
 
 T = TypeVar("T")
 
-_TAGS_OF_THE_RECORD = ("White", "Black", "Date", "FEN", "SetUp")
+_DERIVED_TAGS = ("White", "Black", "Date", "FEN", "SetUp")
 _OPERATION_NAME = re.compile("[A-Za-z][A-Za-z0-9_]*")
 _NEEDS_NO_QUOTES = re.compile(r"[\w+#=.:!?-]+")
 
@@ -63,10 +63,10 @@ def updated(
     operations: Mapping[str, Sequence[str]] | None = None,
     tags: Mapping[str, str] | None = None,
 ) -> Game:
-    """Return the game with other names, side to move, EPD operations or PGN tags.
+    """Return a copy of the game with new names, side to move, EPD operations or PGN tags.
 
-    `operations` and `tags` each replace all that the game has, so start from `epd_operations` or
-    `pgn_tags` to change only one.
+    `operations` replaces all of the game's operations, and `tags` replaces all of its tags. To
+    change only one, start from the dict that `epd_operations` or `pgn_tags` returns.
 
     >>> from shakki_grammar.convert import epd_operations, from_fen, to_epd
     >>> puzzle = from_fen('6k1/5ppp/8/8/8/8/8/R3K3 w - - id "one";')
@@ -85,9 +85,9 @@ def updated(
     result = game._with_full_names(names) if names else game
     if operations is not None:
         _check_operations(operations)
-        operations = _after_renaming(operations, epd_operations(game), epd_operations(result))
+        operations = _apply_renaming(operations, epd_operations(game), epd_operations(result))
     if tags is not None:
-        tags = _after_renaming(tags, old_tags, pgn_tags(result))
+        tags = _apply_renaming(tags, old_tags, pgn_tags(result))
     if turn is not None or operations is not None or tags is not None:
         result = _with_details(result, turn, operations, tags)
     if changed:
@@ -95,10 +95,14 @@ def updated(
     return _with_date(result, changed["Date"]) if "Date" in changed else result
 
 
-def _after_renaming(
+def _apply_renaming(
     given: Mapping[str, T], before: Mapping[str, T], after: Mapping[str, T]
 ) -> dict[str, T]:
-    """Return the given values. One that was only handed back must not bring an old name back."""
+    """Return the given values, updated for a player's new name.
+
+    `before` and `after` are the game's values before and after the renaming. A value that the
+    caller passed back unchanged is taken from `after`, so that it does not restore the old name.
+    """
     return {
         name: after[name] if value == before.get(name) else value for name, value in given.items()
     }
@@ -110,9 +114,10 @@ def _with_details(
     operations: Mapping[str, Sequence[str]] | None,
     tags: Mapping[str, str] | None,
 ) -> Game:
-    """Write the chunks that depend on each other. What an earlier edit made false is dropped.
+    """Return the game with new chunks for its state of play, its operations and its tags.
 
-    Otherwise a new copy of the placement would make it count again.
+    These chunks depend on each other, so they are written together. Anything that an earlier edit
+    made stale is dropped. Otherwise the new copy of the placement would make it look current again.
     """
     old_state = state = read_state(game, ignore)
     new_turn = state.turn if turn is None else choose(Color, turn)
@@ -123,8 +128,8 @@ def _with_details(
     operation_pairs = read_operations(game, state.turn, ignore)
     if new_turn is not state.turn:
         state = replace(state, turn=new_turn, en_passant=None)
-        operation_pairs = lasting_operations(operation_pairs)
-        tag_pairs = lasting_tags(tag_pairs)
+        operation_pairs = keep_lasting_operations(operation_pairs)
+        tag_pairs = keep_lasting_tags(tag_pairs)
     if operations is not None:
         operation_pairs = _operation_pairs(operations, operation_pairs)
         first_operands = {name: each[0] for name, each in operations.items() if each}
@@ -133,16 +138,19 @@ def _with_details(
         tag_pairs = _tag_pairs(tags, tag_pairs)
 
     if turn is not None or state != old_state or game.find_all(STATE):
-        game = _with_only(game, STATE, state)
+        game = _with_single_value(game, STATE, state)
     new_operations = Operations(state.turn, operation_pairs) if operation_pairs else None
-    game = _with_only(game, OPERATIONS, new_operations)
-    game = _with_only(game, TAGS, Tags(state.turn, tag_pairs) if tag_pairs else None)
+    game = _with_single_value(game, OPERATIONS, new_operations)
+    game = _with_single_value(game, TAGS, Tags(state.turn, tag_pairs) if tag_pairs else None)
     is_needed = depends_on_the_pieces(game.board, state, operation_pairs, tag_pairs)
-    return _with_only(game, GIVEN_FOR, GivenFor(game.board.fen()) if is_needed else None)
+    return _with_single_value(game, GIVEN_FOR, GivenFor(game.board.fen()) if is_needed else None)
 
 
-def _with_only(game: Game, chunk_type: ChunkType[T], value: T | None) -> Game:
-    """Make `value` the only one of its type, in the old one's place. `None` removes them all."""
+def _with_single_value(game: Game, chunk_type: ChunkType[T], value: T | None) -> Game:
+    """Return the game with `value` as its only value of this chunk type.
+
+    If the game has one old value, the new one takes its position. `None` removes all the values.
+    """
     values = game.find_all(chunk_type)
     if value is None or len(values) > 1:
         game = game.without(chunk_type)
@@ -164,20 +172,20 @@ def _operation_pairs(operations: Mapping[str, Sequence[str]], old: Pairs) -> Pai
     """Write each operation's operands. An operation that has not changed keeps its spelling."""
     pairs: list[tuple[str, str]] = []
     for name, operands in operations.items():
-        as_before = [pair for pair in old if pair[0] == name]
-        old_operands = [each for _, text in as_before for each in split_operands(text)]
-        if as_before and old_operands == list(operands):
-            pairs += as_before
+        old_pairs = [pair for pair in old if pair[0] == name]
+        old_operands = [each for _, text in old_pairs for each in split_operands(text)]
+        if old_pairs and old_operands == list(operands):
+            pairs += old_pairs
         else:
-            pairs.append((name, _operands(name, operands)))
+            pairs.append((name, _write_operands(name, operands)))
     old_order = {pair: at for at, pair in enumerate(old)}
     return tuple(sorted(pairs, key=lambda pair: old_order.get(pair, len(old))))
 
 
-def _operands(name: str, operands: Sequence[str]) -> str:
+def _write_operands(name: str, operands: Sequence[str]) -> str:
     if not _OPERATION_NAME.fullmatch(name):
-        rule = "a letter, and then letters, digits and _"
-        raise UnwritableError(f"an EPD operation's name is {rule}, and {quoted(name)} is not")
+        rule = "a name is a letter followed by letters, digits and _"
+        raise UnwritableError(f"{quoted(name)} is not a valid name for an EPD operation; {rule}")
     if name in COUNTERS and not re.fullmatch("[0-9]{1,9}", " ".join(operands)):
         raise UnwritableError(f"{name} takes one number of up to 9 digits, not {operands!r}")
     takes_a_string = name in TEXT_OPERATIONS or name in OPENING_OPERATIONS
@@ -190,15 +198,15 @@ def _operands(name: str, operands: Sequence[str]) -> str:
 
 
 def _checked_tags(tags: Mapping[str, str]) -> dict[str, str]:
-    """Return the tags with the standard's letter case in their names, or refuse them."""
+    """Check the tags, and return them with their names in the standard's letter case."""
     require(tags, Mapping, "a dict of tags, as pgn_tags returns")
     checked = {}
     for name, value in tags.items():
         require(name, str, "a tag's name")
         require(value, str, f"a str as the value of {name}")
         if not VALID_NAME.fullmatch(name):
-            rule = "English letters, digits and _"
-            raise UnwritableError(f"a PGN tag's name has only {rule}, and {quoted(name)} does not")
+            rule = "use only English letters, digits and _"
+            raise UnwritableError(f"{quoted(name)} is not a valid name for a PGN tag; {rule}")
         _require_one_line(name, value)
         checked[standard_name(name)] = value
     if variant_key(checked.get("Variant", "")) not in VARIANTS:
@@ -212,24 +220,28 @@ def _require_one_line(name: str, text: str) -> None:
 
 
 def _tag_pairs(tags: Mapping[str, str], old: Pairs) -> Pairs:
-    """Return the tags to store, in their old order. The record itself says the others."""
-    values = {name: value for name, value in old if name in tags or name in _TAGS_OF_THE_RECORD}
-    values |= {name: value for name, value in tags.items() if name not in _TAGS_OF_THE_RECORD}
+    """Return the tags to store, in their old order.
+
+    The tags in `_DERIVED_TAGS` are not taken from `tags`, because the record stores the
+    names, the date and the position elsewhere.
+    """
+    values = {name: value for name, value in old if name in tags or name in _DERIVED_TAGS}
+    values |= {name: value for name, value in tags.items() if name not in _DERIVED_TAGS}
     return tuple((name, value) for name, value in values.items() if value != ROSTER.get(name))
 
 
 def _require_the_same_position(game: Game, changed: Mapping[str, str]) -> None:
-    own = pgn_tags(game)
+    current = pgn_tags(game)
     for name in "FEN", "SetUp":
-        if changed.get(name, own[name]) != own[name]:
+        if changed.get(name, current[name]) != current[name]:
             raise ValueError(
                 f"the {name} tag comes from the game's position, so tags= cannot change it; "
-                "leave it out, and use move, put, remove or turn="
+                "omit that tag, and use move, put, remove or turn="
             )
 
 
 def _new_names(white: str | None, black: str | None, tags: Mapping[str, str]) -> dict[Color, str]:
-    """Return the names that the arguments or the changed tags give. They must not disagree."""
+    """Return the new names from the arguments and the changed tags. The two must agree."""
     in_tags = parse_details(tags, Details())
     sides = (
         (Color.WHITE, white, "White", in_tags.white),
@@ -246,4 +258,4 @@ def _new_names(white: str | None, black: str | None, tags: Mapping[str, str]) ->
 
 def _with_date(game: Game, text: str) -> Game:
     date = parse_details({"Date": text}, Details()).date
-    return _with_only(game.with_date(date), GIVEN_DATE, date_to_keep({"Date": text}, date))
+    return _with_single_value(game.with_date(date), GIVEN_DATE, date_to_keep({"Date": text}, date))

@@ -1,7 +1,7 @@
-"""FEN and EPD: one position a line. One grammar reads both, since real files mix the two.
+"""Reads and writes FEN and EPD, which have one position on each line.
 
-A line is a placement, then any number of the five fields of the state of play, and then EPD
-operations such as ``bm Nf3;``.
+One grammar reads both formats, because real files mix the two. A line is a placement, then any
+number of the five fields of the state of play, and then EPD operations such as ``bm Nf3;``.
 """
 
 from __future__ import annotations
@@ -24,19 +24,19 @@ from ..plus_chunks import EPOCH, Pairs, State, split_operands, write_operations
 from ..reader import Reading
 from ..streams import Cursor, lines_of
 from ..syntax import MAX_RECORD, Date
-from .detecting import INVISIBLE, visible
+from .detecting import INVISIBLE, remove_invisible
 from .files import PositionError, error_reading, game_reading, read_one_game, require_decoded
-from .format import Details, Format, OnLoss, Options, ignore, options_for, replace_controls
+from .format import Details, Format, OnLoss, Options, ignore, make_options, replace_controls
 from .position import make_game, read_operations, read_state, report_losses, with_counters
 
 T = TypeVar("T")
 
 _SPACE = f"{INVISIBLE}\x1a\0 \t\r\n"
-"""White space, and the marks that programs and joining files leave at the ends of a line."""
+"""White space, and the invisible marks that old programs or joined files leave around a line."""
 
 
 class Line(NamedTuple):
-    """A position and its operations, and whether the line also had words that are no operation."""
+    """A parsed line. `has_other_words` is true if it also had words that are not an operation."""
 
     pieces: dict[Square, Piece]
     state: State
@@ -55,7 +55,7 @@ def _field(
     return coded(given | omitted, code, f"expected {what}, but found {{found}}", width=width)
 
 
-# A side to move after a semicolon is no remark, and must not be skipped as one.
+# A w or b after a semicolon is a misplaced side to move. It must not be skipped as a remark.
 _NO_FIELDS = r";(?!\s*[wb](?![^\s;]))|\Z"
 _NO_MORE_FIELDS = r";|\Z"
 _NO_MORE_NUMBERS = r";|\Z|[A-Za-z]"
@@ -94,8 +94,8 @@ def _operation(name: str, operands: str) -> tuple[str, str]:
     return name, operands.strip()
 
 
-def _closed(operands: str) -> str:
-    """Close a quotation that the end of the line has left open."""
+def _close_quote(operands: str) -> str:
+    """Add the closing quote, if the line ended inside a quoted string."""
     return operands if re.fullmatch(_OPERANDS, operands) else f'{operands}"'
 
 
@@ -107,7 +107,7 @@ _COUNTER = "(?:hmvc|fmvn)"
 _NAME = rf"(?!{_COUNTER}\b)[A-Za-z]\w*"
 _STANDARD_NAMES = r"(?:[abdps]m|ac[dns]|ce|eco|id|nic|pv|[cDv][0-9]+)\b"
 _RANKS = "(?:/[1-8KQRBNPkqrbnp]+){7}"
-# If a semicolon is missing, the next position must not pass for an operand.
+# If a semicolon is missing, the next position must not be read as an operand.
 _BARE_OPERAND = rf'(?![^\s;"]*?{_RANKS})[^\s;"]++'
 _OPERANDS = rf'(?:\s+(?:"(?:[^"\\]|\\.)*+"|{_BARE_OPERAND}))*+\s*'
 
@@ -121,18 +121,19 @@ counter = seq(regex(_COUNTER), counter_value << end).combine(_operation)
 # bm Nf3 e4; or c0 "a \"quote\"";
 other = seq(regex(_NAME), regex(_OPERANDS) << regex(";")).combine(_operation)
 
-# Most programs escape a quote with a backslash. The standard has no escapes, so a string may also
-# end in a backslash, as in id "C:\games\"; and we then escape it.
+# Most programs escape a quote with a backslash. But the standard has no escapes, so a string may
+# also end in a backslash, as in id "C:\games\";. In that case we escape each backslash ourselves.
 plain_operands = regex(rf'(?:\s+(?:"[^"]*+"|{_BARE_OPERAND}))*+\s*').map(_with_escapes) << end
 plain = seq(regex(_NAME + r'(?=[^;]*"[^"]*\\")'), plain_operands).combine(_operation)
 
-# A last operation often lacks its semicolon, and even its closing quote. At first only a standard
-# one may, or else a mistyped counter would pass for an operation.
-unclosed_operands = regex(rf'{_OPERANDS}(?:(?<=\s)"[^";\\]*)?\Z').map(_closed)
+# The last operation often lacks its semicolon, and sometimes its closing quote. If it is also the
+# first operation, it must have a standard name. Otherwise a mistyped counter would be read as an
+# operation.
+unclosed_operands = regex(rf'{_OPERANDS}(?:(?<=\s)"[^";\\]*)?\Z').map(_close_quote)
 unclosed = seq(regex(_STANDARD_NAMES), unclosed_operands).combine(_operation)
 unclosed_other = seq(regex(_NAME), regex(r'\s+(?:-?[0-9.]+|"[^"\\]*")\Z')).combine(_operation)
 
-# Other words may follow a semicolon, but not ones that would hide a counter or a second position.
+# Any other words after a semicolon are skipped, unless they are a counter or a second position.
 words = regex(rf"(?!{_COUNTER}\b|[^;]*?{_RANKS})[^;]+").result(None)
 
 first_operation = (counter | other | unclosed | plain) << gap
@@ -159,19 +160,19 @@ line = seq(regex(f"[{_SPACE}]*") >> placement, state, operations).combine(_line)
 
 
 def read_line(text: str) -> Line:
-    """Parse a line as people copy it, or raise `PositionError`."""
-    # What is in quotes is kept as it is.
+    """Parse a line, or raise `PositionError`. Tolerate what copying and pasting adds to it."""
+    # Invisible characters are removed only before the first quote, so that strings stay unchanged.
     fields, quote, others = text.partition('"')
-    tidy = (visible(fields) + quote + others).rstrip(_SPACE)
-    if " " not in tidy.lstrip(_SPACE):
-        # In a link, underscores stand for the spaces.
-        tidy = tidy.replace("_", " ")
+    cleaned = (remove_invisible(fields) + quote + others).rstrip(_SPACE)
+    if " " not in cleaned.lstrip(_SPACE):
+        # In a URL, underscores are used instead of spaces.
+        cleaned = cleaned.replace("_", " ")
     try:
-        return run(line, tidy)
+        return run(line, cleaned)
     except FormatError as error:
         diagnostic = error.diagnostics[0]
         span = diagnostic.span
-        # The span must count the characters that were removed above.
+        # Shift the span past the invisible characters that were removed above.
         for invisible in re.finditer(f"[{INVISIBLE}]", fields):
             if invisible.start() <= span.start:
                 span = span.shifted(1)
@@ -189,7 +190,7 @@ def from_fen(
     grammar: Grammar | None = None,
 ) -> Game:
     """Read one line of FEN or EPD, or raise `FormatError`. The names may be of any length."""
-    options = options_for(grammar, Details(white, black, date), on_loss)
+    options = make_options(grammar, Details(white, black, date), on_loss)
     return read_one_game(_read, text, encoding, options)
 
 
@@ -200,7 +201,7 @@ def _read(cursor: Cursor, options: Options) -> Iterator[Reading]:
         if not content or content.startswith(("#", "%")):
             continue
         reading = _read_position(source, options)
-        if is_first and not reading.game and (table := _table_error(source, cursor)):
+        if is_first and not reading.game and (table := _find_table_error(source, cursor)):
             yield Reading(source, source.locate([table]))
             return
         is_first = False
@@ -212,31 +213,31 @@ def _read_position(source: Source, options: Options) -> Reading:
         require_decoded(source)
         pieces, state, operations, has_other_words = read_line(source.text)
         if has_other_words:
-            options.on_loss("words in a line of FEN or EPD that are no operation are passed over")
+            options.on_loss("words in a line of FEN or EPD that are not an operation are skipped")
         game = make_game(pieces, state, options.details, options.new_games, operations=operations)
         return game_reading(source, game)
     except (PositionError, UnwritableError) as error:
         return error_reading(source, error)
 
 
-# A CSV or TSV table of positions is recognized so that it gets one error, and not one for each row.
-_ROWS_TO_SEE = 10
+# We recognize a CSV or TSV table of positions, to report one error instead of one for each row.
+_SAMPLE_ROWS = 10
 _SAMPLE_LENGTH = 20_000
-# Each delimiter, with the option that tells it to `cut`.
+# Each delimiter, with the option that selects it in the `cut` command.
 _DELIMITERS = {",": "-d , ", "\t": "", ";": "-d ';' ", "|": "-d '|' "}
 _FEN = rf"\s*[1-8KQRBNPkqrbnp]+{_RANKS}"
 
 
-def _table_error(first_line: Source, cursor: Cursor) -> Diagnostic | None:
-    """Return the error for a table, if a file's first line is no position and a table follows."""
+def _find_table_error(first_line: Source, cursor: Cursor) -> Diagnostic | None:
+    """Return an error if the file is a table. Call this if its first line is not a position."""
     first = first_line.text.rstrip("\r\n")
     lines = [first[:_SAMPLE_LENGTH], *cursor.look_ahead([_SAMPLE_LENGTH], _next_lines)]
     for delimiter, option in _DELIMITERS.items():
-        column = _fen_column(lines, delimiter)
+        column = _first_fen_column(lines, delimiter)
         if column is None:
             continue
         help = f"copy the FENs of column {column} into a text file, one on each line"
-        # `cut` knows neither quotes nor UTF-16.
+        # `cut` does not support quoted fields or UTF-16.
         is_plain = "16" not in (cursor.decoder.encoding or "") and '"' not in "".join(lines)
         if is_plain:
             help += f"; use a spreadsheet, or run: cut {option}-f {column} FILE > out.fen"
@@ -245,28 +246,29 @@ def _table_error(first_line: Source, cursor: Cursor) -> Diagnostic | None:
     return None
 
 
-def _next_lines(text: str, is_all: bool) -> list[str] | None:
+def _next_lines(text: str, is_final: bool) -> list[str] | None:
     lines = [line for line in re.split("[\r\n]", text) if line.strip()]
-    if len(lines) > _ROWS_TO_SEE or len(text) == _SAMPLE_LENGTH:
-        # The last line may be cut short.
-        return lines[:-1][:_ROWS_TO_SEE]
-    return lines if is_all else None
+    if len(lines) > _SAMPLE_ROWS or len(text) == _SAMPLE_LENGTH:
+        # The last line may be truncated.
+        return lines[:-1][:_SAMPLE_ROWS]
+    return lines if is_final else None
 
 
-def _fen_column(lines: list[str], delimiter: str) -> int | None:
-    """Return the number of the first column that has a FEN in it, if the lines are a table's."""
+def _first_fen_column(lines: list[str], delimiter: str) -> int | None:
+    """Return the number of the first column with a FEN, or `None` if the lines are not a table."""
     rows = [next(csv.reader([line], delimiter=delimiter)) for line in lines]
-    columns = [number for row in rows if len(row) > 1 for number in _numbers_of_fens(row)]
+    columns = [number for row in rows if len(row) > 1 for number in _find_fen_columns(row)]
     if not columns or len(rows) == 1:
         return None
-    # Lines of EPD have semicolons and commas too, and one bad line must not cost the others.
-    has_titles = not re.match(_FEN, lines[0]) and all(len(row) == len(rows[0]) for row in rows)
-    if any(map(_is_a_position, lines)) and not has_titles:
+    # EPD lines contain semicolons and commas too. An EPD file with a bad first line must not be
+    # mistaken for a table, because its other lines would then not be read.
+    has_header_row = not re.match(_FEN, lines[0]) and all(len(row) == len(rows[0]) for row in rows)
+    if any(map(_is_a_position, lines)) and not has_header_row:
         return None
     return min(columns)
 
 
-def _numbers_of_fens(row: list[str]) -> list[int]:
+def _find_fen_columns(row: list[str]) -> list[int]:
     return [number for number, field in enumerate(row, start=1) if _is_a_position(field)]
 
 
@@ -285,21 +287,23 @@ def to_fen(game: Game, *, on_loss: OnLoss = ignore) -> str:
 
 
 def to_epd(game: Game, *, on_loss: OnLoss = ignore) -> str:
-    """Write a line of EPD, with the operations that the position came with."""
+    """Write a line of EPD, including the operations that are stored in the game."""
     report_losses(game, "EPD", on_loss, holds=("the state of play", "EPD operations"))
     state = read_state(game, on_loss)
     three_fields = str(state).split()[:3]
-    operations = [_printable(*each, on_loss) for each in _current_operations(game, state, on_loss)]
+    operations = [
+        _make_printable(*each, on_loss) for each in _current_operations(game, state, on_loss)
+    ]
     return " ".join([game.board.fen(), *three_fields, write_operations(operations)]).rstrip(" ")
 
 
-def _printable(name: str, operands: str, on_loss: OnLoss) -> tuple[str, str]:
+def _make_printable(name: str, operands: str, on_loss: OnLoss) -> tuple[str, str]:
     name = replace_controls(name, "EPD", on_loss, replacement="_")
     return name, replace_controls(operands, "EPD", on_loss).strip()
 
 
 def epd_operations(game: Game, *, on_loss: OnLoss = ignore) -> dict[str, tuple[str, ...]]:
-    """Return the operands of each operation that `to_epd` writes. A string has lost its quotes."""
+    """Return the operands of each operation that `to_epd` writes. Strings are unquoted."""
     require_game(game)
     found: dict[str, tuple[str, ...]] = {}
     for name, operands in _current_operations(game, read_state(game, on_loss), on_loss):
@@ -308,7 +312,7 @@ def epd_operations(game: Game, *, on_loss: OnLoss = ignore) -> dict[str, tuple[s
 
 
 def _current_operations(game: Game, state: State, on_loss: OnLoss) -> list[tuple[str, str]]:
-    """Return the operations in the standard's order, with the counters as they are now."""
+    """Return the operations in the standard's order, with the current values of the counters."""
     counters = {"hmvc": str(state.halfmove_clock), "fmvn": str(state.fullmove_number)}
     kept = read_operations(game, state.turn, on_loss)
     operations = [(name, counters.get(name, operands)) for name, operands in kept]

@@ -1,4 +1,4 @@
-"""Reads a file in any format, and has what the formats' readers share."""
+"""Reads a file in any format. It also has the helpers that the readers of the formats share."""
 
 import datetime
 import sys
@@ -13,25 +13,25 @@ from ..reader import Reading, games_of
 from ..streams import Cursor, InputStream, Path, opened
 from ..syntax import Date
 from .detecting import detect
-from .format import At, Details, OnLoss, Options, Read, ignore, options_for
+from .format import At, Details, OnLoss, Options, Read, ignore, make_options
 from .registry import READ, FormatName, format_named
 
 
 class PositionError(Exception):
-    """One position of a file cannot be read. The span counts in that position's own text."""
+    """One position of a file cannot be read. The span is relative to that position's text."""
 
     def __init__(self, diagnostic: Diagnostic) -> None:
         self.diagnostic = diagnostic
 
 
 def read(cursor: Cursor, format: str | None, options: Options) -> Iterator[Reading]:
-    """Read each position of a file, in the format of this name or else in the one detected."""
+    """Read each position of a file. If `format` is `None`, the format is detected."""
     name = detect(cursor) if format is None else format
     read_format = format_named(name).read if name in READ else None
     if read_format is None:
         choices = ", ".join(READ)
         raise ValueError(f"{name!r} is not a format that can be read; choose from {choices}")
-    return _at_least_one(read_format(cursor, options), cursor.name)
+    return _require_a_position(read_format(cursor, options), cursor.name)
 
 
 def iter_games(
@@ -48,16 +48,16 @@ def iter_games(
     grammar: Grammar | None = None,
 ) -> Iterator[Game]:
     """Yield a game for each position of a file in any format, as `iter_load` does for SHAKKI."""
-    options = options_for(grammar, Details(white, black, date), on_loss, at)
+    options = make_options(grammar, Details(white, black, date), on_loss, at)
     with opened(source, encoding) as cursor:
         yield from games_of(read(cursor, format, options), FormatError, on_error)
 
 
 def read_one_game(read: Read, text: str | bytes, encoding: str | None, options: Options) -> Game:
-    """Read a text that must hold exactly one position, or raise `FormatError`."""
+    """Read a text that must contain exactly one position, or raise `FormatError`."""
     cursor = Cursor(text, encoding)
     games: list[Game] = []
-    for reading in _at_least_one(read(cursor, options), cursor.name):
+    for reading in _require_a_position(read(cursor, options), cursor.name):
         errors = errors_in(reading.diagnostics)
         if errors:
             raise FormatError(errors)
@@ -65,14 +65,14 @@ def read_one_game(read: Read, text: str | bytes, encoding: str | None, options: 
             games.append(reading.game)
         if len(games) > 1:
             span = trimmed_span(reading.source.text)
-            help = "read many with convert.iter_games"
+            help = "use convert.iter_games to read several positions"
             second = Diagnostic("trailing-data", "there is a second position", span, help=help)
             raise FormatError(reading.source.locate([second]))
     return games[0]
 
 
-def _at_least_one(readings: Iterator[Reading], file_name: str) -> Iterator[Reading]:
-    """Pass the readings on, and add an error if none of them had a game or an error."""
+def _require_a_position(readings: Iterator[Reading], file_name: str) -> Iterator[Reading]:
+    """Yield the readings, and then an error if none of them had a game or an error."""
     is_empty = True
     for reading in readings:
         if reading.game or errors_in(reading.diagnostics):
@@ -85,7 +85,11 @@ def _at_least_one(readings: Iterator[Reading], file_name: str) -> Iterator[Readi
 
 
 def game_reading(source: Source, game: Game) -> Reading:
-    """Return the reading of a game. Its warnings move from our record to the user's own text."""
+    """Return the reading of a converted game.
+
+    The game's warnings point into the record that we built, which the user has not seen. So in the
+    reading they point at the user's own text instead.
+    """
     if not game.warnings:
         return Reading(source, (), game)
     warnings = [replace(each, span=trimmed_span(source.text)) for each in game.warnings]
@@ -93,7 +97,7 @@ def game_reading(source: Source, game: Game) -> Reading:
 
 
 def error_reading(source: Source, error: PositionError | UnwritableError) -> Reading:
-    """Return the reading of a position that is invalid, or that the target cannot hold."""
+    """Return the reading of a position that is invalid, or that the target format cannot hold."""
     if isinstance(error, PositionError):
         diagnostic = error.diagnostic
     else:

@@ -1,4 +1,4 @@
-"""`Format`, which is all that the rest of the library knows about a file format, and its inputs."""
+"""Defines `Format`, the library's only interface to a file format, and the options for reading."""
 
 import datetime
 import re
@@ -22,11 +22,11 @@ OnLoss: TypeAlias = Callable[[str], object]
 
 
 def ignore(loss: str) -> None:
-    """Do nothing. This is the `on_loss` of a caller who does not ask."""
+    """Do nothing. This is the default `on_loss`."""
 
 
 def replace_controls(text: str, target: str, on_loss: OnLoss, replacement: str = " ") -> str:
-    """Replace each control character, which could end a line or act on a terminal."""
+    """Replace each control character, because it could end a line or be run by a terminal."""
     kept = re.sub("[\x00-\x1f\x7f-\x9f\u2028\u2029]", replacement, text)
     if kept != text:
         on_loss(f"{target} cannot hold control characters, so they are replaced")
@@ -34,9 +34,9 @@ def replace_controls(text: str, target: str, on_loss: OnLoss, replacement: str =
 
 
 class Details(NamedTuple):
-    """What a record needs and a bare position lacks.
+    """The names and the date, which a record needs but a bare position does not have.
 
-    The defaults are fixed, so that the same input always gives the same output.
+    The defaults are constants, so that the same input always produces the same output.
     """
 
     white: str = NO_NAMES[Color.WHITE]
@@ -49,25 +49,27 @@ DEFAULT_DETAILS = Details()
 
 @dataclass(frozen=True)
 class Options:
-    """What the user has said about how to read a file."""
+    """The user's options for reading a file."""
 
     details: Details = DEFAULT_DETAILS
     on_loss: OnLoss = ignore
     grammars: tuple[Grammar, ...] = grammars_with(None)
     at: At = "end"
-    # This is for the games of a format that has no dialect of its own, such as FEN.
+    # The grammar for games that are read from a format with no dialect, such as FEN.
     new_games: Grammar = SHAKKI
 
     def __post_init__(self) -> None:
         is_a_count = type(self.at) is int and self.at >= 0
         if not is_a_count and self.at not in ("start", "end"):
-            raise ValueError(f'at is "start", "end" or a number of half-moves, not {self.at!r}')
+            raise ValueError(
+                f'at must be "start", "end" or a number of half-moves, not {self.at!r}'
+            )
 
 
-def options_for(
+def make_options(
     grammar: Grammar | None, details: Details, on_loss: OnLoss, at: At = "end"
 ) -> Options:
-    """Return the options of a function that takes ``grammar=``."""
+    """Build the options for a public function that takes ``grammar=``."""
     grammars = grammars_with(grammar)
     return Options(details, on_loss, grammars, at, new_games=grammars[0])
 
@@ -82,13 +84,13 @@ class Write(Protocol):
 
 
 class Format(NamedTuple):
-    """A file format. One that is only written has no `read`."""
+    """A file format. For an output-only format, `read` is `None`."""
 
     write: Write
     read: Read | None = None
-    # The format may lack names and a date, so that the user's own are needed.
+    # Whether the format may lack names and a date, so that the user can supply them.
     takes_details: bool = False
-    # This turns the texts of the positions into the parts of a file, if they need more around them.
+    # Turns the texts of the positions into the parts of a file, such as a whole HTML page.
     document: Callable[[Iterator[str]], Iterator[str]] = iter
-    # The format is this dialect of records.
+    # The dialect, if the format is a dialect of records.
     dialect: Dialect | None = None

@@ -1,4 +1,7 @@
-"""Our JSON, which holds all of a record. We write one a line. `docs/formats.md` has its shape."""
+"""Reads and writes this library's JSON format, which holds everything in a record.
+
+Each record is written on one line. `docs/formats.md` describes the keys.
+"""
 
 from __future__ import annotations
 
@@ -36,7 +39,8 @@ T = TypeVar("T")
 
 JSON_VERSION = 1
 
-# JSON allows these unescaped, but terminals obey some of them, and some tools end a line at others.
+# JSON allows these characters unescaped, but we escape them. Terminals treat some of them as
+# commands, and some tools treat others as line breaks.
 _RISKY_CHARACTER = re.compile("[\x7f-\x9f\u2028\u2029]")
 _TYPE_NAMES = {str: "a string", int: "a whole number", list: "an array", dict: "an object"}
 _PUNCTUATION = re.compile(r"\s*[\[{:,]\s*")
@@ -71,7 +75,7 @@ def _chunk_to_json(chunk: Chunk[object], dialect: Dialect) -> dict[str, object]:
     plain_players = Grammar.of(dialect).chunk_types["PLR"]
     is_plain = type(player) is Player and plain_players.read(chunk.data) == player
     if not is_plain:
-        # Only the data itself is sure to hold all that a user's grammar has put there.
+        # A user's grammar may store more than the keys above hold, so we write the raw data too.
         members["data"] = chunk.data
     return members
 
@@ -79,7 +83,7 @@ def _chunk_to_json(chunk: Chunk[object], dialect: Dialect) -> dict[str, object]:
 def from_json(
     text: str | bytes, *, encoding: str | None = None, grammar: Grammar | None = None
 ) -> Game:
-    """Read one record, in the dialect that it names, or raise `FormatError`."""
+    """Read one record in the dialect that its JSON specifies, or raise `FormatError`."""
     return read_one_game(_read, text, encoding, Options(grammars=grammars_with(grammar)))
 
 
@@ -92,7 +96,7 @@ def _read_record(source: Source, grammars: Sequence[Grammar]) -> Reading:
     text = source.text.rstrip()
     try:
         require_decoded(source)
-        return game_reading(source, _game(_Node(_decode(text), text), grammars))
+        return game_reading(source, _read_game(_Node(_decode(text), text), grammars))
     except (PositionError, UnwritableError) as error:
         return error_reading(source, error)
     except CorruptedChessFileError as error:
@@ -103,7 +107,7 @@ def _read_record(source: Source, grammars: Sequence[Grammar]) -> Reading:
 
 def _decode(text: str) -> object:
     try:
-        document, _ = json.JSONDecoder(object_pairs_hook=_without_repeats).raw_decode(text)
+        document, _ = json.JSONDecoder(object_pairs_hook=_reject_duplicate_keys).raw_decode(text)
         return document
     except json.JSONDecodeError as error:
         message = f"this is not JSON: {error.msg.removesuffix(' at')}"
@@ -117,7 +121,7 @@ def _decode(text: str) -> object:
     raise PositionError(Diagnostic("bad-json", message, span))
 
 
-def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+def _reject_duplicate_keys(pairs: list[tuple[str, object]]) -> dict[str, object]:
     members = dict(pairs)
     if len(members) < len(pairs):
         raise ValueError("an object has the same key twice")
@@ -126,7 +130,7 @@ def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
 
 @dataclass(slots=True)
 class _Node:
-    """A decoded value, and the keys that lead to it from the start of its record's `text`."""
+    """A decoded JSON value, with its path of keys and indexes. `text` is the record's JSON."""
 
     value: object
     text: str
@@ -146,24 +150,24 @@ class _Node:
 
     def get(self, kind: type[T]) -> T:
         """Require a value of this type, and return it."""
-        # To Python, true and false are whole numbers too.
+        # In Python, `bool` is a subclass of `int`.
         if not isinstance(self.value, kind) or isinstance(self.value, bool):
-            self.refuse(f"this must be {_TYPE_NAMES[kind]}")
+            self.reject(f"this must be {_TYPE_NAMES[kind]}")
         return self.value
 
     def require_keys(self, what: str, *keys: str) -> None:
-        """Require an object with exactly these keys. Skipping another would lose its value."""
+        """Require an object with exactly these keys. Ignoring an unknown key would lose data."""
         rule = f"{what} is an object with exactly the keys {', '.join(keys)}"
         if not isinstance(self.value, dict):
-            self.refuse(rule)
+            self.reject(rule)
         for key in self.value:
             if key not in keys:
-                self[key].refuse(f"this key is unknown; {rule}")
+                self[key].reject(f"this key is unknown; {rule}")
         for key in keys:
             if key not in self.value:
-                self.refuse(f"{quoted(key)} is missing; {rule}")
+                self.reject(f"{quoted(key)} is missing; {rule}")
 
-    def refuse(self, why: str) -> NoReturn:
+    def reject(self, why: str) -> NoReturn:
         """Raise `PositionError` for this value, with a message that starts with its path."""
         steps = [f"[{step}]" if isinstance(step, int) else f".{step}" for step in self.path]
         name = "".join(steps).removeprefix(".")
@@ -173,116 +177,120 @@ class _Node:
         ) from None
 
     @contextmanager
-    def blamed(self) -> Iterator[None]:
-        """Blame this value for a `ValueError` in the block."""
+    def locating_errors(self) -> Iterator[None]:
+        """Report a `ValueError` from the `with` block as an error at this value."""
         try:
             yield
         except ValueError as error:
-            self.refuse(str(error))
+            self.reject(str(error))
 
 
 def _find_span(path: Sequence[str | int], text: str) -> Span:
-    """Find the value at `path` in valid JSON. Python's decoder does not keep places."""
+    """Find the value at `path` in valid JSON. Python's decoder does not record positions."""
     start = 0
     read = json.JSONDecoder().raw_decode
     for step in path:
-        start = _after_punctuation(text, start)
+        start = _skip_punctuation(text, start)
         if isinstance(step, int):
             for _ in range(step):
-                start = _after_punctuation(text, read(text, start)[1])
+                start = _skip_punctuation(text, read(text, start)[1])
             continue
         while True:
             key, end = read(text, start)
-            start = _after_punctuation(text, end)
+            start = _skip_punctuation(text, end)
             if key == step:
                 break
-            start = _after_punctuation(text, read(text, start)[1])
+            start = _skip_punctuation(text, read(text, start)[1])
     _, end = read(text, start)
     return Span(start, end)
 
 
-def _after_punctuation(text: str, at: int) -> int:
+def _skip_punctuation(text: str, at: int) -> int:
     found = _PUNCTUATION.match(text, at)
     return found.end() if found else at
 
 
-def _game(record: _Node, grammars: Sequence[Grammar]) -> Game:
-    # Another version may have other keys, so the version is looked at first.
+def _read_game(record: _Node, grammars: Sequence[Grammar]) -> Game:
+    # Another version may have other keys, so the version is checked first.
     if record.has("version") and record["version"].get(int) != JSON_VERSION:
         version = record["version"]
-        version.refuse(
-            f"this is version {version.value} of the JSON, and only {JSON_VERSION} can be read"
+        version.reject(
+            f"this is version {version.value} of the JSON, but only {JSON_VERSION} can be read"
         )
     record.require_keys("a record", *RECORD_KEYS)
-    grammar = _grammar(record["dialect"], grammars)
-    date = _date(record["date"])
+    grammar = _find_grammar(record["dialect"], grammars)
+    date = _read_date(record["date"])
     version_number = record["record_version"].get(int)
-    with record["date"].blamed():
+    with record["date"].locating_errors():
         grammar.assemble(VERSION, date, [])
-    with record["record_version"].blamed():
+    with record["record_version"].locating_errors():
         grammar.assemble(version_number, date, [])
-    chunks = [_chunk(chunk, grammar) for chunk in record["chunks"].items()]
-    with record["chunks"].blamed():
+    chunks = [_read_chunk(chunk, grammar) for chunk in record["chunks"].items()]
+    with record["chunks"].locating_errors():
         tree = grammar.assemble(version_number, date, chunks)
     # The data of the chunks is still raw, and only the grammar knows what each tag means.
     return loads(tree.source, grammar=grammar)
 
 
-def _grammar(magic: _Node, grammars: Sequence[Grammar]) -> Grammar:
+def _find_grammar(magic: _Node, grammars: Sequence[Grammar]) -> Grammar:
     named = [grammar for grammar in grammars if grammar.dialect.magic == magic.value]
     if not named:
         choices = sorted({grammar.dialect.magic for grammar in grammars})
-        magic.refuse(f"this must be {' or '.join(choices)}")
+        magic.reject(f"this must be {' or '.join(choices)}")
     return named[0]
 
 
-def _date(date: _Node) -> Date:
+def _read_date(date: _Node) -> Date:
     found = re.fullmatch("([0-9]{4})-([0-9]{2})-([0-9]{2})", date.get(str))
     if found is None:
-        date.refuse("this must be YYYY-MM-DD")
+        date.reject("this must be YYYY-MM-DD")
     year, month, day = map(int, found.groups())
     return Date(day, month, year)
 
 
-def _chunk(chunk: _Node, grammar: Grammar) -> Chunk[object]:
+def _read_chunk(chunk: _Node, grammar: Grammar) -> Chunk[object]:
     if chunk.has("tag") and chunk["tag"].value == "PLR":
-        return _player_chunk(chunk, grammar)
+        return _read_player_chunk(chunk, grammar)
     chunk.require_keys("a chunk", "tag", "data")
     tag = chunk["tag"].get(str)
-    with chunk["tag"].blamed():
+    with chunk["tag"].locating_errors():
         require_tag(tag)
-    with chunk["data"].blamed():
+    with chunk["data"].locating_errors():
         return new_chunk(tag, chunk["data"].get(str), UNKNOWN)
 
 
-def _player_chunk(chunk: _Node, grammar: Grammar) -> Chunk[object]:
-    player = _player(chunk)
+def _read_player_chunk(chunk: _Node, grammar: Grammar) -> Chunk[object]:
+    player = _read_player(chunk)
     if not chunk.has("data"):
-        with chunk.blamed():
-            own = new_player(grammar, player.color, player.name, player.placements)
-            return player_chunk(grammar, own)
+        with chunk.locating_errors():
+            converted = new_player(grammar, player.color, player.name, player.placements)
+            return player_chunk(grammar, converted)
     data = chunk["data"]
-    as_read = grammar.chunk_types["PLR"].read(data.get(str))
-    if isinstance(as_read, Diagnostic):
-        data.refuse(f"read this with the grammar that wrote it; for this one, {as_read.message}")
-    if as_plain(as_read) != player:
-        data.refuse("this must have the same color, name and pieces as the keys beside it")
-    with data.blamed():
+    parsed = grammar.chunk_types["PLR"].read(data.get(str))
+    if isinstance(parsed, Diagnostic):
+        data.reject(
+            f"read this with the grammar that wrote it; this grammar says: {parsed.message}"
+        )
+    if as_plain(parsed) != player:
+        data.reject(
+            "this must have the same color, name and pieces as the other keys of this chunk"
+        )
+    with data.locating_errors():
         return new_chunk("PLR", data.get(str), UNKNOWN)
 
 
-def _player(player: _Node) -> Player:
+def _read_player(player: _Node) -> Player:
     data = ["data"] if player.has("data") else []
     player.require_keys("a PLR chunk", "tag", "color", "name", "pieces", *data)
-    with player["color"].blamed():
+    with player["color"].locating_errors():
         color = choose(Color, player["color"].get(str))
     placements = []
     for piece in player["pieces"].items():
         piece.require_keys("a piece", "kind", "square")
         square = piece["square"].get(str)
         if square not in SQUARES:
-            piece["square"].refuse(f"{quoted(square)} is not a square from a1 to h8")
-        with piece["kind"].blamed():
+            piece["square"].reject(f"{quoted(square)} is not a square from a1 to h8")
+        with piece["kind"].locating_errors():
             placements.append((square, create_piece(piece["kind"].get(str), color)))
     return Player(color, player["name"].get(str), tuple(placements))
 

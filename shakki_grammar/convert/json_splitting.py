@@ -1,7 +1,7 @@
-"""Cuts a stream of JSON into the texts of its records, however they are laid out over lines.
+"""Splits a stream of JSON into the texts of its records, whatever their layout.
 
-Python's decoder says where a value ends. Only the brackets and commas of an array of records are
-read here, so that a large array is never held in memory.
+Python's decoder finds where each value ends. This module parses only the brackets and commas of an
+array of records, so that a large array is never held in memory.
 """
 
 import json
@@ -18,21 +18,23 @@ RECORD_KEYS = ("version", "dialect", "record_version", "date", "chunks")
 
 # This is enough for the largest record, even if every character in it needs an escape.
 _MAX_LENGTH = 8 * MAX_RECORD
-# We look further ahead only when we must, so that a short record costs only a short look.
-_SIZES = (4_096, 65_536, _MAX_LENGTH + 1)
+# We look further ahead only when we must, so that a short record is read quickly.
+_LOOKAHEAD_SIZES = (4_096, 65_536, _MAX_LENGTH + 1)
 
-# Files that were joined may have byte order marks and DOS's end-of-file marks between them.
+# Concatenated files may have byte order marks and DOS end-of-file marks between them.
 _GAP = re.compile(r"[\s\ufeff\x1a]*")
-# No chunk or piece has these keys, and inside a string the quotes would be escaped.
+# This matches only at the start of a record. No chunk or piece has these keys, and inside a string
+# the quotes would be escaped.
 _RECORD_START = re.compile(rf'\{{\s*"(?:{"|".join(RECORD_KEYS)})"')
 _STRING_OR_BRACKET = re.compile(r""""(?:[^"\\]|\\.)*+"|[][{}"]""")
 _CHANGE_OF_DEPTH = {"{": 1, "[": 1, "}": -1, "]": -1}
-# Integers stay text here, since `int` refuses a very long one before we know where the value ends.
+# Integers are kept as text, because `int` would reject a very long one before we know where the
+# record ends.
 _DECODER = json.JSONDecoder(parse_int=str)
 
 
 class _Extent(NamedTuple):
-    """How long the next record's text is, and whether it is a valid JSON object or array."""
+    """The length of the next record's text, and whether it is a valid JSON object or array."""
 
     length: int
     is_valid: bool
@@ -41,19 +43,19 @@ class _Extent(NamedTuple):
 def split_records(cursor: Cursor) -> Iterator[Source | Reading]:
     """Yield the text of each record, valid or not, and a reading for each error between them."""
     while _next_character(cursor):
-        if cursor.look_ahead(_SIZES, _starts_array_of_records):
+        if cursor.look_ahead(_LOOKAHEAD_SIZES, _starts_array_of_records):
             yield from _split_array(cursor)
         else:
             source, _ = _take_record(cursor)
             yield source
 
 
-def _starts_array_of_records(text: str, is_all: bool) -> bool | None:
-    """Tell an array of records from other text that starts with a bracket, such as ``[INFO]``."""
+def _starts_array_of_records(text: str, is_final: bool) -> bool | None:
+    """Return whether an array of records starts here, and not other text such as ``[INFO]``."""
     if not text.startswith("["):
         return False
     inside = text[1:].lstrip()
-    return inside.startswith(("{", "]")) if inside or is_all else None
+    return inside.startswith(("{", "]")) if inside or is_final else None
 
 
 def _split_array(cursor: Cursor) -> Iterator[Source | Reading]:
@@ -66,7 +68,7 @@ def _split_array(cursor: Cursor) -> Iterator[Source | Reading]:
         source, is_valid = _take_record(cursor)
         yield source
         following = _next_character(cursor)
-        # The text of an invalid record may have taken the comma or the bracket with it.
+        # The text of an invalid record may include the comma or the bracket that follows it.
         if is_valid and following not in (",", "]"):
             end = len(source.text.rstrip())
             message = "this is not JSON: expected ',' or ']' after this record of the array"
@@ -76,48 +78,54 @@ def _split_array(cursor: Cursor) -> Iterator[Source | Reading]:
 
 
 def _next_character(cursor: Cursor) -> str:
-    """Skip a gap, and return the character after it without taking it. At the end there is none."""
+    """Skip a gap, and return the next character without consuming it, or "" at the end."""
     while character := cursor.peek(1):
         if not _GAP.fullmatch(character):
             return character
-        cursor.take(cursor.look_ahead(_SIZES[:1], _length_of_gap))
+        cursor.take(cursor.look_ahead(_LOOKAHEAD_SIZES[:1], _measure_gap))
     cursor.raise_if_failed()
     return ""
 
 
-def _length_of_gap(text: str, is_all: bool) -> int:
+def _measure_gap(text: str, is_final: bool) -> int:
     gap = _GAP.match(text)
     return gap.end() if gap else 0
 
 
 def _take_record(cursor: Cursor) -> tuple[Source, bool]:
     """Return the text of the next record, and whether it is valid JSON."""
-    length, is_valid = cursor.look_ahead(_SIZES, _ExtentFinder().find)
+    length, is_valid = cursor.look_ahead(_LOOKAHEAD_SIZES, _ExtentFinder().find)
     if length > _MAX_LENGTH:
         raise FormatError(cursor.take(_MAX_LENGTH).locate([too_large("record", _MAX_LENGTH)]))
     source = cursor.take(length)
-    is_cut_short = not is_valid and not source.text.endswith(("\r", "\n"))
-    if is_cut_short and cursor.fails_within(0):
-        # The stream is to blame, and not the text.
+    is_truncated = not is_valid and not source.text.endswith(("\r", "\n"))
+    if is_truncated and cursor.fails_within(0):
+        # The text is incomplete because the stream failed, so report that instead of a JSON error.
         cursor.raise_if_failed()
     return source, is_valid
 
 
 class _ExtentFinder:
-    """Keeps a long record that arrives a line at a time from being decoded again for each line."""
+    """Finds where a record ends, even if the record arrives one line at a time.
+
+    It remembers its progress, so that a long record is not decoded again after every line.
+    """
 
     def __init__(self) -> None:
         self._decoded = 0
         self._scanned = 0
         self._depth = 0
 
-    def find(self, text: str, is_all: bool) -> _Extent | None:
-        """Decode a long text only if it has doubled since the last time, or if it may be whole."""
-        has_grown_little = _SIZES[0] < len(text) < 2 * self._decoded
-        if has_grown_little and not is_all and self._has_open_bracket(text):
+    def find(self, text: str, is_final: bool) -> _Extent | None:
+        """Return the record's extent, or `None` if more text is needed.
+
+        A long text is decoded again only if its length has doubled, or if it may be complete.
+        """
+        has_grown_little = _LOOKAHEAD_SIZES[0] < len(text) < 2 * self._decoded
+        if has_grown_little and not is_final and self._has_open_bracket(text):
             return None
         self._decoded = len(text)
-        return _find_extent(text, is_all)
+        return _find_extent(text, is_final)
 
     def _has_open_bracket(self, text: str) -> bool:
         for token in _STRING_OR_BRACKET.finditer(text, self._scanned):
@@ -130,13 +138,13 @@ class _ExtentFinder:
         return self._depth > 0
 
 
-def _find_extent(text: str, is_all: bool) -> _Extent | None:
-    """Return the extent of the record at the start of `text`, unless more text could change it."""
+def _find_extent(text: str, is_final: bool) -> _Extent | None:
+    """Return the extent of the first record in `text`, or `None` if more text could change it."""
     error_at = 0
     try:
         if text.startswith(("{", "[")):
             _, end = _DECODER.raw_decode(text)
-            if end == len(text) and not is_all:
+            if end == len(text) and not is_final:
                 return None
             # A record that ends a line keeps its line break, as in the other formats.
             line_break = LINE_BREAK.match(text, end)
@@ -146,25 +154,25 @@ def _find_extent(text: str, is_all: bool) -> _Extent | None:
     except RecursionError:
         pass
 
-    # An error in the last token may only mean that the rest has not arrived. No token has a line
-    # break or the start of a record in it, so an error that comes before one of those is real.
+    # An error in the last token may only mean that the rest has not arrived yet. A token never
+    # contains a line break or the start of a record, so an error before one of those is real.
     is_real = LINE_BREAK.search(text, error_at) or _RECORD_START.search(text, error_at)
-    has_ended = is_all and len(text) <= _MAX_LENGTH
+    has_ended = is_final and len(text) <= _MAX_LENGTH
     length = _end_of_invalid_text(text, error_at) if is_real or has_ended else None
     if length is None:
-        return _Extent(len(text), is_valid=False) if is_all else None
+        return _Extent(len(text), is_valid=False) if is_final else None
     return _Extent(length, is_valid=False)
 
 
 def _end_of_invalid_text(text: str, error_at: int) -> int | None:
-    """Return where reading goes on after an error: at the next record, or after one bad line."""
+    """Return where reading continues after an error: at the next record, or after one bad line."""
     ends = []
     next_record = _RECORD_START.search(text, 1)
     if next_record:
         ends.append(next_record.start())
     line_break = LINE_BREAK.search(text)
     if line_break and error_at <= line_break.start():
-        goes_on = text[: line_break.start()].rstrip().endswith(("{", "[", ",", ":"))
-        if not goes_on:
+        is_continued = text[: line_break.start()].rstrip().endswith(("{", "[", ",", ":"))
+        if not is_continued:
             ends.append(line_break.end())
     return min(ends, default=None)

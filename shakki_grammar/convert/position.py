@@ -1,9 +1,11 @@
-"""Stores in a game what other formats have besides the pieces, and reads it back.
+"""Stores the data that other formats have besides the pieces in a game, and reads it back.
 
-The state of play, full names, EPD operations and PGN tags travel in our extension chunks. A program
-that does not know those may edit the record and leave them stale, so we read back only what is
-still true. A chunk that is needed and does not parse raises `CorruptedChessFileError`, since any
-default in its place would be a guess.
+The state of play, full names, EPD operations and PGN tags are stored in the built-in extension
+chunks. A program that does not know those chunks may edit the record and leave them stale, so we
+read back only what is still true.
+
+If a chunk is needed and does not parse, `CorruptedChessFileError` is raised. Using a default
+instead would be a guess.
 """
 
 from collections.abc import Iterable, Mapping
@@ -50,15 +52,16 @@ T = TypeVar("T")
 COUNTERS = ("hmvc", "fmvn")
 """The EPD operations that hold the halfmove clock and the fullmove number."""
 
-# These tags, and all EPD operations but these, are true only of the position that they came with.
-_TAGS_OF_THE_POSITION = {
+# These tags describe one position, so they become stale when the position is edited. So do all EPD
+# operations except those in `_LASTING_OPERATIONS`.
+_POSITION_TAGS = {
     "Result", "Termination", "PlyCount", "CurrentPosition", "FEN", "ECO", "Opening", "Variation",
 }  # fmt: skip
 _LASTING_OPERATIONS = {*TEXT_OPERATIONS, *COUNTERS}
 
 _DEFAULT_STATE = State()
-_NO_WHITE = NO_NAMES[Color.WHITE]
-_NO_BLACK = NO_NAMES[Color.BLACK]
+_DEFAULT_WHITE = NO_NAMES[Color.WHITE]
+_DEFAULT_BLACK = NO_NAMES[Color.BLACK]
 _KNOWN_TAGS = ("CMT", "PLR", *PLUS_TYPES)
 
 
@@ -73,7 +76,7 @@ def make_game(
     tags: Pairs = (),
     given_date: GivenDate | None = None,
 ) -> Game:
-    """Make the game of a position, with an extension chunk for each thing that needs one."""
+    """Build a game from a position. Data that a plain record lacks goes in extension chunks."""
     white, black = player_chunks(SHAKKI, details.white[:MAX_NAME], details.black[:MAX_NAME], pieces)
     chunks = [chunk for text in comments for chunk in comment_chunks(SHAKKI, text)]
     chunks += full_name_chunks(Color.WHITE, details.white)
@@ -92,34 +95,38 @@ def make_game(
         chunks += _make_chunks(GIVEN_FOR, GivenFor(write_placement(pieces)))
     chunks += grammar.default_chunks()
     game = translate(build(SHAKKI, VERSION, details.date, chunks), grammar)
-    # Only a game that was loaded has the warnings of a user's rules.
+    # A user's rules run only when a record is loaded, so we load it to get their warnings.
     return loads(game.tree.text, grammar=grammar) if grammar.rules else game
 
 
 def _make_chunks(chunk_type: ChunkType[T], value: T) -> list[Chunk[object]]:
-    """Store a value that we have just parsed or made, so that it need not be read back."""
+    """Make the chunks for a value that we have just parsed or built, without parsing it again."""
     return long_values.split(chunk_type.tag, chunk_type.data_of(value), value)
 
 
-def lasting_operations(operations: Pairs) -> Pairs:
+def keep_lasting_operations(operations: Pairs) -> Pairs:
     """Return the EPD operations that are still true after an edit of the position."""
     return tuple([pair for pair in operations if pair[0] in _LASTING_OPERATIONS])
 
 
-def lasting_tags(tags: Pairs) -> Pairs:
+def keep_lasting_tags(tags: Pairs) -> Pairs:
     """Return the PGN tags that are still true after an edit of the position."""
-    return tuple([pair for pair in tags if pair[0] not in _TAGS_OF_THE_POSITION])
+    return tuple([pair for pair in tags if pair[0] not in _POSITION_TAGS])
 
 
 def depends_on_the_pieces(
     pieces: Mapping[Square, Piece], state: State, operations: Pairs, tags: Pairs
 ) -> bool:
-    """Return whether a record needs a copy of its placement, to know when these become false."""
+    """Return whether a record must store a copy of its placement.
+
+    The copy shows later whether the pieces have moved. It is needed if some operations or tags are
+    true only of this position, or if the state has rights that do not fit the pieces.
+    """
     if _fit_to_pieces(state, pieces) is not state:
         return True
     if not operations and not tags:
         return False
-    return lasting_operations(operations) != operations or lasting_tags(tags) != tags
+    return keep_lasting_operations(operations) != operations or keep_lasting_tags(tags) != tags
 
 
 def _has_not_moved(game: Game) -> bool:
@@ -128,7 +135,7 @@ def _has_not_moved(game: Game) -> bool:
 
 
 def with_counters(state: State, operations: Mapping[str, str]) -> State:
-    """Return the state with the counters that the operations `hmvc` and `fmvn` give."""
+    """Return the state with its counters set from the operations `hmvc` and `fmvn`."""
     if "hmvc" in operations:
         state = replace(state, halfmove_clock=int(operations["hmvc"]))
     if "fmvn" in operations:
@@ -137,10 +144,10 @@ def with_counters(state: State, operations: Mapping[str, str]) -> State:
 
 
 def read_state(game: Game, on_loss: OnLoss) -> State:
-    """Return the game's state of play, without the rights that an edit has made false."""
+    """Return the game's state of play, without castling or en passant rights that are stale."""
     states = game.find_all(STATE)
     if len(states) > 1:
-        on_loss(f"{STATE.tag} chunks after the first are left out")
+        on_loss(f"{STATE.tag} chunks after the first are dropped")
     state = states[0] if states else _DEFAULT_STATE
     castling = sort_castling(state.castling)
     if castling != state.castling:
@@ -151,9 +158,9 @@ def read_state(game: Game, on_loss: OnLoss) -> State:
     if fitted is state or _has_not_moved(game):
         return state
     if fitted.castling != state.castling:
-        on_loss("castling rights that no longer fit the placement are left out")
+        on_loss("castling rights that no longer fit the placement are dropped")
     if fitted.en_passant != state.en_passant:
-        on_loss("an en passant square that no longer fits the placement is left out")
+        on_loss("an en passant square that no longer fits the placement is dropped")
     return fitted
 
 
@@ -163,13 +170,13 @@ def sort_castling(rights: str) -> str:
 
 
 def side_to_move(game: Game) -> Color:
-    """Return the side to move. It is white in a record that does not say."""
+    """Return the side to move. It is white if the record does not specify it."""
     require_game(game)
     return turn_of(game) or _DEFAULT_STATE.turn
 
 
 def turn_of(game: Game) -> Color | None:
-    """Return the side to move, if the record says."""
+    """Return the side to move, or `None` if the record does not specify it."""
     states = game.find_all(STATE)
     return states[0].turn if states else None
 
@@ -178,36 +185,36 @@ def read_operations(game: Game, turn: Color, on_loss: OnLoss) -> Pairs:
     """Return the EPD operations that are still true of the game."""
     found: Pairs = ()
     for stored in game.find_all(OPERATIONS):
-        found += _still_true(stored, game, turn, on_loss)
+        found += _drop_stale_pairs(stored, game, turn, on_loss)
     return found
 
 
 def read_tags(game: Game, turn: Color, on_loss: OnLoss) -> dict[str, str]:
-    """Return the PGN tags that are still true of the game. `Date` is among them if it was kept."""
+    """Return the PGN tags that are still true of the game, including `Date` if it was stored."""
     found: dict[str, str] = {}
     for stored in game.find_all(TAGS):
-        found.update(_still_true(stored, game, turn, on_loss))
+        found.update(_drop_stale_pairs(stored, game, turn, on_loss))
     for given in game.find_all(GIVEN_DATE):
         if given.stored_as == game.date:
             found["Date"] = given.text
     return found
 
 
-def _still_true(stored: Operations | Tags, game: Game, turn: Color, on_loss: OnLoss) -> Pairs:
+def _drop_stale_pairs(stored: Operations | Tags, game: Game, turn: Color, on_loss: OnLoss) -> Pairs:
     if isinstance(stored, Operations):
-        what, lasting = "EPD operations", lasting_operations(stored.pairs)
+        what, lasting = "EPD operations", keep_lasting_operations(stored.pairs)
     else:
-        what, lasting = "PGN tags", lasting_tags(stored.pairs)
+        what, lasting = "PGN tags", keep_lasting_tags(stored.pairs)
     if lasting == stored.pairs or (stored.turn is turn and _has_not_moved(game)):
         return stored.pairs
-    on_loss(f"{what} that were true only of the position before an edit are left out")
+    on_loss(f"{what} that were true only of the position before an edit are dropped")
     return lasting
 
 
 def full_names(game: Game, on_loss: OnLoss = ignore) -> tuple[str, str]:
-    """Return white's and black's names, in full where the record has that.
+    """Return white's and black's names. Each is the full name if the record has one.
 
-    A full name is used only while the player's short name is still the start of it.
+    A full name is used only if it still starts with the player's short name.
     """
     require_game(game)
     parts = game.find_all(FULL_NAME)
@@ -216,7 +223,7 @@ def full_names(game: Game, on_loss: OnLoss = ignore) -> tuple[str, str]:
         full = "".join(part.text for part in parts if part.color is player.color)
         if full and full[:MAX_NAME] != player.name:
             color = player.color.value
-            on_loss(f"a full name that no longer matches the {color} player's name is left out")
+            on_loss(f"a full name that no longer matches the {color} player's name is dropped")
             full = ""
         names.append(full or player.name)
     white, black = names
@@ -224,16 +231,19 @@ def full_names(game: Game, on_loss: OnLoss = ignore) -> tuple[str, str]:
 
 
 def known_names(game: Game, on_loss: OnLoss) -> tuple[str | None, str | None]:
-    """Return the full names, but `None` for White and Black, which only stand in for no name."""
+    """Return the full names, but `None` for the default names White and Black."""
     white, black = full_names(game, on_loss)
     return (
-        None if white == _NO_WHITE else white,
-        None if black == _NO_BLACK else black,
+        None if white == _DEFAULT_WHITE else white,
+        None if black == _DEFAULT_BLACK else black,
     )
 
 
 def report_losses(game: Game, target: str, on_loss: OnLoss, *, holds: tuple[str, ...]) -> None:
-    """Tell `on_loss` of each thing in the game that is not among what the target format `holds`."""
+    """Call `on_loss` for each kind of data in the game that the target format cannot hold.
+
+    `holds` lists the kinds that it can hold, in the words of `_list_contents`.
+    """
     require_game(game)
     for what in _list_contents(game):
         if what not in holds:
@@ -241,9 +251,9 @@ def report_losses(game: Game, target: str, on_loss: OnLoss, *, holds: tuple[str,
 
 
 def _list_contents(game: Game) -> list[str]:
-    """Name what the game has besides its pieces. What is only a default does not count."""
+    """List the kinds of data that the game has besides its pieces. Default values do not count."""
     tags = [chunk.tag for chunk in game.tree.chunks]
-    has_names = game.white.name != _NO_WHITE or game.black.name != _NO_BLACK
+    has_names = game.white.name != _DEFAULT_WHITE or game.black.name != _DEFAULT_BLACK
     contents = []
     if FULL_NAME.tag in tags or has_names:
         contents.append("names")
@@ -269,11 +279,12 @@ def _list_contents(game: Game) -> list[str]:
 
 
 def _has_only_counters(game: Game) -> bool:
-    """Return whether the game's EPD operations say no more than its state of play does."""
+    """Return whether the game's only EPD operations are counters, which its state also has."""
     try:
         operations = game.find_all(OPERATIONS)
     except CorruptedChessFileError:
-        # This only chooses a note, and a format without operations does not need them to parse.
+        # The answer only decides whether a note is shown. Converting to a format with no operations
+        # must not fail because they do not parse.
         return False
     names = [name for stored in operations for name, _ in stored.pairs]
     return bool(names) and all(name in COUNTERS for name in names)
@@ -283,7 +294,7 @@ def _fit_to_pieces(state: State, pieces: Mapping[Square, Piece]) -> State:
     """Keep only the rights that the pieces allow. If none is dropped, return the same object."""
     castling = "".join([right for right in state.castling if _can_castle(right, pieces)])
     en_passant = state.en_passant
-    if en_passant and not _was_just_passed(en_passant, state.turn, pieces):
+    if en_passant and not _is_en_passant_square(en_passant, state.turn, pieces):
         en_passant = None
     if (castling, en_passant) == (state.castling, state.en_passant):
         return state
@@ -298,7 +309,7 @@ def _can_castle(right: str, pieces: Mapping[Square, Piece]) -> bool:
 
 @cache
 def _castling_pieces(right: str) -> tuple[Piece, Square, Piece, list[Square]]:
-    """Return the rook of a castling right with its square, and the king with those it may be on."""
+    """Return the rook and its square, and the king and its possible squares, for a right."""
     own = PIECES[Color.WHITE if right.isupper() else Color.BLACK]
     rank = "1" if right.isupper() else "8"
     letter = right.lower()
@@ -312,8 +323,8 @@ def _castling_pieces(right: str) -> tuple[Piece, Square, Piece, list[Square]]:
     return own[Kind.ROOK], rook_file + rank, own[Kind.KING], [file + rank for file in king_files]
 
 
-def _was_just_passed(square: Square, turn: Color, pieces: Mapping[Square, Piece]) -> bool:
-    """Return whether the other side's pawn can just have made a double step over `square`."""
+def _is_en_passant_square(square: Square, turn: Color, pieces: Mapping[Square, Piece]) -> bool:
+    """Return whether the other side's pawn could have just made a double step over `square`."""
     mover = Color.BLACK if turn is Color.WHITE else Color.WHITE
     ranks = "765" if mover is Color.BLACK else "234"
     left, passed, reached = (square[0] + rank for rank in ranks)

@@ -1,4 +1,8 @@
-"""The bridge to python-chess. It is GPL, so it is optional, and imported only when it is used."""
+"""Converts to and from python-chess boards.
+
+python-chess is licensed under the GPL. So it is an optional dependency, and it is imported only
+when it is used.
+"""
 
 from __future__ import annotations
 
@@ -25,7 +29,7 @@ if TYPE_CHECKING:
 
 def require_chess() -> None:
     """Raise an `ImportError` that says how to install python-chess, if it is not installed."""
-    # We look for a module of it, since a student's own chess.py would pass for the package.
+    # We look for a submodule, because a student's own chess.py could be mistaken for the package.
     with suppress(ImportError):
         if find_spec("chess.pgn"):
             return
@@ -36,7 +40,7 @@ def require_chess() -> None:
 
 
 def standard_fen(pieces: Mapping[Square, Piece], state: State) -> str:
-    """Write a FEN whose castling rights are in the order that other programs demand."""
+    """Write a FEN whose castling rights are in the order that other programs require."""
     in_order = sort_castling(state.castling)
     # A side has two rights at most.
     whites = [right for right in in_order if right.isupper()][:2]
@@ -45,7 +49,7 @@ def standard_fen(pieces: Mapping[Square, Piece], state: State) -> str:
 
 
 def make_board(pieces: Mapping[Square, Piece], state: State, chess960: bool = False) -> chess.Board:
-    """Make a python-chess board. It is for Chess960 if asked, or if its castling rights say so."""
+    """Make a python-chess board. It is for Chess960 if `chess960` or the castling rights say so."""
     require_chess()
     import chess
 
@@ -69,9 +73,9 @@ def from_chess(
     date: Date | datetime.date = EPOCH,
     grammar: Grammar | None = None,
 ) -> Game:
-    """Make a game of a python-chess board's present position.
+    """Make a game from the current position of a python-chess board.
 
-    It has an en passant square only if the capture is legal.
+    The game has an en passant square only if the capture is legal.
     """
     if board.uci_variant != "chess":
         raise ValueError(f"a SHAKKI record holds chess, not the variant {board.uci_variant!r}")

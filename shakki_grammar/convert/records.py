@@ -1,4 +1,4 @@
-"""The formats that the library itself is about: records in both dialects, and readable files."""
+"""The library's own formats: records in both dialects, and readable files."""
 
 from collections.abc import Iterator
 
@@ -16,15 +16,16 @@ from .format import Format, OnLoss, Options
 
 def _record_format(dialect: Dialect) -> Format:
     def read(cursor: Cursor, options: Options) -> Iterator[Reading]:
-        # Each header chooses its grammar, but a bad header is explained by the first in the list.
-        own_first = sorted(options.grammars, key=lambda grammar: grammar.dialect != dialect)
-        return read_collection(cursor, own_first)
+        # Each record's header selects its grammar. The error for a bad header comes from the first
+        # grammar in the list, so this dialect's grammar goes first.
+        sorted_grammars = sorted(options.grammars, key=lambda grammar: grammar.dialect != dialect)
+        return read_collection(cursor, sorted_grammars)
 
     return Format(lambda game, on_loss: dumps(game), read, dialect=dialect)
 
 
 def _read_readable(cursor: Cursor, options: Options) -> Iterator[Reading]:
-    # The imports of `readable` are in the functions, because a file of records does not need it.
+    # `readable` is imported inside the functions, because a file of records does not need it.
     from ..readable.files import read_games
 
     return read_games(cursor, options.grammars)

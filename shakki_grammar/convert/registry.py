@@ -1,4 +1,4 @@
-"""The list of formats, each with the module that has it. One is imported when it is first used."""
+"""Lists the formats and their modules. A module is imported when its format is first used."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ WRITTEN = READ | {"svg": ".diagrams", "html": ".diagrams"}
 
 
 def format_named(name: str) -> Format:
-    """Return a format. Its module defines it as, for example, ``FEN_FORMAT``."""
+    """Import and return a format. Its module defines it under a name such as ``FEN_FORMAT``."""
     module = import_module(WRITTEN[name], __package__)
     format: Format = getattr(module, f"{name.upper()}_FORMAT")
     return format

@@ -1,4 +1,4 @@
-"""Collections of PGN games in many layouts, whole and with one game damaged."""
+"""Collections of PGN games in many layouts, both valid and with one corrupt game."""
 
 import io
 import random
@@ -51,7 +51,7 @@ def moves(chance, game, asides):
 
 
 def written(chance, name, has_tags):
-    """Write a game. One with no tags has only its numbers and its line to mark where it starts."""
+    """Write a game. In a game with no tags, only its numbers and its line show where it starts."""
     game = random_game(chance, chance.randint(4, 14))
     if not has_tags:
         return Written(moves(chance, game, []) + chance.choice(RESULTS) + "\n", "White", game.fen())
@@ -65,7 +65,7 @@ def collection(chance):
 
 
 def damaged(chance, text, earlier):
-    """Put junk into a game or cut a piece out, but leave what tells it from its neighbours."""
+    """Insert junk into a game or delete a part, but keep what separates it from its neighbors."""
     body = text.rstrip()
     first = 0
     # After a game with no result, that is the first tag. With no tags, it is the first moves.
@@ -80,7 +80,7 @@ def damaged(chance, text, earlier):
 
 
 def outcomes(chance, texts):
-    """Give the white player and the position of each game, or None for each error."""
+    """Return the white player and the position of each game, or None for each error."""
     found = []
     data = "".join(texts).replace("\n", chance.choice(["\n", "\r\n", "\r"])).encode()
     for game in convert.iter_games(io.BytesIO(data), "pgn", on_error=lambda _: found.append(None)):
@@ -89,14 +89,14 @@ def outcomes(chance, texts):
 
 
 @pytest.mark.parametrize("seed", range(100))
-def test_every_game_comes_out(seed):
+def test_every_game_is_read(seed):
     chance = random.Random(seed)
     games = collection(chance)
     assert outcomes(chance, [game.text for game in games]) == [game[1:] for game in games]
 
 
 @pytest.mark.parametrize("seed", range(400))
-def test_a_damaged_game_costs_no_other(seed):
+def test_a_corrupt_game_does_not_affect_the_others(seed):
     chance = random.Random(seed)
     games = collection(chance)
     at = chance.randrange(len(games))

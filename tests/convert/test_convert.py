@@ -23,7 +23,7 @@ def with_losses(function, *arguments):
     return function(*arguments, on_loss=losses.append), losses
 
 
-def refusal(function, text):
+def rejection(function, text):
     with pytest.raises(FormatError) as raised:
         function(text)
     return raised.value.diagnostics[0]
@@ -41,7 +41,7 @@ def read(text, format=None):
 
 
 @pytest.mark.parametrize("name", ["openings", slow("endgames")])
-def test_the_books_go_there_and_back(name):
+def test_the_books_round_trip(name):
     for line in book(name):
         game = loads(dumps(from_fen(line)), strict=True)
         assert with_losses(to_fen, game) == (line, [])
@@ -78,7 +78,7 @@ def test_a_state_that_is_given_is_kept_until_the_placement_changes(fen):
     edited = from_fen(fen).put("g1", shakki.create_piece("pawn", "white"), replace=True)
     assert (
         with_losses(to_fen, edited)[1][0]
-        == "castling rights that no longer fit the placement are left out"
+        == "castling rights that no longer fit the placement are dropped"
     )
 
 
@@ -95,7 +95,7 @@ def test_a_state_that_is_given_is_kept_until_the_placement_changes(fen):
     ],
 )
 def test_a_bad_state_is_an_error(bad):
-    assert refusal(from_fen, f"{START} {bad}").code.startswith("bad-")
+    assert rejection(from_fen, f"{START} {bad}").code.startswith("bad-")
 
 
 def test_the_record_of_a_fen():
@@ -110,8 +110,8 @@ def test_the_record_of_a_fen():
 
 
 def test_one_position_is_wanted():
-    assert refusal(from_fen, "# nothing\n").code == "truncated"
-    assert refusal(from_fen, f"{START}\n{E4}").code == "trailing-data"
+    assert rejection(from_fen, "# nothing\n").code == "truncated"
+    assert rejection(from_fen, f"{START}\n{E4}").code == "trailing-data"
 
 
 @pytest.mark.parametrize(
@@ -124,25 +124,25 @@ def test_one_position_is_wanted():
         (("d1", "e2"), "b KQkq -"),
     ],
 )
-def test_an_export_leaves_out_what_an_edit_made_false(move, state):
+def test_an_export_drops_what_an_edit_made_stale(move, state):
     edited = loads(dumps(from_fen(f"{E4} b KQkq e3 0 1"))).move(*move)
     fen, losses = with_losses(to_fen, edited)
     assert fen == f"{edited.board.fen()} {state} 0 1"
     assert len(losses) == 1
 
 
-def test_full_names_of_any_length_hold_until_the_player_is_renamed():
+def test_full_names_of_any_length_are_kept_until_the_player_is_renamed():
     game = loads(dumps(from_fen(START, white="ä" * 300, black="Nepomniachtchi")))
     assert game.white.name == "ä" * 9
     assert convert.full_names(game) == ("ä" * 300, "Nepomniachtchi")
     by_a_plain_reader = loads(dumps(game).replace("9Nepomniac", "9NepoNepoN"))
     assert with_losses(convert.full_names, by_a_plain_reader) == (
         ("ä" * 300, "NepoNepoN"),
-        ["a full name that no longer matches the black player's name is left out"],
+        ["a full name that no longer matches the black player's name is dropped"],
     )
 
 
-def test_everything_left_out_is_said():
+def test_everything_dropped_is_reported():
     game = loads(record("CMT01a", "XYZ00", "+OP03???", BLACK, WHITE).replace("I12", "I13"))
     lost = ["names", "the date", "the version", "comments", "EPD operations", "'XYZ' chunks"]
     assert with_losses(to_fen, game) == (
@@ -184,7 +184,7 @@ def test_a_pgn_game_agrees_with_python_chess():
     assert game.white.name == "Morphy, P"
 
 
-def test_a_latin_1_name_goes_there_and_back():
+def test_a_latin_1_name_round_trips():
     name = "Häkkinen-Söderström, Päivi"
     text = f'[White "{name}"]\n[Black "A \\"B\\" \\\\"]\n\n1. e4 *'
     game = loads(dumps(from_pgn(text.encode("latin-1"), encoding="latin-1")))
@@ -262,16 +262,16 @@ def test_chess960_castling():
     ],
 )
 def test_junk_is_an_error_and_never_a_position(text, code):
-    assert refusal(from_pgn, text).code == code
+    assert rejection(from_pgn, text).code == code
 
 
-def test_half_a_game_does_not_pass_for_a_whole_one():
+def test_half_a_game_is_not_accepted_as_a_whole_one():
     assert read('[Event "?"]\n\n1. e4 e5\n[%clk 1]\n2. Nf3 *') == [("bad-pgn", 4)]
-    assert "may have been cut short" in with_losses(from_pgn, "1. e4 e5")[1][-1]
-    assert "may have been cut short" not in with_losses(from_pgn, "1. e4 e5 *")[1][-1]
+    assert "may be truncated" in with_losses(from_pgn, "1. e4 e5")[1][-1]
+    assert "may be truncated" not in with_losses(from_pgn, "1. e4 e5 *")[1][-1]
 
 
-def test_many_games_go_on_past_bad_ones():
+def test_reading_continues_after_bad_games():
     games = ["1. e4 *", "1. e5 *", "1. e4 {open", "*", "1. e4"]
     text = "".join(f'[Event "?"]\n\n{moves}\n\n' for moves in games)
     assert read(text) == [E4, ("bad-move", 7), ("bad-pgn", 11), START, E4]
@@ -327,10 +327,10 @@ def test_version_1_of_the_json():
     ids=lambda value: value[:20],
 )
 def test_bad_json(old, new, words):
-    assert words in refusal(from_json, json.dumps(DOCUMENT).replace(old, new)).message
+    assert words in rejection(from_json, json.dumps(DOCUMENT).replace(old, new)).message
 
 
-def test_collections_name_bad_lines_and_go_on():
+def test_collections_report_bad_lines_and_continue():
     line = to_json(loads(SHORT))
     assert read(f"{line}\njunk\n\n{line[:-1]}\n{line}\n") == [
         PLACEMENT,
@@ -359,9 +359,9 @@ def test_json_files_may_be_joined(gap):
 
 
 @pytest.mark.parametrize("indent", [None, 2])
-def test_json_of_the_wrong_shape_is_blamed_at_its_key(indent):
+def test_json_of_the_wrong_shape_is_reported_at_its_key(indent):
     text = json.dumps(DOCUMENT, indent=indent).replace('"a1"', '"a9"')
-    found = refusal(from_json, text)
+    found = rejection(from_json, text)
     assert found.message.startswith("chunks[1].pieces[0].square: ")
     assert text[found.span.start : found.span.end] == '"a9"'
 

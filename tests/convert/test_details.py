@@ -1,4 +1,4 @@
-"""What travels with a position: results, tags and operations, and the standards' spelling."""
+"""The data that is stored with a position (results, tags and operations), and its spelling."""
 
 import io
 import pickle
@@ -10,7 +10,7 @@ from shakki_grammar import Date, convert, dumps, loads
 from shakki_grammar.convert import from_fen, from_pgn, pgn_tags, to_epd, to_fen, to_pgn
 
 from ..support import SHORT
-from .test_convert import E4, START, read, refusal, with_losses
+from .test_convert import E4, START, read, rejection, with_losses
 from .test_real_files import ROOK, after
 
 
@@ -62,7 +62,7 @@ def test_the_marker_fills_in_for_a_tag_that_says_nothing(tag):
         ),
         (
             "1. e4 f6 2. Qh5# 1-0",
-            "1:13: this move is no checkmate, so moves may be missing",
+            "1:13: this move is not checkmate, so moves may be missing",
         ),
         (
             "1. e4 e5 2. 1-0",
@@ -78,7 +78,7 @@ def test_the_marker_fills_in_for_a_tag_that_says_nothing(tag):
         ),
         (
             "1. Nf3 N c6 *",
-            "1:8: this N is read as the sign of a new move, and not as a knight",
+            "1:8: this N is read as an annotation (novelty), not as a knight",
         ),
         (
             f'[FEN "{START}"]\n... e3 *',
@@ -90,22 +90,22 @@ def test_the_marker_fills_in_for_a_tag_that_says_nothing(tag):
         ),
     ],
 )
-def test_a_doubt_is_told_with_its_place(text, note):
+def test_an_ambiguity_is_reported_with_its_location(text, note):
     assert notes_with_a_place(text) == [f"<text>:{note}"]
     for game in from_pgn(text), *convert.iter_games(io.StringIO(text), "pgn"):
         assert [f"{each.location}: {each.message}" for each in game.warnings] == [f"<text>:{note}"]
 
 
-def test_a_game_with_no_result_may_be_cut_short():
-    (doubt,) = from_pgn("1. e4 e5").warnings
-    assert "cut short" in doubt.message
+def test_a_game_with_no_result_may_be_truncated():
+    (note,) = from_pgn("1. e4 e5").warnings
+    assert "truncated" in note.message
     assert from_pgn("1. e4 e5 *").warnings == from_pgn("1. e4 e5", at=1).warnings == ()
 
 
-def test_a_command_prints_each_doubt_once(cli):
+def test_a_command_prints_each_ambiguity_once(cli):
     run = cli("convert", "-", "--to", "fen", stdin='[Result "0-1"] 1. e4 1-0\n1. d4\n1. c4\n')
     assert run.status == 0
-    assert run.err.count("the Result tag says") == run.err.count("cut short") == 1
+    assert run.err.count("the Result tag says") == run.err.count("truncated") == 1
 
 
 @pytest.mark.parametrize(
@@ -151,19 +151,19 @@ def test_a_comment_between_games_goes_to_the_nearer(between, comments):
 
 
 def test_a_promotion_needs_its_piece():
-    fault = refusal(from_pgn, '[FEN "4k3/P7/8/8/8/8/8/4K3"] 1. a8 *')
-    assert fault.message == "'a8' does not say what the pawn becomes"
+    error = rejection(from_pgn, '[FEN "4k3/P7/8/8/8/8/8/4K3"] 1. a8 *')
+    assert error.message == "'a8' does not say what the pawn is promoted to"
 
 
 @pytest.mark.parametrize("between", ["", " "])
 def test_a_missing_semicolon_does_not_hide_the_next_position(between):
     line = f"{ROOK} w - - bm Ra8#{between}{START} w - - bm e4;"
-    assert refusal(from_fen, line).code == "bad-operation"
+    assert rejection(from_fen, line).code == "bad-operation"
 
 
 def test_a_variant_is_named_before_its_moves():
-    fault = refusal(from_pgn, '[Variant "Crazyhouse"] 1. e4 B@b6 *')
-    assert fault.message == "only standard chess and Chess960 can be converted"
+    error = rejection(from_pgn, '[Variant "Crazyhouse"] 1. e4 B@b6 *')
+    assert error.message == "only standard chess and Chess960 can be converted"
 
 
 def test_tags_and_operations_are_written_in_ascii_order():
@@ -203,8 +203,8 @@ def test_a_control_character_leaves_no_gap_at_the_end_of_an_operation():
     assert to_epd(from_fen(f"{ROOK} w - - id a\x01; c0 \x01;")) == f"{ROOK} w - - c0; id a;"
 
 
-def test_a_tag_that_is_cut_short_is_marked_inside_the_text():
-    assert refusal(from_pgn, "[F").span == shakki.Span(2, 2)
+def test_a_truncated_tag_is_marked_inside_the_text():
+    assert rejection(from_pgn, "[F").span == shakki.Span(2, 2)
 
 
 def test_a_puzzle_is_read_from_python():
@@ -231,8 +231,8 @@ def test_a_plain_record_has_white_to_move_and_no_operations():
             function(SHORT)
 
 
-def test_a_fault_after_a_zero_width_space_is_marked_where_it_is():
-    assert refusal(from_fen, f"\u200b{ROOK}\u200b x").location.marked == "x"
+def test_an_error_after_a_zero_width_space_is_marked_where_it_is():
+    assert rejection(from_fen, f"\u200b{ROOK}\u200b x").location.marked == "x"
 
 
 @pytest.mark.parametrize(

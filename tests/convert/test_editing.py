@@ -142,17 +142,17 @@ def test_a_question_mark_is_no_name_and_no_date():
         ({"turn": "w"}, ValueError, "choose from"),
         ({"operations": {"bm": "Ra8#"}}, TypeError, "a tuple of operands"),
         ({"operations": {"dm": (1,)}}, TypeError, "a str for each operand"),
-        ({"operations": {"b m": ()}}, UnwritableError, "operation's name"),
+        ({"operations": {"b m": ()}}, UnwritableError, "valid name for an EPD"),
         ({"operations": {"hmvc": ("x",)}}, UnwritableError, "one number"),
         ({"operations": {"c0": ("a\nb",)}}, UnwritableError, "line break"),
         ({"tags": {"Round": 1}}, TypeError, "a str as the value"),
-        ({"tags": {"Pää": "x"}}, UnwritableError, "tag's name"),
+        ({"tags": {"Pää": "x"}}, UnwritableError, "valid name for a PGN"),
         ({"tags": {"Variant": "Atomic"}}, UnwritableError, "only standard chess"),
         ({"tags": {"FEN": START}}, ValueError, "cannot change it"),
         ({"tags": {"White": "A"}, "white": "B"}, ValueError, "two different"),
     ],
 )
-def test_a_mistake_is_named(arguments, error, message):
+def test_a_mistake_is_reported(arguments, error, message):
     with pytest.raises(error, match=message):
         updated(GAME, **arguments)
 

@@ -58,7 +58,7 @@ def test_any_layout_is_read(layout):
 
 @pytest.mark.parametrize("indent", [None, 0, 2])
 @pytest.mark.parametrize("value", [DOCUMENTS[0], DOCUMENTS[:1]], ids=["object", "array"])
-def test_json_is_told_by_its_content(cli, indent, value):
+def test_json_is_detected_by_its_content(cli, indent, value):
     Path("saved").write_text(json.dumps(value, indent=indent))
     assert cli("convert", "saved", "--to", "shakki") == (0, f"{SHORT}\n".encode(), "")
 
@@ -73,7 +73,7 @@ def test_from_json_takes_an_array_only_of_one_record():
 
 @pytest.mark.parametrize("layout", LAYOUTS.values(), ids=LAYOUTS)
 @pytest.mark.parametrize(("bad", "marked"), [('"a9"', '"a9"'), ("a4", "a"), ('"a4" !', "!")])
-def test_an_error_has_its_place_and_spoils_only_its_record(layout, bad, marked):
+def test_an_error_has_its_location_and_affects_only_its_record(layout, bad, marked):
     marked_out = json.loads(LINE.replace('"a4"', '"HERE"'))
     text = json.dumps([DOCUMENTS[0], marked_out, DOCUMENTS[1]], **layout)
     before = text[: text.index('"HERE"')] + bad[: bad.index(marked)]
@@ -106,7 +106,7 @@ def test_an_error_between_records_is_reported(text, expected):
     assert read(text.replace("GAME", LINE)) == expected
 
 
-def test_no_part_of_an_array_passes_for_the_whole():
+def test_a_truncated_array_is_an_error():
     text = json.dumps(DOCUMENTS[:2], indent=0)
     for length in range(1, len(text)):
         assert isinstance(read(text[:length])[-1], tuple)
@@ -114,7 +114,7 @@ def test_no_part_of_an_array_passes_for_the_whole():
 
 def test_the_limit_is_for_each_record_and_not_for_a_line(monkeypatch):
     monkeypatch.setattr(splitting, "_MAX_LENGTH", 1_000)
-    monkeypatch.setattr(splitting, "_SIZES", (100, 1_001))
+    monkeypatch.setattr(splitting, "_LOOKAHEAD_SIZES", (100, 1_001))
     assert read(json.dumps(DOCUMENTS * 5)) == RECORDS * 5
     assert read(LINE * 5) == [SHORT] * 5
     with pytest.raises(FormatError, match="longer than the limit of 1,000"):
@@ -126,7 +126,7 @@ def test_an_array_is_read_a_record_at_a_time():
     assert [pipe.reads for _ in convert.iter_games(pipe, "json")] == [1, 2, 3]
 
 
-def test_a_long_record_is_answered_at_once_and_not_decoded_for_each_line(monkeypatch):
+def test_a_long_record_is_returned_immediately_and_not_decoded_for_each_line(monkeypatch):
     text = record(*[chunk("CMT", '{["\\')] * 500, BLACK, WHITE)
     document = json.loads(convert.to_json(loads(text)))
     lines = f"{json.dumps(document, indent=0)}\n".splitlines(keepends=True)
@@ -151,7 +151,7 @@ def test_a_bad_line_is_answered_before_the_next_read():
     assert reads == [1, 2]
 
 
-def test_a_stream_that_fails_inside_a_record_gets_the_blame():
+def test_a_stream_that_fails_inside_a_record_is_a_read_error():
     data = f"[{LINE}, {LINE[:50]}".encode("utf-16") + b"\x81"
     first, second = results(convert.iter_games, io.BytesIO(data), format="json")
     assert first == [SHORT]

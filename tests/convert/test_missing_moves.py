@@ -1,4 +1,4 @@
-"""A PGN game with moves missing is refused, and one with only a typo is not."""
+"""A PGN game with moves missing is rejected, and one with only a typo is not."""
 
 import io
 import random
@@ -13,7 +13,7 @@ from shakki_grammar.convert import from_pgn
 
 from ..support import BOOKS
 from .games import random_game
-from .test_convert import E4, START, read, refusal
+from .test_convert import E4, START, read, rejection
 from .test_real_files import ROOK, after
 
 ENDGAME = "8/8/4k3/8/8/3K4/4P3/8"
@@ -47,7 +47,7 @@ ENDGAME = "8/8/4k3/8/8/3K4/4P3/8"
     ],
 )
 def test_the_error_points_at_the_cause(text, marked, message):
-    error = refusal(from_pgn, text)
+    error = rejection(from_pgn, text)
     assert error.span.start == text.index(marked)
     assert message in error.message
 
@@ -150,7 +150,7 @@ def test_the_limit_on_nesting():
 
     assert read(nested(1000)) == [E4, E4]
     assert read(nested(1001)) == [("bad-pgn", 1), E4]
-    assert "limit of 1,000" in refusal(from_pgn, nested(1001)).message
+    assert "limit of 1,000" in rejection(from_pgn, nested(1001)).message
 
 
 @pytest.mark.parametrize("bracket", "([")

@@ -1,4 +1,4 @@
-"""A move gives the position that python-chess's own reading of it gives."""
+"""Each move produces the same position as when python-chess parses it."""
 
 import random
 
@@ -9,7 +9,7 @@ from shakki_grammar import FormatError
 from shakki_grammar.convert import from_pgn, to_fen
 
 from .games import random_game
-from .test_convert import refusal
+from .test_convert import rejection
 
 
 def scattered(chance):
@@ -22,14 +22,14 @@ def scattered(chance):
     return board
 
 
-def ours(board, move):
+def play_with_from_pgn(board, move):
     try:
         return to_fen(from_pgn(f'[FEN "{board.fen()}"] {move} *'))
     except FormatError:
         return None
 
 
-def theirs(board, move):
+def play_with_python_chess(board, move):
     after = board.copy()
     try:
         after.push_san(move)
@@ -46,8 +46,13 @@ def test_each_move_of_a_piece(seed):
         if piece.color == board.turn and piece.piece_type != chess.PAWN:
             for target in board.attacks(square):
                 move = piece.symbol().upper() + chess.square_name(target)
-                assert ours(board, move) == theirs(board, move), (board.fen(), move)
+                assert play_with_from_pgn(board, move) == play_with_python_chess(board, move), (
+                    board.fen(),
+                    move,
+                )
 
 
 def test_a_counter_that_the_moves_make_too_long():
-    assert refusal(from_pgn, '[FEN "k7/8/8/8/8/8/8/K7 w - - 999999999"] Kb1 *').code == "unwritable"
+    assert (
+        rejection(from_pgn, '[FEN "k7/8/8/8/8/8/8/K7 w - - 999999999"] Kb1 *').code == "unwritable"
+    )

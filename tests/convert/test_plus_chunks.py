@@ -186,7 +186,7 @@ def test_two_long_values_stay_apart_when_the_chunk_between_them_is_removed():
 
 
 @pytest.mark.parametrize("format", ["shakki", "json"])
-def test_nothing_is_written_that_the_games_grammar_would_refuse(format):
+def test_nothing_is_written_that_the_games_grammar_would_reject(format):
     game = loads(record(BLACK, WHITE, "CLK0803000280"), grammar=clock.grammar)
     with pytest.raises(shakki.UnwritableError):
         format_named(format).write(game.add(clock.CLOCK, clock.Clock(1, 2)), on_loss=ignore)

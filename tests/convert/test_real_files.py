@@ -14,7 +14,7 @@ from shakki_grammar import Date, convert, dumps, loads
 from shakki_grammar.convert import from_fen, from_pgn, to_epd, to_fen, to_pgn
 
 from ..support import ROOT, SHORT
-from .test_convert import E4, START, read, refusal, with_losses
+from .test_convert import E4, START, read, rejection, with_losses
 
 LINES = (Path(__file__).parent / "cases.jsonl").read_text("utf-8").splitlines()
 ROOK = "6k1/5ppp/8/8/8/8/8/R3K3"
@@ -71,7 +71,7 @@ def test_where_a_game_ends(text, expected):
 
 @pytest.mark.parametrize("junk", ["+=", "N", "1.", "0-0", "1/2", "()", "%x\n±"])
 def test_junk_is_never_the_starting_position(junk):
-    assert refusal(from_pgn, junk).code == "bad-pgn"
+    assert rejection(from_pgn, junk).code == "bad-pgn"
 
 
 @pytest.mark.parametrize(
@@ -105,7 +105,7 @@ def test_epd_as_it_is_found(given, written, notes):
 
 @pytest.mark.parametrize("more", ["hmvc x;", f"{START} w - -"])
 def test_words_hide_neither_a_counter_nor_a_position(more):
-    assert refusal(from_fen, f"{ROOK} w - - bm Ra8#; {more}").code == "bad-operation"
+    assert rejection(from_fen, f"{ROOK} w - - bm Ra8#; {more}").code == "bad-operation"
 
 
 def headers(text):
@@ -138,7 +138,7 @@ def test_no_name_or_date_is_made_up():
     assert headers(to_pgn(game.with_date(Date(5, 7, 1972))))["Date"] == "1972.07.05"
 
 
-def test_an_edit_leaves_out_what_was_true_only_of_the_old_position():
+def test_an_edit_drops_what_was_true_only_of_the_old_position():
     puzzle = from_fen(f'{ROOK} w - - bm Ra8#; id "one";')
     assert to_epd(puzzle.rename("white", "Aino")).endswith('bm Ra8#; id "one";')
     turned = puzzle.replace(convert.STATE, convert.State(shakki.Color.BLACK))

@@ -1,7 +1,14 @@
-"""PGN as a format, and its writing in the standard's export form.
+"""Defines the PGN format, and writes PGN in the standard's export form.
 
-`reader.py` reads it: `words` and `grammar` cut a game into tokens, `checker` looks for errors,
-`playing` finds the position, and `tags` the players and the date.
+Reading is in `reader.py`, which uses the other modules in this order:
+
+1. `words.py` and `grammar.py` split a game into tokens.
+2. `checker.py` looks for errors.
+3. `playing.py` plays the moves to find the position.
+4. `tags.py` finds the players and the date.
+
+python-chess is used only for the rules of chess. We parse the text ourselves, because
+python-chess's PGN reader skips junk, and we want to report it.
 """
 
 import datetime
@@ -20,7 +27,7 @@ from ...reader import Reading
 from ...streams import Cursor
 from ...syntax import Date
 from ..files import read_one_game
-from ..format import At, Details, Format, OnLoss, Options, ignore, options_for, replace_controls
+from ..format import At, Details, Format, OnLoss, Options, ignore, make_options, replace_controls
 from ..position import known_names, read_state, read_tags, report_losses
 from ..python_chess import require_chess, standard_fen
 from .tags import (
@@ -28,7 +35,7 @@ from .tags import (
     ROSTER,
     SPELLINGS,
     VALID_NAME,
-    adds_only_en_passant,
+    differs_only_in_en_passant,
     standard_date,
     standard_result,
     variant_key,
@@ -36,7 +43,7 @@ from .tags import (
 from .words import RESULTS
 
 _WIDTH = 79
-# We read these names of variants, but other programs may not.
+# We accept these variant names, but other programs may not. So we write the usual name instead.
 _USUAL_VARIANTS = {
     "": "Standard",
     "?": "Standard",
@@ -59,16 +66,16 @@ def from_pgn(
 ) -> Game:
     """Read one position of one PGN game, or raise `FormatError`.
 
-    `at` is ``"start"``, ``"end"`` or a number of half-moves. `white`, `black` and `date` fill in
-    what the game lacks.
+    `at` is ``"start"``, ``"end"`` or a number of half-moves. `white`, `black` and `date` are used
+    where the game's tags do not specify them.
     """
-    options = options_for(grammar, Details(white, black, date), on_loss, at)
+    options = make_options(grammar, Details(white, black, date), on_loss, at)
     return read_one_game(_read, text, encoding, options)
 
 
 def _read(cursor: Cursor, options: Options) -> Iterator[Reading]:
     require_chess()
-    # Only a program that reads PGN needs python-chess, or waits for the grammar to be compiled.
+    # This import is delayed, because it needs python-chess and takes time to compile the grammar.
     from . import reader
 
     return reader.read(cursor, options)
@@ -106,13 +113,17 @@ def pgn_tags(game: Game, *, on_loss: OnLoss = ignore) -> dict[str, str]:
 
 
 def _with_valid_names(tags: Mapping[str, str], on_loss: OnLoss) -> dict[str, str]:
-    """Respell each name that the export format does not allow, and keep every tag apart."""
+    """Rename each tag whose name the export format does not allow. All names stay unique.
+
+    Accents are removed, and any other invalid character becomes _. So Pää becomes Paa, and a.b
+    becomes a_b. If the new name is already taken, a number is added to it.
+    """
     valid = {name: value for name, value in tags.items() if VALID_NAME.fullmatch(name)}
     taken = {*map(str.lower, valid), *SPELLINGS}
     for name, value in tags.items():
         if VALID_NAME.fullmatch(name):
             continue
-        # This takes the accents off the letters, so that Pää becomes Paa.
+        # NFKD turns each accent into a separate combining character.
         parts = unicodedata.normalize("NFKD", name)
         letters = "".join(each for each in parts if not unicodedata.combining(each))
         stem = re.sub("[^A-Za-z0-9]", "_", letters).lstrip("_") or "Tag"
@@ -125,11 +136,11 @@ def _with_valid_names(tags: Mapping[str, str], on_loss: OnLoss) -> dict[str, str
 
 
 def _fen_tag(game: Game, state: State, kept: str, on_loss: OnLoss) -> str:
-    """Return the FEN tag. One that came with the game only adds an en passant square to it."""
+    """Return the FEN tag. The stored tag is used if it differs only in its en passant square."""
     if state.fullmove_number == 0:
         on_loss("PGN counts moves from 1, so the move number 0 becomes 1")
         state = replace(state, fullmove_number=1)
-    if adds_only_en_passant(kept, game.board, state):
+    if differs_only_in_en_passant(kept, game.board, state):
         return kept
     return standard_fen(game.board, state)
 
@@ -140,7 +151,7 @@ def _variant_tag(game: Game, state: State, kept: str | None, on_loss: OnLoss) ->
     needs_chess960 = any(_is_chess960(right, game.board) for right in state.castling)
     if needs_chess960 and variant not in CHESS960:
         if kept:
-            on_loss(f"these castling rights need the variant Chess960, and not {quoted(kept)}")
+            on_loss(f"these castling rights need the variant Chess960 instead of {quoted(kept)}")
         return "Chess960"
     return None if kept is None else _USUAL_VARIANTS.get(variant, kept.strip())
 
@@ -171,7 +182,7 @@ def _is_chess960(right: str, pieces: Mapping[Square, Piece]) -> bool:
 
 
 def _wrap(text: str) -> list[str]:
-    """Break a text at spaces. No line starts with % or [, which other readers would act on."""
+    """Wrap a text at spaces. No line starts with % or [, which are special to other readers."""
     first, *words = re.split(r" (?=[^ %\[])", text)
     lines = [first]
     for word in words:

@@ -1,4 +1,4 @@
-"""Plays the moves of a PGN game with python-chess, to find the position that was asked for."""
+"""Plays the moves of a PGN game with python-chess, to find the requested position."""
 
 import re
 from dataclasses import replace
@@ -24,7 +24,7 @@ _PIECE_MOVES = {
 }
 
 
-def set_up(game: GameText) -> chess.Board:
+def make_start_board(game: GameText) -> chess.Board:
     """Return the position before the first move."""
     if "FEN" not in game.tags:
         return chess.Board()
@@ -36,7 +36,7 @@ def set_up(game: GameText) -> chess.Board:
         span_in_game = error.diagnostic.span.shifted(fen.start)
         raise PositionError(replace(error.diagnostic, span=span_in_game)) from None
     except ValueError as error:
-        message = f"python-chess refuses this position: {error}"
+        message = f"python-chess rejects this position: {error}"
         raise PositionError(Diagnostic("bad-pgn", message, fen.span)) from None
 
 
@@ -60,7 +60,7 @@ def can_follow(board: chess.Board, moves: list[Token]) -> bool:
 
 
 def _read_pieces(board: chess.Board) -> dict[Square, Piece]:
-    """Return the pieces in the order of a FEN, which is the order that a record gets."""
+    """Return the pieces in FEN order, which is also their order in the record."""
     on_board = board.piece_map()
     return {
         chess.SQUARE_NAMES[square]: PIECE_OF[on_board[square].symbol()]
@@ -70,7 +70,7 @@ def _read_pieces(board: chess.Board) -> dict[Square, Piece]:
 
 def _read_state(board: chess.Board) -> State:
     if max(board.halfmove_clock, board.fullmove_number) > LARGEST_COUNTER:
-        raise UnwritableError("the moves take a counter past 9 digits")
+        raise UnwritableError("after these moves, a move counter has more than 9 digits")
     turn = Color.WHITE if board.turn == chess.WHITE else Color.BLACK
     castling = board.castling_xfen().strip("-")
     en_passant = None
@@ -82,23 +82,25 @@ def _read_state(board: chess.Board) -> State:
 def play(board: chess.Board, moves: list[Token]) -> None:
     """Make the moves on the board, or raise `PositionError`."""
     for token in moves:
-        if not _try_the_only_piece(board, token.text):
+        if not _try_simple_move(board, token.text):
             board.push(_parse_move(token, board))
 
 
-def _try_the_only_piece(board: chess.Board, move: str) -> bool:
-    """Play a move such as Nf3, if just one such piece attacks the square and the move is legal.
+def _try_simple_move(board: chess.Board, move: str) -> bool:
+    """Try to play a move such as Nf3 without `parse_san`, and return whether it was played.
 
-    Most moves are like that, and this is quicker than `parse_san`, which judges all the others.
+    It is played if exactly one piece of that kind attacks the square and the move is legal. Most
+    moves are like that, and this is faster than python-chess's `parse_san`, which handles all the
+    others. The tests compare the resulting positions with python-chess's own.
     """
     if move not in _PIECE_MOVES:
         return False
     piece_type, target = _PIECE_MOVES[move]
     own = board.occupied_co[board.turn]
     origins = board.attackers_mask(board.turn, target) & board.pieces_mask(piece_type, board.turn)
-    is_barred = (own | board.kings) & chess.BB_SQUARES[target]
+    is_blocked = (own | board.kings) & chess.BB_SQUARES[target]
     own_kings = own & board.kings
-    if origins.bit_count() != 1 or own_kings.bit_count() != 1 or is_barred:
+    if origins.bit_count() != 1 or own_kings.bit_count() != 1 or is_blocked:
         return False
     king = target if piece_type == chess.KING else chess.msb(own_kings)
     board.push(chess.Move(chess.msb(origins), target))
@@ -110,24 +112,24 @@ def _try_the_only_piece(board: chess.Board, move: str) -> bool:
 
 def _parse_move(token: Token, board: chess.Board) -> chess.Move:
     try:
-        move = board.parse_san(_in_plain_spelling(token.text))
+        move = board.parse_san(_normalize_spelling(token.text))
     except chess.IllegalMoveError:
         is_a_promotion = re.fullmatch("([a-h]x)?[a-h][18][+#]?", token.text)
-        reason = "does not say what the pawn becomes" if is_a_promotion else "is illegal"
+        reason = "does not say what the pawn is promoted to" if is_a_promotion else "is illegal"
     except chess.AmbiguousMoveError:
         reason = "is ambiguous"
     except ValueError:
         reason = "is not a move"
     else:
-        # After a null move, or from a set-up position, python-chess lets a king be taken.
-        takes_a_king = board.kings & chess.BB_SQUARES[move.to_square] and move
-        if not takes_a_king:
+        # After a null move, or from a set-up position, python-chess allows capturing a king.
+        captures_a_king = board.kings & chess.BB_SQUARES[move.to_square] and move
+        if not captures_a_king:
             return move
         reason = "would capture the king"
     raise bad_move(token, reason, f"the position is {board.fen()}")
 
 
-def _in_plain_spelling(move: str) -> str:
+def _normalize_spelling(move: str) -> str:
     plain = move if move.isalnum() else move.translate(_PLAIN_SPELLING)
     if plain.startswith(("0-", "O-", "o-")):
         return re.sub("[0o]", "O", plain)
@@ -135,7 +137,7 @@ def _in_plain_spelling(move: str) -> str:
 
 
 def bad_move(move: Token, reason: str, help: str) -> PositionError:
-    """Make the error that refuses a game for one of its moves."""
+    """Make the error that rejects a game because of one of its moves."""
     return PositionError(
         Diagnostic("bad-move", f"{quoted(move.text)} {reason}", move.span, help=help)
     )

@@ -1,4 +1,4 @@
-"""Reads PGN: each game gives one of its positions, its players, its date and its other tags."""
+"""Reads PGN. From each game it takes one position, the players, the date and the other tags."""
 
 from __future__ import annotations
 
@@ -21,9 +21,9 @@ from . import checker, grammar, playing, words
 from .grammar import GameText, Token
 from .tags import USED_TAGS, date_to_keep, parse_details, standard_name, tags_to_keep
 
-_NO_COMMENTS = "PGN comments are left out"
+_COMMENTS_DROPPED = "PGN comments are dropped"
 
-# A game that ends this near the end of what we see may have been cut by the window.
+# If a game ends this close to the end of the look-ahead window, the window may have truncated it.
 _MARGIN = 1000
 _WINDOWS = (32_768, 524_288, MAX_RECORD + 2 * _MARGIN)
 _END_OF_THE_LINE = re.compile(r"[ \t]*[\r\n]")
@@ -33,8 +33,8 @@ _LINE_BREAKS = re.compile(r"[\r\n]+")
 _ESCAPED_LINE = re.compile(words.ESCAPED_LINE)
 
 
-class _Ahead(NamedTuple):
-    """A game that we have looked at. Its `length` is `None` if it is over the limit."""
+class _ParsedGame(NamedTuple):
+    """A game that is parsed but not yet consumed. `length` is `None` if it is too large."""
 
     found: GameText
     length: int | None
@@ -42,14 +42,14 @@ class _Ahead(NamedTuple):
 
 
 def read(cursor: Cursor, options: Options) -> Iterator[Reading]:
-    """Read each game. An error in one does not hide the next."""
+    """Read each game. After an error in one game, reading continues with the next."""
     for found, source in _split_games(cursor):
         if _ESCAPED_LINE.search(source.text):
-            options.on_loss("PGN lines that start with % are passed over")
+            options.on_loss("PGN lines that start with % are skipped")
         is_only_comments = not (found.tag_pairs or found.result) and found.tokens == found.comments
         if is_only_comments:
             if found.comments:
-                options.on_loss(_NO_COMMENTS)
+                options.on_loss(_COMMENTS_DROPPED)
             continue
         try:
             reading = _read_game(found, source, options)
@@ -62,36 +62,39 @@ def _split_games(cursor: Cursor) -> Iterator[tuple[GameText, Source]]:
     """Yield the tree and the text of each game, as soon as the game has arrived."""
     parser = grammar.game
     while cursor.peek(1):
-        found, length, stops_at_its_result = cursor.look_ahead(_WINDOWS, partial(_decide, parser))
+        found, length, stops_at_its_result = cursor.look_ahead(
+            _WINDOWS, partial(_parse_next_game, parser)
+        )
         if length is None:
             raise FormatError(cursor.take(MAX_RECORD).locate([too_large("record", MAX_RECORD)]))
         if not found.result and cursor.fails_within(length):
             break
         yield found, cursor.take(length)
-        parser = grammar.trailer_alone if stops_at_its_result else grammar.game
+        parser = grammar.trailer_only if stops_at_its_result else grammar.game
     cursor.raise_if_failed()
 
 
-def _decide(parser: Parser[GameText], text: str, is_all: bool) -> _Ahead | None:
-    """Parse the next game, and return it unless more text could change it."""
+def _parse_next_game(parser: Parser[GameText], text: str, is_final: bool) -> _ParsedGame | None:
+    """Parse the next game. Return `None` if more text could change the result."""
     parsed = parser(text, 0)
     found, length = parsed.value, parsed.index
-    if found.result and _is_over(found, found.result, text):
+    if found.result and _is_complete_at_result(found, found.result, text):
         end = found.result.end
         tokens = [token for token in found.tokens if token.start < end]
-        return _Ahead(replace(found, tokens=tokens), end, stops_at_its_result=True)
-    if is_all:
+        return _ParsedGame(replace(found, tokens=tokens), end, stops_at_its_result=True)
+    if is_final:
         is_too_large = length + _MARGIN >= len(text) == _WINDOWS[-1]
-        return _Ahead(found, None if is_too_large else length)
+        return _ParsedGame(found, None if is_too_large else length)
     is_followed = length + _MARGIN < len(text) or _ENDS_IN_A_RESULT.search(text, length)
     is_settled = is_followed and not _may_be_closed_later(found, text, length)
-    return _Ahead(found, length) if is_settled else None
+    return _ParsedGame(found, length) if is_settled else None
 
 
-def _is_over(found: GameText, result: Token, text: str) -> bool:
-    """Return whether a game can be taken at its result, which a pipe may send long before more.
+def _is_complete_at_result(found: GameText, result: Token, text: str) -> bool:
+    """Return whether a game is complete at its result, so that we need not wait for more text.
 
-    A game with no moves cannot, since it keeps the comments that follow it.
+    A pipe may send the result long before anything else. A game with no moves is never complete
+    there, because it keeps the comments that follow it.
     """
     ends_its_line = _END_OF_THE_LINE.match(text, result.end)
     # What comes next decides whether junk is a title, and whether (1-0) is only a remark.
@@ -108,7 +111,7 @@ def _may_be_closed_later(found: GameText, text: str, length: int) -> bool:
 
 def _read_game(found: GameText, source: Source, options: Options) -> Reading:
     _check_repeated_tags(found, options.on_loss)
-    found = checker.reread_forfeit(found)
+    found = checker.reinterpret_forfeit(found)
     _require_decoded(found, source)
     board = checker.check(found, source.text)
     count = _count_half_moves(options.at, found.moves, source)
@@ -116,12 +119,14 @@ def _read_game(found: GameText, source: Source, options: Options) -> Reading:
     if found.moves:
         _report_dropped_moves(found, options)
 
-    doubts = list(checker.find_doubts(found, board))
-    values = {name: _on_one_line(unescaped(value.text)) for name, value in found.tags.items()}
+    notes = list(checker.find_ambiguities(found, board))
+    values = {name: _join_lines(unescaped(value.text)) for name, value in found.tags.items()}
     if found.result:
-        values["Result"], notes = checker.choose_result(values.get("Result", ""), found.result)
-        doubts += notes
-    doubts = _report_doubts(doubts, found, source, options)
+        values["Result"], result_notes = checker.choose_result(
+            values.get("Result", ""), found.result
+        )
+        notes += result_notes
+    notes = _report_ambiguities(notes, found, source, options)
 
     details = parse_details(values, options.details)
     comments = _comments_to_keep(found, options.on_loss)
@@ -131,14 +136,14 @@ def _read_game(found: GameText, source: Source, options: Options) -> Reading:
         pieces, state, details, options.new_games, comments=comments, tags=tags, given_date=date
     )
     reading = game_reading(source, game)
-    if not doubts:
+    if not notes:
         return reading
-    # A caller that gives no `on_loss` finds the doubts in the game.
-    return reading._replace(game=replace(game, warnings=(*game.warnings, *doubts)))
+    # A caller that does not pass `on_loss` can still find these notes in the game's warnings.
+    return reading._replace(game=replace(game, warnings=(*game.warnings, *notes)))
 
 
 def _check_repeated_tags(found: GameText, on_loss: OnLoss) -> None:
-    """Refuse a second, different value for a tag that we act on. Of any other, the last is kept."""
+    """Reject a second, different value for one of `USED_TAGS`. Other tags keep their last value."""
     earlier: dict[str, str] = {}
     for written_name, value in found.tag_pairs:
         if value.kind == "bad_tag":
@@ -147,18 +152,18 @@ def _check_repeated_tags(found: GameText, on_loss: OnLoss) -> None:
         if earlier.get(name, value.text) != value.text:
             if name in USED_TAGS:
                 raise checker.bad_pgn(f"this game has a second {name} tag", value.span)
-            on_loss("of a PGN tag that comes twice, the first is left out")
+            on_loss("a PGN tag appears twice, so its first value is dropped")
         earlier[name] = value.text
 
 
 def _require_decoded(found: GameText, source: Source) -> None:
-    """Refuse a game with a bad byte, unless the byte is in text that is dropped anyway."""
+    """Reject a game with a byte that cannot be decoded, unless it is in text that is dropped."""
     if not source.bad_byte():
         return
     for name, value in found.tag_pairs:
         name_start = source.text.rfind(name, 0, value.start)
         require_decoded(source, name_start, value.end)
-    # What is never closed has an error of its own, which says more.
+    # An unclosed comment or variation has its own error, which is more helpful.
     dropped = ["variation", *grammar.UNCLOSED]
     if found.moves and not any(map(_has_a_stray_brace, found.tokens)):
         dropped.append("comment")
@@ -174,51 +179,57 @@ def _has_a_stray_brace(token: Token) -> bool:
 
 
 def _count_half_moves(at: At, moves: list[Token], source: Source) -> int:
-    """Count the half-moves before the position that was asked for."""
+    """Count the half-moves before the requested position."""
     if isinstance(at, str):
         return 0 if at == "start" else len(moves)
     if at > len(moves):
-        message = f"this game has only {counted(len(moves), 'half-move')}, and not {at}"
+        message = f"this game has only {counted(len(moves), 'half-move')}, not {at}"
         raise checker.bad_pgn(message, moves[-1].span if moves else trimmed_span(source.text))
     return at
 
 
 def _report_dropped_moves(found: GameText, options: Options) -> None:
     if options.at != "end":
-        options.on_loss("a PGN game's moves are left out: the record has the position asked for")
+        options.on_loss("a PGN game's moves are dropped: the record has the requested position")
         return
-    options.on_loss("a PGN game's moves are left out: the record has its final position")
+    options.on_loss("a PGN game's moves are dropped: the record has its final position")
     if "FEN" in found.tags:
         options.on_loss("a PGN game starts from a FEN tag; if it is a puzzle, use --at start")
 
 
-def _report_doubts(
+def _report_ambiguities(
     notes: list[Diagnostic], found: GameText, source: Source, options: Options
 ) -> list[Diagnostic]:
-    """Tell `on_loss` of each doubt, and return them all with their places in the file."""
+    """Pass each note to `on_loss`, and return all the notes with their locations in the file.
+
+    This also adds the note for a game that has no result.
+    """
     located = list(source.locate(notes))
     for note in located:
         options.on_loss(f"{note.location}: {note.message}")
     if options.at == "end" and found.moves and not found.result:
-        message = "a PGN game has no result after its moves, so it may have been cut short"
-        # With no place in the sentence, a command prints it once for a whole opening book.
+        message = "a PGN game has no result after its moves, so it may be truncated"
+        # This sentence has no location, so that a command prints it only once for an opening book.
         options.on_loss(message)
-        located += source.locate([checker.note_at(found.moves[-1], message)])
+        located += source.locate([checker.make_note(found.moves[-1], message)])
     return sorted(located, key=lambda note: note.span.start)
 
 
 def _comments_to_keep(found: GameText, on_loss: OnLoss) -> list[str]:
-    """Only in a game with no moves are the comments sure to be about the position."""
+    """Return the comments to store, and report those that are dropped.
+
+    Comments are kept only in a game with no moves. Otherwise they may be about another position.
+    """
     if found.moves:
         if found.comments:
-            on_loss(_NO_COMMENTS)
+            on_loss(_COMMENTS_DROPPED)
         return []
     if any(token.kind == "variation" for token in found.tokens):
-        on_loss("PGN variations are left out")
+        on_loss("PGN variations are dropped")
     texts = [each.text[1:-1] if each.text[0] == "{" else each.text[1:] for each in found.comments]
-    return [_on_one_line(text.strip()) for text in texts]
+    return [_join_lines(text.strip()) for text in texts]
 
 
-def _on_one_line(text: str) -> str:
-    """Put a space in the place of each line break, since PGN's lines are only its layout."""
+def _join_lines(text: str) -> str:
+    """Replace line breaks with a space, because in PGN they are only layout."""
     return _LINE_BREAKS.sub(" ", text)

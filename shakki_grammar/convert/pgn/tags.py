@@ -1,4 +1,4 @@
-"""What a PGN game's tags mean to a record: its names, its date, its result, and the rest."""
+"""Interprets a PGN game's tags: the names, the date, the result, and the other tags to store."""
 
 import datetime
 import re
@@ -20,10 +20,10 @@ ROSTER = {
     "Black": "?",
     "Result": "*",
 }
-"""PGN's seven tags in their order, each with the value that means that it is not known."""
+"""PGN's Seven Tag Roster in its order. Each tag has the value that means "unknown"."""
 
 USED_TAGS = ("White", "Black", "Date", "FEN", "SetUp", "Variant")
-"""The tags that we act on, and that may therefore come only once."""
+"""The tags that affect the conversion. None of them may have two different values in a game."""
 
 SPELLINGS = {name.lower(): name for name in (*ROSTER, *USED_TAGS, "PlyCount")}
 """The tags whose names may be in any letter case."""
@@ -51,7 +51,7 @@ def variant_key(name: str) -> str:
 
 
 def standard_result(text: str) -> str:
-    """Spell a result as the standard does. One that it does not have, such as 0-0, stays."""
+    """Return a result in the standard's spelling. A nonstandard one, such as 0-0, is unchanged."""
     if not text.strip("? "):
         return "*"
     for standard, spellings in RESULTS.items():
@@ -61,7 +61,7 @@ def standard_result(text: str) -> str:
 
 
 def standard_date(text: str) -> str:
-    """Spell a date as the standard does. A text that we cannot read as one stays as it is."""
+    """Return a date in the standard's spelling. A text that is not a date is unchanged."""
     parts = _date_parts(text)
     if parts is None:
         return text
@@ -70,7 +70,7 @@ def standard_date(text: str) -> str:
 
 
 def _date_parts(text: str) -> tuple[int, int, int] | None:
-    """Read the year, month and day, if the text is a date. A part that is not known is 0."""
+    """Return the year, month and day, or `None` if the text is not a date. Unknown parts are 0."""
     found = _DATE.fullmatch(text.strip())
     if found is None:
         return None
@@ -79,10 +79,10 @@ def _date_parts(text: str) -> tuple[int, int, int] | None:
 
 
 def parse_details(values: Mapping[str, str], given: Details) -> Details:
-    """Return the names and the date. `given` fills in for what the tags do not say."""
+    """Return the names and the date from the tags. Anything unknown is taken from `given`."""
 
-    def name(tag: str, otherwise: str) -> str:
-        return values[tag] if values.get(tag, "").strip("? ") else otherwise
+    def name(tag: str, default: str) -> str:
+        return values[tag] if values.get(tag, "").strip("? ") else default
 
     year, month, day = _date_parts(values.get("Date", "")) or (0, 0, 0)
     date = Date(day or given.date.day, month or given.date.month, year or given.date.year)
@@ -92,13 +92,14 @@ def parse_details(values: Mapping[str, str], given: Details) -> Details:
 def tags_to_keep(
     values: Mapping[str, str], pieces: Mapping[Square, Piece], state: State, details: Details
 ) -> Pairs:
-    """Return the tags that we could not write again from the position and the `details`."""
+    """Return the tags to store. Those that the position and `details` determine are omitted."""
     kept = {name: value for name, value in values.items() if value != ROSTER.get(name)}
     for name in "Date", "SetUp":
         kept.pop(name, None)
-    if "FEN" in kept and not adds_only_en_passant(kept["FEN"], pieces, state):
+    if "FEN" in kept and not differs_only_in_en_passant(kept["FEN"], pieces, state):
         del kept["FEN"]
-    # A name is in the record itself, unless it is one that we take for no name.
+    # The record itself stores the names. But it treats the names White and Black as unknown, so a
+    # tag with such a name must be stored too.
     for name, in_the_record in ("White", details.white), ("Black", details.black):
         if in_the_record != name:
             kept.pop(name, None)
@@ -106,14 +107,17 @@ def tags_to_keep(
     return (*roster, *kept.items())
 
 
-def adds_only_en_passant(fen: str, pieces: Mapping[Square, Piece], state: State) -> bool:
-    """Return whether a FEN is this position, but for an en passant square that no pawn can use."""
-    ours, theirs = f"{write_placement(pieces)} {state}".split(" "), fen.split(" ")
-    return ours != theirs and ours[:3] + ours[4:] == theirs[:3] + theirs[4:]
+def differs_only_in_en_passant(fen: str, pieces: Mapping[Square, Piece], state: State) -> bool:
+    """Return whether a FEN differs from this position in its en passant square, and nothing else.
+
+    This happens when the FEN has an en passant square where no pawn can capture.
+    """
+    expected, actual = f"{write_placement(pieces)} {state}".split(" "), fen.split(" ")
+    return expected != actual and expected[:3] + expected[4:] == actual[:3] + actual[4:]
 
 
 def date_to_keep(values: Mapping[str, str], stored_as: Date | datetime.date) -> GivenDate | None:
-    """Return the source's own words for a date, unless the record's date says just the same."""
+    """Return the Date tag's text to store, or `None` if it adds nothing to the record's date."""
     text = values.get("Date", "?")
     date = Date(stored_as.day, stored_as.month, stored_as.year)
     is_unknown = "?" in text and not text.strip("?.")

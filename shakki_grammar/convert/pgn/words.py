@@ -1,13 +1,14 @@
-"""How PGN's words are spelled, by the standard and in real files. `grammar.py` puts them in order.
+"""The spellings of PGN's tokens, both in the standard and in real files.
 
-Each constant is a regular expression, built from smaller ones with ``+`` and the functions below.
+`grammar.py` defines the order of the tokens. Each constant here is a regular expression, built from
+smaller ones with ``+`` and the functions below.
 
 >>> import re
 >>> [(word.lastgroup, word[0]) for word in re.finditer(WORD, "12.Nf3!?{good}")]
 [('number', '12.'), ('move', 'Nf3'), ('annotation', '!?'), ('comment', '{good}')]
 
-The repetitions ``*+`` and ``++`` are possessive: they never give back what they have matched. This
-keeps a long malformed text from being tried in many ways.
+The repetitions ``*+`` and ``++`` are possessive, which means that they never backtrack. This keeps
+matching fast on a long malformed text.
 """
 
 from ..detecting import INVISIBLE
@@ -29,7 +30,7 @@ def many(*patterns: str) -> str:
 
 
 def next_is(*patterns: str) -> str:
-    """Require that one of the patterns comes next, without taking it."""
+    """Require that one of the patterns comes next, without consuming it."""
     return "(?=" + "|".join(patterns) + ")"
 
 
@@ -45,14 +46,14 @@ def named(name: str, pattern: str) -> str:
 
 # White space
 
-# Where two files were joined, a byte order mark starts a line too.
+# A byte order mark also starts a line, since it appears where two files were concatenated.
 _LINE_START = r"(?<![^\r\n\ufeff])"
 LINE_BREAK = either(r"\r\n?+", r"\n")
 INDENT = rf"[ \t\xa0{INVISIBLE}]*+"
 LINE_END = INDENT + LINE_BREAK
 # The standard says to skip a line that starts with %. The % comes first here to speed up a search.
 ESCAPED_LINE = r"%(?<![^\r\n\ufeff]%)[^\r\n]*+"
-# Books put commas between moves, and old programs end a file with a mark of their own.
+# Books put commas between moves, and old programs end a file with Ctrl-Z or NUL.
 BLANKS = rf"\s,\x1a\0{INVISIBLE}"
 SPACE = many(f"[{BLANKS}]++", ESCAPED_LINE)
 
@@ -89,8 +90,8 @@ START_OF_TAGS = either(_TAG_START, _TAG_WITH_NO_BRACKET, _TAG_WITH_NO_QUOTES)
 
 # Comments, such as {a good move} or ; a good move
 
-# A comment may quote a tag. But if that is an Event line, or if another comment opens after it, the
-# tag is the next game's, and this comment was never closed.
+# A comment may quote a tag. But if the tag is an Event line, or if another comment opens after it,
+# then the tag belongs to the next game and this comment was never closed.
 _BEFORE_A_QUOTED_TAG = many(r"[^}\[]++", _PLAIN_BRACKET)
 _FROM_A_QUOTED_TAG_ON = many(r"[^{}\[]++", next_is_not(EVENT_LINE) + r"\[")
 COMMENT = either(
@@ -98,7 +99,7 @@ COMMENT = either(
     r";[^\r\n]*+",
 )
 
-# The text of a variation up to its next ( or ). One in a comment does not count.
+# The text of a variation up to its next ( or ). A parenthesis inside a comment does not count.
 UP_TO_A_PARENTHESIS = many(r"[^(){;\[%]++", COMMENT, ESCAPED_LINE, "%", _PLAIN_BRACKET)
 
 
@@ -113,7 +114,8 @@ _CAPTURE_OR_DASH = optional("[x:×]", _DASH)
 _ORIGIN = "[a-h]?[1-8]?"
 _TARGET = either("[a-h][18]" + optional("=?" + _NEW_PIECE, "=K"), "[a-h][2-7]")
 _ORDINARY_MOVE = optional(_PIECE) + _ORIGIN + _CAPTURE_OR_DASH + _TARGET
-# Old books write c8/Q or c8(Q). Only a pawn's move is read so, since Re8(N) marks a new move.
+# Old books write a promotion as c8/Q or c8(Q). This applies only to a pawn's move, because in
+# Re8(N) the N marks a novelty (a move that is new to opening theory).
 _PAWN_TO_LAST_RANK = f"P?[a-h]?[27]?{_CAPTURE_OR_DASH}[a-h][18]"
 _OLD_PROMOTION = _PAWN_TO_LAST_RANK + either(f"/{_NEW_PIECE}", rf"=?\({_NEW_PIECE}\)")
 # O-O, 0-0-0
@@ -124,7 +126,7 @@ NULL_MOVE = either("--(?!-)", "Z0", "0000")
 _END_OF_A_MOVE = either(
     next_is_not(rf"{_DASH}?\w"),  # the word ends
     next_is(r"e\.?p\b", r"N\b"),  # an annotation is joined to it: exd6ep, Re8N
-    next_is("½", "[0-9]+" + either("[.:/]", _DASH)),  # so is a result or a number: e51-0, e52.
+    next_is("½", "[0-9]+" + either("[.:/]", _DASH)),  # a result or number is joined: e51-0, e52.
 )
 MOVE = either(_CASTLING, _OLD_PROMOTION, _ORDINARY_MOVE, NULL_MOVE) + _END_OF_A_MOVE + "[+#]*+"
 
@@ -134,7 +136,7 @@ MOVE = either(_CASTLING, _OLD_PROMOTION, _ORDINARY_MOVE, NULL_MOVE) + _END_OF_A_
 _AFTER_A_NUMBER = either(f"[{BLANKS}]", "[{(]", _ORDINARY_MOVE, r"\Z")
 _NUMBER = either(
     r"[0-9]{1,9}(?:\s*+[.…])++",  # 12. or 12...
-    "[1-9][0-9]{0,2}" + next_is(_AFTER_A_NUMBER),  # 12, but not a piece of 0-0-0
+    "[1-9][0-9]{0,2}" + next_is(_AFTER_A_NUMBER),  # 12, but not a part of 0-0-0
     "[.…]++",  # only the dots that stand for white's move
 )
 # The number of white's first move: 1. or 1, but not 1...
@@ -158,10 +160,10 @@ _END_OF_A_RESULT = either(next_is_not(r"[\w/:-]"), next_is(FIRST_NUMBER))
 RESULT = either(*RESULTS.values(), _DOUBLE_FORFEIT) + _END_OF_A_RESULT
 
 
-# All else that stands among the moves
+# Everything else that can appear among the moves
 
-# N or TN marks a new move. But an N after a move number, or one that only an invisible character
-# parts from its square, is a knight.
+# N or TN marks a novelty. But an N is a knight if it follows a move number, or if only an invisible
+# character separates it from its square.
 _NOT_AFTER_A_NUMBER = r"(?<![.…])(?<![.…]\s)"
 _NOVELTY = _NOT_AFTER_A_NUMBER + r"T?N\b" + next_is_not(f"[{INVISIBLE}]")
 _EN_PASSANT = either(r"e\.\s?p\b\.?", r"ep\b")
