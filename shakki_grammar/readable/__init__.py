@@ -1,7 +1,7 @@
-"""Reads and writes the course's readable format, in which nobody has to count.
+"""Reads and writes the course's readable format, which has no sizes to count.
 
-`grammar.py` is the format, `sections.py` reads what its tree says, and `files.py` makes a game of
-that. `writer.py` does the reverse. `docs/readable.md` is the reference.
+`grammar.py` defines the syntax, `sections.py` interprets the parsed sections, and `files.py` builds
+a game from them. `writer.py` does the reverse. `docs/readable.md` is the reference.
 
 >>> names = "#Game metadata\\nBlack: Eero\\nWhite: Aino"
 >>> game = loads(f"CHESS 1.2 Save file\\n{names}\\n#Black\\n#White")
@@ -37,8 +37,9 @@ def loads(
 ) -> Game:
     """Read the only game of a readable file, or raise `CorruptedChessFileError` with every error.
 
-    The game is in the dialect of its language, or of `grammar`. It keeps all the text of the file,
-    so `on_loss`, which the readers of all formats take, is never called.
+    The game is in the dialect of the file's language, or in that of `grammar` if it is passed.
+    `on_loss` is accepted because the readers of other formats take it. It is never called, because
+    the game keeps all the text of the file.
     """
     return read_one_game(Cursor(text, encoding), strict, grammar)
 
@@ -59,14 +60,16 @@ def load(
 def dumps(game: Game, *, on_loss: OnLoss | None = None) -> str:
     """Write a game in the readable format, in the language of its dialect.
 
-    A player's field of a user's own is an `UnwritableError`, or is dropped if `on_loss` is given.
+    The format cannot hold a field that a user's grammar adds to a player. Such a field raises
+    `UnwritableError`, unless `on_loss` is passed. In that case it is dropped and reported.
     """
     require_game(game)
     require_that_it_loads(game)
     report_extras([game.white, game.black], "the readable format", on_loss)
     grammar = game._grammar
     if grammar and grammar.computed_types and not _reads_back_exactly(grammar):
-        # The reader computes these for the record that it makes.
+        # The record will not be read back exactly, so the computed chunks could be stale. We omit
+        # them, and the reader computes them again.
         tags = {each.tag for each in grammar.computed_types}
         chunks = [chunk for chunk in game.tree.chunks if chunk.tag not in tags]
         game = build(grammar, game.version, game.date, chunks, removed=tags)

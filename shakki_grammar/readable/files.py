@@ -1,6 +1,7 @@
 """Reads the games of a readable file. Each becomes a record, which the usual checker then checks.
 
-We remember which line each part of the record came from, to move the checker's diagnostics there.
+We remember which line each part of the record came from, so that the checker's diagnostics can be
+reported at that line.
 """
 
 import re
@@ -47,10 +48,10 @@ from ..syntax import MAX_RECORD, UNKNOWN, ChessFile, Chunk, Date, is_player
 from ..translation import translate
 from .grammar import document, first_line
 from .sections import MAX_SHOWN, Contents, Unit, read_contents
-from .words import is_tidy, normalize, tidy_name
+from .words import is_plain_text, normalize, simplify_name
 
 _SEP = r"\s*([./-])\s*"
-# A year of fewer digits could be in any century.
+# The year must have four digits, because a shorter one could be in any century.
 _YEAR_FIRST = re.compile(f"([0-9]{{4}}){_SEP}([0-9]{{1,2}}){_SEP}([0-9]{{1,2}})")
 _YEAR_LAST = re.compile(f"([0-9]{{1,2}}){_SEP}([0-9]{{1,2}}){_SEP}([0-9]{{4}})")
 
@@ -60,42 +61,44 @@ def read_games(
 ) -> Iterator[Reading]:
     """Read each game of a file. Each starts with its own first line.
 
-    If the file is an edit of an `original`, its players keep what the format does not show of them.
+    If the file is an edited copy of the game `original`, the players keep any data from `original`
+    that this format cannot show.
     """
     for source in _split_games(cursor):
-        yield _read_game(source, grammars, original, as_in_the_course=False)
+        yield _read_game(source, grammars, original, use_course_rules=False)
 
 
 def read_one_game(
-    cursor: Cursor, strict: bool, grammar: Grammar | None, *, as_in_the_course: bool = False
+    cursor: Cursor, strict: bool, grammar: Grammar | None, *, use_course_rules: bool = False
 ) -> Game:
     """Read the only game of a file, or raise `CorruptedChessFileError`."""
     if grammar is not None:
         require_grammar(grammar)
-    # A computed chunk is true only of the record in the file's own dialect, so we read that first.
+    # A computed chunk matches only the record in the file's own dialect. So we read the game in
+    # that dialect first, and translate it afterwards.
     grammars = [grammar] if grammar and not grammar.computed_types else grammars_with(grammar)
     sources = _split_games(cursor)
     source = next(sources, Source("", cursor.name))
-    reading = _read_game(source, grammars, None, as_in_the_course)
+    reading = _read_game(source, grammars, None, use_course_rules)
     game = game_or_raise(reading, strict)
     if grammar and game.tree.dialect != grammar.dialect:
         game = replace(translate(game, grammar), warnings=game.warnings)
-    # Whoever got only the first game and saved it again would erase the others.
+    # A second game is an error. A caller that loaded and saved only the first would erase the rest.
     second = next(sources, None)
     if second:
-        help = "read a file of many games with convert.iter_games"
+        help = "use convert.iter_games to read several games"
         error = Diagnostic("trailing-data", "a second game follows", Span(0, 1), help=help)
         raise CorruptedChessFileError(second.locate([error]))
     return game
 
 
 def load_as_in_the_course(stream: InputStream, grammar: Grammar | None = None) -> Game:
-    """Read the only game of a stream by the course's rules, in which no title is an error."""
-    return read_one_game(Cursor(stream), False, grammar, as_in_the_course=True)
+    """Read the only game of a stream by the course's rules, which allow any section title."""
+    return read_one_game(Cursor(stream), False, grammar, use_course_rules=True)
 
 
 def _split_games(cursor: Cursor) -> Iterator[Source]:
-    """Yield the text of each game. Only the first line of the next game shows its end."""
+    """Yield the text of each game. A game ends only where the next game's first line starts."""
     lines: list[Source] = []
     length = 0
     has_text = False
@@ -117,15 +120,15 @@ def _split_games(cursor: Cursor) -> Iterator[Source]:
 
 
 def _starts_a_game(line: str) -> bool:
-    # "Chess club save file" is a comment. A first line has capitals or a version number.
-    stands_out = line[:2].isupper() or any(map(str.isdigit, line))
-    return stands_out and first_line(line, 0).status
+    # "Chess club save file" is a comment. A real first line starts in capitals or has a version.
+    looks_like_a_first_line = line[:2].isupper() or any(map(str.isdigit, line))
+    return looks_like_a_first_line and first_line(line, 0).status
 
 
 def _read_game(
-    source: Source, grammars: Sequence[Grammar], original: Game | None, as_in_the_course: bool
+    source: Source, grammars: Sequence[Grammar], original: Game | None, use_course_rules: bool
 ) -> Reading:
-    """Read one game, with the grammar of its language's dialect, or else the first."""
+    """Read one game with the grammar for its language, or else with the first grammar."""
     bad_byte = source.bad_byte()
     if bad_byte:
         return Reading(source, source.locate([bad_byte]))
@@ -134,12 +137,14 @@ def _read_game(
     except FormatError as error:
         return Reading(source, source.locate(error.diagnostics))
 
-    own = [grammar for grammar in grammars if grammar.dialect == parsed.first_line.language.dialect]
-    grammar = (own or grammars)[0]
-    contents = read_contents(parsed, grammar.dialect, as_in_the_course=as_in_the_course)
+    matching = [
+        grammar for grammar in grammars if grammar.dialect == parsed.first_line.language.dialect
+    ]
+    grammar = (matching or grammars)[0]
+    contents = read_contents(parsed, grammar.dialect, use_course_rules=use_course_rules)
     version_span = parsed.first_line.version.span
     tree = None
-    with contents.blaming(version_span):
+    with contents.reporting_errors_at(version_span):
         tree = _checked_tree(contents, version_span, grammar, original)
 
     diagnostics = source.locate(capped(contents.diagnostics))
@@ -158,7 +163,7 @@ def _checked_tree(
     units = [*contents.comments, *contents.kept_units(), *players, *contents.others]
     _report_unused_tags(contents)
     if contents.order:
-        units = _put_in_order(units, *contents.order, contents)
+        units = _sort_units(units, *contents.order, contents)
     if original:
         _report_newly_joined(units, grammar, original, contents)
 
@@ -169,7 +174,8 @@ def _checked_tree(
     diagnostics = grammar.apply_rules(tree)
     is_stale = any(each.code == "stale-chunk" for each in diagnostics)
     if grammar.computed_types and (original or not is_stale):
-        # This adds those that are missing. In an edit of the original, it also updates the others.
+        # This adds the missing computed chunks. When `original` is edited, it also updates the
+        # others.
         tree = grammar.with_computed_chunks(tree)
         diagnostics = grammar.apply_rules(tree)
     if not diagnostics:
@@ -205,19 +211,21 @@ def _move_to_origins(diagnostics: list[Diagnostic], origins: dict[int, Span]) ->
     return moved
 
 
-def _put_in_order(
-    units: list[Unit], labels: list[str], span: Span, contents: Contents
-) -> list[Unit]:
-    """Arrange units as the labels say. One with no label left goes with the last of its kind."""
+def _sort_units(units: list[Unit], labels: list[str], span: Span, contents: Contents) -> list[Unit]:
+    """Sort the units by the labels of the Order line.
+
+    If there are more units than labels of one kind, the extra units go at the last such label.
+    Units whose label is not listed go at the end.
+    """
     waiting: defaultdict[str, deque[Unit]] = defaultdict(deque)
     for unit in units:
-        waiting[_key(unit.label)].append(unit)
-    unknown = [label for label in labels if _key(label) not in waiting]
+        waiting[_normalize_label(unit.label)].append(unit)
+    unknown = [label for label in labels if _normalize_label(label) not in waiting]
     if unknown:
         message = f"the game has no {quoted(unknown[0][:MAX_SHOWN])} to put in order"
         contents.report("unused-line", message, span, severity="note")
 
-    keys = [_key(label) for label in labels]
+    keys = [_normalize_label(label) for label in labels]
     last_of = {key: index for index, key in enumerate(keys)}
 
     arranged: list[Unit] = []
@@ -226,42 +234,46 @@ def _put_in_order(
             arranged += waiting.pop(key, ())
         elif waiting[key]:
             arranged.append(waiting[key].popleft())
-    return arranged + [unit for unit in units if _key(unit.label) not in last_of]
+    return arranged + [unit for unit in units if _normalize_label(unit.label) not in last_of]
 
 
-def _key(label: str) -> str:
-    # Letter case counts in a tag, and the format's own words are all longer than a tag.
+def _normalize_label(label: str) -> str:
+    # Tags are case-sensitive, but the format's keywords are not. Every keyword is longer than a
+    # tag.
     return label if len(label) <= TAG_WIDTH else normalize(label)
 
 
 def _report_unused_tags(contents: Contents) -> None:
-    """Report each line of our own section that does not do what it seems to say."""
+    """Report each line under #Other chunks that does not have the effect that it seems to have."""
     states = [unit for unit in contents.others if unit.label == STATE.tag]
     for unit in states[1:]:
         message = f"only the first {STATE.tag} is used"
         contents.report("unused-line", message, unit.span, severity="note")
     for unit in contents.others:
-        meant = unit.label.upper()
-        if meant in PLUS_TYPES and meant != unit.label:
-            message = f"{quoted(unit.label)} is an unknown tag; did you mean {meant}?"
+        intended = unit.label.upper()
+        if intended in PLUS_TYPES and intended != unit.label:
+            message = f"{quoted(unit.label)} is an unknown tag; did you mean {intended}?"
             contents.report("unused-line", message, unit.span, severity="note")
 
 
 def _report_newly_joined(
     units: list[Unit], grammar: Grammar, original: Game, contents: Contents
 ) -> None:
-    """Report each edited line of an unknown tag that would join the next, if the tag is long."""
+    """Report each edited line of an unknown tag that would join the next one if the tag is long."""
     known = known_types(grammar)
     for unit, following in pairwise(units):
         last, tag = unit.chunks[-1], following.chunks[0].tag
         if tag not in known and long_values.goes_on(last, tag) and last not in original.tree.chunks:
-            message = f"a line of exactly {MAX_DATA} characters may join the next of its tag"
-            help = "give --grammar, so that we know whether the tag's values are long"
+            message = f"a line of exactly {MAX_DATA} characters may join the next line with its tag"
+            help = "pass --grammar, which says whether this tag has long values"
             contents.report("unwritable", message, unit.span, help)
 
 
 def _read_date(contents: Contents) -> tuple[Date, Span | None]:
-    """The course never looks at the date, so a missing or odd one does not cost the game."""
+    """Return the date and its span.
+
+    A missing or unreadable date is not an error, because the course never looks at the date.
+    """
     entry = contents.metadata.get(contents.language.date)
     if entry is None or not entry.value.text:
         return EPOCH, None
@@ -269,7 +281,7 @@ def _read_date(contents: Contents) -> tuple[Date, Span | None]:
     date = _parse_date(text)
     if date is None:
         message = f"{quoted(text[:MAX_SHOWN])} is not a date in a known form"
-        help = "write it like 24.12.2003, with the whole year; any other can be kept only as text"
+        help = "write it like 24.12.2003, with a four-digit year; other forms are kept only as text"
         contents.report("bad-date", message, span, help, "warning")
         data = GIVEN_DATE.data_of(GivenDate(EPOCH, text))
         chunks = long_values.split(GIVEN_DATE.tag, data, UNKNOWN)
@@ -278,23 +290,23 @@ def _read_date(contents: Contents) -> tuple[Date, Span | None]:
 
 
 def _parse_date(text: str) -> Date | None:
-    """Read 24.12.2003, 2003-12-24 or the like. The day need not be in the calendar."""
+    """Parse a date such as 24.12.2003 or 2003-12-24. The day need not exist in that month."""
     year_first = _YEAR_FIRST.fullmatch(text)
     if year_first:
         year, month, day = map(int, year_first.group(1, 3, 5))
-        return _in_range(day, month, year)
+        return _date_if_in_range(day, month, year)
     year_last = _YEAR_LAST.fullmatch(text)
     if year_last is None:
         return None
     day, month, year = map(int, year_last.group(1, 3, 5))
     if year_last.group(2, 4) == (".", "."):
-        return _in_range(day, month, year)
+        return _date_if_in_range(day, month, year)
     # With slashes or hyphens some people put the month first, so 5/7/2001 may be in May.
-    meanings = {_in_range(day, month, year), _in_range(month, day, year)} - {None}
+    meanings = {_date_if_in_range(day, month, year), _date_if_in_range(month, day, year)} - {None}
     return meanings.pop() if len(meanings) == 1 else None
 
 
-def _in_range(day: int, month: int, year: int) -> Date | None:
+def _date_if_in_range(day: int, month: int, year: int) -> Date | None:
     return Date(day, month, year) if 1 <= day <= 31 and 1 <= month <= 12 else None
 
 
@@ -308,19 +320,19 @@ def _read_player(color: Color, contents: Contents, grammar: Grammar, original: G
     players = filter(is_player, original.tree.chunks if original else ())
     old = next((chunk for chunk in players if chunk.value.color is color), None)
 
-    def chunk_with(name: str, placements: Sequence[tuple[Square, Piece]]) -> Chunk[object]:
+    def make_chunk(name: str, placements: Sequence[tuple[Square, Piece]]) -> Chunk[object]:
         if old is None:
             return player_chunk(grammar, new_player(grammar, color, name, placements))
         player = with_name_and_pieces(old.value, name, placements)
         return old if player == old.value else player_chunk(grammar, player)
 
     chunks: list[Chunk[object]] = []
-    with contents.blaming(span):
-        chunks = named_player_chunks(color, name, partial(chunk_with, placements=placements))
+    with contents.reporting_errors_at(span):
+        chunks = named_player_chunks(color, name, partial(make_chunk, placements=placements))
     has_full_name = any(chunk.tag == FULL_NAME.tag for chunk in chunks)
     _report_other_names(color, name, has_full_name, contents)
-    # If the player cannot be written, another stands in so that the rest is still checked.
-    return Unit(label, chunks or [old or chunk_with("?", ())], span)
+    # If the player cannot be written, we substitute another, so that the rest is still checked.
+    return Unit(label, chunks or [old or make_chunk("?", ())], span)
 
 
 def _read_name(color: Color, contents: Contents) -> str:
@@ -329,8 +341,8 @@ def _read_name(color: Color, contents: Contents) -> str:
     entry = contents.metadata.get(key)
     if entry and entry.value.text:
         exact = contents.exact_names.get(color)
-        # The exact name counts only while nobody has changed the one that is shown.
-        if exact and tidy_name(exact.text) == entry.value.text:
+        # The exact name is used only if the name in the metadata has not been changed.
+        if exact and simplify_name(exact.text) == entry.value.text:
             return exact.text
         return entry.value.text
     if entry:
@@ -343,14 +355,15 @@ def _read_name(color: Color, contents: Contents) -> str:
 
 
 def _report_other_names(color: Color, name: str, has_full_name: bool, contents: Contents) -> None:
-    """Report the lines of our own section that name a player otherwise than the metadata."""
+    """Report the lines under #Other chunks whose player name conflicts with the metadata."""
     metadata = contents.language.metadata
     unused = f"this name is not used, since #{metadata} has {quoted(name[:MAX_SHOWN])}"
     exact = contents.exact_names.get(color)
     if exact and exact.text != name:
-        # We write such a line only for an odd name, and a new name in the metadata replaces it.
-        # Any other was typed by the user, and the record has no place for both names.
-        if is_tidy(exact.text):
+        # We write such a line only for a name that needs quotes, and a new name in the metadata
+        # replaces it. Any other such line was typed by the user. That is an error, because the
+        # record cannot hold both names.
+        if is_plain_text(exact.text):
             contents.report("unused-line", unused, exact.span, "remove one of the two names")
         else:
             contents.report("unused-line", unused, exact.span, severity="note")

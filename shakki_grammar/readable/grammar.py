@@ -1,7 +1,8 @@
-"""The readable format as parsers, from small to large, built only from our public combinators.
+"""The readable format's parsers, from small to large. They use only the public combinators.
 
-As in SHAKKI's grammar, each rule has its ABNF above it. After a valid first line any text parses: a
-line that is no entry stays in the tree, so that `sections.py` can report every error in one pass.
+As in SHAKKI's grammar, each rule has its ABNF above it. After a valid first line, any text parses.
+A line that is not an entry stays in the tree, so that `sections.py` can report every error in one
+pass.
 """
 
 from __future__ import annotations
@@ -32,7 +33,7 @@ class Entry:
 
 @dataclass(frozen=True)
 class Line:
-    """A line as a whole, and as an entry if it is one."""
+    """A line. `whole` is all its text, and `entry` is its key and value if it has a colon."""
 
     whole: Text
     entry: Entry | None
@@ -57,7 +58,7 @@ class FirstLine:
 
 @dataclass(frozen=True)
 class Document:
-    """One game. `stray` has the lines that stand before its first section."""
+    """One game. `stray` has the lines that come before its first section."""
 
     first_line: FirstLine
     stray: list[Line]
@@ -95,7 +96,7 @@ line = regex(r"(?=[^#])") >> seq(peek(text), entry | text.result(None)).combine(
 section = seq(peek(text), string("#") >> spaces >> text << breaks, line.many()).combine(Section)
 
 
-def _first_line_in(language: Language) -> Parser[FirstLine]:
+def _make_first_line_parser(language: Language) -> Parser[FirstLine]:
     ending = language.ending.replace(" ", r"[^\S\r\n]++") + r"[^\S\r\n]*+(?![^\r\n])"
     magic = regex(re.escape(language.dialect.magic), re.IGNORECASE)
     version = _text(rf"(?i)[^\r\n]*?(?={ending})")
@@ -105,7 +106,9 @@ def _first_line_in(language: Language) -> Parser[FirstLine]:
 
 # first-line = "SHAKKI" text "Tallennustiedosto" / "CHESS" text "Save file"
 first_line = coded(
-    (_first_line_in(IN_FINNISH) | _first_line_in(IN_ENGLISH)).desc("a first line"),
+    (_make_first_line_parser(IN_FINNISH) | _make_first_line_parser(IN_ENGLISH)).desc(
+        "a first line"
+    ),
     "bad-magic",
     "this is not the first line of a readable file",
     f"write {IN_FINNISH.first_line('1.2')}, or {IN_ENGLISH.first_line('1.2')}",

@@ -1,4 +1,4 @@
-"""Reads what each section of a document says, and reports every error on the way."""
+"""Interprets each section of a parsed document, and reports every error that it finds."""
 
 import re
 from collections.abc import Iterator
@@ -22,16 +22,16 @@ Severity: TypeAlias = Literal["error", "warning", "note"]
 MAX_SHOWN = 40
 """How many characters of the user's text a message quotes."""
 
-# A mistyped square counts too, since its piece would be lost just the same.
+# This also matches a mistyped square, because that piece would be lost too.
 _LIKE_A_SQUARE = re.compile(r"(?:[a-i] ?[0-9]|[0-9] ?[a-h])\b")
 _LETTER_AND_SQUARE = re.compile(r"[KQRBNPDTLS] ?:? ?[a-h][1-8]")
 
 
 class Unit(NamedTuple):
-    """The chunks that one line or one section stands for, and where that is written.
+    """The chunks that are made from one line or one section, and the span of that text.
 
     A unit is a comment, a line of kept text, a player with its full name, or the value of another
-    tag. Its label is how the line of order names it.
+    tag. `label` is the word that refers to it in the Order line.
     """
 
     label: str
@@ -41,10 +41,10 @@ class Unit(NamedTuple):
 
 @dataclass
 class Contents:
-    """All that a document says, with the place where it says each thing."""
+    """All the data that is read from a document, with the span of each item."""
 
     language: Language
-    as_in_the_course: bool
+    use_course_rules: bool
     version: int = VERSION
     diagnostics: list[Diagnostic] = field(default_factory=list)
     titles: dict[str, Span] = field(default_factory=dict)
@@ -77,17 +77,17 @@ class Contents:
         """Add a diagnostic."""
         self.diagnostics.append(Diagnostic(code, message, span, severity, help))
 
-    def report_second(
+    def report_duplicate(
         self, code: str, what: str, span: Span, first: Span, help: str | None = None
     ) -> None:
-        """Report a key or a title that may come only once."""
+        """Report a duplicate of a key or a title that may appear only once."""
         message = f"this game has a second {what}"
         related = (Related(first, "here is the first"),)
         self.diagnostics.append(Diagnostic(code, message, span, help=help, related=related))
 
     @contextmanager
-    def blaming(self, span: Span) -> Iterator[None]:
-        """Report a `ValueError` in the block as something that a record cannot hold."""
+    def reporting_errors_at(self, span: Span) -> Iterator[None]:
+        """Report a `ValueError` from the `with` block as an `unwritable` error at `span`."""
         try:
             yield
         except ValueError as error:
@@ -95,25 +95,25 @@ class Contents:
 
 
 def is_always_long(tag: str) -> bool:
-    """Return whether this is the tag of one of our own long values."""
+    """Return whether this is the tag of a built-in long value."""
     return tag in PLUS_TYPES and PLUS_TYPES[tag].long
 
 
 def is_never_long(tag: str) -> bool:
-    """Return whether the format says that a value of this tag is one chunk."""
+    """Return whether this is a built-in tag whose value is always one chunk."""
     return tag in ("CMT", "PLR", *PLUS_TYPES) and not is_always_long(tag)
 
 
 def read_contents(
-    document: Document, dialect: Dialect, *, as_in_the_course: bool = False
+    document: Document, dialect: Dialect, *, use_course_rules: bool = False
 ) -> Contents:
     """Read a whole document, for a record of this dialect."""
     language = document.first_line.language
-    contents = Contents(language, as_in_the_course)
+    contents = Contents(language, use_course_rules)
     _read_version(document.first_line.version, dialect, contents)
     if document.stray:
         span = document.stray[0].whole.span
-        message = "this is in no section, and is kept as text"
+        message = "this line is not in any section, so it is kept as text"
         contents.report("bad-line", message, span, severity="note")
         _keep_lines(Place.TOP, document.stray, "before the first section", span, None, contents)
 
@@ -121,7 +121,7 @@ def read_contents(
     titles = {title: title for title in (*required, language.comments, language.others)}
     found = [(look_up(section.title.text, titles), section) for section in document.sections]
     missing = [title for title in required if title not in dict(found)]
-    # The line of long tags says how the other lines are read, wherever it stands.
+    # The Long line affects how the other lines are read, so it is read first, wherever it is.
     for title, section in found:
         if title == language.others:
             _read_long_tags(section.lines, contents)
@@ -134,10 +134,10 @@ def read_contents(
             _keep_section(section, above, contents)
         else:
             if title in contents.titles:
-                _report_second_title(title, section, above, contents)
+                _report_duplicate_title(title, section, above, contents)
             contents.titles.setdefault(title, section.title.span)
             _read_section(title, section.lines, contents)
-        # A remark of many lines is a row of unknown sections that have nothing in them.
+        # A remark of several lines parses as several empty unknown sections, so those do not count.
         if title or section.lines:
             above = title
 
@@ -149,7 +149,10 @@ def read_contents(
 
 
 def _read_version(version: Text, dialect: Dialect, contents: Contents) -> None:
-    """The version 1.2 is a record's 12. The course allows any text, so any other is kept."""
+    """Read the version, so that 1.2 becomes 12.
+
+    The course allows any text as the version, so any other form is kept as text.
+    """
     found = re.fullmatch(r"([0-9]{1,9})\.([0-9])", version.text)
     number = int(found[1] + found[2]) if found else None
     if number is not None and number < 10**dialect.version_digits:
@@ -159,7 +162,7 @@ def _read_version(version: Text, dialect: Dialect, contents: Contents) -> None:
 
 
 def _correct_title(section: Section, missing: list[str], contents: Contents) -> str | None:
-    """Return the title that was meant, if this is a required section that is misspelled."""
+    """Return the intended title, if this is a misspelling of a required section that is missing."""
     meant = guess_word(section.title.text, missing, contents.language)
     if meant:
         missing.remove(meant)
@@ -174,22 +177,22 @@ def _read_section(title: str, lines: list[Line], contents: Contents) -> None:
     color = look_up(title, language.colors)
     for line in lines:
         if title == language.comments:
-            with contents.blaming(line.whole.span):
+            with contents.reporting_errors_at(line.whole.span):
                 chunks = long_values.split_comment(line.whole.text)
                 contents.comments.append(Unit(language.comments, chunks, line.whole.span))
-            if _is_a_piece(line, language):
+            if _looks_like_a_piece(line, language):
                 message = "this is a comment, and not a piece on the board"
                 contents.report("bad-line", message, line.whole.span, severity="note")
         elif line.entry is None:
             example = f"{language.kinds[Kind.KING]} : g8" if color else "key : value"
             message = "this line has no colon"
-            contents.report("bad-line", message, line.whole.span, f"a line here is like {example}")
+            contents.report("bad-line", message, line.whole.span, f"write a line such as {example}")
         elif color:
             _read_piece(color, line.entry, line.whole.span, contents)
         elif title == language.metadata:
             _read_metadata(line, line.entry, contents)
         else:
-            with contents.blaming(line.whole.span):
+            with contents.reporting_errors_at(line.whole.span):
                 _read_other(line.entry, line.whole.span, contents)
 
 
@@ -226,14 +229,14 @@ def _read_metadata(line: Line, entry: Entry, contents: Contents) -> None:
             return
         contents.report("bad-key", message, entry.key.span, f"did you mean {key}?")
     elif key in contents.metadata:
-        contents.report_second("bad-key", key, entry.key.span, contents.metadata[key].key.span)
+        contents.report_duplicate("bad-key", key, entry.key.span, contents.metadata[key].key.span)
     contents.metadata.setdefault(key, entry)
 
 
 def _read_long_tags(lines: list[Line], contents: Contents) -> None:
     for line in lines:
         if line.entry and normalize(line.entry.key.text) == normalize(contents.language.long):
-            with contents.blaming(line.whole.span):
+            with contents.reporting_errors_at(line.whole.span):
                 for tag in read_labels(line.entry.value.text):
                     require_tag(tag)
                     if is_never_long(tag):
@@ -248,12 +251,12 @@ def _read_other(entry: Entry, span: Span, contents: Contents) -> None:
     if color:
         if color in contents.exact_names:
             first = contents.exact_names[color].span
-            contents.report_second("bad-key", language.colors[color], span, first)
+            contents.report_duplicate("bad-key", language.colors[color], span, first)
         contents.exact_names[color] = Text(unquote_text(value), span)
     elif normalize(entry.key.text) == normalize(language.order):
         if contents.order:
             _, first = contents.order
-            contents.report_second("bad-key", language.order, span, first)
+            contents.report_duplicate("bad-key", language.order, span, first)
         contents.order = (read_labels(value), span)
     elif normalize(entry.key.text) != normalize(language.long):
         tag = unquote_text(entry.key.text)
@@ -262,7 +265,7 @@ def _read_other(entry: Entry, span: Span, contents: Contents) -> None:
 
 
 def _make_chunks(tag: str, value: str, contents: Contents) -> list[Chunk[object]]:
-    """Make the chunks of a line in our own section."""
+    """Make the chunks for one line under #Other chunks."""
     data = unquote_text(value)
     if tag == "CMT":
         return long_values.split_comment(data)
@@ -271,15 +274,16 @@ def _make_chunks(tag: str, value: str, contents: Contents) -> list[Chunk[object]
         return long_values.split(tag, data, UNKNOWN)
     if len(data) > MAX_DATA and not is_never_long(tag):
         raise ValueError(
-            f"a chunk holds {MAX_DATA} characters, and this line has {len(data)}; if its values "
-            f"may be long, add the line {contents.language.long} : {write_label(tag)}"
+            f"a chunk holds {MAX_DATA} characters, but this line has {len(data)}; if this tag has "
+            f"long values, add the line {contents.language.long} : {write_label(tag)}"
         )
     return [new_chunk(tag, data, UNKNOWN)]
 
 
-# The format has no remarks. A line such as `# officers` is a title, so it cuts the lines below it
-# off from their section, however much they look like a part of the game. The course allows all of
-# that. In these functions, `above` is the title of the section that such a remark would interrupt.
+# The format has no syntax for remarks. A line such as `# officers` is a section title, so the lines
+# below it no longer belong to the section above, even if they look like part of the game. The
+# course allows this, but we report it. In these functions, `above` is the title of the section that
+# such a remark would interrupt.
 
 
 def _keep_section(section: Section, above: str | None, contents: Contents) -> None:
@@ -288,12 +292,12 @@ def _keep_section(section: Section, above: str | None, contents: Contents) -> No
     span = section.title.span
     meant = guess_word(section.title.text, [language.comments, language.others], language)
     message = f"{name} is an unknown section, and is kept as text"
-    has_pieces = any(_is_a_piece(line, language) for line in section.lines)
+    has_pieces = any(_looks_like_a_piece(line, language) for line in section.lines)
     may_be_a_remark = above in (language.comments, *language.colors.values())
     if meant:
         contents.report("missing-section", message, span, f"did you mean #{meant}?", "note")
     elif may_be_a_remark and section.lines and not has_pieces:
-        # A remark takes the lines below it from their section. Pieces have their own message.
+        # A remark separates the lines below it from their section. Pieces get their own message.
         contents.report("bad-line", message, span, _remark_help(language), "note")
     contents.kept.append((Place.SECTION, section.heading))
     where = f"in the unknown section {name}"
@@ -303,36 +307,38 @@ def _keep_section(section: Section, above: str | None, contents: Contents) -> No
 def _keep_lines(
     place: Place, lines: list[Line], where: str, span: Span, above: str | None, contents: Contents
 ) -> None:
-    """Keep lines as text, and report those that were probably meant as a part of the game."""
+    """Keep lines as text, and report those that were probably meant to be part of the game."""
     contents.kept += [(place, line.whole) for line in lines]
-    if not contents.as_in_the_course:
-        _report_cut_off_pieces(lines, where, span, above, contents)
-        _report_cut_off_entries(lines, where, above, contents)
+    if not contents.use_course_rules:
+        _report_misplaced_pieces(lines, where, span, above, contents)
+        _report_misplaced_entries(lines, where, above, contents)
 
 
-def _report_second_title(
+def _report_duplicate_title(
     title: str, section: Section, above: str | None, contents: Contents
 ) -> None:
-    """A remark such as `# white` would move the pieces below it to another section."""
+    """Report a repeated title. A remark such as `# white` would move pieces to another section."""
     players = contents.language.colors.values()
     span, help = section.title.span, _remark_help(contents.language)
     if title not in players:
         message = f"this game has a second #{title}, which continues the first"
         contents.report("bad-line", message, span, help, "note")
-    if contents.as_in_the_course:
+    if contents.use_course_rules:
         return
     if title in players:
-        contents.report_second("bad-line", f"#{title}", span, contents.titles[title], help)
+        contents.report_duplicate("bad-line", f"#{title}", span, contents.titles[title], help)
     elif above in players:
-        _report_cut_off_pieces(section.lines, f"under this second #{title}", span, above, contents)
+        _report_misplaced_pieces(
+            section.lines, f"under this second #{title}", span, above, contents
+        )
 
 
-def _report_cut_off_pieces(
+def _report_misplaced_pieces(
     lines: list[Line], where: str, span: Span, above: str | None, contents: Contents
 ) -> None:
-    """Report the pieces among lines that are only text. `where` names the place of the lines."""
+    """Report kept lines that look like pieces. `where` describes their location for the message."""
     language = contents.language
-    count = sum(_is_a_piece(line, language) for line in lines)
+    count = sum(_looks_like_a_piece(line, language) for line in lines)
     if count == 0:
         return
     if above in language.colors.values():
@@ -345,21 +351,23 @@ def _report_cut_off_pieces(
         contents.report("bad-line", message, span, f"a piece goes under {titles}", "warning")
 
 
-def _report_cut_off_entries(
+def _report_misplaced_entries(
     lines: list[Line], where: str, above: str | None, contents: Contents
 ) -> None:
-    """Report the chunks, and a date that the game lacks, among lines that are only text."""
+    """Report kept lines that look like chunks, or like the date if the game has none."""
     language = contents.language
     expects_date = above == language.metadata and language.date not in contents.metadata
     for key in (line.entry.key for line in lines if line.entry):
-        if key.text in PLUS_TYPES or (above == language.others and _is_our_key(key.text, language)):
-            home = language.others
+        if key.text in PLUS_TYPES or (
+            above == language.others and _is_other_chunks_key(key.text, language)
+        ):
+            section = language.others
         elif expects_date and normalize(key.text) == normalize(language.date):
-            home = language.metadata
+            section = language.metadata
         else:
             continue
         message = f"{quoted(key.text[:MAX_SHOWN])} {where} would have no effect"
-        help = _remark_help(language) if above == home else f"move it under #{home}"
+        help = _remark_help(language) if above == section else f"move it under #{section}"
         contents.report("bad-line", message, key.span, help)
 
 
@@ -368,20 +376,20 @@ def _remark_help(language: Language) -> str:
     return f"a line that starts with # is a title; a remark goes under #{language.comments}"
 
 
-def _is_our_key(key: str, language: Language) -> bool:
-    """Return whether a key would mean something in our own section."""
+def _is_other_chunks_key(key: str, language: Language) -> bool:
+    """Return whether a key would have a meaning under #Other chunks."""
     is_a_tag = len(key) == TAG_WIDTH or key.startswith('"')
     return is_a_tag or normalize(key) in (normalize(language.order), normalize(language.long))
 
 
-def _is_a_piece(line: Line, language: Language) -> bool:
-    """Return whether a short line names a piece and a square, however they are written."""
+def _looks_like_a_piece(line: Line, language: Language) -> bool:
+    """Return whether a short line mentions a piece and a square, in any spelling."""
     *before, last = re.findall(r"[^\s:,;.()=-]+", line.whole.text.lower()) or [""]
     key = line.entry.key.text.split() if line.entry else before
     value = line.entry.value.text.lower() if line.entry else last
     names = list(language.kinds.values())
-    names_a_piece = any(guess_word(word, names, language) for word in key)
+    has_piece_name = any(guess_word(word, names, language) for word in key)
     # "The queen goes to h5" is a sentence, but "Knight on f3" is not.
-    if names_a_piece and len(key) <= 2:
+    if has_piece_name and len(key) <= 2:
         return bool(_LIKE_A_SQUARE.match(value))
     return bool(_LETTER_AND_SQUARE.fullmatch(line.whole.text))

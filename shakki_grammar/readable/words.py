@@ -1,4 +1,4 @@
-"""The words of the readable format in Finnish and in English, and how any other text is quoted."""
+"""The keywords of the readable format in Finnish and in English, and the quoting of other text."""
 
 import json
 import re
@@ -19,7 +19,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, eq=False)
 class Language:
-    """The words of one language. A color's word is both a key and the title of a section."""
+    """The keywords of one language. A color's word is both a key and the title of a section."""
 
     dialect: Dialect
     ending: str
@@ -77,46 +77,46 @@ IN_ENGLISH = Language(
 
 
 def normalize(word: str) -> str:
-    """Reduce a word to what counts: letter case, spacing and the dots of ä do not."""
+    """Normalize a word for comparison, ignoring letter case, spacing and the dots of ä."""
     composed = unicodedata.normalize("NFC", word).casefold()
     return " ".join(composed.replace("ä", "a").split())
 
 
 def look_up(word: str, table: Mapping[T, str]) -> T | None:
-    """Return the key of `table` whose word this is."""
+    """Return the key of `table` whose value is this word, comparing normalized words."""
     wanted = normalize(word)
     return next((key for key, spelling in table.items() if normalize(spelling) == wanted), None)
 
 
 def guess_word(word: str, choices: list[str], language: Language) -> str | None:
-    """Guess which of `choices` is meant by a misspelled word, or by one of the other language."""
+    """Guess which of `choices` is meant by a word that is misspelled or in the other language."""
     other = IN_ENGLISH if language is IN_FINNISH else IN_FINNISH
     spellings: dict[str, str] = {}
-    for ours, theirs in zip(language.words, other.words, strict=True):
-        if ours in choices:
-            spellings |= {normalize(theirs): ours, normalize(ours): ours}
+    for this_word, other_word in zip(language.words, other.words, strict=True):
+        if this_word in choices:
+            spellings |= {normalize(other_word): this_word, normalize(this_word): this_word}
     close = get_close_matches(normalize(word)[:40], spellings, n=1, cutoff=0.72)
     return spellings[close[0]] if close else None
 
 
-def is_tidy(text: str) -> bool:
-    """Return whether text would come back the same from a line of its own."""
+def is_plain_text(text: str) -> bool:
+    """Return whether a text can be written on a line without quotes, and be read back unchanged."""
     return text != "" and text == text.strip() and text.isprintable()
 
 
-def tidy_name(name: str) -> str:
-    """Return a form of a name that a line can hold."""
-    return name if is_tidy(name) else printable(" ".join(name.split())) or "?"
+def simplify_name(name: str) -> str:
+    """Return a form of a name that can be written on a line without quotes."""
+    return name if is_plain_text(name) else printable(" ".join(name.split())) or "?"
 
 
 def quote_text(text: str) -> str:
-    """Write any text so that it comes back exactly. The escapes are JSON's."""
+    """Quote any text so that it is read back exactly. The escapes are the same as in JSON."""
     escaped = json.dumps(text, ensure_ascii=False)
     return "".join(char if char.isprintable() else json.dumps(char)[1:-1] for char in escaped)
 
 
 def unquote_text(text: str) -> str:
-    """Undo `quote_text`, if the text starts with a quote. A bad one raises `ValueError`."""
+    """Undo `quote_text`, if the text starts with a quote. Raise `ValueError` if it is malformed."""
     if not text.startswith('"'):
         return text
     try:
@@ -126,10 +126,10 @@ def unquote_text(text: str) -> str:
 
 
 def write_label(tag: str) -> str:
-    """Write a tag bare if nothing in it could be misread, and otherwise in quotes."""
+    """Write a tag, in quotes if it has a character that could be misread."""
     return tag if re.fullmatch(r"[\w+]+", tag) else quote_text(tag)
 
 
 def read_labels(order: str) -> list[str]:
-    """Read a line of order, or of long tags."""
+    """Parse the value of an Order line or a Long line into its labels."""
     return [unquote_text(word) for word in re.findall(r'"(?:[^"\\]|\\.)*"|\S+', order)]

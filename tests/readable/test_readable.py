@@ -19,10 +19,10 @@ FINNISH = blocks(ROOT / "docs" / "readable.md")[0][1]
 PLACEMENT = "6k1/7p/8/8/8/5N2/8/6K1"
 
 
-def faults(text):
-    with pytest.raises(shakki.CorruptedChessFileError) as refusal:
+def find_errors(text):
+    with pytest.raises(shakki.CorruptedChessFileError) as rejection:
         readable.loads(text)
-    found = refusal.value.diagnostics
+    found = rejection.value.diagnostics
     return [(each.code, each.location.line, each.location.column, each.help) for each in found]
 
 
@@ -88,9 +88,9 @@ def test_any_other_date_is_kept_as_text_with_a_warning(date):
 )
 @pytest.mark.parametrize("remark", ["# officers", "# the\n# officers", "# officers\nof white"])
 def test_a_remark_among_the_pieces_is_an_error(piece, remark):
-    with pytest.raises(shakki.CorruptedChessFileError) as refusal:
+    with pytest.raises(shakki.CorruptedChessFileError) as rejection:
         readable.loads(ENGLISH.replace("Knight : f3", f"{remark}\n{piece}"))
-    (error,) = refusal.value.diagnostics
+    (error,) = rejection.value.diagnostics
     assert error.message == "1 piece in the unknown section '# officers' would not be on the board"
 
 
@@ -113,7 +113,7 @@ REMARKS = [
 
 @pytest.mark.parametrize(("old", "new", "line"), REMARKS)
 def test_a_title_that_cuts_lines_off_is_an_error(old, new, line):
-    assert [each[:2] for each in faults(ENGLISH.replace(old, new))] == [("bad-line", line)]
+    assert [each[:2] for each in find_errors(ENGLISH.replace(old, new))] == [("bad-line", line)]
 
 
 @pytest.mark.parametrize(("old", "new", "line"), REMARKS)
@@ -148,7 +148,9 @@ def test_a_comment_about_a_save_file_starts_no_game():
 def test_a_remark_does_not_cut_off_the_only_date():
     text = ENGLISH.replace("#Comments", "# saved on\nDate : 5.7.2001\n#Comments")
     assert readable.loads(text, strict=True).date == shakki.Date(24, 12, 2003)
-    assert [each[:2] for each in faults(text.replace("Date : 24.12.2003", ""))] == [("bad-line", 9)]
+    assert [each[:2] for each in find_errors(text.replace("Date : 24.12.2003", ""))] == [
+        ("bad-line", 9)
+    ]
 
 
 def test_a_remark_among_the_pieces_fails_the_commands(cli):
@@ -236,8 +238,8 @@ def test_an_end_of_file_mark_hides_no_text():
 
 @pytest.mark.parametrize("second", [FINNISH, ENGLISH.replace("g8", "g9")])
 def test_a_second_game_is_an_error(second):
-    help = "read a file of many games with convert.iter_games"
-    assert faults(ENGLISH + second) == [("trailing-data", 18, 1, help)]
+    help = "use convert.iter_games to read several games"
+    assert find_errors(ENGLISH + second) == [("trailing-data", 18, 1, help)]
 
 
 TEXT = shakki.ChunkType("TXT", str, rest, str, long=True)
@@ -263,7 +265,7 @@ def test_full_chunks_of_a_tag_that_is_not_long_stay_apart():
     assert readable.dumps(game).endswith(f"TXT : {'x' * 99}\nTXT : y\n")
 
 
-def test_our_own_long_values_and_odd_comments_are_one_line_too():
+def test_built_in_long_values_and_odd_comments_are_one_line_too():
     game = shakki.loads(record(BLACK, WHITE, chunk("+DT", "0" * 99), chunk("+DT", "\t")))
     game = game.add_comment("two\nlines " * 30)
     text = readable.dumps(game)
@@ -281,14 +283,14 @@ def test_a_bishop_with_or_without_dots():
         assert readable.loads(FINNISH.replace("Ratsu", word)).board["f3"].letter == "B"
 
 
-def test_all_faults_come_in_one_pass():
+def test_all_errors_come_in_one_pass():
     text = ENGLISH.replace("Black :", "Blak :").replace("#White", "#Whyte").replace("Pawn", "Torni")
     text = text.replace("f3", "g8").replace("King : g1", "King g1\nKing : g9")
-    assert faults(text) == [
+    assert find_errors(text) == [
         ("bad-key", 5, 1, "did you mean Black?"),
         ("bad-piece", 13, 1, "did you mean Rook?"),
         ("missing-section", 15, 2, "did you mean #White?"),
-        ("bad-line", 16, 1, "a line here is like King : g8"),
+        ("bad-line", 16, 1, "write a line such as King : g8"),
         ("bad-square", 17, 8, "a square is a letter from a to h and a digit from 1 to 8"),
         ("square-taken", 18, 1, "move or remove one of them"),
     ]
@@ -319,8 +321,8 @@ def test_all_faults_come_in_one_pass():
     ],
     ids=range(15),
 )
-def test_one_fault(old, new, code):
-    assert [found[0] for found in faults(ENGLISH.replace(old, new))] == [code]
+def test_one_error(old, new, code):
+    assert [found[0] for found in find_errors(ENGLISH.replace(old, new))] == [code]
 
 
 def comes_back(game):
@@ -364,7 +366,7 @@ def test_a_long_comment_comes_back_as_one_line():
     assert readable.dumps(readable.loads(text)) == text
 
 
-def test_the_commands_tell_it_by_its_first_line(cli, tmp_path):
+def test_the_commands_detect_it_by_its_first_line(cli, tmp_path):
     (tmp_path / "a.pgn").write_text(f"\n{ENGLISH}#Audience\n\ufeff{FINNISH}", "utf-8")
     assert cli("check", "a.pgn") == SILENT
     assert cli("show", "a.pgn").out.count("White:   Aino Virtanen") == 2
