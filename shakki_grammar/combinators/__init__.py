@@ -1,7 +1,7 @@
-"""parsy with types, and a few primitives that know no format.
+"""A typed version of parsy, with a few extra combinators that work for any text format.
 
 Every parser here is a `parsy.Parser`. That class cannot be subscripted at run time, so a module
-that writes ``Parser[int]`` starts with ``from __future__ import annotations``.
+that writes ``Parser[int]`` must start with ``from __future__ import annotations``.
 
 >>> clock = seq(digits(2), string(":") >> digits(2))
 >>> clock.combine(lambda minutes, seconds: 60 * minutes + seconds).parse("05:30")
@@ -102,13 +102,18 @@ if TYPE_CHECKING:
     from .steps import Trace
     from .tracing import trace
 else:
-    # Parsing does not need these, so we make the imports above only when they are asked for.
-    _HOMES = {"abnf": ".notation", "samples": ".sampling", "Trace": ".steps", "trace": ".tracing"}
+    # Parsing does not need these names, so each is imported only when it is first used.
+    _LAZY_MODULES = {
+        "abnf": ".notation",
+        "samples": ".sampling",
+        "Trace": ".steps",
+        "trace": ".tracing",
+    }
 
     def __getattr__(name: str) -> object:
-        if name not in _HOMES:
+        if name not in _LAZY_MODULES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(_HOMES[name], __name__), name)
+        return getattr(import_module(_LAZY_MODULES[name], __name__), name)
 
     def __dir__() -> list[str]:
         return sorted({*globals(), *__all__})

@@ -1,4 +1,4 @@
-# The parts of parsy that we use, with types for text.
+# Types for the parts of parsy that this library uses. The input is always a str.
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -10,7 +10,8 @@ _U = TypeVar("_U")
 
 _T_contra = TypeVar("_T_contra", contravariant=True)
 
-# A list or a dict has no type for each item, so combine cannot check its function's arguments.
+# The items of a list or a dict have no separate types, so mypy cannot check the arguments of the
+# function that is passed to combine.
 _Unchecked: TypeAlias = Callable[..., _U]  # type: ignore[explicit-any]
 
 @type_check_only

@@ -1,4 +1,4 @@
-"""Compares a value that was written with the value that its text reads back as."""
+"""Checks that a written value equals the value that is parsed back from its text."""
 
 from __future__ import annotations
 
@@ -8,56 +8,60 @@ from functools import cached_property
 
 from ..diagnostics import UnwritableError
 
-# `copy.copy` asks for this version of the protocol too.
+# `copy.copy` uses the same version of the pickle protocol.
 _COPY_PROTOCOL = 4
 
 
 def agree(read: object, written: object) -> bool:
-    """Tell whether a value was read as it was written.
+    """Return whether the value that was read back equals the value that was written.
 
-    Where a class has no ``==`` of its own, its attributes are compared. A value that has neither
-    is an `UnwritableError`.
+    If a class does not define ``==``, its attributes are compared instead. Raise `UnwritableError`
+    for a value that cannot be compared in either way.
     """
     pairs = [(read, written)]
-    # An attribute may lead back to its owner. We keep the objects so that no id is used again.
+    # An attribute may refer back to its owner, so we track the pairs that were already compared.
+    # Storing the objects keeps them alive, so Python cannot reuse their ids.
     seen: dict[tuple[int, int], object] = {}
     while pairs:
-        ours, theirs = pair = pairs.pop()
-        key = id(ours), id(theirs)
-        if ours is theirs or key in seen or _are_equal(ours, theirs):
+        read_item, written_item = pair = pairs.pop()
+        key = id(read_item), id(written_item)
+        if read_item is written_item or key in seen or _are_equal(read_item, written_item):
             continue
         seen[key] = pair
-        if type(ours) is not type(theirs):
+        if type(read_item) is not type(written_item):
             return False
-        our_parts, their_parts = _parts_of(ours), _parts_of(theirs)
-        if our_parts is None or their_parts is None or len(our_parts) != len(their_parts):
+        read_parts, written_parts = _split_into_parts(read_item), _split_into_parts(written_item)
+        if read_parts is None or written_parts is None or len(read_parts) != len(written_parts):
             return False
-        pairs += zip(our_parts, their_parts, strict=True)
+        pairs += zip(read_parts, written_parts, strict=True)
     return True
 
 
 def has_equality(value: object) -> bool:
-    """Tell whether the value's class has an ``==`` of its own."""
+    """Return whether the value's class defines ``==``."""
     return type(value).__eq__ is not object.__eq__
 
 
-def _are_equal(ours: object, theirs: object) -> bool:
+def _are_equal(read_item: object, written_item: object) -> bool:
     try:
-        return bool(ours == theirs)
+        return bool(read_item == written_item)
     except ValueError:
-        # The == of an array compares item by item, and its answer is neither true nor false.
-        raise _cannot_compare(theirs) from None
+        # An array compares item by item, so the result of its == is neither true nor false.
+        raise _cannot_compare(written_item) from None
 
 
-def _parts_of(value: object) -> list[object] | None:
-    """List what is in a value that ``==`` may have misjudged. Return `None` if ``==`` is final."""
-    # These compare their items with ==, and an item may have none of its own.
+def _split_into_parts(value: object) -> list[object] | None:
+    """Return the parts of an unequal value, so that they can be compared one by one.
+
+    Return `None` if the result of ``==`` can be trusted for this value.
+    """
+    # Lists, tuples and dicts compare their items with ==, which an item may not define.
     if isinstance(value, list | tuple) and type(value).__eq__ in (list.__eq__, tuple.__eq__):
         return list(value)
     if isinstance(value, dict) and type(value).__eq__ is dict.__eq__:
-        # The order of the keys does not count.
+        # The order of the keys does not matter.
         return [(key, value[key]) for key in sorted(value, key=repr)]
-    # A bare object() is a marker, and nothing but itself is the same marker.
+    # A plain object() is a sentinel, which equals only itself.
     if type(value) is object or (has_equality(value) and not is_dataclass(value)):
         return None
     try:
@@ -68,7 +72,7 @@ def _parts_of(value: object) -> list[object] | None:
 
 
 def _without_caches(value: object) -> object:
-    """Return a value without what its cached properties have stored, which no text holds."""
+    """Return the value without its cached properties, since those are never written to text."""
     attributes = getattr(value, "__dict__", {})
     kind = type(value)
     cached = [name for name in attributes if isinstance(getattr(kind, name, None), cached_property)]

@@ -1,7 +1,7 @@
-"""The functions that build nodes: parsy's own with types, and a few that parsy lacks.
+"""The functions that build nodes: typed versions of parsy's, and a few that parsy lacks.
 
-Most of ours read a whole field in one step. A step costs about a microsecond, so a grammar that is
-built from single characters is slow.
+Most of the added functions read a whole field in one step. A step costs about a microsecond, so a
+grammar that is built from single characters is slow.
 """
 
 from __future__ import annotations
@@ -17,7 +17,7 @@ from ..diagnostics import Diagnostic, Span, require
 from . import nodes
 from ._parsy import Parser, Result
 from .nodes import Seq, as_node
-from .results import Explain, Hint, Message, failed, is_coded, mismatch_in
+from .results import Explain, Hint, Message, failed, find_mismatch, is_coded
 from .rules import children, descendants
 from .writing import write
 
@@ -36,7 +36,7 @@ G = TypeVar("G")
 H = TypeVar("H")
 
 
-# What parsy has.
+# Combinators that parsy also has.
 
 
 any_char: Parser[str] = nodes.Rule(nodes.CharFrom(None), "any", is_documented=True)
@@ -46,7 +46,7 @@ line_info: Parser[tuple[int, int]] = nodes.Located(nodes.Success(None), nodes.li
 
 
 def string(expected_string: str, transform: Callable[[str], str] | None = None) -> Parser[str]:
-    """Parse exactly this text. With `transform`, both sides go through that function first."""
+    """Parse exactly this text. `transform` is applied to both texts before they are compared."""
     return nodes.Literal(expected_string, transform)
 
 
@@ -63,9 +63,9 @@ def regex(
 def regex(
     exp: str | re.Pattern[str], flags: int = 0, group: int | str | tuple[int | str, ...] = 0
 ) -> Parser[object]:
-    """Parse a match of a regular expression, and return its text, or that of `group`.
+    """Parse a match of a regular expression, and return its text or the text of `group`.
 
-    A group that takes no part in the match gives `None`.
+    The value of a group that did not take part in the match is `None`.
     """
     pattern = exp if isinstance(exp, re.Pattern) else re.compile(exp, flags)
     if group == 0:
@@ -79,7 +79,7 @@ def char_from(string: str) -> Parser[str]:
 
 
 def test_char(func: Callable[[str], bool], description: str) -> Parser[str]:
-    """Parse one character of which `func` is true."""
+    """Parse one character for which `func` returns true."""
     return labelled(description, validated(any_char, func, description))
 
 
@@ -89,12 +89,12 @@ def success(value: T) -> Parser[T]:
 
 
 def fail(expected: str) -> Parser[Never]:
-    """Return a parser that always fails, saying that this was expected."""
+    """Return a parser that always fails and reports that `expected` was expected."""
     return nodes.Fail(expected)
 
 
 def peek(parser: Parser[T]) -> Parser[T]:
-    """Parse the value of `parser`, but leave its text for the next one."""
+    """Return the value of `parser` without consuming its text."""
     return nodes.Peek(as_node(parser))
 
 
@@ -113,7 +113,7 @@ def alt(
 @overload
 def alt(*parsers: Parser[T]) -> Parser[T]: ...
 def alt(*parsers: Parser[object]) -> Parser[object]:
-    """Parse with the first of these that matches, as ``|`` does."""
+    """Parse with the first of these parsers that matches, as ``|`` does."""
     return nodes.Alt.of(parsers)
 
 
@@ -175,19 +175,20 @@ def seq(*parsers: Parser[object]) -> Parser[list[object]]: ...
 @overload
 def seq(**named: Parser[object]) -> Parser[dict[str, object]]: ...
 def seq(*parsers: Parser[object], **named: Parser[object]) -> Parser[object]:
-    """Run parsers one after another, giving a list or what ``.combine(function)`` makes of it.
+    """Run parsers one after another, and return a list of their values.
 
-    Parsers that are given by name give a dict, as in parsy.
+    Use ``.combine(function)`` to pass the values to a function. If the parsers are passed as
+    keyword arguments, the value is a dict, as in parsy.
     """
     if not named:
         return Seq(tuple(map(as_node, parsers)))
     if parsers:
-        raise ValueError("give seq its parsers either in order or by name, not both")
+        raise ValueError("seq takes either positional or keyword arguments, not both")
     tagged = [as_node(parser).tag(name) for name, parser in named.items()]
     return nodes.Map(Seq(tuple(map(as_node, tagged))), dict)
 
 
-# For formats with fixed widths and sizes.
+# Combinators for formats with fixed widths and sizes.
 
 rest: Parser[str] = nodes.Rest()
 """Parse all the text that is left, line breaks included."""
@@ -209,7 +210,7 @@ def digits(width: int, low: int = 0, high: int | None = None) -> Parser[int]:
 
 
 def one_of(table: Mapping[str, T]) -> Parser[T]:
-    """Parse a key of `table`, and return its value. The keys must all have one length.
+    """Parse a key of `table`, and return its value. All keys must have the same length.
 
     >>> one_of({"y": True, "n": False}).parse("n")
     False
@@ -221,14 +222,14 @@ def one_of(table: Mapping[str, T]) -> Parser[T]:
 
 
 def tokens(pattern: str, convert: Callable[[str], T]) -> Parser[tuple[T, ...]]:
-    """Parse all that is left as a run of matches of `pattern`, and convert each."""
+    """Parse the rest of the text as consecutive matches of `pattern`, and convert each match."""
     return regex(pattern).map(convert).many().map(tuple) << eof
 
 
 def switch(
     key: Parser[U], cases: Mapping[U, Parser[T]], default: Parser[T] | None = None
 ) -> Parser[T]:
-    """Parse a key, and then go on with the parser that `cases` has for it, or with `default`.
+    """Parse a key, and then continue with its parser in `cases`, or with `default`.
 
     Unlike ``|``, this never backtracks from a case that fails.
     """
@@ -236,9 +237,9 @@ def switch(
         value: as_node(parser) for value, parser in cases.items()
     }
     if default is None:
-        default = fail(" or ".join([_key_in_words(key, value) for value in cases]) or "no key")
+        default = fail(" or ".join([_describe_key(key, value) for value in cases]) or "no key")
 
-    # A default that can only fail means that the key is wrong, so that is where the error goes.
+    # If the default always fails, an unknown key is the mistake, so we report the error at the key.
     match default:
         case nodes.Fail(expected):
             key = validated(key, case_nodes.__contains__, expected)
@@ -248,7 +249,7 @@ def switch(
     return nodes.Switch(as_node(key), case_nodes, as_node(default))
 
 
-def _key_in_words(key: Parser[U], value: U) -> str:
+def _describe_key(key: Parser[U], value: U) -> str:
     try:
         return repr(write(key, value))
     except (TypeError, ValueError):
@@ -256,14 +257,16 @@ def _key_in_words(key: Parser[U], value: U) -> str:
 
 
 def validated(parser: Parser[T], predicate: Callable[[T], object], expected: str) -> Parser[T]:
-    """Parse with `parser`, and fail at all its text unless `predicate` is true of the value.
+    """Parse with `parser`, and fail unless `predicate` returns true for the value.
+
+    The error marks all the text that `parser` matched.
 
     >>> validated(digits(2), lambda number: number % 2 == 0, "an even number").parse("08")
     8
     """
-    require(expected, str, "what was expected in words, after the parser and the predicate")
+    require(expected, str, "a description of the expected value as the third argument")
     if not callable(predicate):
-        raise TypeError(f"a predicate is a function of the value, not {predicate!r}")
+        raise TypeError(f"the predicate must be a function that takes the value, not {predicate!r}")
     return nodes.Validated(as_node(parser), predicate, expected)
 
 
@@ -279,8 +282,8 @@ def counted(count: Parser[int], item: Parser[T]) -> Parser[list[T]]:
 def located(parser: Parser[T], build: Callable[[T, str, int, int], U]) -> Parser[U]:
     """Parse with `parser`, and return ``build(value, text, start, end)``.
 
-    Inside `length_prefixed`, and so inside a chunk, the text is only that data. parsy's `mark` is
-    similar, but it counts the lines from the start of the text at every use.
+    Inside `length_prefixed`, and therefore inside a chunk, `text` is only the sized data. parsy's
+    `mark` is similar, but it counts the lines from the start of the text every time it is used.
     """
     return nodes.Located(as_node(parser), build)
 
@@ -294,10 +297,10 @@ def length_prefixed(
 def length_prefixed(
     size: Parser[int], body: Parser[T], *, recover: str | None = None
 ) -> Parser[object]:
-    """Parse a size, cut out that many characters, and parse all of them with `body`.
+    """Parse a size, take that many characters, and parse all of them with `body`.
 
-    With `recover`, parsing goes on after a body that fails. The value is then the body's
-    diagnostic, and `recover` is its code if the failure has none of its own.
+    With `recover`, parsing continues after a body that fails. The value is then the body's
+    diagnostic. `recover` is the code of that diagnostic, unless the failure already has a code.
 
     >>> length_prefixed(digits(1), rest).many().parse("2ab3cde")
     ['ab', 'cde']
@@ -306,9 +309,10 @@ def length_prefixed(
 
 
 def tabled_many(item: Parser[T]) -> Parser[list[T]]:
-    """Parse ``item.many()``, by a lookup table if the item has few texts.
+    """Parse ``item.many()``, using a lookup table if the item matches few different texts.
 
-    Each function in the item must return the same immutable value for the same arguments.
+    Each function in the item must return the same immutable value for the same arguments. See
+    `nodes.Tabled` for how the table works.
     """
     calls = [node for node in descendants(item) if isinstance(node, nodes.Map | nodes.Combine)]
     run = nodes.Repetition(as_node(item), 0, inf)
@@ -321,20 +325,23 @@ def tabled_many(item: Parser[T]) -> Parser[list[T]]:
 def rule(name: str, parser: Parser[T], alphabet: tuple[Parser[str], ...] = ()) -> Parser[T]:
     """Make a documented rule, which a grammar can override by its name.
 
-    The rules in `alphabet` match one character. ABNF prints a pattern's set of the same characters
-    by that rule's name.
+    Each rule in `alphabet` matches one character. If a character set in a regex contains all the
+    characters of such a rule, the ABNF prints the rule's name for them.
     """
     letters = tuple(map(as_node, alphabet))
     return nodes.Rule(as_node(parser), name, is_documented=True, alphabet=letters)
 
 
 def labelled(label: str, parser: Parser[T], explain: Explain | None = None) -> Parser[T]:
-    """Do as ``parser.desc(label)`` does for a failure, but do not make a rule of the parser."""
+    """Report a failure as ``parser.desc(label)`` does, without making the parser a named rule."""
     return nodes.Described(as_node(parser), label, explain=explain)
 
 
 def checked(parser: Parser[T], check: Callable[[T, str, int, int], T | Diagnostic]) -> Parser[T]:
-    """Parse with `parser`, and return ``check(value, text, start, end)`` or fail with its error."""
+    """Parse with `parser`, and return ``check(value, text, start, end)``.
+
+    If `check` returns a diagnostic, the parser fails with that diagnostic.
+    """
     return nodes.Checked(as_node(parser), check)
 
 
@@ -348,23 +355,25 @@ def coded(
     width: int | None = None,
     unless: Parser[Never] | None = None,
 ) -> Parser[T]:
-    """Give a parser's failure a code, a message and help. The failure stays where it happened.
+    """Add a code, a message and help to a parser's failure. The failure keeps its position.
 
-    ``{found}`` in the message stands for the parser's text, up to the end of the word in which it
-    failed. With `width`, it stands for that many characters at the failure instead. A failure that
-    already has a code keeps it. `unless` is tried at the error, and if it fails with a code of its
-    own, that code is used instead.
+    In the message, ``{found}`` is replaced with the parser's text, up to the end of the word in
+    which the parser failed. With `width`, it is replaced with that many characters from the
+    position of the failure.
+
+    A failure that already has a code keeps it. The parser `unless` is tried at the position of the
+    error. If it fails with a code, its error is reported instead.
     """
     node = as_node(parser)
-    longest = _longest_text(node) if width is None and "{found}" in message else None
-    words = Message(code, message, help, 1 if width is None else width, label)
-    return nodes.Coded(node, partial(_fail_with, words, longest, unless))
+    longest = _max_length(node) if width is None and "{found}" in message else None
+    template = Message(code, message, help, 1 if width is None else width, label)
+    return nodes.Coded(node, partial(_fail_with, template, longest, unless))
 
 
 def fault(
     code: str, message: str, help: Hint = None, *, label: Hint = None, width: int = 1
 ) -> Parser[Never]:
-    """Return a parser that always fails, as parsy's `fail` does, but with a code as in `coded`."""
+    """Return a parser that always fails, with a code and a message as in `coded`."""
     return coded(fail(message), code, message, help, label=label, width=width)
 
 
@@ -379,29 +388,33 @@ def _fail_with(
 ) -> Result[Never]:
     at = result.furthest
     if unless:
-        closer_look = unless(text, at)
-        if is_coded(closer_look):
-            return failed(closer_look)
-    if wrong := mismatch_in(result):
-        return message.fail(text, at, wrong.span.shifted(at), wrong.cause)
+        specific_failure = unless(text, at)
+        if is_coded(specific_failure):
+            return failed(specific_failure)
+    if mismatch := find_mismatch(result):
+        return message.fail(text, at, mismatch.span.shifted(at), mismatch.cause)
     if longest is None:
         return message.fail(text, at)
 
-    # The start of a long text is too far from the cause to help.
-    if at - start > _LONGEST_WORD:
+    # If the parser started long before the error, quoting from its start would not help.
+    if at - start > _MAX_WORD_LENGTH:
         start = at
-    # A field may have the next one right after it, so we mark no more than the parser could take.
-    limit = start + int(min(longest, 2 * _LONGEST_WORD))
+    # The next field may follow with no separator, so we mark no more than the parser could match.
+    limit = start + int(min(longest, 2 * _MAX_WORD_LENGTH))
     word = _WORD.match(text, at, limit)
     return message.fail(text, at, Span(start, word.end() if word else at + 1))
 
 
 _WORD = re.compile(r"[^\s,;]+")
-_LONGEST_WORD = 20
+_MAX_WORD_LENGTH = 20
 
 
-def _longest_text(node: nodes.Node[object]) -> float:
-    """Return how many characters a node can take. Where we cannot tell, there is no limit."""
+def _max_length(node: nodes.Node[object]) -> float:
+    """Return the maximum number of characters that a node can match, or infinity if unknown.
+
+    A case for a new node is optional. Without one, the ``{found}`` of a `coded` around the node
+    extends to the end of the word.
+    """
     match node:
         case nodes.Literal(text):
             return len(text)
@@ -410,11 +423,11 @@ def _longest_text(node: nodes.Node[object]) -> float:
         case nodes.Digits(width) | nodes.OneOf(_, width):
             return width
         case nodes.Seq() | nodes.Then() | nodes.Skip() | nodes.Wrapper():
-            return sum(map(_longest_text, children(node)))
+            return sum(map(_max_length, children(node)))
         case nodes.Alt() | nodes.Optional():
-            return max(map(_longest_text, children(node)), default=0)
+            return max(map(_max_length, children(node)), default=0)
         case nodes.Repetition(item, _, most, None) if 0 < most < inf:
-            return most * _longest_text(item)
+            return most * _max_length(item)
     return inf
 
 

@@ -1,4 +1,4 @@
-"""Draws rules as railroad diagrams, with the package railroad-diagrams, in one SVG picture."""
+"""Draws rules as railroad diagrams in one SVG picture, using the package railroad-diagrams."""
 
 from __future__ import annotations
 
@@ -21,14 +21,14 @@ from .expressions import (
     Row,
     Rule,
     Text,
-    remarks_on,
-    text_of,
+    collect_remarks,
+    describe_condition,
+    format_expression,
     without,
-    words_of,
 )
 
 try:
-    # We ask for a name in it, since a student's own railroad.py would pass for the package.
+    # Importing a name makes sure that we do not mistake a student's railroad.py for the package.
     from railroad import DiagramItem  # isort: skip
     import railroad
 except ImportError:
@@ -44,7 +44,7 @@ _REMARK_HEIGHT = 15
 _REMARK_COLUMN = 7.3
 _TITLE_COLUMN = 8.5
 
-# Each selector starts with our class, so that the style does not reach a page around the picture.
+# Each selector starts with this class, so the style does not affect a page that embeds the picture.
 _STYLE = """<style>
 .shakki-rules text { font: 14px 'DejaVu Sans Mono', Menlo, Consolas, monospace; fill: #1f2328 }
 .shakki-rules g text { text-anchor: middle; white-space: pre }
@@ -61,7 +61,7 @@ def diagrams_of(rules: Sequence[Rule]) -> str:
     shapes = []
     x = y = right = bottom = _MARGIN
     for rule in rules:
-        drawing, width, height = _drawn(rule)
+        drawing, width, height = _draw_rule(rule)
         if x > _MARGIN and x + width > _WIDTH - _MARGIN:
             x, y = _MARGIN, bottom
         shapes.append(f'<svg x="{x}" y="{y}" overflow="visible">{drawing}</svg>')
@@ -79,9 +79,9 @@ def diagrams_of(rules: Sequence[Rule]) -> str:
     return "\n".join([opening, title, _STYLE, paper, *shapes, "</svg>"])
 
 
-def _drawn(rule: Rule) -> tuple[str, int, int]:
-    """Return the SVG of one rule with its name and its remarks, and its width and height."""
-    diagram = railroad.Diagram(_item(rule.body))
+def _draw_rule(rule: Rule) -> tuple[str, int, int]:
+    """Return the SVG, the width and the height of one rule with its name and its comments."""
+    diagram = railroad.Diagram(_build_item(rule.body))
     diagram.format(paddingTop=10, paddingRight=14, paddingBottom=10, paddingLeft=10)
     diagram.attrs["y"] = _TITLE_HEIGHT
     svg = StringIO()
@@ -90,40 +90,40 @@ def _drawn(rule: Rule) -> tuple[str, int, int]:
 
     width = max(float(diagram.attrs["width"]), 2 * _MARGIN + _TITLE_COLUMN * len(rule.name))
     height = _TITLE_HEIGHT + round(float(diagram.attrs["height"]))
-    for remark in remarks_on(rule):
+    for remark in collect_remarks(rule):
         svg.write(f'<text class="remark" x="10" y="{height + 6}">{escape(remark)}</text>')
         width = max(width, 2 * _MARGIN + _REMARK_COLUMN * len(remark))
         height += _REMARK_HEIGHT
     return svg.getvalue(), round(width), height + _MARGIN
 
 
-def _item(expression: Expression) -> DiagramItem:
+def _build_item(expression: Expression) -> DiagramItem:
     match expression:
         case _ if expression == EMPTY:
             return railroad.Skip()
         case Text(text, ignores_case):
-            return _terminal(_visible(text) + (" (any case)" if ignores_case else ""))
+            return _terminal(_make_visible(text) + (" (any case)" if ignores_case else ""))
         case Characters(ranges):
-            return _terminal(_set_in_words(ranges))
+            return _terminal(_describe_set(ranges))
         case Rule(name):
             return railroad.NonTerminal(name)
         case Row(items):
-            return railroad.Sequence(*map(_item, items))
+            return railroad.Sequence(*map(_build_item, items))
         case Choice(options) if expression != NO_TEXT:
-            return railroad.Choice(0, *map(_item, options))
+            return railroad.Choice(0, *map(_build_item, options))
         case Repeat():
-            return _repeated(expression)
+            return _build_repeat(expression)
         case Remarked(item):
-            return _item(item)
+            return _build_item(item)
         case Condition():
-            return _comment(words_of(expression))
+            return _comment(describe_condition(expression))
         case Prose(words):
             return _comment(words)
-    return _comment(text_of(expression))
+    return _comment(format_expression(expression))
 
 
-def _repeated(repeat: Repeat) -> DiagramItem:
-    item = _item(repeat.item)
+def _build_repeat(repeat: Repeat) -> DiagramItem:
+    item = _build_item(repeat.item)
     least = max(repeat.least, 1)
     if repeat.most is None:
         item = railroad.OneOrMore(item, _comment(f"{least} or more") if least > 1 else None)
@@ -144,22 +144,22 @@ def _comment(words: str) -> DiagramItem:
     return railroad.Comment(printable(words))
 
 
-def _visible(text: str) -> str:
+def _make_visible(text: str) -> str:
     return printable(text).replace(" ", "\N{OPEN BOX}")
 
 
-def _set_in_words(ranges: Ranges) -> str:
-    left_out = without(ANY_CHARACTER, ranges)
-    if not left_out:
+def _describe_set(ranges: Ranges) -> str:
+    excluded = without(ANY_CHARACTER, ranges)
+    if not excluded:
         return "any character"
-    if sum(map(len, left_out)) < sum(map(len, ranges)):
-        return "any but " + " or ".join(_runs(left_out))
-    return " or ".join(_runs(ranges))
+    if sum(map(len, excluded)) < sum(map(len, ranges)):
+        return "any but " + " or ".join(_describe_ranges(excluded))
+    return " or ".join(_describe_ranges(ranges))
 
 
-def _runs(ranges: Ranges) -> Iterator[str]:
+def _describe_ranges(ranges: Ranges) -> Iterator[str]:
     for run in ranges:
         if len(run) <= 2:
-            yield from (_visible(chr(point)) for point in run)
+            yield from (_make_visible(chr(point)) for point in run)
         else:
-            yield f"{_visible(chr(run[0]))}-{_visible(chr(run[-1]))}"
+            yield f"{_make_visible(chr(run[0]))}-{_make_visible(chr(run[-1]))}"

@@ -1,6 +1,6 @@
-"""What ABNF can say, as a tree that is built in its simplest form, and its text.
+"""A tree of ABNF expressions, functions that build it in its simplest form, and its printer.
 
-The text is the ABNF of RFC 5234, with the ``%s`` of RFC 7405 for exact case.
+The output is the ABNF of RFC 5234, with the ``%s`` of RFC 7405 for case-sensitive strings.
 """
 
 from __future__ import annotations
@@ -15,7 +15,7 @@ Expression: TypeAlias = (
 )
 
 Ranges: TypeAlias = tuple[range, ...]
-"""A set of characters, as runs of code points in order."""
+"""A set of characters, as sorted ranges of code points."""
 
 
 @dataclass(frozen=True)
@@ -28,14 +28,14 @@ class Text:
 
 @dataclass(frozen=True)
 class Characters:
-    """One character out of several."""
+    """One character from a set."""
 
     ranges: Ranges
 
 
 @dataclass(frozen=True)
 class Row:
-    """Items one after another."""
+    """A sequence of items."""
 
     items: tuple[Expression, ...]
 
@@ -49,7 +49,7 @@ class Choice:
 
 @dataclass(frozen=True)
 class Repeat:
-    """An item from `least` to `most` times. `None` is no limit."""
+    """An item that is repeated from `least` to `most` times. `None` means no upper limit."""
 
     item: Expression
     least: int
@@ -58,14 +58,17 @@ class Repeat:
 
 @dataclass(frozen=True)
 class Prose:
-    """Text that only words can describe."""
+    """An ABNF prose value: a description in words of text that ABNF cannot express."""
 
     words: str
 
 
 @dataclass(frozen=True)
 class Condition:
-    """Something that must hold at this place, and takes no text. `subject` ends the words."""
+    """A condition that must be true at this position. It consumes no text.
+
+    It is printed as `words` followed by `subject`.
+    """
 
     words: str
     subject: Expression | None = None
@@ -73,7 +76,7 @@ class Condition:
 
 @dataclass(frozen=True)
 class Remarked:
-    """An item that needs a comment to be exact. ``{}`` in the words stands for `subject`."""
+    """An item whose ABNF needs a comment. ``{}`` in `words` is replaced with `subject`."""
 
     item: Expression
     words: str
@@ -82,11 +85,11 @@ class Remarked:
 
 @dataclass(eq=False)
 class Rule:
-    """An expression with a name. A rule may be inside itself, so its body is filled in later."""
+    """An expression with a name. A rule may be recursive, so its body is filled in later."""
 
     name: str
     body: Expression
-    # When two rules want one name, a rule of the format keeps it, and a `desc` gives way.
+    # When two rules have the same name, a rule of the format keeps it and a `desc` is renamed.
     is_from_desc: bool = False
 
 
@@ -96,12 +99,12 @@ END_OF_TEXT = Condition("end of text")
 
 DIGITS = range(ord("0"), ord("9") + 1)
 
-# No text file can hold a surrogate, so those are left out.
+# A text file cannot contain a surrogate, so surrogates are excluded.
 ANY_CHARACTER: Ranges = (range(0xD800), range(0xE000, 0x110000))
 
 
 def row(*items: Expression) -> Expression:
-    """Put items in a row, and join the texts that touch."""
+    """Build a sequence of items, and join adjacent texts into one."""
     kept: list[Expression] = []
     for item in items:
         for each in item.items if isinstance(item, Row) else [item]:
@@ -116,7 +119,7 @@ def row(*items: Expression) -> Expression:
 
 
 def choice(*options: Expression) -> Expression:
-    """Make a choice in which no option is a choice itself, or is there twice."""
+    """Build a choice. Nested choices are flattened, and duplicate options are dropped."""
     flat: list[Expression] = []
     for option in options:
         flat += option.options if isinstance(option, Choice) else [option]
@@ -125,7 +128,7 @@ def choice(*options: Expression) -> Expression:
 
 
 def repeat(item: Expression, least: int = 0, most: int | None = None) -> Expression:
-    """Repeat an item, unless the numbers make that needless."""
+    """Build a repetition, or a simpler expression if the limits allow one."""
     if most is not None and most < least:
         return NO_TEXT
     if most == 0:
@@ -134,15 +137,15 @@ def repeat(item: Expression, least: int = 0, most: int | None = None) -> Express
 
 
 def characters(ranges: Ranges) -> Expression:
-    """Make a choice of characters. If there is only one, it is a text."""
+    """Build a set of characters. A set of one character becomes a `Text`."""
     if not ranges:
         return NO_TEXT
     is_one = len(ranges) == 1 and len(ranges[0]) == 1
     return Text(chr(ranges[0].start)) if is_one else Characters(ranges)
 
 
-def ranges_of(members: Iterable[str]) -> Ranges:
-    """Gather characters into runs."""
+def group_into_ranges(members: Iterable[str]) -> Ranges:
+    """Group characters into ranges of consecutive code points."""
     runs: list[range] = []
     for point in sorted(set(map(ord, members))):
         start = runs.pop().start if runs and runs[-1].stop == point else point
@@ -151,7 +154,7 @@ def ranges_of(members: Iterable[str]) -> Ranges:
 
 
 def without(ranges: Ranges, unwanted: Ranges) -> Ranges:
-    """Take some characters out of a set."""
+    """Return the characters of `ranges` that are not in `unwanted`."""
     for gap in unwanted:
         pieces = []
         for run in ranges:
@@ -162,7 +165,7 @@ def without(ranges: Ranges, unwanted: Ranges) -> Ranges:
     return ranges
 
 
-def everything_in(expression: Expression) -> Iterator[Expression]:
+def walk_expression(expression: Expression) -> Iterator[Expression]:
     """Yield an expression and all its parts, from left to right. This does not enter a rule."""
     yield expression
     parts: tuple[Expression, ...] = ()
@@ -176,7 +179,7 @@ def everything_in(expression: Expression) -> Iterator[Expression]:
         case Remarked(item, _, about):
             parts = (item, about)
     for part in parts:
-        yield from everything_in(part)
+        yield from walk_expression(part)
 
 
 def _can_join(first: Text, second: Text) -> bool:
@@ -187,15 +190,15 @@ def _can_join(first: Text, second: Text) -> bool:
 
 _WIDTH = 80
 
-# ABNF's quotes can hold printable ASCII, but not the quote itself.
+# A quoted string in ABNF can contain any printable ASCII character except the quote itself.
 _QUOTABLE = re.compile(r"[ !#-~]+")
 _QUOTABLE_OR_ONE = re.compile(rf"{_QUOTABLE.pattern}|.", re.DOTALL)
 _NOT_IN_PROSE = re.compile(r"[^ -=?-~]")
 
 
-def rule_text(rule: Rule) -> str:
-    """Print a rule with its comments. A long choice goes on in further lines."""
-    first, *others = _options(rule.body)
+def format_rule(rule: Rule) -> str:
+    """Format a rule with its comments. A long choice continues on further lines."""
+    first, *others = _format_options(rule.body)
     indent = " " * len(rule.name)
     lines = [f"{rule.name} = {first}"]
     for option in others:
@@ -204,77 +207,80 @@ def rule_text(rule: Rule) -> str:
             lines[-1] = longer
         else:
             lines.append(f"{indent} / {option}")
-    lines += [f"{indent} ; {remark}" for remark in remarks_on(rule)]
+    lines += [f"{indent} ; {remark}" for remark in collect_remarks(rule)]
     return "\n".join(lines)
 
 
-def remarks_on(rule: Rule) -> list[str]:
-    """List the comments that a rule needs, each once."""
-    remarked = [part for part in everything_in(rule.body) if isinstance(part, Remarked)]
-    return list(dict.fromkeys(part.words.format(_as_one(part.subject)) for part in remarked))
+def collect_remarks(rule: Rule) -> list[str]:
+    """Return the comments that a rule needs, without duplicates."""
+    remarked = [part for part in walk_expression(rule.body) if isinstance(part, Remarked)]
+    return list(
+        dict.fromkeys(part.words.format(_format_element(part.subject)) for part in remarked)
+    )
 
 
-def text_of(expression: Expression) -> str:
-    """Print an expression on one line."""
-    return " / ".join(_options(expression))
+def format_expression(expression: Expression) -> str:
+    """Format an expression on one line."""
+    return " / ".join(_format_options(expression))
 
 
-def words_of(condition: Condition) -> str:
-    """Say a condition in words."""
+def describe_condition(condition: Condition) -> str:
+    """Describe a condition in words."""
     if condition.subject is None:
         return condition.words
-    return f"{condition.words} {_as_one(condition.subject)}"
+    return f"{condition.words} {_format_element(condition.subject)}"
 
 
-def _options(expression: Expression) -> list[str]:
-    """Print each option of an expression. One that is no choice has just one."""
+def _format_options(expression: Expression) -> list[str]:
+    """Format each option of a choice. Any other expression counts as one option."""
     match expression:
         case Remarked(item):
-            return _options(item)
+            return _format_options(item)
         case Choice(options) if options:
-            return [text for option in options for text in _options(option)]
+            return [text for option in options for text in _format_options(option)]
         case Characters(ranges):
-            return [_range_text(run) for run in ranges]
-    return [" ".join(_items(expression))]
+            return [_format_range(run) for run in ranges]
+    return [" ".join(_format_items(expression))]
 
 
-def _items(expression: Expression) -> list[str]:
-    """Print each item of an expression. One that is no row has just one."""
+def _format_items(expression: Expression) -> list[str]:
+    """Format each item of a sequence. Any other expression counts as one item."""
     match expression:
         case Remarked(item):
-            return _items(item)
+            return _format_items(item)
         case Row(items):
-            return [text for item in items for text in _items(item)]
+            return [text for item in items for text in _format_items(item)]
         case Text(text, ignores_case):
             pieces = _QUOTABLE_OR_ONE.findall(text)
-            return [_piece_text(piece, ignores_case) for piece in pieces] or ['""']
+            return [_format_string(piece, ignores_case) for piece in pieces] or ['""']
         case Rule(name):
             return [name]
         case Repeat(item, 0, 1):
-            return [f"[{text_of(item)}]"]
+            return [f"[{format_expression(item)}]"]
         case Repeat(item, least, most):
             count = least if least == most else f"{least or ''}*{most or ''}"
-            return [f"{count}{_as_one(item)}"]
+            return [f"{count}{_format_element(item)}"]
         case Prose(words):
-            return [_prose(words)]
+            return [_format_prose(words)]
         case Condition():
-            # A prose value that is there zero times lets a program read the rest of the rule.
-            return ["0" + _prose(words_of(expression))]
+            # The prose value is repeated zero times, so a program can still run the rest of the
+            # rule.
+            return ["0" + _format_prose(describe_condition(expression))]
         case Choice(()):
-            return [_prose("no text fits")]
-    options = _options(expression)
+            return [_format_prose("no text fits")]
+    options = _format_options(expression)
     return options if len(options) == 1 else [f"({' / '.join(options)})"]
 
 
-def _as_one(expression: Expression) -> str:
-    """Print an expression so that a count can stand before it."""
-    items = _items(expression)
+def _format_element(expression: Expression) -> str:
+    """Format an expression as one element, so that a repeat count can be put before it."""
+    items = _format_items(expression)
     text = " ".join(items)
     has_a_count = text[0] in "*0123456789"
     return f"({text})" if len(items) > 1 or has_a_count else text
 
 
-def _piece_text(piece: str, ignores_case: bool) -> str:
+def _format_string(piece: str, ignores_case: bool) -> str:
     if piece == '"':
         return "DQUOTE"
     if not _QUOTABLE.fullmatch(piece):
@@ -283,15 +289,15 @@ def _piece_text(piece: str, ignores_case: bool) -> str:
     return f'%s"{piece}"' if has_letters and not ignores_case else f'"{piece}"'
 
 
-def _range_text(run: range) -> str:
+def _format_range(run: range) -> str:
     if run == DIGITS:
         return "DIGIT"
     if len(run) == 1:
-        return _piece_text(chr(run.start), ignores_case=False)
+        return _format_string(chr(run.start), ignores_case=False)
     return f"%x{run[0]:02X}-{run[-1]:02X}"
 
 
-def _prose(words: str) -> str:
-    """Put words in angle brackets, which can hold printable ASCII but not their own end."""
+def _format_prose(words: str) -> str:
+    """Format a prose value. It can contain only printable ASCII characters other than ``>``."""
     allowed = _NOT_IN_PROSE.sub(lambda found: f"%x{ord(found[0]):02X}", words)
     return f"<{allowed}>"

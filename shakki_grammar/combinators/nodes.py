@@ -1,11 +1,27 @@
-"""One class for each combinator. A node is a `parsy.Parser` whose fields say how it was built.
+"""The node classes, one for each combinator.
 
-A node only parses. Writing, ABNF and tracing are each one `match` over `AnyNode`, which is at the
-end of this file. No node holds a closure, so a parser can be pickled if its own functions can.
+A node is a small dataclass that is also a real `parsy.Parser`. Its `match` method parses, and its
+fields record how it was built. For example, ``string("K").result(Kind.KING)`` is
+``Constant(Literal("K"), Kind.KING)``. To write a new node class, start from the docstring of
+`Node`.
 
-Each combinator that parsy also has means what parsy's does, and a test compares the two. There are
-three differences: `until` keeps the code of a failure, repeating a parser that matches nothing
-raises where parsy would never stop, and recursion has a limit.
+A node only parses. Everything else is done by three walks over the nodes. Each walk is one `match`
+statement over `AnyNode` that ends in `assert_never`, so mypy reports a node class that has no case.
+The docstring of each walk says what a case returns.
+
+- Writing is `_build_node_writer` in `writing.py`.
+- ABNF and diagrams are `Walk.body` in `notation.py`.
+- Tracing is `_Recorder._with_watched_children` in `tracing.py`.
+
+Three smaller `match` statements have a safe default, which their docstrings describe. They are
+`fixed_text` in `undoing.py`, `_list_texts` in this module, and `_max_length` in `constructors.py`.
+
+A combinator that parsy also has behaves as parsy's does. Tests check this by running random
+parsers, and a second copy of `grammar.py`, on parsy itself. There are three differences:
+
+- `until` keeps the code of a failure.
+- Repeating a parser that matches no text raises an exception, where parsy would loop forever.
+- The depth of recursion is limited.
 """
 
 from __future__ import annotations
@@ -41,20 +57,20 @@ from .results import (
     TOO_DEEP,
     Explain,
     Label,
-    blame,
-    blame_on,
+    build_coded_failure,
     diagnostic_of,
-    explained,
+    ensure_error_note,
+    explain_failure,
     failed,
     failure,
-    failure_of,
+    find_mismatch,
     is_coded,
-    kept_within,
     labels_in,
+    limit_to_data,
+    locate_error,
     matched,
     merged,
     mismatch,
-    mismatch_in,
     parse_all,
     span_to_mark,
 )
@@ -64,10 +80,10 @@ U = TypeVar("U")
 T_co = TypeVar("T_co", covariant=True)
 Fields = TypeVarTuple("Fields")
 
-# A node's function gets values whose types the node has forgotten. Its constructor checked them.
+# A node does not keep the argument types of its function. mypy checks them where the node is built.
 Function: TypeAlias = Callable[..., T]  # type: ignore[explicit-any]
 
-# A node takes over the result of the one inside it, whatever the type of that one's value.
+# A node reuses the result object of its inner node, whatever the type of that node's value is.
 Inner: TypeAlias = "Node[Any]"  # type: ignore[explicit-any]
 
 Change: TypeAlias = "Callable[[Node[object]], Node[object]]"
@@ -77,37 +93,70 @@ if TYPE_CHECKING:
 else:
 
     class _TypedParser(Parser, Generic[T_co]):
-        """parsy's class cannot be subscripted at run time, and this one can."""
+        """A `Parser` that can be subscripted at run time, which parsy's class cannot."""
 
 
 @dataclass_transform(eq_default=False, frozen_default=True)
 def node_class(cls: type[T]) -> type[T]:
-    """Make a dataclass that is frozen for mypy. To freeze it at run time would slow every start."""
+    """Make a node class a dataclass that only mypy treats as frozen.
+
+    Freezing the classes at run time would slow down every start of the program.
+    """
     return dataclass(eq=False, repr=False)(cls)
 
 
 class Node(_TypedParser[T_co]):
-    """The base of all nodes. It has parsy's methods, and each of those returns another node."""
+    """The base class of all nodes. It has parsy's methods, and each of them returns another node.
+
+    A subclass implements `match`, and also `map_children` if it has child nodes. It must be listed
+    in `AnyNode`. If it only changes the value or the failure of one other node, derive it from
+    `Wrapper`.
+
+    A field must not hold a lambda or a closure from this library, because those cannot be pickled.
+    A parser can then be pickled whenever the user's own functions can.
+    """
 
     def match(self, text: str, index: int) -> Result[T_co]:
-        """Parse `text` from `index` on. The result is a new one, which the caller may change."""
+        """Parse `text`, starting at `index`, and return the result.
+
+        An implementation returns one of these:
+
+        - ``matched(end, value)`` for a success.
+        - ``Result.failure(index, "what was expected")`` for a failure at one offset.
+        - ``mismatch(expected, span)`` for a failure that marks a whole span.
+        - The result of a child. If the child has another value type, pass its failure on with
+          ``failed(result)``.
+
+        The caller may modify the result, so a node must not store a result or return it twice.
+
+        A node that runs several children must keep their furthest failure. It passes each result
+        through ``merged(result, earlier)``, and ends with ``matched(end, value, after=last)``.
+        `Seq` and `Skip` are examples.
+
+        A node that calls a user's function catches `BAD_DATA` around the call. It then calls
+        `locate_error` and raises the exception again, as `Map` does.
+        """
         raise NotImplementedError
 
     def map_children(self, change: Change) -> Node[object]:
-        """Return the same kind of node, with `change` applied to each node directly inside it."""
+        """Return a node of the same kind, with `change` applied to each direct child.
+
+        Overrides and traces use this method to reach the nodes inside a parser. A node that has no
+        children does not need to implement it.
+        """
         return self
 
     def __call__(self, stream: str, index: int) -> Result[T_co]:
         return self.match(stream, index)
 
     def __repr__(self) -> str:
-        # The ABNF is a walk over these classes, so it cannot be imported before they exist.
+        # The notation module imports these classes, so importing it at the top would be circular.
         from .notation import first_rule
 
         return first_rule(self)
 
     def __reduce__(self) -> tuple[object, ...]:
-        # Only the fields are pickled, and whatever a node derives from those is made again.
+        # Only the fields are pickled. Anything that a node derives from them is computed again.
         fields: tuple[str, ...] = getattr(self, "__match_args__", ())
         return type(self), tuple([getattr(self, name) for name in fields])
 
@@ -155,7 +204,7 @@ class Node(_TypedParser[T_co]):
         return Optional(self, default)
 
     def times(self, min: int, max: float | None = None) -> Parser[list[T_co]]:
-        # parsy makes `many`, `at_most` and ``*`` of this.
+        # parsy implements `many`, `at_most` and ``*`` by calling this method.
         return Repetition(self, min, min if max is None else max)
 
     def at_least(self, n: int) -> Parser[list[T_co]]:
@@ -177,11 +226,11 @@ class Node(_TypedParser[T_co]):
 
 
 def as_node(parser: Parser[T]) -> Node[T]:
-    """Return a parser as a node, even if it is one of parsy's own."""
+    """Return a parser as a node. One of parsy's own parsers is wrapped in an `Opaque` node."""
     if isinstance(parser, Node):
         return parser
     if isinstance(parser, parsy.forward_declaration):
-        # It may yet become a node, which the walks should then see.
+        # parsy's declaration may become a node later, and the walks should then see that node.
         declaration: forward_declaration[T] = forward_declaration()
         declaration.become(parser)
         return declaration
@@ -196,51 +245,51 @@ def concatenate(texts: Iterable[str]) -> str:
 
 
 def with_tag(name: str, value: T) -> tuple[str, T]:
-    """Return the value of `tag`."""
+    """Build the value that `tag` returns."""
     return name, value
 
 
 def is_dropped(name: object) -> bool:
-    """Tell whether `combine_dict` drops the value of this name."""
+    """Return whether `combine_dict` drops the value that has this name."""
     return name is None or str(name).startswith("_")
 
 
 def with_positions(
     value: T, text: str, start: int, end: int
 ) -> tuple[tuple[int, int], T, tuple[int, int]]:
-    """Return the value of `mark`."""
+    """Build the value that `mark` returns."""
     return parsy.line_info_at(text, start), value, parsy.line_info_at(text, end)
 
 
 def start_offset(value: None, text: str, start: int, end: int) -> int:
-    """Return the value of `index`."""
+    """Build the value that `index` returns."""
     return start
 
 
 def line_and_column(value: None, text: str, start: int, end: int) -> tuple[int, int]:
-    """Return the value of `line_info`."""
+    """Build the value that `line_info` returns."""
     return parsy.line_info_at(text, start)
 
 
-# Nodes with no other node inside them.
+# Nodes that have no children.
 
 
 class Leaf(Node[T_co]):
-    """The base of the nodes that read a field in one step, and so fail at their own start."""
+    """The base class of nodes that read a field in one step, and so always fail at its start."""
 
     def describe(self) -> str:
-        """Say what the node expects."""
+        """Return a description of what the node expects."""
         raise NotImplementedError
 
     @cached_property
     def expected(self) -> frozenset[str]:
-        """What a failure says was expected."""
+        """The set of descriptions that a failure of this node reports."""
         return frozenset([self.describe()])
 
 
 @node_class
 class Literal(Leaf[str]):
-    """One fixed text. With `transform`, both sides go through that function first."""
+    """Matches a fixed text. `transform` is applied to both texts before they are compared."""
 
     text: str
     transform: Callable[[str], str] | None = None
@@ -260,7 +309,7 @@ class Literal(Leaf[str]):
 
 @node_class
 class Pattern(Leaf[object]):
-    """A match of a regular expression. The value is its text, or that of the `groups`."""
+    """Matches a regular expression. The value is the matched text, or the text of `groups`."""
 
     pattern: re.Pattern[str]
     groups: tuple[int | str, ...] = ()
@@ -277,7 +326,7 @@ class Pattern(Leaf[object]):
 
 @node_class
 class CharFrom(Node[str]):
-    """One of some characters, or with `None`, any character."""
+    """Matches one of `characters`, or any character if `characters` is `None`."""
 
     characters: str | None
 
@@ -294,7 +343,7 @@ _SMALL_NUMBERS = {f"{number:0{width}}": number for number in range(100) for widt
 
 @node_class
 class Digits(Leaf[int]):
-    """A number from `low` to `high`, in exactly `width` ASCII digits."""
+    """Matches a number from `low` to `high` that has exactly `width` ASCII digits."""
 
     width: int
     low: int
@@ -317,7 +366,7 @@ class Digits(Leaf[int]):
 
 @node_class
 class OneOf(Node[T]):
-    """A key of a table whose keys all have `width` characters. The value is the key's."""
+    """Matches a key of `table` and returns its value. Every key has `width` characters."""
 
     table: Mapping[str, T]
     width: int
@@ -331,7 +380,7 @@ class OneOf(Node[T]):
 
 
 class Rest(Node[str]):
-    """All the text that is left."""
+    """Matches all the remaining text."""
 
     def __init__(self) -> None:
         pass
@@ -341,7 +390,7 @@ class Rest(Node[str]):
 
 
 class Eof(Node[None]):
-    """The end of the text."""
+    """Matches the end of the text."""
 
     def __init__(self) -> None:
         pass
@@ -352,7 +401,7 @@ class Eof(Node[None]):
 
 @node_class
 class Success(Node[T]):
-    """No text, with a value."""
+    """Consumes no text and returns `value`."""
 
     value: T
 
@@ -372,7 +421,7 @@ class Fail(Node[Never]):
 
 @node_class
 class Opaque(Node[T]):
-    """One of parsy's own parsers, or one that is written as a function. No walk sees into it."""
+    """Wraps one of parsy's own parsers, or a parsing function. No walk can look inside it."""
 
     parser: Callable[[str, int], Result[T]]
 
@@ -380,9 +429,10 @@ class Opaque(Node[T]):
         try:
             result = self.parser(text, index)
         except BAD_DATA as error:
-            blame_on(error, text, index)
+            ensure_error_note(error, text, index)
             raise
-        # The parser may keep its result, as a cache does, so other nodes get a copy to change.
+        # The parser may store its result, as a cache does, so we return a copy that is safe to
+        # modify.
         if not result.status:
             return failure(result.furthest, result.expected)
         return matched(result.index, result.value, result)
@@ -393,7 +443,13 @@ class Opaque(Node[T]):
 
 @node_class
 class Wrapper(Node[T_co]):
-    """The base of the nodes that have the syntax of their `inner` node."""
+    """The base class of nodes that only change the value or the failure of one other node.
+
+    A wrapper has the same syntax as its `inner` node. A subclass inherits `inner` and
+    `map_children`, and the ABNF and tracing walks already have a case for it. It still needs a case
+    in the writing walk. That case must undo the change of value, as in
+    ``partial(_write_inverse, inverse, child_writer(inner))``.
+    """
 
     inner: Inner
 
@@ -413,7 +469,7 @@ class Map(Wrapper[T]):
             try:
                 result.value = self.function(result.value)
             except BAD_DATA as error:
-                blame(error, text, index, result.index, result.value)
+                locate_error(error, text, index, result.index, result.value)
                 raise
         return result
 
@@ -430,7 +486,7 @@ class Combine(Wrapper[T]):
             try:
                 result.value = self.function(*result.value)
             except BAD_DATA as error:
-                blame(error, text, index, result.index)
+                locate_error(error, text, index, result.index)
                 raise
         return result
 
@@ -449,14 +505,14 @@ class CombineDict(Wrapper[T]):
             try:
                 result.value = self.function(**{name: values[name] for name in names})
             except BAD_DATA as error:
-                blame(error, text, index, result.index)
+                locate_error(error, text, index, result.index)
                 raise
         return result
 
 
 @node_class
 class Constant(Wrapper[T]):
-    """The value is always the same one, as from `result`."""
+    """The value is always `value`. The method `result` builds this node."""
 
     value: T
 
@@ -479,14 +535,14 @@ class Located(Wrapper[T]):
             try:
                 result.value = self.function(result.value, text, index, result.index)
             except BAD_DATA as error:
-                blame(error, text, index, result.index)
+                locate_error(error, text, index, result.index)
                 raise
         return result
 
 
 @node_class
 class Checked(Wrapper[T]):
-    """``check(value, text, start, end)`` returns the value, or the diagnostic to fail with."""
+    """The value is ``check(value, text, start, end)``. If that is a diagnostic, the node fails."""
 
     inner: Node[T]
     check: Callable[[T, str, int, int], T | Diagnostic]
@@ -497,14 +553,14 @@ class Checked(Wrapper[T]):
             return result
         value = self.check(result.value, text, index, result.index)
         if isinstance(value, Diagnostic):
-            return failure_of(value, value.span.start)
+            return build_coded_failure(value, value.span.start)
         result.value = value
         return result
 
 
 @node_class
 class Validated(Wrapper[T]):
-    """A value that does not pass the `predicate` fails, and all its text is blamed."""
+    """Fails if `predicate` rejects the value. The error marks all the text of the value."""
 
     inner: Node[T]
     predicate: Function[object]
@@ -516,18 +572,19 @@ class Validated(Wrapper[T]):
             if not result.status or self.predicate(result.value):
                 return result
         except BAD_DATA as error:
-            blame(error, text, index, result.index, result.value)
+            locate_error(error, text, index, result.index, result.value)
             raise
-        refusal = mismatch(self.expected, span_to_mark(text, index, result.index))
-        # If the inner node failed beyond its text, as at a list's bad item, that is the cause.
-        return merged(refusal, result) if result.furthest > result.index else refusal
+        rejection = mismatch(self.expected, span_to_mark(text, index, result.index))
+        # The inner node may have backtracked from a failure after its text, such as a bad item in a
+        # list. That failure is then the real cause.
+        return merged(rejection, result) if result.furthest > result.index else rejection
 
 
 @node_class
 class Described(Wrapper[T]):
-    """Any failure is at the node's start, and says that the `description` was expected there.
+    """Replaces any failure with one at the node's start, which expects `description`.
 
-    A user's `desc` is also the node's name in ABNF and in traces.
+    If the node was built by `desc`, the description is also its name in ABNF and in traces.
     """
 
     inner: Node[T]
@@ -537,7 +594,7 @@ class Described(Wrapper[T]):
 
     def __post_init__(self) -> None:
         if isinstance(self.inner, Leaf):
-            # A copy of the leaf that expects what we do does the same in one call fewer.
+            # A copy of the leaf with this description behaves the same, and saves one call.
             leaf = copy(self.inner)
             leaf.expected = self.expected
             object.__setattr__(self, "match", leaf.match)
@@ -548,7 +605,7 @@ class Described(Wrapper[T]):
 
     @cached_property
     def expected(self) -> frozenset[str]:
-        """A set of the description alone, which is a `Label` if it can explain itself."""
+        """A set of only the description, which is a `Label` if `explain` is set."""
         if self.explain is None:
             return frozenset([self.description])
         label = Label(self.description)
@@ -559,7 +616,7 @@ class Described(Wrapper[T]):
 
 @node_class
 class Coded(Wrapper[T]):
-    """A failure that has no code yet gets one from ``explain(inner, failure, text, start)``."""
+    """Adds a code to a failure that has none, using ``explain(inner, failure, text, start)``."""
 
     inner: Node[T]
     explain: Callable[[Parser[object], Result[object], str, int], Result[Never]]
@@ -568,11 +625,12 @@ class Coded(Wrapper[T]):
         try:
             result = self.inner.match(text, index)
         except BAD_DATA as error:
-            note = blame_on(error, text, index)
+            note = ensure_error_note(error, text, index)
             if not is_coded(note.failure):
                 note.failure = self.explain(self.inner, note.failure, text, index)
             raise
-        # A success may have backtracked from a bad item, which is then likely to be reported.
+        # Even a success may have backtracked from a bad item. That failure is likely to be reported
+        # later, so it needs a code too.
         has_a_failure = not result.status or result.furthest > result.index
         if has_a_failure and not is_coded(result):
             coded = self.explain(self.inner, result, text, index)
@@ -587,9 +645,11 @@ class Rule(Wrapper[T]):
 
     inner: Node[T]
     name: str
-    # The rules of our own formats are documented, so a trace need not show their unnamed parts.
+    # This is true for the rules of the built-in formats. They are documented, so a trace does not
+    # need to show their unnamed parts.
     is_documented: bool = False
-    # A finished grammar may be used inside another, whose overrides must then leave it alone.
+    # No override changes a final rule. This protects a finished grammar that is used inside
+    # another.
     is_final: bool = False
     # A rule that has a dialect's letters keeps them when it is used in another dialect.
     has_dialect: bool = False
@@ -597,17 +657,24 @@ class Rule(Wrapper[T]):
     alphabet: tuple[Node[object], ...] = ()
 
     def __post_init__(self) -> None:
-        # A name does nothing while we parse, so we save the call.
+        # The name has no effect on parsing, so we call the inner node directly and save one call.
         object.__setattr__(self, "match", self.inner.match)
 
 
 @node_class
 class Tabled(Wrapper[list[T]]):
-    """``item.many()``, made quicker by looking each item up in a table of its earlier values.
+    """A faster ``item.many()``, which looks up each item's value in a table.
 
-    There is a table only if the item has few texts, and a run of them can be split without parsing.
-    Each function in the item must be among the `pure` ones, which return the same immutable value
-    for the same arguments. A function that an override brings along is not.
+    This is how a sequence of pieces is read and written, since `piece` matches only 384 different
+    texts. The texts are listed from the item's nodes, so an override gets its own table. Apart from
+    this table, reading a valid record keeps no state from the previous record.
+
+    The node works as a plain ``item.many()``, with no table, in these cases:
+
+    - The item's texts cannot be listed, as for a regex, or there are too many of them.
+    - One text could be the prefix of another, so the input cannot be split without parsing it.
+    - The table would skip a call to a function that is not in `pure`, such as a user's function in
+      an override. A pure function returns the same immutable value for the same arguments.
     """
 
     inner: Repetition[T]
@@ -621,8 +688,9 @@ class Tabled(Wrapper[list[T]]):
         try:
             values = list(map(table.values.__getitem__, texts))
         except KeyError:
-            # A text is new, or the run stops at it. The item itself says which, and why. The table
-            # grows in this way because filling it at once would slow down every start.
+            # Either this text is not in the table yet, or it is not a valid item. Parsing normally
+            # finds out which, and reports any failure. The table is filled gradually, because
+            # filling it in advance would slow down every start of the program.
             result = self.inner.match(text, index)
             table.values.update(zip(texts, result.value, strict=False))
             return result
@@ -633,12 +701,13 @@ class Tabled(Wrapper[list[T]]):
 
     @cached_property
     def table(self) -> _Table[T] | None:
-        """The table, if the item can have one."""
-        texts = _every_text(self.inner.item, self.pure)
+        """The lookup table, or `None` if the item cannot have one."""
+        texts = _list_texts(self.inner.item, self.pure)
         if not texts or "" in texts:
             return None
-        # We split after each character that ends a text. If one of those were also inside a text,
-        # a text could be the prefix of another, and we might split in the wrong place.
+        # We split the input after each character that ends a text. If such a character also
+        # occurred inside a text, one text could be the prefix of another, and we might split in the
+        # wrong place.
         endings = {text[-1] for text in texts}
         if not endings.isdisjoint("".join([text[:-1] for text in texts])):
             return None
@@ -654,11 +723,16 @@ class _Table(Generic[T]):
         self.values: dict[str, T] = {}
 
 
-_MOST_TEXTS = 2000
+_MAX_TEXTS = 2000
 
 
-def _every_text(node: Node[object], pure: tuple[object, ...]) -> list[str] | None:
-    """List all that a node may match, if that is little and the text around it does not matter."""
+def _list_texts(node: Node[object], pure: tuple[object, ...]) -> list[str] | None:
+    """Return all the texts that a node can match, or `None` if they cannot be listed.
+
+    They can be listed only if there are few of them and the surrounding text does not affect the
+    match. A case for a new node is optional. Without one, an item that contains the node, such as
+    an overridden `piece`, gets no lookup table.
+    """
     match node:
         case Literal(text, None):
             return [text]
@@ -667,30 +741,30 @@ def _every_text(node: Node[object], pure: tuple[object, ...]) -> list[str] | Non
         case OneOf(table):
             return list(table)
         case Map(inner, function) | Combine(inner, function) if function in pure:
-            return _every_text(inner, pure)
+            return _list_texts(inner, pure)
         case Constant() | Described() | Coded() | Rule():
-            return _every_text(node.inner, pure)
+            return _list_texts(node.inner, pure)
         case Optional(item):
-            return _every_text(Alt((item, Literal(""))), pure)
+            return _list_texts(Alt((item, Literal(""))), pure)
         case Then(first, second) | Skip(first, second):
-            return _every_text(Seq((first, second)), pure)
+            return _list_texts(Seq((first, second)), pure)
         case Alt(parts) | Seq(parts):
-            lists = [texts for part in parts if (texts := _every_text(part, pure))]
+            lists = [texts for part in parts if (texts := _list_texts(part, pure))]
             if len(lists) < len(parts):
                 return None
             if isinstance(node, Alt):
                 return [text for texts in lists for text in texts]
-            if prod(map(len, lists)) <= _MOST_TEXTS:
+            if prod(map(len, lists)) <= _MAX_TEXTS:
                 return list(map("".join, product(*lists)))
     return None
 
 
-# Nodes that put other nodes together.
+# Nodes that combine other nodes.
 
 
 @node_class
 class Seq(Node[list[object]], Generic[*Fields]):
-    """Parsers in a row, as from `seq`. It knows the type of each, for `combine`."""
+    """A sequence of parsers, as built by `seq`. It keeps the type of each one for `combine`."""
 
     items: tuple[Node[object], ...]
 
@@ -710,16 +784,16 @@ class Seq(Node[list[object]], Generic[*Fields]):
         return matched(index, values, furthest)
 
     def map_children(self, change: Change) -> Node[object]:
-        """Return a row of the changed items."""
+        """Return a sequence of the changed items."""
         return Seq(tuple(map(change, self.items)))
 
-    # This is narrower than the stub's, so that mypy checks each argument.
+    # This signature is narrower than the one in the stub, so that mypy checks each argument.
     def combine(self, combine_fn: Callable[[*Fields], U]) -> Parser[U]:  # type: ignore[override]
-        """Return a parser whose value is `combine_fn` of the values of the items."""
+        """Return a parser that calls `combine_fn` with the values of the items."""
         return Combine(self, combine_fn)
 
     def concat(self: Seq[*tuple[str, ...]]) -> Parser[str]:
-        """Return a parser whose value is the texts of the items, joined."""
+        """Return a parser that joins the values of the items into one string."""
         return Map(self, concatenate)
 
 
@@ -732,7 +806,8 @@ class Then(Node[T]):
 
     def match(self, text: str, index: int) -> Result[T]:
         dropped = self.dropped
-        # Most often this drops a separator, which needs no result of its own.
+        # The dropped node is usually a fixed separator, which we can skip without building a
+        # result.
         if type(dropped) is Literal and text[index : index + len(dropped.text)] == dropped.text:
             return self.kept.match(text, index + len(dropped.text))
         first = dropped.match(text, index)
@@ -767,13 +842,13 @@ class Skip(Node[T]):
 
 @node_class
 class Alt(Node[T_co]):
-    """The first of the `options` that matches."""
+    """Uses the first of the `options` that matches."""
 
     options: tuple[Node[T_co], ...]
 
     @staticmethod
     def of(parsers: Iterable[Parser[T]]) -> Alt[T]:
-        """Return one choice for ``a | b | c``, which Python groups as ``(a | b) | c``."""
+        """Return one flat choice for ``a | b | c``, which Python groups as ``(a | b) | c``."""
         options: list[Node[T]] = []
         for node in map(as_node, parsers):
             options += node.options if isinstance(node, Alt) else [node]
@@ -793,7 +868,7 @@ class Alt(Node[T_co]):
 
 @node_class
 class Optional(Node[object]):
-    """An item, or else no text and the `default`."""
+    """Matches `item` if it can. Otherwise it consumes no text and returns `default`."""
 
     item: Node[object]
     default: object
@@ -808,7 +883,7 @@ class Optional(Node[object]):
 
 @node_class
 class Repetition(Node[list[T]]):
-    """From `least` to `most` items, which may have a `separator` between them."""
+    """Matches from `least` to `most` items, with an optional `separator` between them."""
 
     item: Node[T]
     least: int
@@ -827,7 +902,7 @@ class Repetition(Node[list[T]]):
                     return failed(result)
                 break
             if result.index == index and item is later_item and self.most == inf:
-                raise _never_ends(index)
+                raise _infinite_loop_error(index)
             values.append(result.value)
             index = result.index
             item = later_item
@@ -840,7 +915,7 @@ class Repetition(Node[list[T]]):
 
 @node_class
 class Until(Node[list[object]]):
-    """From `least` to `most` items, up to an `ending`."""
+    """Matches from `least` to `most` items, until `ending` matches."""
 
     item: Node[object]
     ending: Node[object]
@@ -853,32 +928,32 @@ class Until(Node[list[object]]):
         result = item.until(self.ending, self.least, self.most, self.takes_ending)(text, index)
         if result.status:
             return result
-        # parsy forgets why neither parser matched, so we ask them again for a code.
+        # parsy discards the reason why neither parser matched, so we run both again to get it.
         why = (self.ending | self.item)(text, result.furthest)
-        knows_the_cause = is_coded(why) or labels_in(why.expected) or mismatch_in(why)
+        knows_the_cause = is_coded(why) or labels_in(why.expected) or find_mismatch(why)
         return failed(why) if not why.status and knows_the_cause else result
 
     def _advancing_item(self, text: str, index: int) -> Result[object]:
         result = self.item.match(text, index)
         is_stuck = result.status and result.index == index and self.most == inf
         if is_stuck and not self.ending.match(text, index).status:
-            raise _never_ends(index)
+            raise _infinite_loop_error(index)
         return result
 
     def map_children(self, change: Change) -> Node[object]:
         return replace(self, item=change(self.item), ending=change(self.ending))
 
 
-def _never_ends(index: int) -> RuntimeError:
+def _infinite_loop_error(index: int) -> RuntimeError:
     return RuntimeError(
-        f"a repeated parser matched no text at offset {index}, so it would repeat for ever; "
-        "make it take at least one character, as with + for * in a regex"
+        f"a repeated parser matched no text at offset {index}, so it would repeat forever; "
+        "make it match at least one character, for example by using + instead of * in a regex"
     )
 
 
 @node_class
 class Peek(Node[T]):
-    """The value of what comes next, whose text is left for the next parser."""
+    """Returns the value of `ahead` without consuming its text."""
 
     ahead: Node[T]
 
@@ -892,7 +967,7 @@ class Peek(Node[T]):
 
 @node_class
 class ShouldFail(Node[object]):
-    """No text, at a place where `ahead` does not match."""
+    """Succeeds only where `ahead` does not match, and consumes no text."""
 
     ahead: Node[object]
     description: str
@@ -907,7 +982,7 @@ class ShouldFail(Node[object]):
 
 @node_class
 class Bind(Node[T]):
-    """A node, and then the parser that a function chooses by its value."""
+    """Runs `first`, and then the parser that `choose` returns for its value."""
 
     first: Node[object]
     choose: Function[Parser[T]]
@@ -919,7 +994,7 @@ class Bind(Node[T]):
         try:
             second = as_node(self.choose(first.value))
         except BAD_DATA as error:
-            blame(error, text, index, first.index, first.value)
+            locate_error(error, text, index, first.index, first.value)
             raise
         return merged(second.match(text, first.index), first)
 
@@ -929,7 +1004,7 @@ class Bind(Node[T]):
 
 @node_class
 class Switch(Node[T]):
-    """A key, and then the case for that key, or else the `default`."""
+    """Parses a key, and then runs the case for that key, or `default` if there is none."""
 
     key: Node[object]
     cases: Mapping[object, Node[T]]
@@ -951,9 +1026,10 @@ class Switch(Node[T]):
 
 @node_class
 class LengthPrefixed(Node[object]):
-    """A size, and then exactly that many characters of `body`.
+    """Parses a size, and then parses exactly that many characters with `body`.
 
-    With `recover`, a body that fails has its diagnostic as the value, with that code by default.
+    With `recover`, a failure of the body is returned as a diagnostic value. `recover` is the
+    default code of that diagnostic.
     """
 
     size: Node[int]
@@ -978,26 +1054,26 @@ class LengthPrefixed(Node[object]):
             return matched(end, body.value)
         # The body counted its offsets from the start of its own data.
         if self.recover is None:
-            body = explained(body, data, self.body)
+            body = explain_failure(body, data, self.body)
             if end < len(text):
-                body = kept_within(body, data)
+                body = limit_to_data(body, data)
             return failure(start + body.furthest, body.expected)
         error = diagnostic_of(body, data, self.recover, self.body)
         return matched(end, replace(error, span=error.span.shifted(start)))
 
     def map_children(self, change: Change) -> Node[object]:
-        # A change keeps the type of a node's value.
+        # `change` never changes the type of a node's value.
         size = cast("Node[int]", change(self.size))
         return LengthPrefixed(size, change(self.body), self.recover)
 
 
-# An item may take no text, and a huge count would then fill the memory.
-_MOST_ITEMS = 1_000_000
+# An item may match empty text, and a huge count would then use up all the memory.
+_MAX_ITEMS = 1_000_000
 
 
 @node_class
 class Counted(Node[list[T]]):
-    """A count, and then exactly that many items."""
+    """Parses a count, and then exactly that many items."""
 
     count: Node[int]
     item: Node[T]
@@ -1006,8 +1082,8 @@ class Counted(Node[list[T]]):
         count = self.count.match(text, index)
         if not count.status:
             return failed(count)
-        if not 0 <= count.value <= _MOST_ITEMS:
-            return mismatch(f"a count from 0 to {_MOST_ITEMS:,}", Span(index, count.index))
+        if not 0 <= count.value <= _MAX_ITEMS:
+            return mismatch(f"a count from 0 to {_MAX_ITEMS:,}", Span(index, count.index))
 
         items = merged(Repetition(self.item, 0, count.value).match(text, count.index), count)
         if len(items.value) == count.value:
@@ -1018,14 +1094,14 @@ class Counted(Node[list[T]]):
         return mismatch(counted(count.value, "item"), Span(index, len(text)), found=found)
 
     def map_children(self, change: Change) -> Node[object]:
-        # A change keeps the type of a node's value.
+        # `change` never changes the type of a node's value.
         count = cast("Node[int]", change(self.count))
         return Counted(count, change(self.item))
 
 
 @node_class
 class Remark(Node[T]):
-    """An item with a comment in its ABNF. ``{}`` in the `words` stands for the `subject`."""
+    """Adds a comment to the ABNF of `item`. ``{}`` in `words` is replaced with `subject`."""
 
     item: Node[T]
     words: str
@@ -1038,12 +1114,14 @@ class Remark(Node[T]):
         return Remark(change(self.item), self.words, self.subject)
 
 
-# These are the forward declarations that are parsing now, each with its offset and its text.
-_under_way: ContextVar[tuple[tuple[object, int, str], ...]] = ContextVar("under_way", default=())
+# These are the forward declarations that are currently parsing, each with its offset and its text.
+_active_declarations: ContextVar[tuple[tuple[object, int, str], ...]] = ContextVar(
+    "active_declarations", default=()
+)
 
 
 class forward_declaration(Node[T]):
-    """A parser that is given later, with `become`, so that a rule can use itself.
+    """A parser that is defined later with `become`, so that a rule can refer to itself.
 
     >>> from shakki_grammar.combinators import string, success
     >>> depth: forward_declaration[int] = forward_declaration()
@@ -1056,45 +1134,45 @@ class forward_declaration(Node[T]):
         self._parser: Parser[T] | None = None
 
     def become(self, other: Parser[T]) -> None:
-        """Say what this parser is."""
+        """Define this parser as `other`."""
         self._parser = other
 
     @property
     def target(self) -> Node[T] | None:
-        """The node that this stands for, once it has been given."""
-        # parsy's own declaration changes its class when it is given.
+        """The node that was passed to `become`, or `None` if it is not defined yet."""
+        # parsy's own declaration changes its class when its `become` is called.
         if self._parser is None or isinstance(self._parser, parsy.forward_declaration):
             return None
         return as_node(self._parser)
 
-    def match(self, text: str, index: int, stand_in: Node[T] | None = None) -> Result[T]:
-        """Parse with the target, or with what stands in for it in a trace."""
-        target = stand_in or self.target
+    def match(self, text: str, index: int, substitute: Node[T] | None = None) -> Result[T]:
+        """Parse with the target, or with the `substitute` that a trace passes for it."""
+        target = substitute or self.target
         if target is None:
-            raise RuntimeError("a forward_declaration was used before its become was called")
-        outer = _under_way.get()
+            raise RuntimeError("a forward_declaration was used before its become() was called")
+        outer = _active_declarations.get()
         if (self, index, text) in outer:
             raise RuntimeError(
                 f"the grammar has left recursion: the rule `{self.target!r}` uses itself before "
-                "it has read any text; repeat with many or sep_by instead"
+                "it has read any text; repeat with many() or sep_by() instead"
             )
         if sum(each is self for each, _, _ in outer) > MAX_NESTING:
             error = RecursionError(TOO_DEEP)
-            blame_on(error, text, index)
+            ensure_error_note(error, text, index)
             raise error
-        before = _under_way.set((*outer, (self, index, text)))
+        before = _active_declarations.set((*outer, (self, index, text)))
         try:
             return target.match(text, index)
         finally:
-            _under_way.reset(before)
+            _active_declarations.reset(before)
 
     def map_children(self, change: Change) -> Node[object]:
-        """Return the changed target, or this declaration while it has none."""
+        """Return the changed target, or this declaration if it has no target yet."""
         target = self.target
         return self if target is None else change(target)
 
     def __reduce__(self) -> tuple[object, ...]:
-        # The target may lead back here, so it is set after the declaration has been made.
+        # The target may refer back to this declaration, so it is restored after the declaration.
         return type(self), (), vars(self)
 
 
@@ -1107,10 +1185,10 @@ AnyNode: TypeAlias = """(
     | Bind[object] | Switch[object] | LengthPrefixed | Counted[object] | Remark[object]
     | forward_declaration[object]
 )"""
-"""Every class of node. A `match` over this that ends in `assert_never` needs a case for each."""
+"""The union of all node classes. A generic class is listed with `object` as its type argument."""
 
 
 def narrow(parser: Parser[object]) -> AnyNode:
-    """Return a parser as one of the classes of node, for a `match` that mypy can check."""
+    """Return a parser typed as `AnyNode`, so that mypy can check that a `match` is exhaustive."""
     # A test makes sure that `AnyNode` lists every subclass of `Node`.
     return cast("AnyNode", as_node(parser))

@@ -1,7 +1,7 @@
-"""Says in ABNF what a parser accepts.
+"""Describes what a parser accepts in ABNF.
 
-`Walk.body` turns each node into one of the `expressions`, with `patterns` for what is in a regex.
-`diagrams` draws the same rules.
+`Walk.body` converts each node to an expression from `expressions.py`. It uses `patterns.py` to
+convert a regex. `diagrams.py` draws the same rules.
 """
 
 from __future__ import annotations
@@ -32,39 +32,40 @@ from .expressions import (
     Text,
     characters,
     choice,
-    everything_in,
-    ranges_of,
-    remarks_on,
+    collect_remarks,
+    format_expression,
+    format_rule,
+    group_into_ranges,
     repeat,
     row,
-    rule_text,
-    text_of,
+    walk_expression,
     without,
 )
 from .nodes import Node, as_node, narrow
-from .patterns import of_numbers, of_pattern
-from .rules import layers_of, name_of
+from .patterns import convert_number_range, convert_pattern
+from .rules import get_name, list_layers
 
 Alphabet: TypeAlias = "tuple[Node[object], ...]"
 
 UNNAMED = "start"
 """The name of the first rule, if the parser has none."""
 
-# A part with no name is spelled out at each use, which for parts inside parts would grow without
-# bounds. So one that has more expressions than this becomes a rule.
-_MOST_UNNAMED = 60
+# An unnamed part is printed in full at each use, so nested parts could make the output grow
+# exponentially. An unnamed part that has more expressions than this becomes a rule instead.
+_MAX_UNNAMED_SIZE = 60
 _LARGE_PART = "part"
 
 _ANY = as_node(any_char)
 
-# RFC 5234 has these rules already, and a name is the same in upper and lower case.
+# RFC 5234 already defines these rules. Rule names in ABNF are case-insensitive.
 _CORE_RULES = "alpha bit char cr crlf ctl digit dquote hexdig htab lf lwsp octet sp vchar wsp"
 
 
 def abnf(parser: Parser[object]) -> str:
     """Return the ABNF of a parser: its own rule, and then each rule that it uses.
 
-    A parser with a `desc` is a rule of that name. What ABNF cannot say is in ``<words>``.
+    A parser with a `desc` becomes a rule of that name. Anything that ABNF cannot express is
+    described in ``<words>``.
 
     >>> from shakki_grammar.combinators import digits, seq, string
     >>> minutes = digits(2, 0, 59).desc("minutes")
@@ -74,13 +75,13 @@ def abnf(parser: Parser[object]) -> str:
     """
     if not isinstance(parser, Parser):
         raise TypeError(f"abnf takes a parser, not {type(parser).__name__}")
-    return "".join(f"{rule_text(rule)}\n" for rule in rules_of(parser))
+    return "".join(f"{format_rule(rule)}\n" for rule in rules_of(parser))
 
 
 def first_rule(parser: Parser[object]) -> str:
     """Return a parser's own rule on one line. If it has no name, return only what it accepts."""
     rule = rules_of(parser)[0]
-    accepted = " ; ".join([text_of(rule.body), *remarks_on(rule)])
+    accepted = " ; ".join([format_expression(rule.body), *collect_remarks(rule)])
     return accepted if rule.name == UNNAMED else f"{rule.name} = {accepted}"
 
 
@@ -89,14 +90,14 @@ def rules_of(parser: Parser[object]) -> list[Rule]:
     return Walk().rules_of(as_node(parser))
 
 
-def _used_from(first: Rule) -> list[Rule]:
+def _collect_used_rules(first: Rule) -> list[Rule]:
     found: dict[Rule, None] = {}
     waiting = [first]
     while waiting:
         rule = waiting.pop()
         if rule not in found:
             found[rule] = None
-            used = [part for part in everything_in(rule.body) if isinstance(part, Rule)]
+            used = [part for part in walk_expression(rule.body) if isinstance(part, Rule)]
             waiting += reversed(used)
     return list(found)
 
@@ -110,8 +111,8 @@ def _make_names_unique(rules: list[Rule]) -> None:
         taken.add(rule.name)
 
 
-def _allowed_name(name: str) -> str:
-    """Spell a name with ASCII letters, digits and hyphens, and a letter first."""
+def _to_abnf_name(name: str) -> str:
+    """Convert a name to a valid ABNF name: a letter, then ASCII letters, digits and hyphens."""
     if not name:
         return ""
     unaccented = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
@@ -122,39 +123,41 @@ def _allowed_name(name: str) -> str:
 
 @dataclass
 class Walk:
-    """One walk over a parser. It remembers its rules, so that each is made once."""
+    """One walk over a parser. It stores the rules that it builds, so that each is built once."""
 
     finished: dict[Node[object], Rule] = field(default_factory=dict)
-    # These nodes are being walked now, and the rules in `inside_itself` were met again meanwhile.
+    # `unfinished` has the nodes that are currently being walked. If the walk reaches one of them
+    # again, its rule is added to `recursive`.
     unfinished: dict[Node[object], Rule] = field(default_factory=dict)
-    inside_itself: set[Rule] = field(default_factory=set)
+    recursive: set[Rule] = field(default_factory=set)
     # Two nodes with the same name and body are one rule.
     by_content: dict[tuple[str, Expression], Rule] = field(default_factory=dict)
 
     def rules_of(self, node: Node[object]) -> list[Rule]:
-        """List the rules of a node, and give each its final name."""
+        """Return the rules of a node, and set the final name of each."""
         top = self.expression(node)
         first = top if isinstance(top, Rule) else Rule(UNNAMED, top)
-        if first.name == _LARGE_PART and not name_of(node):
+        if first.name == _LARGE_PART and not get_name(node):
             first.name = UNNAMED
-        rules = _used_from(first)
+        rules = _collect_used_rules(first)
         _make_names_unique(rules)
         return rules
 
     def expression(self, node: Node[object], alphabet: Alphabet = ()) -> Expression:
-        """Return the rule that a node is, or if it has no name, what it accepts."""
+        """Return the rule for a named node, or the expression for what an unnamed node accepts."""
         if node in self.finished:
             return self.finished[node]
-        name = name_of(node)
-        layers = layers_of(node)
+        name = get_name(node)
+        layers = list_layers(node)
         for layer in layers:
             if layer in self.unfinished:
-                self.inside_itself.add(self.unfinished[layer])
+                self.recursive.add(self.unfinished[layer])
                 return self.unfinished[layer]
 
-        # Only after the walk do we know whether the node is inside itself, and so needs a rule.
+        # A recursive node needs a rule even if it has no name. We know whether it is recursive only
+        # after walking it, so we create the rule in advance.
         is_from_desc = bool(name) and isinstance(node, nodes.Described)
-        rule = Rule(_allowed_name(name) or "nested", EMPTY, is_from_desc)
+        rule = Rule(_to_abnf_name(name) or "nested", EMPTY, is_from_desc)
         self.unfinished.update(dict.fromkeys(layers, rule))
         # A part with no name belongs to the rule around it, and so uses that rule's alphabet.
         if name:
@@ -165,42 +168,52 @@ class Walk:
         for layer in layers:
             del self.unfinished[layer]
 
-        if rule in self.inside_itself:
+        if rule in self.recursive:
             self.finished.update(dict.fromkeys(layers, rule))
             return rule
         if not name:
-            size = len(list(everything_in(rule.body)))
-            if size <= _MOST_UNNAMED:
+            size = len(list(walk_expression(rule.body)))
+            if size <= _MAX_UNNAMED_SIZE:
                 return rule.body
             rule.name = _LARGE_PART
         self.finished[node] = self.by_content.setdefault((rule.name, rule.body), rule)
         return self.finished[node]
 
     def body(self, parser: Node[object], alphabet: Alphabet) -> Expression:
-        """Say what a node accepts."""
+        """Return the expression for what a node accepts.
 
-        def of(child: Node[object]) -> Expression:
+        This is the walk for ABNF and diagrams. A case returns an expression that is built with
+        `row`, `choice`, `repeat`, `Text` and the rest of `expressions.py`.
+        """
+
+        def to_abnf(child: Node[object]) -> Expression:
             return self.expression(child, alphabet)
 
         def name_set(members: Ranges) -> Expression:
-            return self.set_by_name(members, alphabet)
+            return self.convert_set(members, alphabet)
 
         node = narrow(parser)
         match node:
             case nodes.Literal(text, transform):
-                return _transformed(text, transform) if transform else Text(text)
+                return _convert_transformed(text, transform) if transform else Text(text)
             case nodes.Pattern(pattern):
-                return of_pattern(pattern, name_set)
+                return convert_pattern(pattern, name_set)
             case nodes.CharFrom(members):
                 return (
-                    Characters(ANY_CHARACTER) if members is None else name_set(ranges_of(members))
+                    Characters(ANY_CHARACTER)
+                    if members is None
+                    else name_set(group_into_ranges(members))
                 )
             case nodes.Digits(width, low, high):
-                return of_numbers(f"{low:0{width}}", f"{high:0{width}}") if low <= high else NO_TEXT
+                return (
+                    convert_number_range(f"{low:0{width}}", f"{high:0{width}}")
+                    if low <= high
+                    else NO_TEXT
+                )
             case nodes.OneOf(table):
                 return choice(*[Text(key) for key in table])
             case nodes.Rest():
-                return repeat(of(_ANY))
+                return repeat(to_abnf(_ANY))
             case nodes.Eof():
                 return END_OF_TEXT
             case nodes.Success():
@@ -211,55 +224,68 @@ class Walk:
                 return Prose("a plain parsy parser")
 
             case nodes.Wrapper(inner):
-                return of(inner)
+                return to_abnf(inner)
             case nodes.forward_declaration(target=target):
-                return of(target) if target else Prose("a parser that is not given yet")
+                return to_abnf(target) if target else Prose("a parser that is not defined yet")
             case nodes.Remark(item, words, subject):
-                return Remarked(of(item), words, of(subject))
+                return Remarked(to_abnf(item), words, to_abnf(subject))
 
             case nodes.Seq(items):
-                return row(*map(of, items))
+                return row(*map(to_abnf, items))
             case nodes.Then(first, second) | nodes.Skip(first, second):
-                return row(of(first), of(second))
+                return row(to_abnf(first), to_abnf(second))
             case nodes.Alt(options):
-                return choice(*map(of, options))
+                return choice(*map(to_abnf, options))
             case nodes.Optional(item):
-                return repeat(of(item), 0, 1)
+                return repeat(to_abnf(item), 0, 1)
             case nodes.Repetition(item, least, most, separator):
                 if separator:
-                    return _separated(of(item), of(separator), least, _limit(most))
-                return repeat(of(item), least, _limit(most))
+                    return _convert_separated(
+                        to_abnf(item), to_abnf(separator), least, _limit(most)
+                    )
+                return repeat(to_abnf(item), least, _limit(most))
             case nodes.Until(item, ending, least, most, takes_ending):
-                run = repeat(row(Condition("not", of(ending)), of(item)), least, _limit(most))
-                after = of(ending) if takes_ending else Condition("followed by", of(ending))
+                run = repeat(
+                    row(Condition("not", to_abnf(ending)), to_abnf(item)), least, _limit(most)
+                )
+                after = (
+                    to_abnf(ending) if takes_ending else Condition("followed by", to_abnf(ending))
+                )
                 return row(run, after)
             case nodes.Peek(ahead):
-                return Condition("followed by", of(ahead))
+                return Condition("followed by", to_abnf(ahead))
             case nodes.ShouldFail(ahead):
-                return Condition("not", of(ahead))
+                return Condition("not", to_abnf(ahead))
             case nodes.Bind(first):
-                return row(of(first), Prose("what a function chooses next"))
+                return row(to_abnf(first), Prose("what a function chooses next"))
             case nodes.Switch(nodes.Validated(key), cases, nodes.Fail() as default):
                 # The cases already say which keys are valid.
                 return self.body(nodes.Switch(key, cases, default), alphabet)
             case nodes.Switch(key, cases, default):
-                bodies = {value: of(case) for value, case in cases.items()}
-                return _switch(of(key), _returns_its_text(key), bodies, of(default))
+                bodies = {value: to_abnf(case) for value, case in cases.items()}
+                return _convert_switch(
+                    to_abnf(key), _returns_its_text(key), bodies, to_abnf(default)
+                )
             case nodes.LengthPrefixed(size, data):
-                sizes = of(size)
+                sizes = to_abnf(size)
                 is_plain_text = isinstance(size, nodes.Digits) and isinstance(data, nodes.Rest)
                 if is_plain_text and isinstance(sizes, Characters):
-                    return _each_length(sizes, of(_ANY))
-                return Remarked(row(sizes, of(data)), "{} gives the length of the next part", sizes)
+                    return _expand_lengths(sizes, to_abnf(_ANY))
+                # ABNF cannot express a size, so we explain it in a comment. We do not use a prose
+                # value, because no program can match prose. A program that runs the printed ABNF
+                # therefore accepts every valid record, and some corrupt ones too.
+                return Remarked(
+                    row(sizes, to_abnf(data)), "{} gives the length of the next part", sizes
+                )
             case nodes.Counted(number, item):
-                counts = of(number)
+                counts = to_abnf(number)
                 words = "{} gives the number of items after it"
-                return Remarked(row(counts, repeat(of(item))), words, counts)
+                return Remarked(row(counts, repeat(to_abnf(item))), words, counts)
             case _:
                 assert_never(node)
 
-    def set_by_name(self, members: Ranges, alphabet: Alphabet) -> Expression:
-        """Say a set of characters with the name of a rule that has all or some of them."""
+    def convert_set(self, members: Ranges, alphabet: Alphabet) -> Expression:
+        """Convert a set of characters, using the name of a rule that covers all or part of it."""
         if members == ANY_CHARACTER:
             return self.expression(_ANY)
         for letter in alphabet:
@@ -271,7 +297,7 @@ class Walk:
         return characters(members)
 
 
-def _transformed(text: str, transform: object) -> Expression:
+def _convert_transformed(text: str, transform: object) -> Expression:
     if text.isascii() and transform in (str.lower, str.upper, str.casefold):
         return Text(text, ignores_case=True)
     return choice(Text(text), Prose(f"another spelling of {text}"))
@@ -281,7 +307,9 @@ def _limit(most: float) -> int | None:
     return None if most == inf else int(most)
 
 
-def _separated(item: Expression, separator: Expression, least: int, most: int | None) -> Expression:
+def _convert_separated(
+    item: Expression, separator: Expression, least: int, most: int | None
+) -> Expression:
     if most == 0:
         return EMPTY
     further = repeat(row(separator, item), max(least - 1, 0), most and most - 1)
@@ -290,13 +318,13 @@ def _separated(item: Expression, separator: Expression, least: int, most: int | 
 
 
 def _returns_its_text(node: Node[object]) -> bool:
-    """Tell whether the value of a node is the very text that it matched."""
+    """Return whether the value of a node is exactly the text that it matched."""
     if isinstance(node, nodes.Described | nodes.Coded | nodes.Rule | nodes.Validated):
         return _returns_its_text(node.inner)
     return isinstance(node, nodes.CharFrom) or (isinstance(node, nodes.Pattern) and not node.groups)
 
 
-def _switch(
+def _convert_switch(
     key: Expression, is_text: bool, cases: Mapping[object, Expression], default: Expression
 ) -> Expression:
     options = []
@@ -308,7 +336,7 @@ def _switch(
     return choice(*options)
 
 
-def _each_length(sizes: Characters, character: Expression) -> Expression:
-    """Spell out a size of one digit and its text, for which ABNF then needs no comment."""
+def _expand_lengths(sizes: Characters, character: Expression) -> Expression:
+    """List each one-digit size with that many characters, so that the ABNF needs no comment."""
     digits = map(chr, sizes.ranges[0])
     return choice(*[row(Text(size), repeat(character, int(size), int(size))) for size in digits])

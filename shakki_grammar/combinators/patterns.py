@@ -1,4 +1,4 @@
-"""Says what a regular expression matches, and which numbers `digits` takes."""
+"""Converts a regular expression, or the number range of `digits`, to an ABNF expression."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ from .expressions import (
     Text,
     characters,
     choice,
-    ranges_of,
+    group_into_ranges,
     repeat,
     row,
     without,
@@ -34,44 +34,49 @@ from .nodes import forward_declaration
 _ASCII = range(128)
 _BEYOND_ASCII = range(128, sys.maxunicode + 1)
 
-# A set such as \w has hundreds of runs, which nobody would read.
-_MOST_RUNS_BEYOND_ASCII = 12
+# A set such as \w has hundreds of ranges, which would be too many to read.
+_MAX_NON_ASCII_RANGES = 12
 
 _SET = r"\[\^?+\]?+(?:[^\]\\]|\\.)*\]"
 _ESCAPE = r"\\(?:x..|u.{4}|U.{8}|N\{[^}]*\}|[0-7]{3}|0[0-7]?|[^1-9])"
 _PLAIN = r"[^()|\\]"
 
-_LOOKING_AROUND = {"(?=": "followed by", "(?!": "not", "(?<=": "after", "(?<!": "not after"}
+_LOOKAROUNDS = {"(?=": "followed by", "(?!": "not", "(?<=": "after", "(?<!": "not after"}
 
 
-def of_pattern(pattern: re.Pattern[str], name_set: Callable[[Ranges], Expression]) -> Expression:
-    """Say what a pattern matches. `name_set` may know a name for a set of characters."""
-    in_words = Prose(f"a match of {pattern.pattern}")
+def convert_pattern(
+    pattern: re.Pattern[str], name_set: Callable[[Ranges], Expression]
+) -> Expression:
+    """Convert a regex to an expression.
+
+    `name_set` converts a set of characters, and may use the name of a rule for it.
+    """
+    fallback = Prose(f"a match of {pattern.pattern}")
     if pattern.flags & re.VERBOSE:
-        return in_words
+        return fallback
     try:
-        return _syntax_of_patterns(pattern.flags, name_set).parse(pattern.pattern)
+        return _build_regex_parser(pattern.flags, name_set).parse(pattern.pattern)
     except ParseError:
-        # It has something for which ABNF has nothing, such as a reference to a group.
-        return in_words
+        # The regex uses a feature that ABNF lacks, such as a backreference.
+        return fallback
 
 
-def _syntax_of_patterns(flags: int, name_set: Callable[[Ranges], Expression]) -> Parser[Expression]:
-    """Make the parser of a pattern. It need not find mistakes, since `re` has compiled it."""
+def _build_regex_parser(flags: int, name_set: Callable[[Ranges], Expression]) -> Parser[Expression]:
+    """Build a parser for regex syntax. It need not detect errors, since `re` compiled the regex."""
     options: forward_declaration[Expression] = forward_declaration()
     inside = options << string(")")
 
     group = regex(r"\((?:\?:|\?>|\?P<\w+>|(?!\?))") >> inside
-    opening = alt(*[string(start).result(words) for start, words in _LOOKING_AROUND.items()])
+    opening = alt(*[string(start).result(words) for start, words in _LOOKAROUNDS.items()])
     look_around = seq(opening, inside).combine(Condition)
     anchor = alt(*[string(sign).result(meaning) for sign, meaning in _anchors(flags).items()])
     set_or_letter = regex(f"{_SET}|{_ESCAPE}|{_PLAIN}", re.DOTALL)
-    character = set_or_letter.map(lambda source: _one_character(source, flags, name_set))
+    character = set_or_letter.map(lambda source: _convert_character(source, flags, name_set))
     atom = group | look_around | anchor | character
 
-    # A ? or a + after the count says in which order to try, and ABNF has no order.
+    # A ? or a + after the count only controls backtracking, which ABNF cannot express.
     count = regex(r"[*+?]|\{\d+\}|\{\d*,\d*\}", re.ASCII) << regex("[?+]?")
-    piece = seq(atom, count.optional("{1}")).combine(_repeated)
+    piece = seq(atom, count.optional("{1}")).combine(_apply_count)
 
     option = piece.many().map(_row_with_counts)
     options.become(option.sep_by(string("|")).map(lambda found: choice(*found)))
@@ -89,12 +94,12 @@ def _anchors(flags: int) -> dict[str, Condition]:
         r"\A": start_of_text,
         r"\Z": END_OF_TEXT,
         r"\z": END_OF_TEXT,
-        r"\b": Condition("edge of a word"),
-        r"\B": Condition("no edge of a word"),
+        r"\b": Condition("word boundary"),
+        r"\B": Condition("not a word boundary"),
     }
 
 
-def _repeated(item: Expression, count: str) -> Expression:
+def _apply_count(item: Expression, count: str) -> Expression:
     count = {"*": "{0,}", "+": "{1,}", "?": "{0,1}"}.get(count, count)
     numbers = count.strip("{}").split(",")
     least = int(numbers[0] or 0)
@@ -103,7 +108,7 @@ def _repeated(item: Expression, count: str) -> Expression:
 
 
 def _row_with_counts(pieces: list[Expression]) -> Expression:
-    """Put pieces in a row, with a count for a set that is there several times running."""
+    """Build a sequence, using a repeat count where the same set occurs several times in a row."""
     items: list[Expression] = []
     for piece, run in groupby(pieces):
         times = len(list(run))
@@ -111,14 +116,20 @@ def _row_with_counts(pieces: list[Expression]) -> Expression:
     return row(*items)
 
 
-def _one_character(source: str, flags: int, name_set: Callable[[Ranges], Expression]) -> Expression:
+def _convert_character(
+    source: str, flags: int, name_set: Callable[[Ranges], Expression]
+) -> Expression:
     if source.isalnum() and not flags & re.IGNORECASE:
         return Text(source)
-    matched = matched_by(source, flags)
+    matched = find_matching_characters(source, flags)
     letter = source.lower()
-    if letter.isascii() and letter.isalpha() and matched == ranges_of(letter + letter.upper()):
+    if (
+        letter.isascii()
+        and letter.isalpha()
+        and matched == group_into_ranges(letter + letter.upper())
+    ):
         return Text(letter, ignores_case=True)
-    if len(without(matched, (_ASCII,))) > _MOST_RUNS_BEYOND_ASCII:
+    if len(without(matched, (_ASCII,))) > _MAX_NON_ASCII_RANGES:
         in_ascii = without(matched, (_BEYOND_ASCII,))
         too_many = choice(characters(in_ascii), Characters(without(ANY_CHARACTER, (_ASCII,))))
         return Remarked(too_many, "beyond ASCII, only what is in {}", Prose(f"the set {source}"))
@@ -126,8 +137,8 @@ def _one_character(source: str, flags: int, name_set: Callable[[Ranges], Express
 
 
 @cache
-def matched_by(source: str, flags: int) -> Ranges:
-    """Find the characters that a set such as ``[^a-z]`` matches, by trying it on all of them."""
+def find_matching_characters(source: str, flags: int) -> Ranges:
+    """Return the characters that a set such as ``[^a-z]`` matches, by testing every character."""
     runs = re.compile(f"(?:{source})++", flags)
     every = _every_character()
     return tuple(
@@ -142,8 +153,11 @@ def _every_character() -> str:
     return "".join(map(chr, range(sys.maxunicode + 1)))
 
 
-def of_numbers(lowest: str, highest: str) -> Expression:
-    """Say which rows of digits lie between two that have the same length, as "01" and "31" do."""
+def convert_number_range(lowest: str, highest: str) -> Expression:
+    """Build the expression for the numbers between two bounds, such as "01" and "31".
+
+    The bounds are inclusive, and both must have the same number of digits.
+    """
     if not lowest:
         return EMPTY
     zeros = "0" * (len(lowest) - 1)
@@ -151,18 +165,19 @@ def of_numbers(lowest: str, highest: str) -> Expression:
     if lowest == "0" + zeros and highest == "9" + nines:
         return repeat(Characters((DIGITS,)), len(lowest), len(lowest))
     if lowest[0] == highest[0]:
-        return row(Text(lowest[0]), of_numbers(lowest[1:], highest[1:]))
+        return row(Text(lowest[0]), convert_number_range(lowest[1:], highest[1:]))
 
-    # After most first digits any digits may follow. Only the two at the ends can have a limit.
+    # Only the lowest and the highest first digit can limit the digits that follow. After any other
+    # first digit, all digits are allowed.
     first, last = ord(lowest[0]), ord(highest[0])
     low_end: list[Expression] = []
     high_end: list[Expression] = []
     if lowest[1:] != zeros:
-        low_end = [of_numbers(lowest, lowest[0] + nines)]
+        low_end = [convert_number_range(lowest, lowest[0] + nines)]
         first += 1
     if highest[1:] != nines:
-        high_end = [of_numbers(highest[0] + zeros, highest)]
+        high_end = [convert_number_range(highest[0] + zeros, highest)]
         last -= 1
     free = range(first, last + 1)
-    middle = [row(characters((free,)), of_numbers(zeros, nines))] if free else []
+    middle = [row(characters((free,)), convert_number_range(zeros, nines))] if free else []
     return choice(*low_end, *middle, *high_end)

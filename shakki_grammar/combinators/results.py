@@ -1,11 +1,15 @@
-"""Makes parsy's results, and turns a failure into a diagnostic.
+"""Builds parsy's `Result` objects, and turns a failure into a diagnostic.
 
-parsy does not document the fields of `Result`, so check this module for each new version of parsy.
+This library uses the fields of `Result`, which parsy does not document. That is why it requires
+parsy 2.2 and accepts no later version. Check this module before you allow a new version.
 
-To parsy, a failure is an offset and a set of strings that say what was expected there. A *coded*
-failure has a string that brings a diagnostic along. A `Label` is a string that can make a
-diagnostic later, which saves the work for the many failures that a parser backtracks from. A
-`Mismatch` is a string that says which span of the text is wrong.
+In parsy, a failure is an offset and a set of strings that say what was expected there. This module
+adds three subclasses of `str` for that set:
+
+- A `_Coded` string carries a diagnostic. A failure that has one is called a *coded* failure.
+- A `Label` can build a diagnostic later. This saves work, because a parser backtracks from most
+  failures.
+- A `Mismatch` says which span of the text is wrong.
 """
 
 from __future__ import annotations
@@ -20,23 +24,23 @@ from ._parsy import ParseError, Parser, Result
 T = TypeVar("T")
 
 Hint: TypeAlias = str | Callable[[str, int], str | None] | None
-"""Fixed words, or a function that chooses them from the text and the offset of the error."""
+"""A fixed string, or a function that builds one from the text and the offset of the error."""
 
 Explain: TypeAlias = "Callable[[Parser[object], Result[object], str], Result[Never] | None]"
-"""A function from a parser, its failure and the text to a coded failure, if it has one."""
+"""A function that takes a parser, its failure and the text, and returns a coded failure or None."""
 
-# These are how a conversion such as .map(int), or a nested parse, says that the data is wrong.
-# Any other exception is a bug in the grammar, and is left to reach its author.
+# A conversion such as .map(int), or a nested parse, raises one of these when the data is invalid.
+# Any other exception is a bug in the grammar, so we let it propagate to the grammar's author.
 BAD_DATA = (ValueError, LookupError, ArithmeticError, ParseError, RecursionError)
 
 # parsy does not say how wide the wrong field is, so a plain failure shows this many characters.
-_SHOWN = 8
+_SHOWN_CHARACTERS = 8
 
 # A wrong span may be long, and a message quotes at most this much of it.
-_MOST_QUOTED = 40
+_MAX_QUOTED = 40
 
 MAX_NESTING = 100
-"""A forward declaration may be inside itself this deep. Python's stack holds little more."""
+"""The maximum recursion depth of a forward declaration. Python's stack cannot hold much more."""
 
 TOO_DEEP = f"this is nested too deeply; the limit is {MAX_NESTING} levels"
 
@@ -48,8 +52,9 @@ _new = object.__new__
 
 
 def matched(index: int, value: T, after: Result[object] | None = None) -> Result[T]:
-    """Return a success. It remembers the furthest failure that was met in the result `after`."""
-    # Every step of every parse comes here, and this is quicker than calling the class.
+    """Return a success. It keeps the furthest failure of the result `after`, if there is one."""
+    # Every step of every parse calls this function, and this is faster than calling the
+    # constructor.
     result: Result[T] = _new(Result)
     result.status = True
     result.index = index
@@ -60,18 +65,18 @@ def matched(index: int, value: T, after: Result[object] | None = None) -> Result
 
 
 def failure(index: int, expected: frozenset[str]) -> Result[Never]:
-    """Return a failure at which all of these were expected."""
+    """Return a failure at `index` that lists everything that was `expected` there."""
     # A failure has no value, so it fits a parser of any type. A cast would cost a call.
     return Result(False, -1, None, index, expected)  # type: ignore[arg-type]
 
 
 def failed(result: Result[object]) -> Result[Never]:
-    """Pass a failure on as that of a parser of another type."""
+    """Return a failure unchanged, typed so that a parser of any value type can return it."""
     return result  # type: ignore[return-value]  # The reason is the same as in `failure`.
 
 
 def merged(result: Result[T], earlier: Result[object] | None) -> Result[T]:
-    """Give `result` the furthest failure that either has met, and return it."""
+    """Update `result` to have the furthest failure of the two results, and return it."""
     if earlier is None or not earlier.expected or earlier.furthest < result.furthest:
         return result
     is_a_tie = earlier.furthest == result.furthest
@@ -80,116 +85,133 @@ def merged(result: Result[T], earlier: Result[object] | None) -> Result[T]:
     return result
 
 
-# Failures that know more than what was expected.
+# Failures that carry extra information.
 
 
 class _Annotated(str):
-    """A string with attributes of ours."""
+    """A string with extra attributes, which are dropped when it is pickled."""
 
     def __reduce__(self) -> tuple[type[str], tuple[str]]:
-        # A pickled exception needs only the words.
+        # A pickled exception needs only the text of the string.
         return str, (str(self),)
 
 
 class Mismatch(_Annotated):
-    """What was expected in the place of a whole span, which counts from the failure's offset."""
+    """A description of what was expected instead of a whole span of text.
+
+    The span is relative to the offset of the failure.
+    """
 
     span: Span
-    found: str  # words for what is there, if quoting it would not do
+    found: str  # a description of what was found, or "" to quote the text of the span
     cause: Exception | None
 
 
 def mismatch(
     expected: str, span: Span, *, found: str = "", cause: Exception | None = None
 ) -> Result[Never]:
-    """Return a failure that blames a span. One that says how little it `found` is at its end."""
+    """Return a failure that marks a span as wrong.
+
+    The offset of the failure is the start of the span. Pass `found` to say how much was found when
+    the text ended too early. The offset is then the end of the span.
+    """
     at = span.end if found else span.start
-    words = Mismatch(expected)
-    words.span = span.shifted(-at)
-    words.found = found
-    words.cause = cause
-    return failure(at, frozenset([words]))
+    description = Mismatch(expected)
+    description.span = span.shifted(-at)
+    description.found = found
+    description.cause = cause
+    return failure(at, frozenset([description]))
 
 
 def span_to_mark(text: str, start: int, end: int) -> Span:
-    """Return a parser's span. If it took no text, as `peek` does, return the next character."""
+    """Return a parser's span, or the next character's if it consumed no text, as `peek` does."""
     return Span(start, max(end, min(start + 1, len(text))))
 
 
-def mismatch_in(result: Result[object]) -> Mismatch | None:
-    """Return the longest mismatch of a failure. Its parser read the text, so it knows the cause."""
+def find_mismatch(result: Result[object]) -> Mismatch | None:
+    """Return the longest mismatch of a failure, or `None` if it has none.
+
+    A parser that reports a mismatch has read the text, so it knows the cause better than the others
+    do.
+    """
     found = sorted(each for each in result.expected if isinstance(each, Mismatch))
     return max(found, key=lambda each: each.span.end - each.span.start, default=None)
 
 
-def kept_within(result: Result[T], data: str) -> Result[T]:
-    """Return a failure in sized data whose message will not quote the text after that data."""
+def limit_to_data(result: Result[T], data: str) -> Result[T]:
+    """Adjust a failure in sized data, so that its message quotes no text after that data."""
     left = Span(result.furthest, len(data))
-    if is_coded(result) or mismatch_in(result) or left.end - left.start >= _SHOWN:
+    if is_coded(result) or find_mismatch(result) or left.end - left.start >= _SHOWN_CHARACTERS:
         return result
     found = "the end of the sized data" if left.start == left.end else ""
     return mismatch(in_words(result.expected), left, found=found)
 
 
-class Blame(_Annotated):
-    """A note on an exception from a user's function, with the failure in `text` that it means.
+class ErrorNote(_Annotated):
+    """A note on an exception from a user's function. It records the matching failure in `text`.
 
-    The exception still ends the parse, as it does in parsy, and `parse_all` reports the failure.
+    The exception still ends the parse, as it does in parsy. `parse_all` catches it and returns the
+    failure.
     """
 
     text: str
     failure: Result[Never]
 
 
-def blame(error: Exception, text: str, start: int, end: int, value: object = None) -> Blame:
-    """Note on an exception that a function refused the `value` that was read from this span."""
+def locate_error(
+    error: Exception, text: str, start: int, end: int, value: object = None
+) -> ErrorNote:
+    """Add a note to an exception, saying that a function rejected the `value` from this span."""
     if isinstance(value, str) and text.count(value, start, end) == 1:
-        # The span also has the text that was dropped around the value.
+        # The span may include dropped text around the value, so we narrow it to the value itself.
         start = text.index(value, start, end)
         end = start + len(value)
-    note = Blame(f"while parsing {_found_in_words(text[start:end])} at offset {start}")
+    note = ErrorNote(f"while parsing {_describe_found(text[start:end])} at offset {start}")
     note.text = text
     span = span_to_mark(text, start, end)
-    note.failure = mismatch(f"valid data ({_reason(error)})", span, cause=error)
+    note.failure = mismatch(f"valid data ({_describe_exception(error)})", span, cause=error)
     error.add_note(note)
     return note
 
 
-def blame_on(error: Exception, text: str, index: int) -> Blame:
-    """Return the note on an exception. If it has none for this text, blame the text at `index`."""
+def ensure_error_note(error: Exception, text: str, index: int) -> ErrorNote:
+    """Return the exception's note for this text. If there is none, add one that marks `index`."""
     for note in reversed(getattr(error, "__notes__", [])):
-        if isinstance(note, Blame) and note.text is text:
+        if isinstance(note, ErrorNote) and note.text is text:
             return note
-    return blame(error, text, index, min(index + _SHOWN, len(text)))
+    return locate_error(error, text, index, min(index + _SHOWN_CHARACTERS, len(text)))
 
 
 class Label(_Annotated):
-    """What a `parser` is called when it fails. `explain` can turn that failure into a coded one."""
+    """The name of `parser` in a failure. `explain` can turn that failure into a coded one."""
 
     parser: Parser[object]
     explain: Explain
 
 
 class _Coded(str):
-    """A message that brings its diagnostic along. The span counts from the failure's offset."""
+    """A message that carries its diagnostic. The span is relative to the failure's offset."""
 
     diagnostic: Diagnostic
 
 
 class _Expected(frozenset[str]):
-    """A set whose union prefers a coded string to a plain one with the same words."""
+    """A set whose union keeps a coded string rather than a plain string that equals it."""
 
     def __or__(self, other: Set[str]) -> _Expected:  # type: ignore[override]  # all are str
         together = [*self, *other]
         # A set keeps the first of equal strings.
-        return _Expected([*_coded_in(together), *together])
+        return _Expected([*_select_coded(together), *together])
 
     def __ror__(self, other: Set[str]) -> _Expected:  # type: ignore[override]  # as above
         return self | other
 
 
 class Message(NamedTuple):
-    """What to say of one kind of error. ``{found}`` in `text` stands for `width` characters."""
+    """The template for one kind of error.
+
+    ``{found}`` in `text` is replaced with the `width` characters at the error.
+    """
 
     code: str
     text: str
@@ -200,32 +222,32 @@ class Message(NamedTuple):
     def fail(
         self, text: str, at: int, span: Span | None = None, cause: Exception | None = None
     ) -> Result[Never]:
-        """Return the coded failure at an offset of `text`. With `span`, that is what is marked."""
+        """Return the coded failure at an offset of `text`. If `span` is passed, it is marked."""
         start, end = (span.start, span.end) if span else (at, at + self.width)
         found = text[start:end]
         message = self.text
         if not found and message.startswith("{found}"):
-            # "nothing is not a square" would be a riddle.
+            # This avoids a confusing message such as "nothing is not a square".
             message = message.replace("{found}", "the end of the text", 1)
-        message = message.replace("{found}", _found_in_words(found))
+        message = message.replace("{found}", _describe_found(found))
         help = self.help(text, at) if callable(self.help) else self.help
         label = self.label(text, at) if callable(self.label) else self.label
         if cause:
             message = CausedBy(message, cause)
-            label = label or _reason(cause)
+            label = label or _describe_exception(cause)
         span = Span(start, start + len(found))
-        return failure_of(Diagnostic(self.code, message, span, help=help, label=label), at)
+        return build_coded_failure(Diagnostic(self.code, message, span, help=help, label=label), at)
 
 
-def failure_of(diagnostic: Diagnostic, at: int) -> Result[Never]:
-    """Return the coded failure at an offset that `diagnostic_of` turns into this diagnostic."""
+def build_coded_failure(diagnostic: Diagnostic, at: int) -> Result[Never]:
+    """Return a coded failure at an offset. `diagnostic_of` turns it back into `diagnostic`."""
     expected = _Coded(diagnostic.message)
     expected.diagnostic = replace(diagnostic, span=diagnostic.span.shifted(-at))
     return failure(at, _Expected([expected]))
 
 
 def is_coded(result: Result[object]) -> bool:
-    """Tell whether a failure has a code."""
+    """Return whether a failure has a code."""
     return any(isinstance(each, _Coded) for each in result.expected)
 
 
@@ -234,13 +256,19 @@ def labels_in(expected: Iterable[str]) -> list[Label]:
     return sorted(each for each in expected if isinstance(each, Label))
 
 
-def explained(result: Result[T], text: str, parser: Parser[object] | None = None) -> Result[T]:
-    """Let the labels of a failure give it a code. `parser` is the one that was run on `text`."""
+def explain_failure(
+    result: Result[T], text: str, parser: Parser[object] | None = None
+) -> Result[T]:
+    """Return the failure with the code that its labels provide, if they provide one.
+
+    `parser` is the parser that was run on `text`.
+    """
     labels = labels_in(result.expected)
-    if is_coded(result) or not labels or mismatch_in(result):
+    if is_coded(result) or not labels or find_mismatch(result):
         return result
     coded = labels[0].explain(parser or labels[0].parser, result, text)
-    # Labels that have nothing to say of this text must not be asked later about another.
+    # If the labels cannot explain the failure in this text, they become plain strings. Otherwise
+    # they would be tried again later on a different text.
     plain = [str(each) if isinstance(each, Label) else each for each in result.expected]
     return coded or failure(result.furthest, frozenset(plain))
 
@@ -249,42 +277,43 @@ def diagnostic_of(
     result: Result[object], text: str, code: str, parser: Parser[object] | None = None
 ) -> Diagnostic:
     """Return the diagnostic of a failure in `text`. A failure with no code gets `code`."""
-    result = explained(result, text, parser)
+    result = explain_failure(result, text, parser)
     at = result.furthest
-    for coded in _coded_in(result.expected):
+    for coded in _select_coded(result.expected):
         return replace(coded.diagnostic, span=coded.diagnostic.span.shifted(at))
-    if wrong := mismatch_in(result):
-        span = wrong.span.shifted(at)
-        found = wrong.found or _found_in_words(text[span.start : span.end])
-        message = f"expected {wrong}, but found {found}"
-        return Diagnostic(code, CausedBy(message, wrong.cause) if wrong.cause else message, span)
-    found = text[at : at + _SHOWN]
-    message = f"expected {in_words(result.expected)}, but found {_found_in_words(found)}"
+    if longest := find_mismatch(result):
+        span = longest.span.shifted(at)
+        found = longest.found or _describe_found(text[span.start : span.end])
+        message = f"expected {longest}, but found {found}"
+        cause = longest.cause
+        return Diagnostic(code, CausedBy(message, cause) if cause else message, span)
+    found = text[at : at + _SHOWN_CHARACTERS]
+    message = f"expected {in_words(result.expected)}, but found {_describe_found(found)}"
     marked = 1 if found else 0
     return Diagnostic(code, message, Span(at, at + marked))
 
 
 def in_words(expected: Iterable[str]) -> str:
-    """List what was expected, with "or" between."""
-    return " or ".join(sorted(set(map(_expected_in_words, expected))))
+    """Return the descriptions of what was expected, joined with "or"."""
+    return " or ".join(sorted(set(map(_describe_one_expected, expected))))
 
 
-def _coded_in(expected: Iterable[str]) -> list[_Coded]:
-    # The order of a set differs between runs, and sorting gives the same one first each time.
+def _select_coded(expected: Iterable[str]) -> list[_Coded]:
+    # The order of a set differs between runs, so we sort to always get the same string first.
     coded = [each for each in expected if isinstance(each, _Coded)]
     return sorted(coded, key=lambda each: (each, each.diagnostic.code))
 
 
-def _found_in_words(found: str) -> str:
-    if len(found) > _MOST_QUOTED:
-        return f"'{shortened(found, _MOST_QUOTED)}'"
+def _describe_found(found: str) -> str:
+    if len(found) > _MAX_QUOTED:
+        return f"'{shortened(found, _MAX_QUOTED)}'"
     return quoted(found) if found else "nothing"
 
 
-def _expected_in_words(expected: str) -> str:
-    """Put literal text such as ``,`` in quotes, and leave a description such as ``a name`` bare.
+def _describe_one_expected(expected: str) -> str:
+    """Quote literal text such as ``,``, but not a description such as ``a name``.
 
-    parsy does not tell the two apart, so we take anything of several words for a description.
+    parsy does not distinguish the two, so we treat any string of several words as a description.
     """
     if expected == "EOF":
         return "nothing more"
@@ -298,7 +327,8 @@ def _expected_in_words(expected: str) -> str:
 def run(parser: Parser[T], text: str, *, name: str = "<text>") -> T:
     """Parse all of `text` and return the value, or raise `FormatError` with a diagnostic.
 
-    `name` is what the message calls the text. A failure with no code gets ``bad-syntax``.
+    `name` is shown in the message as the name of the text. A failure with no code gets
+    ``bad-syntax``.
     """
     require_parser_and_text("run", parser, text)
     result = parse_all(parser, text)
@@ -309,26 +339,30 @@ def run(parser: Parser[T], text: str, *, name: str = "<text>") -> T:
 
 
 def require_parser_and_text(function: str, parser: object, text: object) -> None:
-    """Raise `TypeError` if a function was not given a parser and then text."""
+    """Raise `TypeError` unless the arguments of `function` are a parser and a string."""
     if not isinstance(parser, Parser) or not isinstance(text, str):
         kinds = f"{type(parser).__name__} and {type(text).__name__}"
         raise TypeError(f"{function} takes a parser and then text, not {kinds}")
 
 
 def parse_all(parser: Callable[[str, int], Result[T]], data: str) -> Result[T]:
-    """Run a parser that must use all of `data`. Every way in which that is wrong is a failure."""
+    """Run a parser that must consume all of `data`.
+
+    Leftover text and the exceptions in `BAD_DATA` are returned as failures too.
+    """
     try:
         result = parser(data, 0)
     except BAD_DATA as error:
-        return blame_on(error, data, 0).failure
+        return ensure_error_note(error, data, 0).failure
     if result.status and result.index != len(data):
         return merged(Result.failure(result.index, "EOF"), result)
     return result
 
 
-def _reason(error: Exception) -> str:
+def _describe_exception(error: Exception) -> str:
     if isinstance(error, RecursionError) and str(error) != TOO_DEEP:
-        # We cannot watch parsy's own declarations, or a function that returns its own parser.
+        # We cannot detect left recursion in parsy's own declarations, or in a function that returns
+        # its own parser.
         return "this is nested too deeply for Python's stack, or the grammar has left recursion"
     if isinstance(error, FormatError) and error.diagnostics:
         return error.diagnostics[0].message

@@ -1,6 +1,7 @@
 """Finds the rules in a parser, and overrides them by name.
 
-Nothing here sees into one of parsy's own parsers, or into what a `bind` chooses while it parses.
+These functions cannot look inside one of parsy's own parsers, or inside a parser that `bind`
+chooses during parsing.
 """
 
 from __future__ import annotations
@@ -16,14 +17,14 @@ T = TypeVar("T")
 
 
 class Override(NamedTuple):
-    """A parser that takes the place of the rule with this name."""
+    """A parser that replaces the rule with this name."""
 
     name: str
     parser: Parser[object]
-    is_dialect: bool = False  # whether it only gives the rule a dialect's letters
+    is_dialect: bool = False  # whether it only changes the rule's letters to a dialect's
 
     def applies_to(self, rule: Rule[object]) -> bool:
-        """Tell whether this overrides a rule."""
+        """Return whether this override replaces `rule`."""
         return rule.name == self.name and not (self.is_dialect and rule.has_dialect)
 
 
@@ -48,7 +49,8 @@ def override(parser: Parser[T], overrides: Sequence[Override]) -> Parser[T]:
             if isinstance(node, Rule) and latest.applies_to(node):
                 return _as_rule(node.name, override(latest.parser, others))
             if node is latest.parser:
-                # An override that is also used by hand must not be put inside itself.
+                # The grammar may also use an override's parser directly. The override must not then
+                # be applied inside itself.
                 return override(node, others)
         return None
 
@@ -62,7 +64,7 @@ def _as_rule(name: str, parser: Parser[object]) -> Rule[object]:
 
 
 def final(rule: Parser[T]) -> Parser[T]:
-    """Return a rule into which no override reaches, because it belongs to a finished grammar."""
+    """Return a copy of a rule that no override can change, for use in a finished grammar."""
     assert isinstance(rule, Rule)
     return replace(rule, is_final=True)
 
@@ -70,7 +72,7 @@ def final(rule: Parser[T]) -> Parser[T]:
 def rewrite(
     parser: Parser[T], replacement: Callable[[Node[object]], Parser[object] | None]
 ) -> Parser[T]:
-    """Copy a parser, with each node's `replacement` in its place. `None` keeps a node."""
+    """Copy a parser, replacing each node with ``replacement(node)`` unless that is `None`."""
     copies: dict[Node[object], Node[object]] = {}
 
     def copy(node: Node[object]) -> Node[object]:
@@ -80,14 +82,15 @@ def rewrite(
         if new is not None:
             copies[node] = as_node(new)
         elif isinstance(node, forward_declaration) and node.target:
-            # The target may lead back here, so the copy must exist before we go on to it.
+            # The target may refer back to this node, so its copy must exist before we copy the
+            # target.
             copies[node] = declaration = forward_declaration[object]()
             declaration.become(copy(node.target))
         else:
             copies[node] = node.map_children(copy)
         return copies[node]
 
-    # A replacement has the type of the node that it stands for.
+    # A replacement has the same value type as the node that it replaces.
     return cast("Parser[T]", copy(as_node(parser)))
 
 
@@ -117,23 +120,26 @@ def descendants(parser: Parser[object], *, skip_final: bool = False) -> Iterator
 
 
 def rule_names(parser: Parser[object]) -> set[str]:
-    """Return the names of the rules in a parser that an override would reach."""
+    """Return the names of the rules in a parser that can be overridden."""
     return {node.name for node in descendants(parser, skip_final=True) if isinstance(node, Rule)}
 
 
-def name_of(node: Node[object]) -> str:
-    """Return the name of a rule, or a user's `desc`. Any other node has the empty name."""
+def get_name(node: Node[object]) -> str:
+    """Return the name of a rule or the text of a `desc`. For any other node, return ""."""
     if isinstance(node, Described) and node.is_a_name:
         return node.description
     return node.name if isinstance(node, Rule) else ""
 
 
-def layers_of(node: Node[object]) -> list[Node[object]]:
-    """Return a node and those that it wraps, as far as they have no other name than its own."""
+def list_layers(node: Node[object]) -> list[Node[object]]:
+    """Return a node and the nodes that it wraps, from the outside in.
+
+    The list stops before the first wrapped node that has a name other than this node's name.
+    """
     layers = [node]
     while isinstance(layers[-1], Wrapper | forward_declaration):
         inner = children(layers[-1])
-        if not inner or inner[0] in layers or name_of(inner[0]) not in ("", name_of(node)):
+        if not inner or inner[0] in layers or get_name(inner[0]) not in ("", get_name(node)):
             break
         layers += inner
     return layers

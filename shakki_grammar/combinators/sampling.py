@@ -1,7 +1,8 @@
-"""Makes random texts that a parser accepts.
+"""Generates random texts that a parser accepts.
 
-The ABNF of a parser says nearly all that we need, so we guess a text for each of its expressions.
-Only the nodes whose values matter are taken one by one. Each guess is parsed before it is returned.
+The texts are guessed from the ABNF expressions of the parser, so most nodes need no case here. Only
+a node that checks a value, or that uses a value to choose what comes next, is listed in `_CHECKING`
+or `_CHOOSING`. Each guess is parsed before it is returned.
 """
 
 from __future__ import annotations
@@ -23,47 +24,48 @@ from ._parsy import Parser
 from .expressions import Expression, Ranges
 from .nodes import Node, as_node
 from .notation import Alphabet, Walk
-from .results import diagnostic_of, is_coded, mismatch_in, parse_all
-from .rules import layers_of
+from .results import diagnostic_of, find_mismatch, is_coded, parse_all
+from .rules import list_layers
 from .writing import write
 
 T = TypeVar("T")
 
-# A character is one of these if it can be, so that a sample is easy to read and is one line.
+# We prefer these characters, so that a sample is easy to read and stays on one line.
 _USUAL = 2 * (ascii_letters + digits) + punctuation + "    äéñД李"
 
-_DEEPEST = 5  # levels of a rule inside itself
-_STEPS_FOR_A_GUESS = 10_000  # after these, a guess ends as soon as it can
-_MOST_GUESSES = 300  # for one node, and for the whole parser since its last new sample
-_MOST_STEPS = 300_000  # since the last new sample
+_MAX_DEPTH = 5  # the maximum recursion depth of a rule
+_STEPS_FOR_A_GUESS = 10_000  # after this many steps, a guess ends as soon as it can
+_MAX_GUESSES = 300  # for one node, and for the whole parser since its last new sample
+_MAX_STEPS = 300_000  # since the last new sample
 
 _CHECKING = (nodes.Map, nodes.Combine, nodes.CombineDict, nodes.Validated)
 _CHOOSING = (nodes.Bind, nodes.Switch, nodes.LengthPrefixed, nodes.Counted)
 
 
 class _NoText(Exception):
-    """We cannot guess a text. The message says why."""
+    """Raised when no text can be guessed. The message says why."""
 
 
 @dataclass(frozen=True)
 class _ByValue(expressions.Prose):
-    """Stands for a node that checks a value, or that chooses by one what comes next."""
+    """A placeholder for a node that checks a value, or uses one to choose what comes next."""
 
     node: Node[object]
 
 
 class _Walk(Walk):
     def expression(self, node: Node[object], alphabet: Alphabet = ()) -> Expression:
-        for layer in layers_of(node):
+        for layer in list_layers(node):
             if isinstance(layer, _CHECKING + _CHOOSING):
                 return _ByValue("", layer)
         return super().expression(node, alphabet)
 
 
 def samples(parser: Parser[object], count: int, seed: int | None = None) -> list[str]:
-    """Return `count` varied texts that `parser` accepts. The same seed gives the same ones.
+    """Return `count` varied texts that `parser` accepts. The same seed returns the same texts.
 
-    A text is repeated only if no others are found. If there is none, `ValueError` says why.
+    A text is repeated only if no other texts are found. If no text is found at all, raise a
+    `ValueError` that says why.
 
     >>> from shakki_grammar.combinators import char_from
     >>> sorted(samples(char_from("wb"), 2, seed=1))
@@ -71,11 +73,11 @@ def samples(parser: Parser[object], count: int, seed: int | None = None) -> list
     """
     require(parser, Parser, "a parser and then a count")
     if not isinstance(count, int) or count < 0:
-        raise ValueError(f"a count of samples is a whole number, not {count!r}")
+        raise ValueError(f"the count of samples must be a whole number, not {count!r}")
     sampler = _Sampler(Random(seed))
     found: dict[str, None] = {}
     guesses = steps = 0
-    while len(found) < count and guesses < _MOST_GUESSES and steps < _MOST_STEPS:
+    while len(found) < count and guesses < _MAX_GUESSES and steps < _MAX_STEPS:
         try:
             text = sampler.accepted_text(as_node(parser))
             if text not in found:
@@ -91,30 +93,30 @@ def samples(parser: Parser[object], count: int, seed: int | None = None) -> list
 
 
 class _Sampler:
-    """Guesses texts. `around` is always the rules and nodes whose texts are being guessed."""
+    """Guesses texts. `ancestors` is the stack of rules and nodes that are being guessed."""
 
     def __init__(self, random: Random) -> None:
         self.random = random
         self.steps = 0
-        self.around: list[object] = []
-        self.expression_of = cache(_Walk().expression)
-        self.usual_in = cache(_usual_characters)
+        self.ancestors: list[object] = []
+        self.get_expression = cache(_Walk().expression)
+        self.get_usual_characters = cache(_usual_characters)
 
     def accepted_text(self, node: Node[object]) -> str:
-        """Guess one text, or raise `_NoText` if the parser refuses it."""
+        """Guess one text, or raise `_NoText` if the parser rejects it."""
         self.steps = 0
-        text = self.text_of(node)
+        text = self.guess_node(node)
         result = parse_all(node, text)
         if result.status:
             return text
         error = diagnostic_of(result, text, "bad-syntax", node)
         raise _NoText(
-            f"the parser refuses every guess, such as '{shortened(text, 40)}' ({error.message}); "
+            f"the parser rejects every guess, such as '{shortened(text, 40)}' ({error.message}); "
             "a narrower pattern would give better guesses"
         )
 
-    def text_of(self, node: Node[object]) -> str:
-        return self.guess(self.expression_of(node))
+    def guess_node(self, node: Node[object]) -> str:
+        return self.guess(self.get_expression(node))
 
     def guess(self, expression: Expression) -> str:
         self.steps += 1
@@ -122,16 +124,16 @@ class _Sampler:
             case expressions.Text(text, ignores_case):
                 return self.random.choice([text.lower(), text.upper()]) if ignores_case else text
             case expressions.Characters(ranges):
-                usual = self.usual_in(ranges)
+                usual = self.get_usual_characters(ranges)
                 return chr(self.random.choice(usual or self.random.choice(ranges)))
             case expressions.Row(items):
                 return "".join(map(self.guess, items))
             case expressions.Choice(options):
-                return self.any_of(options, self.guess)
+                return self.guess_any_option(options, self.guess)
             case expressions.Repeat(item, least, most):
                 texts = [self.guess(item) for _ in range(least)]
                 with suppress(_NoText):
-                    for _ in range(self.how_many((most or inf) - least)):
+                    for _ in range(self.choose_count((most or inf) - least)):
                         texts.append(self.guess(item))
                 return "".join(texts)
             case expressions.Condition():
@@ -142,22 +144,23 @@ class _Sampler:
             case expressions.Remarked(item):
                 return self.guess(item)
             case expressions.Rule(_, body):
-                return self.inside(expression, partial(self.guess, body))
+                return self.guess_nested(expression, partial(self.guess, body))
             case _ByValue(_, node):
-                return self.inside(node, partial(self.best_guess, node))
+                return self.guess_nested(node, partial(self.best_guess, node))
             case expressions.Prose(words):
                 raise _NoText(f"there is no way to guess a text for {words}")
             case _:
                 assert_never(expression)
 
     def best_guess(self, node: Node[object]) -> str:
-        """Guess until a node takes the text. That is quicker than to guess the whole text again."""
-        for _ in range(_MOST_GUESSES):
+        """Guess until the node accepts the text. This is faster than retrying the whole parser."""
+        for _ in range(_MAX_GUESSES):
             text = self.guess_by_value(node)
             result = parse_all(node, text)
-            # A wrapper fails in other ways if it looks ahead, and then only the whole can tell.
-            was_refused = isinstance(node, _CHOOSING) or mismatch_in(result) or is_coded(result)
-            if result.status or not was_refused or self.steps > _STEPS_FOR_A_GUESS:
+            # A wrapper that looks ahead can fail only because the text after it is missing. Such a
+            # guess can be checked only by parsing the whole text.
+            was_rejected = isinstance(node, _CHOOSING) or find_mismatch(result) or is_coded(result)
+            if result.status or not was_rejected or self.steps > _STEPS_FOR_A_GUESS:
                 break
         return text
 
@@ -167,48 +170,48 @@ class _Sampler:
                 with suppress(TypeError, ValueError):
                     return write(node, self.random.choice(list(members)))
             case nodes.Bind(first, choose):
-                start = self.text_of(first)
+                start = self.guess_node(first)
                 chosen = parse_all(first.map(choose), start)
-                return start + self.text_of(as_node(chosen.value)) if chosen.status else start
+                return start + self.guess_node(as_node(chosen.value)) if chosen.status else start
             case nodes.Switch(key, cases, default):
-                pairs = [(self.text_for(key, value), case) for value, case in cases.items()]
-                pairs.append((self.text_of(key), default))
-                return self.any_of(pairs, lambda pair: pair[0] + self.text_of(pair[1]))
+                pairs = [(self.write_or_guess(key, value), case) for value, case in cases.items()]
+                pairs.append((self.guess_node(key), default))
+                return self.guess_any_option(pairs, lambda pair: pair[0] + self.guess_node(pair[1]))
             case nodes.LengthPrefixed(size, body):
-                data = self.text_of(body)
-                return self.text_for(size, len(data)) + data
+                data = self.guess_node(body)
+                return self.write_or_guess(size, len(data)) + data
             case nodes.Counted(count, item):
-                items = [self.text_of(item) for _ in range(self.how_many(inf))]
-                return self.text_for(count, len(items)) + "".join(items)
+                items = [self.guess_node(item) for _ in range(self.choose_count(inf))]
+                return self.write_or_guess(count, len(items)) + "".join(items)
         assert isinstance(node, nodes.Wrapper)
-        return self.text_of(node.inner)
+        return self.guess_node(node.inner)
 
-    def text_for(self, node: Node[object], value: object) -> str:
-        """Write a size, a count or a key. If it has no text, a guess may happen to be right."""
+    def write_or_guess(self, node: Node[object], value: object) -> str:
+        """Write a size, a count or a key. If that fails, guess a text, which may be right."""
         with suppress(TypeError, ValueError):
             return write(node, value)
-        return self.text_of(node)
+        return self.guess_node(node)
 
-    def inside(self, part: object, guess: Callable[[], str]) -> str:
-        """Guess the text of a rule or a node, unless it is too deep inside itself."""
-        if self.around.count(part) >= (1 if self.steps > _STEPS_FOR_A_GUESS else _DEEPEST):
-            raise _NoText("the parser always goes on into itself")
-        self.around.append(part)
+    def guess_nested(self, part: object, guess: Callable[[], str]) -> str:
+        """Guess the text of a rule or a node, or raise `_NoText` if its recursion is too deep."""
+        if self.ancestors.count(part) >= (1 if self.steps > _STEPS_FOR_A_GUESS else _MAX_DEPTH):
+            raise _NoText("the parser's recursion never ends")
+        self.ancestors.append(part)
         try:
             return guess()
         finally:
-            self.around.pop()
+            self.ancestors.pop()
 
-    def how_many(self, most: float) -> int:
-        """Choose a number of items. It is mostly small, and smaller still inside a recursion."""
+    def choose_count(self, most: float) -> int:
+        """Choose a number of items. It is usually small, and even smaller inside a recursion."""
         if self.steps > _STEPS_FOR_A_GUESS:
             return 0
         (limit,) = self.random.choices([4, 12, 100], weights=[70, 27, 3])
-        depth = 1 + len(self.around) - len(set(self.around))
+        depth = 1 + len(self.ancestors) - len(set(self.ancestors))
         return self.random.randint(0, int(min(most, limit // depth)))
 
-    def any_of(self, options: Sequence[T], guess: Callable[[T], str]) -> str:
-        """Guess a text for a random option that can have one."""
+    def guess_any_option(self, options: Sequence[T], guess: Callable[[T], str]) -> str:
+        """Try the options in random order, and return the first text that can be guessed."""
         error = _NoText("the parser always fails")
         for option in self.random.sample(options, len(options)):
             try:

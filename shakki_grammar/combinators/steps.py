@@ -1,4 +1,4 @@
-"""`Trace`, the tree that `trace` returns, and its table."""
+"""`Trace`, the tree of steps that `trace` returns, and the code that prints it as a table."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from ..diagnostics import Diagnostic, Span, columns, printable, shortened
 from .picture import picture_of
 
 CUT_SHORT = "(cut short)"
-"""The rule of the last step of a trace that has reached its limit."""
+"""The `rule` of the step that is added at the end of a truncated trace."""
 
 _RULE_WIDTH = 40
 _TEXT_WIDTH = 20
@@ -19,10 +19,11 @@ _VALUE_WIDTH = 48
 
 @dataclass(frozen=True, slots=True)
 class Trace:
-    """One step of a parse, with the steps inside it. ``str()`` gives a table of them.
+    """One step of a parse, with the steps inside it. ``str()`` returns them as a table.
 
-    The span of a step that has not `matched` says how far it came, and its value is `None`.
-    `fault` is on a step that had to take a whole text: the first step, or the data of a chunk.
+    If a step has not `matched`, its span shows how far it got, and its value is `None`. `fault` is
+    the error of a step that had to consume a whole text: either the first step or the data of a
+    chunk.
     """
 
     rule: str
@@ -36,7 +37,7 @@ class Trace:
     _unread: str = field(default="", repr=False, kw_only=True)
 
     def __str__(self) -> str:
-        return _table_of(self)
+        return _format_table(self)
 
     def _repr_svg_(self) -> str:
         """Return the picture that Jupyter shows."""
@@ -45,48 +46,46 @@ class Trace:
 
 
 def with_depths(step: Trace, depth: int = 0) -> Iterator[tuple[int, Trace]]:
-    """Yield a step and all the steps inside it in order, each with how deep it lies."""
+    """Yield a step and all the steps inside it in order, each as ``(depth, step)``."""
     yield depth, step
     for child in step.children:
         yield from with_depths(child, depth + 1)
 
 
-def _table_of(root: Trace) -> str:
+def _format_table(root: Trace) -> str:
     """Return the table, with no line break at its end."""
     rows = [("rule", "start", "end", "text", "value")]
     for depth, step in with_depths(root):
         rule = "  " * depth + shortened(step.rule, _RULE_WIDTH)
         text = shortened(step.text, _TEXT_WIDTH)
-        rows.append((rule, str(step.span.start), str(step.span.end), text, _outcome(step)))
+        rows.append((rule, str(step.span.start), str(step.span.end), text, _format_outcome(step)))
 
     widths = [max(map(columns, column)) for column in zip(*rows, strict=True)]
     lines = []
     for rule, start, end, text, outcome in rows:
         offsets = f"{start:>{widths[1]}}  {end:>{widths[2]}}"
-        lines.append(
-            f"{_padded(rule, widths[0])}  {offsets}  {_padded(text, widths[3])}  {outcome}"
-        )
+        lines.append(f"{_pad(rule, widths[0])}  {offsets}  {_pad(text, widths[3])}  {outcome}")
     return "\n".join(lines)
 
 
-def _padded(text: str, width: int) -> str:
+def _pad(text: str, width: int) -> str:
     return text + " " * (width - columns(text))
 
 
-def _outcome(step: Trace) -> str:
+def _format_outcome(step: Trace) -> str:
     if step.fault:
         return printable(f"failed: {step.fault.message}")
     if not step.matched:
         return "failed"
     if step.rule == CUT_SHORT:
         return str(step.value)
-    return shortened(_value_text(step.value), _VALUE_WIDTH)
+    return shortened(_format_value(step.value), _VALUE_WIDTH)
 
 
-def _value_text(value: object) -> str:
-    """Return the repr of a value, but ``Kind.KING`` for ``<Kind.KING: 'king'>``."""
+def _format_value(value: object) -> str:
+    """Return the repr of a value, with ``<Kind.KING: 'king'>`` shortened to ``Kind.KING``."""
     if isinstance(value, Enum):
         return f"{type(value).__name__}.{value.name}"
     if type(value) is tuple and len(value) > 1:
-        return f"({', '.join(map(_value_text, value))})"
+        return f"({', '.join(map(_format_value, value))})"
     return repr(value)

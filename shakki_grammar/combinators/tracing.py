@@ -1,9 +1,11 @@
-"""Shows what a parser did with a text, in three passes.
+"""Builds a trace, which shows what a parser did with a text. There are three passes.
 
-1. Record: run a copy of the parser that has a watcher around each node, and note every *attempt*.
-   The parser itself is not touched, so a parse that nobody traces pays nothing.
-2. Prune: drop the attempts that the parser backtracked from, unless they are at the error.
-3. Summarize: make a *step* of each attempt that is worth a row, which is mostly each rule.
+1. Record: run a copy of the parser that has a watcher around each node. Every run of a node is
+   stored as an *attempt*. The original parser is not changed, so tracing does not slow down normal
+   parsing.
+2. Prune: drop the attempts that the parser backtracked from, unless they reached the error.
+3. Summarize: turn the attempts that deserve a row in the table into *steps*. Most of these are the
+   attempts of named rules.
 """
 
 from __future__ import annotations
@@ -18,34 +20,36 @@ from typing import TypeVar, assert_never, cast
 from ..diagnostics import Diagnostic, Source, Span
 from . import nodes
 from ._parsy import Parser, Result
-from .expressions import text_of
+from .expressions import format_expression
 from .nodes import Node, as_node, narrow
 from .notation import Walk
 from .results import diagnostic_of, matched, parse_all, require_parser_and_text
-from .rules import children, layers_of, name_of
+from .rules import children, get_name, list_layers
 from .steps import CUT_SHORT, Trace
 
 T = TypeVar("T")
 
 MAX_TRACED = 20_000
-"""A trace has the steps that start within this many characters."""
+"""A trace includes only the steps that start within this many characters."""
 
 MAX_ATTEMPTS = 1_000_000
-"""A parser that backtracks very often would fill the memory well before `MAX_TRACED`."""
+"""Without this limit, heavy backtracking could use up the memory long before `MAX_TRACED`."""
 
 _LIMITS = f"a trace stops after {MAX_TRACED:,} characters or {MAX_ATTEMPTS:,} attempts"
 
-# Watchers use up Python's stack, so a node that lies deeper than this is one step.
+# Watchers use up Python's stack, so a node that is nested deeper than this is shown as one step.
 _MAX_DEPTH = 120
 
 _NOTHING_MORE = nodes.Eof()
 
-# These go on with something else when a child of theirs fails.
+# These nodes continue parsing when one of their children fails.
 _BACKTRACKING = (nodes.Alt, nodes.Optional, nodes.Repetition, nodes.Until)
 
 
 def trace(parser: Parser[object], text: str) -> Trace:
-    """Parse all of `text`, and return the tree of what each rule did. Bad text raises nothing.
+    """Parse all of `text`, and return a tree of what each rule did.
+
+    Invalid text does not raise an exception. The error is in the `fault` of the first step.
 
     >>> from shakki_grammar.grammar import date
     >>> print(trace(date, "05132001"))
@@ -58,8 +62,8 @@ def trace(parser: Parser[object], text: str) -> Trace:
     root = trace_at(0, parser, text)
     if root.fault is None:
         return root
-    (with_its_excerpt,) = Source(text, "<text>").locate([root.fault])
-    return replace(root, fault=with_its_excerpt)
+    (located_error,) = Source(text, "<text>").locate([root.fault])
+    return replace(root, fault=located_error)
 
 
 def trace_at(
@@ -70,27 +74,28 @@ def trace_at(
     ending: Parser[object] = _NOTHING_MORE,
     code: str = "bad-syntax",
 ) -> Trace:
-    """Trace a text that starts at `offset` of a longer one.
+    """Trace a text that starts at `offset` in a longer text.
 
-    `ending` says what may follow, and `code` is for a failure that has none of its own.
+    `ending` must match after `parser`. `code` is used for a failure that has no code.
     """
     node = as_node(parser)
-    outside = Attempt(node, start=offset, origin=offset, takes_all=False)
+    outside = Attempt(node, start=offset, origin=offset, must_consume_all=False)
     recorder = _Recorder([outside], last_start=offset + MAX_TRACED)
     result = parse_all(recorder.watched_to_the_end(node, as_node(ending)), text)
-    # The recorder and its watchers hold each other, and would keep all the attempts in memory.
-    recorder.under_way.clear()
+    # The recorder and its watchers form a reference cycle, which would keep every attempt in
+    # memory.
+    recorder.stack.clear()
 
     (whole,) = outside.children
     top = whole.children[0] if whole.has_matched else whole
     _prune(top, error_at=inf)
-    root = _Summarizer(node, text, offset).step(top, is_quiet=False)
+    root = _Summarizer(node, text, offset).step(top, hide_unnamed=False)
     if not result.status:
         error = diagnostic_of(result, text, code, parser)
         error = replace(error, span=error.span.shifted(offset))
         root = replace(root, fault=error, _unread=text[len(root.text) :])
-    if recorder.cut_at is not None:
-        notice = Trace(CUT_SHORT, Span(recorder.cut_at, recorder.cut_at), _LIMITS)
+    if recorder.truncated_at is not None:
+        notice = Trace(CUT_SHORT, Span(recorder.truncated_at, recorder.truncated_at), _LIMITS)
         root = replace(root, children=(*root.children, notice))
     return root
 
@@ -100,14 +105,15 @@ def trace_at(
 
 @dataclass(slots=True)
 class Attempt:
-    """One run of one node. The offsets count from the start of the whole text."""
+    """One run of one node. The offsets are relative to the start of the whole text."""
 
     node: Node[object]
     start: int
     # A parser inside `length_prefixed` sees only a slice of the text, which starts here.
     origin: int
-    # Such a slice, like the whole text, must be used up. The last child checks that it is.
-    takes_all: bool
+    # This is true if the node must consume all of such a slice, or all of the whole text. The last
+    # child checks that it did.
+    must_consume_all: bool
     children: list[Attempt] = field(default_factory=list)
     # These are the children that pruning has kept.
     kept: tuple[Attempt, ...] = ()
@@ -120,15 +126,15 @@ class Attempt:
         return self.result is not None and self.result.status
 
     @property
-    def has_refused(self) -> bool:
-        """Whether the function of this very node, as in ``.map(int)``, refused the data."""
+    def has_rejected(self) -> bool:
+        """Whether this node's own function, such as `int` in ``.map(int)``, rejected the data."""
         if isinstance(self.node, nodes.Validated) and self.result and not self.has_matched:
             return all(child.has_matched for child in self.children)
         return self.result is None and all(child.result for child in self.children)
 
     @property
     def end(self) -> int:
-        """Where the text of a success ends."""
+        """The offset at which a successful attempt ends."""
         assert self.result is not None
         return self.origin + self.result.index
 
@@ -142,7 +148,7 @@ class Attempt:
 
 @nodes.node_class
 class _Watcher(nodes.Opaque[object]):
-    """Stands in for a node. An error message that looks for rules finds them in that node."""
+    """Replaces `node` during a trace. Code that looks for rules in it finds those of `node`."""
 
     node: Node[object]
 
@@ -152,29 +158,33 @@ class _Watcher(nodes.Opaque[object]):
 
 @dataclass
 class _Recorder:
-    """The notes of one parse, while it runs."""
+    """Records the attempts of one parse while it runs."""
 
-    under_way: list[Attempt]
+    stack: list[Attempt]
     last_start: int
     attempts: int = 0
-    cut_at: int | None = None
+    truncated_at: int | None = None
     watchers: dict[Node[object], Node[object]] = field(default_factory=dict)
 
     def watched(self, node: Node[T]) -> Node[T]:
-        """Return a node that does what this one does, and notes it."""
+        """Return a node that parses as `node` does, and records each attempt."""
         if node not in self.watchers:
-            # The children are watched only at the first use, since a node may be inside itself.
-            opened = cache(lambda: self._with_watched_children(node))
-            self.watchers[node] = self._watcher(node, opened, takes_all=False)
+            # A node may be recursive, so its children get their watchers only when it first runs.
+            get_watched = cache(lambda: self._with_watched_children(node))
+            self.watchers[node] = self._watcher(node, get_watched, must_consume_all=False)
         return cast("Node[T]", self.watchers[node])  # A watcher has the value of its node.
 
     def watched_to_the_end(self, node: Node[object], ending: Node[object]) -> Node[object]:
-        """Watch a node that must use up its text, so that text left over shows as a step."""
+        """Watch a node that must consume all its text, so that leftover text shows as a step."""
         both = nodes.Skip(self.watched(node), self.watched(ending))
-        return self._watcher(node, lambda: both, takes_all=True)
+        return self._watcher(node, lambda: both, must_consume_all=True)
 
     def _with_watched_children(self, parser: Node[object]) -> Node[object]:
-        """Return a node with a watcher around each child that a trace should show."""
+        """Return a node with a watcher around each child that a trace should show.
+
+        This is the tracing walk. A case returns the node with a watcher around each child, or the
+        node itself if a trace shows it as one step.
+        """
         node = narrow(parser)
         match node:
             case (
@@ -183,15 +193,16 @@ class _Recorder:
                 | nodes.Opaque()
             ):  # fmt: skip
                 return node
-            case nodes.Rule(inner) | nodes.Tabled(inner) if not name_of(inner):
-                # These add nothing to what their inner node does.
+            case nodes.Rule(inner) | nodes.Tabled(inner) if not get_name(inner):
+                # These nodes parse exactly as their inner node does.
                 return self._with_watched_children(inner)
             case nodes.Described(inner) if not _is_one_field(node):
-                # A label knows its parser, and a message needs the real one and not its watcher.
+                # We reuse the label, because a message needs the original parser that the label
+                # refers to, and not a watcher.
                 (label,) = node.expected
                 return nodes.Described(self.watched(inner), label)
             case nodes.forward_declaration(target=Node() as target) if not _is_one_field(node):
-                return nodes.Opaque(partial(node.match, stand_in=self.watched(target)))
+                return nodes.Opaque(partial(node.match, substitute=self.watched(target)))
             case nodes.Wrapper() | nodes.forward_declaration():
                 return node if _is_one_field(node) else node.map_children(self.watched)
             case nodes.LengthPrefixed(size, body):
@@ -211,48 +222,49 @@ class _Recorder:
                 assert_never(node)
 
     def _watcher(
-        self, node: Node[object], opened: Callable[[], Node[object]], takes_all: bool
+        self, node: Node[object], get_watched: Callable[[], Node[object]], must_consume_all: bool
     ) -> Node[object]:
         def parse(text: str, index: int) -> Result[object]:
-            attempt = self._begin(node, index, takes_all)
+            attempt = self._begin(node, index, must_consume_all)
             if attempt is None:
                 return node.match(text, index)
-            is_too_deep = len(self.under_way) > _MAX_DEPTH and not takes_all
-            self.under_way.append(attempt)
+            is_too_deep = len(self.stack) > _MAX_DEPTH and not must_consume_all
+            self.stack.append(attempt)
             try:
-                result = (node if is_too_deep else opened()).match(text, index)
+                result = (node if is_too_deep else get_watched()).match(text, index)
             finally:
-                self.under_way.pop()
-            attempt.result = _as_it_is_now(result)
+                self.stack.pop()
+            attempt.result = _snapshot(result)
             return result
 
         return _Watcher(parse, node)
 
-    def _begin(self, node: Node[object], index: int, takes_all: bool) -> Attempt | None:
-        """Note that a node starts, unless the trace is full."""
-        if self.cut_at is not None:
+    def _begin(self, node: Node[object], index: int, must_consume_all: bool) -> Attempt | None:
+        """Record and return a new attempt, or return `None` if the trace is full."""
+        if self.truncated_at is not None:
             return None
-        parent = self.under_way[-1]
+        parent = self.stack[-1]
         # Sized data starts where its size ended.
-        origin = parent.children[-1].end if takes_all and parent.children else parent.origin
+        origin = parent.children[-1].end if must_consume_all and parent.children else parent.origin
         start = origin + index
         self.attempts += 1
         is_full = start > self.last_start or self.attempts > MAX_ATTEMPTS
-        # The check that nothing is left over is no reason to say that steps are missing.
-        if is_full and not parent.takes_all:
-            self.cut_at = start
+        # The final check for leftover text is always recorded. It should not make the trace count
+        # as truncated.
+        if is_full and not parent.must_consume_all:
+            self.truncated_at = start
             return None
-        parent.children.append(Attempt(node, start, origin, takes_all))
+        parent.children.append(Attempt(node, start, origin, must_consume_all))
         return parent.children[-1]
 
 
 def _is_one_field(node: Node[object]) -> bool:
-    """Tell whether there is nothing to see inside a node, as in ``regex("[0-9]+").map(int)``."""
-    return not children(layers_of(node)[-1])
+    """Return whether a node has no parts to show, as in ``regex("[0-9]+").map(int)``."""
+    return not children(list_layers(node)[-1])
 
 
-def _as_it_is_now(result: Result[object]) -> Result[object]:
-    """Copy a list or a dict, since a later function may change it, as with ``items.pop(0)``."""
+def _snapshot(result: Result[object]) -> Result[object]:
+    """Copy a list or dict value, since a later function may modify it, as ``pop(0)`` does."""
     if type(result.value) not in (list, dict):
         return result
     return matched(result.index, copy(result.value), after=result)
@@ -262,9 +274,12 @@ def _as_it_is_now(result: Result[object]) -> Result[object]:
 
 
 def _prune(attempt: Attempt, error_at: float) -> None:
-    """Choose the children to keep, at every depth. `error_at` is infinite if none is in sight."""
+    """Choose the children to keep, at every depth.
+
+    `error_at` is the offset of the error, or infinity if this attempt did not reach an error.
+    """
     if not attempt.has_matched:
-        # A `desc` moves a failure back to its own start, so we ask the children where it was.
+        # A `desc` moves a failure back to its own start, so we take the offset from the children.
         error_at = max([child.furthest for child in attempt.children], default=inf)
     elif attempt.furthest < error_at:
         error_at = inf
@@ -274,10 +289,10 @@ def _prune(attempt: Attempt, error_at: float) -> None:
 
 
 def _children_on_the_path(attempt: Attempt, error_at: float) -> tuple[Attempt, ...]:
-    """Drop the children that were only a look ahead, or that failed short of the error."""
+    """Return the children, without lookaheads and without failures before the error."""
     kept = []
     failures = set()
-    # We go backwards, since a later child that takes the same text shows which was a look ahead.
+    # We iterate backwards, because a child was a lookahead if a later child consumes the same text.
     limit = attempt.end if attempt.has_matched else inf
     for child in reversed(attempt.children):
         if child.has_matched:
@@ -286,11 +301,12 @@ def _children_on_the_path(attempt: Attempt, error_at: float) -> tuple[Attempt, .
                 limit = child.start
             continue
         failed_its_parent = child is attempt.children[-1] and not attempt.has_matched
-        is_at_an_error = failed_its_parent or child.takes_all or child.furthest >= error_at
+        is_at_an_error = failed_its_parent or child.must_consume_all or child.furthest >= error_at
         if is_at_an_error and (child.node, child.start) not in failures:
             kept.append(child)
             failures.add((child.node, child.start))
-            # What led up to this failure was backtracked from too, but it is on the path.
+            # The parser also backtracked from the children that matched just before this failure.
+            # We keep them, because they show how it got there.
             limit = max(limit, child.start)
     return tuple(reversed(kept))
 
@@ -299,7 +315,7 @@ def _children_on_the_path(attempt: Attempt, error_at: float) -> tuple[Attempt, .
 
 
 class _Summarizer:
-    """Makes the steps of a parser's attempts on a text that starts at `offset`."""
+    """Turns a parser's attempts into steps, for a text that starts at `offset`."""
 
     def __init__(self, parser: Node[object], text: str, offset: int) -> None:
         self.text = text
@@ -309,40 +325,45 @@ class _Summarizer:
         self.walk.rules_of(parser)
         self.labels: dict[Node[object], str] = {_NOTHING_MORE: "nothing more"}
 
-    def step(self, attempt: Attempt, is_quiet: bool) -> Trace:
-        """Make the step of an attempt. With `is_quiet`, a field inside it needs a name to show."""
-        return self._step_around(attempt, self._steps_inside(attempt, is_quiet))
+    def step(self, attempt: Attempt, hide_unnamed: bool) -> Trace:
+        """Build the step of an attempt. `hide_unnamed` hides the unnamed fields inside it."""
+        return self._build_step(attempt, self._steps_inside(attempt, hide_unnamed))
 
-    def _steps_inside(self, attempt: Attempt, is_quiet: bool) -> list[Trace]:
+    def _steps_inside(self, attempt: Attempt, hide_unnamed: bool) -> list[Trace]:
         node = attempt.node
-        if name_of(node):
-            is_quiet = isinstance(node, nodes.Rule) and node.is_documented and attempt.has_matched
-        return [step for child in attempt.kept for step in self._steps(child, attempt, is_quiet)]
+        if get_name(node):
+            hide_unnamed = (
+                isinstance(node, nodes.Rule) and node.is_documented and attempt.has_matched
+            )
+        return [
+            step for child in attempt.kept for step in self._steps(child, attempt, hide_unnamed)
+        ]
 
-    def _steps(self, attempt: Attempt, parent: Attempt, is_quiet: bool) -> list[Trace]:
-        """Return an attempt as one step, or if it is not worth one, the steps inside it."""
-        if attempt.takes_all and not attempt.has_matched:
+    def _steps(self, attempt: Attempt, parent: Attempt, hide_unnamed: bool) -> list[Trace]:
+        """Return an attempt as one step, or the steps inside it if it needs no step of its own."""
+        if attempt.must_consume_all and not attempt.has_matched:
             # Sized data that failed is always a step, since it carries the error.
-            return [replace(self.step(attempt, is_quiet), fault=_recovered_error(parent))]
-        if attempt.takes_all and attempt.children:
+            return [replace(self.step(attempt, hide_unnamed), fault=_recovered_error(parent))]
+        if attempt.must_consume_all and attempt.children:
             # Nothing was left over, so only the parser itself is of interest.
-            return self._steps(attempt.children[0], parent, is_quiet)
+            return self._steps(attempt.children[0], parent, hide_unnamed)
 
-        inside = self._steps_inside(attempt, is_quiet)
-        is_a_rule = name_of(attempt.node) or attempt.node in self.walk.finished
+        inside = self._steps_inside(attempt, hide_unnamed)
+        is_a_rule = get_name(attempt.node) or attempt.node in self.walk.finished
         looks_ahead = isinstance(attempt.node, nodes.Peek | nodes.ShouldFail)
         is_a_field = looks_ahead or not attempt.children
-        if is_a_rule or attempt.has_refused:
+        if is_a_rule or attempt.has_rejected:
             is_worth_a_step = True
         elif attempt.has_matched:
-            is_worth_a_step = is_a_field and not is_quiet
+            is_worth_a_step = is_a_field and not hide_unnamed
         else:
-            # An option that came some way is one step, so that it stands apart from the next.
-            is_an_option = isinstance(_body_of(parent.node), _BACKTRACKING)
+            # An alternative that partly matched gets its own step, to separate it from the next
+            # one.
+            is_an_option = isinstance(_unwrap_rule(parent.node), _BACKTRACKING)
             is_worth_a_step = is_a_field or (is_an_option and len(inside) > 1)
-        return [self._step_around(attempt, inside)] if is_worth_a_step else inside
+        return [self._build_step(attempt, inside)] if is_worth_a_step else inside
 
-    def _step_around(self, attempt: Attempt, inside: list[Trace]) -> Trace:
+    def _build_step(self, attempt: Attempt, inside: list[Trace]) -> Trace:
         rule = self._label(attempt.node)
         if _starts_with_itself(rule, attempt, inside):
             inside = [*inside[0].children, *inside[1:]]
@@ -357,30 +378,30 @@ class _Summarizer:
         return Trace(rule, span, value, tuple(inside), text, attempt.has_matched)
 
     def _label(self, node: Node[object]) -> str:
-        """Return a user's own words for a node, or else what stands for it in the ABNF."""
+        """Return the text of a node's `desc`, or its ABNF name or expression if it has none."""
         if node not in self.labels:
-            own_words = name_of(node) if isinstance(node, nodes.Described) else ""
-            self.labels[node] = own_words or text_of(self.walk.expression(node))
+            own_words = get_name(node) if isinstance(node, nodes.Described) else ""
+            self.labels[node] = own_words or format_expression(self.walk.expression(node))
         return self.labels[node]
 
 
-def _body_of(node: Node[object]) -> Node[object]:
-    """Return the node whose children were watched in the place of this one's."""
-    return _body_of(node.inner) if isinstance(node, nodes.Rule | nodes.Tabled) else node
+def _unwrap_rule(node: Node[object]) -> Node[object]:
+    """Return the node inside any `Rule` and `Tabled` wrappers, whose children were watched."""
+    return _unwrap_rule(node.inner) if isinstance(node, nodes.Rule | nodes.Tabled) else node
 
 
 def _starts_with_itself(rule: str, attempt: Attempt, inside: list[Trace]) -> bool:
-    """Tell whether the first step inside a rule is only another layer of that rule."""
+    """Return whether the first step inside a rule is only another layer of the same rule."""
     if not inside or (inside[0].rule, inside[0].span.start) != (rule, attempt.start):
         return False
     if inside[0].children or not inside[0].matched:
         return True
-    # Without the step of a field, what it read would be lost, unless the outer layer says the same.
+    # Dropping the step of a field would lose what it read, unless the outer layer shows the same.
     return attempt.has_matched and len(inside) == 1
 
 
 def _recovered_error(prefixed: Attempt) -> Diagnostic | None:
-    """Return the error that a `length_prefixed` has recovered from, if it has."""
+    """Return the error that a `length_prefixed` recovered from, or `None` if there is none."""
     error = prefixed.result and prefixed.result.value
     if isinstance(error, Diagnostic):
         return replace(error, span=error.span.shifted(prefixed.origin))

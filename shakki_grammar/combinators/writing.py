@@ -1,7 +1,6 @@
 """Writes a value as the text that a parser would read it from, by undoing each node.
 
-The walk in `_writer_for` is done once, and returns a *writer*: a function from a value to its text,
-which raises `Refusal` for a value that has none.
+The parser is walked once to build a *writer*, which can then write any number of values.
 """
 
 from __future__ import annotations
@@ -19,16 +18,16 @@ from . import nodes
 from ._parsy import Parser
 from .comparing import agree, has_equality
 from .nodes import Node, narrow
-from .results import TOO_DEEP, diagnostic_of, in_words, mismatch_in, parse_all
-from .rules import layers_of
+from .results import TOO_DEEP, diagnostic_of, find_mismatch, in_words, parse_all
+from .rules import list_layers
 from .undoing import (
     Fill,
     Inverse,
     Joined,
     cannot_undo,
     cannot_undo_node,
+    find_inverse,
     fixed_text,
-    inverse_of,
     named_parts,
     separator_text,
 )
@@ -39,16 +38,16 @@ Writer: TypeAlias = Callable[[object], str]
 
 _LOOKS_AROUND = re.compile(r"\(\?(?:=|<=)")
 
-# These are how an inverse says that a value is not of its kind, as when it lacks a field.
+# An inverse raises one of these for a value that it cannot handle, such as one that lacks a field.
 _WRONG_VALUE = (ValueError, TypeError, AttributeError, LookupError, ArithmeticError)
 
 # No number in a text format is padded to more digits than this.
-_WIDEST_NUMBER = 20
+_MAX_NUMBER_WIDTH = 20
 
-# Nor is a field of text padded to more characters than this.
-_WIDEST_FIELD = 200
+# No text field is padded to more characters than this.
+_MAX_FIELD_WIDTH = 200
 
-# These may keep two tokens apart, and say nothing else.
+# These characters only separate tokens, and have no other meaning.
 _SEPARATORS = " \t\r\n,;"
 
 _SETS = (set, frozenset)
@@ -57,12 +56,13 @@ Pad: TypeAlias = Callable[[str, int], str]
 _SPACE_PADS: list[Pad] = [str.ljust, str.rjust]
 _NUMBER_PADS: list[Pad] = [str.zfill, str.rjust]
 
-# While a parser writes inside itself, this has the refusal for each parser and id of a value.
-_refused: ContextVar[dict[tuple[object, int], tuple[object, Refusal]]] = ContextVar("refused")
+# While a recursive parser is writing, this maps a parser and the id of a value to the value and its
+# rejection.
+_rejected: ContextVar[dict[tuple[object, int], tuple[object, Refusal]]] = ContextVar("rejected")
 
 
 class Refusal(Exception):
-    """A node cannot write `value`. It says in words what it `expected`, or else has a `reason`."""
+    """Raised when a node cannot write `value`. It has either what was `expected` or a `reason`."""
 
     def __init__(self, value: object, expected: Collection[str] = (), reason: str = "") -> None:
         self.value = value
@@ -72,14 +72,15 @@ class Refusal(Exception):
     def __str__(self) -> str:
         expected = " or ".join(dict.fromkeys(self.expected))
         if not expected:
-            return self.reason or f"no alternative takes {self.value!r}"
+            return self.reason or f"no alternative accepts {self.value!r}"
         return f"expected {expected}, not {self.value!r}"
 
 
 def write(parser: Parser[T], value: T) -> str:
-    """Return the text that `parser` parses as `value`, or raise `UnwritableError` if it has none.
+    """Return the text that `parser` parses as `value`.
 
-    A parser with a step that cannot be undone is a `TypeError`.
+    Raise `UnwritableError` if there is no such text. Raise `TypeError` if the parser has a step
+    that cannot be undone.
 
     >>> from shakki_grammar.combinators import digits, string
     >>> write(digits(2).sep_by(string(",")), [7, 12])
@@ -88,27 +89,31 @@ def write(parser: Parser[T], value: T) -> str:
     require(parser, Parser, "a parser and then a value")
     try:
         text = writer_of(parser)(value)
-    except Refusal as refusal:
-        raise UnwritableError(str(refusal)) from refusal.__cause__
+    except Refusal as rejection:
+        raise UnwritableError(str(rejection)) from rejection.__cause__
     read_back(parser, text, value, "the writer")
     return text
 
 
 def read_back(parser: Parser[T], text: str, value: T, who: str) -> T:
-    """Parse what `who` wrote for `value`, or raise `UnwritableError` if that gives another."""
+    """Parse the text that was written for `value`, and return the parsed value.
+
+    Raise `UnwritableError` if the text does not parse, or if its value differs from `value`. `who`
+    is the name of the writer in that error.
+    """
     result = parse_all(parser, text)
     if not result.status:
         error = diagnostic_of(result, text, "bad-syntax", parser)
-        message = f"{who} wrote {text!r}, which its own parser refuses: {error.message}"
+        message = f"{who} wrote {text!r}, which its own parser rejects: {error.message}"
         raise UnwritableError(message) from error.cause
     if not agree(result.value, value):
-        wrote, read = _shown(value), _shown(result.value)
+        wrote, read = _format_value(value), _format_value(result.value)
         raise UnwritableError(f"{who} wrote {wrote} as {text!r}, which reads back as {read}")
     return result.value
 
 
-def _shown(value: object) -> str:
-    """Show the attributes that were compared, where `repr` would show only an address."""
+def _format_value(value: object) -> str:
+    """Return the repr of a value, or its attributes if the repr would show only an address."""
     if has_equality(value) or type(value).__repr__ is not object.__repr__:
         return repr(value)
     attributes = object.__getstate__(value) or {}
@@ -119,46 +124,55 @@ def _shown(value: object) -> str:
 
 
 def writer_of(parser: Parser[object]) -> Writer:
-    """Make the writer of a parser, or raise `TypeError` at a node that cannot be undone."""
+    """Build the writer of a parser, or raise `TypeError` if a node cannot be undone."""
     optional_texts = []
 
     def skip(text: str) -> str:
         optional_texts.append(text)
         return ""
 
-    shortest = _writer_for(parser, skip)
-    if not any(map(_if_a_separator, optional_texts)):
+    shortest = _build_node_writer(parser, skip)
+    if not any(map(_keep_if_separator, optional_texts)):
         return shortest
-    # Two tokens may run together without the optional space between them, and then we write it.
-    spaced = _writer_for(parser, _if_a_separator)
-    in_lines = _writer_for(parser, lambda text: _if_a_separator(text).replace(" ", "\n"))
+    # Two tokens may merge if the optional space between them is omitted. In that case we write it.
+    spaced = _build_node_writer(parser, _keep_if_separator)
+    in_lines = _build_node_writer(parser, lambda text: _keep_if_separator(text).replace(" ", "\n"))
     options = [shortest, lambda value: spaced(value).strip(_SEPARATORS), spaced, in_lines]
     return partial(_write_first, narrow(parser), options)
 
 
-def _if_a_separator(text: str) -> str:
+def _keep_if_separator(text: str) -> str:
     return "" if text.strip(_SEPARATORS) else text
 
 
-def _writer_for(
-    parser: Parser[object], fill: Fill, around: tuple[Node[object], ...] = ()
+def _build_node_writer(
+    parser: Parser[object], fill: Fill, ancestors: tuple[Node[object], ...] = ()
 ) -> Writer:
-    """Make the writer of a node that is inside those `around` it."""
-    node = narrow(parser)
-    if node in around:
-        # The node is inside itself, so its writer is made only when a value goes that deep.
-        return partial(_write_nested, node, cache(partial(_writer_for, node, fill)))
+    """Build the writer of a node. `ancestors` are the nodes that contain it.
 
-    def undo(child: Parser[object]) -> Writer:
-        return _writer_for(child, fill, (*around, node))
+    This is the writing walk. A case returns a writer: a function that takes a value and returns its
+    text. The writer raises `Refusal` for a value that has no text.
+
+    For a child whose value is dropped, ``fixed_text(child, fill)`` returns the text to write.
+    `_write_between` puts such text before or after the output of another writer. The case for a
+    combinator that cannot be written raises ``cannot_undo_node(node)``.
+    """
+    node = narrow(parser)
+    if node in ancestors:
+        # The node is recursive, so its writer is built only when a value is nested this deep.
+        return partial(_write_nested, node, cache(partial(_build_node_writer, node, fill)))
+
+    def child_writer(child: Parser[object]) -> Writer:
+        return _build_node_writer(child, fill, (*ancestors, node))
 
     match node:
         case nodes.Literal(text):
             return partial(_write_key, {text: text})
         case nodes.Pattern(groups=groups) if groups:
-            raise cannot_undo("the step 'regex group'", "say it with other steps")
+            raise cannot_undo("the step 'regex group'", "build the parser from other combinators")
         case nodes.Pattern(pattern) if _LOOKS_AROUND.search(pattern.pattern):
-            # This may match only beside other text, so it is checked when the whole is read back.
+            # This regex depends on the text around it, so it is checked only when the whole text is
+            # read back.
             return _write_any_text
         case nodes.Pattern() | nodes.CharFrom() | nodes.Rest():
             return partial(_write_text, node)
@@ -171,107 +185,109 @@ def _writer_for(
         case nodes.Success(value):
             return partial(_write_key, {"": value})
         case nodes.Peek() | nodes.Located(nodes.Success()):
-            # These take no text, and the text around them decides their value.
+            # These consume no text. Their value depends on the text around them.
             return lambda value: ""
         case nodes.Fail(expected):
-            return partial(_refuse, expected)
+            return partial(_reject, expected)
 
         case nodes.Combine(function=operator.add):
-            parts = partial(_write_parts, list(map(undo, _operands_of(node))))
+            parts = partial(_write_parts, list(map(child_writer, _list_operands(node))))
             return partial(_write_as_itself, node, parts)
         case nodes.Map(inner, function) if function in (str.strip, str.rstrip, str.lstrip):
             pads = _SPACE_PADS[1:] if function is str.lstrip else _SPACE_PADS
-            return partial(_write_padded, pads, _WIDEST_FIELD, undo(inner))
+            return partial(_write_padded, pads, _MAX_FIELD_WIDTH, child_writer(inner))
         case nodes.Map(inner, function) if function is int:
-            padded = partial(_write_padded, _NUMBER_PADS, _WIDEST_NUMBER, undo(inner))
-            return partial(_write_inverse, inverse_of(node), padded)
+            padded = partial(_write_padded, _NUMBER_PADS, _MAX_NUMBER_WIDTH, child_writer(inner))
+            return partial(_write_inverse, find_inverse(node), padded)
         case nodes.Map(inner, nodes.concatenate):
-            parts = partial(_write_inverse, inverse_of(node), undo(inner))
+            parts = partial(_write_inverse, find_inverse(node), child_writer(inner))
             return partial(_write_as_itself, node, parts)
         case nodes.CombineDict(nodes.Then(dropped, kept), function):
-            return undo(nodes.Then(dropped, nodes.CombineDict(kept, function)))
+            return child_writer(nodes.Then(dropped, nodes.CombineDict(kept, function)))
         case nodes.CombineDict(nodes.Skip(kept, dropped), function):
-            return undo(nodes.Skip(nodes.CombineDict(kept, function), dropped))
+            return child_writer(nodes.Skip(nodes.CombineDict(kept, function), dropped))
         case nodes.CombineDict(row) if named := named_parts(row):
             by_name = [
-                (name, undo(nodes.Constant(part, None) if nodes.is_dropped(name) else part))
+                (name, child_writer(nodes.Constant(part, None) if nodes.is_dropped(name) else part))
                 for name, part in named
             ]
-            return partial(_write_inverse, inverse_of(node), partial(_write_by_name, by_name))
+            return partial(_write_inverse, find_inverse(node), partial(_write_by_name, by_name))
         case nodes.Map(row, function) if function is dict and (named := named_parts(row)):
-            return partial(_write_by_name, [(name, undo(part)) for name, part in named])
+            return partial(_write_by_name, [(name, child_writer(part)) for name, part in named])
         case nodes.Map(inner) | nodes.Combine(inner) | nodes.CombineDict(inner):
-            return partial(_write_inverse, inverse_of(node), undo(inner))
+            return partial(_write_inverse, find_inverse(node), child_writer(inner))
         case nodes.Located():
-            # The function was given the text, so its inverse can give that back.
-            return partial(_write_inverse, inverse_of(node), _write_any_text)
+            # The function received the text, so its inverse can return that text.
+            return partial(_write_inverse, find_inverse(node), _write_any_text)
         case nodes.Constant(inner, value):
             return partial(_write_key, {fixed_text(inner, fill): value})
         case nodes.Validated(inner):
-            return partial(_write_validated, node, undo(inner))
+            return partial(_write_validated, node, child_writer(inner))
         case nodes.Described(inner):
-            return partial(_write_described, node, undo(inner))
+            return partial(_write_described, node, child_writer(inner))
         case nodes.Checked(inner) | nodes.Coded(inner) | nodes.Rule(inner) | nodes.Remark(inner):
-            return undo(inner)
+            return child_writer(inner)
         case nodes.Tabled(run):
-            # An item with a table has few values, so the text of each can be remembered.
-            return partial(_write_by_table, node, cache(undo(run.item)), undo(run))
+            # An item with a table has few values, so we can cache the text of each.
+            return partial(_write_by_table, node, cache(child_writer(run.item)), child_writer(run))
 
         case nodes.Seq(items):
-            return partial(_write_row, list(map(undo, items)))
+            return partial(_write_row, list(map(child_writer, items)))
         case nodes.Then(dropped, kept):
-            return partial(_write_between, fixed_text(dropped, fill), undo(kept), "")
+            return partial(_write_between, fixed_text(dropped, fill), child_writer(kept), "")
         case nodes.Skip(kept, dropped):
-            return partial(_write_between, "", undo(kept), fixed_text(dropped, fill))
+            return partial(_write_between, "", child_writer(kept), fixed_text(dropped, fill))
         case nodes.Alt(options):
-            return partial(_write_first, node, list(map(undo, options)))
+            return partial(_write_first, node, list(map(child_writer, options)))
         case nodes.Optional(item, default):
-            return partial(_write_first, node, [undo(item), undo(nodes.Success(default))])
+            return partial(
+                _write_first, node, [child_writer(item), child_writer(nodes.Success(default))]
+            )
         case nodes.Repetition(item, least, most, separator):
             between = separator_text(separator, fill) if separator else ""
-            return partial(_write_list, undo(item), least, most, between)
+            return partial(_write_list, child_writer(item), least, most, between)
         case nodes.Until(item, ending, least, most, takes_ending):
             run = nodes.Repetition(item, least, most)
-            return undo(run + ending.times(1) if takes_ending else run)
-        case nodes.Switch(key, cases, default) if isinstance(layers_of(key)[-1], nodes.Peek):
-            return partial(_write_first, node, list(map(undo, [*cases.values(), default])))
+            return child_writer(run + ending.times(1) if takes_ending else run)
+        case nodes.Switch(key, cases, default) if isinstance(list_layers(key)[-1], nodes.Peek):
+            return partial(_write_first, node, list(map(child_writer, [*cases.values(), default])))
         case nodes.Switch(key, cases):
-            # The value does not say which key led to the default, so that cannot be written.
-            by_key = {key_value: undo(case) for key_value, case in cases.items()}
-            return partial(_write_switch, node, undo(key), by_key)
+            # The default case cannot be written, because the value does not say which key was read.
+            by_key = {key_value: child_writer(case) for key_value, case in cases.items()}
+            return partial(_write_switch, node, child_writer(key), by_key)
         case nodes.LengthPrefixed(nodes.Success(int(width)), body):
             pads = [*_SPACE_PADS, str.zfill]
-            writers = [partial(_write_to_width, pad, width, undo(body)) for pad in pads]
+            writers = [partial(_write_to_width, pad, width, child_writer(body)) for pad in pads]
             return partial(_write_first, node, writers)
         case nodes.LengthPrefixed(size, body):
-            return partial(_write_with_length, undo(size), undo(body), False)
+            return partial(_write_with_length, child_writer(size), child_writer(body), False)
         case nodes.Counted(count, item):
-            return partial(_write_with_length, undo(count), undo(item.many()), True)
+            return partial(_write_with_length, child_writer(count), child_writer(item.many()), True)
         case nodes.forward_declaration(target=target):
             if target:
-                return undo(target)
-            return partial(_write_nested, node, cache(partial(_writer_of_target, node)))
+                return child_writer(target)
+            return partial(_write_nested, node, cache(partial(_build_target_writer, node)))
         case nodes.Opaque() | nodes.ShouldFail() | nodes.Bind():
             raise cannot_undo_node(node)
         case _:
             assert_never(node)
 
 
-def _writer_of_target(declaration: nodes.forward_declaration[object]) -> Writer:
+def _build_target_writer(declaration: nodes.forward_declaration[object]) -> Writer:
     if declaration.target is None:
-        raise cannot_undo("a forward_declaration that is not given", "call its become first")
+        raise cannot_undo("a forward_declaration that is not defined", "call its become() first")
     return writer_of(declaration)
 
 
-def _operands_of(node: Node[object]) -> list[Node[object]]:
+def _list_operands(node: Node[object]) -> list[Node[object]]:
     """List the parsers of ``a + b + c``, which Python groups as ``(a + b) + c``."""
     match node:
         case nodes.Combine(nodes.Seq(items), operator.add):
-            return [operand for item in items for operand in _operands_of(item)]
+            return [operand for item in items for operand in _list_operands(item)]
     return [node]
 
 
-# The writers. The walk fills in all arguments but the last, which is the value.
+# The writers. The walk binds every argument except the last one, which is the value.
 
 
 def _write_any_text(value: object) -> str:
@@ -281,7 +297,7 @@ def _write_any_text(value: object) -> str:
 
 
 def _write_text(node: Node[object], value: object) -> str:
-    """Write text that the node returns unchanged, or a set that was made of its characters."""
+    """Write a value that is its own text, or a set of the characters of that text."""
     text = "".join(sorted(map(str, value))) if isinstance(value, _SETS) else _write_any_text(value)
     result = node.match(text, 0)
     if result.status and result.index == len(text):
@@ -313,8 +329,8 @@ def _write_to_width(pad: Pad, width: int, inner: Writer, value: object) -> str:
 
 
 def _write_key(table: Mapping[str, object], value: object) -> str:
-    """Write the first text that stands for the value."""
-    # To Python, False equals 0, so the very same object comes first.
+    """Write the first key of `table` that maps to the value."""
+    # In Python, False equals 0, so we first look for the identical object.
     for text, meaning in table.items():
         if meaning is value:
             return text
@@ -324,12 +340,12 @@ def _write_key(table: Mapping[str, object], value: object) -> str:
     raise Refusal(value, list(map(repr, table.values())))
 
 
-def _refuse(expected: str, value: object) -> str:
+def _reject(expected: str, value: object) -> str:
     raise Refusal(value, [expected])
 
 
 def _write_inverse(inverse: Inverse, inner: Writer, value: object) -> str:
-    """Write what the value was made of."""
+    """Apply `inverse` to the value, and write the result with `inner`."""
     try:
         parts = inverse(value)
     except UnwritableError as error:
@@ -340,17 +356,21 @@ def _write_inverse(inverse: Inverse, inner: Writer, value: object) -> str:
 
 
 def _write_described(node: nodes.Described[object], inner: Writer, value: object) -> str:
-    """Say that the description was expected, whatever the writer refuses, as `desc` does."""
+    """Write with `inner`. If it rejects the value, report the description, as `desc` does."""
     try:
         return inner(value)
-    except Refusal as refusal:
-        raise Refusal(value, node.expected) from refusal.__cause__
+    except Refusal as rejection:
+        raise Refusal(value, node.expected) from rejection.__cause__
 
 
 def _write_validated(node: nodes.Validated[object], inner: Writer, value: object) -> str:
-    """Refuse what the predicate does. We parse, so that it is given only what a parse gives it."""
+    """Write a value, and reject it if the predicate does.
+
+    We parse the text instead of calling the predicate, so that it only receives values that parsing
+    produces.
+    """
     text = inner(value)
-    if mismatch_in(parse_all(node.match, text)):
+    if find_mismatch(parse_all(node.match, text)):
         raise Refusal(value, [node.expected])
     return text
 
@@ -362,16 +382,16 @@ def _write_between(before: str, inner: Writer, after: str, value: object) -> str
 def _write_switch(
     switch: Node[object], write_key: Writer, cases: Mapping[object, Writer], value: object
 ) -> str:
-    """Write with the only case that takes the value."""
+    """Write with the only case that accepts the value."""
     texts = {}
-    refusals = []
+    rejections = []
     for key, case in cases.items():
         try:
             texts[key] = write_key(key) + case(value)
-        except Refusal as refusal:
-            refusals.append(refusal)
+        except Refusal as rejection:
+            rejections.append(rejection)
     if not texts:
-        raise _most_telling(refusals, value)
+        raise _choose_rejection(rejections, value)
 
     keys = list(texts)
     if len(keys) > 1:
@@ -379,14 +399,15 @@ def _write_switch(
     # The value does not say which key was read, and choosing one could change what the text means.
     if len(keys) > 1:
         raise UnwritableError(
-            f"the keys {keys[0]!r} and {keys[1]!r} both give {value!r}; tag each case"
+            f"the keys {keys[0]!r} and {keys[1]!r} both give {value!r}; "
+            "add .tag(name) to each case to tell them apart"
         )
     return texts[keys[0]]
 
 
 def _reads_as(node: Node[object], text: str, value: object) -> bool:
     result = parse_all(node.match, text)
-    # To Python, False equals 0, so we compare the classes too.
+    # In Python, False equals 0, so we compare the types too.
     return result.status and type(result.value) is type(value) and agree(result.value, value)
 
 
@@ -399,7 +420,7 @@ def _write_row(items: Sequence[Writer], values: object) -> str:
 
 
 def _write_by_name(parts: Sequence[tuple[str, Writer]], values: object) -> str:
-    """Write a dict, which need not have the names that `combine_dict` drops."""
+    """Write a dict. It may omit the names that `combine_dict` drops."""
     names = [name for name, _ in parts if not nodes.is_dropped(name)]
     if not isinstance(values, Mapping) or not values.keys() >= set(names):
         raise Refusal(values, [f"a dict of {names}"])
@@ -417,12 +438,12 @@ def _write_list(item: Writer, least: int, most: float, separator: str, values: o
         limit = f"at least {least}" if len(values) < least else f"at most {most}"
         raise Refusal(values, [f"a list of {limit}"])
     texts = [item(value) for value in values]
-    # The order of a set differs between runs, and that of its texts does not.
+    # The order of a set differs between runs, so we sort its texts.
     return separator.join(sorted(texts) if isinstance(values, _SETS) else texts)
 
 
 def _split_into_items(item: Writer, text: str) -> list[str]:
-    """Cut a text as soon as an item can be written. What is left over is the last item."""
+    """Split a text into the shortest parts that `item` can write. Any rest is the last part."""
     parts = []
     start = 0
     for end in range(1, len(text) + 1):
@@ -433,20 +454,23 @@ def _split_into_items(item: Writer, text: str) -> list[str]:
     return [*parts, text[start:]] if start < len(text) else parts
 
 
-def _write_as_itself(node: Node[object], otherwise: Writer, value: object) -> str:
-    """Most joined text is the very text that was read, and then we need not cut it up."""
+def _write_as_itself(node: Node[object], fallback: Writer, value: object) -> str:
+    """Write a joined string unchanged if it parses to itself, or else write it with `fallback`.
+
+    A joined string is usually exactly the text that was read, so it rarely needs to be split.
+    """
     if isinstance(value, str):
         result = parse_all(node.match, value)
         if result.status and result.value == value:
             return value
-    return otherwise(value)
+    return fallback(value)
 
 
 def _write_parts(items: Sequence[Writer], value: object) -> str:
-    """Cut a text or a list into one part for each writer."""
+    """Split a string or a list into one part for each writer, and write the parts."""
     if not isinstance(value, str | list):
         raise Refusal(value, ["text or a list"])
-    # This has the text of the parts so far, for each offset at which they can end.
+    # This maps each offset at which the parts so far can end to the text that was written for them.
     written = {0: ""}
     for number, item in enumerate(items, 1):
         earlier, written = written, {}
@@ -457,7 +481,9 @@ def _write_parts(items: Sequence[Writer], value: object) -> str:
                 with suppress(Refusal):
                     written.setdefault(end, text + item(part))
     if len(value) not in written:
-        raise Refusal(value, reason=f"{value!r} cannot be cut into the parts that are joined")
+        raise Refusal(
+            value, reason=f"{value!r} cannot be split into the parts that the parser joins"
+        )
     return written[len(value)]
 
 
@@ -465,7 +491,7 @@ def _write_by_table(
     node: nodes.Tabled[object], cached_item: Writer, run: Writer, values: object
 ) -> str:
     if node.table and isinstance(values, list):
-        # A value that cannot be hashed is a TypeError, and the plain writer then deals with it.
+        # An unhashable value raises TypeError, and the plain writer then handles it.
         with suppress(TypeError):
             return "".join(map(cached_item, values))
     return run(values)
@@ -476,8 +502,8 @@ def _write_with_length(length: Writer, body: Writer, counts_items: bool, value: 
     measured = value if counts_items and isinstance(value, Sized) else text
     try:
         return length(len(measured)) + text
-    except Refusal as refusal:
-        reason = f"{measured!r} has a length that cannot be written: {refusal}"
+    except Refusal as rejection:
+        reason = f"{measured!r} has a length that cannot be written: {rejection}"
         raise Refusal(value, reason=reason) from None
 
 
@@ -485,65 +511,68 @@ def _write_first(choice: Node[object], options: Sequence[Writer], value: object)
     """Write with the first option whose text the choice reads back as the value."""
     only_equal = []
     unread = []
-    refusals = []
+    rejections = []
     for option in options:
         try:
             text = option(value)
-        except Refusal as refusal:
-            refusals.append(refusal)
+        except Refusal as rejection:
+            rejections.append(rejection)
             continue
-        # With all the others refused there is nothing to choose, so we need not parse.
-        is_the_only_one = len(refusals) == len(options) - 1
+        # If every other option rejected the value, there is nothing to choose, so we skip parsing.
+        is_the_only_one = len(rejections) == len(options) - 1
         if is_the_only_one:
             return text
         result = parse_all(choice.match, text)
         if result.status and result.value is value:
             return text
         if not result.status or not agree(result.value, value):
-            # A parser that looks ahead may read its text only with what follows it.
+            # A parser that looks ahead may accept this text only when more text follows it.
             unread.append(text)
         elif repr(result.value) == repr(value):
             return text
         else:
-            # Equal is not always the same: False equals 0, and a field may not be compared.
+            # Equal values can still differ: False equals 0, and == may ignore some fields.
             only_equal.append(text)
     second_best = only_equal + unread
     if second_best:
         return second_best[0]
-    raise _most_telling(refusals, value)
+    raise _choose_rejection(rejections, value)
 
 
-def _most_telling(refusals: list[Refusal], value: object) -> Refusal:
-    """An option that refuses only a part of the value is the one that was meant."""
-    for refusal in refusals:
-        if refusal.value is not value:
-            return refusal
-    expected = [each for refusal in refusals for each in refusal.expected]
-    if expected or not refusals:
+def _choose_rejection(rejections: list[Refusal], value: object) -> Refusal:
+    """Return the most helpful rejection, or combine all of them into one.
+
+    An option that rejects only a part of the value is probably the one that the user meant.
+    """
+    for rejection in rejections:
+        if rejection.value is not value:
+            return rejection
+    expected = [each for rejection in rejections for each in rejection.expected]
+    if expected or not rejections:
         return Refusal(value, expected or ["no value"])
-    return Refusal(value, reason="; ".join(map(str, refusals)))
+    return Refusal(value, reason="; ".join(map(str, rejections)))
 
 
 def _write_nested(node: Node[object], make_writer: Callable[[], Writer], value: object) -> str:
-    """Write with a parser that is inside itself."""
-    refused = _refused.get({})
+    """Write with a recursive parser."""
+    rejected = _rejected.get({})
     key = node, id(value)
-    if key in refused:
-        raise refused[key][1]
-    # Brackets around brackets would go on for ever, so the value is refused inside itself. We
-    # hold on to it too, or else its id could become another's.
-    refused[key] = value, Refusal(value)
-    before = _refused.set(refused)
+    if key in rejected:
+        raise rejected[key][1]
+    # A rule such as "(" >> rule << ")" could wrap the same value forever, so the value is rejected
+    # while it is being written. We also store the value, so that Python cannot reuse its id.
+    rejected[key] = value, Refusal(value)
+    before = _rejected.set(rejected)
     try:
         text = make_writer()(value)
-    except Refusal as refusal:
-        # Each option around this one would otherwise try the same value again.
-        refused[key] = value, refusal
+    except Refusal as rejection:
+        # We store the rejection, or each enclosing option would try the same value again.
+        rejected[key] = value, rejection
         raise
     except RecursionError:
-        # A value that is only a little too deep is refused when it is read back.
+        # A value that is only slightly too deep is rejected later, when it is read back.
         raise UnwritableError(TOO_DEEP) from None
     finally:
-        _refused.reset(before)
-    del refused[key]
+        _rejected.reset(before)
+    del rejected[key]
     return text

@@ -1,4 +1,4 @@
-"""Random parsers, each as a function that builds it of our combinators or of stock parsy's."""
+"""Random parsers that can be built from either this library's combinators or stock parsy's."""
 
 import enum
 import runpy
@@ -68,7 +68,7 @@ STOCK = SimpleNamespace(
     validated=_validated,
     rest=parsy.regex("(?s).*"),
     invertible=combinators.invertible,
-    # parsy has nothing to say these with, so ours serve, with their nodes hidden.
+    # parsy has no equivalent of these, so we use this library's, with their nodes hidden.
     length_prefixed=_stock(combinators.length_prefixed),
     counted=_stock(combinators.counted),
     coded=_stock(combinators.coded),
@@ -95,7 +95,7 @@ def _grammar_on_stock_parsy():
 
 
 def _grammar_without_record_messages():
-    """Those messages move a failure, as to the end of a text that is cut short."""
+    """Those messages move a failure, for example to the end of a truncated text."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(messages, "with_record_messages", lambda parser: parser)
         return runpy.run_path(grammar.__file__, run_name="shakki_grammar.other_grammar")

@@ -1,4 +1,4 @@
-"""The ABNF that we print is true of the parser, as the `abnf` package reads it."""
+"""The printed ABNF describes the parser correctly, according to the `abnf` package."""
 
 import re
 import xml.etree.ElementTree as ET
@@ -43,7 +43,7 @@ a, b = string("a"), string("b")
 
 
 def loaded(text):
-    """Give a function that tells whether the first rule of this ABNF accepts a text."""
+    """Return a function that checks whether the first rule of this ABNF accepts a text."""
 
     class Printed(reference.Rule):
         pass
@@ -68,7 +68,7 @@ def parses(parser, text):
         return False
 
 
-def test_the_printed_grammar_accepts_every_sound_record_of_the_corpus(cli):
+def test_the_printed_grammar_accepts_every_valid_record_of_the_corpus(cli):
     accepts = loaded(cli("grammar").out)
     for name, text, expected in corpus("valid"):
         assert accepts(text) or "trailing-data" in expected["warnings"], name
@@ -77,7 +77,7 @@ def test_the_printed_grammar_accepts_every_sound_record_of_the_corpus(cli):
     assert not accepts(SHORT.removesuffix("0"))
 
 
-def test_so_does_that_of_the_english_dialect():
+def test_the_printed_grammar_of_the_english_dialect_accepts_its_records():
     accepts = loaded(abnf(shakki.CHESS.syntax.file))
     assert (accepts(ENGLISH), accepts(SHORT)) == (True, False)
 
@@ -159,7 +159,7 @@ def test_the_abnf_of_digits_accepts_just_its_numbers(low, high):
         (tokens("[0-9]", int), "*DIGIT 0<end of text>"),
         (a.bind(string), '%s"a" <what a function chooses next>'),
         (seq(a, parsy.string("b")), '%s"a" <a plain parsy parser>'),
-        (forward_declaration(), "<a parser that is not given yet>"),
+        (forward_declaration(), "<a parser that is not defined yet>"),
         (switch(digits(1), {1: a}), 'DIGIT 0<its value is 1> %s"a"'),
         (length_prefixed(digits(1, 0, 2), rest), '"0" / "1" any / "2" 2any'),
         (regex(r"(?a)\w"), 'DIGIT / %x41-5A / "_" / %x61-7A'),
@@ -167,7 +167,7 @@ def test_the_abnf_of_digits_accepts_just_its_numbers(low, high):
         (regex(r"[^\s\S]"), "<no text fits>"),
         (regex(r"(?s)(?P<all>.)*+"), "*any"),
         (regex(r"^(?<!a)"), '0<start of text> 0<not after %s"a">'),
-        (regex(r"\b$"), "0<edge of a word> 0<end of the last line>"),
+        (regex(r"\b$"), "0<word boundary> 0<end of the last line>"),
         (regex(r"(?m)^$"), "0<start of a line> 0<end of a line>"),
         (regex(r"(a)\1"), r"<a match of (a)\1>"),
         (regex("a b", re.VERBOSE), "<a match of a b>"),
@@ -211,7 +211,7 @@ def test_equal_rules_of_one_name_are_one_rule():
     assert abnf(seq(a.desc("x"), string("a").desc("x"))) == 'start = x x\nx = %s"a"\n'
 
 
-def test_a_rule_inside_itself():
+def test_a_recursive_rule():
     inner = forward_declaration()
     inner.become(string("(") >> inner.many() << string(")"))
     assert abnf(inner.desc("group")) == 'group = "(" *group ")"\n'
@@ -230,7 +230,7 @@ def test_an_extension_documents_itself():
 
 
 @pytest.mark.parametrize("tag", PLUS_TYPES)
-def test_our_own_chunks_have_their_names(tag):
+def test_built_in_chunks_have_their_names(tag):
     text = abnf(PLUS_TYPES[tag].parser)
     assert text.startswith(f"{tag[1:].lower()}-data = ")
     loaded(text)

@@ -1,4 +1,4 @@
-"""Our parsers mean what stock parsy's do: the same value, and the same failure."""
+"""This library's parsers return the same values and failures as stock parsy's."""
 
 import functools
 from dataclasses import dataclass
@@ -28,7 +28,7 @@ ANY_PARSER = random.sources(
 
 
 def outcome(parser, text, *, with_words=True):
-    """Give what parsing a prefix gives, and what parsing the whole text says."""
+    """Return the results of parsing a prefix and of parsing the whole text."""
     prefix = parser(text, 0)
     whole = (parser << parsy.eof)(text, 0)
     failure = None if whole.status else (whole.furthest, with_words and set(whole.expected))
@@ -40,7 +40,7 @@ def ours_unless_endless(parser, text, **options):
     try:
         return outcome(parser, text, **options)
     except RuntimeError as error:
-        assert "for ever" in str(error)
+        assert "forever" in str(error)
         reject()
 
 
@@ -55,7 +55,7 @@ def test_a_random_parser_behaves_as_on_stock_parsy(source, texts):
         expected = ours_unless_endless(ours, text, with_words=with_words)
         has_a_code = ".until(" in source and ("rules" in source or "bad-test" in source)
         if has_a_code and not expected[0]:
-            # Our until keeps a code, which parsy's forgets.
+            # This library's until keeps a code, which parsy's discards.
             assert not stock(text, 0).status
         else:
             assert (
@@ -71,7 +71,7 @@ def test_a_copy_of_a_parser_behaves_the_same(source, text):
     assert ours_unless_endless(parser, text) == outcome(rewrite(parser, lambda node: None), text)
 
 
-def agree(text):
+def matches_stock(text):
     ours, stock = (outcome(p.rules["file"], text, with_words=False) for p in (LIKE_STOCK, STOCK))
     return ours == stock
 
@@ -79,7 +79,7 @@ def agree(text):
 def test_the_grammar_parses_the_corpus_on_stock_parsy():
     assert {type(STOCK.rules[name]) for name in grammar.__all__} == {parsy.Parser}
     texts = [text for folder in ("valid", "invalid") for _, text, _ in corpus(folder)]
-    assert [text for text in texts if not agree(text)] == []
+    assert [text for text in texts if not matches_stock(text)] == []
     for _, text, expected in corpus("valid"):
         tree, _ = STOCK.rules["file"].parse_partial(text)
         assert [{"tag": each.tag, "data": each.data} for each in tree.chunks] == expected["chunks"]
@@ -87,7 +87,7 @@ def test_the_grammar_parses_the_corpus_on_stock_parsy():
 
 @given(near_records)
 def test_it_means_the_same_for_generated_records(text):
-    assert agree(text)
+    assert matches_stock(text)
 
 
 @given(mutated(st.sampled_from([BLACK[5:], WHITE[5:], "M1A"]), [*"KDHa48 ", "Ka4", "h8"]))
@@ -164,7 +164,7 @@ def test_a_table_of_any_finite_item_changes_nothing(texts):
         assert outcome(run, text) == outcome(pair.many(), text)
 
 
-def test_a_parser_that_keeps_its_results_is_not_spoiled():
+def test_a_parser_that_keeps_its_results_is_not_affected():
     cached = parsy.Parser(functools.cache(string("a")))
     assert (seq(cached).map(len) | cached.map(str.upper)).parse("a") == 1
     as_ours = combinators.alt(cached)
@@ -203,7 +203,7 @@ EMPTY = regex("a*")
     ],
 )
 def test_repeating_a_parser_that_matches_nothing_raises(parser):
-    with pytest.raises(RuntimeError, match="would repeat for ever"):
+    with pytest.raises(RuntimeError, match="would repeat forever"):
         combinators.run(parser, "aab")
 
 
@@ -213,7 +213,7 @@ def test_a_repetition_that_ends_may_match_nothing():
     assert EMPTY.until(combinators.eof, min=2).parse("") == ["", ""]
 
 
-def test_a_forward_declaration_must_be_given_first():
+def test_a_forward_declaration_must_be_defined_first():
     with pytest.raises(RuntimeError, match="before its become"):
         combinators.forward_declaration().parse("")
 

@@ -73,9 +73,9 @@ def test_attributes_are_compared(make):
 
 def test_the_message_shows_the_attributes():
     cut_short = rest.map(invertible(Note, lambda note: note.text[:2]))
-    with pytest.raises(UnwritableError) as refusal:
+    with pytest.raises(UnwritableError) as raised:
         write(cut_short, Note("hello"))
-    assert str(refusal.value) == (
+    assert str(raised.value) == (
         "the writer wrote a Note with the attributes {'text': 'hello'} as 'he', "
         "which reads back as a Note with the attributes {'text': 'he'}"
     )
@@ -100,7 +100,7 @@ def test_the_order_of_attributes_does_not_count():
 
 
 @pytest.mark.parametrize("make", [re.compile(".*").match, lambda text: Note(Array())])
-def test_a_value_that_cannot_be_compared_is_refused(make):
+def test_a_value_that_cannot_be_compared_is_rejected(make):
     with pytest.raises(UnwritableError, match=r"cannot be compared.*__eq__"):
         write(rest.map(invertible(make, lambda value: "hi")), make("hi"))
 

@@ -18,20 +18,20 @@ EVEN = c.validated(digits(2), lambda number: number % 2 == 0, "an even number")
 MOVE = seq(c.char_from("NB").optional(), c.char_from("abcdefgh"), c.char_from("12345678"))
 
 
-def error_of(parser, text):
-    with pytest.raises(FormatError) as refusal:
+def get_error(parser, text):
+    with pytest.raises(FormatError) as raised:
         run(parser, text)
-    (error,) = refusal.value.diagnostics
+    (error,) = raised.value.diagnostics
     assert trace(parser, text).fault.message == error.message
     return error
 
 
 def marked(parser, text):
-    error = error_of(parser, text)
+    error = get_error(parser, text)
     return error.span.start, text[error.span.start : error.span.end]
 
 
-def refuse(*values, **named):
+def reject(*values, **named):
     raise ValueError("no")
 
 
@@ -45,11 +45,11 @@ def refuse(*values, **named):
             ":2001131",
             (1, "2001131"),
         ),
-        (string(":") >> seq(a=digits(1)).combine_dict(refuse), ":1", (1, "1")),
-        (string(":") >> c.located(digits(2), refuse), ":12", (1, "12")),
-        (string(":") >> digits(2).bind(refuse), ":12", (1, "12")),
-        (string(":") >> c.test_char(refuse, "a letter"), ":ab", (1, "a")),
-        (string(":") >> c.validated(digits(2), refuse, "a number"), ":12", (1, "12")),
+        (string(":") >> seq(a=digits(1)).combine_dict(reject), ":1", (1, "1")),
+        (string(":") >> c.located(digits(2), reject), ":12", (1, "12")),
+        (string(":") >> digits(2).bind(reject), ":12", (1, "12")),
+        (string(":") >> c.test_char(reject, "a letter"), ":ab", (1, "a")),
+        (string(":") >> c.validated(digits(2), reject, "a number"), ":12", (1, "12")),
         (c.tokens(r"\w\w", int), "12x4", (2, "x4")),
         (string(":") >> c.length_prefixed(digits(1), string(":") >> DATE), ":3:ab", (3, "ab")),
         (string(":") >> parsy.seq(string(":"), DATE), "::ab", (2, "ab")),
@@ -60,12 +60,12 @@ def refuse(*values, **named):
 )
 def test_a_function_that_raises_is_reported_at_its_text(parser, text, place):
     assert marked(parser, text) == place
-    assert isinstance(error_of(parser, text).cause, ValueError)
+    assert isinstance(get_error(parser, text).cause, ValueError)
 
 
 def test_a_function_that_raises_gets_the_innermost_code():
     inner = coded(string("date:") >> DATE, "bad-date", "{found} is not a date")
-    error = error_of(coded(inner, "bad-line", "no"), "date:2001-13-01")
+    error = get_error(coded(inner, "bad-line", "no"), "date:2001-13-01")
     assert (error.code, error.message) == ("bad-date", "'2001-13-01' is not a date")
     assert (error.span.start, error.span.end) == (5, 15)
     assert error.label == str(error.cause)
@@ -74,9 +74,9 @@ def test_a_function_that_raises_gets_the_innermost_code():
 
 
 def test_parse_raises_the_functions_own_error_as_parsy_does():
-    with pytest.raises(ValueError, match="while parsing '2001-13-01' at offset 1") as refusal:
+    with pytest.raises(ValueError, match="while parsing '2001-13-01' at offset 1") as raised:
         (string(":") >> DATE).parse(":2001-13-01")
-    assert pickle.loads(pickle.dumps(refusal.value)).__notes__ == refusal.value.__notes__
+    assert pickle.loads(pickle.dumps(raised.value)).__notes__ == raised.value.__notes__
 
 
 def test_another_note_on_an_exception_is_skipped():
@@ -89,7 +89,7 @@ def test_another_note_on_an_exception_is_skipped():
 
 
 def test_a_long_text_is_not_quoted_whole():
-    assert len(error_of(c.rest.map(refuse), "x" * 5000).message) < 100
+    assert len(get_error(c.rest.map(reject), "x" * 5000).message) < 100
 
 
 @pytest.mark.parametrize(
@@ -161,25 +161,25 @@ def test_a_long_text_is_not_quoted_whole():
     ],
 )
 def test_a_wrong_field_is_marked_whole(parser, text, message, place):
-    assert error_of(parser, text).message == f"expected {message}"
+    assert get_error(parser, text).message == f"expected {message}"
     assert marked(parser, text) == place
 
 
 def test_a_default_that_is_a_fault_is_reported_at_the_key():
     parser = c.switch(regex(".."), {"ab": c.rest}, c.fault("bad-key", "{found} is no key"))
-    assert error_of(parser, "xy1").message == "'xy' is no key"
+    assert get_error(parser, "xy1").message == "'xy' is no key"
     assert parser.parse("ab1") == "1"
 
 
 def test_a_value_that_is_not_valid_is_an_ordinary_failure():
     assert (EVEN | c.rest).parse("13") == "13"
-    assert error_of(coded(EVEN, "odd", "{found} is odd"), "13").message == "'13' is odd"
-    with pytest.raises(parsy.ParseError, match="an even number' at 0:0") as refusal:
+    assert get_error(coded(EVEN, "odd", "{found} is odd"), "13").message == "'13' is odd"
+    with pytest.raises(parsy.ParseError, match="an even number' at 0:0") as raised:
         EVEN.parse("13")
-    assert pickle.loads(pickle.dumps(refusal.value.expected)) == {"an even number"}
+    assert pickle.loads(pickle.dumps(raised.value.expected)) == {"an even number"}
 
 
-def test_a_trace_has_the_step_that_refused_a_value():
+def test_a_trace_has_the_step_that_rejected_a_value():
     pair = c.validated(seq(digits(1), digits(1)), lambda pair: pair[0] < pair[1], "rising")
     _, step = trace(string(":") >> pair, ":21").children
     assert (step.matched, step.text, step.rule) == (False, "21", "DIGIT DIGIT 0<that is rising>")
@@ -188,9 +188,9 @@ def test_a_trace_has_the_step_that_refused_a_value():
 
 
 def test_validated_says_what_it_takes():
-    with pytest.raises(TypeError, match="a predicate is a function"):
+    with pytest.raises(TypeError, match="the predicate must be a function"):
         c.validated(c.rest, None, "text")
-    with pytest.raises(TypeError, match="what was expected in words"):
+    with pytest.raises(TypeError, match="a description of the expected value"):
         c.validated(c.rest, "text", bool)
 
 
@@ -212,15 +212,15 @@ def test_validated_says_what_it_takes():
     ],
 )
 def test_found_is_the_text_that_the_parser_was_to_read(parser, text, found):
-    error = error_of(coded(parser, "bad-move", "{found} is not a move"), text)
+    error = get_error(coded(parser, "bad-move", "{found} is not a move"), text)
     assert error.message == f"'{found}' is not a move"
     assert text[error.span.start : error.span.end] == found
 
 
 def test_a_bad_later_item_gets_the_code():
     numbers = coded(digits(1).sep_by(string(",")), "bad-list", "{found} is not a list")
-    assert error_of(numbers, "1,2,x").message == "'1,2,x' is not a list"
-    assert error_of(numbers << string(";"), "1,2x").code == "bad-syntax"
+    assert get_error(numbers, "1,2,x").message == "'1,2,x' is not a list"
+    assert get_error(numbers << string(";"), "1,2x").code == "bad-syntax"
 
 
 def test_a_width_or_a_message_without_found_marks_the_failure():
@@ -245,7 +245,7 @@ def test_left_recursion_is_found_through_other_rules_and_empty_text():
         ChunkType("SUM", int, first).read("1!")
 
 
-def test_left_recursion_that_we_cannot_see_is_not_blamed_on_the_text_alone():
+def test_left_recursion_that_we_cannot_see_is_not_reported_only_as_bad_text():
     total = parsy.forward_declaration()
     total.become(total << parsy.string("+") | parsy.digit)
     with pytest.raises(FormatError, match="or the grammar has left recursion"):
@@ -274,7 +274,7 @@ def test_parse_and_write_have_one_limit():
     assert write(parser, value) == text
     for depth in MAX_NESTING + 1, 200, 5000:
         text, value = nested(depth)
-        assert "the limit is 100 levels" in error_of(parser, text).message
+        assert "the limit is 100 levels" in get_error(parser, text).message
         assert marked(parser, text)[0] == MAX_NESTING + 1
         with pytest.raises(UnwritableError, match="the limit is 100 levels"):
             write(parser, value)

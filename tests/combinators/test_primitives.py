@@ -125,7 +125,7 @@ def test_switch_never_backs_out_of_a_case():
     assert failure(parser, "") == plain("expected any character, but found nothing", 0, 0)
 
 
-def test_located_gives_offsets_and_keeps_the_furthest_failure():
+def test_located_returns_offsets_and_keeps_the_furthest_failure():
     parser = c.string("x") >> c.located(c.digits(2).many(), lambda *parts: parts)
     assert parser.parse("x1234") == ([12, 34], "x1234", 1, 5)
     assert (
@@ -155,7 +155,7 @@ def test_a_body_cannot_see_past_its_size_and_can_be_recovered_from():
     ]
 
 
-def test_a_conversion_that_refuses_the_data_is_a_failure_but_a_bug_is_not():
+def test_a_conversion_that_rejects_the_data_is_a_failure_but_a_bug_is_not():
     parser = c.length_prefixed(c.digits(1), parsy.digit.map(int))
     assert failure(parser, "1²").span == Span(1, 2)
     assert "invalid literal" in failure(parser, "1²").message
@@ -179,7 +179,7 @@ def test_coded_keeps_the_place_and_the_innermost_code():
         outer.parse("x")
 
 
-def test_unless_is_tried_at_the_fault():
+def test_unless_is_tried_at_the_error():
     parser = c.coded(
         c.string("a") >> c.digits(1),
         "general",
@@ -264,12 +264,12 @@ def nested():
     ],
 )
 def test_an_exception_about_the_data_becomes_a_diagnostic_and_stays_its_cause(parser, cause, words):
-    with pytest.raises(FormatError) as refusal:
+    with pytest.raises(FormatError) as raised:
         c.run(parser, "(" * 5000)
-    (found,) = refusal.value.diagnostics
+    (found,) = raised.value.diagnostics
     assert found.code == "bad-syntax"
     assert words in found.message
-    assert type(found.cause) is type(refusal.value.__cause__) is cause
+    assert type(found.cause) is type(raised.value.__cause__) is cause
     assert pickle.loads(pickle.dumps(found)) == found
 
 

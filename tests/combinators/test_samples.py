@@ -24,7 +24,7 @@ def outcome_of(parser):
     except ValueError:
         return "no sample"
     except RuntimeError as error:
-        assert "for ever" in str(error)
+        assert "forever" in str(error)
         return "endless"
     assert abnf(parser)
     for text in texts:
@@ -36,7 +36,7 @@ def outcome_of(parser):
             assert "there is no way to undo" in str(error)
             return "no writer"
         except UnwritableError:
-            return "refused"
+            return "rejected"
         assert agree(parser.parse(written), value)
     return "written"
 
@@ -64,7 +64,7 @@ def test_the_samples_of_a_random_parser_are_written_and_read_back(leaves, steps,
     check()
     # Many random parsers accept no text at all, as seq(rest, string("a")) does.
     assert share(outcomes, "written") > least
-    assert share(outcomes, "refused") < 0.05
+    assert share(outcomes, "rejected") < 0.05
 
 
 WORD = regex("[a-z]+")
@@ -132,13 +132,13 @@ def test_a_wide_recursion_ends():
 @pytest.mark.parametrize(
     ("parser", "why"),
     [
-        (regex(r"\S+").map(date.fromisoformat), r"refuses every guess, such as .*isoformat"),
-        (seq(c.rest, string("a")), "refuses every guess"),
+        (regex(r"\S+").map(date.fromisoformat), r"rejects every guess, such as .*isoformat"),
+        (seq(c.rest, string("a")), "rejects every guess"),
         (parsy.regex("a"), "no way to guess a text for a plain parsy parser"),
         (regex(r"(a)\1"), r"no way to guess a text for a match of \(a\)"),
         (c.fail("nothing"), "always fails"),
-        (endless(), "always goes on into itself"),
-        (c.forward_declaration(), "a parser that is not given yet"),
+        (endless(), "recursion never ends"),
+        (c.forward_declaration(), "a parser that is not defined yet"),
     ],
 )
 def test_it_says_why_there_is_no_sample(parser, why):

@@ -69,7 +69,7 @@ def test_the_value_and_the_failure_are_the_parsers_own(source, texts):
         try:
             root = assert_is_the_parsers_own(parser, text)
         except RuntimeError as error:
-            if "for ever" not in str(error):
+            if "forever" not in str(error):
                 raise
             reject()
         assert len(str(root).splitlines()) == 1 + len(outline(root))
@@ -77,11 +77,11 @@ def test_the_value_and_the_failure_are_the_parsers_own(source, texts):
 
 
 @given(near_records)
-def test_so_they_are_for_records(text):
+def test_the_value_and_the_failure_of_a_record_are_the_parsers_own(text):
     assert_is_the_parsers_own(shakki.SHAKKI.syntax.file, text)
 
 
-def test_the_fields_of_a_sound_record_cover_it():
+def test_the_fields_of_a_valid_record_cover_it():
     for _, text, expected in corpus("valid"):
         if "trailing-data" not in expected["warnings"] and len(text) < tracing.MAX_TRACED:
             (record_step,) = trace(grammar.file, text).children
@@ -101,7 +101,7 @@ def test_spans_count_from_the_start_inside_sized_data():
     assert [(step.span, step.value) for step in letters] == [(Span(4, 5), "a"), (Span(5, 6), "b")]
 
 
-def test_the_alternatives_at_the_fault_are_shown_and_no_others():
+def test_the_alternatives_at_the_error_are_shown_and_no_others():
     assert outline(trace(grammar.piece.many(), "b3Hb3")) == [
         "*piece 0-2!",
         " piece 0-2",
@@ -115,7 +115,7 @@ def test_the_alternatives_at_the_fault_are_shown_and_no_others():
     ]
 
 
-def test_an_alternative_that_came_some_way_is_one_step():
+def test_an_alternative_that_partly_matched_is_one_step():
     a, b, c = map(string, "abc")
     assert outline(trace((a >> b | a >> c).desc("pair"), "ax")) == [
         "pair 0-1!",
@@ -128,7 +128,7 @@ def test_an_alternative_that_came_some_way_is_one_step():
     ]
 
 
-def test_a_separator_before_the_fault_is_on_the_path():
+def test_a_separator_before_the_error_is_on_the_path():
     assert outline(trace(digits(1).sep_by(string(",")), "1,x"))[1:] == [
         " DIGIT 0-1",
         ' "," 1-2',
@@ -147,14 +147,14 @@ def test_a_look_ahead_takes_no_text():
     ]
 
 
-def test_a_bad_chunk_has_its_own_fault_and_the_record_goes_on():
+def test_a_bad_chunk_has_its_own_error_and_the_record_continues():
     root = trace(shakki.SHAKKI.record, BAD_PIECE)
     black, white = steps_named("plr-data", root)
     assert (root.matched, black.matched, white.matched) == (True, False, True)
     assert (black.fault.code, black.fault.span.start) == ("bad-piece", BAD_PIECE.index("Ha4"))
 
 
-def test_a_fault_in_a_chunk_inside_a_chunk_has_its_true_offset():
+def test_an_error_in_a_chunk_inside_a_chunk_has_its_true_offset():
     box = shakki.ChunkType("BOX", tuple, shakki.SHAKKI.chunk.many().map(tuple))
     text = record(chunk("BOX", chunk("CMT", "hi") + chunk("PLR", "M1AHa4")))
     root = trace(shakki.SHAKKI.with_chunk(box).record, text)
@@ -174,18 +174,18 @@ def test_a_replaced_rule_keeps_its_name():
     ]
 
 
-def test_a_function_that_refuses_the_data_is_on_the_path():
+def test_a_function_that_rejects_the_data_is_on_the_path():
     root = trace(seq(string("n="), rest.map(int).desc("number")), "n=x")
     assert outline(root)[1:] == [' %s"n=" 0-2', " number 2-2!"]
     assert isinstance(root.fault.cause, ValueError)
 
 
-def test_so_it_is_when_it_wraps_a_rule():
+def test_a_rejecting_function_around_a_rule_is_on_the_path():
     parser = seq(string("n="), rest.desc("digits").map(int))
     assert outline(trace(parser, "n=x"))[2:] == [" digits 2-3!", "  digits 2-3"]
 
 
-def test_a_rule_inside_itself_has_a_step_for_each_use_and_its_name_in_the_abnf():
+def test_a_recursive_rule_has_a_step_for_each_use_and_its_name_in_the_abnf():
     total = forward_declaration()
     term = digits(1) | string("(") >> total << string(")")
     total.become(term.sep_by(string("+"), min=1))
@@ -206,12 +206,12 @@ def test_a_long_value_inside_a_chunk_has_its_value_or_fails():
 
     box = shakki.ChunkType("BOX", tuple, with_moves.chunk.many().map(tuple))
     boxes = shakki.SHAKKI.with_chunk(box).chunk
-    (sound,) = steps_named("chunk-2", trace(boxes, "BOX09MOV04a4a5"))
+    (valid,) = steps_named("chunk-2", trace(boxes, "BOX09MOV04a4a5"))
     (bad,) = steps_named("chunk-2", trace(boxes, "BOX09MOV04a4a9"))
-    assert (len(sound.value.value.moves), bad.matched) == (1, False)
+    assert (len(valid.value.value.moves), bad.matched) == (1, False)
 
 
-def test_one_long_field_is_not_cut_short():
+def test_one_long_field_is_not_truncated():
     assert trace(rest, "a" * 30_000).children == ()
 
 
@@ -220,7 +220,7 @@ def test_a_bug_in_the_grammar_reaches_its_author():
         trace(rest.map(lambda text: text.nothing), "x")
 
 
-def test_a_parser_that_is_not_ours_is_one_step():
+def test_a_parser_from_stock_parsy_is_one_step():
     theirs = parsy.seq(parsy.string("a"), grammar.square)
     (step, _) = trace(seq(theirs, rest), "ab3").children
     assert (step.span, step.value, step.children) == (Span(0, 3), ["a", "b3"], ())
@@ -262,17 +262,17 @@ def test_sized_data_at_the_limit_of_depth(wrappers):
 
 
 @pytest.mark.parametrize("ending", ["END00", "END0x"])
-def test_a_long_text_is_cut_short_but_keeps_its_verdict(ending):
+def test_a_long_text_is_truncated_but_keeps_its_verdict(ending):
     text = record(BLACK, WHITE, chunk("CMT", "x" * 95) * 300).replace("END00", ending)
     root = assert_is_the_parsers_own(grammar.record, text)
     assert root.children[-1].rule == "(cut short)"
     assert 20_000 < root.children[-1].span.start <= 20_100
     assert str(root).endswith("a trace stops after 20,000 characters or 1,000,000 attempts")
-    assert f"leaves out {len(text) - 20_000:,} characters" in root._repr_svg_()
+    assert f"omits {len(text) - 20_000:,} characters" in root._repr_svg_()
 
 
 @pytest.mark.parametrize("attempts", range(2, 80))
-def test_a_trace_may_be_cut_at_any_attempt(attempts, monkeypatch):
+def test_a_trace_may_be_truncated_at_any_attempt(attempts, monkeypatch):
     monkeypatch.setattr(tracing, "MAX_ATTEMPTS", attempts)
     root = assert_is_the_parsers_own(shakki.SHAKKI.record, BAD_PIECE)
     assert root.children[-1].rule == "(cut short)"
@@ -304,11 +304,11 @@ def test_the_table_shows_any_text_harmlessly_and_in_line():
 # The picture.
 
 
-def words_in(svg):
+def find_words(svg):
     return [element.text for element in ET.fromstring(svg).iter() if element.tag.endswith("text")]
 
 
-def fields_in(svg):
+def find_fields(svg):
     return [
         element.text for element in ET.fromstring(svg).iter() if element.get("font-size") == "16"
     ]
@@ -316,31 +316,31 @@ def fields_in(svg):
 
 def test_the_picture_has_all_the_text_and_a_label_for_each_field():
     svg = trace(grammar.file, REMATCH)._repr_svg_()
-    assert "".join(fields_in(svg)) == REMATCH
-    assert [words_in(svg).count(label) for label in ("chunk", "piece", "name")] == [3, 6, 2]
+    assert "".join(find_fields(svg)) == REMATCH
+    assert [find_words(svg).count(label) for label in ("chunk", "piece", "name")] == [3, 6, 2]
 
 
 def test_a_field_that_no_line_holds_is_wrapped():
     svg = trace(grammar.record, record(chunk("CMT", "象" * 99)))._repr_svg_()
-    assert [len(field) for field in fields_in(svg) if "象" in field] == [41, 41, 17]
-    assert "...chunk" in words_in(svg)
+    assert [len(field) for field in find_fields(svg) if "象" in field] == [41, 41, 17]
+    assert "...chunk" in find_words(svg)
     assert int(ET.fromstring(svg).get("width")) <= 870
 
 
 def test_a_comment_stays_text():
     svg = trace(grammar.record, record(chunk("CMT", '</text><a href="x">&\0\ufffe')))._repr_svg_()
-    assert r'</text><a href="x">&\x00\ufffe' in fields_in(svg)
+    assert r'</text><a href="x">&\x00\ufffe' in find_fields(svg)
 
 
 @pytest.mark.parametrize("text", [BAD_PIECE, SHORT[:30], ""])
-def test_the_picture_of_a_fault_has_all_the_text_and_the_message(text):
+def test_the_picture_of_an_error_has_all_the_text_and_the_message(text):
     svg = trace(shakki.SHAKKI.record, text)._repr_svg_()
     fault = shakki.diagnose(text)[0]
-    assert "".join(fields_in(svg)) == text
-    assert f"error[{fault.code}] at offset {fault.span.start}: " in words_in(svg)[-1]
+    assert "".join(find_fields(svg)) == text
+    assert f"error[{fault.code}] at offset {fault.span.start}: " in find_words(svg)[-1]
 
 
-def test_the_frame_of_a_fault_is_around_its_character():
+def test_the_frame_of_an_error_is_around_its_character():
     picture = ET.fromstring(trace(digits(1).many(), "12x45")._repr_svg_())
     (frame,) = [element for element in picture if element.get("stroke-width") == "2"]
     (unread,) = [element for element in picture if element.text == "x45"]

@@ -124,7 +124,7 @@ PLANTED = [
 
 
 @pytest.fixture(scope="module")
-def faulty_lines(tmp_path_factory):
+def error_lines(tmp_path_factory):
     folder = tmp_path_factory.mktemp("project")
     lines = [*PRELUDE.splitlines(), *PLANTED]
     (folder / "user.py").write_text("\n".join(lines))
@@ -134,11 +134,11 @@ def faulty_lines(tmp_path_factory):
     return [(lines[int(number) - 1], message) for number, message in errors]
 
 
-def test_sound_code_passes_with_no_any(faulty_lines):
+def test_valid_code_passes_with_no_any(error_lines):
     # mypy counts a dataclass decorator's own signature as Any.
     assert [
         (line, why)
-        for line, why in faulty_lines
+        for line, why in error_lines
         if line not in PLANTED and not line.startswith("@data")
     ] == []
 
@@ -150,8 +150,8 @@ def test_three_extensions_from_the_manual_pass(tmp_path):
 
 
 @pytest.mark.parametrize("mistake", PLANTED)
-def test_a_planted_mistake_is_caught(faulty_lines, mistake):
-    assert [why for line, why in faulty_lines if line == mistake and "Any" not in why]
+def test_a_planted_mistake_is_caught(error_lines, mistake):
+    assert [why for line, why in error_lines if line == mistake and "Any" not in why]
 
 
 def test_the_examples_pass_from_outside_the_checkout(tmp_path):
@@ -162,7 +162,7 @@ def test_the_examples_pass_from_outside_the_checkout(tmp_path):
 
 @pytest.mark.slow
 def test_the_stub_matches_parsy(tmp_path):
-    # What the stub leaves out or narrows on purpose.
+    # What the stub omits or narrows on purpose.
     allowed = ["Parser.until"]
     (allowlist := tmp_path / "allowed").write_text(
         "".join(f"shakki_grammar.combinators._parsy.{n}\n" for n in allowed)

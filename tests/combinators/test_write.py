@@ -1,4 +1,4 @@
-"""A writer follows from a parser."""
+"""A writer is derived from a parser."""
 
 import pickle
 import re
@@ -20,7 +20,7 @@ from .random_parsers import OURS, Box, Pair, Side, built, endless
 
 
 @pytest.mark.parametrize("examples", [200, slow(600)])
-def test_what_write_gives_parses_back_equal(examples):
+def test_what_write_returns_parses_back_equal(examples):
     outcomes = []
 
     @settings(max_examples=examples)
@@ -31,7 +31,7 @@ def test_what_write_gives_parses_back_equal(examples):
             results = [parser(text, 0) for text in random.SOME_TEXTS]
             outcomes.extend(written(parser, each.value) for each in results if each.status)
         except RuntimeError as error:
-            assert "for ever" in str(error)
+            assert "forever" in str(error)
             outcomes.append("endless")
 
     check()
@@ -42,9 +42,9 @@ def written(parser, value):
     try:
         text = write(parser, value)
     except UnwritableError as error:
-        # A value that the parser gave is refused only if its text is ambiguous.
+        # A value that the parser returned is rejected only if its text is ambiguous.
         assert str(error).startswith(("the writer wrote", "the keys")), value
-        return "refused"
+        return "rejected"
     assert parser.parse(text) == value
     return "written"
 
@@ -158,7 +158,7 @@ def test_the_text_of_a_value(parser, value, text):
         (
             seq(rest, string("!")),
             ["a", "!"],
-            "the writer wrote 'a!', which its own parser refuses: expected '!', but found nothing",
+            "the writer wrote 'a!', which its own parser rejects: expected '!', but found nothing",
         ),
         (
             digits(1).map(Clock),
@@ -168,10 +168,10 @@ def test_the_text_of_a_value(parser, value, text):
         ),
     ],
 )
-def test_a_value_that_has_no_text_is_refused(parser, value, message):
-    with pytest.raises(UnwritableError) as refusal:
+def test_a_value_that_has_no_text_is_rejected(parser, value, message):
+    with pytest.raises(UnwritableError) as raised:
         write(parser, value)
-    assert str(refusal.value) == message
+    assert str(raised.value) == message
 
 
 WORD = regex("[a-z]+")
@@ -254,7 +254,7 @@ def test_a_dict_is_written_in_the_order_of_its_parser():
         (WORD.map(Side), "a", "it is not a Side"),
         (WORD.map({"a": 1}.get), 2, "it is not in the table"),
         (WORD.tag("w"), ("x", "a"), "does not have the tag 'w'"),
-        (COMMAS + COMMAS, "e2e9", "cannot be cut into the parts"),
+        (COMMAS + COMMAS, "e2e9", "cannot be split into the parts"),
         (digits(1) + digits(1), 3, "expected text or a list"),
         (COMMAS.many().concat(), "e2e9", "expected square, not 'e9'"),
         (regex(".{2}").map(str.rstrip), "abc", "expected '.{2}', not 'abc'"),
@@ -263,7 +263,7 @@ def test_a_dict_is_written_in_the_order_of_its_parser():
         ((WORD << SPACES).many(), ["a", 1], "expected text, not 1"),
     ],
 )
-def test_an_idiom_refuses_what_would_not_read_back(parser, value, words):
+def test_an_idiom_rejects_what_would_not_read_back(parser, value, words):
     with pytest.raises(UnwritableError, match=re.escape(words)):
         write(parser, value)
 
@@ -298,7 +298,7 @@ def test_the_table_of_pieces_takes_only_a_list():
             "the step 'rest', whose text is thrown away",
         ),
         (rest.map({}.pop), "map(pop)"),
-        (parsy.regex("a"), "one of parsy's own; take it from shakki_grammar.combinators"),
+        (parsy.regex("a"), "one of parsy's own; import it from shakki_grammar.combinators"),
         (rest << parsy.string("a"), "one of parsy's own"),
         (rest.bind(string), "the step 'bind'"),
         (seq(rest, digits(1) >> rest).concat(), "thrown away"),
@@ -327,12 +327,12 @@ def test_a_step_that_cannot_be_undone_is_named_when_the_chunk_type_is_made(parse
     assert ChunkType("ABC", object, parser, write=str).write(1) == "1"
 
 
-def test_a_forward_declaration_must_be_given_before_it_writes():
-    with pytest.raises(TypeError, match="call its become first"):
+def test_a_forward_declaration_must_be_defined_before_it_writes():
+    with pytest.raises(TypeError, match=r"call its become\(\) first"):
         write(c.forward_declaration(), 1)
     later = c.forward_declaration()
     chunk_type = ChunkType("NUM", int, later)
-    with pytest.raises(TypeError, match="call its become first"):
+    with pytest.raises(TypeError, match=r"call its become\(\) first"):
         chunk_type.chunk(1)
     later.become(digits(1))
     assert chunk_type.chunk(1).data == "1"
@@ -358,12 +358,12 @@ def test_wrong_arguments():
 
 
 def test_a_bug_in_an_inverse_stays_the_cause():
-    with pytest.raises(UnwritableError) as refusal:
+    with pytest.raises(UnwritableError) as raised:
         write(rest.map(invertible(Box, lambda box: box.contents)), Box(""))
-    assert type(refusal.value.__cause__) is AttributeError
+    assert type(raised.value.__cause__) is AttributeError
 
 
 def test_a_parse_error_with_our_labels_can_be_pickled():
-    with pytest.raises(parsy.ParseError) as refusal:
+    with pytest.raises(parsy.ParseError) as raised:
         grammar.square.parse("x")
-    assert pickle.loads(pickle.dumps(refusal.value)).expected == {"square"}
+    assert pickle.loads(pickle.dumps(raised.value)).expected == {"square"}
