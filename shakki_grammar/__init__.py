@@ -1,7 +1,8 @@
 """Read, check, repair and write SHAKKI, a chunk-based text format for chess positions.
 
-To see how it works, start with `grammar.py`, which is the format. `syntax.py` has the tree that
-the grammar returns, `checker.py` has the rules, and `api.py` has `load` and `dump`.
+To see how the library works, start with `grammar.py`, which defines the format. `syntax.py` defines
+the tree that the grammar returns, `checker.py` checks the semantic rules, and `api.py` has `load`
+and `dump`.
 """
 
 from .api import Fixed, check, diagnose, dump, dump_all, dumps, fix, iter_load, load, loads, parse

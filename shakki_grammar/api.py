@@ -1,6 +1,6 @@
 """The functions that most users call, such as `load`, `dump` and `fix`.
 
-Each takes text, a stream or a path, and hands it to the reader or the writer.
+Each function takes text, a stream or a path, and passes it to the reader or the writer.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -50,15 +50,19 @@ def loads(
     encoding: str | None = None,
     grammar: Grammar = SHAKKI,
 ) -> Game:
-    """Read the one record in `text`, or raise `CorruptedChessFileError`.
+    """Parse a text that contains one record, and return its game.
 
-    A second record is an error: `iter_load` reads many. `strict` makes warnings errors. Bytes are
-    UTF-8, unless a byte order mark or `encoding` says otherwise.
+    A corrupt record raises `CorruptedChessFileError`. So does a second record, so use `iter_load`
+    to read a collection.
+
+    With ``strict=True``, warnings count as errors. Bytes are decoded as UTF-8, unless a byte order
+    mark or `encoding` specifies another encoding. Pass `grammar` to read another dialect, such as
+    `CHESS`, or your own extension of the format.
 
     >>> loads("SHAKKI1205072001PLR10M5MarkoKa4PLR10V5LauriRf1END00").board["f1"]
     <white knight>
     """
-    return _only_game(_first_record(text, encoding, grammar), grammar, strict)
+    return _read_single_game(_first_record(text, encoding, grammar), grammar, strict)
 
 
 def load(
@@ -68,11 +72,15 @@ def load(
     encoding: str | None = None,
     grammar: Grammar = SHAKKI,
 ) -> Game:
-    """Read the one record of a file, or of an open text or binary stream, as `loads` does."""
+    """Read a file that contains one record, and return its game.
+
+    `source` is a path, or an open text or binary stream. The other arguments and the errors are the
+    same as for `loads`.
+    """
     require_grammar(grammar)
     with opened(source, encoding) as cursor:
         record = take_first_record(cursor, grammar)
-    return _only_game(record, grammar, strict)
+    return _read_single_game(record, grammar, strict)
 
 
 def iter_load(
@@ -83,9 +91,11 @@ def iter_load(
     encoding: str | None = None,
     grammar: Grammar = SHAKKI,
 ) -> Iterator[Game]:
-    """Yield a game for each record of a collection, in constant memory.
+    """Yield the game of each record in a collection. Memory use does not grow with the file.
 
-    A corrupt record raises. With `on_error`, its error goes there instead, and reading goes on.
+    A corrupt record raises `CorruptedChessFileError`. If you pass `on_error`, that function is
+    called with the error instead, and reading continues with the next record. The other arguments
+    are the same as for `load`.
     """
     require_grammar(grammar)
     with opened(source, encoding) as cursor:
@@ -98,10 +108,11 @@ def iter_load(
 def parse(
     text: str | bytes, *, encoding: str | None = None, grammar: Grammar = SHAKKI
 ) -> ChessFile:
-    """Return the tree of the one record in `text`, by syntax alone.
+    """Parse a text that contains one record, and return its tree. Only the syntax is checked.
 
-    A chunk whose data is bad stays in the tree. Any other error, or a second record, raises
-    `CorruptedChessFileError`.
+    A syntax error or a second record raises `CorruptedChessFileError`. The exception is an error
+    inside a chunk's data: that chunk stays in the tree, with a `Diagnostic` as its value. Pass the
+    tree to `check` to get a game.
     """
     source, tree, second_record = _first_record(text, encoding, grammar)
     result = Result.success(tree.span.end, tree) if tree else grammar.syntax.file(source.text, 0)
@@ -116,14 +127,15 @@ def parse(
 
 
 def check(tree: ChessFile, *, strict: bool = False, grammar: Grammar = SHAKKI) -> Game:
-    """Return the game of a tree that keeps the rules, or raise `CorruptedChessFileError`.
+    """Check the semantic rules on a tree, and return its game.
 
-    A tree that was built by hand must also be one that can be written and read back.
+    A tree that breaks a rule raises `CorruptedChessFileError`. So does a tree that you built
+    yourself, if it cannot be written and then read back unchanged.
     """
     require(tree, ChessFile, "a ChessFile from parse")
     require_grammar(grammar)
     grammar = grammar.in_dialect(tree.dialect)
-    written = _as_written(tree, grammar)
+    written = _verify_tree(tree, grammar)
     reading = make_reading(written, Source(written.source), grammar, grammar.apply_rules(written))
     return game_or_raise(reading, strict)
 
@@ -135,7 +147,10 @@ def diagnose(
     encoding: str | None = None,
     grammar: Grammar = SHAKKI,
 ) -> list[Diagnostic]:
-    """List every error and warning of every record in `text`, in order. Bad input never raises."""
+    """Return all the errors and warnings of all the records in `text`, in order.
+
+    Unlike `loads`, this function never raises an exception for a corrupt record.
+    """
     require_grammar(grammar)
     diagnostics: list[Diagnostic] = []
     try:
@@ -147,17 +162,21 @@ def diagnose(
 
 
 class Fixed(NamedTuple, Generic[AnyStr]):
-    """A repaired `text`, and its `changes`: a note with the code ``mended`` for each."""
+    """The result of `fix`.
+
+    `text` is the repaired text. `changes` has one note for each change, with the code ``mended``.
+    """
 
     text: AnyStr
     changes: tuple[Diagnostic, ...]
 
 
 def fix(text: AnyStr, *, encoding: str | None = None, grammar: Grammar = SHAKKI) -> Fixed[AnyStr]:
-    """Repair stale counts and stray line breaks in every record. Bytes keep their encoding.
+    """Repair stale sizes, stale name lengths and stray line breaks in every record.
 
-    A corrupt record raises `CorruptedChessFileError` unless it has exactly one plausible reading.
-    If it has more, the `related` places of an error list the candidate repairs.
+    A corrupt record is repaired only if it has exactly one plausible repair. Otherwise this raises
+    `CorruptedChessFileError`. If there are several candidate repairs, the `related` field of a
+    diagnostic lists them. If `text` is bytes, the result is bytes in the same encoding.
 
     >>> fix("SHAKKI1205072001PLR07M5MarkoKa4PLR10V5LauriRf1END00").text
     'SHAKKI1205072001PLR10M5MarkoKa4PLR10V5LauriRf1END00'
@@ -180,10 +199,13 @@ def fix(text: AnyStr, *, encoding: str | None = None, grammar: Grammar = SHAKKI)
 
 
 def dumps(game: Game, *, grammar: Grammar | None = None) -> str:
-    """Write the game's record as it is, or as `grammar` writes it.
+    """Return the game's record as text.
 
-    What that grammar cannot hold, or would refuse to load, is an `UnwritableError`. With no
-    `grammar`, the game's own must be able to load the record.
+    By default the text is exactly what was loaded, apart from your edits. Pass `grammar` to convert
+    the record to another dialect or extension.
+
+    This raises `UnwritableError` if the grammar cannot store the game, or would reject the record
+    when loading it. Without `grammar`, that check uses the game's own grammar.
     """
     require_game(game)
     if grammar is None:
@@ -195,15 +217,22 @@ def dumps(game: Game, *, grammar: Grammar | None = None) -> str:
 
 
 def dump(game: Game, target: Path | IO[str] | IO[bytes], *, grammar: Grammar | None = None) -> None:
-    """Write the game's record as UTF-8. A path is replaced atomically, and a stream stays open."""
+    """Write the game's record to a path or an open stream, as UTF-8.
+
+    An existing file is replaced atomically, so it is never left half written. A stream stays open.
+    `grammar` and the errors are the same as for `dumps`.
+    """
     write_texts([dumps(game, grammar=grammar)], target)
 
 
 def dump_all(
     games: Iterable[Game], target: Path | IO[str] | IO[bytes], *, grammar: Grammar | None = None
 ) -> None:
-    """Write a collection, one record a line, in constant memory. The target is as for `dump`."""
-    require(games, Iterable, "a list or an iterator of games (dump writes one)")
+    """Write a collection with one record on each line. Memory use does not grow with the file.
+
+    `target` and `grammar` are the same as for `dump`.
+    """
+    require(games, Iterable, "a list or an iterator of games (use dump for one game)")
     write_texts((f"{dumps(game, grammar=grammar)}\n" for game in games), target)
 
 
@@ -211,13 +240,13 @@ def _first_record(text: str | bytes, encoding: str | None, grammar: Grammar) -> 
     require_grammar(grammar)
     if not isinstance(text, str) or len(text) > MAX_RECORD:
         return take_first_record(Cursor(text, encoding), grammar)
-    # There is nothing to decode, so we need a cursor only if there is something to split.
+    # A str needs no decoding, so a cursor is needed only if the text may have to be split.
     source = Source(text.removeprefix(BOM))
     tree = parse_alone(source.text, grammar)
     return FirstRecord(source, tree) if tree else split_off_first_record(Cursor(text), grammar)
 
 
-def _only_game(record: FirstRecord, grammar: Grammar, strict: bool) -> Game:
+def _read_single_game(record: FirstRecord, grammar: Grammar, strict: bool) -> Game:
     source, tree, second_record = record
     reading = read_tree(tree, source, grammar) if tree else read_record(source, grammar)
     if reading.game and second_record:
@@ -225,10 +254,10 @@ def _only_game(record: FirstRecord, grammar: Grammar, strict: bool) -> Game:
     return game_or_raise(reading, strict)
 
 
-def _as_written(tree: ChessFile, grammar: Grammar) -> ChessFile:
-    """Return the tree with true spans, or raise if it could not be written and read back.
+def _verify_tree(tree: ChessFile, grammar: Grammar) -> ChessFile:
+    """Return the tree with correct spans, or raise if it cannot be written and read back.
 
-    A tree that was built by hand may not say what its own text would.
+    In a tree that a user built, the values and the spans may not match the text.
     """
     try:
         for chunk in tree.chunks:
@@ -236,40 +265,46 @@ def _as_written(tree: ChessFile, grammar: Grammar) -> ChessFile:
             require_fit(chunk.tag, chunk.data)
         written = grammar.assemble(tree.version, tree.date, tree.chunks)
     except ValueError as error:
-        raise _unwritable(str(error), tree, tree.span) from None
+        raise _unwritable_error(str(error), tree, tree.span) from None
 
     read_back = grammar.record.parse(written.source)
     values = []
-    for ours, theirs in zip(written.chunks, read_back.chunks, strict=True):
+    for original, reparsed in zip(written.chunks, read_back.chunks, strict=True):
         try:
-            is_the_same = _reads_back(ours, theirs)
+            is_the_same = _reads_back(original, reparsed)
         except UnwritableError as error:
-            raise _unwritable(str(error), written, ours.span) from None
+            raise _unwritable_error(str(error), written, original.span) from None
         if not is_the_same:
-            message = f"the data of this {quoted(ours.tag)} chunk does not read back as its value"
-            raise _unwritable(message, written, ours.span)
-        # The tree may have been parsed without this grammar, whose rules need its own values.
-        values.append(theirs.value if ours.value is UNKNOWN else ours.value)
+            message = (
+                f"the data of this {quoted(original.tag)} chunk does not read back as its value"
+            )
+            raise _unwritable_error(message, written, original.span)
+        # The tree may have been parsed with another grammar, which left some chunks unknown. This
+        # grammar's rules need the values of those chunks.
+        values.append(reparsed.value if original.value is UNKNOWN else original.value)
 
-    has_true_spans = tree.source[tree.span.start : tree.span.end] == written.source
-    placed = tree if has_true_spans else written
+    has_correct_spans = tree.source[tree.span.start : tree.span.end] == written.source
+    placed = tree if has_correct_spans else written
     pairs = zip(placed.chunks, values, strict=True)
     return replace(placed, chunks=tuple(replace(chunk, value=value) for chunk, value in pairs))
 
 
-def _reads_back(ours: Chunk[object], theirs: Chunk[object]) -> bool:
-    if isinstance(ours.value, Diagnostic):
+def _reads_back(original: Chunk[object], reparsed: Chunk[object]) -> bool:
+    if isinstance(original.value, Diagnostic):
         # The checker will report it.
         return True
-    if isinstance(theirs.value, Diagnostic):
+    if isinstance(reparsed.value, Diagnostic):
         return False
-    kind = type(theirs.value)
-    if isinstance(theirs.value, Player) and type(ours.value) is not kind:
-        return isinstance(ours.value, Player) and as_plain(ours.value) == as_plain(theirs.value)
-    # Two chunk types may read one tag as different classes, and then only the data is written.
-    return type(ours.value) is not kind or agree(theirs.value, ours.value)
+    kind = type(reparsed.value)
+    if isinstance(reparsed.value, Player) and type(original.value) is not kind:
+        return isinstance(original.value, Player) and as_plain(original.value) == as_plain(
+            reparsed.value
+        )
+    # Two chunk types may parse one tag into different classes. Such values cannot be compared, and
+    # only the data is written anyway.
+    return type(original.value) is not kind or agree(reparsed.value, original.value)
 
 
-def _unwritable(message: str, tree: ChessFile, span: Span) -> CorruptedChessFileError:
+def _unwritable_error(message: str, tree: ChessFile, span: Span) -> CorruptedChessFileError:
     error = Diagnostic("unwritable", message, span)
     return CorruptedChessFileError(Source(tree.source).locate([error]))

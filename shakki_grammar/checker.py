@@ -1,4 +1,9 @@
-"""The rules that syntax cannot say. Each is one small function from a tree to diagnostics."""
+"""The semantic rules, which the grammar cannot express, such as "a game has two players".
+
+Each rule is a small function that takes a tree and yields diagnostics. To add one, call it in
+`check_format`. It then runs at every load, and at every edit, where an error is raised as
+`UnwritableError`.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeAlias
@@ -20,7 +25,7 @@ _DATES = Spelling(grammar.date)
 
 
 def check_format(file: ChessFile, spelling: Spelling) -> list[Diagnostic]:
-    """Apply each of the format's own rules. `spelling` says how the tree's players are written."""
+    """Check all the built-in rules. `spelling` describes how the tree's players are written."""
     return [
         *date_exists(file),
         *all_data_parsed(file),
@@ -39,7 +44,7 @@ def all_data_parsed(file: ChessFile) -> Iterator[Diagnostic]:
 
 
 def text_is_unicode(file: ChessFile) -> Iterator[Diagnostic]:
-    """Report half of a character, which is what careless decoding leaves in a string."""
+    """Report a lone surrogate, which decoding with the wrong encoding can leave in a string."""
     if file.source.isascii():
         return
     found = SURROGATE.search(file.source, 0, file.span.end)
@@ -50,17 +55,17 @@ def text_is_unicode(file: ChessFile) -> Iterator[Diagnostic]:
 
 
 def players_fit_together(file: ChessFile, spelling: Spelling) -> Iterator[Diagnostic]:
-    """Report a third player, a second one of the same color, and pieces that fit no board."""
+    """Report a third player, two players of one color, and pieces that cannot be on the board."""
     chunks = _plr_chunks(file)
     for extra in chunks[2:]:
         yield _extra_player(extra)
 
-    # A third player is one error, so we do not also look at its color and squares.
+    # A third player is reported once, so we do not also check its color and squares.
     players = list(filter(is_player, chunks[:2]))
     if not spelling.is_plain:
         for player in players:
-            _require_its_types(player.value)
-            yield from _not_of_chess(spelling, player)
+            _require_field_types(player.value)
+            yield from _invalid_placements(spelling, player)
     if len(players) == 2 and players[0].value.color is players[1].value.color:
         yield _same_color(spelling, *players)
 
@@ -91,16 +96,16 @@ def no_player_is_missing(file: ChessFile) -> Iterator[Diagnostic]:
 
 
 def date_exists(file: ChessFile) -> Iterator[Diagnostic]:
-    """Warn of a date that no calendar has, such as 31 February, or that has its year first."""
+    """Warn about a date that does not exist, such as 31 February, or that is in YYYYMMDD order."""
     date = file.date
     try:
         date.to_date()
     except ValueError:
-        message = f"the calendar has no {date}"
+        message = f"the date {date} does not exist"
         help = hints.date_order(_DATES)
         yield Diagnostic("impossible-date", message, _date_span(file), "warning", help)
         return
-    # Read as a year, the MMDD of a date that has its year first is at most 1231.
+    # If the date was written as YYYYMMDD, we read MMDD as the year, and that is at most 1231.
     if date.year <= 1231:
         year_first = hints.year_first_date(_DATES, write(grammar.date, date))
         if year_first:
@@ -109,12 +114,12 @@ def date_exists(file: ChessFile) -> Iterator[Diagnostic]:
 
 
 def nothing_follows(file: ChessFile) -> Iterator[Diagnostic]:
-    """Warn of any text after END00 other than white space."""
+    """Warn about any text after END00 other than white space."""
     return trailing_data(file.source, file.span.end)
 
 
 def trailing_data(text: str, end: int) -> Iterator[Diagnostic]:
-    """Warn of what a text has after `end`, where a record has ended, unless it is white space."""
+    """Warn about any text other than white space after offset `end`, where a record has ended."""
     trailing = text[end:].lstrip(AFTER_RECORD)
     if not trailing:
         return
@@ -167,15 +172,15 @@ def _squares_taken(spelling: Spelling, players: list[Chunk[Player]]) -> Iterator
             )
 
 
-def _require_its_types(player: Player) -> None:
+def _require_field_types(player: Player) -> None:
     require(player.color, Color, "a Color as the color of a player")
-    require(player.name, str, "text as the name of a player")
+    require(player.name, str, "a str as the name of a player")
     for _, piece in player.placements:
-        require(piece, Piece, "each of a player's placements to be a square and then a Piece")
+        require(piece, Piece, "each of a player's placements to be a (square, Piece) pair")
 
 
-def _not_of_chess(spelling: Spelling, chunk: Chunk[Player]) -> Iterator[Diagnostic]:
-    """Report what a user's parser has accepted, although a game has no place for it."""
+def _invalid_placements(spelling: Spelling, chunk: Chunk[Player]) -> Iterator[Diagnostic]:
+    """Report squares and pieces that a user's parser accepts, but that are not valid in chess."""
     player = chunk.value
     for index, (square, piece) in enumerate(player.placements):
         if square not in SQUARES:
@@ -184,15 +189,15 @@ def _not_of_chess(spelling: Spelling, chunk: Chunk[Player]) -> Iterator[Diagnost
             code, message = "bad-piece", f"{piece!r} is not a {player.color.value} chess piece"
         else:
             continue
-        help = "the grammar's PLR accepts this, but a game is on a chess board"
+        help = "the grammar's PLR parser accepts this, but a game must fit a chess board"
         yield Diagnostic(code, message, spelling.piece_spans(chunk)[index], help=help)
 
 
 def _is_mistyped_player(chunk: Chunk[object]) -> bool:
-    """Tell whether the tag is PLR in another case or order, or with one letter wrong."""
+    """Return whether the tag is PLR in another letter case or order, or with one wrong letter."""
     tag = chunk.tag.upper()
     same_letters = sorted(tag) == sorted("PLR")
-    in_place = [ours for ours, theirs in zip("PLR", tag, strict=False) if ours == theirs]
+    in_place = [right for right, typed in zip("PLR", tag, strict=False) if right == typed]
     return chunk.tag != "PLR" and (same_letters or len(in_place) == 2)
 
 
@@ -206,6 +211,6 @@ def _tag_span(chunk: Chunk[object]) -> Span:
 
 
 def _span_through_color(spelling: Spelling, chunk: Chunk[Player]) -> Span:
-    """Mark a player's tag, size and color, as in PLR13V."""
+    """Return the span of a player's tag, size and color, such as PLR13V."""
     color = spelling.outline(chunk.data).color
     return Span(chunk.span.start, chunk.data_span.start + (color.span.end if color else 0))

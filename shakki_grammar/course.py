@@ -1,6 +1,6 @@
-"""The classes that the course's programs use, as a thin adapter on the grammar.
+"""The classes that the course's programs use, as a thin adapter over this library.
 
-A program that was written for the course runs with only its imports changed.
+To run a program that was written for the course, change only its imports.
 """
 
 import datetime
@@ -26,9 +26,9 @@ __all__ = [
 ]  # fmt: skip
 
 CorruptedChessFileException = CorruptedChessFileError
-"""The name that some editions of the course have for the error."""
+"""The exception's name in some editions of the course."""
 
-# The course's constants are indexes of these.
+# The course's constants are indexes into these tuples.
 _COLORS = (Color.WHITE, Color.BLACK)
 _KINDS = (Kind.KING, Kind.QUEEN, Kind.BISHOP, Kind.KNIGHT, Kind.ROOK, Kind.PAWN)
 
@@ -83,11 +83,11 @@ class Board:
 
     def get_piece(self, column: int, row: int) -> Piece | None:
         """Return the piece on a square, or `None`."""
-        return self[_square_at(column, row)]
+        return self[_square_from_indexes(column, row)]
 
     def set_piece(self, piece: Piece | None, column: int, row: int) -> None:
         """Put a piece on a free square. `None` clears the square."""
-        self[_square_at(column, row)] = piece
+        self[_square_from_indexes(column, row)] = piece
 
     def is_free(self, column: int, row: int) -> bool:
         """Return whether a square is empty."""
@@ -104,10 +104,10 @@ class Board:
         return ord(row) - ord("1")
 
     def __getitem__(self, key: _Key) -> Piece | None:
-        return self._pieces.get(_square_named(key))
+        return self._pieces.get(_square_from_key(key))
 
     def __setitem__(self, key: _Key, piece: Piece | None) -> None:
-        square = _square_named(key)
+        square = _square_from_key(key)
         if piece is None:
             self._pieces.pop(square, None)
         elif square in self._pieces:
@@ -116,13 +116,13 @@ class Board:
             self._pieces[square] = piece
 
 
-def _square_at(column: int, row: int) -> Square:
+def _square_from_indexes(column: int, row: int) -> Square:
     if not (0 <= column < len(FILES) and 0 <= row < len(RANKS)):
         raise IndexError(f"({column}, {row}) is off the board")
     return FILES[column] + RANKS[row]
 
 
-def _square_named(key: _Key) -> Square:
+def _square_from_key(key: _Key) -> Square:
     square = "".join(map(str, key)) if isinstance(key, tuple) else key
     if square not in SQUARES:
         raise KeyError(key)
@@ -135,11 +135,12 @@ class Game:
     def __init__(self) -> None:
         self.board = Board()
         self._players: dict[int, Player] = {}
-        # Saving starts from this, to keep what the course's classes have no place for.
+        # Saving starts from the loaded game, to keep the data that the course's classes cannot
+        # store.
         self._loaded: FrozenGame | None = None
 
     def add_player(self, player: Player) -> None:
-        """Make this the player of its color."""
+        """Add a player, replacing any existing player of the same color."""
         self._players[player.color] = player
 
     def get_white(self) -> Player:
@@ -174,8 +175,8 @@ class Game:
         return self._players[color]
 
 
-def _thaw(loaded: FrozenGame) -> Game:
-    """Turn one of our games into the course's classes."""
+def _to_course_game(loaded: FrozenGame) -> Game:
+    """Convert this library's `Game` to the course's `Game`."""
     game = Game()
     game._loaded = loaded
     for player in loaded.white, loaded.black:
@@ -186,8 +187,8 @@ def _thaw(loaded: FrozenGame) -> Game:
     return game
 
 
-def _freeze(game: Game) -> FrozenGame:
-    """Turn the course's classes into one of our games."""
+def _from_course_game(game: Game) -> FrozenGame:
+    """Convert the course's `Game` to this library's `Game`."""
     pieces = {
         square: create_piece(_KINDS[piece.type], _COLORS[piece.owner.color])
         for square, piece in game.board._pieces.items()
@@ -195,7 +196,7 @@ def _freeze(game: Game) -> FrozenGame:
     if game._loaded is None:
         return FrozenGame.new(game.white.name, game.black.name, pieces)
 
-    # We edit the game that was loaded, so that all else in its record stays as it was.
+    # We edit the game that was loaded, so that the rest of its record stays unchanged.
     frozen = game._loaded
     for square, piece in game._loaded.board.items():
         if pieces.get(square) is not piece:
@@ -214,7 +215,7 @@ class TextInput(Protocol):
     """An open text stream."""
 
     def read(self, size: int, /) -> str:
-        """Return up to `size` characters, and none at the end."""
+        """Return up to `size` characters, or an empty string at the end of the stream."""
 
 
 class ChunkIO:
@@ -224,8 +225,8 @@ class ChunkIO:
         self.game = Game()
 
     def load_game(self, input: TextInput) -> Game:
-        """Read one record from a text stream, and ask for no character past its END00."""
-        self.game = _thaw(api.loads(_read_record(input)))
+        """Read one record from a text stream, without reading any character after its END00."""
+        self.game = _to_course_game(api.loads(_read_record(input)))
         return self.game
 
     def save_game(
@@ -235,7 +236,7 @@ class ChunkIO:
 
         A loaded game keeps its date, comments and unknown chunks. A new one is dated today.
         """
-        frozen = _freeze(game)
+        frozen = _from_course_game(game)
         if date:
             frozen = frozen.with_date(date)
         output.write(api.dumps(frozen))
@@ -263,7 +264,7 @@ class ChunkIO:
 
 
 class _Recorder:
-    """Reads exact amounts from a stream, and keeps all that it has read."""
+    """Reads exact numbers of characters from a stream, and keeps everything that it has read."""
 
     def __init__(self, input: TextInput) -> None:
         self._input = input
@@ -278,7 +279,7 @@ class _Recorder:
         return self._read_so_far.tell() >= HORIZON
 
     def read(self, count: int) -> str:
-        """Read `count` characters, or all that are left. A stream may give fewer at a time."""
+        """Read `count` characters, or all that are left. A stream may return fewer per call."""
         text = ""
         try:
             while len(text) < count:
@@ -287,7 +288,8 @@ class _Recorder:
                     break
                 text += more
         except Exception as error:
-            # Streams fail in their own ways, and the course wants one error for all of them.
+            # Streams raise many kinds of exception, and the course expects one kind for all of
+            # them.
             code = "bad-encoding" if isinstance(error, UnicodeError) else "read-error"
             raise _error_at_the_end(self.text + text, code, f"reading failed: {error}") from error
         self._read_so_far.write(text)
@@ -295,16 +297,16 @@ class _Recorder:
 
 
 def _read_record(input: TextInput) -> str:
-    """Read chunk after chunk by their sizes. Validating the text is the grammar's job."""
+    """Read the text of one record, using the chunks' sizes. The grammar validates it later."""
     recorder = _Recorder(input)
     width = frames.chunks_offset(FINNISH)
-    # White space may come before the header. Then we read as much again as it took up.
+    # White space may come before the header. We read one more character for each one skipped.
     blanks = record_start(recorder.read(width))
     while blanks == width and not recorder.is_full:
         blanks = record_start(recorder.read(width))
     recorder.read(blanks)
 
-    for size in frames.sizes_from(recorder.read):
+    for size in frames.iter_sizes(recorder.read):
         if recorder.is_full:
             break
         recorder.read(size)
@@ -323,29 +325,33 @@ class HumanWriteableIO:
         self.game = Game()
 
     def load_game(self, input: TextInput) -> Game:
-        """Read a game from a text stream, or raise `CorruptedChessFileError`. Names are in full."""
+        """Read a game from a text stream, or raise `CorruptedChessFileError`.
+
+        The players get their full names, even if those are too long for a PLR chunk.
+        """
         loaded = load_as_in_the_course(input)
-        self.game = _thaw(loaded)
+        self.game = _to_course_game(loaded)
         self.game.white.name, self.game.black.name = full_names(loaded)
         return self.game
 
 
 class BrokenReader(io.StringIO):
-    """A stream of `text` that fails once the lengths asked of it add up to `fail_at`."""
+    """A stream of `text` that fails once a total of `fail_at` characters has been requested."""
 
     def __init__(self, text: str, fail_at: int) -> None:
         super().__init__(text)
         self._left = fail_at
 
-    # The course's read() must have its argument, which StringIO's need not.
+    # The course's read() requires its argument, which is optional in StringIO.
     def read(self, length: int) -> str:  # type: ignore[override]
-        """Read `length` characters, or raise `OSError` if it is time to fail."""
+        """Read `length` characters, or raise `OSError` if the total reaches `fail_at`."""
         self._count(length)
         return super().read(length)
 
-    # The stub of a text stream overrides the same method of a binary one, and so must we.
+    # The type stub of StringIO overrides the binary stream's method too, so we need the same
+    # ignore.
     def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
-        """Read a line, or raise `OSError` if it is time to fail."""
+        """Read a line, or raise `OSError` if the total reaches `fail_at`."""
         line = super().readline(size)
         self._count(len(line))
         return line
@@ -357,7 +363,7 @@ class BrokenReader(io.StringIO):
 
     def close(self) -> None:
         """Raise `OSError`, since a loader may not close the stream that it was given."""
-        raise OSError("the loader must leave closing to its caller")
+        raise OSError("the loader must not close the stream, because its caller does that")
 
     def close_really(self) -> None:
         """Close the stream."""

@@ -1,7 +1,11 @@
-"""The widths that `grammar.py` gives a record's fields, and making chunks and stepping over them.
+"""The widths of a record's fields, and functions that build chunks and step over them.
 
-Stepping follows the sizes alone, and parses no data. Splitting a collection, reading a corrupt
-record, repair, `inspect` and the course's `load_game` all use it.
+The widths are taken from `grammar.py`. Stepping from one chunk to the next uses only the sizes, and
+does not parse the data. It is used to split a collection, to read and repair a corrupt record, by
+`shakki inspect`, and by the course's `load_game`.
+
+The patterns here only suggest where a chunk or a record ends. Only the grammar decides whether a
+record is valid.
 """
 
 import re
@@ -40,14 +44,14 @@ USUAL_HEADER = f"[A-Z+][A-Z0-9]{{{TAG_WIDTH - 1}}}{SIZE}"
 """A pattern for the header of a chunk whose tag is in capitals, as tags nearly always are."""
 
 CAPITALS = re.compile(f"[A-Z+][A-Z]{{{TAG_WIDTH - 1}}}")
-"""A tag that stands out from other text even without its size."""
+"""A pattern for a tag in capitals, which can be recognized in text even without its size."""
 
 SURROGATE = re.compile("[\ud800-\udfff]")
-"""Half of a character. A Python string can hold one, but no file can."""
+"""A pattern for a lone surrogate. A Python string can contain one, but a UTF-8 file cannot."""
 
 
 def chunks_offset(dialect: Dialect) -> int:
-    """Return how far the first chunk is from the start of a record."""
+    """Return the offset of the first chunk from the start of a record."""
     return len(dialect.magic) + dialect.version_digits + DATE_WIDTH
 
 
@@ -61,27 +65,27 @@ class ChunkHeader(NamedTuple):
 
     @property
     def is_regular(self) -> bool:
-        """Whether the size has as many digits as it should."""
+        """Whether the size has the correct number of digits."""
         return self.size_width == SIZE_WIDTH
 
     @property
     def size_span(self) -> Span:
-        """Where the size is written."""
+        """The span of the size."""
         return Span(self.start + TAG_WIDTH, self.data_start)
 
     @property
     def data_start(self) -> int:
-        """Where the data starts."""
+        """The offset at which the data starts."""
         return self.start + TAG_WIDTH + self.size_width
 
     @property
     def end(self) -> int:
-        """Where the next chunk starts, if the size is right."""
+        """The offset at which the next chunk starts, if the size is correct."""
         return self.data_start + self.size
 
 
 def header_at(text: str, at: int) -> ChunkHeader | None:
-    """Read the header of the chunk that starts at `at`, if one does. END00 is not a chunk."""
+    """Return the chunk header at offset `at`, or `None` if there is none. END00 is not a chunk."""
     found = _HEADER.match(text, at)
     if found is None:
         return None
@@ -90,7 +94,7 @@ def header_at(text: str, at: int) -> ChunkHeader | None:
 
 
 def loose_headers_at(text: str, at: int) -> list[ChunkHeader]:
-    """List the headers that may be meant at `at`, if a size may lack digits or have one more."""
+    """Return the possible chunk headers at `at`, if a size may have too few digits or one extra."""
     found = _LOOSE_HEADER.match(text, at)
     if found is None:
         return []
@@ -99,9 +103,10 @@ def loose_headers_at(text: str, at: int) -> list[ChunkHeader]:
 
 
 def headers_that_reach(text: str, at: int, tag: str) -> Iterator[ChunkHeader]:
-    """Yield each header with this tag whose data would include the character at `at`.
+    """Yield each chunk header with this tag whose data would include the character at `at`.
 
-    The nearest comes first, since it is the likeliest and callers stop at the first that fits.
+    The nearest header comes first, because it is the most likely one, and callers stop at the first
+    that fits.
     """
     earliest = max(at - MAX_DATA - HEADER_WIDTH, 0)
     start = text.rfind(tag, earliest, at)
@@ -113,7 +118,7 @@ def headers_that_reach(text: str, at: int, tag: str) -> Iterator[ChunkHeader]:
 
 
 def headers(text: str, at: int) -> Iterator[ChunkHeader]:
-    """Follow the sizes from `at`, for as long as each leads to the header of another chunk."""
+    """Yield the chunk headers from offset `at` onward, using each size to find the next header."""
     header = header_at(text, at)
     while header:
         yield header
@@ -121,19 +126,19 @@ def headers(text: str, at: int) -> Iterator[ChunkHeader]:
 
 
 def stop_of_chunks(text: str, at: int) -> int:
-    """Find where `headers` stops. In a valid record that is at the end marker.
+    """Return the offset after the last of `headers`. In a valid record, the end marker is there.
 
-    In a text that was cut short, it may be past the end.
+    In a truncated text, the offset may be past the end of the text.
     """
     for header in headers(text, at):
         at = header.end
     return at
 
 
-def sizes_from(read: Callable[[int], str]) -> Iterator[int]:
-    """Follow the sizes in a stream, in which ``read(count)`` gives the next characters.
+def iter_sizes(read: Callable[[int], str]) -> Iterator[int]:
+    """Yield the size of each chunk in a stream. ``read(count)`` returns the next characters.
 
-    The caller reads each chunk's data before it asks for the next size.
+    The caller must read each chunk's data before it asks for the next size.
     """
     header = header_at(read(HEADER_WIDTH), 0)
     while header:
@@ -147,38 +152,39 @@ def write_chunk(tag: str, data: str) -> str:
 
 
 def size_text(size: int) -> str:
-    """Write a size as a chunk has it, such as 07."""
+    """Format a size for a chunk header, such as 07."""
     return str(size).zfill(SIZE_WIDTH)
 
 
 def new_chunk(tag: str, data: str, value: T) -> Chunk[T]:
-    """Make a chunk of data that was written from `value`, or raise `UnwritableError`.
+    """Build a chunk from `value` and the data written for it, or raise `UnwritableError`.
 
-    The data is not parsed again. `ChunkType.chunk` does that for a user's own `write`.
+    This does not check that the data parses. `ChunkType.chunk` does check that, because a user's
+    `write` function may be wrong.
     """
     require_fit(tag, data)
     if not data.isascii() and SURROGATE.search(data):
-        raise UnwritableError(f"{data!r} has a lone surrogate, which no file can hold")
+        raise UnwritableError(f"{data!r} has a lone surrogate, which cannot be saved in a file")
     return Chunk(tag, data, value, Span(0, HEADER_WIDTH + len(data)))
 
 
 def require_text(tag: str, data: str) -> None:
     """Raise `TypeError` unless `data` is text."""
     if not isinstance(data, str):
-        raise TypeError(f"the data of a {tag} chunk is text, not {data!r}")
+        raise TypeError(f"the data of a {tag} chunk must be text, not {data!r}")
 
 
 def require_fit(tag: str, data: str) -> None:
-    """Raise unless `data` is text that fits in one chunk."""
+    """Raise an exception unless `data` is text that fits in one chunk."""
     require_text(tag, data)
     if len(data) > MAX_DATA:
         raise UnwritableError(
-            f"a chunk holds {MAX_DATA} characters, and this {tag} chunk needs {len(data)}"
+            f"a chunk holds at most {MAX_DATA} characters, and this {tag} chunk needs {len(data)}"
         )
 
 
-def _require_the_usual_frame() -> None:
-    """Raise if `grammar.py` has been changed so that we would split and write records wrongly."""
+def _require_supported_layout() -> None:
+    """Raise `RuntimeError` if `grammar.py` has a record layout that we cannot split or write."""
     dialect = grammar.FINNISH
     start = dialect.magic + "0" * dialect.version_digits + write(grammar.date, _SOME_DATE)
     sample = start + write_chunk("X" * TAG_WIDTH, "x") + write_chunk(END_TAG, "")
@@ -189,4 +195,4 @@ def _require_the_usual_frame() -> None:
         )
 
 
-_require_the_usual_frame()
+_require_supported_layout()

@@ -1,4 +1,4 @@
-"""`Game`: a tree that has passed the checker, and the ways to make and edit one."""
+"""`Game`, which is a tree that has passed the checker, and the functions that build one."""
 
 from __future__ import annotations
 
@@ -55,16 +55,24 @@ VERSION = 12
 """The version of new records. It is the one in the course's own specification."""
 
 _NO_GRAMMAR = (
-    "this game does not have the grammar that it was written in, since its pickle could not hold "
-    "that; give it back with shakki_grammar.check(game.tree, grammar=...)"
+    "this game does not have the grammar that it was written in, because its pickle could not "
+    "store it; restore the grammar with shakki_grammar.check(game.tree, grammar=...)"
 )
 
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Game:
-    """A valid record, from `load`, `check` or `Game.new`.
+    """A valid record: two players, a board, and any other chunks.
 
-    An edit returns a new game, in which everything else in the record is as it was.
+    Get a game from `load`, `loads`, `check` or `Game.new`. Its attributes are the players `white`
+    and `black`, the `board`, the `warnings` about the record, and the parsed `tree`.
+
+    A game is immutable. Each edit returns a new game and leaves the rest of the record unchanged.
+    An edit that the format cannot store raises `UnwritableError`.
+
+    A game remembers its grammar and uses it for edits. If that grammar cannot be pickled, for
+    example because it contains a lambda, the game is pickled without it. The unpickled game can be
+    read and written, but not edited.
 
     >>> game = Game.new("Aino", "Eero", "4k3/8/8/8/8/8/4P3/4K3")
     >>> game = game.move("e2", "e4").rename("black", "Väinö")
@@ -77,7 +85,7 @@ class Game:
     black: Player = field(compare=False)
     board: ChessBoard = field(compare=False)
     warnings: tuple[Diagnostic, ...] = field(compare=False)
-    # This is `None` after a pickle that could not hold the grammar.
+    # This is `None` if the game was pickled and its grammar could not be.
     _grammar: Grammar | None = field(compare=False)
 
     @staticmethod
@@ -90,9 +98,10 @@ class Game:
         version: int = VERSION,
         grammar: Grammar = SHAKKI,
     ) -> Game:
-        """Make a game from FEN's piece placement, or from a mapping of square to piece.
+        """Create a game between two players, whose names are `white` and `black`.
 
-        By default it has the starting position with its castling rights, and is dated today.
+        `placement` is the first field of a FEN, or a mapping from square to piece. The default is
+        the starting position, with all castling rights. The default `date` is today.
         """
         require_grammar(grammar)
         if placement is None:
@@ -120,45 +129,52 @@ class Game:
     def comments(self) -> tuple[str, ...]:
         """The text of each comment, in order."""
         comments = long_values.comment_parts(self.tree.chunks)
-        return tuple("".join(map(_text_of, parts)) for parts in comments)
+        return tuple("".join(map(_comment_text, parts)) for parts in comments)
 
     def find(self, kind: type[T] | ChunkType[T]) -> T | None:
-        """Return the first value that `find_all` would, or `None`."""
+        """Return the first value that `find_all` finds, or `None` if there is none."""
         values = self.find_all(kind)
         return values[0] if values else None
 
     def find_all(self, kind: type[T] | ChunkType[T]) -> tuple[T, ...]:
-        """Return the values of a class, or of a chunk type, in order.
+        """Return all the chunk values of a class or of a `ChunkType`, in order.
 
-        A class finds what the grammar has read, and the values of the library's own + chunks. A
-        chunk type parses its own chunks, so it also works on a game that was loaded without it.
-        Data that does not parse raises `CorruptedChessFileError`.
+        With a class, this searches the values that the game's grammar has parsed, and the values of
+        the built-in chunks whose tags start with +. With a `ChunkType`, it parses the chunks that
+        have the type's tag, so it works even if the game was loaded without that type. Data that
+        does not parse raises `CorruptedChessFileError`.
         """
         if isinstance(kind, ChunkType):
-            own = self._version_of(kind)
+            own = self._apply_overrides(kind)
             return tuple(self._read(own, place) for place in self._runs(kind))
 
         require(kind, (type, UnionType, tuple), "a ChunkType, or the class of its values")
         values = self._stored_values()
-        for chunk_type, place in self._unread_plus_chunks(kind):
-            values[place.start] = self._read(self._version_of(chunk_type), place)
-        return tuple(_unshared(value) for value in values.values() if isinstance(value, kind))
+        for chunk_type, place in self._unparsed_plus_chunks(kind):
+            values[place.start] = self._read(self._apply_overrides(chunk_type), place)
+        return tuple(
+            _copy_if_mutable(value) for value in values.values() if isinstance(value, kind)
+        )
 
     def put(self, square: Square, piece: Piece, *, replace: bool = False) -> Game:
-        """Put `piece` on `square`. A piece that is there already is an error, unless `replace`."""
-        game = self._vacate(square, replace)
+        """Return a game with `piece` on `square`.
+
+        An occupied square raises `UnwritableError`, unless you pass ``replace=True``.
+        """
+        game = self._clear_square(square, replace)
         _require_piece(piece)
         owner = game._player(piece.color)
         placements = [*owner.placements, (square, piece)]
         return game._with_player(owner.color, owner.name, placements)
 
     def move(self, origin: Square, target: Square, *, replace: bool = False) -> Game:
-        """Move a piece, by no rule of chess. `replace` allows a capture.
+        """Return a game with the piece on `origin` moved to `target`.
 
-        An empty origin is a `KeyError`.
+        The rules of chess are not checked. An empty origin raises `KeyError`. An occupied target
+        raises `UnwritableError`, unless you pass ``replace=True`` to capture the piece.
         """
         color = self.board[origin].color
-        game = self if target == origin else self._vacate(target, replace)
+        game = self if target == origin else self._clear_square(target, replace)
         owner = game._player(color)
         placements = [
             (target if square == origin else square, piece) for square, piece in owner.placements
@@ -166,30 +182,37 @@ class Game:
         return game._with_player(color, owner.name, placements)
 
     def remove(self, square: Square) -> Game:
-        """Remove the piece on `square`. An empty square is a `KeyError`."""
+        """Return a game without the piece on `square`. An empty square raises `KeyError`."""
         owner = self._player(self.board[square].color)
         placements = [(other, piece) for other, piece in owner.placements if other != square]
         return self._with_player(owner.color, owner.name, placements)
 
     def rename(self, color: Color | str, name: str) -> Game:
-        """Rename the player of this color, and take the old name out of the other chunks."""
+        """Return a game in which the player of this color has a new name.
+
+        The old name is also replaced in comments and in the built-in + chunks, such as PGN tags. A
+        name that could be an ordinary word, such as Will, is not replaced in comments.
+        """
         owner = self._player(choose(Color, color))
         chunk = self._player_chunk(owner.color, name, owner.placements)
-        return self._without_old_names({owner.color: name})._with_player_as(owner.color, [chunk])
+        return self._without_old_names({owner.color: name})._with_player_chunks(
+            owner.color, [chunk]
+        )
 
     def with_date(self, date: Date | datetime.date) -> Game:
-        """Change the date."""
-        return build(self._grammar_for_edits(), self.version, date, self.tree.chunks)
+        """Return a game with a new date."""
+        return build(self._require_own_grammar(), self.version, date, self.tree.chunks)
 
     def add_comment(self, text: str) -> Game:
-        """Add a comment of any length after the other chunks."""
+        """Return a game with a comment added after the other chunks. It can have any length."""
         require(text, str, "a comment's text")
         return self._with_chunks([*self.tree.chunks, *self._comment_chunks(text)])
 
     def add(self, chunk_type: ChunkType[T], value: T) -> Game:
-        """Add `value` after the other chunks.
+        """Return a game with `value` added after the other chunks.
 
-        A game has only one state of play, and a player only one full name, so those are replaced.
+        A game has only one `State`, and a player has only one `FullName`. So a value of those
+        classes replaces the existing one.
         """
         require(chunk_type, ChunkType, "a ChunkType, and then its value")
         if chunk_type.type in (State, FullName):
@@ -197,22 +220,26 @@ class Game:
         return self._with_value(chunk_type, value, None)
 
     def replace(self, chunk_type: ChunkType[T], value: T) -> Game:
-        """Put `value` in the place of the first value of this type, or add it if there is none.
+        """Return a game in which `value` replaces the first value of this chunk type.
 
-        A player or a full name takes the place of the one of the same color.
+        If the game has no such value, `value` is added. A `Player` or a `FullName` replaces the one
+        of the same color.
         """
         require(chunk_type, ChunkType, "a ChunkType, and then its value")
         if chunk_type.tag == "PLR" and isinstance(value, Player):
             is_renamed = value.name != self._player(value.color).name
             game = self._without_old_names({value.color: value.name}) if is_renamed else self
-            at = game._index_of(value.color)
+            at = game._find_player_index(value.color)
             return game._with_value(chunk_type, value, slice(at, at + 1))
         if chunk_type.tag == FULL_NAME.tag and isinstance(value, FullName):
             return self._with_full_names({value.color: value.text})
         return self._with_value(chunk_type, value, next(self._runs(chunk_type), None))
 
     def without(self, chunk_type: ChunkType[T] | type[T] | str) -> Game:
-        """Remove every chunk of a chunk type, of a tag, or whose value is of a class."""
+        """Return a game without any chunks of one kind.
+
+        Specify the kind as a `ChunkType`, as a tag, or as the class of the chunks' values.
+        """
         if isinstance(chunk_type, ChunkType):
             tags = {chunk_type.tag}
         elif isinstance(chunk_type, str):
@@ -222,23 +249,23 @@ class Game:
             require(chunk_type, type, "a ChunkType, a tag or a class")
             values = self._stored_values()
             found = [at for at, value in values.items() if isinstance(value, chunk_type)]
-            # These are not parsed, so that a chunk with bad data can be removed too.
-            found += [place.start for _, place in self._unread_plus_chunks(chunk_type)]
+            # We do not parse these chunks, so that a chunk with bad data can be removed too.
+            found += [place.start for _, place in self._unparsed_plus_chunks(chunk_type)]
             tags = {self.tree.chunks[at].tag for at in found}
         if "CMT" in tags:
             tags.add(long_values.JOINT.tag)
         chunks = self._chunks_except(lambda chunk: chunk.tag in tags)
-        return build(self._grammar_for_edits(), self.version, self.date, chunks, removed=tags)
+        return build(self._require_own_grammar(), self.version, self.date, chunks, removed=tags)
 
     def svg(self, *, flip: bool = False) -> str:
-        """Draw the board and the players' names as SVG. `flip` shows it from black's side."""
-        from .boards import svg  # Few programs draw, so this is imported only when one does.
+        """Return an SVG picture of the board and the names. `flip` shows it from black's side."""
+        from .boards import svg  # Few programs draw, so we import this only when it is needed.
 
         names = (self.white.name, self.black.name)
         return svg.draw(self.board, self.board.size, flip=flip, names=names)
 
     def _repr_svg_(self) -> str:
-        # Jupyter shows what a method of this name gives.
+        # Jupyter calls this method to display the object.
         return self.svg()
 
     def __repr__(self) -> str:
@@ -249,7 +276,7 @@ class Game:
         grammar = self._grammar if self._grammar and self._grammar.can_be_pickled else None
         return Game, (self.tree, self.white, self.black, self.board, self.warnings, grammar)
 
-    # Without these two, a copy would be made as a pickle is, and might lose the grammar.
+    # Without these two methods, `copy` would use `__reduce__`, and the copy might lose the grammar.
 
     def __copy__(self) -> Game:
         return dataclasses.replace(self)
@@ -257,45 +284,47 @@ class Game:
     def __deepcopy__(self, memo: dict[int, object]) -> Game:
         return game_of(deepcopy(self.tree, memo), self.warnings, self._grammar)
 
-    def _grammar_for_edits(self) -> Grammar:
+    def _require_own_grammar(self) -> Grammar:
         if self._grammar is None:
             raise UnwritableError(_NO_GRAMMAR)
         return self._grammar
 
-    def _index_of(self, color: Color) -> int:
+    def _find_player_index(self, color: Color) -> int:
         chunks = enumerate(self.tree.chunks)
         return next(at for at, each in chunks if is_player(each) and each.value.color is color)
 
-    def _runs(self, chunk_type: ChunkType[T]) -> Iterator[long_values.Place]:
+    def _runs(self, chunk_type: ChunkType[T]) -> Iterator[long_values.RunSlice]:
         return chunk_type.runs(self.tree.chunks)
 
-    def _version_of(self, chunk_type: ChunkType[T]) -> ChunkType[T]:
-        return self._grammar.version_of(chunk_type) if self._grammar else chunk_type
+    def _apply_overrides(self, chunk_type: ChunkType[T]) -> ChunkType[T]:
+        return self._grammar.apply_overrides(chunk_type) if self._grammar else chunk_type
 
-    def _read(self, chunk_type: ChunkType[T], place: long_values.Place) -> T:
+    def _read(self, chunk_type: ChunkType[T], place: long_values.RunSlice) -> T:
         run = self.tree.chunks[place]
         if self._grammar is None and uses_overridable_rules(chunk_type.parser):
-            # We cannot know what the grammar made of those rules, but it may have read the value.
+            # The lost grammar may have overridden rules in this parser, so we cannot parse the
+            # data. But that grammar may already have stored the value in the tree.
             stored = run[0].value
-            if isinstance(stored, Unknown) or not chunk_type.holds(stored):
+            if isinstance(stored, Unknown) or not chunk_type.is_instance(stored):
                 raise UnwritableError(_NO_GRAMMAR)
-            return cast("T", stored)  # `holds` has just checked its class.
+            return cast("T", stored)  # `is_instance` has just checked its class.
         value = chunk_type.read_run(run)
         if isinstance(value, Diagnostic):
             raise CorruptedChessFileError(Source(self.tree.source).locate([value]))
         return value
 
     def _stored_values(self) -> dict[int, object]:
-        """Return each chunk's value by its index. A +CC chunk only joins others, and has none."""
+        """Return each chunk's value by its index. Skip +CC chunks, which only join comments."""
         chunks = enumerate(self.tree.chunks)
         return {at: chunk.value for at, chunk in chunks if chunk != long_values.JOINT}
 
-    def _unread_plus_chunks(
+    def _unparsed_plus_chunks(
         self, kind: type[T]
-    ) -> Iterator[tuple[AnyChunkType, long_values.Place]]:
-        """Yield the type and the place of each + value of this class that is not parsed yet.
+    ) -> Iterator[tuple[AnyChunkType, long_values.RunSlice]]:
+        """Yield the chunk type and the slice of each unparsed + value of this class.
 
-        A new game has the values that were put in it, but a load leaves the + chunks unparsed.
+        Loading a record leaves the + chunks unparsed. Only the values that were added to a game are
+        stored in its tree.
         """
         for chunk_type in PLUS_TYPES.values():
             if chunk_type.tag == long_values.JOINT.tag or not _is_subclass(chunk_type.type, kind):
@@ -307,7 +336,7 @@ class Game:
     def _player(self, color: Color) -> Player:
         return self.white if color is Color.WHITE else self.black
 
-    def _vacate(self, square: Square, may_remove: bool) -> Game:
+    def _clear_square(self, square: Square, may_remove: bool) -> Game:
         if square not in self.board:
             return self
         if not may_remove:
@@ -318,93 +347,94 @@ class Game:
     def _with_player(
         self, color: Color, name: str, placements: Iterable[tuple[Square, Piece]]
     ) -> Game:
-        return self._with_player_as(color, [self._player_chunk(color, name, placements)])
+        return self._with_player_chunks(color, [self._player_chunk(color, name, placements)])
 
-    def _with_player_as(self, color: Color, chunks: Iterable[Chunk[object]]) -> Game:
-        """Put these chunks in the place of a player's chunk."""
-        at = self._index_of(color)
+    def _with_player_chunks(self, color: Color, chunks: Iterable[Chunk[object]]) -> Game:
+        """Replace a player's chunk with these chunks."""
+        at = self._find_player_index(color)
         return self._with_chunks([*self.tree.chunks[:at], *chunks, *self.tree.chunks[at + 1 :]])
 
     def _player_chunk(
         self, color: Color, name: str, placements: Iterable[tuple[Square, Piece]]
     ) -> Chunk[Player]:
-        grammar = self._grammar_for_edits()
+        grammar = self._require_own_grammar()
         return player_chunk(grammar, with_name_and_pieces(self._player(color), name, placements))
 
     def _with_full_names(self, names: Mapping[Color, str]) -> Game:
-        """Rename players to names of any length."""
+        """Rename players. The new names can have any length."""
         game = self._without_old_names(names)
         for color, name in names.items():
             placements = game._player(color).placements
             with_name = partial(game._player_chunk, color, placements=placements)
-            game = game._with_player_as(color, named_player_chunks(color, name, with_name))
+            game = game._with_player_chunks(color, named_player_chunks(color, name, with_name))
         return game
 
     def _without_old_names(self, names: Mapping[Color, str]) -> Game:
-        """Prepare the other chunks for the players who are about to get these names."""
-        from . import renaming  # Few programs rename, so this is imported only when one does.
+        """Replace these players' old names in the other chunks, and drop their full names."""
+        from . import renaming  # Few programs rename, so we import this only when it is needed.
 
         for name in names.values():
             require(name, str, "a player's name")
-        new_names = renaming.replacements(self.tree.chunks, (self.white, self.black), names)
+        new_names = renaming.map_old_names(self.tree.chunks, (self.white, self.black), names)
         chunks = self._chunks_except(lambda chunk: any(is_full_name_of(c, chunk) for c in names))
-        chunks = renaming.in_comments(chunks, new_names, self._comment_chunks)
-        return self._with_chunks(renaming.in_plus_chunks(chunks, new_names))
+        chunks = renaming.rename_in_comments(chunks, new_names, self._comment_chunks)
+        return self._with_chunks(renaming.rename_in_plus_chunks(chunks, new_names))
 
     def _comment_chunks(self, text: str) -> list[Chunk[object]]:
-        return comment_chunks(self._grammar_for_edits(), text)
+        return comment_chunks(self._require_own_grammar(), text)
 
     def _chunks_except(self, is_removed: Callable[[Chunk[object]], bool]) -> list[Chunk[object]]:
-        """Return the other chunks, so that no two values become one."""
-        stretches = groupby(self.tree.chunks, is_removed)
-        kept = [list(chunks) for is_gone, chunks in stretches if not is_gone]
-        types = known_types(self._grammar_for_edits())
+        """Return the chunks that are not removed, without merging two long values into one."""
+        groups = groupby(self.tree.chunks, is_removed)
+        kept = [list(chunks) for is_gone, chunks in groups if not is_gone]
+        types = known_types(self._require_own_grammar())
         is_long = {tag: each.long for tag, each in types.items()}
-        return long_values.joined(kept, is_long)
+        return long_values.concatenate(kept, is_long)
 
     def _with_value(
-        self, chunk_type: ChunkType[T], value: T, place: long_values.Place | None
+        self, chunk_type: ChunkType[T], value: T, place: long_values.RunSlice | None
     ) -> Game:
-        """Write a value in the place of some chunks, or with no place, after all of them."""
-        grammar = self._grammar_for_edits()
-        own = grammar.version_of(chunk_type)
+        """Replace the chunks in `place` with a value. If `place` is `None`, append the value."""
+        grammar = self._require_own_grammar()
+        own = grammar.apply_overrides(chunk_type)
         if own.computed or any(each.tag == own.tag for each in grammar.computed_types):
             raise UnwritableError(
-                f"{own.tag} is computed, so it cannot be given a value; "
-                "any edit adds it in a grammar that has it, and so does dumps(game, grammar=...)"
+                f"{own.tag} is computed, so you cannot set its value; a grammar with this chunk "
+                "type adds the chunk at every edit, and in dumps(game, grammar=...)"
             )
         chunks = list(self.tree.chunks)
         if place:
             chunks[place] = own.write_run(value)
         elif own.long:
-            chunks = long_values.joined([chunks, own.write_run(value)], {own.tag: own.long})
+            chunks = long_values.concatenate([chunks, own.write_run(value)], {own.tag: own.long})
         else:
             chunks += own.write_run(value)
 
         known = grammar.chunk_types.get(own.tag)
         if known is None:
-            # Otherwise a search by class would find the new value, and miss the older ones.
+            # Parse the older chunks with this tag too. Otherwise a search by class would find the
+            # new value but miss the older ones.
             if any(each.tag == own.tag and each.value is UNKNOWN for each in chunks):
-                chunks = _reread(own, chunks) or chunks
+                chunks = _reparse(own, chunks) or chunks
         elif known is not own and not _can_load(known, chunks):
-            # The grammar cannot read what we wrote, so the new type takes over the tag.
-            as_read = _reread(own, chunks)
+            # The grammar cannot parse the new data, so the new chunk type replaces the old one.
+            as_read = _reparse(own, chunks)
             if as_read is None:
                 raise UnwritableError(
-                    f"this game has a {own.tag} chunk that this chunk type does not read, so no "
-                    "grammar could load it; load the game with your grammar, or convert it with "
-                    "dumps(game, grammar=...)"
+                    f"this game has a {own.tag} chunk that this chunk type cannot parse, so no "
+                    "grammar could load the result; load the game with your grammar, "
+                    "or convert it with dumps(game, grammar=...)"
                 )
             grammar = grammar.with_chunk(chunk_type, replace=True)
             chunks = as_read
         return build(grammar, self.version, self.date, chunks)
 
     def _with_chunks(self, chunks: Iterable[Chunk[object]]) -> Game:
-        return build(self._grammar_for_edits(), self.version, self.date, chunks)
+        return build(self._require_own_grammar(), self.version, self.date, chunks)
 
 
 def game_of(tree: ChessFile, warnings: tuple[Diagnostic, ...], grammar: Grammar | None) -> Game:
-    """Make the game of a tree in which the checker has found no error."""
+    """Build a game from a tree in which the checker has found no errors."""
     first, second = [chunk.value for chunk in filter(is_player, tree.chunks)]
     board = ChessBoard(first.placements + second.placements)
     if first.color is Color.WHITE:
@@ -419,9 +449,9 @@ def build(
     chunks: Iterable[Chunk[object]],
     removed: Container[str] = (),
 ) -> Game:
-    """Make a game of these parts, or raise `UnwritableError` if its record would not load.
+    """Build a game from its parts, or raise `UnwritableError` if it breaks the format's rules.
 
-    It gets each computed chunk, unless the user has just `removed` that tag.
+    Each computed chunk is added or updated, except for the tags that the user has just `removed`.
     """
     require(date, (Date, datetime.date), "a Date or a datetime.date")
     tree = grammar.assemble(version, Date(date.day, date.month, date.year), chunks)
@@ -438,11 +468,14 @@ def build(
 
 def require_game(value: object) -> None:
     """Raise `TypeError` unless `value` is a `Game`."""
-    require(value, Game, "one Game (dump_all writes many, and check makes one of a tree)")
+    require(value, Game, "one Game (use dump_all for many, or check to turn a tree into a Game)")
 
 
 def _can_load(chunk_type: AnyChunkType, chunks: list[Chunk[object]]) -> bool:
-    """Tell whether a type reads all its chunks. A player is edited, so it must be read as it is."""
+    """Return whether a chunk type can parse all the chunks that have its tag.
+
+    A player must also parse to the value that it already has, because edits rewrite that value.
+    """
     for place in chunk_type.runs(chunks):
         value = chunk_type.read_run(chunks[place])
         is_another_player = chunk_type.tag == "PLR" and not agree(value, chunks[place.start].value)
@@ -451,34 +484,34 @@ def _can_load(chunk_type: AnyChunkType, chunks: list[Chunk[object]]) -> bool:
     return True
 
 
-def _reread(chunk_type: AnyChunkType, chunks: list[Chunk[object]]) -> list[Chunk[object]] | None:
-    """Return the chunks with the values that a type reads, or `None` if that would change one."""
+def _reparse(chunk_type: AnyChunkType, chunks: list[Chunk[object]]) -> list[Chunk[object]] | None:
+    """Parse the chunks of a type again. Return `None` if that fails or changes a value."""
     as_read = list(chunks)
     for place in chunk_type.runs(chunks):
         first = chunks[place.start]
         value = chunk_type.read_run(chunks[place])
-        if isinstance(value, Diagnostic) or not _says_the_same(value, first.value):
+        if isinstance(value, Diagnostic) or not _is_same_value(value, first.value):
             return None
         as_read[place.start] = dataclasses.replace(first, value=value)
     return as_read
 
 
-def _says_the_same(new: object, old: object) -> bool:
+def _is_same_value(new: object, old: object) -> bool:
     if isinstance(new, Player) and isinstance(old, Player) and not extras_of(old):
         return as_plain(new) == as_plain(old)
     return isinstance(old, Unknown) or agree(new, old)
 
 
-def _is_subclass(ours: type, kind: type) -> bool:
+def _is_subclass(cls: type, kind: type) -> bool:
     try:
-        return issubclass(ours, kind)
+        return issubclass(cls, kind)
     except TypeError:
-        # A protocol with attributes can be asked only about an instance.
+        # A protocol that has attributes supports `isinstance`, but not `issubclass`.
         return False
 
 
-def _unshared(value: T) -> T:
-    """Copy a value that can be changed, such as a dict, so that the game stays as its text says."""
+def _copy_if_mutable(value: T) -> T:
+    """Copy a mutable value, such as a dict, so that changing it does not change the game."""
     try:
         hash(value)
     except TypeError:
@@ -486,23 +519,23 @@ def _unshared(value: T) -> T:
     return value
 
 
-def _text_of(comment: Chunk[object]) -> str:
-    # A comment of a user's own class may have more than text, and only its data has all of that.
+def _comment_text(comment: Chunk[object]) -> str:
+    # A user's comment class may store more than text, so we return the chunk's whole data.
     return comment.value.text if type(comment.value) is Comment else comment.data
 
 
 def comment_chunks(grammar: Grammar, text: str) -> list[Chunk[object]]:
-    """Make the chunks of a comment of any length, in a grammar's own CMT."""
-    return long_values.split_comment(text, partial(_comment_by, grammar.chunk_types["CMT"]))
+    """Build the chunks of a comment of any length, using the grammar's CMT chunk type."""
+    return long_values.split_comment(text, partial(_make_comment_chunk, grammar.chunk_types["CMT"]))
 
 
-def _comment_by(comments: AnyChunkType, text: str) -> Chunk[object]:
-    """Make one chunk of a comment. If the type has another class, the text is its data."""
+def _make_comment_chunk(comments: AnyChunkType, text: str) -> Chunk[object]:
+    """Build one CMT chunk. If the type's class is not `Comment`, `text` is the raw data."""
     if comments.type is Comment:
         return comments.chunk(Comment(text))
     value = comments.read(text)
     if isinstance(value, Diagnostic):
-        raise UnwritableError(f"this grammar's CMT refuses {text!r}: {value.message}")
+        raise UnwritableError(f"this grammar's CMT rejects {text!r}: {value.message}")
     return comment_chunk(text)
 
 

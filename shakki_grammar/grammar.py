@@ -1,13 +1,22 @@
-"""The SHAKKI format as parsy parsers, from small to large. Everything else follows from these.
+"""The SHAKKI format, written as parsy parsers from the smallest to the largest.
 
-This is `grammar.md` a second time: each rule has its name from there, with its ABNF above it.
+This is the only definition of the format. Change a letter, a number's width or a chunk's syntax
+here, and the library reads, writes and repairs the changed format. Each rule has the same name as
+in `grammar.md`, and its ABNF is in the comment above it.
 
 >>> piece.many().parse("Ka4b3")
 [(<Kind.KING: 'king'>, 'a4'), (<Kind.PAWN: 'pawn'>, 'b3')]
 
-`rule` gives a parser the name by which a `Grammar` can override it, as `CHESS` does the letters.
-A `field` is a rule that fails as a whole, with the error message that `messages` has for its name.
-What syntax cannot say, such as "there are two players", is in `checker.py`.
+`rule` gives a parser a name, so that a `Grammar` can override it. For example, `CHESS` overrides
+the letters. `field` makes a rule that fails as a whole and has its own error message in `messages`.
+Rules that are not about syntax, such as "a game has two players", are in `checker.py`.
+
+The rest of the library relies on a few things that you cannot change here:
+
+- A record is a magic word, a version, a date, chunks and the end marker, with nothing between them.
+  Any other order raises an error at import.
+- A tag has three characters. The tags of comments and players are CMT and PLR.
+- A color or a kind of piece is one capital letter, and the squares are a1 to h8.
 """
 
 from __future__ import annotations
@@ -47,7 +56,7 @@ from .syntax import (
     make_player,
 )
 
-# The format has these characters only in runs, which are quicker to read as one pattern.
+# These characters always come in sequences, which are faster to match with a single regex.
 IN_TAG = r"[^\r\n]"
 SPACE = " \t\r\n"
 
@@ -85,12 +94,12 @@ year = field("year", digits(4))
 date = rule("date", seq(day, month, year).combine(Date))
 
 
-# The frame of a chunk.
+# The frame of a chunk: its tag, its size and its data.
 
 TAG_WIDTH = 3
 END_TAG = "END"
 
-# Rule 2: no chunk has the tag that ends a record.
+# Rule 2 of grammar.md: END marks the end of a record, so no chunk can have it as its tag.
 TAG = f"(?!{re.escape(END_TAG)}){IN_TAG * TAG_WIDTH}"
 
 # tag = 0<not %s"END"> 3in-tag
@@ -100,7 +109,7 @@ tag = rule("tag", labelled("tag", regex(TAG)), alphabet=(in_tag,))
 size = field("size", digits(2))
 
 # data = *any
-data = rule("data", rest)  # Rule 1: `length_prefixed` shows it only `size` characters.
+data = rule("data", rest)  # Rule 1 of grammar.md: `length_prefixed` limits it to `size` characters.
 
 _NO_DATA = write(size, 0)
 
@@ -108,7 +117,7 @@ _NO_DATA = write(size, 0)
 end = rule("end", labelled("end", string(END_TAG)) >> labelled("end size", string(_NO_DATA)))
 
 
-# The sub-grammars, for the data of CMT and PLR. `Grammar.with_syntax` can override any of these.
+# The sub-grammars for the data of CMT and PLR. `Grammar.with_syntax` can override any of these.
 
 # cmt-data = *any
 cmt_data = rule("cmt-data", rest.map(Comment))
@@ -154,7 +163,7 @@ plr_data = rule("plr-data", seq(color, name, tabled_many(piece)).combine(make_pl
 
 SUB_GRAMMARS: Mapping[str, Parser[object]] = {"CMT": cmt_data, "PLR": plr_data}
 
-# The header and the letters above, as plain facts for those who do not parse.
+# The header and the letters above as plain values, for code that needs them without parsing.
 FINNISH = Dialect(
     magic=fixed_text(magic),
     version_digits=len(write(version, 0)),
@@ -168,17 +177,20 @@ FINNISH = Dialect(
 )
 
 
-# Chunks, records and files. A `Grammar` calls the two functions with its own parts.
+# Chunks, records and files. A `Grammar` calls these two functions with its own parsers.
 
 
 def chunk_of(
     sub_grammars: Mapping[str, Parser[object]], recover: str | None = None
 ) -> Parser[Chunk[object]]:
-    """Read the tag, and then parse `size` characters with the sub-grammar of that tag.
+    """Return a parser that reads a tag and a size, and parses the data with the tag's sub-grammar.
 
-    The tag chooses, because ``player | unknown`` would read a corrupt PLR as an unknown chunk.
-    With `recover`, a sub-grammar that fails leaves its error in the tree, and later chunks are
-    still read. That is how a `Grammar` reports every error of a record at once.
+    The tag selects the sub-grammar. A plain choice such as ``player | unknown`` would not work,
+    because it would accept a corrupt PLR chunk as an unknown chunk.
+
+    If `recover` is set to a diagnostic code, an error in the data becomes the chunk's value, and
+    parsing continues with the next chunk. This is how a `Grammar` reports all the errors of a
+    record in one pass.
     """
     known = {
         known_tag: length_prefixed(size, sub_grammar, recover=recover)
@@ -191,7 +203,11 @@ def chunk_of(
 def record_of(
     dialect: Dialect, header: Parser[int], chunk: Parser[Chunk[object]]
 ) -> Parser[ChessFile]:
-    """Read a header, a date, and chunks up to the end."""
+    """Return a parser that reads a header, a date, any number of chunks and the end marker.
+
+    The same parser reads valid and corrupt records. A second, compiled parser for valid records
+    would be only about a quarter faster, which is not worth the extra code.
+    """
     parts = seq(header, date, chunk.many() << end).combine(Parts)
     return rule("record", with_record_messages(located(parts, file_maker(dialect))))
 

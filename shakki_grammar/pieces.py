@@ -23,12 +23,12 @@ class Color(Enum):
     WHITE = "white"
     BLACK = "black"
 
-    # Every load looks colors up in tables, and Enum's own hash is slow, being written in Python.
+    # Every load uses colors as dict keys. Enum's own hash is written in Python, so it is slow.
     __hash__ = object.__hash__
 
 
 class Kind(Enum):
-    """What a piece is: one of the six of chess, or one of the two of draughts."""
+    """A kind of piece. Chess has six kinds, and draughts has two."""
 
     KING = "king"
     QUEEN = "queen"
@@ -54,8 +54,8 @@ _LETTERS = {Color.WHITE: "KQRBNPMD", Color.BLACK: "kqrbnpmd"}
 class Piece:
     """A piece of one kind and color. Get one from `create_piece`.
 
-    `glyph` is its chess symbol. `letter` is its letter in FEN, or M and D for a draughts man and
-    king.
+    `glyph` is its Unicode symbol. `letter` is its letter in FEN. A draughts man has the letter M,
+    and a draughts king has D.
     """
 
     kind: Kind
@@ -70,23 +70,23 @@ class Piece:
         return f"<{self.color.value} {self.kind.value}>"
 
     def __reduce__(self) -> tuple[Callable[[Kind, Color], "Piece"], tuple[Kind, Color]]:
-        # Copying and unpickling go through the factory, so that they give the shared piece too.
+        # Copying and unpickling call the factory, so that they also return the shared piece.
         return create_piece, (self.kind, self.color)
 
 
-def _pieces_of(color: Color) -> dict[Kind, Piece]:
+def _make_pieces(color: Color) -> dict[Kind, Piece]:
     rows = zip(Kind, _GLYPHS[color], _LETTERS[color], strict=True)
     return {kind: Piece(kind, color, glyph, letter) for kind, glyph, letter in rows}
 
 
-PIECES = {color: _pieces_of(color) for color in Color}
+PIECES = {color: _make_pieces(color) for color in Color}
 """Every piece, as ``PIECES[color][kind]``."""
 
 E = TypeVar("E", Kind, Color)
 
 
 def choose(choices: type[E], wanted: E | str) -> E:
-    """Return the member of an enum that `wanted` is, or that it names in any letter case."""
+    """Convert `wanted`, which is a member or its name in any letter case, to an enum member."""
     value = wanted.lower().replace("_", "-") if isinstance(wanted, str) else wanted
     try:
         return choices(value)
@@ -107,8 +107,8 @@ def create_piece(kind: Kind | str, color: Color | str) -> Piece:
     return PIECES[color][kind]
 
 
-def as_text(glyph: str) -> str:
-    """Keep a glyph from becoming an emoji. Of ours, only the black pawn can."""
+def prevent_emoji(glyph: str) -> str:
+    """Prevent a glyph from being shown as an emoji. Only the black pawn has an emoji form."""
     return f"{glyph}\N{VARIATION SELECTOR-15}" if glyph == "♟" else glyph
 
 
@@ -129,7 +129,7 @@ class Cell(NamedTuple):
 
 
 def rows(size: int, flip: bool = False) -> list[list[Cell]]:
-    """List the cells as they are drawn, from the top left. `flip` turns the board round."""
+    """Return the rows of cells from the top left. `flip` shows the board from black's side."""
     from_whites_side = [_row(size, rank) for rank in range(size, 0, -1)]
     if flip:
         return [row[::-1] for row in reversed(from_whites_side)]

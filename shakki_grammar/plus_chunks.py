@@ -1,6 +1,6 @@
-"""Our own extension chunks, which hold what SHAKKI has no place for.
+"""The built-in extension chunks, which store data that plain SHAKKI cannot. Tags start with +.
 
-As in `grammar.py`, each rule has its name from `docs/plus-chunks.md`, with its ABNF above it.
+Each rule has the same name as in `docs/plus-chunks.md`, and its ABNF is in the comment above it.
 """
 
 from __future__ import annotations
@@ -24,10 +24,10 @@ from .pieces import Color, Square
 from .syntax import Chunk, Date
 
 EPOCH = Date(1, 1, 1970)
-"""The date of a record whose source had none."""
+"""The default date, for a record converted from a source with no date."""
 
 NO_NAMES = {Color.WHITE: "White", Color.BLACK: "Black"}
-"""The names of the players in a record whose source had none."""
+"""The default names, for a record converted from a source with no names."""
 
 TEXT_OPERATIONS = {"id", *(f"c{digit}" for digit in range(10))}
 """The EPD operations that hold a position's name and the comments on it."""
@@ -68,17 +68,17 @@ class FullName:
 
 @dataclass(frozen=True)
 class GivenFor:
-    """The placement that the state of play came with.
+    """The piece placement at the time when the state of play was stored.
 
-    It lets us tell whether a piece has been moved since. It is stored if something depends on that:
-    a state that does not fit by the rules of standard chess, a best move, or a result.
+    It shows whether a piece has been moved since then. It is stored only if other data depends on
+    the placement: a state that does not fit the rules of standard chess, a best move, or a result.
     """
 
     placement: str
 
 
 Pairs: TypeAlias = tuple[tuple[str, str], ...]
-"""Names, each with its value, in order."""
+"""A sequence of (name, value) pairs."""
 
 
 @dataclass(frozen=True)
@@ -99,14 +99,14 @@ class Tags:
 
 @dataclass(frozen=True)
 class GivenDate:
-    """A date as its source wrote it, such as 1972.??.??, and the date that stands for it."""
+    """A date as its source wrote it, such as 1972.??.??, and the substitute date in the record."""
 
     stored_as: Date
     text: str
 
 
 class Place(IntEnum):
-    """Where a readable file may have text that is no part of the game, from the top down."""
+    """The places in a readable file that may have text that is not game data, from the top down."""
 
     VERSION = 1
     TOP = 2
@@ -116,7 +116,7 @@ class Place(IntEnum):
 
 @dataclass(frozen=True)
 class KeptText:
-    """A line of a readable file that is no part of the game, or a version that is not a number."""
+    """A line of a readable file that is not game data, or a version that is not a number."""
 
     place: Place
     text: str
@@ -151,7 +151,7 @@ def _unescaped(value: str) -> str:
 
 
 def unescaped(value: str) -> str:
-    """Undo `escaped`. Any other backslash stays, since people write paths without escapes."""
+    """Undo `escaped`. Other backslashes are kept, because people write paths without escapes."""
     return _ESCAPE.sub(lambda found: found[1], value)
 
 
@@ -234,11 +234,11 @@ def write_operations(pairs: Iterable[tuple[str, str]]) -> str:
 
 
 def split_operands(text: str) -> tuple[str, ...]:
-    """Return each operand of one operation. A string loses its quotes."""
+    """Return the operands of one operation, with the quotes removed from strings."""
     return tuple(bare or unescaped(in_quotes) for in_quotes, bare in _OPERAND.findall(text))
 
 
-# These are not lambdas, so that a grammar which has one of our chunk types can be pickled.
+# These are not lambdas, so that a grammar with one of these chunk types can be pickled.
 
 
 def _describe_placement(given: GivenFor) -> str:
@@ -254,7 +254,7 @@ def _describe_date(given: GivenDate) -> str:
 
 
 def _describe_joint(_: str) -> str:
-    return "the comment goes on"
+    return "the comment continues"
 
 
 def _describe_kept_text(kept: KeptText) -> str:
@@ -274,51 +274,51 @@ def _describe_full_name(name: FullName) -> str:
 
 
 STATE = ChunkType("+ST", State, st_data, write=str, describe=_describe_state)
-"""The chunk of the state of play. A state already prints as FEN's fields, which is its data."""
+"""The chunk for the state of play. Its data is FEN's fields, as ``str(state)`` returns them."""
 
 FULL_NAME = ChunkType("+NM", FullName, nm_data, describe=_describe_full_name)
-"""The chunk of a name that has more than 9 characters."""
+"""The chunk for a name that has more than 9 characters."""
 
 GIVEN_FOR = ChunkType("+GV", GivenFor, gv_data, describe=_describe_placement)
-"""The chunk of the placement that the other chunks came with."""
+"""The chunk for the placement that the other + chunks refer to."""
 
 OPERATIONS = ChunkType("+OP", Operations, op_data, describe=_describe_operations, long=True)
-"""The chunks of the operations that a position had in EPD."""
+"""The chunks for a position's EPD operations."""
 
 TAGS = ChunkType("+PT", Tags, pt_data, describe=_describe_tags, long=True)
-"""The chunks of the tags that a position had in PGN."""
+"""The chunks for a position's PGN tags."""
 
 GIVEN_DATE = ChunkType("+DT", GivenDate, dt_data, describe=_describe_date, long=True)
-"""The chunk of a date that the record's own cannot say."""
+"""The chunk for a date that the record's date field cannot express."""
 
 COMMENT_CONTINUES = ChunkType(JOINT.tag, str, cc_data, describe=_describe_joint)
 """The chunk between two CMT chunks that are parts of one comment."""
 
 KEPT_TEXT = ChunkType("+TX", KeptText, tx_data, describe=_describe_kept_text, long=True)
-"""The chunks of one line that a readable file had besides the game."""
+"""The chunks for one line of a readable file that is not game data."""
 
 _TYPES: list[AnyChunkType] = [
     STATE, FULL_NAME, GIVEN_FOR, OPERATIONS, TAGS, GIVEN_DATE, COMMENT_CONTINUES, KEPT_TEXT,
 ]  # fmt: skip
 PLUS_TYPES: dict[str, AnyChunkType] = {each.tag: each for each in _TYPES}
-"""Each of our own chunk types by its tag."""
+"""The built-in + chunk types by tag."""
 
 
 def known_types(users_grammar: Grammar) -> dict[str, AnyChunkType]:
-    """Return a grammar's chunk types and our own by their tags. The grammar may replace ours."""
+    """Return the built-in and the grammar's chunk types by tag. The grammar's take priority."""
     return {**PLUS_TYPES, **users_grammar.chunk_types}
 
 
 def is_full_name_of(color: Color, chunk: Chunk[object]) -> bool:
-    """Tell whether a chunk is a part of this player's full name, without parsing it."""
+    """Return whether a chunk is a part of this player's full name, without parsing it."""
     return chunk.tag == FULL_NAME.tag and chunk.data[:1] == _SIDE_LETTERS[color]
 
 
 def full_name_chunks(color: Color, name: str) -> list[Chunk[FullName]]:
-    """Make the chunks of a full name. One that fits in its PLR chunk needs none."""
+    """Build the chunks of a full name. A name that fits in its PLR chunk needs none."""
     if len(name) <= MAX_NAME:
         return []
-    # One character of each chunk goes to the color.
+    # The color takes one character of each chunk.
     room = MAX_DATA - 1
     parts = [FullName(color, name[start : start + room]) for start in range(0, len(name), room)]
     return [new_chunk(FULL_NAME.tag, FULL_NAME.data_of(part), part) for part in parts]
@@ -329,7 +329,7 @@ def named_player_chunks(
 ) -> list[Chunk[object]]:
     """Make the chunks of a player whose name has any length. `with_name` makes the PLR chunk."""
     if len(name) > MAX_NAME:
-        # A user's grammar may hold a longer name, and then it needs no chunks of its own.
+        # A user's grammar may allow a longer name in PLR, and then no +NM chunks are needed.
         with suppress(UnwritableError):
             return [with_name(name)]
     return [*full_name_chunks(color, name), with_name(name[:MAX_NAME])]

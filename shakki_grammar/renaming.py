@@ -1,6 +1,7 @@
-"""Takes a player's old name out of the other chunks of a record, when the player is renamed.
+"""Replaces a player's old name in the other chunks of a record when the player is renamed.
 
-People rename a player to make a file anonymous, so the name must not stay where they do not see it.
+People rename players to make a file anonymous, so the old name must not remain in a chunk that they
+do not see.
 """
 
 import re
@@ -30,23 +31,24 @@ from .syntax import Chunk, Player
 
 # A shorter name could be any word or letter, such as the A of "Group A".
 _SHORTEST_NAME = 3
-# These stand for a name that is not known, and other tags use the same words.
+# These mean that a name is unknown, and other tags use the same words.
 _PLACEHOLDERS = {*NO_NAMES.values(), "Unknown", "unknown", "N.N.", "n/a", "N/A"}
-# A name in one of these tags is an opening's or a variant's, or only looks like a name.
+# Text in these tags names an opening or a variant, or only looks like a player's name.
 _TAGS_WITHOUT_PLAYERS = {"Opening", "Variation", "SubVariation", "ECO", "Variant", "FEN"}
 
 
-def replacements(
+def map_old_names(
     chunks: Sequence[Chunk[object]], players: Iterable[Player], names: Mapping[Color, str]
 ) -> dict[str, str]:
-    """Return what each name becomes in a record's texts, when some players get these new names.
+    """Return a mapping from old to new names, for when some players get the new `names`.
 
-    A name that a player then has becomes itself. That protects it if an old name is a part of it.
+    Each name that a player has afterward maps to itself. This protects it from being changed if it
+    contains an old name.
     """
     changes: dict[str, str] = {}
     names_afterwards = []
     for player in players:
-        old_names = _names_of(player, chunks)
+        old_names = _find_names(player, chunks)
         new_name = names.get(player.color, old_names[0])
         names_afterwards.append(new_name)
         if player.color in names:
@@ -59,23 +61,24 @@ def _identifies_a_player(name: str) -> bool:
     return has_a_letter and len(name.strip()) >= _SHORTEST_NAME and name not in _PLACEHOLDERS
 
 
-def _names_of(player: Player, chunks: Sequence[Chunk[object]]) -> list[str]:
-    """Return a player's name in full, and then a stale full name if the record has one."""
+def _find_names(player: Player, chunks: Sequence[Chunk[object]]) -> list[str]:
+    """Return a player's full name, followed by a stale full name if the record has one."""
     parts = [chunk.data[1:] for chunk in chunks if is_full_name_of(player.color, chunk)]
     full_name = "".join(parts)
     return [full_name] if full_name[:MAX_NAME] == player.name else [player.name, full_name]
 
 
-def in_comments(
+def rename_in_comments(
     chunks: Sequence[Chunk[object]],
     new_names: Mapping[str, str],
     split: Callable[[str], list[Chunk[object]]],
 ) -> list[Chunk[object]]:
-    """Rename in each comment. `split` makes the chunks of a new text.
+    """Replace the names in each comment. `split` builds the chunks for a comment's new text.
 
-    One short word, such as Will or King, may not be a name at all there, so it stays.
+    A name that is one short word, such as Will or King, is not replaced. In a comment, it may be an
+    ordinary word.
     """
-    clear_names = {
+    unambiguous_names = {
         old: new
         for old, new in new_names.items()
         if len(old) > MAX_NAME or not old.isalpha() or old == new
@@ -86,26 +89,26 @@ def in_comments(
         is_a_comment = chunks[at].tag == "CMT"
         run = long_values.comment_run(chunks, at) if is_a_comment else chunks[at : at + 1]
         text = long_values.data_of(run)
-        new_text = _renamed(text, clear_names) if is_a_comment else text
+        new_text = _rename_in_text(text, unambiguous_names) if is_a_comment else text
         renamed += run if new_text == text else split(new_text)
         at += len(run)
     return renamed
 
 
-def in_plus_chunks(
+def rename_in_plus_chunks(
     chunks: Sequence[Chunk[object]], new_names: Mapping[str, str]
 ) -> list[Chunk[object]]:
-    """Rename in PGN's tags, in EPD's strings, and in the kept text of a readable file."""
+    """Replace the names in PGN tags, in EPD strings, and in the text kept from a readable file."""
     old_names = [old for old, new in new_names.items() if old != new]
     renamed = list(chunks)
     chunk_types: list[AnyChunkType] = [TAGS, OPERATIONS, KEPT_TEXT]
     for chunk_type in chunk_types:
         places = list(chunk_type.runs(renamed))
-        # A value may change its number of chunks, so we go from the last to the first.
+        # The number of chunks in a value may change, so we work backward to keep the slices valid.
         for place in reversed(places):
             value = chunk_type.read_run(renamed[place])
             if not isinstance(value, Diagnostic):
-                new_value = _in_value(value, new_names)
+                new_value = _rename_in_value(value, new_names)
                 if new_value != value:
                     renamed[place] = chunk_type.write_run(new_value)
             elif any(old in long_values.data_of(renamed[place]) for old in old_names):
@@ -116,34 +119,34 @@ def in_plus_chunks(
     return renamed
 
 
-def _in_value(value: Tags | Operations | KeptText, new_names: Mapping[str, str]) -> object:
+def _rename_in_value(value: Tags | Operations | KeptText, new_names: Mapping[str, str]) -> object:
     if isinstance(value, KeptText):
-        return replace(value, text=_renamed(value.text, new_names))
-    rename = _in_tag if isinstance(value, Tags) else _in_operands
+        return replace(value, text=_rename_in_text(value.text, new_names))
+    rename = _rename_in_tag if isinstance(value, Tags) else _rename_in_operands
     pairs = [(name, rename(name, text, new_names)) for name, text in value.pairs]
     return replace(value, pairs=tuple(pairs))
 
 
-def _in_tag(name: str, text: str, new_names: Mapping[str, str]) -> str:
-    return text if name in _TAGS_WITHOUT_PLAYERS else _renamed(text, new_names)
+def _rename_in_tag(name: str, text: str, new_names: Mapping[str, str]) -> str:
+    return text if name in _TAGS_WITHOUT_PLAYERS else _rename_in_text(text, new_names)
 
 
-def _in_operands(name: str, operands: str, new_names: Mapping[str, str]) -> str:
+def _rename_in_operands(name: str, operands: str, new_names: Mapping[str, str]) -> str:
     has_strings = '"' in operands
     if name in OPENING_OPERATIONS or not (has_strings or name in TEXT_OPERATIONS):
         return operands
     # Without quotes, each word of a name would be an operand of its own.
     texts = split_operands(operands) if has_strings else (operands,)
-    renamed = tuple(_renamed(text, new_names) for text in texts)
+    renamed = tuple(_rename_in_text(text, new_names) for text in texts)
     return operands if renamed == texts else " ".join(f'"{escaped(text)}"' for text in renamed)
 
 
-def _renamed(text: str, new_names: Mapping[str, str]) -> str:
-    """Replace each name where it is a whole word. Of two that overlap, the longer one counts."""
+def _rename_in_text(text: str, new_names: Mapping[str, str]) -> str:
+    """Replace each name where it is a whole word. If two names overlap, the longer one wins."""
     longest_first = sorted(filter(str.strip, new_names), key=len, reverse=True)
     if not longest_first:
         return text
-    # A name may be wrapped over two lines, so any white space stands for its own.
+    # A name may be wrapped over two lines, so a space in it matches any white space.
     spellings = [r"\s+".join(map(re.escape, name.split())) for name in longest_first]
     any_name = "|".join(f"({spelling})" for spelling in spellings)
 

@@ -1,6 +1,7 @@
-"""How a file starts in each of the other formats.
+"""Patterns that recognize the other formats by the start of a file.
 
-`convert` chooses a reader by these, and the error for a bad header says what a file is instead.
+`convert` uses them to choose a reader. The error message for a bad header uses them to say which
+format the file seems to be in.
 """
 
 import re
@@ -15,7 +16,7 @@ SIGNATURES = {
     "pgn": rf'{_PGN_COMMENT}?(?:\[\s*+\w[^\s"]*+\s*+"|[01]\.\s*+[a-hN♘]|{_TWO_FIRST_MOVES})',
     "fen": r"(?:[KQRBNPkqrbnp1-8]{1,8}/[KQRBNPkqrbnp1-8]|[^\s/]{1,16}(?:/[^\s/]{1,16}){5})",
 }
-"""A pattern for each format that has nothing in common with a record."""
+"""A pattern for each format that does not start with a magic word."""
 
 
 def readable_title(magic: str) -> str:
@@ -24,12 +25,13 @@ def readable_title(magic: str) -> str:
 
 
 def readable_signature(magic: str) -> str:
-    """Return a pattern for the start of a readable file, whose first word is also a record's."""
-    # A record has ten digits after its first word. A readable file has its ending, or a section.
+    """Return a pattern for the start of a readable file, which has a record's magic word."""
+    # In a record, ten digits follow the magic word. In a readable file, the first line has the
+    # words "Tallennustiedosto" or "Save file", or a section follows that line.
     ending = r"(?![0-9]{10})[^\r\n]{0,200}?(?:Tallennustiedosto|Save\s+file)"
     return f"(?:(?i:(?:{magic}){ending})|{readable_title(magic)}#)"
 
 
 def starts_like(signature: str, text: str, at: int = 0) -> bool:
-    """Tell whether a file with this signature seems to start at `at`, perhaps after comments."""
+    """Return whether the text at offset `at` matches a signature, after any comment lines."""
     return bool(re.compile(COMMENT_LINES + signature).match(text, at))

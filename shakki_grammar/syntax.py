@@ -1,6 +1,6 @@
-"""The frozen tree that the grammar returns, and the functions with which it builds the nodes.
+"""The immutable tree that the grammar returns, and the functions that build its nodes.
 
-Two nodes are equal when they would be written the same, wherever in a file they stand.
+Two nodes are equal if they would be written the same. Their positions in the file do not matter.
 """
 
 from __future__ import annotations
@@ -27,7 +27,11 @@ MAX_RECORD = 1_000_000
 
 @dataclass(frozen=True, slots=True)
 class Dialect:
-    """The letters in which editions of the format differ. `magic` is the header's first word."""
+    """The header and the letters of one edition of the format, such as Finnish or English.
+
+    `magic` is the word that starts the header, and `version_digits` is the width of the version.
+    The other fields are the letters of the colors and the pieces.
+    """
 
     magic: str
     version_digits: int
@@ -74,17 +78,19 @@ def _are_different_capitals(letters: list[str]) -> bool:
 @total_ordering
 @dataclass(frozen=True, slots=True)
 class Date:
-    """A date as the format has it, which may be one that no calendar has, such as 31 February.
+    """The date of a record. The format allows dates that do not exist, such as 31 February.
 
     Dates sort from the earliest to the latest.
     """
 
+    # `combine` fills these fields in order. For a format with the month first, `grammar.py` would
+    # use seq(month=month, day=day, year=year).combine_dict(Date).
     day: int
     month: int
     year: int
 
     def to_date(self) -> datetime.date:
-        """Return the calendar's date, or raise `ValueError` if it has no such day."""
+        """Return a `datetime.date`, or raise `ValueError` if this date does not exist."""
         return datetime.date(self.year, self.month, self.day)
 
     def __lt__(self, other: Date) -> bool:
@@ -105,7 +111,7 @@ class Comment:
 
 @dataclass(frozen=True, slots=True)
 class Player:
-    """The value of a PLR chunk. `placements` has each square and piece in the file's order."""
+    """The value of a PLR chunk. `placements` has (square, piece) pairs in the file's order."""
 
     color: Color
     name: str
@@ -118,7 +124,7 @@ class Player:
 
 
 class Unknown(Enum):
-    """The type of `UNKNOWN`. An enum's member stays the same object when it is pickled."""
+    """The type of `UNKNOWN` and `CONTINUED`. It is an enum so that ``is`` works after pickling."""
 
     UNKNOWN = "unknown"
     CONTINUED = "continued"
@@ -128,14 +134,17 @@ UNKNOWN = Unknown.UNKNOWN
 """The value of a chunk whose tag the grammar does not know."""
 
 CONTINUED = Unknown.CONTINUED
-"""The value of each chunk of a long value after its first."""
+"""The value of each chunk of a long value, except the first chunk."""
 
 
 @dataclass(frozen=True, slots=True)
 class Chunk(Generic[T_co]):
-    """A tag, its data, and the `value` that the tag's parser made of the data.
+    """One chunk of a record: its `tag`, its `data` as text, and the `value` parsed from the data.
 
     The value is `UNKNOWN` if the tag has no parser, and a `Diagnostic` if the parser failed.
+
+    A chunk is written from its data, not from its value. So a chunk that you do not edit is written
+    back exactly as it was read, whatever its chunk type's `write` function would return.
     """
 
     tag: str
@@ -145,13 +154,17 @@ class Chunk(Generic[T_co]):
 
     @property
     def data_span(self) -> Span:
-        """Where the data is written."""
+        """The span of the data, without the tag and the size."""
         return Span(self.span.end - len(self.data), self.span.end)
 
 
 @dataclass(frozen=True, slots=True)
 class ChessFile:
-    """The tree of one record. Its spans are offsets in `source`."""
+    """The tree of one record. Its spans are offsets in `source`.
+
+    A tree keeps the text that it was parsed from, so an unedited record is written back exactly. It
+    stores its dialect but not its grammar, which only a `Game` has.
+    """
 
     dialect: Dialect
     version: int
@@ -166,13 +179,14 @@ class ChessFile:
         return self.source[self.span.start : self.span.end]
 
     def chunks_of(self, kind: type[T]) -> tuple[Chunk[T], ...]:
-        """Return the chunks whose value is a `kind`, in order."""
-        return tuple(chunk for chunk in self.chunks if holds(chunk, kind))
+        """Return the chunks whose value is an instance of `kind`, in order."""
+        return tuple(chunk for chunk in self.chunks if _has_value_of_type(chunk, kind))
 
     def span_in(self, chunk: Chunk[object], start: int, end: int) -> Span:
-        """Find where the characters from `start` to `end` of a chunk's value are written.
+        """Return the span in `source` of the characters from `start` to `end` of a chunk's data.
 
-        A long value goes on in the chunks after its first, and this steps over their headers.
+        A long value continues in the following chunks. The offsets then refer to its joined data,
+        so they do not count the chunk headers.
         """
         index = bisect_left(self.chunks, chunk.span.start, key=lambda each: each.span.start)
         after = index + 1
@@ -181,15 +195,15 @@ class ChessFile:
         return span_in_run([chunk, *self.chunks[index + 1 : after]], Span(start, end))
 
 
-def holds(chunk: Chunk[object], kind: type[T]) -> TypeGuard[Chunk[T]]:
-    """Tell whether the chunk's value is a `kind`, in a way that mypy understands."""
+def _has_value_of_type(chunk: Chunk[object], kind: type[T]) -> TypeGuard[Chunk[T]]:
+    """Return whether the chunk's value is an instance of `kind`. This narrows the type for mypy."""
     return isinstance(chunk.value, kind)
 
 
 def span_in_run(run: Sequence[Chunk[object]], span: Span) -> Span:
-    """Turn a span in the joined data of these chunks into one in the file."""
+    """Convert a span in the joined data of these chunks to a span in the file."""
 
-    # Each chunk but the last is full.
+    # Every chunk except the last is full.
     full = len(run[0].data) or 1
 
     def in_file(offset: int) -> int:
@@ -201,19 +215,21 @@ def span_in_run(run: Sequence[Chunk[object]], span: Span) -> Span:
 
 
 def is_player(chunk: Chunk[object]) -> TypeGuard[Chunk[Player]]:
-    """Tell whether this is a PLR chunk whose data parsed."""
+    """Return whether this is a PLR chunk whose data was parsed without errors."""
     return chunk.tag == "PLR" and isinstance(chunk.value, Player)
 
 
 class Parts(NamedTuple):
-    """What the grammar reads of a record."""
+    """The parts of a record that the grammar parses."""
 
     version: int
     date: Date
     chunks: list[Chunk[object]]
 
 
-# A class is written by taking its fields. Each function below has its inverse beside it instead.
+# To write a value, the writer must undo each function that built it. It can take a dataclass apart
+# by its fields, but each function below needs an inverse. If you add a value to a `seq` in
+# `grammar.py`, add it to both the function and its inverse.
 
 
 def _piece(kind: Kind, square: Square) -> tuple[Kind, Square]:
@@ -221,7 +237,7 @@ def _piece(kind: Kind, square: Square) -> tuple[Kind, Square]:
 
 
 make_piece = invertible(_piece, tuple)
-"""Build a piece as the text has it. It gets its color from its player."""
+"""Build a (kind, square) pair. The text of a piece has no color, so `make_player` adds that."""
 
 
 def _player(color: Color, name: str, pieces: Iterable[tuple[Kind, Square]]) -> Player:
@@ -229,10 +245,10 @@ def _player(color: Color, name: str, pieces: Iterable[tuple[Kind, Square]]) -> P
         own = PIECES[color]
         placements = [(square, own[kind]) for kind, square in pieces]
     except KeyError as error:
-        # A KeyError would be taken for an error in the data, and this is one of the grammar.
+        # A KeyError would be reported as an error in the data, but this is a bug in the grammar.
         raise TypeError(
-            f"a rule gave {error} where a Color or a Kind is needed, "
-            'as from string("K").result(Kind.KING)'
+            f"a rule returned {error} where a Color or a Kind is needed, "
+            'as in string("K").result(Kind.KING)'
         ) from None
     return Player(color, name, tuple(placements))
 
@@ -264,7 +280,7 @@ def _chunk_text(size: Parser[int], chunk: Chunk[object]) -> str:
 def chunk_maker(
     tag_width: int, size: Parser[int]
 ) -> Callable[[object, str, int, int], Chunk[object]]:
-    """Return the function that builds a chunk from where it lies. It keeps its data as written."""
+    """Return the function that builds a `Chunk` from a value and its position in the text."""
     header_width = tag_width + len(write(size, 0))
     return invertible(partial(_chunk, tag_width, header_width), partial(_chunk_text, size))
 

@@ -1,4 +1,4 @@
-"""Puts a game into another grammar, and checks that a game's grammar can load it."""
+"""Converts a game to another grammar, and checks that a game's grammar can load it."""
 
 from __future__ import annotations
 
@@ -16,24 +16,26 @@ from .syntax import Chunk, Player, Unknown, is_player
 
 
 def translate(game: Game, target: Grammar, on_loss: Callable[[str], object] | None = None) -> Game:
-    """Return the same game as `target` writes it, or raise `UnwritableError` if it cannot.
+    """Return the game converted to the grammar `target`, or raise `UnwritableError`.
 
-    With `on_loss`, a player's fields that the grammar has no place for are dropped instead.
+    If `on_loss` is passed, a player's extra fields that `target` cannot store are dropped and
+    reported to it, instead of raising the error.
     """
     if target.is_plain and game._grammar is target:
         return game
 
     is_same_dialect = target.dialect == game.tree.dialect
     chunks = [
-        _player(chunk, target, is_same_dialect, on_loss) if is_player(chunk) else chunk
+        _translate_player(chunk, target, is_same_dialect, on_loss) if is_player(chunk) else chunk
         for chunk in game.tree.chunks
     ]
     for chunk_type in target.chunk_types.values():
         if chunk_type.tag != "PLR":
             places = list(chunk_type.runs(chunks))
-            # A value may change its number of chunks, so we go from the last to the first.
+            # The number of chunks in a value may change, so we work backward to keep the slices
+            # valid.
             for place in reversed(places):
-                chunks[place] = _run(chunks[place], chunk_type)
+                chunks[place] = _translate_run(chunks[place], chunk_type)
     origin = game._grammar
     if origin and any(each.tag not in target.chunk_types for each in origin.computed_types):
         chunks = _with_computed_values(game, origin, target, chunks)
@@ -43,10 +45,10 @@ def translate(game: Game, target: Grammar, on_loss: Callable[[str], object] | No
 
 
 def require_that_it_loads(game: Game) -> None:
-    """Raise `UnwritableError` if the game's own grammar would refuse its record.
+    """Raise `UnwritableError` if the game's own grammar would reject its record.
 
-    An edit checks only the format's rules, so that it may break a user's rule on the way to a
-    game that keeps it.
+    An edit checks only the built-in rules. This lets a series of edits break a user's rule
+    temporarily, as long as the final game follows it.
     """
     grammar = game._grammar
     if grammar is None or grammar.is_plain:
@@ -54,20 +56,20 @@ def require_that_it_loads(game: Game) -> None:
     tree = grammar.record.parse(game.tree.text)
     errors = errors_in(grammar.apply_rules(tree))
     if errors:
-        raise UnwritableError(f"the grammar would refuse this record: {errors[0].message}")
+        raise UnwritableError(f"the grammar would reject this record: {errors[0].message}")
 
 
 def _with_computed_values(
     game: Game, origin: Grammar, target: Grammar, chunks: list[Chunk[object]]
 ) -> list[Chunk[object]]:
-    """Keep a computed chunk current even if the target does not know it, and would only copy it."""
+    """Update the computed chunks that `target` does not know and would copy unchanged."""
     unknown = [each for tag, each in origin.chunk_types.items() if tag not in target.chunk_types]
     both = replace(target, added_types=(*target.added_types, *unknown))
     absent = {each.tag for each in unknown} - {chunk.tag for chunk in chunks}
     return list(build(both, game.version, game.date, chunks, absent).tree.chunks)
 
 
-def _player(
+def _translate_player(
     chunk: Chunk[Player],
     target: Grammar,
     is_same_dialect: bool,
@@ -89,12 +91,14 @@ def _player(
     return written
 
 
-def _run(run: Sequence[Chunk[object]], chunk_type: AnyChunkType) -> Sequence[Chunk[object]]:
-    """Write a value again if the type would not read it as it is. Data that nobody read stays."""
+def _translate_run(
+    run: Sequence[Chunk[object]], chunk_type: AnyChunkType
+) -> Sequence[Chunk[object]]:
+    """Rewrite a value if the chunk type would misread its data. Keep unparsed data unchanged."""
     value = run[0].value
-    if isinstance(value, Unknown) or not chunk_type.holds(value):
+    if isinstance(value, Unknown) or not chunk_type.is_instance(value):
         return run
     as_read = chunk_type.read_run(run)
     is_read_wrong = type(as_read) is type(value) and not agree(as_read, value)
-    # Where the type reads the data as another class, only the data is sure to hold all of it.
+    # If the type parses the data into another class, we keep the data, so that nothing is lost.
     return chunk_type.write_run(value) if is_read_wrong or isinstance(as_read, Diagnostic) else run

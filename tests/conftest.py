@@ -49,5 +49,5 @@ def cli(monkeypatch, capsysbinary, tmp_path):
 
 @pytest.fixture
 def campo_cli(monkeypatch, capsysbinary, tmp_path):
-    """Runs `campo` likewise."""
+    """Runs `campo` in this process, in an empty folder."""
     return _runner(campo_command.main, monkeypatch, capsysbinary, tmp_path)

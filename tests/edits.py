@@ -1,4 +1,4 @@
-"""Edits a record as people do: the text changes, and the counts stay as they were."""
+"""Edits a record as people do by hand: the text changes, but the counts are not updated."""
 
 import re
 import string
@@ -19,7 +19,7 @@ WORDS = """a to move wins kesken huono Laurin peli White BLACK mate in 3 12 2001
 
 @dataclass
 class Part:
-    """A chunk as it now reads, with the counts that it had."""
+    """A chunk's current text, with its original size and name length."""
 
     tag: str
     size: int
@@ -40,8 +40,8 @@ def comment(chance):
     return " ".join(chance.choices(WORDS, k=chance.randint(0, 14)))[:99]
 
 
-def parts_of(game, chance):
-    """Take a game apart, with new names, a comment, perhaps an unknown chunk, and in any order."""
+def split_into_parts(game, chance):
+    """Split a game into shuffled parts, with new names, a comment, and maybe an unknown chunk."""
     parts = []
     for chunk in game.tree.chunks:
         if chunk.tag == "PLR":
@@ -91,7 +91,7 @@ def new_piece(players, chance):
 
 
 def typos_of(piece):
-    """List the ways to mistype a piece, kind by kind."""
+    """Return the possible typos in a piece, grouped by kind."""
     letter, file, rank = piece[:-2], piece[-2], piece[-1]
     wrong_letters = [f"{wrong}{file}{rank}" for wrong in "QBNPHS"] + [f"{letter}i{rank}"]
     return [
@@ -104,13 +104,13 @@ def typos_of(piece):
 
 
 def records_of(parts):
-    """Give the record with the counts that it had, and the record that its editor meant."""
+    """Return the record with its stale counts, and the record that the user intended."""
     stale, meant = ("".join(part.written(flag) for part in parts) for flag in (False, True))
     return f"{HEADER}{stale}END00", f"{HEADER}{meant}END00"
 
 
 def edited_record(game, count, chance):
-    parts = parts_of(game, chance)
+    parts = split_into_parts(game, chance)
     for _ in range(count):
         edit(parts, chance)
     return records_of(parts)
@@ -124,8 +124,8 @@ def wrapped_record(game, chance):
 
 
 def mistyped_record(game, chance):
-    """Add a piece or type one anew, with a typo. No repair can give what was meant."""
-    parts = parts_of(game, chance)
+    """Add or retype a piece, with a typo. No repair can restore the intended record."""
+    parts = split_into_parts(game, chance)
     players = [part for part in parts if part.tag == "PLR"]
     player = chance.choice(players)
     typo = chance.choice(chance.choice(typos_of(new_piece(players, chance))))
@@ -137,15 +137,15 @@ def mistyped_record(game, chance):
 
 def record_with_a_name_like_a_piece(game, chance):
     """Rename a player to a name such as Kone2."""
-    parts = parts_of(game, chance)
+    parts = split_into_parts(game, chance)
     player = chance.choice([part for part in parts if part.tag == "PLR"])
     player.name = chance.choice(NAMES_LIKE_PIECES)
     return records_of(parts)
 
 
 def record_of_a_name_like_a_piece(game, chance):
-    """Add or remove a piece, the king too, of a player who has a name such as Kone2."""
-    parts = parts_of(game, chance)
+    """Add or remove any piece, even the king, of a player who has a name such as Kone2."""
+    parts = split_into_parts(game, chance)
     players = [part for part in parts if part.tag == "PLR"]
     player = chance.choice(players)
     name = chance.choice(NAMES_LIKE_PIECES)
@@ -156,7 +156,7 @@ def record_of_a_name_like_a_piece(game, chance):
 
 
 def outcome(edited, meant):
-    """Say what `fix` makes of an edited record."""
+    """Return a word for the result of running `fix` on an edited record."""
     try:
         fixed = shakki.fix(edited).text
     except shakki.CorruptedChessFileError:

@@ -1,7 +1,7 @@
 """Coverage-guided fuzzing of one parser: python -m tests.fuzz TARGET [libFuzzer's flags]
 
-The targets are the functions of tests/invariants.py. A run takes ten minutes, and a finding is
-saved as crash-*.
+The targets are the functions of tests/invariants.py. A run takes ten minutes, and a failing input
+is saved as crash-*.
 """
 
 import sys

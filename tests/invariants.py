@@ -1,4 +1,4 @@
-"""What must hold for any bytes at all. The fuzzers and the property tests share these.
+"""Properties that must be true for any bytes. The fuzzers and the property tests share them.
 
 Each invariant returns whether the reader accepted the bytes.
 """
@@ -13,7 +13,7 @@ from shakki_grammar.streams import Cursor
 _AFTER_E4 = "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1"
 
 
-def _inside(diagnostics, data):
+def _assert_spans_inside(diagnostics, data):
     cursor = Cursor(data)
     length = len(cursor.peek(len(data)))
     for found in diagnostics:
@@ -24,11 +24,11 @@ def _inside(diagnostics, data):
 
 def shakki_bytes(data):
     found = shakki.diagnose(data)
-    _inside(found, data)
+    _assert_spans_inside(found, data)
     try:
         game = shakki.loads(data)
     except shakki.CorruptedChessFileError as error:
-        _inside(error.diagnostics, data)
+        _assert_spans_inside(error.diagnostics, data)
         assert error.diagnostics
         if not any(diagnostic.severity == "error" for diagnostic in found):
             assert len(list(shakki.iter_load(io.BytesIO(data)))) > 1
@@ -44,9 +44,9 @@ def repair(data):
     try:
         fixed, changes = shakki.fix(data)
     except shakki.CorruptedChessFileError as error:
-        _inside(error.diagnostics, data)
+        _assert_spans_inside(error.diagnostics, data)
         return False
-    _inside(changes, data)
+    _assert_spans_inside(changes, data)
     assert (fixed == data) == (not changes)
     assert all(found.severity == "warning" for found in shakki.diagnose(fixed))
     return True
@@ -57,7 +57,7 @@ def _converted(data, format):
     games = list(convert.iter_games(io.BytesIO(data), format, on_error=errors.append))
     assert games or errors
     for error in errors:
-        _inside(error.diagnostics, data)
+        _assert_spans_inside(error.diagnostics, data)
     for game in games:
         grammar = shakki.SHAKKI if game.tree.dialect == shakki.SHAKKI.dialect else shakki.CHESS
         assert shakki.loads(shakki.dumps(game), grammar=grammar) == game
@@ -65,7 +65,7 @@ def _converted(data, format):
 
 
 def _written(write, game):
-    """Write a game in the format that it came from, which may cost only a few characters."""
+    """Write a game in the format that it came from, and allow only minor losses."""
     losses = []
     text = write(game, on_loss=losses.append)
     assert all(re.search("control characters|braces|tag name", loss) for loss in losses)
@@ -95,7 +95,7 @@ def pgn(data):
     games = _converted(data, "pgn")
     for game in games:
         assert convert.from_pgn(_written(convert.to_pgn, game)).board == game.board
-    # Whatever comes before it, a sound game is not lost.
+    # Whatever comes before it, a valid game is not lost.
     before = data.decode(errors="ignore").replace("\0", "")
     text = f'{before}\n*\n\n[Event "z"]\n[White "Last"]\n\n1. e4 {{a}} *\n'
     last = _converted(text.encode(), "pgn")[-1]
@@ -115,7 +115,7 @@ def terrain(data):
     try:
         field = campo.loads_terrain(data)
     except shakki.FormatError as error:
-        _inside(error.diagnostics, data)
+        _assert_spans_inside(error.diagnostics, data)
         assert error.diagnostics
         return False
     assert campo.loads_terrain(campo.dumps_terrain(field)) == field
@@ -123,7 +123,7 @@ def terrain(data):
 
 
 def seeds():
-    """Sound and corrupt samples to start from, by the name of their invariant."""
+    """Return valid and corrupt samples to start from, for each invariant."""
     from .support import ROOT, SHORT, corpus
 
     records = [text for folder in ("valid", "invalid") for _, text, _ in corpus(folder)]

@@ -37,15 +37,15 @@ def test_parse_keeps_a_bad_body_and_check_raises_it():
     tree = shakki.parse(BAD_PIECE)
     assert tree.chunks[0].value.code == "bad-piece"
     assert tree.chunks[1].value.name == "Lauri"
-    with pytest.raises(shakki.CorruptedChessFileError) as refusal:
+    with pytest.raises(shakki.CorruptedChessFileError) as caught:
         shakki.check(tree)
-    assert places(refusal.value.diagnostics) == [("bad-piece", 28)]
+    assert places(caught.value.diagnostics) == [("bad-piece", 28)]
 
 
 def test_parse_never_guesses_at_a_size():
-    with pytest.raises(shakki.CorruptedChessFileError) as refusal:
+    with pytest.raises(shakki.CorruptedChessFileError) as caught:
         shakki.parse(MISCOUNTED)
-    assert places(refusal.value.diagnostics) == [("bad-size", 39)]
+    assert places(caught.value.diagnostics) == [("bad-size", 39)]
 
 
 @pytest.mark.parametrize(
@@ -73,7 +73,7 @@ def test_parse_never_guesses_at_a_size():
         (SHORT + "\udce4", [("trailing-data", 61)]),
     ],
 )
-def test_each_fault_is_found_once(text, expected):
+def test_each_error_is_found_once(text, expected):
     assert places(shakki.diagnose(text)) == expected
 
 
@@ -102,18 +102,18 @@ def test_an_error_holds_errors_and_strict_makes_warnings_errors():
     odd_date = REMATCH.replace("0507", "3102")
     assert [warning.severity for warning in shakki.loads(odd_date).warnings] == ["warning"]
     for load in (shakki.loads, lambda text, **options: shakki.check(shakki.parse(text), **options)):
-        with pytest.raises(shakki.CorruptedChessFileError) as refusal:
+        with pytest.raises(shakki.CorruptedChessFileError) as caught:
             load(odd_date, strict=True)
-        assert [(found.code, found.severity) for found in refusal.value.diagnostics] == [
+        assert [(found.code, found.severity) for found in caught.value.diagnostics] == [
             ("impossible-date", "error")
         ]
     assert shakki.diagnose(odd_date, strict=True)[0].severity == "error"
-    with pytest.raises(shakki.CorruptedChessFileError) as refusal:
+    with pytest.raises(shakki.CorruptedChessFileError) as caught:
         shakki.loads(odd_date.replace("Ka4", "Ha4"))
-    assert places(refusal.value.diagnostics) == [("bad-piece", 87)]
+    assert places(caught.value.diagnostics) == [("bad-piece", 87)]
 
 
 @pytest.mark.parametrize("line_end", ["", "\n"])
-def test_a_record_that_powershell_has_appended_is_named(line_end):
+def test_a_record_that_powershell_has_appended_is_identified(line_end):
     (warning,) = shakki.diagnose(f"{SHORT}{line_end}".encode() + SHORT.encode("utf-16-le"))
     assert "UTF-16" in warning.help

@@ -1,4 +1,4 @@
-"""Chunks that get their values from their type: `computed` and `default`."""
+"""Chunks whose values come from their chunk type: `computed` and `default`."""
 
 import io
 import pickle
@@ -176,7 +176,7 @@ def test_one_value_may_depend_on_another(types):
     assert codes(dumps(game), grammar) == codes(dumps(game), both) == []
 
 
-def test_values_that_depend_on_each_other_are_refused():
+def test_values_that_depend_on_each_other_are_rejected():
     other = ChunkType("SUM", Checksum, CHECKSUM.parser, computed=CHECKSUM.computed)
     with pytest.raises(UnwritableError, match="CRC and SUM are computed from each other"):
         Game.new("A", "B", grammar=grammar.with_chunk(other))
@@ -241,11 +241,11 @@ def test_a_default_is_only_for_new_games():
     [
         ("CNT", {"computed": 1}, TypeError, "must be a function"),
         ("CNT", {"computed": len, "default": 0}, ValueError, "cannot have a default"),
-        ("PLR", {"default": 0}, ValueError, "PLR is the library's"),
-        ("CMT", {"computed": len}, ValueError, "CMT is the library's"),
-        ("+ST", {"default": 0}, ValueError, "ST is the library's"),
+        ("PLR", {"default": 0}, ValueError, "PLR is built in"),
+        ("CMT", {"computed": len}, ValueError, "CMT is built in"),
+        ("+ST", {"default": 0}, ValueError, "ST is built in"),
     ],
 )
-def test_wrong_options(tag, options, error, words):
+def test_invalid_options(tag, options, error, words):
     with pytest.raises(error, match=words):
         ChunkType(tag, int, digits(2), **options)

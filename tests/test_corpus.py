@@ -33,20 +33,20 @@ def test_valid(text, expected):
 
 
 @pytest.mark.parametrize(("text", "expected"), VALID)
-def test_every_proper_prefix_is_refused(text, expected):
+def test_every_proper_prefix_is_rejected(text, expected):
     whole = shakki.dumps(shakki.loads(text))
     for length in range(len(whole)):
-        with pytest.raises(shakki.CorruptedChessFileError) as refusal:
+        with pytest.raises(shakki.CorruptedChessFileError) as caught:
             shakki.loads(whole[:length])
-        assert refusal.value.diagnostics[0].code in ("truncated", "missing-end", "impossible-date")
+        assert caught.value.diagnostics[0].code in ("truncated", "missing-end", "impossible-date")
 
 
 @pytest.mark.parametrize(("text", "expected"), INVALID)
 def test_invalid(text, expected):
-    with pytest.raises(shakki.CorruptedChessFileError) as refusal:
+    with pytest.raises(shakki.CorruptedChessFileError) as caught:
         shakki.loads(text)
     assert (
-        places(refusal.value.diagnostics)
+        places(caught.value.diagnostics)
         == places(shakki.diagnose(text))
         == [(expected["code"], expected["offset"])]
     )

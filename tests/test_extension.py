@@ -46,7 +46,7 @@ def test_a_class_finds_the_older_values_of_a_type_that_was_added():
     assert game.find_all(Clock) == game.find_all(CLOCK) == (Clock(300, 280), Clock(1, 2))
 
 
-def test_a_game_that_its_own_grammar_would_refuse_is_not_written(tmp_path):
+def test_a_game_that_its_own_grammar_would_reject_is_not_written(tmp_path):
     game = loads(TIMED, grammar=grammar)
     two_clocks = game.add(CLOCK, Clock(1, 2))
     path = tmp_path / "game.shakki"
@@ -78,9 +78,9 @@ def test_the_plain_grammar_is_unchanged_and_keeps_the_chunk():
     assert game.find(Clock) is None
     assert dumps(game) == TIMED
     assert game.find(CLOCK) == Clock(300, 280)
-    with pytest.raises(shakki.CorruptedChessFileError) as refusal:
+    with pytest.raises(shakki.CorruptedChessFileError) as caught:
         loads(TIMED.replace("0280", "02x0")).find(CLOCK)
-    assert places(refusal.value.diagnostics) == [("bad-chunk", 65)]
+    assert places(caught.value.diagnostics) == [("bad-chunk", 65)]
 
 
 def test_an_untouched_chunk_is_not_rewritten():
@@ -115,14 +115,14 @@ def test_a_users_rule_can_warn():
 
 
 def test_the_moves_example():
-    def faults(data):
+    def errors(data):
         return places(
             shakki.diagnose(record(BLACK, WHITE, f"MOV{len(data):02}{data}"), grammar=moves.grammar)
         )
 
-    assert faults("d3c3,c3c4") == []
-    assert faults("d3c3,d3c4") == [("empty-origin", 66)]
-    assert faults("d3c3,c3c9") == [("bad-move", 68)]
+    assert errors("d3c3,c3c4") == []
+    assert errors("d3c3,d3c4") == [("empty-origin", 66)]
+    assert errors("d3c3,c3c9") == [("bad-move", 68)]
 
 
 def test_a_tag_can_be_given_a_new_meaning():
@@ -157,11 +157,15 @@ class Plain:
         (lambda: shakki.Dialect("X", 2, *"WBKQRbN"), ValueError, "different capital letter"),
         (lambda: SHAKKI.with_rule(CLOCK), TypeError, "a rule is a function"),
         (lambda: loads(SHORT).add(CLOCK, 5), TypeError, "holds a Clock"),
-        (lambda: loads(SHORT).add(ChunkType("NUM", int, digits(1), int), 5), TypeError, "is text"),
+        (
+            lambda: loads(SHORT).add(ChunkType("NUM", int, digits(1), int), 5),
+            TypeError,
+            "must be text",
+        ),
         (
             lambda: loads(SHORT).add(CLOCK, Clock(10_000, 0)),
             UnwritableError,
-            "^CLK cannot hold what its own parser refuses: expected 4 digits, not 10000$",
+            "^CLK cannot hold a value that its own parser rejects: expected 4 digits, not 10000$",
         ),
         (
             lambda: loads(SHORT).add(ChunkType("NUM", int, digits(1), str), 10),
@@ -171,7 +175,7 @@ class Plain:
         (
             lambda: ChunkType("CLK", Clock, digits(1).many(), str).read("12"),
             TypeError,
-            r"^the parser of CLK gave \[1, 2\], not a Clock$",
+            r"^the parser of CLK returned \[1, 2\], not a Clock$",
         ),
         (
             lambda: loads(TIMED, grammar=SHAKKI.with_chunk(ChunkType("CLK", Clock, rest))),
@@ -185,7 +189,7 @@ class Plain:
         ),
     ],
 )
-def test_mistakes_are_named_when_they_are_made(mistake, error, words):
+def test_mistakes_are_reported_when_they_are_made(mistake, error, words):
     with pytest.raises(error, match=words):
         mistake()
 
@@ -195,7 +199,7 @@ def test_a_grammar_that_is_made_by_hand_writes_players_as_usual():
     assert dumps(loads(SHORT), grammar=bare) == ENGLISH
 
 
-def test_a_class_that_only_mypy_can_check_is_taken_on_trust():
+def test_a_class_that_only_mypy_can_check_is_accepted():
     numbers = ChunkType("NUM", list[int], digits(1).many())
     assert loads(SHORT).add(numbers, [1, 2]).find(numbers) == [1, 2]
 
@@ -245,7 +249,7 @@ def test_a_long_game_goes_through_every_edit_and_command(cli):
 
 
 @pytest.mark.parametrize(("new", "code"), [("a9", "bad-move"), ("h8", "empty-origin")])
-def test_a_fault_in_a_later_chunk_has_its_true_offset(new, code):
+def test_an_error_in_a_later_chunk_has_its_correct_offset(new, code):
     text = dumps(loads(SHORT).add(moves.MOVES, SHUTTLE))
     at = text.index(",", loads(text).tree.chunks[4].span.start) + 1
     (found,) = shakki.diagnose(text[:at] + new + text[at + 2 :], grammar=moves.grammar)
@@ -265,7 +269,7 @@ def test_without_describe_the_commands_print_the_tag_and_the_data(cli):
         assert line in cli(command, "-", "--grammar", "clock:grammar", stdin=TIMED).out
 
 
-def test_the_commands_know_our_own_chunks(cli):
+def test_the_commands_know_the_built_in_chunks(cli):
     text = dumps(convert.from_fen("8/8/8/8/8/8/8/8 b K", white="Aino-Maija"))
     assert "White:   Aino-Maija\n" in cli("show", "-", stdin=text).out
     assert "To move: black\n" in cli("show", "-", stdin=text).out
@@ -278,16 +282,16 @@ def test_the_commands_know_our_own_chunks(cli):
 
 def test_an_exception_from_a_map_is_the_cause_of_the_error():
     number = SHAKKI.with_chunk(ChunkType("NUM", int, rest.map(int), str))
-    with pytest.raises(shakki.CorruptedChessFileError) as refusal:
+    with pytest.raises(shakki.CorruptedChessFileError) as caught:
         loads(record(BLACK, WHITE, "NUM01x"), grammar=number)
-    assert type(refusal.value.__cause__) is ValueError
+    assert type(caught.value.__cause__) is ValueError
 
 
 @pytest.mark.parametrize(
     ("mistake", "words"),
     [
         (lambda: shakki.dump([loads(SHORT)], io.StringIO()), "dump_all"),
-        (lambda: shakki.dump_all(loads(SHORT), io.StringIO()), "dump writes one"),
+        (lambda: shakki.dump_all(loads(SHORT), io.StringIO()), "use dump for one game"),
         (lambda: shakki.dump(loads(SHORT), 5), "a path or an open stream"),
         (lambda: loads(SHORT, grammar="CHESS"), "shakki_grammar.CHESS"),
         (lambda: dumps(loads(SHORT), grammar="CHESS"), "shakki_grammar.CHESS"),
@@ -336,13 +340,13 @@ def tree_with(index, **changes):
         replace(shakki.parse(SHORT), date=shakki.Date(1, 13, 2001)),
     ],
 )
-def test_check_refuses_a_tree_that_would_not_read_back(tree):
+def test_check_rejects_a_tree_that_would_not_read_back(tree):
     with pytest.raises(shakki.CorruptedChessFileError, match="unwritable"):
         shakki.check(tree)
 
 
-def test_check_names_data_that_is_not_text():
-    with pytest.raises(TypeError, match="the data of a CMT chunk is text, not 5"):
+def test_check_reports_data_that_is_not_text():
+    with pytest.raises(TypeError, match="the data of a CMT chunk must be text, not 5"):
         shakki.check(tree_with(0, data=5))
 
 
@@ -350,7 +354,7 @@ def test_a_version_is_stored_as_a_plain_number():
     assert type(shakki.Game.new("A", "B", version=True).version) is int
 
 
-def test_check_takes_a_sound_tree_that_was_built_by_hand():
+def test_check_takes_a_valid_tree_that_was_built_by_hand():
     game = shakki.check(tree_with(0, data="hi", value=shakki.Comment("hi")))
     assert game.tree.source == record("CMT02hi", BLACK, WHITE)
     assert shakki.check(shakki.parse(ENGLISH, grammar=shakki.CHESS)).black.name == "Marko"

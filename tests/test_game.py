@@ -123,16 +123,16 @@ PLR = shakki.Grammar.of(GAME.tree.dialect).chunk_types["PLR"]
     [
         (
             lambda: GAME.rename("white", "1234567890"),
-            "a name is text of 1 to 9 characters, and '1234567890' is not",
+            "a name must be text of 1 to 9 characters, not '1234567890'",
         ),
-        (lambda: GAME.rename("white", ""), "a name is text of 1 to 9 characters, and '' is not"),
+        (lambda: GAME.rename("white", ""), "a name must be text of 1 to 9 characters, not ''"),
         (
             lambda: GAME.rename("white", None),
-            "a name is text of 1 to 9 characters, and None is not",
+            "a name must be text of 1 to 9 characters, not None",
         ),
         (
             lambda: GAME.add_comment("\ud800"),
-            "'\\ud800' has a lone surrogate, which no file can hold",
+            "'\\ud800' has a lone surrogate, which cannot be saved in a file",
         ),
         (lambda: GAME.put("i1", QUEEN), "'i1' is not a square from a1 to h8"),
         (lambda: GAME.move("a4", "a9"), "'a9' is not a square from a1 to h8"),
@@ -148,27 +148,27 @@ PLR = shakki.Grammar.of(GAME.tree.dialect).chunk_types["PLR"]
         ),
         (
             lambda: Game.new("A", "B", "QQQQQQQQ/" * 7 + "8"),
-            "a chunk holds 99 characters, and this PLR chunk needs 171",
+            "a chunk holds at most 99 characters, and this PLR chunk needs 171",
         ),
         (
             lambda: Game.new("A", "B", version=100),
-            "the version is a whole number from 0 to 99, and 100 is not",
+            "the version must be a whole number from 0 to 99, not 100",
         ),
         (
             lambda: Game.new("A", "B", version=1.0),
-            "the version is a whole number from 0 to 99, and 1.0 is not",
+            "the version must be a whole number from 0 to 99, not 1.0",
         ),
         (
             lambda: GAME.with_date(Date(32, 1, 1)),
-            "the day is a whole number from 1 to 31, and 32 is not",
+            "the day must be a whole number from 1 to 31, not 32",
         ),
         (
             lambda: GAME.with_date(Date(1, 0, 1)),
-            "the month is a whole number from 1 to 12, and 0 is not",
+            "the month must be a whole number from 1 to 12, not 0",
         ),
         (
             lambda: GAME.with_date(Date(1, 1, -1)),
-            "the year is a whole number from 0 to 9999, and -1 is not",
+            "the year must be a whole number from 0 to 9999, not -1",
         ),
         (lambda: GAME.add(PLR, GAME.white), "this game already has its two players"),
         (
@@ -177,13 +177,13 @@ PLR = shakki.Grammar.of(GAME.tree.dialect).chunk_types["PLR"]
         ),
     ],
 )
-def test_what_the_format_cannot_hold_is_refused_at_once(edit, message):
-    with pytest.raises(UnwritableError) as refusal:
+def test_what_the_format_cannot_hold_is_rejected_immediately(edit, message):
+    with pytest.raises(UnwritableError) as caught:
         edit()
-    assert str(refusal.value) == message
+    assert str(caught.value) == message
 
 
-def test_wrong_arguments():
+def test_invalid_arguments():
     for edit in (lambda: GAME.remove("h8"), lambda: GAME.move("h8", "h7")):
         with pytest.raises(KeyError):
             edit()
@@ -202,7 +202,7 @@ def test_a_record_cannot_be_built_past_the_limit():
     assert len(build(74).source) == 1_000_000
     with pytest.raises(
         UnwritableError,
-        match=r"^a record holds 1,000,000 characters, and this one needs 1,000,001$",
+        match=r"^a record holds at most 1,000,000 characters, and this one needs 1,000,001$",
     ):
         build(75)
 

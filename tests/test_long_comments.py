@@ -54,6 +54,6 @@ def test_the_markers_go_with_the_comments():
     assert dumps(GAME.without("CMT")) == SHORT
 
 
-def test_a_part_that_was_edited_by_hand_is_mended():
+def test_a_part_that_was_edited_by_hand_is_repaired():
     fixed = shakki.fix(dumps(GAME).replace("Valkea", "Musta", 1))
     assert loads(fixed.text).comments == (WORDS.replace("Valkea", "Musta", 1), "toinen")

@@ -33,10 +33,10 @@ def black(data):
 
 
 def raised(function, *arguments):
-    with pytest.raises(shakki.FormatError) as refusal:
+    with pytest.raises(shakki.FormatError) as caught:
         function(*arguments)
-    assert str(refusal.value) == "\n\n".join(map(str, refusal.value.diagnostics))
-    return refusal.value.diagnostics
+    assert str(caught.value) == "\n\n".join(map(str, caught.value.diagnostics))
+    return caught.value.diagnostics
 
 
 def unwritable():

@@ -1,4 +1,4 @@
-"""What `grammar.py` says is what runs, and mypy knows each walk over the nodes.
+"""Editing `grammar.py` changes the library, and mypy lists each walk that lacks a new node.
 
 Each test edits a copy of the package.
 """
@@ -18,7 +18,7 @@ from .support import ROOT, python
 
 WALKS = ["writing", "notation", "tracing"]
 
-# This is what a user does with each text. It prints what came of it.
+# This program uses the library on a record as a user would, and prints the results.
 PROGRAM = """
 import io, json, sys
 import shakki_grammar as shakki
@@ -49,7 +49,7 @@ print(json.dumps({
 """
 
 
-def text_of(magic="SHAKKI12", white="V", black="M", king="K", end="END", width=2, comment="hi"):
+def make_record(magic="SHAKKI12", white="V", black="M", king="K", end="END", width=2, comment="hi"):
     chunks = [("PLR", f"{white}4Aino{king}e1"), ("PLR", f"{black}4Eeroa7"), ("CMT", comment)]
     body = "".join(f"{tag}{len(data):0{width}}{data}" for tag, data in [*chunks, (end, "")])
     return f"{magic}05072001{body}"
@@ -84,8 +84,8 @@ def test_an_edit_of_the_grammar_changes_what_is_read_and_written(
     package, old, new, spelling, code, rule
 ):
     edit(package / "grammar.py", old, new)
-    record = text_of(**spelling)
-    run = python("-c", PROGRAM, record, text_of(), cwd=package.parent, text=True)
+    record = make_record(**spelling)
+    run = python("-c", PROGRAM, record, make_record(), cwd=package.parent, text=True)
     assert run.stderr == ""
     found = json.loads(run.stdout)
     assert found.pop("file").startswith(str(package))
@@ -98,10 +98,10 @@ def test_an_edit_of_the_grammar_changes_what_is_read_and_written(
         "written": f"{record}\n{record}\n",
         "collection": [True, 1],
         "detected": True,
-        "english": text_of(**spelling | english),
+        "english": make_record(**spelling | english),
         "from fen": record[:10],
         "readable": True,
-        "fixed": text_of(**spelling, comment="hello"),
+        "fixed": make_record(**spelling, comment="hello"),
     }
 
 
@@ -118,7 +118,7 @@ def run_on(package, code, *arguments):
         ("string(END_TAG)", 'string("FIN")'),
     ],
 )
-def test_an_edit_of_the_frame_is_refused_at_import(package, old, new):
+def test_an_edit_of_the_frame_is_rejected_at_import(package, old, new):
     edit(package / "grammar.py", old, new)
     assert "must accept a record such as SHAKKI0005072001XXX01xEND00" in run_on(package, "").stderr
 
@@ -130,7 +130,9 @@ def test_the_order_of_the_date_is_followed_in_the_help_too(package):
 print(shakki.dumps(shakki.Game.new("A", "B", {}, date=shakki.Date(25, 7, 2001)))[8:16])
 print(shakki.diagnose(sys.argv[1])[0].help)
 """
-    assert run_on(package, code, text_of().replace("05072001", "20010705")).stdout.splitlines() == [
+    assert run_on(
+        package, code, make_record().replace("05072001", "20010705")
+    ).stdout.splitlines() == [
         "07252001",
         "this looks like YYYYMMDD, but the date is MMDDYYYY: write 07052001",
     ]
@@ -153,7 +155,7 @@ def test_players_of_another_layout_are_repaired_as_a_users_are(package):
         "_letter.optional(Kind.PAWN)",
         '_letter | string("S").result(Kind.PAWN)',
     )
-    record = text_of().replace("PLR08M4Eeroa7", "PLR09M4EeroSa7")
+    record = make_record().replace("PLR08M4Eeroa7", "PLR09M4EeroSa7")
     run = run_on(package, "print(shakki.fix(sys.argv[1]).text)", record.replace("hi", "hello"))
     assert run.stdout == record.replace("02hi", "05hello") + "\n"
 
@@ -196,7 +198,7 @@ def test_a_sub_grammar_that_is_added_to_the_grammar_runs(package):
         "import sys, shakki_grammar as shakki\n"
         "print(shakki.loads(sys.argv[1]).find(int), shakki.diagnose(sys.argv[2])[0].code)"
     )
-    texts = [text_of().replace("END", f"CLK04{data}END") for data in ("0300", "03x0")]
+    texts = [make_record().replace("END", f"CLK04{data}END") for data in ("0300", "03x0")]
     assert python("-c", code, *texts, cwd=package.parent, text=True).stdout == "300 bad-chunk\n"
 
 

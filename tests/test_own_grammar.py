@@ -1,4 +1,4 @@
-"""An extension survives all that we do to a game, or we refuse and say why."""
+"""Every operation on a game keeps its extensions, or raises an error that says why not."""
 
 import copy
 import json
@@ -133,7 +133,7 @@ def test_the_built_in_grammars_pickle_by_name():
 
 
 @pytest.mark.parametrize("tag", PLUS_TYPES)
-def test_our_own_chunk_types_can_be_in_a_pickled_grammar(tag):
+def test_the_built_in_chunk_types_can_be_in_a_pickled_grammar(tag):
     assert tag in pickle.loads(pickle.dumps(SHAKKI.with_chunk(PLUS_TYPES[tag]))).chunk_types
 
 
@@ -189,7 +189,7 @@ def test_another_chunk_type_may_not_leave_a_record_that_no_grammar_loads():
         lambda: rated.replace(ChunkType("PLR", Player, grammar.plr_data), plain.white),
         lambda: CLOCK.game().add(ChunkType("CLK", str, rest), "junk"),
     ):
-        with pytest.raises(UnwritableError, match="so no grammar could load it"):
+        with pytest.raises(UnwritableError, match="so no grammar could load the result"):
             edit()
 
 
@@ -209,7 +209,7 @@ def test_another_chunk_type_that_the_grammar_can_read_changes_no_grammar():
     assert game.comments == ("a", "xx", "b")
 
 
-def test_new_does_not_print_what_the_grammar_would_refuse(cli):
+def test_new_does_not_print_what_the_grammar_would_reject(cli):
     Path("picky.py").write_text(
         "from shakki_grammar import *\n"
         "grammar = SHAKKI.with_rule(lambda file: [Diagnostic('never', 'no', file.span)])"
@@ -217,7 +217,7 @@ def test_new_does_not_print_what_the_grammar_would_refuse(cli):
     run = cli("new", "--white", "A", "--black", "B", "--grammar", "picky:grammar")
     assert run.status == 2
     assert run.out == ""
-    assert "would refuse" in run.err
+    assert "would reject" in run.err
 
 
 def test_the_advice_on_a_declined_player_does_not_take_its_rating_for_a_chunk():
@@ -254,7 +254,7 @@ def test_edit_keeps_it(example, cli, monkeypatch):
 
 
 @each_example
-def test_fix_mends_a_size(example):
+def test_fix_repairs_a_size(example):
     text = example.text(more="CMT02hi")
     for stale in text.replace("b3", "b3c4"), text.replace("hi", "hello"):
         meant = example.text(pieces="Ka4b3c4", more="CMT02hi")
@@ -265,7 +265,7 @@ def test_fix_mends_a_size(example):
 @pytest.mark.parametrize("example", [LONG, RATING], ids=["long names", "rating"])
 @pytest.mark.parametrize("name", ["Eero", "Ee", "Marko Polo"])
 def test_fix_declines_a_rename_that_it_cannot_follow(example, name):
-    # With its old length, Eero would take in the king's letter, and the king would be a pawn.
+    # With its old length, Eero would include the king's letter, and the king would be a pawn.
     with pytest.raises(shakki.CorruptedChessFileError):
         shakki.fix(example.text().replace("Marko", name), grammar=example.grammar)
 
@@ -316,9 +316,9 @@ def test_a_comment_of_a_users_own_class_keeps_its_data():
     )
 
 
-def test_placements_of_the_wrong_shape_are_named():
+def test_placements_of_the_wrong_shape_are_reported():
     players = seq(grammar.color, grammar.name, grammar.piece.many().map(tuple)).combine(Player)
-    with pytest.raises(TypeError, match="a square and then a Piece"):
+    with pytest.raises(TypeError, match=r"a \(square, Piece\) pair"):
         loads(SHORT, grammar=SHAKKI.with_syntax(plr_data=players))
 
 
@@ -367,12 +367,12 @@ def test_the_commands_write_in_the_grammar(example, cli):
 
 @pytest.mark.parametrize("own", [CHESS, long_names.grammar, rating.grammar])
 @pytest.mark.parametrize("code", ["bad-color", "same-color", "bad-piece", "square-taken"])
-def test_generate_makes_a_fault_in_the_grammar(own, code):
+def test_generate_makes_an_error_in_the_grammar(own, code):
     (text,) = conform.generate(1, 1, fault=code, grammar=own)
     assert [each.code for each in shakki.diagnose(text, grammar=own)] == [code]
 
 
-def test_generate_says_when_the_grammar_refuses_all_that_it_can_make(cli, monkeypatch):
+def test_generate_says_when_the_grammar_rejects_all_that_it_can_make(cli, monkeypatch):
     monkeypatch.setattr(conform.generating, "_MOST_TRIES", 5)
     run = cli("generate", "--fault=bad-name", LONG.option)
     assert run.status == 2
@@ -397,7 +397,7 @@ def test_a_rating_goes_into_another_grammar_that_has_one():
         assert "M05MarkoKa4b3/1850" in dumps(RATING.game(), grammar=both)
 
 
-def test_a_replaced_plr_data_may_give_a_subclass():
+def test_a_replaced_plr_data_may_return_a_subclass():
     own = SHAKKI.with_syntax(plr_data=rating.rated_player)
     assert dumps(loads(RATING.text(), grammar=own).remove("b3")) == RATING.text(pieces="Ka4")
 
@@ -452,15 +452,15 @@ def test_a_subclass_that_cannot_be_copied_is_not_edited(defaults):
         game.remove("b3")
 
 
-def test_dumps_does_not_write_what_the_grammar_would_refuse():
+def test_dumps_does_not_write_what_the_grammar_would_reject():
     two_clocks = CLOCK.game().add(clock.CLOCK, clock.Clock(1, 2))
     for game, words in (
         (two_clocks, "only one clock"),
         (loads(SHORT.replace("END", "CLK01xEND")), "4 d"),
     ):
-        with pytest.raises(UnwritableError, match=f"would refuse this record: .*{words}"):
+        with pytest.raises(UnwritableError, match=f"would reject this record: .*{words}"):
             dumps(game, grammar=clock.grammar)
-    with pytest.raises(UnwritableError, match="a name is text of 1 to 9 characters"):
+    with pytest.raises(UnwritableError, match="a name must be text of 1 to 9 characters"):
         dumps(LONG.game().rename("black", LONG_NAME), grammar=SHAKKI)
     with pytest.raises(UnwritableError, match="a number from 01 to 40, not 41"):
         LONG.game().rename("black", "x" * 41)
@@ -518,7 +518,7 @@ def with_boxes(inner, **options):
 
 
 @pytest.mark.parametrize("inner", [SHAKKI.chunk, grammar.chunk, parsy.Parser(SHAKKI.chunk)])
-def test_a_fault_inside_a_chunk_in_a_chunk_is_reported_at_its_place(inner):
+def test_an_error_inside_a_chunk_in_a_chunk_is_reported_at_its_place(inner):
     _, own = with_boxes(inner, write=str)
     text = record(BLACK, WHITE, chunk("BOX", "CMT02hiPLR06M1AHa4"))
     assert places(shakki.diagnose(text, grammar=own)) == [("bad-piece", text.index("Ha4"))]
@@ -581,10 +581,10 @@ def test_a_chunk_may_hold_chunks_of_its_own_type():
     assert middle.value.chunks[0].value == "hi"
 
 
-def test_the_value_of_an_inner_chunk_is_not_changed_in_vain():
+def test_the_value_of_an_inner_chunk_must_match_its_data():
     box, _ = with_boxes(SHAKKI.chunk)
     stale = replace(SHAKKI.chunk.parse("CMT02hi"), value=shakki.Comment("changed"))
-    with pytest.raises(UnwritableError, match=r"make a new one with ChunkType\.chunk"):
+    with pytest.raises(UnwritableError, match=r"make a new chunk with ChunkType\.chunk"):
         box.chunk(Box((stale,)))
 
 

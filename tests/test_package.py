@@ -37,7 +37,7 @@ def test_every_public_function_and_class_has_a_docstring(suffix):
     for cls in filter(inspect.isclass, list(ours)):
         members = [value for name, value in vars(cls).items() if not name.startswith("_")]
         ours += [each for each in members if inspect.isfunction(each) or type(each) is property]
-    # A dataclass with no docstring gets its signature for one.
+    # A dataclass with no docstring gets its signature as its docstring.
     docstrings = {value: value.__doc__ or "" for value in ours}
     assert [value for value, text in docstrings.items() if not re.match(r"[^(\s]+ ", text)] == []
 
@@ -46,14 +46,14 @@ def parsed(path):
     return ast.parse(path.read_text("utf-8"))
 
 
-def name_of(path):
+def module_name(path):
     parts = path.relative_to(ROOT).with_suffix("").parts
     return ".".join(parts).removesuffix(".__init__")
 
 
 def imports():
-    """Each module with another of ours that it imports, at the top or inside a function."""
-    ours = set(map(name_of, modules()))
+    """Each module with another of this package that it imports, at the top or inside a function."""
+    ours = set(map(module_name, modules()))
     for path in modules():
         package = ".".join(path.relative_to(ROOT).parts[:-1])
         for node in ast.walk(parsed(path)):
@@ -63,10 +63,10 @@ def imports():
                     inner = f"{module}.{alias.name}"
                     used = inner if inner in ours else module
                     if used in ours and alias.name != "__version__":
-                        yield name_of(path), used
+                        yield module_name(path), used
 
 
-def part_of(module):
+def find_layer(module):
     """The row of the manual's table that a module is in."""
     return module.partition(".")[2].partition(".")[0]
 
@@ -76,7 +76,7 @@ def test_imports_point_one_way():
     assert [path for path in paths if not (ROOT / "shakki_grammar" / path).exists()] == []
     order = [path.removesuffix(".py") for path in paths]
     users = [(user, used) for user, used in imports() if not user.endswith("__main__")]
-    edges = {(part_of(user), part_of(used)) for user, used in users if part_of(user)}
+    edges = {(find_layer(user), find_layer(used)) for user, used in users if find_layer(user)}
     assert {part for edge in edges for part in edge} == set(order)
     assert [(user, used) for user, used in edges if order.index(used) > order.index(user)] == []
     used_by_campo = {used for user, used in edges if user == "campo"}

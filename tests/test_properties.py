@@ -85,7 +85,7 @@ def record_of_odd_texts(chance):
     return game
 
 
-def test_fix_never_writes_a_third_file():
+def test_fix_never_writes_a_wrong_repair():
     chance = random.Random(0)
     outcomes = []
     for _ in range(300):
@@ -108,7 +108,7 @@ def test_fix_never_writes_a_third_file():
         ("PLR03M1A+AB050ä 5N+AB07AinoM ²", "PLR03M1A+AB990ä 5N+AB07AinoM ²"),
     ],
 )
-def test_fix_never_writes_a_third_file_where_data_and_structure_look_alike(valid, damaged):
+def test_fix_never_writes_a_wrong_repair_where_data_and_structure_look_alike(valid, damaged):
     with suppress(shakki.CorruptedChessFileError):
         assert shakki.fix(record(damaged, "PLR03V1B")).text == record(valid, "PLR03V1B")
 

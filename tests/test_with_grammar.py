@@ -70,8 +70,12 @@ def test_what_both_have_is_there_once():
 @pytest.mark.parametrize(
     ("first", "second", "words"),
     [
-        (clock.grammar, SHAKKI.with_chunk(ChunkType("CLK", str, rest)), "the tag 'CLK'"),
-        (long_names.grammar, SHAKKI.with_syntax(name=rest), "its own replacement of name"),
+        (
+            clock.grammar,
+            SHAKKI.with_chunk(ChunkType("CLK", str, rest)),
+            "different chunk types for 'CLK'",
+        ),
+        (long_names.grammar, SHAKKI.with_syntax(name=rest), "different overrides of name"),
         (CHESS, GERMAN, "different dialects"),
         (
             SHAKKI.with_syntax(king=grammar.rook),
@@ -85,7 +89,7 @@ def test_what_both_have_is_there_once():
         ),
     ],
 )
-def test_a_conflict_is_refused_by_name(first, second, words):
+def test_a_conflict_is_rejected_by_name(first, second, words):
     for one, other in (first, second), (second, first):
         with pytest.raises(ValueError, match=words):
             one.with_grammar(other)
@@ -158,10 +162,10 @@ def test_a_users_letters_win_over_ours_for_the_same_header(cli, own):
 
 
 def test_a_converted_position_has_the_warnings_of_a_users_rule():
-    def doubt(file):
+    def warn(file):
         yield shakki.Diagnostic("odd-game", "this is odd", file.span, severity="warning")
 
-    (warning,) = convert.from_fen(FEN, grammar=SHAKKI.with_rule(doubt)).warnings
+    (warning,) = convert.from_fen(FEN, grammar=SHAKKI.with_rule(warn)).warnings
     assert warning.code == "odd-game"
 
 

@@ -41,10 +41,10 @@ def test_a_rule_is_finnish_and_a_grammar_has_its_own_version():
     assert grammar.file.parse(f"{REMATCH}\n") == shakki.parse(REMATCH)
 
 
-def fault(parser, text):
-    with pytest.raises(shakki.FormatError) as refusal:
+def parse_error(parser, text):
+    with pytest.raises(shakki.FormatError) as caught:
         run(parser, text)
-    (found,) = refusal.value.diagnostics
+    (found,) = caught.value.diagnostics
     return found
 
 
@@ -65,29 +65,29 @@ FINNISH_LETTERS = (
         (grammar.date, "3201", "bad-date", 0, "DDMMYYYY"),
         (CHESS.syntax.header, "SHAKKI12", "bad-magic", 0, "grammar=SHAKKI"),
         (grammar.record, SHORT.replace("Ka4", "Xa4"), "bad-piece", 28, FINNISH_LETTERS),
-        (grammar.record, SHORT[:-3], "truncated", len(SHORT) - 3, "cut short"),
+        (grammar.record, SHORT[:-3], "truncated", len(SHORT) - 3, "may be truncated"),
     ],
 )
 def test_a_rule_keeps_its_code_and_help(parser, text, code, at, help):
-    found = fault(parser, text)
+    found = parse_error(parser, text)
     assert found.code == code
     assert found.span.start == at
     assert help in found.help
 
 
 def test_only_a_players_data_has_an_owner():
-    assert fault(grammar.plr_data, "M4AinoXa4").label == "in Aino's pieces"
-    assert fault(seq(digits(1), grammar.piece), "1Xa4").label is None
+    assert parse_error(grammar.plr_data, "M4AinoXa4").label == "in Aino's pieces"
+    assert parse_error(seq(digits(1), grammar.piece), "1Xa4").label is None
 
 
-def test_a_users_own_code_or_label_is_not_taken_for_ours():
-    assert fault(c.coded(grammar.square, "bad-move", "m"), "x").code == "bad-move"
-    assert fault(regex("a").desc("name"), "x").code == "bad-syntax"
-    assert fault(grammar.tag, "").code == "bad-syntax"
+def test_a_users_own_code_or_label_is_not_taken_for_a_built_in_one():
+    assert parse_error(c.coded(grammar.square, "bad-move", "m"), "x").code == "bad-move"
+    assert parse_error(regex("a").desc("name"), "x").code == "bad-syntax"
+    assert parse_error(grammar.tag, "").code == "bad-syntax"
 
 
-def test_a_message_names_what_else_would_do():
-    found = fault(grammar.piece.many() << string(";"), "a4!")
+def test_a_message_lists_the_alternatives():
+    found = parse_error(grammar.piece.many() << string(";"), "a4!")
     assert found.message == "expected a square or ';', but found '!'"
 
 
@@ -184,24 +184,24 @@ def test_only_players_follow_the_dialect():
 
 @pytest.mark.parametrize("name", sorted(set(grammar.__all__) - set(Overridable.__annotations__)))
 def test_the_header_the_date_and_the_frame_cannot_be_replaced(name):
-    with pytest.raises(TypeError, match="let any reader skip a chunk and split a file"):
+    with pytest.raises(TypeError, match="to skip chunks and split files"):
         SHAKKI.with_syntax(**{name: rest})
 
 
-def test_mistakes_are_named():
+def test_mistakes_are_reported():
     with pytest.raises(TypeError, match=r"sqare is not a rule of CMT or PLR.*choose from.*square"):
         SHAKKI.with_syntax(sqare=rest)
     with pytest.raises(TypeError, match=r"must be a parsy\.Parser"):
         SHAKKI.with_syntax(name="[a-z]+")
     with pytest.raises(ValueError, match="knight and rook use each other's rules"):
         SHAKKI.with_syntax(rook=grammar.knight, knight=grammar.rook)
-    with pytest.raises(TypeError, match="a rule gave 'K' where a Color or a Kind is needed"):
+    with pytest.raises(TypeError, match="a rule returned 'K' where a Color or a Kind is needed"):
         loads(SHORT, grammar=SHAKKI.with_syntax(king=string("K")))
     with pytest.raises(ValueError, match="replacing name would change nothing"):
         SHAKKI.with_syntax(plr_data=parsy.alt(grammar.plr_data), name=rest)
 
 
-def test_a_replacement_with_no_way_back_still_reads():
+def test_a_replacement_that_cannot_be_written_still_reads():
     own = SHAKKI.with_syntax(square=regex("[a-hA-H][1-8]").map(str.lower))
     game = loads(SHORT.replace("b3", "B3"), grammar=own)
     assert "b3" in game.board
@@ -213,7 +213,7 @@ def test_a_comment_must_suit_the_grammar():
     length = ChunkType("CMT", int, regex("x*").map(len), lambda count: "x" * count)
     game = loads(SHORT, grammar=SHAKKI.with_chunk(length, replace=True))
     assert game.add_comment("xx").comments == ("xx",)
-    with pytest.raises(shakki.UnwritableError, match="CMT refuses 'y'"):
+    with pytest.raises(shakki.UnwritableError, match="CMT rejects 'y'"):
         game.add_comment("y")
     hashed = SHAKKI.with_syntax(cmt_data=string("#") >> rest.map(Comment))
     assert dumps(loads(SHORT, grammar=hashed).add_comment("y")).endswith("CMT02#yEND00")
@@ -242,7 +242,7 @@ ONLY_READ = SHAKKI.with_syntax(
         (ONLY_READ, "X1A", "V1B", ("bad-color", "X", None, None)),
     ],
 )
-def test_messages_ask_the_grammar(own, black, white, expected):
+def test_messages_follow_the_grammar(own, black, white, expected):
     (found,) = shakki.diagnose(players(black, white), grammar=own)
     *rest_of_it, help = expected
     assert [found.code, found.location.marked, found.label] == rest_of_it
@@ -296,6 +296,6 @@ def test_a_separator_that_the_grammar_allows_is_not_called_wrong():
     ],
 )
 def test_a_rule_keeps_its_code_inside_a_parser_that_hides_it(rule, text, code, help):
-    found = fault(parsy.Parser(rule), text)
+    found = parse_error(parsy.Parser(rule), text)
     assert found.code == code
     assert help in found.help if help else found.help is None

@@ -10,20 +10,20 @@ from string import ascii_lowercase
 from typing import ClassVar
 
 from ..diagnostics import paint
-from ..pieces import FILES, Cell, Color, Kind, Piece, Square, as_text, create_piece, rows
+from ..pieces import FILES, Cell, Color, Kind, Piece, Square, create_piece, prevent_emoji, rows
 from .placement import write_placement
 
 __all__ = ["Board", "ChessBoard", "DraughtsBoard"]
 
-# Of a terminal's 256 colors, these look the same in every theme. Both squares are mid-tones, so
-# that both inks show on both.
+# These colors from a terminal's 256-color palette look the same in every theme. Both squares are
+# mid-tones, so that white and black pieces are visible on both.
 _LIGHT_SQUARE = "48;5;108"
 _DARK_SQUARE = "48;5;65"
-_INK = {Color.WHITE: "1;38;5;231", Color.BLACK: "38;5;16"}
+_PIECE_STYLES = {Color.WHITE: "1;38;5;231", Color.BLACK: "38;5;16"}
 
 
 class Board(Mapping[Square, Piece]):
-    """A read-only mapping of square to piece. It has the given pieces, or those of `populate`."""
+    """A read-only mapping from square to piece. By default it has the pieces from `populate`."""
 
     __slots__ = ("_pieces",)
     size: ClassVar[int] = 8
@@ -34,8 +34,8 @@ class Board(Mapping[Square, Piece]):
         self._pieces = dict(self.populate() if pieces is None else pieces)
         squares = _square_names(self.size)
         if not squares.issuperset(self._pieces):
-            stray = next(square for square in self._pieces if square not in squares)
-            raise ValueError(f"{stray!r} is not a square of a board of size {self.size}")
+            invalid = next(square for square in self._pieces if square not in squares)
+            raise ValueError(f"{invalid!r} is not a square of a board of size {self.size}")
 
     def populate(self) -> Iterable[tuple[Square, Piece]]:
         """Yield each square and piece of the starting position."""
@@ -74,7 +74,7 @@ class Board(Mapping[Square, Piece]):
         return draw(self, self.size, flip=flip)
 
     def _repr_svg_(self) -> str:
-        # Jupyter shows what a method of this name returns.
+        # Jupyter calls this method to display the object.
         return self.svg()
 
     def __getitem__(self, square: Square) -> Piece:
@@ -104,9 +104,9 @@ class ChessBoard(Board):
 
     def populate(self) -> Iterable[tuple[Square, Piece]]:
         """Yield the starting position of chess."""
-        officers = ("rook", "knight", "bishop", "queen", "king", "bishop", "knight", "rook")
+        back_row = ("rook", "knight", "bishop", "queen", "king", "bishop", "knight", "rook")
         for color, back_rank, pawn_rank in (Color.WHITE, "1", "2"), (Color.BLACK, "8", "7"):
-            for file, kind in zip(FILES, officers, strict=True):
+            for file, kind in zip(FILES, back_row, strict=True):
                 yield file + back_rank, create_piece(kind, color)
             for file in FILES:
                 yield file + pawn_rank, create_piece(Kind.PAWN, color)
@@ -147,14 +147,15 @@ def _square_names(size: int) -> frozenset[Square]:
 def _plain_cell(cell: Cell, piece: Piece | None, ascii: bool) -> str:
     if piece is None:
         return " ." if ascii else " ·"
-    return f" {piece.letter if ascii else as_text(piece.glyph)}"
+    return f" {piece.letter if ascii else prevent_emoji(piece.glyph)}"
 
 
 def _colored_cell(cell: Cell, piece: Piece | None, ascii: bool) -> str:
     background = _DARK_SQUARE if cell.is_dark else _LIGHT_SQUARE
     if piece is None:
         return paint("   ", background)
-    # White's outline glyphs are faint and let the square through, so both sides get the solid ones.
+    # White's outline glyphs are faint, and the square's color shows through them. So both sides use
+    # the solid glyphs.
     solid_glyph = create_piece(piece.kind, Color.BLACK).glyph
-    symbol = piece.letter if ascii else as_text(solid_glyph)
-    return paint(f" {symbol} ", f"{background};{_INK[piece.color]}")
+    symbol = piece.letter if ascii else prevent_emoji(solid_glyph)
+    return paint(f" {symbol} ", f"{background};{_PIECE_STYLES[piece.color]}")

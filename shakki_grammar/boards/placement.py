@@ -24,21 +24,21 @@ _CHESS_PIECES = [PIECES[color][kind] for color in Color for kind in CHESS_KINDS]
 PIECE_OF = {piece.letter: piece for piece in _CHESS_PIECES}
 _SQUARES_FROM_THE_TOP = [file + rank for rank in reversed(RANKS) for file in FILES]
 
-# While we work, a gap is spelled out with one dot for each empty square.
+# Internally, a gap is expanded to one dot for each empty square.
 _EMPTY = "."
 _EMPTY_BOARD = dict.fromkeys(_SQUARES_FROM_THE_TOP, _EMPTY)
 _GAPS = {str(length): _EMPTY * length for length in range(8, 0, -1)}
-_SPELL_OUT = str.maketrans(_GAPS)
+_EXPAND_GAPS = str.maketrans(_GAPS)
 
 _END_OF_RANK = re.compile(r"(?![^/\s;])")
 
 
 def _spell_out(symbols: str, text: str, start: int, end: int) -> str | Diagnostic:
-    """Spell out the gaps of a rank. There must be eight squares, and no other symbol."""
+    """Expand the gaps of a rank. Return an error for an unknown symbol or a wrong length."""
     if not _END_OF_RANK.match(text, end):
         message = f"{quoted(text[end])} is neither a piece nor a gap"
         return Diagnostic(CODE, message, Span(end, end + 1), help=_HELP)
-    squares = symbols.translate(_SPELL_OUT)
+    squares = symbols.translate(_EXPAND_GAPS)
     if len(squares) != 8:
         message = f"this rank has {len(squares)} squares, not 8"
         return Diagnostic(CODE, message, Span(start, end), help=_HELP)
@@ -61,13 +61,15 @@ _next = coded(string("/") >> _rank, CODE, "this placement has fewer than 8 ranks
 _ranks = seq(_rank, _next, _next, _next, _next, _next, _next, _next)
 placement = _ranks.combine(_pieces) << _no_ninth_rank
 
-_ONLY_THE_FIRST_FIELD = "give only the first field of a FEN, or use convert.from_fen"
-_placement_alone = placement << coded(eof, CODE, "the placement ends here", _ONLY_THE_FIRST_FIELD)
+_ONLY_THE_FIRST_FIELD = "pass only the first field of a FEN, or use convert.from_fen"
+_only_placement = placement << coded(
+    eof, CODE, "unexpected text after the placement", _ONLY_THE_FIRST_FIELD
+)
 
 
 def read_placement(text: str) -> dict[Square, Piece]:
     """Return the piece on each square of a placement, or raise `FormatError`."""
-    return run(_placement_alone, text)
+    return run(_only_placement, text)
 
 
 def write_placement(pieces: Mapping[Square, Piece]) -> str:

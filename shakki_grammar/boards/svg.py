@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from ..diagnostics import columns, escape, printable
-from ..pieces import Cell, Color, Kind, Piece, Square, as_text, rows
+from ..pieces import Cell, Color, Kind, Piece, Square, prevent_emoji, rows
 
 # These are in pixels: the side of a square, the border, and the extra height for two names.
 _SIDE = 48
@@ -78,7 +78,7 @@ def draw(
 
 
 def _name_style(name: str, width: int) -> str:
-    """Make a long name small enough to fit. The font is unknown, so we guess that it is wide."""
+    """Return a font style in which the name fits. The font is unknown, so we assume a wide one."""
     ems = 0.0
     for char in printable(name):
         is_narrow = char.isascii() and not char.isupper() and char not in "mw@%&"
@@ -99,10 +99,11 @@ def _row(row: list[Cell], pieces: Mapping[Square, Piece], y: int) -> Iterator[st
 
 def _piece(piece: Piece, square: Square, x: int, y: int) -> str:
     outline, details = _SHAPES[piece.kind]
+    glyph = prevent_emoji(piece.glyph)
     return (
         f'<g transform="translate({x} {y})" stroke-width="1.5"'
         ' stroke-linejoin="round" stroke-linecap="round">'
-        f"<title>{as_text(piece.glyph)} {piece.color.value} {piece.kind.value} on {square}</title>"
+        f"<title>{glyph} {piece.color.value} {piece.kind.value} on {square}</title>"
         f'<path d="{outline}" {_PAINT[piece.color]}/>'
         f'<path d="{details}" fill="none" stroke="{_DETAIL[piece.color]}"/></g>'
     )

@@ -1,4 +1,4 @@
-"""What is wrong with a text, where it is, and how to say so. Every format uses these."""
+"""Diagnostics, which say what is wrong with a text and where. All the formats use them."""
 
 from .escaping import columns, counted, escape, paint, printable, quoted, shortened
 from .model import (

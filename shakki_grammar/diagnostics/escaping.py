@@ -1,4 +1,4 @@
-"""Makes users' text safe to show on a terminal or a page, and measures and colors it."""
+"""Escapes a user's text for a terminal or a web page, measures its width, and colors it."""
 
 import unicodedata
 
@@ -7,17 +7,17 @@ _JOINERS = "\u200c\u200d"
 
 
 def printable(text: str, encoding: str = "utf-8") -> str:
-    r"""Write control characters, and any that `encoding` lacks, as backslash escapes.
+    r"""Replace control characters, and characters that `encoding` lacks, with backslash escapes.
 
     >>> print(printable("Väinö\x1b[2J\n", "ascii"))
     V\xe4in\xf6\x1b[2J\n
     """
     if not text.isprintable():
-        text = "".join(map(_harmless, text))
+        text = "".join(map(_escape_character, text))
     return text.encode(encoding, "backslashreplace").decode(encoding)
 
 
-def _harmless(char: str) -> str:
+def _escape_character(char: str) -> str:
     is_a_space = unicodedata.category(char) == "Zs"
     if char.isprintable() or is_a_space or char in _JOINERS:
         return char
@@ -45,8 +45,8 @@ def counted(count: int, noun: str) -> str:
 
 
 def columns(text: str) -> int:
-    """Count the columns of a terminal that printable text takes."""
-    return len(text) if text.isascii() else sum(map(_columns_of_character, text))
+    """Return the number of terminal columns that printable text takes up."""
+    return len(text) if text.isascii() else sum(map(_character_width, text))
 
 
 def shortened(text: str, width: int) -> str:
@@ -55,7 +55,7 @@ def shortened(text: str, width: int) -> str:
     >>> shortened("Laskuharjoitus", 8)
     'Lasku...'
     """
-    # A mark on a letter takes no column, so a text that fits may have more characters than columns.
+    # A combining mark takes no column, so a text that fits may have more characters than columns.
     most_characters = 4 * width
     shown = printable(text[:most_characters])
     if len(text) <= most_characters and columns(shown) <= width:
@@ -65,7 +65,7 @@ def shortened(text: str, width: int) -> str:
     return shown + "..."
 
 
-def _columns_of_character(char: str) -> int:
+def _character_width(char: str) -> int:
     is_mark_or_invisible = unicodedata.category(char) in ("Mn", "Me", "Cf")
     continues_a_hangul_syllable = "\u1160" <= char <= "\u11ff"
     if is_mark_or_invisible or continues_a_hangul_syllable:

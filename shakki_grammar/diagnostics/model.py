@@ -1,4 +1,4 @@
-"""Diagnostics, their rendering, and the errors that carry them."""
+"""Diagnostics, their rendering, and the exceptions that carry them."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 from .escaping import columns, paint, printable
 
 MAX_DIAGNOSTICS = 100
-"""The most diagnostics that one record or terrain gets."""
+"""The maximum number of diagnostics for one record or terrain."""
 
-_TOO_MANY = f"this record has more than {MAX_DIAGNOSTICS} faults, and the rest are left out"
+_TOO_MANY = f"this record has more than {MAX_DIAGNOSTICS} problems, and the rest are not shown"
 
 _SEVERITY_STYLES = {"error": "1;31", "warning": "1;35", "note": "1;32"}
 _MESSAGE_STYLE = "1"
@@ -24,7 +24,7 @@ class Span:
     end: int
 
     def shifted(self, distance: int) -> "Span":
-        """Return the span that lies `distance` characters further on."""
+        """Return the span moved forward by `distance` characters."""
         return Span(self.start + distance, self.end + distance)
 
 
@@ -61,9 +61,10 @@ class Related:
 
 
 class CausedBy(str):
-    """A message that remembers the exception which led to it.
+    """A message that stores the exception that caused it.
 
-    The message holds it, and not the diagnostic, so that a diagnostic can always be pickled.
+    The exception is stored here instead of in the diagnostic, and is dropped when the message is
+    pickled. So a diagnostic can always be pickled, even if the exception cannot.
     """
 
     cause: Exception
@@ -81,7 +82,8 @@ class CausedBy(str):
 class Diagnostic:
     """One error, warning or note. ``str()`` returns the rendered message.
 
-    `label` is written beside the marked text, and `help` under it. The library fills in `location`.
+    `code` identifies the kind of problem, and `span` marks the text that has it. `label` is shown
+    beside the marked text, and `help` under it. The library fills in `location`.
     """
 
     code: str
@@ -99,36 +101,36 @@ class Diagnostic:
 
     @property
     def cause(self) -> Exception | None:
-        """The exception from a parser's own function that became this diagnostic, if one did."""
+        """The exception that caused this diagnostic, if a function in a parser raised one."""
         return self.message.cause if isinstance(self.message, CausedBy) else None
 
     def __str__(self) -> str:
         return self.render()
 
     def render(self, *, color: bool = False, encoding: str = "utf-8") -> str:
-        """Write the message for a terminal, using only characters that `encoding` has."""
-        pen = _Pen(color, encoding)
+        """Format the diagnostic for a terminal, using only characters that `encoding` has."""
+        formatter = _Formatter(color, encoding)
         style = _SEVERITY_STYLES[self.severity]
-        title = pen.write(f"{self.severity}[{self.code}]", style)
-        lines = [f"{title}: {pen.write(self.message, _MESSAGE_STYLE)}"]
+        title = formatter.write(f"{self.severity}[{self.code}]", style)
+        lines = [f"{title}: {formatter.write(self.message, _MESSAGE_STYLE)}"]
         if self.location:
-            lines += pen.place(self.location, "^", self.label, style)
+            lines += formatter.excerpt(self.location, "^", self.label, style)
         last_shown = self.location
         for related in self.related:
             if related.location:
-                place = pen.place(related.location, "-", related.label, _MARGIN_STYLE)
-                # Several labels of one place share its excerpt.
-                lines += place[-1:] if related.location == last_shown else place
+                excerpt = formatter.excerpt(related.location, "-", related.label, _MARGIN_STYLE)
+                # Several labels at the same location share one excerpt.
+                lines += excerpt[-1:] if related.location == last_shown else excerpt
                 last_shown = related.location
         if self.help:
             lines.append(
-                f"  {pen.write('=', _MARGIN_STYLE)} help: {printable(self.help, encoding)}"
+                f"  {formatter.write('=', _MARGIN_STYLE)} help: {printable(self.help, encoding)}"
             )
         return "\n".join(lines)
 
 
-class _Pen(NamedTuple):
-    """Writes the parts of a message for one terminal."""
+class _Formatter(NamedTuple):
+    """Formats the parts of a diagnostic for one terminal."""
 
     color: bool
     encoding: str
@@ -136,7 +138,7 @@ class _Pen(NamedTuple):
     def write(self, text: str, style: str) -> str:
         return paint(printable(text, self.encoding), style, self.color)
 
-    def place(self, location: Location, mark: str, label: str | None, style: str) -> list[str]:
+    def excerpt(self, location: Location, mark: str, label: str | None, style: str) -> list[str]:
         """Return three lines: the file and line, the excerpt, and the marks under it."""
         arrow = self.write("-->", _MARGIN_STYLE)
         bar = self.write("|", _MARGIN_STYLE)
@@ -150,12 +152,12 @@ class _Pen(NamedTuple):
 
 
 def errors_in(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
-    """Keep the errors, and drop warnings and notes."""
+    """Return only the errors, without the warnings and notes."""
     return [diagnostic for diagnostic in diagnostics if diagnostic.severity == "error"]
 
 
 def strictly(diagnostics: Iterable[Diagnostic]) -> tuple[Diagnostic, ...]:
-    """Turn each warning into an error, as ``strict=True`` asks."""
+    """Turn each warning into an error, for ``strict=True``."""
     return tuple(
         replace(diagnostic, severity="error") if diagnostic.severity == "warning" else diagnostic
         for diagnostic in diagnostics
@@ -163,31 +165,31 @@ def strictly(diagnostics: Iterable[Diagnostic]) -> tuple[Diagnostic, ...]:
 
 
 def capped(diagnostics: list[Diagnostic], message: str = _TOO_MANY) -> list[Diagnostic]:
-    """Keep the first `MAX_DIAGNOSTICS` diagnostics, and add one that says so if there were more."""
+    """Keep the first `MAX_DIAGNOSTICS` diagnostics. If there were more, add one that says so."""
     if len(diagnostics) <= MAX_DIAGNOSTICS:
         return diagnostics
     in_order = sorted(diagnostics, key=lambda diagnostic: diagnostic.span.start)
-    kept, left_out = in_order[:MAX_DIAGNOSTICS], in_order[MAX_DIAGNOSTICS:]
-    at = left_out[0].span.start
-    if errors_in(left_out):
+    kept, dropped = in_order[:MAX_DIAGNOSTICS], in_order[MAX_DIAGNOSTICS:]
+    at = dropped[0].span.start
+    if errors_in(dropped):
         return [*kept, Diagnostic("too-many-faults", message, Span(at, at))]
     return [*kept, Diagnostic("too-many-faults", message, Span(at, at), "warning")]
 
 
 def too_large(what: str, limit: int, start: int = 0, help: str | None = None) -> Diagnostic:
-    """Report a line or a record that starts at `start` and goes on past its limit."""
+    """Return the error for a line or a record that starts at `start` and exceeds its limit."""
     message = f"this {what} is longer than the limit of {limit:,} characters"
     return Diagnostic("too-large", message, Span(start + limit, start + limit), help=help)
 
 
 class FormatError(ValueError):
-    """The input is bad, and `diagnostics` says how.
+    """The input is invalid. `diagnostics` lists the problems.
 
-    `diagnostics` is empty only in an error that was made from a bare message.
+    `diagnostics` is empty only if the exception was created from a plain string.
     """
 
     text: str = ""
-    """In an error from reading many records, the text of the bad one. Otherwise it is empty."""
+    """The text of the corrupt record. It is empty unless a collection was being read."""
 
     def __init__(self, message: str | Iterable[Diagnostic] = "") -> None:
         self.diagnostics = () if isinstance(message, str) else tuple(message)
@@ -207,11 +209,11 @@ class CorruptedChessFileError(FormatError):
 
 
 class UnwritableError(ValueError):
-    """The format cannot hold what it was asked to write."""
+    """The format cannot store the value or the game that was to be written."""
 
 
 def require(value: object, kind: type | tuple[type, ...], what_to_pass: str) -> None:
-    """Raise a `TypeError` that says what to pass instead, unless `value` is of this kind."""
+    """Raise a `TypeError` that says what to pass, unless `value` is an instance of `kind`."""
     if not isinstance(value, kind):
         shown = repr(value) if isinstance(value, str | type) else type(value).__name__
         raise TypeError(f"expected {what_to_pass}, not {shown}")

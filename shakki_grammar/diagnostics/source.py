@@ -1,4 +1,4 @@
-"""A part of a file, which knows where it lies and so can turn offsets into lines and columns."""
+"""`Source`, a part of a file with its position, which converts offsets to lines and columns."""
 
 import re
 import sys
@@ -11,36 +11,36 @@ from .model import Diagnostic, Location, Related, Span
 
 LINE_BREAK = re.compile(r"\r\n?|\n")
 
-# A line of up to _WHOLE_LINE characters is shown whole. Of a longer one we show the marked text,
-# with some characters before and after it.
+# A line of up to _WHOLE_LINE characters is shown in full. For a longer line, we show only the
+# marked text and a few characters on each side.
 _WHOLE_LINE = 72
-_MOST_BEFORE = 12
-_MOST_MARKED = 40
-_MOST_AFTER = 16
+_MAX_BEFORE = 12
+_MAX_MARKED = 40
+_MAX_AFTER = 16
 
 # ``errors="surrogateescape"`` turns each byte that it cannot decode into one of these.
 _ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
 
-NAME_THE_ENCODING = "if this is a text file, name its encoding with --encoding or encoding="
+NAME_THE_ENCODING = "if this is a text file, specify its encoding with --encoding or encoding="
 _NOT_UTF_8 = (
-    "save the file as UTF-8, or name its encoding: try --encoding cp1252 for Western Europe, "
+    "save the file as UTF-8, or specify its encoding: try --encoding cp1252 for Western Europe, "
     'cp1250 for Central Europe or cp1251 for Cyrillic (in Python, encoding="cp1252")'
 )
 
 
 class Source(NamedTuple):
-    """Some `text` of the file `name`, and the offset, line and column at which it starts."""
+    """A part of the file `name`: its `text`, and the offset, line and column at which it starts."""
 
     text: str
     name: str = "<text>"
     offset: int = 0
     line: int = 1
     column: int = 1
-    encoding: str | None = None  # what we decoded the text from, unless it was text already
+    encoding: str | None = None  # This is `None` if the input was a str and not bytes.
 
     @staticmethod
     def joined(*sources: "Source") -> "Source":
-        """Join sources that come one right after another."""
+        """Join consecutive sources into one."""
         return sources[0]._replace(text="".join([each.text for each in sources]))
 
     def end(self) -> tuple[int, int, int]:
@@ -52,7 +52,7 @@ class Source(NamedTuple):
         return self.offset + len(text), self.line + breaks, column
 
     def locate(self, diagnostics: Iterable[Diagnostic]) -> tuple[Diagnostic, ...]:
-        """Sort diagnostics about `text`, and give each its offset and location in the file."""
+        """Sort diagnostics about `text`, and set their spans and locations in the whole file."""
         in_order = sorted(diagnostics, key=lambda diagnostic: diagnostic.span.start)
         if not in_order:
             return ()
@@ -75,7 +75,7 @@ class Source(NamedTuple):
 
     def _location(self, span: Span, line_starts: list[int]) -> Location:
         if span.start >= len(self.text):
-            # The end of the text is shown on its last line, and not on the empty one after it.
+            # Show the end of the text on its last line, not on the empty line after it.
             start = end = len(self.text.rstrip("\r\n"))
         else:
             start = max(span.start, 0)
@@ -97,17 +97,17 @@ class Source(NamedTuple):
 
 
 def _excerpt(text: str, line_start: int, start: int, end: int) -> tuple[str, str, str]:
-    """Cut out what a line has before, in and after the span from `start` to `end`.
+    """Return the parts of a line before, inside and after the span from `start` to `end`.
 
-    `line_start` is negative where the line began before `text` did.
+    `line_start` is negative if the line starts before `text` does.
     """
     line_end = _visible_line_end(text, start, end)
-    end = min(end, line_end, start + _MOST_MARKED)
+    end = min(end, line_end, start + _MAX_MARKED)
     left = max(line_start, 0)
     right = line_end
     if line_end - line_start > _WHOLE_LINE:
-        left = max(left, start - _MOST_BEFORE)
-        right = min(right, end + _MOST_AFTER)
+        left = max(left, start - _MAX_BEFORE)
+        right = min(right, end + _MAX_AFTER)
 
     before = text[left:start]
     if left > line_start:
@@ -120,9 +120,9 @@ def _excerpt(text: str, line_start: int, start: int, end: int) -> tuple[str, str
 
 def _visible_line_end(text: str, start: int, end: int) -> int:
     """Find the end of the line, but look no further than an excerpt could show."""
-    horizon = min(start + _WHOLE_LINE + 1, len(text))
-    line_break = LINE_BREAK.search(text, start, horizon)
+    limit = min(start + _WHOLE_LINE + 1, len(text))
+    line_break = LINE_BREAK.search(text, start, limit)
     if line_break is None:
-        return horizon
+        return limit
     is_marked = line_break.start() == start and end > start
     return line_break.end() if is_marked else line_break.start()

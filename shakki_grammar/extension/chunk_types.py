@@ -1,4 +1,4 @@
-"""`ChunkType`, which says what a tag means, and reading and writing the chunks of one."""
+"""`ChunkType`, which defines how the chunks with one tag are read and written."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ from ..frames import (
     require_fit,
     require_text,
 )
-from ..messages import unwritable
+from ..messages import explain_unwritable
 from ..syntax import CONTINUED, ChessFile, Chunk, Unknown, span_in_run
 from . import long_values
 
@@ -33,12 +33,17 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, eq=False)
 class ChunkType(Generic[T]):
-    """What a tag means: the class of its values, and how its data is parsed.
+    """The definition of one kind of chunk. Add it to a grammar with `Grammar.with_chunk`.
 
-    Without `write`, a value is written by undoing the parser. `describe` gives a value's line in
-    `shakki show` and `shakki inspect`. With `long`, a value may have any length, and takes as many
-    chunks as it needs. A new game gets a chunk with the `default`. `computed` is given the tree
-    without this chunk and returns its value, which each edit writes and each load checks.
+    `tag` is the chunk's three-character tag, `type` is the class of its values, and `parser` parses
+    its data into a value. The other arguments are optional:
+
+    - `write` converts a value to its data. By default, the writer is derived from the parser.
+    - `describe` returns the line that `shakki show` and `shakki inspect` print for a value.
+    - `long` allows a value of any length, which is split over as many chunks as it needs.
+    - `default` is the value that every new game gets.
+    - `computed` calculates the value from the record's tree, which it receives without this chunk.
+      Every edit updates the value, and every load checks it.
     """
 
     tag: str
@@ -56,16 +61,20 @@ class ChunkType(Generic[T]):
         if not isinstance(self.parser, Parser):
             raise TypeError(f"the parser of {self.tag} must be a parsy.Parser, not {self.parser!r}")
         if not all(each is None or callable(each) for each in (self.write, self.describe)):
-            raise TypeError(f"write and describe of {self.tag} must be functions of a value")
+            raise TypeError(
+                f"write= and describe= of {self.tag} must be functions that take a value"
+            )
         if self.long and self.tag in grammar.SUB_GRAMMARS:
-            raise ValueError(f"every reader knows {self.tag} as one chunk, so it cannot be long")
+            raise ValueError(
+                f"{self.tag} cannot be long, since other readers expect a single chunk"
+            )
         if self.computed is not None and not callable(self.computed):
-            raise TypeError(f"computed of {self.tag} must be a function of a ChessFile")
+            raise TypeError(f"computed= of {self.tag} must be a function that takes a ChessFile")
         if self.computed and self.default is not None:
             raise ValueError(f"{self.tag} is computed, so it cannot have a default")
-        is_ours = self.tag in grammar.SUB_GRAMMARS or self.tag.startswith("+")
-        if is_ours and (self.computed or self.default is not None):
-            raise ValueError(f"{self.tag} is the library's, so it takes no default= or computed=")
+        is_built_in = self.tag in grammar.SUB_GRAMMARS or self.tag.startswith("+")
+        if is_built_in and (self.computed or self.default is not None):
+            raise ValueError(f"{self.tag} is built in, so it cannot have default= or computed=")
         if self.write is None:
             try:
                 writer_of(self.parser)
@@ -73,38 +82,41 @@ class ChunkType(Generic[T]):
                 raise TypeError(f"{self.tag} cannot be written: {error}, or pass write=") from None
 
     def with_parser(self, parser: Parser[T]) -> ChunkType[T]:
-        """Return this type with another parser, which need not be one that can be undone."""
+        """Return a copy of this type with another parser, which does not have to be writable."""
         if parser is self.parser:
             return self
         changed = copy(self)
-        # The class is frozen, and this is how its own __init__ sets a field.
+        # The dataclass is frozen, so we set the field the same way that its __init__ does.
         object.__setattr__(changed, "parser", parser)
         return changed
 
-    def holds(self, value: object) -> bool:
-        """Tell whether a value is of this type's class."""
+    def is_instance(self, value: object) -> bool:
+        """Return whether `value` is an instance of this type's class."""
         try:
-            # A parser that recovers gives its error as the value.
+            # A parser that recovers from an error returns the diagnostic as its value.
             return isinstance(value, (self.type, Diagnostic))
         except TypeError:
-            # A type such as list[int] is only for mypy to check.
+            # `isinstance` cannot check a type such as list[int], so we accept the value.
             return True
 
-    def runs(self, chunks: Sequence[Chunk[object]]) -> Iterator[long_values.Place]:
-        """Yield the place of each value of this type among some chunks."""
+    def runs(self, chunks: Sequence[Chunk[object]]) -> Iterator[long_values.RunSlice]:
+        """Yield a slice of `chunks` for each value of this type."""
         return long_values.runs(chunks, self.tag, long=self.long)
 
     # Reading.
 
     def read(self, data: str) -> T | Diagnostic:
-        """Parse a chunk's data. An error's offsets count from the start of the chunk."""
+        """Parse a chunk's data, and return its value, or a `Diagnostic` if the data is invalid.
+
+        The diagnostic's offsets count from the start of the chunk, including its tag and size.
+        """
         value = self._parse(data)
         if isinstance(value, Diagnostic):
             return replace(value, span=value.span.shifted(HEADER_WIDTH))
         return value
 
     def read_run(self, run: Sequence[Chunk[object]]) -> T | Diagnostic:
-        """Parse the chunks of one value. An error has its true offset in their record."""
+        """Parse the chunks of one value. A `Diagnostic` has its offsets in the record."""
         value = self._parse(long_values.data_of(run))
         if isinstance(value, Diagnostic):
             return replace(value, span=span_in_run(run, value.span))
@@ -112,13 +124,13 @@ class ChunkType(Generic[T]):
 
     @cached_property
     def rule(self) -> Parser[T]:
-        """The parser as a rule such as ``clk-data``, with a check of the class of each value."""
+        """The parser as a named rule, such as ``clk-data``. It checks the class of each value."""
         name = f"{self.tag.lower().removeprefix('+')}-data"
         return Rule(as_node(located(self.parser, self._require_class)), name)
 
     @property
     def sub_grammar(self) -> Parser[object]:
-        """The parser of one chunk's data. A part of a long value means nothing alone."""
+        """The parser for one chunk's data. A long value is parsed later, as a whole."""
         if not self.long:
             return self.rule
         part = as_node(grammar.data.result(CONTINUED))
@@ -131,36 +143,42 @@ class ChunkType(Generic[T]):
         return diagnostic_of(result, data, "bad-chunk", self.rule)
 
     def _require_class(self, value: T, data: str, start: int, end: int) -> T:
-        if end == len(data) and not self.holds(value):
-            raise TypeError(f"the parser of {self.tag} gave {value!r}, not a {self._class_name}")
+        if end == len(data) and not self.is_instance(value):
+            raise TypeError(
+                f"the parser of {self.tag} returned {value!r}, not a {self._class_name}"
+            )
         return value
 
     # Writing.
 
     def chunk(self, value: T) -> Chunk[T]:
-        """Make a chunk of `value`, or raise `UnwritableError` if it would not read back equal."""
-        data = self._checked_data_of(value)
+        """Build a chunk from `value`.
+
+        This raises `UnwritableError` if the data does not fit in one chunk, or if parsing the data
+        does not return an equal value.
+        """
+        data = self._write_checked_data(value)
         require_fit(self.tag, data)
         return new_chunk(self.tag, data, self._read_back(data, value))
 
     def write_run(self, value: T) -> list[Chunk[object]]:
-        """Make all the chunks of a value, which are several if it is long."""
+        """Build all the chunks of a value. Only a long value can have more than one."""
         if not self.long:
             return [self.chunk(value)]
-        data = self._checked_data_of(value)
+        data = self._write_checked_data(value)
         return long_values.split(self.tag, data, self._read_back(data, value))
 
     def data_of(self, value: T) -> str:
-        """Write a value's data, and do not read it back."""
+        """Return the data for a value, without checking that it parses."""
         if self.write:
             return self.write(value)
         try:
             return self._writer(value)
         except Refusal as refusal:
-            raise UnwritableError(unwritable(self.tag, refusal)) from refusal.__cause__
+            raise UnwritableError(explain_unwritable(self.tag, refusal)) from refusal.__cause__
 
-    def _checked_data_of(self, value: T) -> str:
-        if not self.holds(value):
+    def _write_checked_data(self, value: T) -> str:
+        if not self.is_instance(value):
             raise TypeError(f"a {self.tag} chunk holds a {self._class_name}, not {value!r}")
         data = self.data_of(value)
         require_text(self.tag, data)
@@ -168,7 +186,7 @@ class ChunkType(Generic[T]):
 
     def _read_back(self, data: str, value: T) -> T:
         as_read = read_back(self.rule, data, value, self.tag)
-        _require_true_chunks(value, as_read)
+        _require_consistent_chunks(value, as_read)
         return as_read
 
     @cached_property
@@ -176,7 +194,7 @@ class ChunkType(Generic[T]):
         try:
             return writer_of(self.parser)
         except TypeError as error:
-            # An override need not have a way back, for those who only read.
+            # An override does not have to be writable, because some users only read records.
             raise UnwritableError(f"this grammar cannot write {self.tag}: {error}") from None
 
     @property
@@ -184,18 +202,18 @@ class ChunkType(Generic[T]):
         return getattr(self.type, "__name__", str(self.type))
 
     def __getstate__(self) -> dict[str, object]:
-        # A copy or a pickle makes the cached properties again from the fields.
+        # Store only the fields. The cached properties are computed again when they are needed.
         return {each.name: getattr(self, each.name) for each in fields(self)}
 
 
-# A grammar has chunk types of many different classes, and only Any can say that.
+# A grammar has chunk types of many different classes, and only Any can express that.
 AnyChunkType: TypeAlias = ChunkType[Any]  # type: ignore[explicit-any]
 
 
 def require_tag(tag: str) -> None:
     """Raise `ValueError` unless a chunk can have this tag."""
     if tag == END_TAG:
-        raise ValueError(f"the tag {END_TAG!r} ends a record, and cannot be a chunk's")
+        raise ValueError(f"the tag {END_TAG!r} ends a record, so a chunk cannot have it")
     if len(tag) != TAG_WIDTH or not grammar.tag(tag, 0).status or SURROGATE.search(tag):
         raise ValueError(f"a tag is three characters with no line break, and {tag!r} is not")
 
@@ -203,7 +221,7 @@ def require_tag(tag: str) -> None:
 def with_long_values(
     chunk_types: Mapping[str, AnyChunkType], chunks: Sequence[Chunk[object]]
 ) -> tuple[Chunk[object], ...]:
-    """Parse each long value, and put it in the first chunk of its run."""
+    """Parse each long value, and store it in the first of its chunks."""
     filled = list(chunks)
     for chunk_type in chunk_types.values():
         if chunk_type.long:
@@ -213,21 +231,24 @@ def with_long_values(
     return tuple(filled)
 
 
-def _require_true_chunks(written: object, as_read: object) -> None:
-    """Raise `UnwritableError` if a chunk in a value has a value that its data does not say.
+def _require_consistent_chunks(written: object, as_read: object) -> None:
+    """Raise `UnwritableError` if a nested chunk has a value that does not match its data.
 
-    Chunks are equal whatever their values, so comparing the two whole values would not tell.
+    Chunk equality ignores the value, so comparing `written` with `as_read` would not detect this.
     """
-    for ours, theirs in zip(_chunks_in(written), _chunks_in(as_read), strict=False):
-        were_both_read = not any(isinstance(each.value, Unknown) for each in (ours, theirs))
-        if were_both_read and not agree(theirs.value, ours.value):
+    for original, reparsed in zip(
+        _iter_nested_chunks(written), _iter_nested_chunks(as_read), strict=False
+    ):
+        were_both_read = not any(isinstance(each.value, Unknown) for each in (original, reparsed))
+        if were_both_read and not agree(reparsed.value, original.value):
             raise UnwritableError(
-                f"a chunk is written from its data, and {ours.data!r} is not {ours.value!r}; "
-                "make a new one with ChunkType.chunk(value)"
+                f"a chunk is written from its data, and {original.data!r} "
+                f"does not match the value {original.value!r}; "
+                "make a new chunk with ChunkType.chunk(value)"
             )
 
 
-def _chunks_in(value: object) -> Iterator[Chunk[object]]:
+def _iter_nested_chunks(value: object) -> Iterator[Chunk[object]]:
     parts: Iterable[object] = ()
     if isinstance(value, Chunk):
         yield value
@@ -237,4 +258,4 @@ def _chunks_in(value: object) -> Iterator[Chunk[object]]:
     elif is_dataclass(value):
         parts = [getattr(value, each.name) for each in fields(value) if each.compare]
     for part in parts:
-        yield from _chunks_in(part)
+        yield from _iter_nested_chunks(part)

@@ -1,4 +1,4 @@
-"""`Grammar`, the value with which the format is extended. `SHAKKI` extends nothing."""
+"""`Grammar`, which extends the format, and the built-in grammars `SHAKKI` and `CHESS`."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from ..combinators.writing import Refusal, Writer, writer_of
 from ..diagnostics import MAX_DIAGNOSTICS, Diagnostic, Span, UnwritableError, errors_in, require
 from ..frames import END, write_chunk
 from ..grammar import FINNISH, SUB_GRAMMARS, chunk_of, record_of
-from ..messages import unwritable
+from ..messages import explain_unwritable
 from ..messages.spelling import Spelling
 from ..syntax import MAX_RECORD, ChessFile, Chunk, Comment, Date, Dialect, Player
 from .chunk_types import AnyChunkType, ChunkType, with_long_values
@@ -28,16 +28,19 @@ from .overrides import (
     Syntax,
     dialect_overrides,
     follows_dialects,
-    header_of,
+    make_header_parser,
     make_override,
     require_no_cycle,
 )
 
 T = TypeVar("T")
 
-# A text up to this long cannot have enough errors to be slow, so we need not count them.
-_SHORT = 32_768
+# A text up to this length cannot have enough errors to be slow, so we do not count its errors.
+_SHORT_TEXT = 32_768
 
+# The class of each built-in chunk's values. If `grammar.py` gives a player a new value, store it
+# in a subclass of `Player`, in a field with a default, and put that subclass here. Conversions then
+# keep the value or report its loss. They would silently drop a new field of `Player` itself.
 _CLASSES: Mapping[str, type] = {"CMT": Comment, "PLR": Player}
 _FORMAT_TYPES: list[AnyChunkType] = [
     ChunkType(tag, _CLASSES.get(tag, object), parser) for tag, parser in SUB_GRAMMARS.items()
@@ -46,9 +49,17 @@ _FORMAT_TYPES: list[AnyChunkType] = [
 
 @dataclass(frozen=True, eq=False)
 class Grammar:
-    """A dialect of the format, with the chunk types, rules and overrides that a user has added.
+    """A dialect of the format, together with any chunk types, rules and overrides added to it.
 
-    A grammar is immutable, so threads can share one. Each ``with_`` method returns a new grammar.
+    Start from `SHAKKI`, `CHESS` or `Grammar.of`, and extend it with these methods. Then pass the
+    result as ``grammar=`` to `load`, `dump` and the related functions.
+
+    - `with_chunk` adds a kind of chunk.
+    - `with_rule` adds a semantic rule.
+    - `with_syntax` overrides syntax rules, such as `name` or `square`.
+    - `with_grammar` merges two grammars.
+
+    A grammar is immutable, so each of these methods returns a new one, and threads can share it.
     """
 
     dialect: Dialect
@@ -58,12 +69,15 @@ class Grammar:
 
     @staticmethod
     def of(dialect: Dialect) -> Grammar:
-        """Return the plain grammar of a dialect: CMT, PLR and the format's rules."""
+        """Return a dialect's grammar with no extensions: only CMT, PLR and the built-in rules."""
         require(dialect, Dialect, "a Dialect, such as SHAKKI.dialect")
         return _plain_grammar(dialect)
 
     def with_chunk(self, chunk_type: ChunkType[T], *, replace: bool = False) -> Grammar:
-        """Return a grammar that also reads this type of chunk."""
+        """Return a grammar that also reads and writes this type of chunk.
+
+        A tag that is already in use raises `ValueError`, unless you pass ``replace=True``.
+        """
         require(chunk_type, ChunkType, "a ChunkType")
         tag = chunk_type.tag
         others = [each for each in self.added_types if each.tag != tag]
@@ -74,18 +88,24 @@ class Grammar:
             )
         if tag == "PLR" and not issubclass(chunk_type.type, Player):
             raise ValueError(
-                "the values of PLR must be Player, since the rules and the board are made of them"
+                "the values of PLR must be Player objects, since the checker and the board use them"
             )
         return dataclasses.replace(self, added_types=(*others, chunk_type))
 
     def with_rule(self, rule: Rule) -> Grammar:
-        """Return a grammar that also checks this rule."""
+        """Return a grammar that also checks a semantic rule.
+
+        `rule` is a function that takes a `ChessFile` and yields a `Diagnostic` for each problem.
+        """
         if not callable(rule):
             raise TypeError(f"a rule is a function from a ChessFile to diagnostics, not {rule!r}")
         return dataclasses.replace(self, rules=(*self.rules, rule))
 
     def with_syntax(self, **parsers: Unpack[Overridable]) -> Grammar:
-        """Return a grammar in which these parsers override the rules of their names, wherever used.
+        """Return a grammar in which each parser overrides the rule that its keyword specifies.
+
+        The override applies wherever the rule is used. Inside the new parser, the rule itself means
+        its previous version, so you can build on it:
 
         >>> from shakki_grammar.combinators import string
         >>> from shakki_grammar.grammar import square
@@ -95,14 +115,16 @@ class Grammar:
         """
         new = [make_override(keyword, parser) for keyword, parser in parsers.items()]
         changed = dataclasses.replace(self, overrides=(*self.overrides, *new))
-        changed._require_overrides_to_work(new)
+        changed._validate_overrides(new)
         return changed
 
     def with_grammar(self, other: Grammar) -> Grammar:
-        """Return a grammar with all that was added to either, or raise `ValueError` at a conflict.
+        """Return a grammar that has the extensions of both grammars.
 
-        What both have from a common ancestor is no conflict. Nor is Finnish and another dialect,
-        which only replaces Finnish rules.
+        This raises `ValueError` if they have different chunk types for one tag, different overrides
+        of one rule, or different dialects. An extension that both inherit from the same grammar is
+        not a conflict. Finnish does not conflict with another dialect either: the result has the
+        other dialect.
         """
         require_grammar(other)
         dialects = {self.dialect, other.dialect} - {FINNISH}
@@ -113,14 +135,14 @@ class Grammar:
         types = [each for each in other.added_types if each not in self.added_types]
         for chunk_type in types:
             if any(each.tag == chunk_type.tag for each in self.added_types):
-                raise ValueError(f"each grammar has its own meaning for the tag {chunk_type.tag!r}")
+                raise ValueError(f"the grammars have different chunk types for {chunk_type.tag!r}")
 
         overrides = [each for each in other.overrides if each not in self.overrides]
-        only_ours = {each.name for each in self.overrides if each not in other.overrides}
-        conflicts = only_ours & {each.name for each in overrides}
+        only_in_self = {each.name for each in self.overrides if each not in other.overrides}
+        conflicts = only_in_self & {each.name for each in overrides}
         if conflicts:
             keyword = min(conflicts).replace("-", "_")
-            raise ValueError(f"each grammar has its own replacement of {keyword}")
+            raise ValueError(f"the grammars have different overrides of {keyword}")
 
         merged = Grammar(
             dialects.pop() if dialects else FINNISH,
@@ -128,11 +150,11 @@ class Grammar:
             (*self.rules, *[rule for rule in other.rules if rule not in self.rules]),
             (*self.overrides, *overrides),
         )
-        merged._require_overrides_to_work(merged.overrides)
+        merged._validate_overrides(merged.overrides)
         return merged
 
     def in_dialect(self, dialect: Dialect) -> Grammar:
-        """Return a grammar with the same chunks and rules, for the records of another dialect."""
+        """Return a grammar with the same chunk types and rules, but for another dialect."""
         if dialect == self.dialect:
             return self
         plain = Grammar.of(dialect)
@@ -142,17 +164,18 @@ class Grammar:
         own_players = dataclasses.replace(self, dialect=FINNISH).chunk_types["PLR"]
         if follows_dialects(own_players.parser):
             return changed
-        # The user has spelled out letters, which would mean other pieces in this dialect.
+        # The user's PLR parser has hard-coded letters, which could mean other pieces in this
+        # dialect. So we use the dialect's built-in PLR parser instead.
         players = plain.chunk_types["PLR"]
         return changed.with_chunk(players.with_parser(final(players.parser)), replace=True)
 
     @cached_property
     def in_each_dialect(self) -> tuple[Grammar, ...]:
-        """This grammar, and then the same in each of our two dialects that has another header."""
+        """This grammar, then its version in each built-in dialect with another magic word."""
         others = [each for each in (FINNISH, ENGLISH) if each.magic != self.dialect.magic]
         return (self, *map(self.in_dialect, others))
 
-    def _require_overrides_to_work(self, overrides: Iterable[Override]) -> None:
+    def _validate_overrides(self, overrides: Iterable[Override]) -> None:
         require_no_cycle(self.overrides)
         used = {name for each in self.chunk_types.values() for name in rule_names(each.parser)}
         unused = {each.name for each in overrides} - used
@@ -160,40 +183,51 @@ class Grammar:
             keyword = min(unused).replace("-", "_")
             raise ValueError(
                 f"replacing {keyword} would change nothing, since no chunk of this grammar "
-                "uses it; a rule is not seen inside parsy's own combinators, or inside a bind"
+                "uses it; an override cannot reach a rule inside parsy's own combinators or a bind"
             )
 
     # The parsers.
 
     @cached_property
     def syntax(self) -> Syntax:
-        """This grammar's own version of each rule, such as ``CHESS.syntax.piece``."""
+        """This grammar's version of each rule, such as ``CHESS.syntax.piece``.
+
+        Such a rule keeps this grammar's letters when you use it in a grammar of another dialect.
+        """
         return Syntax(self.dialect, self.overrides, self.chunk, self.record)
 
     @cached_property
     def chunk(self) -> Parser[Chunk[object]]:
-        """The parser of one chunk, for use inside another. It fails at bad data."""
+        """The parser for one chunk that is nested in another chunk's data. It fails on bad data.
+
+        It keeps all this grammar's rules when you use it in another grammar. The overrides of that
+        grammar do not apply inside it.
+        """
         return inner_chunk(self._recovering_chunk, self.chunk_types)
 
     @cached_property
     def _recovering_chunk(self) -> Parser[Chunk[object]]:
-        """The parser of one chunk in a record. Bad data becomes the chunk's value."""
+        """The parser for one chunk of a record. An error in the data becomes the chunk's value."""
         return final(chunk_of(self.sub_grammars, recover="bad-chunk"))
 
     @cached_property
     def record(self) -> Parser[ChessFile]:
-        """The parser of one record. A chunk whose data is bad stays in the tree."""
-        return self._record_with(self._recovering_chunk)
+        """The parser for one record. A chunk with bad data stays in the tree."""
+        return self._make_record_parser(self._recovering_chunk)
 
     def parse_record(self, text: str, start: int) -> Result[ChessFile]:
-        """Parse the record at `start`. In a long one, give up once there are too many errors."""
-        record = self.record if len(text) <= _SHORT else self._record_with(self.limited_chunk())
+        """Parse the record at offset `start`. In a long text, stop after too many errors."""
+        record = (
+            self.record
+            if len(text) <= _SHORT_TEXT
+            else self._make_record_parser(self.limited_chunk())
+        )
         return record(text, start)
 
     def limited_chunk(self) -> Parser[Chunk[object]]:
-        """Return a parser of chunks, for one use, that fails after too many bad ones.
+        """Return a single-use chunk parser that fails after too many chunks with bad data.
 
-        Explaining each of 200,000 errors would take long, and help nobody.
+        A long record can have 200,000 errors. Explaining them all would be slow and would not help.
         """
         errors = 0
 
@@ -210,16 +244,16 @@ class Grammar:
 
         return Opaque(is_within_limit) >> self._recovering_chunk.map(count)
 
-    def _record_with(self, chunk: Parser[Chunk[object]]) -> Parser[ChessFile]:
-        """Return a parser of this grammar's records that reads each chunk with `chunk`."""
-        record = record_of(self.dialect, header_of(self.dialect), chunk)
+    def _make_record_parser(self, chunk: Parser[Chunk[object]]) -> Parser[ChessFile]:
+        """Return a parser for this grammar's records that reads each chunk with `chunk`."""
+        record = record_of(self.dialect, make_header_parser(self.dialect), chunk)
         if not any(each.long for each in self.added_types):
             return record
         return record.map(invertible(partial(_read_long_values, self.chunk_types), _unchanged))
 
     @cached_property
     def sub_grammars(self) -> Mapping[str, Parser[object]]:
-        """The parser of one chunk's data, for each known tag."""
+        """The parser for a chunk's data, for each known tag."""
         return {
             tag: chunk_type.parser if self.has_plain(tag) else chunk_type.sub_grammar
             for tag, chunk_type in self.chunk_types.items()
@@ -230,31 +264,34 @@ class Grammar:
     @cached_property
     def chunk_types(self) -> Mapping[str, AnyChunkType]:
         """The chunk type of each known tag, with the overrides applied."""
-        return {each.tag: self.version_of(each) for each in (*_FORMAT_TYPES, *self.added_types)}
+        return {
+            each.tag: self.apply_overrides(each) for each in (*_FORMAT_TYPES, *self.added_types)
+        }
 
-    def version_of(self, chunk_type: ChunkType[T]) -> ChunkType[T]:
-        """Return a chunk type with this grammar's overrides of the rules in it.
+    def apply_overrides(self, chunk_type: ChunkType[T]) -> ChunkType[T]:
+        """Return a chunk type with this grammar's overrides applied to its parser.
 
-        Only PLR follows the dialect. A reader copies an unknown chunk into another dialect as it
-        is, so the meaning of any other chunk must not depend on the dialect.
+        The dialect's letters apply only to PLR. When a program converts a record to another
+        dialect, it copies unknown chunks unchanged. So the meaning of any other chunk must not
+        depend on the dialect.
         """
         letters = dialect_overrides(self.dialect) if chunk_type.tag == "PLR" else ()
         return chunk_type.with_parser(override(chunk_type.parser, (*letters, *self.overrides)))
 
     @cached_property
     def is_plain(self) -> bool:
-        """Whether this is only a dialect, to which nothing has been added."""
+        """Whether this grammar is only a dialect, with no extensions."""
         return not (self.added_types or self.rules or self.overrides)
 
     def has_plain(self, tag: str) -> bool:
-        """Tell whether the chunks of this tag are the format's own, in the dialect's letters."""
+        """Return whether a tag has its built-in syntax, apart from the dialect's letters."""
         if any(each.tag == tag for each in self.added_types):
             return False
         return not any(each.name in rule_names(SUB_GRAMMARS[tag]) for each in self.overrides)
 
     @cached_property
     def spelling(self) -> Spelling:
-        """How this grammar spells its players."""
+        """How this grammar writes the colors, names and pieces of players."""
         return Spelling(
             self.chunk_types["PLR"].parser, self.dialect if self.has_plain("PLR") else None
         )
@@ -262,11 +299,11 @@ class Grammar:
     # Writing and checking a tree.
 
     def assemble(self, version: int, date: Date, chunks: Iterable[Chunk[object]]) -> ChessFile:
-        """Make the tree that `record` would return for the text of these parts, spans included."""
+        """Build the tree, with its spans, that parsing the text of these parts would return."""
         try:
             text = self._start_writer([version, date])
         except Refusal as refusal:
-            raise UnwritableError(unwritable("a record", refusal)) from None
+            raise UnwritableError(explain_unwritable("a record", refusal)) from None
 
         placed = []
         for chunk in chunks:
@@ -277,33 +314,34 @@ class Grammar:
 
         if len(text) > MAX_RECORD:
             raise UnwritableError(
-                f"a record holds {MAX_RECORD:,} characters, and this one needs {len(text):,}"
+                f"a record holds at most {MAX_RECORD:,} characters, "
+                f"and this one needs {len(text):,}"
             )
         return ChessFile(self.dialect, int(version), date, tuple(placed), Span(0, len(text)), text)
 
     @cached_property
     def _start_writer(self) -> Writer:
-        return writer_of(seq(header_of(self.dialect), grammar.date))
+        return writer_of(seq(make_header_parser(self.dialect), grammar.date))
 
     def apply_rules(self, tree: ChessFile) -> list[Diagnostic]:
-        """Return what the format's rules and the user's have to say about a tree."""
+        """Check the built-in rules and the user's rules on a tree, and return the diagnostics."""
         diagnostics = check_format(tree, self.spelling)
-        # A user's function may take it for granted that the tree keeps the format's rules.
+        # A `computed` function may assume that the tree follows the built-in rules.
         if self.computed_types and not errors_in(diagnostics):
-            from .computed import stale_chunks  # Few grammars have any, so we import this late.
+            from .computed import stale_chunks  # Few grammars need this, so we import it late.
 
-            tree_of = partial(self._as_loaded, tree)
-            diagnostics += stale_chunks(self.computed_types, tree.chunks, tree_of)
+            make_tree = partial(self._as_loaded, tree)
+            diagnostics += stale_chunks(self.computed_types, tree.chunks, make_tree)
         for rule in self.rules:
             for diagnostic in rule(tree):
-                require(diagnostic, Diagnostic, "a rule to give Diagnostic values")
+                require(diagnostic, Diagnostic, "a rule to yield Diagnostic values")
                 diagnostics.append(diagnostic)
         return diagnostics
 
-    # The chunks that the grammar gives values to.
+    # Default and computed chunks.
 
     def default_chunks(self) -> list[Chunk[object]]:
-        """Make the chunks that a new game gets."""
+        """Build the chunks with default values that every new game gets."""
         types = [self.chunk_types[each.tag] for each in self.added_types]
         with_defaults = [each for each in types if each.default is not None]
         return [chunk for each in with_defaults for chunk in each.write_run(each.default)]
@@ -314,7 +352,7 @@ class Grammar:
         return [self.chunk_types[each.tag] for each in self.added_types if each.computed]
 
     def with_computed_chunks(self, tree: ChessFile, skip: Container[str] = ()) -> ChessFile:
-        """Return a tree with each computed chunk current, except for the tags to `skip`."""
+        """Return a tree in which each computed chunk is up to date, except the tags in `skip`."""
         if errors_in(check_format(tree, self.spelling)):
             return tree
         from .computed import updated_chunks
@@ -324,14 +362,15 @@ class Grammar:
         return self.assemble(tree.version, tree.date, chunks)
 
     def _as_loaded(self, tree: ChessFile, chunks: Sequence[Chunk[object]]) -> ChessFile:
-        # We parse the text, so that a function is given the same tree by an edit as by a load.
+        # We parse the text, so that a `computed` function gets the same tree in an edit as in a
+        # load.
         return self.record.parse(self.assemble(tree.version, tree.date, chunks).source)
 
     # Pickling.
 
     @cached_property
     def can_be_pickled(self) -> bool:
-        """Whether Python can pickle all that was added, as it cannot a lambda."""
+        """Whether all the extensions can be pickled. For example, a lambda cannot be."""
         import pickle  # This is slow to import, and few programs need it.
 
         try:
@@ -342,12 +381,14 @@ class Grammar:
         return True
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[object, ...]:
-        # A string tells pickle to store the name of a variable in this module.
+        # `SHAKKI` and `CHESS` are pickled by name. Returning a string tells pickle to store a
+        # reference to that variable of this module.
         names = {SHAKKI: "SHAKKI", CHESS: "CHESS"}
         return names.get(self) or super().__reduce_ex__(protocol)
 
     def __getstate__(self) -> dict[str, object]:
-        # The cached properties are made again from the fields.
+        # Any other grammar is pickled as its dialect and its extensions. The parsers are cached
+        # properties, which are built again when they are needed.
         return {each.name: getattr(self, each.name) for each in dataclasses.fields(self)}
 
 
@@ -365,7 +406,7 @@ def _plain_grammar(dialect: Dialect) -> Grammar:
 
 
 SHAKKI = Grammar.of(FINNISH)
-"""The grammar of the Finnish dialect, which is the default. It is `grammar.py` as it stands."""
+"""The default grammar, for the Finnish dialect. It is `grammar.py` with no overrides."""
 
 CHESS = Grammar.of(ENGLISH)
 """The grammar of the English dialect."""
@@ -377,7 +418,7 @@ def require_grammar(value: object) -> None:
 
 
 def grammars_with(own: Grammar | None) -> tuple[Grammar, ...]:
-    """List the grammars that a header chooses from. A user's own comes first, so that it wins."""
+    """Return the grammars to match a header against. The user's grammar is first, so it wins."""
     if own is None:
         return (SHAKKI, CHESS)
     require_grammar(own)

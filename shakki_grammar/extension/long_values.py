@@ -1,10 +1,10 @@
-"""Lays a value of any length out as a *run* of chunks, and finds the runs again.
+"""Splits a value of any length into a *run* of consecutive chunks, and finds such runs.
 
-A full chunk goes on in the next chunk, if that has the same tag. So a run ends with a chunk that is
-not full, which may be empty, and two values in a row stay two.
+A full chunk continues in the next chunk, if that has the same tag. So a run ends with a chunk that
+is not full, and may even be empty. This keeps two consecutive values separate.
 
-A full CMT chunk may be a whole comment, so its length cannot say that it goes on. An empty +CC
-chunk between two parts says so instead.
+Comments work differently, because a full CMT chunk may be a complete comment. An empty +CC chunk
+between two CMT chunks marks them as parts of one comment.
 """
 
 from __future__ import annotations
@@ -16,47 +16,48 @@ from ..diagnostics import UnwritableError, quoted
 from ..frames import MAX_DATA, new_chunk
 from ..syntax import CONTINUED, Chunk, Comment
 
-Place: TypeAlias = "slice[int, int, None]"
-"""Where a run lies among the chunks of a record."""
+RunSlice: TypeAlias = "slice[int, int, None]"
+"""The position of a run in the list of a record's chunks."""
 
 
 def split(tag: str, data: str, value: object) -> list[Chunk[object]]:
-    """Make the run of a value. Its first chunk holds the value, and the others `CONTINUED`."""
+    """Build the run of a value. The first chunk holds the value, and the rest hold `CONTINUED`."""
     parts = [data[start : start + MAX_DATA] for start in range(0, len(data) + 1, MAX_DATA)]
     first, *others = parts
     return [new_chunk(tag, first, value), *(new_chunk(tag, part, CONTINUED) for part in others)]
 
 
 def goes_on(chunk: Chunk[object], tag: str) -> bool:
-    """Tell whether a next chunk of this tag would continue the value in `chunk`."""
+    """Return whether a following chunk with this tag would continue the value in `chunk`."""
     return chunk.tag == tag and len(chunk.data) == MAX_DATA
 
 
-def joined(
-    stretches: Iterable[Sequence[Chunk[object]]], is_long: Mapping[str, bool]
+def concatenate(
+    groups: Iterable[Sequence[Chunk[object]]], is_long: Mapping[str, bool]
 ) -> list[Chunk[object]]:
-    """Put stretches of chunks one after another, so that no value goes on into the next stretch.
+    """Concatenate groups of chunks, and make sure that no value continues into the next group.
 
-    Where that depends on a tag that `is_long` does not have, raise `UnwritableError`.
+    `is_long` says which tags have long values. If the result depends on a tag that is not in
+    `is_long`, this raises `UnwritableError`.
     """
     chunks: list[Chunk[object]] = []
-    for stretch in stretches:
-        tag = stretch[0].tag
-        would_go_on = chunks and goes_on(chunks[-1], tag)
-        if would_go_on and is_long.get(tag):
-            # Someone has left the last value open, and an empty chunk closes it.
+    for group in groups:
+        tag = group[0].tag
+        would_continue = chunks and goes_on(chunks[-1], tag)
+        if would_continue and is_long.get(tag):
+            # The previous value ends with a full chunk, so we add an empty chunk to end it.
             chunks.append(new_chunk(tag, "", CONTINUED))
-        elif would_go_on and tag not in is_long:
+        elif would_continue and tag not in is_long:
             raise UnwritableError(
                 f"this would put a full {quoted(tag)} chunk right before another, and the two may "
                 "then be read as one long value; load the game with the grammar that knows the tag"
             )
-        chunks += stretch
+        chunks += group
     return chunks
 
 
-def runs(chunks: Sequence[Chunk[object]], tag: str, *, long: bool) -> Iterator[Place]:
-    """Yield the chunks of each value of this tag, as a slice. Without `long`, each is one chunk."""
+def runs(chunks: Sequence[Chunk[object]], tag: str, *, long: bool) -> Iterator[RunSlice]:
+    """Yield a slice for each value with this tag. Unless `long` is true, a value is one chunk."""
     start = None
     for index, chunk in enumerate(chunks):
         if chunk.tag != tag:
@@ -87,7 +88,7 @@ def comment_chunk(text: str) -> Chunk[Comment]:
 def split_comment(
     text: str, make: Callable[[str], Chunk[object]] = comment_chunk
 ) -> list[Chunk[object]]:
-    """Make the chunks of a comment. We cut after a space, so a plain reader sees whole words."""
+    """Build the chunks of a comment. Split after spaces, so that other readers see whole words."""
     chunks: list[Chunk[object]] = []
     start = 0
     while len(text) - start > MAX_DATA:
@@ -99,7 +100,7 @@ def split_comment(
 
 
 def comment_run(chunks: Sequence[Chunk[object]], start: int) -> Sequence[Chunk[object]]:
-    """Return all the chunks of the comment that starts at `start`. Every other one is a part."""
+    """Return the alternating CMT and +CC chunks of the comment that starts at index `start`."""
     end = start + 1
     while [chunk.tag for chunk in chunks[end : end + 2]] == [JOINT.tag, "CMT"]:
         if chunks[end].data:

@@ -1,4 +1,4 @@
-"""The overrides that make a dialect, those that a user may give, and the rules that result."""
+"""The overrides that define a dialect, a user's overrides, and the rules with both applied."""
 
 from __future__ import annotations
 
@@ -38,12 +38,12 @@ def dialect_overrides(dialect: Dialect) -> tuple[Override, ...]:
         field("magic", string(dialect.magic)),
         field("version", digits(dialect.version_digits)),
     ]
-    for meaning, letter in _letters_of(dialect):
+    for meaning, letter in _list_letters(dialect):
         rules.append(rule(meaning.value, string(letter).result(meaning)))
     return tuple(map(_dialect_override, rules))
 
 
-def _letters_of(dialect: Dialect) -> list[tuple[Color | Kind, str]]:
+def _list_letters(dialect: Dialect) -> list[tuple[Color | Kind, str]]:
     # A letter's rule is named after its color or its kind. A pawn has no letter, and no rule.
     letters: list[tuple[Color | Kind, str]] = [*dialect.colors.items(), *dialect.letters.items()]
     return [(meaning, letter) for meaning, letter in letters if letter]
@@ -54,35 +54,39 @@ def _dialect_override(own_rule: Parser[object]) -> Override:
     return Override(own_rule.name, replace(own_rule, has_dialect=True), is_dialect=True)
 
 
-def header_of(dialect: Dialect) -> Parser[int]:
+def make_header_parser(dialect: Dialect) -> Parser[int]:
     """Return the rule `header` in a dialect."""
     return override(grammar.header, dialect_overrides(dialect))
 
 
 def any_magic(*others: str) -> str:
-    """Return a pattern for the first word of a record, in our two dialects or in these others."""
+    """Return a pattern that matches the magic word of a built-in dialect, or one of `others`."""
     words = sorted({FINNISH.magic, ENGLISH.magic, *others})
     return f"(?:{'|'.join(map(re.escape, words))})"
 
 
 def header_pattern(*others: str) -> re.Pattern[str]:
     """Return a pattern that finds the header of a record, in the same dialects as `any_magic`."""
-    # A magic word alone may be just a word, so we also ask for the first digit of the version.
+    # A magic word may also occur in ordinary text, so we require the first digit of the version
+    # too.
     return re.compile(f"{any_magic(*others)}[0-9]")
 
 
 def follows_dialects(parser: Parser[object]) -> bool:
-    """Tell whether a parser of players takes every letter from a rule that a dialect overrides."""
+    """Return whether a PLR parser takes all its letters from rules that a dialect can override."""
     rules = [node for node in descendants(parser) if isinstance(node, Rule)]
     names = {each.name for each in rules if each.is_documented and not each.has_dialect}
-    return all(meaning.value in names for meaning, letter in _letters_of(FINNISH))
+    return all(meaning.value in names for meaning, letter in _list_letters(FINNISH))
 
 
 # A user's overrides.
 
 
 class Overridable(TypedDict, total=False):
-    """The rules inside a chunk's data, each with the type that an override must have."""
+    """The rules that `Grammar.with_syntax` can override, each with the type of its parser.
+
+    To make a new rule of CMT or PLR overridable, add it here as well as to `Syntax`.
+    """
 
     cmt_data: Parser[Comment]
     plr_data: Parser[Player]
@@ -100,28 +104,28 @@ class Overridable(TypedDict, total=False):
 
 
 def make_override(keyword: str, parser: object) -> Override:
-    """Check one argument of `with_syntax`, or raise `TypeError`."""
+    """Build an `Override` from one argument of `with_syntax`, or raise `TypeError`."""
     if keyword not in Overridable.__annotations__:
         is_a_rule = keyword in grammar.__all__ or f"{keyword}_" in grammar.__all__
         why = (
-            f"{keyword} cannot be replaced, since the header, the date and the frame of a chunk "
-            "are what let any reader skip a chunk and split a file"
+            f"{keyword} cannot be replaced, since every reader relies on the header, the date and "
+            "the layout of a chunk to skip chunks and split files"
             if is_a_rule
-            else f"{keyword} is not a rule of CMT or PLR (with_chunk gives another tag its syntax)"
+            else f"{keyword} is not a rule of CMT or PLR (use with_chunk to define another tag)"
         )
         raise TypeError(f"{why}; choose from {', '.join(Overridable.__annotations__)}")
     if not isinstance(parser, Parser):
-        raise TypeError(f"the replacement of {keyword} must be a parsy.Parser, not {parser!r}")
+        raise TypeError(f"the override of {keyword} must be a parsy.Parser, not {parser!r}")
     return Override(keyword.replace("_", "-"), parser)
 
 
 def uses_overridable_rules(parser: Parser[object]) -> bool:
-    """Tell whether some grammar might read with another version of this parser."""
+    """Return whether the parser uses a rule that a grammar can override."""
     return any(name.replace("-", "_") in Overridable.__annotations__ for name in rule_names(parser))
 
 
 def require_no_cycle(overrides: Sequence[Override]) -> None:
-    """Raise `ValueError` if overrides use each other, since each would undo the other."""
+    """Raise `ValueError` if overrides use each other's rules, since they would cancel out."""
     uses: dict[str, set[str]] = {each.name: set() for each in overrides}
     for name, parser, _ in overrides:
         uses[name] |= rule_names(parser) - {name}
@@ -130,13 +134,16 @@ def require_no_cycle(overrides: Sequence[Override]) -> None:
     except CycleError as error:
         names = " and ".join(sorted(set(error.args[1])))
         raise ValueError(
-            f"the replacements of {names} use each other's rules, which are replaced there too; "
-            'spell one of them out, as in string("R").result(Kind.ROOK)'
+            f"the overrides of {names} use each other's rules, which are overridden there too; "
+            'write one of them without the rule, as in string("R").result(Kind.ROOK)'
         ) from None
 
 
 class Syntax:
-    """The rules of `shakki_grammar.grammar` as one `Grammar` has them. It is ``Grammar.syntax``."""
+    """The rules of `shakki_grammar.grammar`, with the dialect and overrides of one `Grammar`.
+
+    Get it from ``Grammar.syntax``. Every rule in `grammar.py` needs an attribute here.
+    """
 
     def __init__(
         self,
@@ -147,8 +154,9 @@ class Syntax:
     ) -> None:
         letters = dialect_overrides(dialect)
         if not letters:
-            # A rule from here must keep its letters in another dialect. So Finnish overrides each
-            # rule that a dialect would with that very rule, which only sets its `has_dialect`.
+            # A rule from `Grammar.syntax` must keep its letters when it is used in another dialect.
+            # Finnish has no overrides, so we override each rule that a dialect can change with
+            # itself. The only effect is to set `has_dialect`, which protects the rule.
             names = [each.name for each in dialect_overrides(ENGLISH)]
             letters = tuple(_dialect_override(getattr(grammar, name)) for name in names)
         all_overrides = [*letters, *overrides]

@@ -1,4 +1,4 @@
-"""Makes players and their chunks by a grammar, whose players may have fields of their own."""
+"""Builds players and their chunks for a grammar, whose player class may have extra fields."""
 
 from __future__ import annotations
 
@@ -12,14 +12,14 @@ from ..syntax import Chunk, Player
 from .chunk_types import ChunkType
 from .grammars import Grammar
 
-_USUAL_FIELDS = [each.name for each in fields(Player)]
+_BASE_FIELDS = [each.name for each in fields(Player)]
 
 
 def player_chunk(grammar: Grammar, player: Player) -> Chunk[Player]:
     """Make the PLR chunk of a player, or raise `UnwritableError`."""
     players: ChunkType[Player] = grammar.chunk_types["PLR"]
     if grammar.spelling.is_plain and type(player) is Player:
-        # Our own rule reads back all that it writes, so we need not parse it again.
+        # The built-in rule can parse everything that it writes, so we skip that check.
         return new_chunk("PLR", players.data_of(player), player)
     return players.chunk(player)
 
@@ -27,13 +27,13 @@ def player_chunk(grammar: Grammar, player: Player) -> Chunk[Player]:
 def new_player(
     grammar: Grammar, color: Color, name: str, placements: Iterable[tuple[Square, Piece]]
 ) -> Player:
-    """Make a player of the grammar's class. Any other fields get their defaults."""
+    """Create a player of the grammar's player class. Any extra fields get their defaults."""
     players: ChunkType[Player] = grammar.chunk_types["PLR"]
     try:
         return players.type(color, name, tuple(placements))
     except TypeError as error:
         raise UnwritableError(
-            f"we have only a color, a name and pieces for a new {players.type.__name__}; "
+            f"a new {players.type.__name__} is created from only a color, a name and pieces; "
             f"give its other fields defaults ({error})"
         ) from error
 
@@ -41,7 +41,7 @@ def new_player(
 def player_chunks(
     grammar: Grammar, white: str, black: str, pieces: Mapping[Square, Piece]
 ) -> list[Chunk[Player]]:
-    """Share the pieces out between two new players, and make white's chunk and then black's."""
+    """Divide the pieces between two new players, and return white's chunk and then black's."""
     own: dict[Color, list[tuple[Square, Piece]]] = {Color.WHITE: [], Color.BLACK: []}
     for square, piece in pieces.items():
         own[piece.color].append((square, piece))
@@ -53,9 +53,9 @@ def player_chunks(
 def with_name_and_pieces(
     player: Player, name: str, placements: Iterable[tuple[Square, Piece]]
 ) -> Player:
-    """Return the player with this name and these pieces, and with all else as it was."""
+    """Return a copy of the player with this name and these pieces. Keep its other fields."""
     try:
-        can_be_copied = _own_fields(replace(player)) == _own_fields(player)
+        can_be_copied = _extra_fields(replace(player)) == _extra_fields(player)
     except TypeError:
         can_be_copied = False
     if not can_be_copied:
@@ -67,17 +67,17 @@ def with_name_and_pieces(
 
 
 def as_plain(player: Player) -> Player:
-    """Return only what every player has: a color, a name and pieces."""
+    """Return a plain `Player` with the same color, name and pieces, and no extra fields."""
     return Player(player.color, player.name, player.placements)
 
 
 def extras_of(*players: Player) -> list[str]:
-    """Name in words each field of their own in which these players have more than its default."""
+    """Return a phrase such as "a player's rating" for each extra field with a non-default value."""
     extras = []
     for player in players:
         if type(player) is not Player:
             defaults = {each.name: each.default for each in fields(player)}
-            own = _own_fields(player)
+            own = _extra_fields(player)
             extras += [name for name in own if own[name] != defaults.get(name, MISSING)]
     return [f"a player's {name}" for name in dict.fromkeys(extras)]
 
@@ -85,7 +85,10 @@ def extras_of(*players: Player) -> list[str]:
 def report_extras(
     players: Iterable[Player], target: str, on_loss: Callable[[str], object] | None
 ) -> None:
-    """Say that `target` cannot hold the players' own fields. With nobody to tell, refuse."""
+    """Report to `on_loss` each extra field that `target` cannot store.
+
+    If `on_loss` is `None`, raise `UnwritableError` instead.
+    """
     for extra in extras_of(*players):
         loss = f"{target} cannot hold {extra}"
         if on_loss is None:
@@ -93,7 +96,7 @@ def report_extras(
         on_loss(loss)
 
 
-def _own_fields(player: Player) -> dict[str, object]:
-    # A subclass that is no dataclass has its attributes only in its __dict__.
+def _extra_fields(player: Player) -> dict[str, object]:
+    # A subclass that is not a dataclass has its attributes only in its __dict__.
     names = [*(each.name for each in fields(player)), *getattr(player, "__dict__", ())]
-    return {name: getattr(player, name) for name in names if name not in _USUAL_FIELDS}
+    return {name: getattr(player, name) for name in names if name not in _BASE_FIELDS}

@@ -1,11 +1,17 @@
-"""The error message for each field of the grammar, by the field's name.
+"""The error message for each field of the grammar, looked up by the field's name.
 
-A failure carries the labels of the fields that failed at the furthest offset, and `_message_for`
-has a code and a sentence for each. In a record, two general rules come first: a text that ends
-inside a field is `truncated`, and a line break inside one is `line-break`.
+The grammar itself contains no message text. A failure carries the labels of the fields that failed
+at the furthest offset, and `_choose_message` returns a code and a message for a label. `grammar.py`
+imports this package, and not the reverse, so that a field keeps its message inside a user's parser.
 
-A message takes its letters and widths from the parser that failed, so it is true of any dialect.
-`spelling` asks the parser, and `hints` guesses at the cause.
+Several fields can fail at the same offset, such as an optional field and the one after it. Then the
+first label in alphabetical order that has a message wins.
+
+In a record, two general rules take priority. If the text ends inside a field, the code is
+`truncated`. If there is a line break inside a field, the code is `line-break`.
+
+A message takes its letters and widths from the parser that failed, so it is correct in every
+dialect. `spelling.py` gets those facts from the parser, and `hints.py` guesses the error's cause.
 """
 
 from __future__ import annotations
@@ -26,7 +32,7 @@ from .spelling import Spelling
 
 T = TypeVar("T")
 
-TRUNCATED = Message("truncated", "the text ends before the record does", hints.cut_short)
+TRUNCATED = Message("truncated", "the text ends before the record does", hints.truncated)
 STRAY_BREAK = Message(
     "line-break",
     "a line break interrupts the record",
@@ -37,7 +43,7 @@ STRAY_BREAK = Message(
 _BLANK_TO_THE_END = re.compile(r"[ \t\r\n\x1a]*\Z")
 
 
-# What `grammar.py` uses.
+# The functions that `grammar.py` uses.
 
 
 def labelled(label: str, parser: Parser[T]) -> Parser[T]:
@@ -46,21 +52,21 @@ def labelled(label: str, parser: Parser[T]) -> Parser[T]:
 
 
 def field(name: str, parser: Parser[T]) -> Parser[T]:
-    """Make a rule that is labelled with its own name."""
+    """Make a rule that fails as a whole, with the message for its name."""
     return constructors.rule(name, labelled(name, parser))
 
 
 def with_record_messages(record: Parser[T]) -> Parser[T]:
-    """Give every failure of a record a message, by the general rules or else by its label."""
+    """Attach a message to every failure of a record, from the general rules or from its label."""
     return Coded(as_node(record), _explain_record)
 
 
-# The table.
+# The table of messages.
 
 
-def _message_for(label: Label, spelling: Spelling, following: str) -> Message | None:
-    """Return the message for a field that has failed at the start of the text `following`."""
-    end = spelling.fixed_text_of("end")
+def _choose_message(label: Label, spelling: Spelling, following: str) -> Message | None:
+    """Return the message for a field that failed. `following` is the text from the error onward."""
+    end = spelling.get_fixed_text("end")
     owner = partial(hints.owner, spelling)
     help: Hint
     match label, label.parser:
@@ -118,44 +124,45 @@ def _bad_size(size: Digits, spelling: Spelling) -> Message:
     return Message("bad-size", _expected_number("size", size), help, size.width)
 
 
-def unwritable(what: str, refusal: Refusal) -> str:
-    """Say why `what` cannot hold a value, by the label of the field that refused it."""
+def explain_unwritable(what: str, refusal: Refusal) -> str:
+    """Return a message that explains why `what` cannot store a value, using the field's label."""
     value = refusal.value
     labels = labels_in(refusal.expected)
     is_the_only_one = len(refusal.expected) == 1
     match [(label, label.parser) for label in labels]:
         case [(label, Digits(_, low, high))] if is_the_only_one:
-            return f"the {label} is a whole number from {low} to {high}, and {value!r} is not"
+            return f"the {label} must be a whole number from {low} to {high}, not {value!r}"
         case [("name", LengthPrefixed(Digits(_, low, high)))] if is_the_only_one:
-            return f"a name is text of {low} to {high} characters, and {value!r} is not"
+            return f"a name must be text of {low} to {high} characters, not {value!r}"
         case [("square", _)] if is_the_only_one:
             return f"{value!r} is not a square from a1 to h8"
         case [("piece letter", _)] if value not in CHESS_KINDS:
             return f"a {getattr(value, 'value', value)} is not a chess piece"
     if isinstance(refusal.__cause__, UnwritableError):
         return str(refusal.__cause__)
-    return f"{what} cannot hold what its own parser refuses: {refusal}"
+    return f"{what} cannot hold a value that its own parser rejects: {refusal}"
 
 
 # Choosing the message.
 
 
 def field_error(record: Parser[object], failure: Result[object], text: str) -> Diagnostic:
-    """Return the error of a field that has failed on its own, as it would be in a record."""
+    """Return the diagnostic for a field that was parsed separately, as if it were in a record."""
     return diagnostic_of(_explain_record(record, failure, text), text, TRUNCATED.code)
 
 
 def _explain_field(
     parser: Parser[object], failure: Result[object], text: str
 ) -> Result[Never] | None:
-    """Explain a failure in a chunk's data, or in a parser of a user's that has our rules in it."""
+    """Explain a failure in a chunk's data, or in a user's parser that uses the built-in rules."""
     at = failure.furthest
     labels = labels_in(failure.expected)
     for label in labels:
-        # One of parsy's own combinators may hide the field, and then it knows only itself.
+        # We cannot see inside parsy's own combinators. If the field is hidden in one, we take the
+        # spelling from the field itself instead of the whole parser.
         is_visible = as_node(label.parser) in descendants(parser)
-        message = _message_for(
-            label, _spelling_of(parser if is_visible else label.parser), text[at:]
+        message = _choose_message(
+            label, _get_spelling(parser if is_visible else label.parser), text[at:]
         )
         if message is None:
             continue
@@ -170,17 +177,17 @@ def _explain_field(
 def _explain_record(
     record: Parser[object], failure: Result[object], text: str, start: int = 0
 ) -> Result[Never]:
-    spelling = _spelling_of(record)
+    spelling = _get_spelling(record)
     at = failure.furthest
     labels = labels_in(failure.expected)
     tag_start = at - _tag_width(spelling)
     if "size" in labels and _BLANK_TO_THE_END.match(text, tag_start):
-        # White space at the end of the text was read as a tag, but it is the end that is missing.
+        # Trailing white space was read as a tag. The real error is that the end marker is missing.
         at = tag_start
         labels = labels_in(spelling.rules["end"](text, at).expected)
 
-    # Only a chunk's data has no label, and it fails by being shorter than its size: CMT10hi.
-    message = _message_for(labels[0], spelling, text[at:]) if labels else None
+    # Only a chunk's data has no label. It fails when it is shorter than its size, as in CMT10hi.
+    message = _choose_message(labels[0], spelling, text[at:]) if labels else None
     if message is None:
         return TRUNCATED.fail(text, at)
 
@@ -189,10 +196,10 @@ def _explain_record(
     if stop == len(text):
         return TRUNCATED.fail(text, stop)
     if label == "end size" and re.compile(r"[\r\n]++(?!0)").match(text, at):
-        end = spelling.fixed_text_of("end")
-        sentence = f"the line ends after {text[tag_start:at]}, which lacks its size"
+        end = spelling.get_fixed_text("end")
+        sentence = f"the line ends after {text[tag_start:at]}, but its size is missing"
         return Message(STRAY_BREAK.code, sentence, f"write {end}").fail(text, at)
-    # Until the header is whole, we cannot know that the next line belongs to a record at all.
+    # Until the header is complete, we cannot know that the next line belongs to a record.
     is_in_header = label in ("magic", "version")
     if stop is not None and text[stop] in "\r\n" and not is_in_header:
         return STRAY_BREAK.fail(text, stop)
@@ -200,12 +207,12 @@ def _explain_record(
 
 
 def _end_of_valid_prefix(label: Label, text: str, at: int) -> int | None:
-    """Find where a field at `at` stops, if it is begun but not finished."""
+    """Return the offset at which an incomplete field that starts at `at` stops being valid."""
     match label, label.parser:
         case "magic", Literal(word):
             prefix = "|".join(re.escape(word[:length]) for length in reversed(range(len(word))))
         case "end", _ if not _BLANK_TO_THE_END.match(text, at):
-            # This may as well be the start of any tag.
+            # This text could also be the start of any tag.
             prefix = r"[^\r\n]*"
         case "end size", Literal(zeros):
             prefix = f"[0-9]{{0,{len(zeros) - 1}}}"
@@ -222,7 +229,7 @@ def _tag_width(spelling: Spelling) -> int:
     return tag("A" * 100, 0).index if tag else 0
 
 
-# A corrupt record may have a hundred errors, and finding the letters takes several writes.
+# A corrupt record may have a hundred errors, and finding the letters runs the writer several times.
 @lru_cache(maxsize=8)
-def _spelling_of(parser: Parser[object]) -> Spelling:
+def _get_spelling(parser: Parser[object]) -> Spelling:
     return Spelling(parser)

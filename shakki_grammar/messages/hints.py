@@ -1,8 +1,8 @@
-"""Help that guesses at the cause of a syntax error, by looking at the text around it.
+"""Help texts that guess the cause of a syntax error from the text around it.
 
-By the time a hint is asked for, the grammar has found the error and the table has given it a
-code. So a wrong guess here costs only the help. Each function takes the text that was being parsed
-and the offset of the error in it.
+A hint is computed after the grammar has found the error and its code has been chosen. So a wrong
+guess affects only the help text. Most functions take the text that was being parsed, and the offset
+`at` of the error in it.
 """
 
 import datetime
@@ -21,15 +21,15 @@ _IS_READABLE = (
     "this is the course's readable format; read it with shakki_grammar.readable.load, "
     "or `shakki convert --to shakki`"
 )
-_CONVERT_IT = "`shakki convert --to shakki` makes a record of it"
+_CONVERT_IT = "convert it to a record with `shakki convert --to shakki`"
 _OTHER_FORMATS = {"fen": "a FEN position", "pgn": "a PGN game", "json": "JSON"}
 _OTHER_RECORDS = {
     "CHESS[0-9]": "this is the English dialect; read it with grammar=CHESS",
     "SHAKKI[0-9]": "this is the Finnish dialect; read it with grammar=SHAKKI",
     "\0?[SC]\0": (
         "this looks like UTF-16 or UTF-32 with no byte order mark; "
-        "name it with --encoding or encoding=, or if PowerShell's >> added it to other records, "
-        "save it apart from them"
+        "specify the encoding with --encoding or encoding=, or if PowerShell's >> appended it "
+        "to other records, save it in a separate file"
     ),
     # These are SHAK and CHES in UTF-8, when they are read as UTF-16.
     "\u4853\u4b41|\u4843\u5345": "this looks like UTF-8 that was added to a file in UTF-16",
@@ -50,7 +50,7 @@ _FOREIGN_LETTERS = {
 
 
 def magic(spelling: Spelling, word: str, text: str, at: int) -> str | None:
-    """Guess what a text is that does not start with the magic `word`."""
+    """Guess the format or encoding of a text that does not start with the magic `word`."""
     if _is_readable(word, text, at):
         return _IS_READABLE
     if text[at : at + len(word)].upper() == word:
@@ -65,13 +65,13 @@ def magic(spelling: Spelling, word: str, text: str, at: int) -> str | None:
 
 
 def version(spelling: Spelling, text: str, at: int) -> str | None:
-    """Guess why the header goes on with no version."""
-    word = spelling.fixed_text_of("magic")
+    """Guess why no version follows the magic word."""
+    word = spelling.get_fixed_text("magic")
     return _IS_READABLE if _is_readable(word, text, at - len(word)) else _example_start(spelling)
 
 
 def _is_readable(word: str, text: str, at: int) -> bool:
-    # A readable file may be in either of the course's editions, whichever was being read.
+    # A readable file may have either built-in magic word, whichever dialect is being parsed.
     words = filter(None, ["SHAKKI", "CHESS", re.escape(word)])
     signature = readable_signature("|".join(words))
     return bool(re.compile(signature).match(text, at))
@@ -84,7 +84,7 @@ def _example_start(spelling: Spelling) -> str | None:
 
 
 def size(tag_width: int, size_width: int) -> str:
-    """Say what a chunk is made of. The width of the tag is 0 if the parser has none."""
+    """Describe the layout of a chunk. `tag_width` is 0 if the parser has no `tag` rule."""
     tag = f"a tag of {tag_width} characters" if tag_width else "a tag"
     return (
         f"a chunk is {tag}, a size such as {7:0{size_width}}, "
@@ -93,19 +93,19 @@ def size(tag_width: int, size_width: int) -> str:
 
 
 def name(length: Digits) -> str:
-    """Say how a name is written."""
+    """Describe how a name is written."""
     digits = "comes one digit" if length.width == 1 else f"come {length.width} digits"
     example = f"{5:0{length.width}}Marko"
     return f"after the color {digits} for the length of the name, then the name, as in {example}"
 
 
-def cut_short(text: str, at: int) -> str:
+def truncated(text: str, at: int) -> str:
     """Guess why the text ends early."""
-    return "was the file cut short?" if text.strip() else "the file is empty"
+    return "the file may be truncated" if text.strip() else "the file is empty"
 
 
 def end(marker: str, text: str, at: int) -> str:
-    """Guess why the end marker is missing. In lower case, it was read as an unknown chunk."""
+    """Guess why the end marker is missing. A lower-case one is parsed as an unknown chunk."""
     last_chunk = text[:at][-len(marker) :]
     if last_chunk.upper() == marker:
         return f"letter case matters: write {marker}"
@@ -123,7 +123,7 @@ def color(spelling: Spelling, data: str, at: int) -> str | None:
 
 
 def piece(spelling: Spelling, data: str, at: int) -> str | None:
-    """Guess what was meant by a capital that is no piece's letter."""
+    """Guess what was meant by a capital letter that is not a piece letter."""
     in_the_name = _error_in_the_name(spelling, data, at) or _long_name(spelling, data, at)
     if in_the_name:
         return in_the_name
@@ -135,7 +135,7 @@ def piece(spelling: Spelling, data: str, at: int) -> str | None:
     if not letters:
         return None
     if letter == "P":
-        return "a pawn has no letter: write its square alone"
+        return "a pawn has no letter: write only its square"
     language, kind = _FOREIGN_LETTERS.get(letter, ("", Kind.PAWN))
     if kind in letters:
         return f"{letter} is the {language} letter for a {kind.value}; here it is {letters[kind]}"
@@ -174,7 +174,7 @@ def square(spelling: Spelling, data: str, at: int) -> str:
 
 
 def _error_in_the_name(spelling: Spelling, data: str, at: int) -> str | None:
-    """Explain an error right after the name, if the name's length is its cause."""
+    """Explain an error directly after the name, if combining marks made the name length wrong."""
     name = _name_before(spelling, data, at)
     if name is None or at != name.span.end:
         return None
@@ -185,7 +185,7 @@ def _error_in_the_name(spelling: Spelling, data: str, at: int) -> str | None:
 
 
 def _typed_name(spelling: Spelling, data: str, at: int) -> str:
-    """Return all the text before the pieces, if the error is in the middle of that."""
+    """Return the name that the user probably typed, if the error is inside it."""
     name = _name_before(spelling, data, at)
     if name is None or spelling.text_of("name", "Marko") != "5Marko":
         return ""
@@ -194,19 +194,19 @@ def _typed_name(spelling: Spelling, data: str, at: int) -> str:
 
 
 def _long_name(spelling: Spelling, data: str, at: int) -> str | None:
-    """Explain an error in the middle of a name that no length can say."""
+    """Explain an error that is caused by a name longer than the format allows."""
     name = _typed_name(spelling, data, at)
     longest = largest_number(spelling.rules["name"]) if name else None
     if longest is None or len(name) <= longest:
         return None
     return (
-        f"the name {quoted(name)} has {len(name)} characters, and a player's has at most "
-        f"{longest}; shorten it, and give the full name in `shakki edit`"
+        f"the name {quoted(name)} has {len(name)} characters, but the limit is "
+        f"{longest}; shorten it, and enter the full name with `shakki edit`"
     )
 
 
 def decomposed(text: str) -> str:
-    """Explain that a letter of `text` is made of a base and a combining mark."""
+    """Explain that a letter in `text` consists of a base letter and a combining mark."""
     marks = (at for at in range(1, len(text)) if unicodedata.combining(text[at]))
     at = next(marks, 1)
     letter = unicodedata.normalize("NFC", text[at - 1 : at + 1])
@@ -227,13 +227,13 @@ def date(spelling: Spelling, text: str, at: int) -> str | None:
 
 
 def date_order(spelling: Spelling) -> str:
-    """Say how a date is written, as in "the date is DDMMYYYY"."""
+    """Describe the order of a date's fields, as in "the date is DDMMYYYY"."""
     example = spelling.text_of("date", _EXAMPLE_DATE) or ""
     return "the date is " + example.replace("2001", "YYYY").replace("07", "MM").replace("05", "DD")
 
 
 def year_first_date(spelling: Spelling, digits: str) -> str | None:
-    """Say how to write a date that is written as YYYYMMDD, if these digits are one."""
+    """If the digits look like a YYYYMMDD date, return a hint that shows the correct order."""
     if not re.fullmatch("(19|20)[0-9]{6}", digits):
         return None
     try:
@@ -245,15 +245,15 @@ def year_first_date(spelling: Spelling, digits: str) -> str | None:
 
 
 def owner(spelling: Spelling, data: str, at: int) -> str | None:
-    """Say whose pieces the error is among."""
+    """Return a label that says which player's pieces contain the error."""
     name = _name_before(spelling, data, at)
     return f"in {name.value}'s pieces" if name else None
 
 
-# The help and the label of one error each ask this, and the answer takes a whole parse.
+# Both the help and the label of an error call this, and each call would parse the data again.
 @lru_cache(maxsize=1)
 def _name_before(spelling: Spelling, data: str, at: int) -> Part | None:
-    """Find the player's name. A rule may also be used in text that is no player's data."""
+    """Return the player's name before the error, or `None` if the text is not a player's data."""
     outline = spelling.outline(data)
     name = outline.name
     return name if name and outline.error == at and name.span.end <= at else None

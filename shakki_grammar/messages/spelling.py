@@ -1,6 +1,6 @@
-"""Asks a parser how it spells things, and where the parts of a player's data are.
+"""Finds out from a parser how it writes values, and where the parts of a player's data are.
 
-Messages, the checker and repair ask here, so none of them has to know a rule's syntax.
+The messages, the checker and repair use this module, so they do not need to know a rule's syntax.
 """
 
 from __future__ import annotations
@@ -24,14 +24,14 @@ _PARTS = ("color", "name", "piece")
 
 
 class Part(NamedTuple):
-    """What a rule matched in a player's data, and its value."""
+    """The span that a rule matched in a player's data, and its value."""
 
     span: Span
     value: object
 
 
 class Outline(NamedTuple):
-    """The parts of a player's data that the parser has read, and the offset of any `error`."""
+    """The parts of a player's data that were parsed. `error` is the offset of an error, if any."""
 
     color: Part | None
     name: Part | None
@@ -45,9 +45,10 @@ class Outline(NamedTuple):
 
 
 class Spelling:
-    """Answers from the rules in a parser. It has a `dialect` if it is that dialect's `plr-data`.
+    """How the rules in a parser write colors, pieces and other values.
 
-    A parser may lack a rule, or have one that cannot be written. The answer is then empty.
+    Pass `dialect` only if the parser is that dialect's built-in `plr-data` rule. If the parser does
+    not have a rule, or the rule cannot be written, the methods return `None` or an empty result.
     """
 
     def __init__(self, parser: Parser[object], dialect: Dialect | None = None) -> None:
@@ -56,9 +57,9 @@ class Spelling:
 
     @cached_property
     def is_plain(self) -> bool:
-        """Whether these are the format's own players, laid out as repair expects them.
+        """Whether the parser is the built-in PLR parser, with the layout that repair expects.
 
-        Someone who changes `grammar.py` may lay them out otherwise. They then count as a user's.
+        If someone changes that layout in `grammar.py`, we treat the parser like a user's own.
         """
         if self._dialect is None:
             return False
@@ -79,19 +80,19 @@ class Spelling:
     @cached_property
     def colors(self) -> dict[Color, str]:
         """The text of each color."""
-        texts = {color: self._text_of_color(color) for color in (Color.BLACK, Color.WHITE)}
+        texts = {color: self._write_color(color) for color in (Color.BLACK, Color.WHITE)}
         return {color: text for color, text in texts.items() if text}
 
     @cached_property
     def letters(self) -> dict[Kind, str]:
-        """What is written before the square for each kind of piece but the pawn."""
-        texts = {kind: self._letter_of(kind) for kind in CHESS_KINDS}
+        """The text before the square for each kind of piece except the pawn."""
+        texts = {kind: self._write_letter(kind) for kind in CHESS_KINDS}
         return {kind: text for kind, text in texts.items() if text}
 
-    def _text_of_color(self, color: Color) -> str | None:
+    def _write_color(self, color: Color) -> str | None:
         return self.text_of("color" if "color" in self.rules else color.value, color)
 
-    def _letter_of(self, kind: Kind) -> str | None:
+    def _write_letter(self, kind: Kind) -> str | None:
         if "piece" not in self.rules:
             return self.text_of(kind.value, kind)
         pawn = self.text_of("piece", (Kind.PAWN, "a1"))
@@ -99,8 +100,9 @@ class Spelling:
         return text.removesuffix(pawn) if pawn and text and text.endswith(pawn) else None
 
     def text_of(self, name: str, value: object) -> str | None:
-        """Write a value by one rule."""
-        # `write` would explain a text that does not read back, and so would ask us again.
+        """Write a value with the rule `name`, or return `None` if that is not possible."""
+        # We cannot use `write`. It builds an error message when a text does not read back, and that
+        # would call this method again.
         with suppress(KeyError, TypeError, Refusal):
             text = writer_of(self.rules[name])(value)
             result = parse_all(self.rules[name], text)
@@ -108,41 +110,41 @@ class Spelling:
         return None
 
     def accepts(self, name: str, text: str) -> bool:
-        """Tell whether one rule reads all of a text."""
+        """Return whether the rule `name` matches the whole text."""
         return name in self.rules and parse_all(self.rules[name], text).status
 
-    def fixed_text_of(self, name: str) -> str:
-        """Return the one text of a rule such as `magic`."""
+    def get_fixed_text(self, name: str) -> str:
+        """Return the text of a rule that matches only one text, such as `magic`."""
         with suppress(KeyError, TypeError):
             return fixed_text(self.rules[name])
         return ""
 
     def outline(self, data: str) -> Outline:
-        """Parse a player's data, and note where each part of it was."""
+        """Parse a player's data, and record the span of each part."""
         found: dict[str, dict[int, Part]] = {name: {} for name in _PARTS}
 
-        def note(name: str, value: object, text: str, start: int, end: int) -> object:
-            # Inside a `length_prefixed`, the offsets would not be those of the data.
+        def record(name: str, value: object, text: str, start: int, end: int) -> object:
+            # Inside a `length_prefixed`, the offsets refer to a substring, so we cannot use them.
             if text == data:
                 found[name][start] = Part(Span(start, end), value)
             return value
 
-        def with_a_note(node: Node[object]) -> Parser[object] | None:
+        def add_recorder(node: Node[object]) -> Parser[object] | None:
             if isinstance(node, Rule) and node.name in _PARTS:
-                return located(node, partial(note, node.name))
+                return located(node, partial(record, node.name))
             return None
 
-        result = parse_all(rewrite(self.parser, with_a_note), data)
+        result = parse_all(rewrite(self.parser, add_recorder), data)
         colors, names, pieces = (list(found[name].values()) for name in _PARTS)
         error = None if result.status else result.furthest
         return Outline(next(iter(colors), None), next(iter(names), None), pieces, error)
 
     def piece_spans(self, chunk: Chunk[Player]) -> list[Span]:
-        """Find where each of a player's pieces is written. A piece is shared, so it has no span."""
+        """Return the span of each of a player's pieces. A `Piece` is shared, so it has no span."""
         found = self.outline(chunk.data).pieces
         placements = chunk.value.placements
         if [part.value for part in found] != [(piece.kind, square) for square, piece in placements]:
-            # The parser has its own way with pieces, and all we know is that they are in the data.
+            # The parser does not use the `piece` rule as usual, so we can only mark the whole data.
             return [chunk.data_span] * len(placements)
         return [part.span.shifted(chunk.data_span.start) for part in found]
 

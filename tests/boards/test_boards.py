@@ -66,7 +66,7 @@ def test_the_factory_shares_its_pieces():
     assert not isinstance(piece, str)
 
 
-def test_the_factory_names_the_choices():
+def test_the_factory_lists_the_choices():
     with pytest.raises(
         ValueError, match=r"'horse' is not a kind; choose from king, queen, .*, draught-king"
     ):

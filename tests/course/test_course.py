@@ -111,7 +111,7 @@ class TestChunkIO(unittest.TestCase):
         game.set_board(board)
         self.assertEqual(saved(game, datetime.date(2001, 7, 5)), record("PLR03V1A", "PLR06M1BLc8"))
 
-    def test_the_board_refuses_mistakes(self):
+    def test_the_board_rejects_mistakes(self):
         board, pawn = Board(), Piece(Player("A", 0), 5)
         board.set_piece(pawn, 0, 0)
         self.assertEqual((board.is_free(0, 0), board.is_free(0, 1)), (False, True))
