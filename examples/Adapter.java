@@ -10,19 +10,19 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Lets `shakki conform --command` judge a reader in Scala or Java: java Adapter game.io.ChunkIO
+ * Lets `shakki conform --command` grade a reader in Scala or Java: java Adapter game.io.ChunkIO
  *
- * The class must have loadGame(Reader). We call the methods of the course's classes by their names,
- * so this file compiles alone, and works whichever package the year's template is in.
+ * The class must have loadGame(Reader). We call the course's classes through reflection, so this
+ * file compiles on its own, and works whichever package the course's template uses.
  */
 public class Adapter {
     private static final int REFUSED = 1;
-    // The JVM itself exits with 1 on an exception, which would count as a refusal.
+    // The JVM itself exits with 1 on an exception, which would count as rejecting the record.
     private static final int CRASHED = 3;
     private static final Map<String, String> LETTERS = Map.of(
         "king", "k", "queen", "q", "rook", "r", "bishop", "b", "knight", "n", "pawn", "p");
 
-    /** The reader has returned, but its game has no position that we can print. */
+    /** The reader returned normally, but its game has no position that we can print. */
     private static class Unusable extends RuntimeException {
         private static final long serialVersionUID = 1;
 
@@ -32,13 +32,13 @@ public class Adapter {
     }
 
     public static void main(String[] arguments) {
-        // What the reader prints must not get among our JSON.
+        // The reader's own output must not get mixed into our JSON.
         PrintStream output = System.out;
         System.setOut(System.err);
         try {
             output.println(json(load(arguments[0])));
         } catch (Unusable game) {
-            // The reader has thrown nothing, so the status is 0, and the judge shows these words.
+            // The reader threw nothing, so the exit status is 0. The report shows this message.
             output.println(game.getMessage());
         } catch (InvocationTargetException wrapper) {
             Throwable error = wrapper.getCause();
@@ -115,7 +115,7 @@ public class Adapter {
         throw new NoSuchMethodException(object.getClass().getName() + "." + names[0]);
     }
 
-    /** Takes a value out of Scala's Option or Java's Optional. An empty one gives null. */
+    /** Takes a value out of Scala's Option or Java's Optional. Returns null if it is empty. */
     private static Object content(Object value) throws ReflectiveOperationException {
         if (value instanceof Optional) {
             return ((Optional<?>) value).orElse(null);
@@ -139,7 +139,7 @@ public class Adapter {
             || isTheCoursesError(type.getSuperclass()));
     }
 
-    /** Names the deepest line that is not in Java's or Scala's own library. */
+    /** Returns the file and line of the deepest frame that is not in Java's or Scala's own library. */
     private static String placeOf(Throwable error) {
         for (StackTraceElement frame : error.getStackTrace()) {
             if (!frame.getClassName().matches("(java|jdk|scala)\\..*")) {
@@ -158,7 +158,7 @@ public class Adapter {
         return json.append('"').toString();
     }
 
-    /** The judge shows the last line of standard error. */
+    /** Prints the message and exits. The report shows the last line of standard error. */
     private static void fail(String words, int status) {
         System.err.println("\n" + words.replace('\n', ' '));
         System.exit(status);

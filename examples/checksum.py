@@ -1,4 +1,4 @@
-"""A checksum, as a PNG file has: a record that was changed by accident no longer loads."""
+"""A checksum chunk, as in a PNG file. A record that was changed by accident fails to load."""
 
 import zlib
 from dataclasses import dataclass

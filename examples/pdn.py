@@ -1,4 +1,4 @@
-"""A format of one's own: a draughts position in PDN's FEN, such as W:W31,32,K45:B1,K5."""
+"""A parser for another format: a draughts position in PDN's FEN, such as W:W31,32,K45:B1,K5."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""A small reader for `shakki conform --command`. It uses nothing of this library."""
+"""A small reader for `shakki conform --command`. It does not use this library."""
 
 import json
 import re

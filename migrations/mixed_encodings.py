@@ -1,7 +1,7 @@
 """Copy a collection that mixes UTF-8 and Windows-1252 to a new file that is all UTF-8.
 
-Version 0.1.0 read each record that was not UTF-8 as Windows-1252, and `shakki edit` could leave
-both in one file. No single --encoding opens such a file.
+Version 0.1.0 read any record that was not valid UTF-8 as Windows-1252, so `shakki edit` could leave
+both encodings in one file. No single --encoding opens such a file.
 """
 
 import argparse
@@ -18,7 +18,7 @@ BOUNDARY = re.compile(b"([\r\n]|END00|" + codecs.BOM_UTF8 + b")")
 
 
 def as_utf_8(part: bytes) -> bytes | None:
-    """Return a line or a record in UTF-8, or `None` if we cannot tell what its text is."""
+    """Return a line or a record in UTF-8, or `None` if its encoding cannot be determined."""
     utf_8_text = part.decode("utf-8", "ignore")
     if utf_8_text.encode() == part:
         return part
@@ -26,7 +26,8 @@ def as_utf_8(part: bytes) -> bytes | None:
         text = part.decode("cp1252")
     except UnicodeDecodeError:
         return None
-    # Letters of UTF-8 beside other bytes may be damaged UTF-8. Only a record's sizes can tell.
+    # Valid UTF-8 letters next to invalid bytes may be damaged UTF-8 instead of Windows-1252. We
+    # accept such text only if the sizes in the record come out right.
     if not utf_8_text.isascii() and not is_a_record(text + "END00"):
         return None
     return text.encode()
@@ -38,7 +39,7 @@ def is_a_record(text: str) -> bool:
 
 
 def migrate(content: bytes) -> tuple[bytes, list[int]]:
-    """Return the content in UTF-8, and the numbers of the lines that were copied as they are."""
+    """Return the content in UTF-8, and the numbers of the lines that could not be converted."""
     new = bytearray()
     unreadable = []
     for number, line in enumerate(content.splitlines(keepends=True), 1):
@@ -52,7 +53,7 @@ def migrate(content: bytes) -> tuple[bytes, list[int]]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("old", metavar="OLD", type=Path, help="the collection, which is only read")
+    parser.add_argument("old", metavar="OLD", type=Path, help="the collection; it is not changed")
     parser.add_argument("new", metavar="NEW", type=Path, help="a file that does not exist yet")
     args = parser.parse_args()
     try:
@@ -65,7 +66,7 @@ def main() -> int:
     except OSError as error:
         parser.error(str(error))
     for number in unreadable:
-        message = "this is neither UTF-8 nor Windows-1252, so it was copied as it is; retype it"
+        message = "this is neither UTF-8 nor Windows-1252, so it was copied unchanged; retype it"
         print(f"{args.new}:{number}: {message}", file=sys.stderr)
     return 1 if unreadable else 0
 

@@ -1,7 +1,8 @@
 """Copy a pickle from an earlier release to a new file that this release can load.
 
-Loading a pickle runs code, so migrate only files that you trust. Run this in the folder that has
-the modules of your own classes, if the pickle holds any. Unpack a compressed file first.
+Loading a pickle runs code, so migrate only files that you trust. If the pickle contains objects of
+your own classes, run this script in the folder that has their modules. If the file is compressed,
+unpack it first.
 """
 
 import argparse
@@ -24,44 +25,45 @@ from shakki_grammar import ChessFile, Dialect, Game, Grammar
 from shakki_grammar.conform import Report
 
 PACKAGE = shakki_grammar.__name__
-# These have names that are also used elsewhere, such as Game, State and load.
+# These subpackages reuse names from the rest of the package, such as Game, State and load.
 SUBPACKAGES = ("campo", "conform", "course", "readable")
 
 
-# A pickle names the module that a class was in. We go by the name alone, so a class may move.
+# A pickle stores the module that each class was in. We look a class up by its name only, so that it
+# can move to another module.
 
 
-def subpackage_of(module: str) -> str:
+def find_subpackage(module: str) -> str:
     _, _, path = module.partition(".")
     first, _, _ = path.partition(".")
     return first if first in SUBPACKAGES else ""
 
 
-def modules_in(subpackage: str) -> Iterator[ModuleType]:
+def import_modules(subpackage: str) -> Iterator[ModuleType]:
     for found in pkgutil.walk_packages(shakki_grammar.__path__, f"{PACKAGE}."):
-        if subpackage_of(found.name) == subpackage and not found.name.endswith("__main__"):
+        if find_subpackage(found.name) == subpackage and not found.name.endswith("__main__"):
             # A module that needs an optional package has no class that a pickle could hold.
             with contextlib.suppress(ImportError):
                 yield importlib.import_module(found.name)
 
 
 @functools.cache
-def find_ours(old_module: str, name: str) -> Any:
-    """Return the class or the function of this name, wherever in the subpackage it is today."""
+def find_in_package(old_module: str, name: str) -> Any:
+    """Return the class or function with this name, from any module of the subpackage."""
     found = [
         vars(module)[name]
-        for module in modules_in(subpackage_of(old_module))
+        for module in import_modules(find_subpackage(old_module))
         if getattr(vars(module).get(name), "__module__", None) == module.__name__
     ]
     if len(found) > 1:
-        # Two modules have a class of this name, such as Rule, and one may be where it was.
+        # Several modules define this name, such as Rule, so we choose the one in the old module.
         found = [each for each in found if each.__module__ == old_module]
     if len(found) != 1:
-        raise pickle.UnpicklingError(f"it holds a {name}, which this release cannot restore")
+        raise pickle.UnpicklingError(f"it contains a {name}, which this release cannot restore")
     return found[0]
 
 
-# Each of these functions gives an old object the fields that its class has today.
+# Each of these functions converts an old object's state to the current fields of its class.
 
 
 def restore_tree(tree: ChessFile, state: list[Any]) -> None:
@@ -72,20 +74,23 @@ def restore_tree(tree: ChessFile, state: list[Any]) -> None:
 
 def restore_game(game: Game, state: list[Any]) -> None:
     tree, white, black, board, warnings, *stored_grammar = state
-    grammar = stored_grammar[0] if stored_grammar else plain_origin(tree.dialect, own_tags(tree))
+    grammar = (
+        stored_grammar[0] if stored_grammar else plain_origin(tree.dialect, find_custom_tags(tree))
+    )
     Game.__init__(game, tree, white, black, board, warnings, grammar)
 
 
 def plain_origin(dialect: Dialect, own_syntax: frozenset[str]) -> Grammar | None:
-    """Return the grammar of an old game, whose pickle only named what was in a user's own syntax.
+    """Return the grammar for an old game, or `None` if the game used a user's own syntax.
 
-    A game with no grammar refuses edits until it is given one again.
+    An old pickle stored only which tags had a user's syntax, and not the grammar itself. A game
+    without a grammar cannot be edited until `check` restores it.
     """
     return None if own_syntax else Grammar.of(dialect)
 
 
-def own_tags(tree: ChessFile) -> frozenset[str]:
-    """Work out which chunks were in a user's own syntax, which two releases did not store."""
+def find_custom_tags(tree: ChessFile) -> frozenset[str]:
+    """Return the tags that were parsed with a user's syntax. Two releases did not store them."""
     plain = shakki_grammar.parse(tree.text, grammar=Grammar.of(tree.dialect))
     pairs = zip(tree.chunks, plain.chunks, strict=True)
     changed = {stored.tag for stored, as_plain in pairs if stored.value != as_plain.value}
@@ -102,9 +107,9 @@ RESTORERS = {ChessFile: restore_tree, Game: restore_game, Report: restore_report
 
 
 class ScriptObject:
-    """Stands in for an object whose class is in the user's script, which we cannot import.
+    """A placeholder for an object whose class is in the user's script, which we cannot import.
 
-    It remembers how the pickle made it, and is pickled in the same way.
+    It records how the pickle created it, and is pickled again in the same way.
     """
 
     def __new__(cls, *arguments: object) -> Self:
@@ -137,7 +142,7 @@ class ScriptObject:
 
 
 def find_in_the_script(qualified_name: str) -> Any:
-    """Return the stand-in for a class, which may be inside another, as in Club.Member."""
+    """Return the placeholder for a class. The class may be nested, as in Club.Member."""
     outer_name, _, name = qualified_name.rpartition(".")
     outer = find_in_the_script(outer_name) if outer_name else sys.modules["__main__"]
     if name not in vars(outer):
@@ -147,13 +152,13 @@ def find_in_the_script(qualified_name: str) -> Any:
 
 
 def reconstruct(cls: Any, base: Any, value: object) -> object:
-    """Make an object as protocols 0 and 1 do, which bypass `__new__`."""
-    original = copyreg._reconstructor  # type: ignore[attr-defined]  # Those pickles name it.
+    """Create an object as pickle protocols 0 and 1 do, without calling `__new__`."""
+    original = copyreg._reconstructor  # type: ignore[attr-defined]  # Those protocols use it.
     if not issubclass(cls, ScriptObject):
         return original(cls, base, value)
-    stand_in = cls()
-    stand_in.call = original, (cls, base, value)
-    return stand_in
+    placeholder = cls()
+    placeholder.call = original, (cls, base, value)
+    return placeholder
 
 
 class OldUnpickler(pickle.Unpickler):
@@ -161,7 +166,7 @@ class OldUnpickler(pickle.Unpickler):
         if module == "__main__":
             return find_in_the_script(name)
         if module.partition(".")[0] == PACKAGE:
-            return plain_origin if name == "plain_origin" else find_ours(module, name)
+            return plain_origin if name == "plain_origin" else find_in_package(module, name)
         if (module, name) == ("copy_reg", "_reconstructor"):
             return reconstruct
         return super().find_class(module, name)
@@ -176,21 +181,21 @@ def migrate(content: bytes, one_pickler: bool) -> bytes:
         pickler.dump(unpickler.load())
         if old.tell() == len(content):
             return new.getvalue()
-        # The values of one Pickler may refer to earlier ones. All others start afresh.
+        # Values from one Pickler may refer to earlier ones. Otherwise each value is independent.
         if not one_pickler:
             unpickler, pickler = OldUnpickler(old), pickle.Pickler(new)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("old", metavar="OLD", type=Path, help="the pickle, which is only read")
+    parser.add_argument("old", metavar="OLD", type=Path, help="the pickle; it is not changed")
     parser.add_argument("new", metavar="NEW", type=Path, help="a file that does not exist yet")
-    help = "give this if one Pickler object wrote several values to the file"
+    help = "use this if one Pickler object wrote several values to the file"
     parser.add_argument("--one-pickler", action="store_true", help=help)
     args = parser.parse_args()
 
     sys.path.append(os.getcwd())
-    # The stand-ins get a module of their own, where they cannot clash with this script's names.
+    # The placeholders get their own module, so that they cannot clash with this script's names.
     sys.modules["__main__"] = ModuleType("__main__")
     for cls, restore in RESTORERS.items():
         cls.__setstate__ = restore  # type: ignore[attr-defined]  # Only pickle looks for it.
