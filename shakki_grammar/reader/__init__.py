@@ -1,7 +1,8 @@
-"""Takes one record through the grammar and the checker. What comes of that is a `Reading`.
+"""Runs the grammar and the checker on one record, and returns the result as a `Reading`.
 
-The other formats give readings too. `split` cuts a collection into records. `corrupt` explains a
-record that is refused, and is imported only then, because it and `repair` are slow to import.
+The readers of the other formats also return a `Reading`. `split` splits a collection into records.
+`corrupt` explains why a record was rejected. It is imported only when that happens, because it and
+`repair` are slow to import.
 """
 
 from __future__ import annotations
@@ -33,23 +34,24 @@ E = TypeVar("E", bound=FormatError)
 
 
 class Reading(NamedTuple):
-    """The text of a record with what surrounds it, and what was found there.
+    """The result of reading one record: its text, its diagnostics, and its game if it is valid.
 
-    The sources of a SHAKKI file's readings join up to all of its text. So a reading may also have
-    no game and no diagnostic, for text that was only skipped.
+    `source` includes the white space around the record. Joined together, the sources of a SHAKKI
+    file's readings are the whole text of the file. So there are also readings for text that was
+    only skipped, which may have neither a game nor a diagnostic.
     """
 
     source: Source
     diagnostics: tuple[Diagnostic, ...] = ()
     game: Game | None = None
     grammar: Grammar = SHAKKI
-    # The edits that repair a corrupt record, if it has only one plausible reading.
+    # The edits that repair a corrupt record, if the repair is unambiguous.
     edits: tuple[Edit, ...] = ()
-    # If it has more, the edits of each candidate that the diagnostics list.
+    # If the repair is ambiguous, the edits of each candidate that the diagnostics list.
     candidates: tuple[tuple[Edit, ...], ...] = ()
 
     def strictly(self) -> Reading:
-        """Return the reading for ``strict=True``: a warning is an error, and costs the game."""
+        """Return the reading for ``strict=True``: a warning is an error, so there is no game."""
         diagnostics = strictly(self.diagnostics)
         game = None if errors_in(diagnostics) else self.game
         return self._replace(diagnostics=diagnostics, game=game)
@@ -67,7 +69,7 @@ def game_or_raise(reading: Reading, strict: bool) -> Game:
 def games_of(
     readings: Iterator[Reading], error_type: type[E], on_error: Callable[[E], object] | None
 ) -> Iterator[Game]:
-    """Yield each game. The error of a corrupt record is raised, or else given to `on_error`."""
+    """Yield each game. Pass a corrupt record's error to `on_error`, or raise it if that is None."""
     for outcome in _games_and_errors(readings, error_type):
         if isinstance(outcome, Game):
             yield outcome
@@ -78,7 +80,7 @@ def games_of(
 
 
 def _games_and_errors(readings: Iterator[Reading], error_type: type[E]) -> Iterator[Game | E]:
-    # Text between two records has no game of its own, so the next game tells of it.
+    # Text between two records has no game, so its warnings are added to the next game.
     gap_warnings: tuple[Diagnostic, ...] = ()
     try:
         for reading in readings:
@@ -99,7 +101,7 @@ def _games_and_errors(readings: Iterator[Reading], error_type: type[E]) -> Itera
 
 
 def read_record(source: Source, grammar: Grammar) -> Reading:
-    """Read a source that has one record. Bad input never raises."""
+    """Read a source that has one record. Bad input results in diagnostics, never an exception."""
     start = record_start(source.text)
     result = grammar.parse_record(source.text, start)
     if result.status:
@@ -111,7 +113,7 @@ def read_record(source: Source, grammar: Grammar) -> Reading:
 
 
 def read_tree(tree: ChessFile, source: Source, grammar: Grammar) -> Reading:
-    """Apply the rules to the tree that was just parsed from `source`."""
+    """Run the checker on a tree that was just parsed from `source`."""
     diagnostics = grammar.apply_rules(tree)
     if not diagnostics:
         return Reading(source, (), game_of(tree, (), grammar), grammar)
@@ -134,32 +136,32 @@ def _corrupt_reading(source: Source, grammar: Grammar, explanation: Explanation)
 def make_reading(
     tree: ChessFile, source: Source, grammar: Grammar, diagnostics: list[Diagnostic]
 ) -> Reading:
-    """Return the reading of a tree with these diagnostics. It has a game if none is an error."""
+    """Build the reading of a tree. It has a game only if none of the diagnostics is an error."""
     located = source.locate(capped(diagnostics))
     game = None if errors_in(diagnostics) else game_of(tree, located, grammar)
     return Reading(source, located, game, grammar)
 
 
 def apply_repair(reading: Reading) -> Reading:
-    """Return the reading of a record after its edits, with a ``mended`` note for each.
+    """Apply a reading's edits, and return the new reading with a ``mended`` note for each edit.
 
-    `fix`, ``shakki fix`` and ``shakki edit`` all repair a file by applying this to its readings.
+    `fix`, ``shakki fix`` and ``shakki edit`` all repair a file by calling this on each reading.
     """
     if not reading.edits:
         return reading
 
-    from ..repair.edits import edited
+    from ..repair.edits import apply_edits
 
     notes = [Diagnostic("mended", edit.description, edit.span, "note") for edit in reading.edits]
-    source = reading.source._replace(text=edited(reading.source.text, reading.edits))
+    source = reading.source._replace(text=apply_edits(reading.source.text, reading.edits))
     repaired = read_record(source._replace(text=source.text.rstrip(GAP)), reading.grammar)
     diagnostics = reading.source.locate(notes) + repaired.diagnostics
     return Reading(source, diagnostics, repaired.game, reading.grammar)
 
 
 def parse_alone(text: str, grammar: Grammar) -> ChessFile | None:
-    """Return the tree of a text that is one record and white space, with nothing to split off."""
+    """Return the tree of a text that is only one record and white space, or else `None`."""
     start = len(text) - len(text.lstrip(BEFORE_RECORD))
     result = grammar.parse_record(text, start)
-    is_alone = result.status and not text[result.index :].strip(AFTER_RECORD)
-    return result.value if is_alone else None
+    is_only_record = result.status and not text[result.index :].strip(AFTER_RECORD)
+    return result.value if is_only_record else None

@@ -1,7 +1,8 @@
-"""Explains a record that the grammar or the rules have refused, and tries to repair it.
+"""Explains why the grammar or the checker rejected a record, and looks for a repair.
 
-We read as much of it as we can, so that one pass finds most errors. The header's fields have fixed
-places, so a bad one need not hide what follows it. The chunks are read while their sizes lead on.
+We read as much of the record as we can, so that one pass finds most errors. The fields of the
+header are at fixed offsets, so a bad field does not have to hide what follows it. The chunks are
+read for as long as each size ends its chunk at another chunk header.
 """
 
 from __future__ import annotations
@@ -21,20 +22,20 @@ from ..extension.long_values import JOINT
 from ..frames import DATE_WIDTH, END, MAX_DATA, ChunkHeader
 from ..messages import TRUNCATED, field_error
 from ..plus_chunks import known_types
-from ..repair.search import LONG_VALUE, Repair, search
+from ..repair.search import LONG_VALUE_HELP, Repair, search
 from ..syntax import ChessFile, Chunk, Date
 
-_LONG_COMMENT = (
-    f"shorten it, or go on in another CMT chunk after {frames.write_chunk(JOINT.tag, '')}, "
+_LONG_COMMENT_HELP = (
+    f"shorten it, or continue it in another CMT chunk after {frames.write_chunk(JOINT.tag, '')}, "
     "as `shakki edit` would"
 )
 
-# The checker needs a date even where the record's own is bad, and no rule objects to this one.
-_STAND_IN_DATE = Date(1, 1, 1)
+# The checker needs a date even if the record's date is bad. This one passes every rule.
+_DEFAULT_DATE = Date(1, 1, 1)
 
 
 Explanation: TypeAlias = tuple[list[Diagnostic], Repair]
-"""The diagnostics of a corrupt record, and what would repair it."""
+"""The diagnostics of a corrupt record, and its possible repair."""
 
 
 class Field(NamedTuple):
@@ -59,11 +60,13 @@ def explain_syntax_error(
 ) -> Explanation:
     """Explain the record at `start`, which does not parse."""
     text = source.text
-    # What follows the last end marker is no part of the record.
+    # Text after the last end marker is not part of the record.
     end = text.rfind(END) if END in text else len(text)
     if bad_encoding := _encoding_error(source, Span(start, end), grammar):
         return [bad_encoding], Repair()
-    cause = _first_overflow(text, start, grammar) or diagnostic_of(failure, text, TRUNCATED.code)
+    cause = _find_oversized_chunk(text, start, grammar) or diagnostic_of(
+        failure, text, TRUNCATED.code
+    )
     diagnostics = _diagnose_parts(text, start, grammar, cause)
     return _with_repair(diagnostics, search(text, start, grammar))
 
@@ -71,12 +74,13 @@ def explain_syntax_error(
 def explain_rule_errors(
     tree: ChessFile, source: Source, grammar: Grammar, diagnostics: list[Diagnostic]
 ) -> Explanation:
-    """Explain a tree in which the rules have found an error."""
+    """Explain a tree in which the checker has found an error."""
     if bad_encoding := _encoding_error(source, tree.span, grammar):
         return [bad_encoding], Repair()
     if all(error.code == "stale-chunk" for error in errors_in(diagnostics)):
         return _with_repair(diagnostics, Repair())
-    # Sizes can lead to the end marker by chance, and a name length can be stale on its own.
+    # The record parsed, but repair may still help. Stale sizes can reach the end marker by chance,
+    # and a name length can be stale even if the sizes are right.
     repair = search(tree.source[: tree.span.end], tree.span.start, grammar)
     has_trailing_data = any(each.code == "trailing-data" for each in diagnostics)
     if has_trailing_data or not (repair.edits or repair.candidates):
@@ -85,40 +89,42 @@ def explain_rule_errors(
 
 
 def _encoding_error(source: Source, record: Span, grammar: Grammar) -> Diagnostic | None:
-    """Report a wrong encoding. We then do not know what the text is, so that is all we can say."""
-    return _valid_as_utf_8(source, record.start, grammar) or source.bad_byte(end=record.end)
+    """Report a wrong encoding. The real text is then unknown, so no other error is reported."""
+    return _report_if_valid_as_utf_8(source, record.start, grammar) or source.bad_byte(
+        end=record.end
+    )
 
 
-def _valid_as_utf_8(source: Source, start: int, grammar: Grammar) -> Diagnostic | None:
-    """Report a record that is corrupt only because the user has named the wrong encoding.
+def _report_if_valid_as_utf_8(source: Source, start: int, grammar: Grammar) -> Diagnostic | None:
+    """Report a record that is corrupt only because the user specified the wrong encoding.
 
-    Its letters are garbled, so its sizes seem stale, and repair would spoil them.
+    Its letters are garbled, so its sizes seem stale, and repair would change correct sizes.
     """
     if source.encoding is None or source.encoding.startswith("utf"):
         return None
     try:
         saved = source.text[start:].encode(source.encoding, "surrogateescape")
     except UnicodeEncodeError:
-        # The ISO 2022 codecs decode some junk that they cannot encode again.
+        # The ISO 2022 codecs decode some invalid input into text that they cannot encode again.
         return None
     result = grammar.parse_record(saved.decode("utf-8", "surrogateescape"), 0)
     if not result.status or errors_in(grammar.apply_rules(result.value)):
         return None
     message = f"this record is valid as UTF-8, but not as {source.encoding.upper()}"
-    help = "leave out --encoding; if the file mixes the two, run migrations/mixed_encodings.py"
+    help = "omit --encoding; if the file mixes both encodings, run migrations/mixed_encodings.py"
     return Diagnostic("bad-encoding", message, Span(start, start + 1), help=help)
 
 
 def _with_repair(diagnostics: list[Diagnostic], repair: Repair) -> Explanation:
     if not repair.errors:
         return diagnostics, repair
-    # Repair has found the causes, and the other errors only follow from those.
+    # Repair has found the causes. The other errors are only their consequences, so we drop them.
     warnings = [each for each in diagnostics if each.severity == "warning"]
     return [*repair.errors, *warnings], repair
 
 
 def read_partial_record(text: str, start: int, grammar: Grammar) -> PartialRecord:
-    """Read the record at `start` for as long as there is reason to trust what is read."""
+    """Read the record at `start`, and stop where the result can no longer be trusted."""
     fields = _read_fields(text, start, grammar)
     magic = fields[0]
     if _is_bad(magic):
@@ -127,7 +133,7 @@ def read_partial_record(text: str, start: int, grammar: Grammar) -> PartialRecor
     chunks = grammar.limited_chunk().many()(text, start + frames.chunks_offset(grammar.dialect))
     has_end = text.startswith(END, chunks.index)
     if not has_end:
-        # A bad field may have the wrong length, and then all that follows it is out of step.
+        # A bad field may have the wrong length, and then everything after it is misaligned.
         for count, field in enumerate(fields, 1):
             if _is_bad(field):
                 return PartialRecord(fields[:count], [], field.span.start, has_end=False)
@@ -156,25 +162,25 @@ def _is_bad(field: Field) -> bool:
 
 
 def _diagnose_parts(
-    text: str, start: int, grammar: Grammar, refusal: Diagnostic
+    text: str, start: int, grammar: Grammar, syntax_error: Diagnostic
 ) -> list[Diagnostic]:
-    """List the diagnostics of the record at `start`, whose syntax error is `refusal`."""
+    """List the diagnostics of the record at `start`, which failed to parse with `syntax_error`."""
     parts = read_partial_record(text, start, grammar)
     values = [field.value for field in parts.fields]
-    # If a field is bad, the refusal is about the first such field, and is among these already.
-    syntax_errors = [value for value in values if isinstance(value, Diagnostic)] or [refusal]
+    # If a field is bad, `syntax_error` is about the first bad field, so it is already in this list.
+    syntax_errors = [value for value in values if isinstance(value, Diagnostic)] or [syntax_error]
 
-    date = values[-1] if isinstance(values[-1], Date) else _STAND_IN_DATE
+    date = values[-1] if isinstance(values[-1], Date) else _DEFAULT_DATE
     span = Span(start, parts.stop + len(END))
     partial_tree = ChessFile(grammar.dialect, 0, date, tuple(parts.chunks), span, text)
     # We do not know where the record ends, and a player may be in the part that we cannot read.
-    unsure = {"trailing-data"} if parts.has_end else {"trailing-data", "missing-player"}
+    unreliable_codes = {"trailing-data"} if parts.has_end else {"trailing-data", "missing-player"}
     rule_errors = check_format(partial_tree, grammar.spelling)
-    return syntax_errors + [each for each in rule_errors if each.code not in unsure]
+    return syntax_errors + [each for each in rule_errors if each.code not in unreliable_codes]
 
 
-def _first_overflow(text: str, start: int, grammar: Grammar) -> Diagnostic | None:
-    """Report a known chunk that has more data than a size can say, which repair cannot help."""
+def _find_oversized_chunk(text: str, start: int, grammar: Grammar) -> Diagnostic | None:
+    """Report the first known chunk that is too long for any size. Repair cannot fix that."""
     types = known_types(grammar)
     tags = "|".join(map(re.escape, types))
     known_header = re.compile(f"(?:{tags}){frames.SIZE}|{re.escape(END)}")
@@ -185,22 +191,26 @@ def _first_overflow(text: str, start: int, grammar: Grammar) -> Diagnostic | Non
             # The record ends here.
             break
         if end - header.data_start > MAX_DATA and not _may_end_before(end, header, text):
-            return _overflow(header, end, text, is_long=types[header.tag].long)
+            return _report_oversized_chunk(header, end, text, is_long=types[header.tag].long)
     return None
 
 
 def _may_end_before(end: int, header: ChunkHeader, text: str) -> bool:
-    """Tell whether the size may be right, with unknown or damaged chunks after it."""
-    on_the_way = takewhile(lambda each: each.start < end, frames.headers(text, header.start))
-    leads_to_a_tag = frames.CAPITALS.match(text, header.end)
-    return bool(leads_to_a_tag) or any(each.end == end for each in on_the_way)
+    """Return whether the size may be right, because unknown or damaged chunks may follow it."""
+    headers_before = takewhile(lambda each: each.start < end, frames.headers(text, header.start))
+    ends_at_a_tag = frames.CAPITALS.match(text, header.end)
+    return bool(ends_at_a_tag) or any(each.end == end for each in headers_before)
 
 
-def _overflow(header: ChunkHeader, end: int, text: str, *, is_long: bool) -> Diagnostic:
-    # The size may have been typed with an extra digit, which is then not data.
+def _report_oversized_chunk(
+    header: ChunkHeader, end: int, text: str, *, is_long: bool
+) -> Diagnostic:
+    # The size may have been typed with an extra digit, which must not be counted as data.
     fitting = [each for each in frames.loose_headers_at(text, header.start) if each.end == end]
     header = fitting[0] if fitting else header
     length = end - header.data_start
-    message = f"this {header.tag} chunk has {length:,} characters, but one holds at most {MAX_DATA}"
-    help = _LONG_COMMENT if header.tag == "CMT" else "shorten it"
-    return Diagnostic("bad-size", message, header.size_span, help=LONG_VALUE if is_long else help)
+    message = f"this {header.tag} chunk has {length:,} characters, but the maximum is {MAX_DATA}"
+    help = _LONG_COMMENT_HELP if header.tag == "CMT" else "shorten it"
+    return Diagnostic(
+        "bad-size", message, header.size_span, help=LONG_VALUE_HELP if is_long else help
+    )

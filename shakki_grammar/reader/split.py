@@ -1,10 +1,20 @@
-"""Cuts a stream into records and the text between them, and reads one record at a time.
+"""Splits a stream into records and the text between them, and reads one record at a time.
 
-A record whose sizes lead to the end marker ends there. Any other ends where the next one
-seems to start.
+A *collection* is a series of whole records, usually one on each line. It is this library's addition
+to the format.
 
-A pipe must give the same results as a file, and yet a record that ends its line is answered at
-once. So we never look past such a line, even in a file, unless a size leads past it.
+We first *follow the sizes* of a record, which means stepping from one chunk header to the next. If
+that reaches the end marker END00, the record ends there. Any other record ends where `headers`
+finds the start of the next one, so a corrupt record does not affect the records after it.
+
+A record also ends at a *final line*, which is a line that ends in END00. The exception is an END00
+inside a chunk's data, as in ``CMT05END00``. Other text on the following lines gets its own
+``trailing-data`` warning, so strict reading rejects that text but keeps the record.
+
+A file is read in the same way as a pipe, so that the same bytes always have the same result. On a
+pipe, a record must be reported as soon as its line is complete. So the splitter makes only
+decisions that later text could not change. It never looks past a final line, even in a file, unless
+a size extends past that line.
 """
 
 import re
@@ -21,17 +31,20 @@ from ..grammar import BEFORE_RECORD
 from ..streams import BOM, Cursor
 from ..syntax import MAX_RECORD, ChessFile
 from . import Reading, parse_alone, read_record, read_tree
-from .headers import GAP, grammar_at, header_finder
+from .headers import GAP, choose_grammar, header_finder
 
 HORIZON = MAX_RECORD + 50_000
-"""The most text that is held at once: one record, and the white space around it."""
+"""The most text that is kept in memory: one record, and the white space around it."""
 
 MAX_SKIP = 10 * MAX_RECORD
-"""How far we look for the next record before giving up, since a stream may be endless."""
+"""How many characters (10,000,000) we skip in search of the next record.
 
-# We look further ahead only when we must, so that a short record costs only a short look.
+Reading then stops with the error ``too-large``, because a stream may be endless.
+"""
+
+# We use a larger window only when we must, so that a short record is quick to read.
 _WINDOWS = (1024, 32_768, HORIZON)
-# A header may lie across the horizon, so the last of the text is left for the next segment.
+# A header may cross the lookahead limit, so the end of the text is left for the next segment.
 _LONGEST_SEGMENT = HORIZON - 1000
 
 _RECORD_START = re.compile(f"[^{BEFORE_RECORD}]")
@@ -43,7 +56,7 @@ class Boundary(Enum):
 
     NEXT_RECORD = auto()  # the next record starts here, or the stream ends
     FINAL_LINE = auto()  # a line has ended in the end marker, and we have not looked further
-    HORIZON = auto()  # neither of those was in sight
+    LOOKAHEAD_LIMIT = auto()  # neither of those was found within the lookahead limit
 
 
 class Segment(NamedTuple):
@@ -51,22 +64,23 @@ class Segment(NamedTuple):
 
     source: Source
     boundary: Boundary
-    grammar: Grammar | None = None  # only a record has one
-    tree: ChessFile | None = None  # if we have parsed it, so that it need not be parsed again
+    grammar: Grammar | None = None  # None for text between records
+    tree: ChessFile | None = None  # set if the record is already parsed, to avoid parsing it again
     diagnostics: tuple[Diagnostic, ...] = ()  # `too-large` or `trailing-data`
 
 
 class Splitter:
-    """Yields the segments of a stream, which join up to all of its text. The first is a record.
+    """Yields the segments of a stream. Joined together, they are the whole text of the stream.
 
-    If the stream fails, the segments before the failure are yielded, and then the error is raised.
+    The first segment is always a record. If the stream fails, the segments before the failure are
+    yielded, and then the error is raised.
     """
 
     def __init__(self, cursor: Cursor, grammars: Sequence[Grammar]) -> None:
         self._cursor = cursor
         self._grammars = grammars
         self._headers = header_finder(*[grammar.dialect for grammar in grammars])
-        # The furthest offset in the stream to which the sizes of a corrupt record have led.
+        # The furthest stream offset that was reached by following the sizes of a corrupt record.
         self._followed_to = 0
 
     def __iter__(self) -> Iterator[Segment]:
@@ -77,11 +91,11 @@ class Splitter:
             boundary = record.boundary
             while boundary is not Boundary.NEXT_RECORD and not self._is_at_a_header():
                 if cursor.offset - record_end >= MAX_SKIP:
-                    # A record that is too large has its error already.
+                    # A record that is too large already has an error.
                     if not record.diagnostics:
-                        yield self._give_up()
+                        yield self._report_skip_limit()
                     return
-                if record.diagnostics and boundary is Boundary.HORIZON:
+                if record.diagnostics and boundary is Boundary.LOOKAHEAD_LIMIT:
                     gap = self._take_rest_of_large_record()
                 else:
                     gap = self._take_gap(warns=boundary is Boundary.FINAL_LINE)
@@ -96,7 +110,7 @@ class Splitter:
         return bool(self._headers.header.match(self._cursor.peek(self._headers.width)))
 
     def _take_line(self) -> Segment | None:
-        """Take a short record that parses and has its line to itself, as nearly all do.
+        """Take a short record that parses and is the only thing on its line, as nearly all are.
 
         This is only a shortcut: `_take_record` would find the same end.
         """
@@ -107,7 +121,7 @@ class Splitter:
         line = self._cursor.peek(length)
         if self._headers.header.search(line, 1):
             return None
-        grammar = grammar_at(line, 0, self._grammars)
+        grammar = choose_grammar(line, 0, self._grammars)
         tree = parse_alone(line, grammar)
         if tree is None:
             return None
@@ -118,24 +132,26 @@ class Splitter:
         cursor = self._cursor
         found = cursor.search(_RECORD_START, 0, HORIZON)
         start = found[0] if found else len(cursor.peek(HORIZON))
-        grammar = grammar_at(cursor.peek(self._headers.width, start), 0, self._grammars)
+        grammar = choose_grammar(cursor.peek(self._headers.width, start), 0, self._grammars)
         stop = self._follow_sizes(start, grammar)
-        length, boundary = self._find_boundary(stop, lambda text: self._next(text, start, stop))
+        length, boundary = self._find_boundary(
+            stop, lambda text: self._find_next_record(text, start, stop)
+        )
 
         if cursor.peek(length).startswith(END, stop):
             is_too_large = stop + len(END) - start > MAX_RECORD
         elif boundary is not Boundary.FINAL_LINE and cursor.fails_within(length):
             return None
         else:
-            is_too_large = boundary is Boundary.HORIZON or length - start > MAX_RECORD
+            is_too_large = boundary is Boundary.LOOKAHEAD_LIMIT or length - start > MAX_RECORD
             self._followed_to = max(self._followed_to, cursor.offset + stop)
         source = cursor.take(length)
-        errors = _too_large(source, start, grammar) if is_too_large else ()
+        errors = _report_too_large(source, start, grammar) if is_too_large else ()
         return Segment(source, boundary, grammar, diagnostics=errors)
 
     def _follow_sizes(self, start: int, grammar: Grammar) -> int:
-        """Step from chunk to chunk, and return the offset at which no chunk starts."""
-        limit = self._limit_for_sizes(start)
+        """Step from chunk to chunk, and return the first offset at which no chunk starts."""
+        limit = self._find_stepping_limit(start)
         at = start + frames.chunks_offset(grammar.dialect)
         while at + frames.HEADER_WIDTH <= limit:
             header = frames.header_at(self._cursor.peek(frames.HEADER_WIDTH, at), 0)
@@ -144,14 +160,18 @@ class Splitter:
             at += header.end
         return at
 
-    def _limit_for_sizes(self, start: int) -> int:
-        """Stop at the next record, in text through which a corrupt record's sizes have led.
+    def _find_stepping_limit(self, start: int) -> int:
+        """Return the offset at which `_follow_sizes` must stop.
 
-        They may lead through many records, and to follow them from each would take quadratic time.
+        The sizes of a corrupt record may continue through many later records, and following them
+        again from each of those would take quadratic time. So in text through which sizes have
+        already been followed, the limit is the start of the next record.
         """
         followed = self._followed_to - self._cursor.offset
         for window in _WINDOWS if followed > 0 else ():
-            limit = self._headers.after_corrupt(self._cursor.peek(min(window, followed)), start)
+            limit = self._headers.find_after_corrupt(
+                self._cursor.peek(min(window, followed)), start
+            )
             if limit is not None:
                 return limit
         return HORIZON
@@ -159,7 +179,11 @@ class Splitter:
     def _find_boundary(
         self, stop: int, find_next: Callable[[str], int | None]
     ) -> tuple[int, Boundary]:
-        """Go up to the record that `find_next` finds, but not past a final line after `stop`."""
+        """Return the length of the next segment, and why it ends there.
+
+        It ends at the record that `find_next` finds, or at the first final line from `stop` on,
+        whichever comes first.
+        """
         for window in _WINDOWS:
             if window < min(stop + len(END), HORIZON):
                 continue
@@ -172,60 +196,67 @@ class Splitter:
                 return line_end, Boundary.FINAL_LINE
             if len(text) < window:
                 return len(text), Boundary.NEXT_RECORD
-        return _LONGEST_SEGMENT, Boundary.HORIZON
+        return _LONGEST_SEGMENT, Boundary.LOOKAHEAD_LIMIT
 
     def _find_final_line(self, stop: int, window: int) -> int | None:
         """Find the end of the first line from `stop` on that ends in an unquoted end marker."""
         line_end = stop
         while found := self._cursor.search(_FINAL_LINE, line_end, window):
             marker, line_end = found
-            # A marker at `stop` always counts, because the record's own sizes lead to it.
+            # A marker at `stop` always counts, because the record's own sizes reach it.
             if marker == stop or not self._may_be_in_a_comment(marker):
                 return line_end
         return None
 
     def _may_be_in_a_comment(self, at: int) -> bool:
-        """We do not ask whether the comment's size fits, since its end may not have arrived yet."""
+        """Return whether the size of an earlier CMT header covers the offset `at`.
+
+        We do not check that the size fits, because the end of the comment may not have arrived yet.
+        """
         distance = min(at, frames.HEADER_WIDTH + frames.MAX_DATA)
         before = self._cursor.peek(distance, at - distance)
         return any(frames.headers_that_reach(before, distance, "CMT"))
 
-    def _next(self, text: str, start: int, stop: int) -> int | None:
-        """Find the record after the one at `start`, whose sizes lead to `stop`."""
+    def _find_next_record(self, text: str, start: int, stop: int) -> int | None:
+        """Find the record after the one at `start`, whose sizes were followed as far as `stop`."""
         if text.startswith(END, stop):
             end = stop + len(END)
-            return self._swallowed(text, start, end) or self._headers.after_valid(text, end)
-        # Any header among the chunks of a record that is over the limit is skipped with them.
+            return self._find_swallowed_record(text, start, end) or self._headers.find_after_valid(
+                text, end
+            )
+        # If a record is over the size limit, any header among its chunks is skipped with them.
         is_too_large = stop - start > MAX_RECORD
-        return self._headers.after_corrupt(text, stop if is_too_large else start)
+        return self._headers.find_after_corrupt(text, stop if is_too_large else start)
 
-    def _swallowed(self, text: str, start: int, end: int) -> int | None:
-        """Find a next record that a size which is too large has reached into.
+    def _find_swallowed_record(self, text: str, start: int, end: int) -> int | None:
+        """Find a next record that has become a part of this one, because a size is too large.
 
-        A comment may also quote a header. We take it for a record only if its own chunks lead to
-        an end marker, and the record around it is corrupt or takes a header for a tag.
+        Such a size can end inside the next record, and the sizes from there can reach an END00. But
+        a comment may also just quote a header. So an inner header starts a record only if its own
+        chunks reach an end marker, and the joined record either is corrupt or uses digits of an
+        inner header as a tag.
         """
         header = self._headers.header.search(text, start + 1, end)
         if header is None:
             return None
         inner = header.start()
-        dialect = grammar_at(text, inner, self._grammars).dialect
+        dialect = choose_grammar(text, inner, self._grammars).dialect
         first_chunk = inner + frames.chunks_offset(dialect)
         if not text.startswith(END, frames.stop_of_chunks(text, first_chunk), end):
             return None
-        grammar = grammar_at(text, start, self._grammars)
+        grammar = choose_grammar(text, start, self._grammars)
         outer = grammar.parse_record(text, start)
         is_valid = outer.status and not errors_in(grammar.apply_rules(outer.value))
-        if is_valid and not self._takes_a_header_for_a_tag(outer.value):
+        if is_valid and not self._uses_a_header_as_a_tag(outer.value):
             return None
         return len(text[:inner].rstrip(GAP))
 
-    def _takes_a_header_for_a_tag(self, tree: ChessFile) -> bool:
-        """Tell whether a chunk starts among the digits of another record's version and date."""
+    def _uses_a_header_as_a_tag(self, tree: ChessFile) -> bool:
+        """Return whether a chunk starts among the digits of another record's version and date."""
         text = tree.source
         chunk_starts = {chunk.span.start for chunk in tree.chunks}
         for header in self._headers.header.finditer(text, tree.span.start + 1, tree.span.end):
-            dialect = grammar_at(text, header.start(), self._grammars).dialect
+            dialect = choose_grammar(text, header.start(), self._grammars).dialect
             start = header.start() + len(dialect.magic)
             end = header.start() + frames.chunks_offset(dialect)
             if text[start:end].isdigit() and not chunk_starts.isdisjoint(range(start, end)):
@@ -234,38 +265,38 @@ class Splitter:
 
     def _take_gap(self, *, warns: bool) -> Segment:
         """Take white space and other text that follows a record."""
-        length, boundary = self._find_boundary(0, self._headers.after_valid)
+        length, boundary = self._find_boundary(0, self._headers.find_after_valid)
         source = self._cursor.take(length)
         warnings = trailing_data(source.text.rstrip(GAP), 0) if warns else ()
         return Segment(source, boundary, diagnostics=source.locate(warnings))
 
     def _take_rest_of_large_record(self) -> Segment:
         text = self._cursor.peek(HORIZON)
-        length = self._headers.next_line(text)
+        length = self._headers.find_header_line(text)
         if length is None and len(text) == HORIZON:
-            return Segment(self._cursor.take(MAX_RECORD), Boundary.HORIZON)
+            return Segment(self._cursor.take(MAX_RECORD), Boundary.LOOKAHEAD_LIMIT)
         return Segment(self._cursor.take(len(text[:length])), Boundary.NEXT_RECORD)
 
-    def _give_up(self) -> Segment:
+    def _report_skip_limit(self) -> Segment:
         source = self._cursor.take(1)
         message = f"no record starts within {MAX_SKIP:,} characters, so reading stops"
         error = Diagnostic("too-large", message, Span(0, 0))
-        return Segment(source, Boundary.HORIZON, diagnostics=source.locate([error]))
+        return Segment(source, Boundary.LOOKAHEAD_LIMIT, diagnostics=source.locate([error]))
 
 
-def _too_large(source: Source, start: int, grammar: Grammar) -> tuple[Diagnostic, ...]:
+def _report_too_large(source: Source, start: int, grammar: Grammar) -> tuple[Diagnostic, ...]:
     magic = grammar.dialect.magic
     if source.text.startswith(magic, start):
-        help = "a collection has one record a line"
+        help = "if this is a collection, put each record on its own line"
     else:
-        help = f"nor does it start with {magic}"
+        help = f"the text also does not start with {magic}"
     # If the text is all white space, we count the limit from where the white space starts.
     start = min(start, len(source.text) - MAX_RECORD)
     return source.locate([too_large("record", MAX_RECORD, start, help)])
 
 
 def read_collection(cursor: Cursor, grammars: Sequence[Grammar]) -> Iterator[Reading]:
-    """Read each record with the first grammar that has its header.
+    """Read each record of a collection with the grammar whose magic word it starts with.
 
     If the stream fails, the records before the failure are yielded, and then the error is raised.
     """
@@ -277,21 +308,21 @@ def read_collection(cursor: Cursor, grammars: Sequence[Grammar]) -> Iterator[Rea
         elif tree:
             yield read_tree(tree, source, grammar)
         else:
-            # A byte order mark after the record comes from the next file that was joined on.
+            # A byte order mark after the record belongs to the next file that was appended.
             text = source.text.rstrip(GAP) if BOM in source.text else source.text
             yield read_record(source._replace(text=text), grammar)._replace(source=source)
 
 
 class FirstRecord(NamedTuple):
-    """All the text before a second record, for a caller who expects only one."""
+    """All the text before a second record, for a caller that expects only one record."""
 
     source: Source
-    tree: ChessFile | None  # if it has been parsed already
+    tree: ChessFile | None  # set if the record is already parsed
     second_record: tuple[Diagnostic, ...] = ()  # the error to raise, if there is one
 
 
 def take_first_record(cursor: Cursor, grammar: Grammar) -> FirstRecord:
-    """Take the record of a stream that should have only one, and split the stream if we must."""
+    """Take the record of a stream that should have only one. Split the stream only if needed."""
     text = cursor.peek(MAX_RECORD + 1)
     is_whole = len(text) <= MAX_RECORD and not cursor.fails_within(len(text))
     tree = parse_alone(text, grammar) if is_whole else None
@@ -301,7 +332,7 @@ def take_first_record(cursor: Cursor, grammar: Grammar) -> FirstRecord:
 
 
 def split_off_first_record(cursor: Cursor, grammar: Grammar) -> FirstRecord:
-    """Read up to the second record, valid or corrupt. Text that is too large raises."""
+    """Read up to the second record, valid or corrupt. Raise an error if the text is too large."""
     sources: list[Source] = []
     second_record: tuple[Diagnostic, ...] = ()
     for segment in Splitter(cursor, [grammar]):
@@ -315,7 +346,11 @@ def split_off_first_record(cursor: Cursor, grammar: Grammar) -> FirstRecord:
 
 
 def _report_second_record(before: Source, second: Source) -> tuple[Diagnostic, ...]:
-    """This is an error, since a caller who got only the first record would erase it by saving."""
+    """Return the ``trailing-data`` error for a second record, whether it is valid or corrupt.
+
+    It is an error and not a warning, because a caller that got only the first record would erase
+    the others by saving it.
+    """
     both = Source.joined(before, second)
     start = len(both.text) - len(second.text.lstrip(GAP))
     help = "read a file of many records with iter_load"

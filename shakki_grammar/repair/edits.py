@@ -1,7 +1,8 @@
-"""The changes that repair a text, and the removal of its stray line breaks.
+"""The edits that repair a text, and the removal of its stray line breaks.
 
-A file that was folded may have a line break anywhere, even inside a tag. So repair looks for the
-chunks in the *flat* text, which has no line breaks, and then cuts their data out of the *raw* text.
+A file whose lines were wrapped may have a line break anywhere, even inside a tag. So repair looks
+for the chunks in the *flat* text, which has no line breaks. It then takes their data from the *raw*
+text, which is the text as it was read.
 """
 
 import re
@@ -15,15 +16,15 @@ _BREAKS = re.compile(f"[{BREAKS}]+")
 
 
 class Edit(NamedTuple):
-    """One change to a text: `new` takes the place of `span`."""
+    """One change to a text: `new` replaces the text at `span`."""
 
     span: Span
     new: str
     description: str
 
 
-def edited(text: str, edits: Iterable[Edit]) -> str:
-    """Apply edits, which are in the order of the text."""
+def apply_edits(text: str, edits: Iterable[Edit]) -> str:
+    """Return the text with the edits applied. The edits must be sorted by position."""
     parts = []
     kept_from = 0
     for edit in edits:
@@ -35,7 +36,7 @@ def edited(text: str, edits: Iterable[Edit]) -> str:
 
 
 def original_offset(offset: int, edits: Iterable[Edit]) -> int:
-    """Turn an offset in an edited text into one in the text as it was."""
+    """Convert an offset in the edited text to the matching offset in the original text."""
     for edit in edits:
         if edit.span.start + len(edit.new) > offset:
             break
@@ -58,20 +59,20 @@ class RecordText:
         self.flat = without_breaks(raw[start:end])
         self.has_breaks = len(self.flat) < end - start
 
-    def before(self, at: int) -> int:
-        """Return the raw offset of the flat character at `at`."""
+    def raw_start(self, at: int) -> int:
+        """Return the raw offset of the character that is at `at` in the flat text."""
         return self._offsets[at]
 
-    def after(self, at: int) -> int:
-        """Return the raw offset right after the flat text up to `at`."""
+    def raw_end(self, at: int) -> int:
+        """Return the raw offset at which the first `at` characters of the flat text end."""
         return self._offsets[at - 1] + 1
 
-    def span(self, start: int, end: int) -> Span:
+    def raw_span(self, start: int, end: int) -> Span:
         """Return the raw span of the flat text from `start` to `end`."""
-        return Span(self.before(start), self.after(end))
+        return Span(self.raw_start(start), self.raw_end(end))
 
-    def unfold(self, start: int, end: int) -> list[Edit]:
-        """Return an edit that removes each run of line breaks between two raw offsets."""
+    def remove_breaks(self, start: int, end: int) -> list[Edit]:
+        """Return one edit for each run of line breaks between two raw offsets, to remove it."""
         return [
             Edit(Span(*found.span()), "", "removed this line break")
             for found in _BREAKS.finditer(self.raw, start, end)

@@ -1,11 +1,19 @@
-"""Finds where a player's name may end, when its length may be stale.
+"""Finds where a player's name may end, when the stored name length may be stale.
 
-Pieces follow the name with nothing between, so ``M5EeroKa4`` can be Eero with a king on a4, or
-"EeroK" with a pawn there. Each place where the name could end is a *reading*. A reading gets points
-for each edit that it implies, and for each unusual thing in it. It is plausible unless another
-reading has at least two points fewer.
+The pieces follow the name with no separator. So ``M5EeroKa4`` can mean "Eero" with a king on a4, or
+"EeroK" with a pawn on a4.
 
-The points hold only for the format's own PLR. Under a user's, no name length is changed.
+Each name length that is tried gets penalty points, both for the edits that the user would have had
+to make and for anything unusual in the result. A length is *plausible* unless another length has at
+least two points fewer. In ``PLR10M5EeroKa4``, "Eero" gets 1 point and "EeroK" gets 3, so the record
+is repaired as a rename to "Eero".
+
+The points have a limit: a new name that ends in a whole piece, such as "MarkoDh8", is read as a
+name and a piece. The same can happen to a new name that ends in a part of a piece, such as "AinoL",
+if that player's pieces were edited too.
+
+The points apply only to the built-in ``plr-data`` rule. If a user's grammar replaces any part of
+that rule, repair never changes a name length, and `has_unambiguous_name` is used instead.
 """
 
 import re
@@ -19,7 +27,7 @@ from ..messages.spelling import Spelling
 from ..pieces import FILES, RANKS, Kind
 from .edits import without_breaks
 
-# In the format's own PLR, the name comes after the color and the name's length.
+# In the built-in PLR chunk, the name comes after the color and the name length.
 LENGTH_START = len(FINNISH.white)
 NAME_START = LENGTH_START + len(str(MAX_NAME))
 _NAME_LENGTH = re.compile(f".{{{LENGTH_START}}}([0-9]{{{NAME_START - LENGTH_START}}})")
@@ -32,22 +40,25 @@ _BETWEEN_WORDS = " .,'’_-"
 # The number of "Player1" or "Team42" cannot be the rank of a pawn, even of a mistyped one.
 _NUMBER = f"(?<=[a-z])(?<![{FILES}])(?:1|[0-9]{{2,}})"
 _NAME = re.compile(f"{_WORD}(?:[{_BETWEEN_WORDS}]+{_WORD})*(?:{_NUMBER})?")
-# A capital so near the end of a word is the letter of a piece, as in "MarkoH" or "MarkoKel".
-_ODD_CAPITAL = re.compile(r"(?:[^\WA-Z_][A-Z]|\w[A-Z][a-z]{1,2})[0-9]*\Z")
+# A capital letter this close to the end of a word is probably the letter of a piece, as in "MarkoH"
+# or "MarkoKel".
+_STRAY_CAPITAL = re.compile(r"(?:[^\WA-Z_][A-Z]|\w[A-Z][a-z]{1,2})[0-9]*\Z")
 
 _PAWN = re.compile(f"[{FILES}][{RANKS}]")
 _HALF_A_PAWN = re.compile(f"[{FILES}{RANKS}]")
-# This stands before a square: any one character, or the start of a move such as exd5.
+# Text that may be typed by mistake before a square: any one character, or the start of a move such
+# as exd5.
 _WRONG_LETTER = re.compile(f".|[{FILES}]x")
 # No game has a pawn on the first or last rank, so the a1 of "Anna1" is probably part of the name.
 _UNLIKELY_PAWN = re.compile(f"[{FILES}][{RANKS[0]}{RANKS[-1]}]")
 
 
 def plausible_lengths(data: str, growth: int, spelling: Spelling) -> list[int]:
-    """Return the name lengths that the user may have meant, the likeliest first.
+    """Return the name lengths that the user may have meant, the most likely first.
 
-    `growth` is how much longer the data is than its size says. Some of the lengths may be mistakes,
-    which leave a mistyped piece or give too long a name. If all are, the list is empty.
+    `growth` is the length of the data minus its declared size. Some of the returned lengths may be
+    invalid, because they leave a mistyped piece or make the name too long. The list is empty if no
+    length is worth offering.
     """
     found = _NAME_LENGTH.match(data)
     if found is None:
@@ -60,17 +71,21 @@ def plausible_lengths(data: str, growth: int, spelling: Spelling) -> list[int]:
         return []
     is_valid = growth == 0 and stored in piece_starts
     if data != without_breaks(data):
-        # The line break is almost surely stray, so we do not stretch a name over it.
+        # The line break is almost certainly stray, so we do not extend a name over it.
         return [stored] if is_valid or stored == piece_starts[0] else []
     if _are_pieces(text, data, spelling):
-        # The name may have been deleted, and we do not make one of the pieces.
+        # All the text after the name length is pieces, so the name may have been deleted. We do not
+        # repair this player, because that would turn pieces into a name.
         return [stored] if is_valid else []
     king = spelling.letters[Kind.KING]
     return _EditedPlayer(text, stored, growth, piece_starts, king).plausible_lengths()
 
 
 def _are_pieces(text: str, data: str, spelling: Spelling) -> bool:
-    """Tell whether the player of `data` would parse with a name of one letter, and then `text`."""
+    """Return whether `text` parses as the pieces of the player whose data is `data`.
+
+    The test parses that player with a one-letter name followed by `text`.
+    """
     with_a_short_name = with_name_length(data[:NAME_START], 1) + "A"
     return parse_all(spelling.parser, with_a_short_name + text).status
 
@@ -79,37 +94,54 @@ class _EditedPlayer(NamedTuple):
     """A player's name and pieces as one `text`, and the evidence of where the name ends."""
 
     text: str
-    stored: int  # the name length that the chunk has
+    stored: int  # the name length that is written in the chunk
     growth: int
     piece_starts: list[int]  # the offsets from which the rest of the text is valid pieces
     king: str
 
     def plausible_lengths(self) -> list[int]:
-        points = {length: self._points(length) for length in self._lengths_to_weigh()}
+        points = {length: self._points(length) for length in self._lengths_to_try()}
         fewest = min(points.values())
         plausible = [length for length in points if points[length] <= fewest + 1]
         is_a_rename = self.stored + self.growth in plausible
         if self.stored in self.piece_starts and self.stored not in plausible and not is_a_rename:
-            # Only a rename that explains the size is reason enough to drop a length that parses.
+            # A stored length that parses stays plausible whatever its points are, unless a rename
+            # explains the change in size.
             plausible.append(self.stored)
         if not any(map(self._is_worth_offering, plausible)):
             return []
         return sorted(plausible, key=lambda length: points[length])
 
     def _is_worth_offering(self, length: int) -> bool:
-        """Tell whether a length parses, and gives a likely name or one that a count points to."""
+        """Return whether a name of this length is valid and there is a reason to suggest it.
+
+        The reason is that the stored length or the change in size implies this length, or that the
+        result looks like a name.
+        """
         if length not in self.piece_starts or length > MAX_NAME:
             return False
-        is_counted = length in (self.stored, self.stored + self.growth)
-        return is_counted or _looks_like_a_name(self._stem(length))
+        is_implied = length in (self.stored, self.stored + self.growth)
+        return is_implied or _looks_like_a_name(self._strip_piece_ending(length))
 
-    def _stem(self, length: int) -> str:
-        """Return a name without the end that it has taken from a piece, as in "Kone2"."""
-        has_taken = length > self.piece_starts[0]
-        return self.text[: length - 1].rstrip(_BETWEEN_WORDS) if has_taken else self.text[:length]
+    def _strip_piece_ending(self, length: int) -> str:
+        """Return the name without a last character that may be a piece's, like the 2 of "Kone2"."""
+        includes_a_piece = length > self.piece_starts[0]
+        return (
+            self.text[: length - 1].rstrip(_BETWEEN_WORDS)
+            if includes_a_piece
+            else self.text[:length]
+        )
 
-    def _lengths_to_weigh(self) -> list[int]:
-        """Return the lengths that a count points to, and those that the text alone suggests."""
+    def _lengths_to_try(self) -> list[int]:
+        """Return the name lengths to try.
+
+        - The stored name length.
+        - The length of the *shortest name*, which is the name that leaves the most pieces.
+        - The length that explains the change in size, as it would after a rename.
+        - The shortest name plus the pawn after it, as in "Kone2".
+        - For a name in capitals, the shortest name plus one letter. A name such as "DAVID" often
+          ends in the letter of a piece.
+        """
         shortest = self.piece_starts[0]
         lengths = [self.stored, shortest]
         # A new name may end like a square or a piece's letter, but nobody is renamed "EeroDc7".
@@ -120,14 +152,13 @@ class _EditedPlayer(NamedTuple):
         if first_pawn and first_pawn.end() <= MAX_NAME:
             lengths.append(first_pawn.end())
         if shortest > 1 and self.text[: shortest + 1].isupper():
-            # A name in capitals, such as "DAVID", often ends in a piece's letter.
             lengths.append(shortest + 1)
         # Past the first piece's file, a name could only end in the middle of a valid piece.
         before_a_typo = range(1, min(shortest + 1, self.piece_starts[-1]) + 1)
         return [each for each in lengths if each in self.piece_starts or each in before_a_typo]
 
     def _points(self, length: int) -> int:
-        """Count what speaks against a name of this length. `docs/repair.md` has the table."""
+        """Return the penalty points for a name of this length. Fewer points mean more likely."""
         return (
             self._points_for_edits(length)
             + self._points_for_the_name(length)
@@ -136,27 +167,37 @@ class _EditedPlayer(NamedTuple):
         )
 
     def _points_for_edits(self, length: int) -> int:
-        """Count the edits that the user would have made: a rename, and changes to the pieces."""
+        """Return the points for the edits that the user would have made.
+
+        A changed name length costs 1 point. If the name does not explain the whole change in size,
+        the pieces were edited too. That costs 1 point, or 2 if it takes several pieces.
+        """
         renames = 0 if length == self.stored else 1
         pieces_growth = self.growth - (length - self.stored)
-        # A size that fits may have been put right by hand, so it says nothing about the pieces.
+        # A correct size may have been updated by hand, so it says nothing about the pieces.
         if self.growth == 0 or pieces_growth == 0:
             return renames
         is_several_pieces = abs(pieces_growth) > len("Dc7") and length in self.piece_starts
         return renames + (2 if is_several_pieces else 1)
 
     def _points_for_the_name(self, length: int) -> int:
+        """Return the points for an unusual name.
+
+        Each piece letter ("EeroK") or square ("Kone2") that the name includes beyond the shortest
+        name costs 1 point. A new name that fails `_looks_like_a_name` costs 2 points.
+        """
         shortest = self.piece_starts[0]
-        # The name takes in a piece's letter for each capital, and a square for each digit.
+        # Each capital is the letter of a piece, and each digit is the end of a square.
         taken = self.text[shortest:length]
         points = sum(not character.islower() for character in taken)
-        # An odd name such as "R2D2" is no surprise if the player may have had it all along.
+        # An unusual name such as "R2D2" costs nothing if it may be the player's original name.
         is_the_old_name = length == self.stored and not taken
-        if not (is_the_old_name or _looks_like_a_name(self._stem(length))):
+        if not (is_the_old_name or _looks_like_a_name(self._strip_piece_ending(length))):
             points += 2
         return points
 
     def _points_for_the_pieces(self, length: int) -> int:
+        """Return 1 point for having no king, plus 2 if the first piece is a pawn on rank 1 or 8."""
         pieces = self.text[length:]
         points = 0 if self.king in pieces.upper() else 1
         if length in self.piece_starts and _UNLIKELY_PAWN.match(pieces):
@@ -164,7 +205,11 @@ class _EditedPlayer(NamedTuple):
         return points
 
     def _points_for_a_typo(self, length: int) -> int:
-        """Weigh the text between a name of this length and the first valid piece."""
+        """Return the points for any text between the name and the first valid piece.
+
+        Half of a pawn's square, a wrong piece letter or a separator costs 1 point. Other text costs
+        2 points if it starts with a capital letter, and 3 points if it does not.
+        """
         pieces_start = min(start for start in self.piece_starts if start >= length)
         typo = self.text[length:pieces_start]
         if not typo:
@@ -178,32 +223,45 @@ class _EditedPlayer(NamedTuple):
 
 
 def _looks_like_a_name(text: str) -> bool:
+    """Return whether the text is one or more words, with an optional number such as 1 or 42.
+
+    "Marko," and "R2D2" do not pass. Neither does a name that ends in a stray capital, as "MarkoH"
+    does.
+    """
     name = unicodedata.normalize("NFC", text)
-    return bool(_NAME.fullmatch(name)) and not _ODD_CAPITAL.search(name)
+    return bool(_NAME.fullmatch(name)) and not _STRAY_CAPITAL.search(name)
 
 
 def with_name_length(data: str, length: int) -> str:
-    """Return a player's data with another length for the name."""
+    """Return a copy of a player's data in which the name length is `length`."""
     digits = str(length).zfill(NAME_START - LENGTH_START)
     return data[:LENGTH_START] + digits + data[NAME_START:]
 
 
-def has_a_sure_name(data: str, growth: int, spelling: Spelling) -> bool:
-    """Tell whether the data of a user's PLR parses, with a name that cannot have been misread.
+def has_unambiguous_name(data: str, growth: int, spelling: Spelling) -> bool:
+    """Return whether a player parses with a user's grammar, and its name cannot be misread.
 
-    After a rename, an old length takes pieces into the name, or leaves some of the name as a piece.
+    Only then may the player's size be repaired. After a rename, the old name length either makes
+    pieces a part of the name or turns the end of the name into a piece.
+
+    A name that has an end marker cannot be misread. Any other name can be misread in these cases:
+
+    - A pawn on rank 1 or 8 comes directly after it.
+    - It ends in text that could also come after a name.
+    - The data has grown by exactly the letter or the square that comes after it.
     """
     outline = spelling.outline(data)
     if outline.name is None or outline.error is not None:
         return False
     name = outline.name.span
     before, after = data[: name.end], data[name.end :]
-    has_an_end_mark = not before.endswith(outline.name_text)
-    if has_an_end_mark:
+    has_an_end_marker = not before.endswith(outline.name_text)
+    if has_an_end_marker:
         return True
     if _UNLIKELY_PAWN.match(after):
         return False
-    # We put each ending of the name after the name too. If that parses, it may be no part of it.
+    # Try each suffix of the name after the name as well. If that parses, the suffix may not belong
+    # to the name.
     other_texts = [before + data[at:] for at in range(name.start + 1, name.end)]
     # A letter or a square that the data has gained may be the end of a new name, as in "Kone2".
     if 0 < growth <= len("e2"):

@@ -1,7 +1,11 @@
-"""Tries each candidate repair of a corrupt record, and says what is stale.
+"""Tests each candidate repair of a corrupt record, and reports which counts are stale.
 
-The grammar and the rules are the judge. A record is repaired only if it has one plausible reading.
-Otherwise the candidates are listed.
+A *count* is a chunk size or a name length. The other modules of `repair` only propose changes, and
+only the grammar and the checker can accept the result. A candidate is valid if the record then
+loads with no error and no trailing data.
+
+A record is repaired only if it has exactly one plausible candidate. Otherwise nothing is changed,
+and an error lists the candidates as the labels of its `related` places.
 """
 
 import unicodedata
@@ -17,28 +21,30 @@ from ..grammar import AFTER_RECORD
 from ..messages import STRAY_BREAK
 from ..messages.hints import decomposed
 from ..plus_chunks import PLUS_TYPES
-from .edits import Edit, RecordText, edited, original_offset, without_breaks
+from .edits import Edit, RecordText, apply_edits, original_offset, without_breaks
 from .names import LENGTH_START, NAME_START
-from .recount import Cut, Recount, byte_count
+from .recount import ChunkFinder, ChunkGuess, count_bytes
 
-# These limits keep the search short. Past either one, nothing is repaired.
+# These limits keep the search short. A record of more than MAX_LENGTH characters is not searched. A
+# record with more than MAX_TRIALS candidates to try is not repaired.
 MAX_LENGTH = 20_000
 MAX_TRIALS = 50
 
-LONG_VALUE = (
-    f"a long value is cut into chunks of exactly {MAX_DATA} characters and a shorter last one; "
-    "cut it anew, or undo the change and make it with `shakki edit`"
+LONG_VALUE_HELP = (
+    f"a long value is split into chunks of exactly {MAX_DATA} characters and a shorter last one; "
+    "split it again, or undo the change and make it with `shakki edit`"
 )
-_REPAIRS = "`shakki fix` repairs this"
-_AMBIGUOUS = "this has more than one reading; `shakki fix` on a terminal lets you choose"
-_TOO_MANY = "there are too many candidate repairs to try, so `shakki fix` changes nothing"
+_REPAIRABLE_HELP = "`shakki fix` repairs this"
+_AMBIGUOUS_HELP = "the repair is ambiguous; run `shakki fix` in a terminal to choose a candidate"
+_TOO_MANY_HELP = "there are too many candidate repairs to try, so `shakki fix` changes nothing"
 
 
 class Repair(NamedTuple):
-    """What is wrong with a record, and the `edits` that repair it if it has one plausible reading.
+    """The errors of a record, and the `edits` that repair it if the repair is unambiguous.
 
-    If it has more, `candidates` has the edits of each, in the order in which `errors` lists them.
-    All three are empty if stale counts and stray line breaks do not explain the record.
+    If it is ambiguous, `candidates` has the edits of each candidate, in the order in which `errors`
+    lists them. All three fields are empty if stale counts and stray line breaks do not explain why
+    the record is corrupt.
     """
 
     errors: Sequence[Diagnostic] = ()
@@ -47,7 +53,10 @@ class Repair(NamedTuple):
 
 
 def search(raw: str, start: int, grammar: Grammar) -> Repair:
-    """Explain the record at `start` by stale counts and stray line breaks."""
+    """Find the stale counts and stray line breaks that make the record at `start` corrupt.
+
+    The result has no edits if a computed chunk would be stale after the repair.
+    """
     end = len(raw.rstrip(AFTER_RECORD))
     if end - start > MAX_LENGTH or not raw.startswith(grammar.dialect.magic, start):
         return Repair()
@@ -55,108 +64,115 @@ def search(raw: str, start: int, grammar: Grammar) -> Repair:
     if not text.flat.endswith(END):
         return Repair()
 
-    recount = Recount(text, grammar)
-    tried = _first_candidates(recount)
-    valid = _valid_ones(tried)
+    finder = ChunkFinder(text, grammar)
+    tried = _first_candidates(finder)
+    valid = _select_valid(tried)
     if text.has_breaks:
-        recount = Recount(text, grammar, unfolds=True, surely_folded=not _has_safe(valid))
-        tried += _first_candidates(recount)
-        valid = _valid_ones(tried)
+        has_stray_breaks = not _has_safe_candidate(valid)
+        finder = ChunkFinder(text, grammar, removes_breaks=True, has_stray_breaks=has_stray_breaks)
+        tried += _first_candidates(finder)
+        valid = _select_valid(tried)
 
-    if not _has_safe(valid):
-        errors = _explain_without_repair(recount)
+    if not _has_safe_candidate(valid):
+        errors = _explain_without_repair(finder)
         if not valid:
             return Repair(errors)
-        return _decline(errors or valid[0].count_errors(with_names=True), valid, [])
+        return _report_ambiguity(errors or valid[0].report_stale_counts(with_names=True), valid, [])
 
-    mistakes = _mistakes(tried, valid)
+    mistakes = _find_mistakes(tried, valid)
     if len(valid) > 1 or mistakes:
-        # A mistake comes first, since its error says how to correct it.
-        return _decline(_common_errors([*mistakes, *valid]), valid, mistakes)
+        # A mistake comes first, because its error says how to correct it.
+        return _report_ambiguity(_common_errors([*mistakes, *valid]), valid, mistakes)
 
     (best,) = valid
     if len(tried) > MAX_TRIALS:
-        error, *others = best.count_errors(with_names=True)
-        return Repair([replace(error, help=_TOO_MANY), *others])
+        error, *others = best.report_stale_counts(with_names=True)
+        return Repair([replace(error, help=_TOO_MANY_HELP), *others])
     if grammar.computed_types and (stale := best.remaining_errors()):
-        return Repair([*best.count_errors(with_names=True), *stale])
-    errors = best.count_errors(with_names=False)
+        return Repair([*best.report_stale_counts(with_names=True), *stale])
+    errors = best.report_stale_counts(with_names=False)
     if best.counts_bytes:
         errors = errors[:1]
-    return Repair([replace(each, help=f"{each.help}; {_REPAIRS}") for each in errors], best.edits())
+    errors = [replace(each, help=f"{each.help}; {_REPAIRABLE_HELP}") for each in errors]
+    return Repair(errors, best.edits())
 
 
 class Candidate(NamedTuple):
-    """One possible reading of a whole record, with a cut for each chunk."""
+    """One possible repair of a whole record, with a guess for each chunk."""
 
-    recount: Recount
-    cuts: tuple[Cut, ...]
+    finder: ChunkFinder
+    guesses: tuple[ChunkGuess, ...]
 
     @property
     def cost(self) -> tuple[bool, int, int]:
-        """How much this candidate changes. The one that changes least is the likeliest."""
-        resized = [cut for cut in self.cuts if cut.is_resized]
-        return self.takes_in_a_chunk, len(resized), sum(abs(cut.growth) for cut in resized)
+        """How much this candidate changes. The one that changes the least is the most likely."""
+        resized = [guess for guess in self.guesses if guess.is_resized]
+        return self.may_hide_a_chunk, len(resized), sum(abs(guess.growth) for guess in resized)
 
     @property
-    def takes_in_a_chunk(self) -> bool:
-        """Whether one of its chunks grows over what may be another chunk."""
-        return any(cut.takes_in_a_chunk for cut in self.cuts)
+    def may_hide_a_chunk(self) -> bool:
+        """Whether the new data of one of its chunks includes text that may be another chunk."""
+        return any(guess.may_hide_a_chunk for guess in self.guesses)
 
     @property
     def ends(self) -> tuple[int, ...]:
         """Where its chunks end."""
-        return tuple(cut.end for cut in self.cuts)
+        return tuple(guess.end for guess in self.guesses)
 
     @property
     def names(self) -> tuple[str, ...]:
-        """The names of its players, where the grammar lets us weigh them."""
-        return tuple(cut.name for cut in self.cuts if cut.name)
+        """The names of its players. This is empty if a user's grammar replaces a player's rules."""
+        return tuple(guess.name for guess in self.guesses if guess.name)
 
     def edits(self) -> tuple[Edit, ...]:
-        """List the edits in the order of the text."""
-        edits = self.recount.unfold_outside_chunks()
-        for cut in self.cuts:
-            edits += self._edits_of(cut)
+        """Return the edits, sorted by position."""
+        edits = self.finder.remove_breaks_outside_chunks()
+        for guess in self.guesses:
+            edits += self._make_chunk_edits(guess)
         return tuple(sorted(edits, key=lambda edit: edit.span.start))
 
     def remaining_errors(self) -> list[Diagnostic] | None:
-        """Return the errors that are left after this repair, or `None` if it is not one record."""
+        """Return the errors left after this repair, or `None` if the result is not one record."""
         edits = self.edits()
-        text = edited(self.recount.text.raw, edits)
-        grammar = self.recount.grammar
-        result = grammar.record(text, self.recount.text.start)
+        text = apply_edits(self.finder.text.raw, edits)
+        grammar = self.finder.grammar
+        result = grammar.record(text, self.finder.text.start)
         if not result.status or text[result.index :].strip(AFTER_RECORD):
             return None
-        return [_move_back(error, edits) for error in errors_in(grammar.apply_rules(result.value))]
+        errors = errors_in(grammar.apply_rules(result.value))
+        return [_with_original_spans(error, edits) for error in errors]
 
-    def _edits_of(self, cut: Cut) -> list[Edit]:
-        edits = list(cut.unfolding)
-        header = cut.header
-        is_new_player = header.tag == "PLR" and (cut.is_resized or cut.name_length)
-        about_player = f"; the player is {self._describe_player(cut)}" if is_new_player else ""
-        if cut.is_resized:
-            span = self._size_span(cut)
-            old = self._digits_in(span)
-            new = size_text(len(cut.data))
-            done = f"changed this {header.tag} chunk's size from {old} to {new}"
-            # A line break between the digits goes with them.
+    def _make_chunk_edits(self, guess: ChunkGuess) -> list[Edit]:
+        edits = list(guess.break_edits)
+        header = guess.header
+        is_new_player = header.tag == "PLR" and (guess.is_resized or guess.name_length)
+        about_player = f"; the player is {self._describe_player(guess)}" if is_new_player else ""
+        if guess.is_resized:
+            span = self._size_span(guess)
+            old = self._read_digits(span)
+            new = size_text(len(guess.data))
+            note = f"changed this {header.tag} chunk's size from {old} to {new}"
+            # Replacing the digits also removes any line break between them.
             edits = [edit for edit in edits if not span.start < edit.span.start < span.end]
-            edits.append(Edit(span, new, done if cut.name_length else done + about_player))
-        if cut.name_length:
-            span = self._name_length_span(cut)
-            done = f"changed this name length from {self._digits_in(span)} to {cut.name_length}"
-            edits.append(Edit(span, cut.data[LENGTH_START:NAME_START], done + about_player))
+            edits.append(Edit(span, new, note if guess.name_length else note + about_player))
+        if guess.name_length:
+            span = self._name_length_span(guess)
+            note = f"changed this name length from {self._read_digits(span)} to {guess.name_length}"
+            edits.append(Edit(span, guess.data[LENGTH_START:NAME_START], note + about_player))
         return edits
 
-    def count_errors(self, *, with_names: bool) -> list[Diagnostic]:
-        """Report each stale size, and the first stray line break. Each help says what to do."""
+    def report_stale_counts(self, *, with_names: bool) -> list[Diagnostic]:
+        """Return an error for each stale size and for the first stray line break.
+
+        With `with_names`, a stale name length gets an error of its own. Without it, the help of the
+        size's error mentions the name length.
+        """
         errors = []
-        for cut in self.cuts:
-            if cut.is_resized:
-                errors.append(self._wrong_size(cut, helps_with_the_name=not with_names))
-            if cut.name_length and with_names:
-                errors.append(self._wrong_name_length(cut))
+        for guess in self.guesses:
+            if guess.is_resized:
+                errors.append(self._wrong_size(guess, helps_with_the_name=not with_names))
+            if guess.name_length and with_names:
+                errors.append(self._wrong_name_length(guess))
         breaks = [edit for edit in self.edits() if not edit.new]
         if breaks:
             help = "a record has no line breaks between its fields"
@@ -165,224 +181,257 @@ class Candidate(NamedTuple):
 
     @property
     def counts_bytes(self) -> bool:
-        """Whether every size that is wrong is right in bytes, which makes them one mistake."""
-        return all(_counts_bytes(cut) for cut in self.cuts if cut.is_resized)
+        """Whether every wrong size is the length in UTF-8 bytes, so that they have one cause."""
+        return all(_counts_bytes(guess) for guess in self.guesses if guess.is_resized)
 
-    def _wrong_size(self, cut: Cut, *, helps_with_the_name: bool) -> Diagnostic:
-        header = cut.header
-        size = len(cut.data)
-        said = counted(header.size, "character")
-        message = f"this {header.tag} chunk says {said}, but its data has {size}"
+    def _wrong_size(self, guess: ChunkGuess, *, helps_with_the_name: bool) -> Diagnostic:
+        header = guess.header
+        size = len(guess.data)
+        declared = counted(header.size, "character")
+        message = f"this {header.tag} chunk declares {declared}, but its data has {size}"
         help = f"change the size to {size_text(size)}"
-        if cut.name_length and helps_with_the_name:
-            help += f", and the name length to {cut.name_length}"
+        if guess.name_length and helps_with_the_name:
+            help += f", and the name length to {guess.name_length}"
         if header.size == size:
             message = f"this {header.tag} chunk's size does not have {SIZE_WIDTH} digits"
-        elif cut.splits_a_value:
-            help = LONG_VALUE
-        elif header.tag in PLUS_TYPES and not cut.is_valid:
-            help = f"{quoted(cut.data)} does not parse as {header.tag} data, so correct that first"
-        elif len(unicodedata.normalize("NFC", cut.data)) == header.size:
-            help = f"{decomposed(cut.data)}; {help}"
-        elif _counts_bytes(cut):
+        elif guess.splits_a_value:
+            help = LONG_VALUE_HELP
+        elif header.tag in PLUS_TYPES and not guess.is_valid:
+            help = (
+                f"{quoted(guess.data)} does not parse as {header.tag} data, so correct that first"
+            )
+        elif len(unicodedata.normalize("NFC", guess.data)) == header.size:
+            help = f"{decomposed(guess.data)}; {help}"
+        elif _counts_bytes(guess):
             help = "sizes count characters, not UTF-8 bytes"
-        return Diagnostic("wrong-size", message, self._size_span(cut), help=help)
+        return Diagnostic("wrong-size", message, self._size_span(guess), help=help)
 
-    def _wrong_name_length(self, cut: Cut) -> Diagnostic:
-        span = self._name_length_span(cut)
-        name = self.recount.spelling.outline(cut.data).name_text
-        said = self._digits_in(span)
-        message = f"this name length says {said}, but {quoted(name)} has {len(name)}"
+    def _wrong_name_length(self, guess: ChunkGuess) -> Diagnostic:
+        span = self._name_length_span(guess)
+        name = self.finder.spelling.outline(guess.data).name_text
+        declared = self._read_digits(span)
+        actual = counted(len(name), "character")
+        message = f"this name length is {declared}, but {quoted(name)} has {actual}"
         return Diagnostic("wrong-size", message, span, help=f"change it to {len(name)}")
 
-    def describe(self, cut: Cut) -> str:
-        """Return the counts that a chunk would get, and what it would then hold."""
-        counts = cut.header.tag + size_text(len(cut.data))
-        if cut.header.tag != "PLR":
-            return f"{counts} for {quoted(cut.data)}"
-        if cut.name and len(cut.name) > MAX_NAME:
-            return f"the name {quoted(cut.name)} has more than {MAX_NAME} characters"
-        player = f"the player {self._describe_player(cut)}"
-        if not cut.is_valid:
+    def describe(self, guess: ChunkGuess) -> str:
+        """Describe the counts that a chunk would get, and the data that it would then contain."""
+        counts = guess.header.tag + size_text(len(guess.data))
+        if guess.header.tag != "PLR":
+            return f"{counts} for {quoted(guess.data)}"
+        if guess.name and len(guess.name) > MAX_NAME:
+            return f"the name {quoted(guess.name)} has more than {MAX_NAME} characters"
+        player = f"the player {self._describe_player(guess)}"
+        if not guess.is_valid:
             return player
-        color_and_length = cut.data[:NAME_START] if self.recount.spelling.is_plain else ""
+        color_and_length = guess.data[:NAME_START] if self.finder.spelling.is_plain else ""
         return f"{counts}{color_and_length} for {player}"
 
-    def _describe_player(self, cut: Cut) -> str:
-        if cut.name and not cut.is_valid:
-            mistyped = cut.data[NAME_START + len(cut.name) :]
-            return f"{quoted(cut.name)}, with {quoted(mistyped)}"
-        outline = self.recount.spelling.outline(cut.data)
-        pieces = [cut.data[piece.span.start : piece.span.end] for piece in outline.pieces]
+    def _describe_player(self, guess: ChunkGuess) -> str:
+        if guess.name and not guess.is_valid:
+            mistyped = guess.data[NAME_START + len(guess.name) :]
+            return f"{quoted(guess.name)}, with {quoted(mistyped)}"
+        outline = self.finder.spelling.outline(guess.data)
+        pieces = [guess.data[piece.span.start : piece.span.end] for piece in outline.pieces]
         return f"{quoted(outline.name_text)}, with {' '.join(pieces) or 'no pieces'}"
 
-    def _digits_in(self, span: Span) -> str:
-        return without_breaks(self.recount.text.raw[span.start : span.end])
+    def _read_digits(self, span: Span) -> str:
+        return without_breaks(self.finder.text.raw[span.start : span.end])
 
-    def _size_span(self, cut: Cut) -> Span:
-        return self.recount.text.span(cut.header.size_span.start, cut.header.data_start)
+    def _size_span(self, guess: ChunkGuess) -> Span:
+        return self.finder.text.raw_span(guess.header.size_span.start, guess.header.data_start)
 
-    def _name_length_span(self, cut: Cut) -> Span:
-        data_start = cut.header.data_start
-        return self.recount.text.span(data_start + LENGTH_START, data_start + NAME_START)
+    def _name_length_span(self, guess: ChunkGuess) -> Span:
+        data_start = guess.header.data_start
+        return self.finder.text.raw_span(data_start + LENGTH_START, data_start + NAME_START)
 
 
-def _counts_bytes(cut: Cut) -> bool:
-    return cut.header.is_regular and byte_count(cut.data) == cut.header.size
+def _counts_bytes(guess: ChunkGuess) -> bool:
+    return guess.header.is_regular and count_bytes(guess.data) == guess.header.size
 
 
 def _describe_differences(
     valid: Sequence[Candidate], mistakes: Sequence[Candidate]
 ) -> tuple[list[str], Span]:
-    """Describe each candidate by the chunks in which they differ, and find the first such chunk."""
-    readings = [{_content(cut) for cut in each.cuts} for each in (*valid, *mistakes)]
-    # A single candidate has nothing to differ from, so we describe what it changes.
-    unchanged = {_content(cut) for cut in valid[0].cuts if not cut.is_resized}
-    shared = set.intersection(*readings) if len(readings) > 1 else unchanged
+    """Describe the chunks in which the candidates differ. Also return the first one's span."""
+    variants = [{_comparison_key(guess) for guess in each.guesses} for each in (*valid, *mistakes)]
+    # A single candidate cannot be compared with another, so we describe what it changes.
+    unchanged = {_comparison_key(guess) for guess in valid[0].guesses if not guess.is_resized}
+    shared = set.intersection(*variants) if len(variants) > 1 else unchanged
 
     labels = []
     for number, candidate in enumerate(valid, 1):
-        chunks = [candidate.describe(cut) for cut in candidate.cuts if _content(cut) not in shared]
+        chunks = [
+            candidate.describe(guess)
+            for guess in candidate.guesses
+            if _comparison_key(guess) not in shared
+        ]
         labels.append(f"candidate {number}: {'; '.join(chunks)}")
-    in_a_valid_one = set.union(*readings[: len(valid)])
+    in_valid_candidates = set.union(*variants[: len(valid)])
     for mistake in mistakes:
-        cuts = [cut for cut in mistake.cuts if cut.name and _content(cut) not in in_a_valid_one]
-        labels += [f"or a mistake: {mistake.describe(cut)}" for cut in cuts]
+        guesses = [
+            guess
+            for guess in mistake.guesses
+            if guess.name and _comparison_key(guess) not in in_valid_candidates
+        ]
+        labels += [f"or a mistake: {mistake.describe(guess)}" for guess in guesses]
 
-    if all(candidate.takes_in_a_chunk for candidate in valid):
+    if all(candidate.may_hide_a_chunk for candidate in valid):
         labels.append("or a mistake: a part of this text is another chunk, which has an error")
 
-    first = next(cut for cut in valid[0].cuts if _content(cut) not in shared)
-    return list(dict.fromkeys(labels)), valid[0].recount.text.span(first.header.start, first.end)
+    first = next(guess for guess in valid[0].guesses if _comparison_key(guess) not in shared)
+    return list(dict.fromkeys(labels)), valid[0].finder.text.raw_span(first.header.start, first.end)
 
 
-def _content(cut: Cut) -> tuple[int, str, str | None]:
-    return cut.header.start, cut.data, cut.name
+def _comparison_key(guess: ChunkGuess) -> tuple[int, str, str | None]:
+    return guess.header.start, guess.data, guess.name
 
 
-def _first_candidates(recount: Recount) -> list[Candidate]:
-    """List the candidates, up to one more than we are willing to try."""
-    return [Candidate(recount, cuts) for cuts in islice(_paths(recount), MAX_TRIALS + 1)]
+def _first_candidates(finder: ChunkFinder) -> list[Candidate]:
+    """List the first candidates. Getting more than `MAX_TRIALS` means that there are too many."""
+    return [Candidate(finder, guesses) for guesses in islice(_iter_paths(finder), MAX_TRIALS + 1)]
 
 
-def _paths(recount: Recount) -> Iterator[tuple[Cut, ...]]:
-    """Yield each path to the end marker on which every chunk parses, or has a plausible name."""
-    # Dropping the dead ends first means that every path which we start reaches the end.
-    onward: dict[int, list[Cut]] = {recount.last: []}
-    for at, all_cuts in recount.cuts_at.items():
-        plausible = [cut for cut in all_cuts if cut.is_valid or cut.name]
-        cuts = [cut for cut in plausible if cut.end in onward]
-        if cuts:
-            onward[at] = cuts
+def _iter_paths(finder: ChunkFinder) -> Iterator[tuple[ChunkGuess, ...]]:
+    """Yield each path to the end marker on which every chunk parses or has a plausible name."""
+    # We drop the dead ends first, so that every path that we start reaches the end marker.
+    reachable: dict[int, list[ChunkGuess]] = {finder.last: []}
+    for at, all_guesses in finder.guesses_at.items():
+        plausible = [guess for guess in all_guesses if guess.is_valid or guess.name]
+        guesses = [guess for guess in plausible if guess.end in reachable]
+        if guesses:
+            reachable[at] = guesses
 
-    path: list[Cut] = []
-    to_try = [(0, cut) for cut in reversed(onward.get(recount.first, []))]
+    path: list[ChunkGuess] = []
+    to_try = [(0, guess) for guess in reversed(reachable.get(finder.first, []))]
     while to_try:
-        depth, cut = to_try.pop()
-        path[depth:] = [cut]
-        if cut.end == recount.last:
+        depth, guess = to_try.pop()
+        path[depth:] = [guess]
+        if guess.end == finder.last:
             yield tuple(path)
-        to_try += [(depth + 1, following) for following in reversed(onward[cut.end])]
+        to_try += [(depth + 1, following) for following in reversed(reachable[guess.end])]
 
 
-def _valid_ones(tried: list[Candidate]) -> list[Candidate]:
-    """Return the candidates that load with no error, the likeliest first. Equal texts are one."""
+def _select_valid(tried: list[Candidate]) -> list[Candidate]:
+    """Return the candidates that load with no error, the most likely first.
+
+    Candidates that produce the same text count as one.
+    """
     by_text: dict[str, Candidate] = {}
     for candidate in sorted(tried, key=lambda candidate: candidate.cost):
-        if all(cut.is_valid for cut in candidate.cuts):
-            by_text.setdefault(edited(candidate.recount.text.raw, candidate.edits()), candidate)
+        if all(guess.is_valid for guess in candidate.guesses):
+            by_text.setdefault(apply_edits(candidate.finder.text.raw, candidate.edits()), candidate)
     return [each for each in by_text.values() if _is_valid(each.remaining_errors())]
 
 
 def _is_valid(errors: list[Diagnostic] | None) -> bool:
-    # Any edit by hand makes a checksum stale, so that says nothing against a candidate. If it
-    # did, a wrong candidate that swallows the checksum would seem to be the only one.
+    # Any edit by hand makes a checksum stale, so a stale chunk does not make a candidate invalid.
+    # Otherwise a wrong candidate that hides the checksum inside another chunk would seem to be the
+    # only valid one.
     return errors is not None and all(error.code == "stale-chunk" for error in errors)
 
 
-def _mistakes(tried: list[Candidate], valid: list[Candidate]) -> list[Candidate]:
-    """Return the candidates that fail only because of where they end a name.
+def _find_mistakes(tried: list[Candidate], valid: list[Candidate]) -> list[Candidate]:
+    """Return the *mistakes*: the candidates that fail only because of where they end a name.
 
-    The user may have meant such a one, and then mistyped a piece or put it on a taken square.
+    The user may have meant such a name, and then mistyped a piece or put it on an occupied square.
+    For example, ``PLR10M5MarkohKa4`` may be a rename to "Markoh", or Marko with a pawn that has no
+    rank. Only the user can correct a mistake, so a record that may have one is not repaired unless
+    the user chooses a valid candidate.
     """
     ends = {candidate.ends for candidate in valid}
     names = {candidate.names for candidate in valid}
     return [each for each in tried if each.ends in ends and each.names not in names]
 
 
-def _has_safe(valid: list[Candidate]) -> bool:
-    """Tell whether a candidate loads without hiding a chunk, whose error it might hide too."""
-    return any(not candidate.takes_in_a_chunk for candidate in valid)
+def _has_safe_candidate(valid: list[Candidate]) -> bool:
+    """Return whether some valid candidate hides no chunk. A hidden chunk may hide an error too."""
+    return any(not candidate.may_hide_a_chunk for candidate in valid)
 
 
-def _common_errors(readings: list[Candidate]) -> list[Diagnostic]:
-    """Report the stale counts that all readings agree on, and one more thing from the first."""
-    first, *others = [each.count_errors(with_names=True) for each in readings]
+def _common_errors(candidates: list[Candidate]) -> list[Diagnostic]:
+    """Return the errors for the stale counts that all candidates agree on.
+
+    The result also has the errors that remain after the first candidate is applied. If none remain,
+    it has that candidate's first disputed count instead.
+    """
+    first, *others = [each.report_stale_counts(with_names=True) for each in candidates]
     agreed = first
     for errors in others:
-        said = {(error.span, error.message) for error in errors}
-        agreed = [error for error in agreed if (error.span, error.message) in said]
+        reported = {(error.span, error.message) for error in errors}
+        agreed = [error for error in agreed if (error.span, error.message) in reported]
     disputed = [error for error in first if error not in agreed]
     # The candidates are listed under a typo if there is one, or else under a disputed count.
-    typos = readings[0].remaining_errors()
+    typos = candidates[0].remaining_errors()
     return sorted(agreed + (typos or disputed[:1]), key=lambda error: error.span.start)
 
 
-def _decline(errors: list[Diagnostic], valid: list[Candidate], mistakes: list[Candidate]) -> Repair:
-    """List the candidates under an error of the first chunk that they disagree about."""
+def _report_ambiguity(
+    errors: list[Diagnostic], valid: list[Candidate], mistakes: list[Candidate]
+) -> Repair:
+    """Return a `Repair` with no edits, for the user to choose a candidate.
+
+    The candidates are listed under an error in the first chunk in which they differ.
+    """
     labels, chunk = _describe_differences(valid, mistakes)
     in_the_chunk = [error for error in errors if chunk.start <= error.span.start <= chunk.end]
     chosen = in_the_chunk[-1] if in_the_chunk else errors[0]
-    # The help of a count is true of one candidate only. The help of a typo says how to correct it.
-    help = _AMBIGUOUS if chosen.code in ("wrong-size", "line-break") else chosen.help
+    # The help of a stale count is true for only one candidate, so we replace it. The help of a typo
+    # says how to correct the typo, so we keep it.
+    help = _AMBIGUOUS_HELP if chosen.code in ("wrong-size", "line-break") else chosen.help
     related = tuple(Related(chosen.span, label) for label in labels)
     with_list = replace(chosen, help=help, related=chosen.related + related)
     errors = [with_list if error is chosen else error for error in errors]
     return Repair(errors, candidates=tuple(each.edits() for each in valid))
 
 
-def _explain_without_repair(recount: Recount) -> list[Diagnostic]:
+def _explain_without_repair(finder: ChunkFinder) -> list[Diagnostic]:
     """Report the stale counts of a record that has other errors too, and then those errors."""
-    cuts = _likeliest_path(recount)
-    if not any(cut.is_resized for cut in cuts):
+    guesses = _likeliest_path(finder)
+    if not any(guess.is_resized for guess in guesses):
         return []
-    candidate = Candidate(recount, cuts)
+    candidate = Candidate(finder, guesses)
     others = candidate.remaining_errors()
     if others is None:
         return []
-    runs_past_the_end = cuts[-1].header.end >= len(recount.text.flat)
+    runs_past_the_end = guesses[-1].header.end >= len(finder.text.flat)
     if runs_past_the_end and any(error.code == "missing-player" for error in others):
-        # More likely the text was cut short, just after a comment that quotes the end marker.
+        # It is more likely that the text was truncated just after a comment that quotes END00.
         return []
-    return candidate.count_errors(with_names=True) + others
+    return candidate.report_stale_counts(with_names=True) + others
 
 
-def _likeliest_path(recount: Recount) -> tuple[Cut, ...]:
-    """Find the path, if any, that hides no chunk and has the fewest resized or invalid ones."""
-    cost_from = {recount.last: 0}
-    best_at: dict[int, Cut] = {}
+def _likeliest_path(finder: ChunkFinder) -> tuple[ChunkGuess, ...]:
+    """Find the path, if any, that hides no chunk and has the fewest resized or invalid chunks."""
+    cost_from = {finder.last: 0}
+    best_at: dict[int, ChunkGuess] = {}
 
-    def cost(cut: Cut) -> int:
-        return int(cut.is_resized) + int(not cut.is_valid) + cost_from[cut.end]
+    def cost(guess: ChunkGuess) -> int:
+        return int(guess.is_resized) + int(not guess.is_valid) + cost_from[guess.end]
 
-    for at, all_cuts in recount.cuts_at.items():
-        cuts = [cut for cut in all_cuts if cut.end in cost_from and not cut.takes_in_a_chunk]
-        if not recount.spelling.is_plain:
-            # The end of a user's player may look like a chunk, so of equals we take the nearest.
-            cuts = sorted(cuts, key=lambda cut: abs(cut.growth))
-        if cuts:
-            best_at[at] = min(cuts, key=cost)
+    for at, all_guesses in finder.guesses_at.items():
+        guesses = [
+            guess for guess in all_guesses if guess.end in cost_from and not guess.may_hide_a_chunk
+        ]
+        if not finder.spelling.is_plain:
+            # With a user's grammar, the end of a player's data may look like a chunk. So among
+            # guesses of equal cost we take the one that is closest to the declared size.
+            guesses = sorted(guesses, key=lambda guess: abs(guess.growth))
+        if guesses:
+            best_at[at] = min(guesses, key=cost)
             cost_from[at] = cost(best_at[at])
 
     path = []
-    at = recount.first
+    at = finder.first
     while at in best_at:
         path.append(best_at[at])
         at = best_at[at].end
     return tuple(path)
 
 
-def _move_back(error: Diagnostic, edits: tuple[Edit, ...]) -> Diagnostic:
+def _with_original_spans(error: Diagnostic, edits: tuple[Edit, ...]) -> Diagnostic:
+    """Return the error with its spans converted from the edited text to the original text."""
+
     def original(span: Span) -> Span:
         return Span(original_offset(span.start, edits), original_offset(span.end, edits))
 

@@ -1,7 +1,8 @@
-"""Replaces a file so that a full disk or a kill leaves the old one whole.
+"""Replaces a file atomically, so that a full disk or a killed process leaves the old file intact.
 
-The new content goes into a temporary file beside it, and that is renamed over it when it is whole.
-Only a regular file is replaced. A device, a pipe or an open descriptor is written to.
+The new content is written to a temporary file in the same folder. When that file is complete, it is
+renamed over the old one. Only a regular file is replaced. A device, a pipe or an open file
+descriptor is written to directly.
 """
 
 import errno
@@ -24,17 +25,18 @@ _MAX_LINKS = 40
 def replacing(path: str, on_loss: Callable[[str], object] = warnings.warn) -> Iterator[BinaryIO]:
     """Yield a stream whose bytes become the file at `path` if the block ends without an error.
 
-    `on_loss` is told of anything that the old file had and the new one cannot have.
+    `on_loss` is called with a message for each property of the old file that could not be kept.
     """
     if os.path.basename(path) in ("", ".", "..") or os.path.isdir(path):
-        raise IsADirectoryError(errno.EISDIR, "this names a folder, not a file", path)
+        raise IsADirectoryError(errno.EISDIR, "this is a folder, not a file", path)
     try:
         with (
             _replacement(path, on_loss) if is_replaceable(path) else _open_in_place(path) as stream
         ):
             yield stream
     except OSError as error:
-        # The user has never heard of the temporary file, and a failed write names no file at all.
+        # Report the user's path. The name of the temporary file means nothing to the user, and the
+        # error of a failed write has no file name at all.
         is_a_failed_write = error.errno is not None and error.filename is None
         if is_a_failed_write or os.path.basename(str(error.filename)).startswith(_PREFIX):
             error.filename = path
@@ -43,15 +45,18 @@ def replacing(path: str, on_loss: Callable[[str], object] = warnings.warn) -> It
 
 @contextmanager
 def backing_up(path: str) -> Iterator[str]:
-    """Copy a file to a new one beside it, and yield that one's path. An error removes the copy."""
+    """Copy a file to a backup in the same folder, and yield the backup's path.
+
+    The backup is removed if the block raises an exception.
+    """
     original = os.path.realpath(path) if os.path.islink(path) else path
-    backup, descriptor = _new_backup(original)
+    backup, descriptor = _create_backup(original)
     try:
         with open(descriptor, "wb") as target, open(original, "rb") as source:
             shutil.copyfileobj(source, target)
             target.flush()
             os.fsync(descriptor)
-        # What the copy cannot have, the file's replacement cannot either, and that is reported.
+        # We ignore the losses here. The file's replacement has the same ones, and reports them.
         _copy_properties(original, backup)
         yield backup
     except BaseException:
@@ -59,8 +64,8 @@ def backing_up(path: str) -> Iterator[str]:
         raise
 
 
-def _new_backup(original: str) -> tuple[str, int]:
-    """Create the first of NAME.bak, NAME.bak2 and so on that is free. Return it, and it open."""
+def _create_backup(original: str) -> tuple[str, int]:
+    """Create the first unused one of NAME.bak, NAME.bak2, ... Return its path and descriptor."""
     flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
     number = 1
     while True:
@@ -73,7 +78,7 @@ def _new_backup(original: str) -> tuple[str, int]:
 
 
 def is_replaceable(path: str) -> bool:
-    """Tell whether `replacing` would replace the file, and not write to it."""
+    """Return whether `replacing` would replace the file instead of writing to it directly."""
     try:
         is_regular = stat.S_ISREG(os.stat(path).st_mode)
     except FileNotFoundError:
@@ -88,12 +93,12 @@ def _open_in_place(path: str) -> BinaryIO:
 
 
 def _find_descriptor(path: str) -> int | None:
-    """Return the number of our own open descriptor that a path such as /dev/stdout leads to."""
+    """Return the descriptor of this process that a path such as /dev/stdout refers to, if any."""
     for _ in range(_MAX_LINKS):
         folder, name = os.path.split(path)
         folder = os.path.realpath(folder)
-        is_descriptors = re.fullmatch(rf"/dev/fd|/proc/{os.getpid()}(/task/\d+)?/fd", folder)
-        if is_descriptors and name.isdecimal():
+        is_descriptor_folder = re.fullmatch(rf"/dev/fd|/proc/{os.getpid()}(/task/\d+)?/fd", folder)
+        if is_descriptor_folder and name.isdecimal():
             return int(name)
         if not os.path.islink(path):
             break
@@ -103,21 +108,22 @@ def _find_descriptor(path: str) -> int | None:
 
 @contextmanager
 def _replacement(path: str, on_loss: Callable[[str], object]) -> Iterator[BinaryIO]:
-    # Replacing the file that a link points to keeps the link a link.
+    # We replace the file that a symbolic link points to, so that the link itself is kept.
     target = os.path.realpath(path)
     exists = os.path.exists(target)
     if exists and not os.access(target, os.W_OK):
-        # Renaming another file over it would get around its protection.
+        # Renaming another file over it would bypass its write protection.
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), path)
     try:
         descriptor, temporary = tempfile.mkstemp(".tmp", _PREFIX, os.path.dirname(target))
     except PermissionError as error:
-        # The file itself may well be writable, so "Permission denied" alone would mislead.
-        error.strerror = f"no file can be made in its folder, {os.path.dirname(target)}"
+        # The file itself may be writable, so a plain "Permission denied" would be misleading.
+        error.strerror = f"cannot create a file in its folder, {os.path.dirname(target)}"
         raise
     try:
         if not exists:
-            # `mkstemp` makes a private file. Made again, it has the permissions of any new file.
+            # `mkstemp` creates a file that only its owner can read. We create the file again, so
+            # that it gets the default permissions of a new file.
             os.close(descriptor)
             os.unlink(temporary)
         with open(descriptor, "wb") if exists else open(temporary, "xb") as stream:
@@ -134,16 +140,17 @@ def _replacement(path: str, on_loss: Callable[[str], object]) -> Iterator[Binary
 
 
 def _copy_properties(target: str, temporary: str) -> list[str]:
-    """Copy the old file's owner, permissions and attributes to the new one. Return what is lost."""
+    """Copy the owner, permissions and attributes to the new file. List what could not be kept."""
     losses = []
     old = os.stat(target)
     if sys.platform != "win32":
-        # Only root may give a file away, but any member of a group may give a file to it.
+        # Only root may change a file's owner, but any member of a group may assign a file to that
+        # group. So we set the two separately.
         for owner, group in (-1, old.st_gid), (old.st_uid, -1):
             with suppress(OSError):
                 os.chown(temporary, owner, group)
     shutil.copystat(target, temporary)
-    # That has also copied the old file's times, and a backup would then miss the change.
+    # `copystat` also copied the old file's times, so a backup program would miss the change.
     os.utime(temporary)
     if os.stat(temporary).st_gid != old.st_gid:
         losses.append("now belongs to another group")

@@ -30,7 +30,7 @@ def declined(text):
     return refusal.value.diagnostics
 
 
-def test_byte_counts_are_mended_with_name_lengths():
+def test_byte_counts_are_repaired_with_name_lengths():
     text = record("CMT02ok", "CMT04äö", "PLR12M7VäinöKa4", "PLR09V4AinoKd3", "XYZ04V2ä")
     meant = record("CMT02ok", "CMT02äö", "PLR10M5VäinöKa4", "PLR09V4AinoKd3", "XYZ03V2ä")
     assert shakki.fix(text).text == meant
@@ -109,9 +109,9 @@ def spaced(chunks):
         "\nCMT20ab\ncd\nPLR03M1A\nPLR03V1B",
     ],
 )
-def test_what_has_two_valid_readings_is_declined(edited):
+def test_what_has_two_valid_candidates_is_declined(edited):
     (error,) = [each for each in declined(spaced(edited)) if each.related]
-    assert error.help.startswith("this has more than one reading")
+    assert error.help.startswith("the repair is ambiguous")
     assert error.related[1].label.startswith("candidate 2: ")
 
 
@@ -162,7 +162,7 @@ def listed(text):
             ],
         ),
         (
-            # The king was removed, so a side with no king is no reason to drop a reading.
+            # The king was removed, so a side with no king is no reason to drop a candidate.
             "PLR13M6MarkoKb3",
             [
                 "candidate 1: PLR10M5 for the player 'Marko', with Kb3",
@@ -228,7 +228,7 @@ def listed(text):
         ),
     ],
 )
-def test_each_plausible_reading_is_listed_and_nothing_is_changed(edited, readings):
+def test_each_plausible_candidate_is_listed_and_nothing_is_changed(edited, readings):
     assert listed(record(edited, WHITE)) == readings
 
 
@@ -298,7 +298,7 @@ def test_what_no_count_can_repair_is_declined_with_its_errors(edited, reasons):
         ("Ka21hb3c3d3e3f3g3", "bad-square", "write h1"),
     ],
 )
-def test_a_typo_among_the_pieces_is_named_and_never_mended(pieces, code, words):
+def test_a_typo_among_the_pieces_is_named_and_never_repaired(pieces, code, words):
     typo = declined(spaced(f"PLR10M5Marko{pieces} PLR03V1B"))[-1]
     assert typo.code == code
     assert words in typo.help
@@ -306,7 +306,7 @@ def test_a_typo_among_the_pieces_is_named_and_never_mended(pieces, code, words):
 
 @pytest.mark.parametrize("name", ["A", slow("JJ"), slow("Lea"), "Marko", slow("Player1")])
 @pytest.mark.parametrize("piece", ["Kd4", "Th1", "e5"])
-def test_no_typo_is_mended_whatever_the_size_says(name, piece):
+def test_no_typo_is_repaired_whatever_the_size_says(name, piece):
     for typo in chain.from_iterable(typos_of(piece)):
         for pieces in f"{typo}b3", f"b3{typo}", f"{typo}Da2":
             data = f"M{len(name)}{name}{pieces}"
@@ -331,7 +331,7 @@ def test_a_rename_with_a_new_piece_may_end_in_a_pawn_too():
     ]
 
 
-def test_a_sound_player_is_not_read_anew_because_of_a_pawn_on_the_last_rank():
+def test_a_valid_player_is_not_reinterpreted_because_of_a_pawn_on_the_last_rank():
     assert outcome(spaced("CMT09hi PLR09M5Kone2a8 PLR03V1B"), None) == "declined"
 
 
@@ -344,7 +344,7 @@ def test_the_candidates_are_listed_at_the_chunk_that_they_disagree_about():
     ]
 
 
-def test_a_declined_record_has_each_stale_count_and_its_other_faults():
+def test_a_declined_record_has_each_stale_count_and_its_other_errors():
     text = spaced("CMT9hi PLR10M5EeroKa4 PLR03V1BKa4")
     taken = declined(text)[-1]
     assert places(declined(text)) == [
@@ -387,7 +387,7 @@ def test_no_size_is_over_99():
     assert shakki.fix(sound.replace("CMT09", "CMT50")).text == sound
 
 
-def test_two_kinds_that_agree_are_one_way():
+def test_two_kinds_that_agree_are_one_candidate():
     assert shakki.fix(record("CMT05Hyvä", BLACK, WHITE)).text == record("CMT04Hyvä", BLACK, WHITE)
 
 
@@ -426,10 +426,10 @@ def test_a_comment_may_start_with_a_line_break():
 
 def test_the_smallest_change_is_likeliest():
     (found,) = declined(record("CMT07keskenHUH00", BLACK, WHITE))
-    assert found.message == "this CMT chunk says 7 characters, but its data has 6"
+    assert found.message == "this CMT chunk declares 7 characters, but its data has 6"
     (found,) = declined(record("CMT00", "XYZ01abcdef", BLACK, WHITE))
     assert found.span.start == 24
-    assert found.message == "this XYZ chunk says 1 character, but its data has 6"
+    assert found.message == "this XYZ chunk declares 1 character, but its data has 6"
 
 
 @pytest.mark.parametrize("size", [0, 99])
@@ -458,7 +458,7 @@ def test_a_warning_does_not_stop_a_repair():
     )
 
 
-def test_a_chunk_that_a_rule_refuses_is_not_hidden_in_a_comment():
+def test_a_chunk_that_a_rule_rejects_is_not_hidden_in_a_comment():
     def no_huh(file):
         return [shakki.Diagnostic("huh", "no", c.span) for c in file.chunks if c.tag == "HUH"]
 
@@ -494,7 +494,7 @@ def test_bytes_keep_their_encoding_and_mark(encoding):
 
 def test_line_breaks_cannot_take_a_comment_past_the_largest_size():
     (found,) = declined(record("CMT50" + "x\n" * 50 + "x", BLACK, WHITE))
-    assert found.message == "this CMT chunk has 101 characters, but one holds at most 99"
+    assert found.message == "this CMT chunk has 101 characters, but the maximum is 99"
 
 
 def test_a_record_of_digits_is_not_searched_for_long():
@@ -507,8 +507,8 @@ def test_a_record_of_digits_is_not_searched_for_long():
         ("CMT06" + "word " * 24, "CMT chunk has 120 characters", "+CC00"),
         ("CMT120" + "word " * 24, "CMT chunk has 120 characters", "+CC00"),
         ("CMT09hi+NM05b" + "x" * 99, "+NM chunk has 100 characters", "shorten it"),
-        (f"+PT99{'x' * 101}+PT01x", "+PT chunk has 101 characters", "cut it anew"),
-        (f"+PT99{'x' * 96}+PT01x", "says 99 characters, but its data has 96", "cut it anew"),
+        (f"+PT99{'x' * 101}+PT01x", "+PT chunk has 101 characters", "split it again"),
+        (f"+PT99{'x' * 96}+PT01x", "declares 99 characters, but its data has 96", "split it again"),
     ],
 )
 def test_too_much_text_for_a_chunk_is_named_as_the_cause(edited, message, help):

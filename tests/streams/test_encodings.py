@@ -35,7 +35,7 @@ def outcomes(data, format=None, **options):
 
 @pytest.mark.parametrize("write", WRITERS)
 @pytest.mark.parametrize(("encoding", "name"), NAMES.items())
-def test_a_name_is_refused_until_its_encoding_is_named(cli, write, encoding, name):
+def test_a_name_is_rejected_until_its_encoding_is_named(cli, write, encoding, name):
     Path("file").write_bytes(write(shakki.loads(SHORT).rename("black", name)).encode(encoding))
     refused = cli("show", "file")
     assert (refused.status, refused.out) == (1, "")
@@ -74,7 +74,7 @@ def test_each_function_that_takes_bytes_takes_an_encoding(read, write):
 
 
 @pytest.mark.parametrize(("saved", "named"), [("utf-8", "utf-8"), ("cp1252", "cp1252")])
-def test_a_bad_byte_in_a_named_encoding_spoils_only_its_record(saved, named):
+def test_a_bad_byte_in_a_named_encoding_corrupts_only_its_record(saved, named):
     line = f"{NAMED}\n".encode(saved)
     data = line + line.replace(b"hyv", b"hy\x81") + line
     assert outcomes(data, encoding=named) == ["Väinö", ("bad-encoding", len(NAMED) + 24), "Väinö"]
@@ -114,7 +114,7 @@ def test_a_byte_order_mark_comes_before_a_named_encoding(saved):
 
 def test_a_text_stream_must_be_opened_in_its_encoding():
     stream = io.TextIOWrapper(io.BytesIO(NAMED.encode("cp1252")), "utf-8")
-    with pytest.raises(shakki.CorruptedChessFileError, match="give the encoding to open"):
+    with pytest.raises(shakki.CorruptedChessFileError, match="pass the encoding to open"):
         shakki.load(stream, encoding="cp1252")
 
 

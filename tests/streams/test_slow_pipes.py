@@ -47,7 +47,7 @@ PARTS = {
 
 
 class Pipe:
-    """Gives one piece at each read, and counts the reads."""
+    """Returns one piece at each read, and counts the reads."""
 
     def __init__(self, pieces):
         self.pieces = iter(pieces)
@@ -105,7 +105,7 @@ class WindowsPipe(io.FileIO):
         return super().readinto(buffer)
 
 
-def test_a_pipe_that_claims_to_be_seekable_is_answered_at_once():
+def test_a_pipe_that_claims_to_be_seekable_is_answered_immediately():
     ours, theirs = os.pipe()
     with io.BufferedReader(WindowsPipe(ours)) as pipe, open(theirs, "wb", buffering=0) as sender:
         sender.write(f"{SHORT}\n".encode())
@@ -126,7 +126,7 @@ def test_a_line_of_a_comment_does_not_end_a_record_with_a_stale_size():
     assert shakki.fix(sound.replace("PLR17", "PLR14")).text == sound
 
 
-def test_strict_refuses_a_line_of_junk_and_keeps_the_record_before_it():
+def test_strict_rejects_a_line_of_junk_and_keeps_the_record_before_it():
     games = shakki.iter_load(io.StringIO(f"{SHORT}\njunk\n"), strict=True)
     assert next(games) == GAME
     with pytest.raises(shakki.CorruptedChessFileError) as refusal:
@@ -134,7 +134,7 @@ def test_strict_refuses_a_line_of_junk_and_keeps_the_record_before_it():
     assert places(refusal.value.diagnostics) == [("trailing-data", 62)]
 
 
-def test_the_next_game_tells_of_a_line_of_junk():
+def test_the_next_game_reports_a_line_of_junk():
     first, second, third = shakki.iter_load(io.StringIO(f"{SHORT}\njunk\n{SHORT}\n{SHORT}"))
     assert first.warnings == ()
     assert places(second.warnings) == [("trailing-data", 62)]

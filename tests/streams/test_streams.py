@@ -34,7 +34,7 @@ MARKED = ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"]
 
 
 class Trickle:
-    """Gives one character or byte at a time, and then the failure, if there is one."""
+    """Returns one character or byte at a time, and then the failure, if there is one."""
 
     def __init__(self, data, failure=None):
         self.data, self.failure = data, failure
@@ -46,7 +46,7 @@ class Trickle:
         return first
 
 
-def refusal(function, *arguments, **options):
+def catch_error(function, *arguments, **options):
     with pytest.raises(CorruptedChessFileError) as raised:
         function(*arguments, **options)
     return raised.value
@@ -98,7 +98,7 @@ def test_an_unknown_encoding_is_the_callers_mistake(name):
     ],
 )
 def test_undecodable_bytes(data, encoding, at):
-    assert places(refusal(shakki.loads, data, encoding=encoding).diagnostics) == [
+    assert places(catch_error(shakki.loads, data, encoding=encoding).diagnostics) == [
         ("bad-encoding", at)
     ]
     assert places(shakki.diagnose(data, encoding=encoding)) == [("bad-encoding", at)]
@@ -106,14 +106,14 @@ def test_undecodable_bytes(data, encoding, at):
 
 def test_a_bad_byte_far_into_a_file_has_its_line():
     games = shakki.iter_load(io.BytesIO((f"{REMATCH}\n" * 1000 + TEXT).encode("cp1252")))
-    (found,) = refusal(list, games).diagnostics
+    (found,) = catch_error(list, games).diagnostics
     assert (found.code, found.location.line) == ("bad-encoding", 1001)
 
 
 @pytest.mark.parametrize("data", [TEXT, TEXT.encode()])
 def test_a_stream_that_fails_at_any_point(data):
     for length in range(len(data) + 1):
-        error = refusal(shakki.load, Trickle(data[:length], cause := OSError("no")))
+        error = catch_error(shakki.load, Trickle(data[:length], cause := OSError("no")))
         assert error.diagnostics[0].code == "read-error"
         assert error.__cause__ == cause
 
@@ -123,7 +123,7 @@ def test_streams_fail_in_other_ways_too():
     cut_short = gzip.GzipFile(fileobj=io.BytesIO(gzip.compress(TEXT.encode())[:-9]))
     undecodable = io.TextIOWrapper(io.BytesIO(b"\xff"), "utf-8")
     codes = [
-        refusal(shakki.load, stream).diagnostics[0].code
+        catch_error(shakki.load, stream).diagnostics[0].code
         for stream in (closed, cut_short, undecodable)
     ]
     assert codes == ["read-error", "read-error", "bad-encoding"]
@@ -136,7 +136,7 @@ def test_paths(tmp_path):
         shakki.dump(shakki.loads(TEXT), path := tmp_path / "absent" / "file")
     assert raised.value.filename == str(path)
     (path := tmp_path / "bad").write_text(BAD_PIECE)
-    assert f" --> {path}:1:29\n" in str(refusal(shakki.load, path))
+    assert f" --> {path}:1:29\n" in str(catch_error(shakki.load, path))
     for mistake in (
         lambda: shakki.load(TEXT.encode()),
         lambda: shakki.loads(None),
@@ -198,7 +198,7 @@ FAULTS = {
 @posix_only("signals and limits")
 @pytest.mark.parametrize("write", WRITES)
 @pytest.mark.parametrize("fault", FAULTS)
-def test_a_fault_while_writing_leaves_the_old_file_whole(tmp_path, write, fault):
+def test_an_error_while_writing_leaves_the_old_file_whole(tmp_path, write, fault):
     (tmp_path / "input").write_text(REMATCH)
     (tmp_path / "file").write_text(MISCOUNTED)
     imports = "import os, resource, signal, sys, shakki_grammar as shakki"
@@ -231,7 +231,7 @@ def test_games_and_errors_cross_processes():
         assert pool.submit(shakki.dumps, pool.submit(shakki.loads, TEXT).result()).result() == TEXT
         there, here = (
             pool.submit(shakki.loads, BAD_PIECE).exception(),
-            refusal(shakki.loads, BAD_PIECE),
+            catch_error(shakki.loads, BAD_PIECE),
         )
     assert type(there) is type(here)
     assert there.diagnostics == here.diagnostics
