@@ -27,10 +27,11 @@ class ArgumentParser(argparse.ArgumentParser):
             prog,
             description=description,
             epilog=f"example:\n  {example}",
-            # Argparse makes a formatter for every argument, and one with no width imports shutil
-            # to measure the terminal. That is slow, so it waits until there is something to print.
+            # Argparse creates a formatter for every argument, and a formatter with no width imports
+            # shutil to measure the terminal. That is slow, so we use a fixed width until there is
+            # something to print.
             formatter_class=partial(argparse.RawDescriptionHelpFormatter, width=80),
-            # A flag that is added later would break the scripts that abbreviate another.
+            # With abbreviations, a new option could break a script that abbreviates an old one.
             allow_abbrev=False,
         )
 
@@ -40,25 +41,25 @@ class ArgumentParser(argparse.ArgumentParser):
         return super().format_help()
 
     def format_usage(self) -> str:
-        """Return the line of usage, as wide as the terminal."""
+        """Return the usage line, as wide as the terminal."""
         self.formatter_class = argparse.RawDescriptionHelpFormatter
         return super().format_usage()
 
     def error(self, message: str) -> NoReturn:
-        """Refuse the arguments. The message may quote them, so it is made safe to show."""
+        """Report a usage error. It may quote the arguments, so control characters are escaped."""
         super().error(printable(message))
 
     def add_output(self) -> None:
-        """Give a command that prints a file the option -o, which `Program.run` carries out."""
-        help = "write this file, not standard output"
+        """Add the option -o to a command that prints a file. `Program.run` implements it."""
+        help = "write the output to the file OUT (default: standard output)"
         self.add_argument("-o", "--output", metavar="OUT", help=help)
 
 
 class Program(ArgumentParser):
-    """The parser of a whole program. With a `default` to run, it needs no command.
+    """The parser of a whole program. If it has a `default` command, the command is optional.
 
-    The shared options work both before and after a command's name. Argparse would let the
-    command's default overwrite a value given before it, so their defaults come from `run`.
+    The shared options work both before and after a command's name. Argparse would let the command's
+    default overwrite a value given before the name, so their defaults are passed to `run` instead.
     """
 
     def __init__(
@@ -76,22 +77,35 @@ class Program(ArgumentParser):
         self._add_shared_options = add_shared_options
         metavar = "[COMMAND]" if default else "COMMAND"
         self._commands = self.add_subparsers(
-            prog=name, metavar=metavar, required=not default, parser_class=ArgumentParser
+            title="commands",
+            prog=name,
+            metavar=metavar,
+            required=not default,
+            parser_class=ArgumentParser,
         )
 
-    def add_command(self, name: str, run: Command, help: str, example: str) -> ArgumentParser:
-        """Add a command, and return its parser. `example` is what follows the command's name."""
+    def add_command(
+        self, name: str, run: Command, help: str, example: str, description: str = ""
+    ) -> ArgumentParser:
+        """Add a command, and return its parser.
+
+        `help` is its line in the list of commands. `description` opens the command's own help, and
+        defaults to `help`. `example` is the text after the command's name in the example.
+        """
         example = f"{self.prog} {name} {example}"
-        parser = self._commands.add_parser(name, help=help, description=help, example=example)
+        parser = self._commands.add_parser(
+            name, help=help, description=description or help, example=example
+        )
         parser.set_defaults(run=run)
         self._add_shared_options(parser)
         return parser
 
     def run(self, arguments: Sequence[str] | None, **defaults: object) -> int:
-        """Parse the arguments, run the command that they name, and return its exit status."""
+        """Parse the arguments, run the chosen command, and return its exit status."""
         if arguments is None:
-            # We are the whole program, so what has been imported stays for good. Telling the
-            # garbage collector so saves it a walk through all of that, which is a tenth of a run.
+            # We are running as the main program, so everything imported so far stays in memory
+            # until exit. Freezing it stops the garbage collector from scanning it, which saves
+            # about a tenth of the run time.
             gc.freeze()
         console = Console(self.prog)
 
@@ -102,18 +116,18 @@ class Program(ArgumentParser):
                 args.run(args, console)
                 return
             # The import is here because it is slow, and most runs do not need it.
-            from .saving import printing_to
+            from .saving import redirect_output
 
-            with printing_to(args.output, console):
+            with redirect_output(args.output, console):
                 args.run(args, console)
 
         return console.run(parse_and_run)
 
 
 class Files(argparse.Action):
-    """Stores the files that an argument names: a list, or one name if it has no `nargs`.
+    """Stores the file names of an argument: a list, or one name if it has no `nargs`.
 
-    On Windows it expands ``*`` and ``?``, since the shells there leave that to programs.
+    On Windows it expands ``*`` and ``?``, because the shells there leave that to each program.
     """
 
     def __call__(
@@ -123,11 +137,11 @@ class Files(argparse.Action):
         values: str | Sequence[str] | None,
         option_string: str | None = None,
     ) -> None:
-        """Take what was typed for the argument."""
+        """Expand what the user typed for the argument, and store the result."""
         if isinstance(values, str):
             files = self._expand(values)
             if len(files) > 1:
-                message = f"{values} matches {len(files)} files, and this command takes one"
+                message = f"{values} matches {len(files)} files, but this command takes only one"
                 raise argparse.ArgumentError(self, message)
             setattr(namespace, self.dest, files[0])
         else:
@@ -135,13 +149,13 @@ class Files(argparse.Action):
             setattr(namespace, self.dest, files)
 
     def _expand(self, typed: str) -> list[str]:
-        is_wild = "*" in typed or "?" in typed
-        if not (is_wild and SHELL_LEAVES_WILDCARDS):
+        has_wildcard = "*" in typed or "?" in typed
+        if not (has_wildcard and SHELL_LEAVES_WILDCARDS):
             return [typed]
         # The import is here because it is slow, and most runs do not need it.
         import glob
 
-        # Brackets are not wild on Windows, and downloads get names such as game[1].shakki.
+        # Brackets are not wildcards on Windows, and downloads get names such as game[1].shakki.
         pattern = typed.replace("[", "[[]")
         if pattern.endswith("*.*"):
             # On Windows, that also matches a name with no dot.

@@ -1,4 +1,4 @@
-"""What both programs share: the standard streams, and the exit statuses."""
+"""The code that both programs share for the standard streams and the exit status."""
 
 import errno
 import io
@@ -13,7 +13,7 @@ from typing import IO, BinaryIO, TextIO, TypeAlias
 
 from ..boards import Board
 from ..diagnostics import Diagnostic, FormatError, Location, Span, UnwritableError, printable
-from ..streams import BOM, is_live, write_all
+from ..streams import BOM, is_pipe_or_terminal, write_all
 
 SUCCESS = 0
 CORRUPT = 1
@@ -34,21 +34,21 @@ class UsageError(Exception):
 
 
 def has_color(stream: TextIO) -> bool:
-    """Tell whether to use color: on a terminal that wants it, or wherever it is forced."""
+    """Return whether to use color: on a terminal that supports it, or if FORCE_COLOR is set."""
     if os.environ.get("NO_COLOR"):
         return False
     if os.environ.get("FORCE_COLOR"):
         return True
     if os.environ.get("TERM") == "dumb":
         return False
-    # Windows's old console prints escape codes as they are. Its newer ones set these variables.
+    # The old Windows console prints escape codes as text. Newer ones set these variables.
     is_newer = any(name in os.environ for name in ("WT_SESSION", "ANSICON", "TERM"))
     is_old_windows_console = os.name == "nt" and not is_newer
     return stream.isatty() and not is_old_windows_console
 
 
 def is_same_file(one: File, other: File) -> bool:
-    """Tell whether two paths or streams lead to the same file, folder or pipe."""
+    """Return whether two paths or streams refer to the same file, folder or pipe."""
     try:
         return os.path.samestat(_stat(one), _stat(other))
     except (OSError, ValueError):
@@ -61,24 +61,29 @@ def _stat(file: File) -> os.stat_result:
 
 
 class Console:
-    """One run of a command. `status` is the worst that has happened so far."""
+    """The messages, progress line and exit status of one run of a command.
+
+    `status` is the exit status for the worst problem so far.
+    """
 
     def __init__(self, program: str) -> None:
         self.program = program
         self.status = SUCCESS
-        # A command that replaces a file sets this, to go on even if nobody reads what it prints.
+        # A command that replaces a file sets this, so that it continues even if its messages cannot
+        # be printed.
         self.must_finish = False
-        # A command sets this if its output is complete even at status 1, as a report of errors is.
+        # A command sets this if its output is complete even when the status is 1. A report of
+        # errors is an example.
         self.output_is_complete = False
-        self._notes_given: set[str] = set()
+        self._printed_notes: set[str] = set()
         self._progress = ""
         self._progress_is_due = time.monotonic() + _SECONDS_BEFORE_PROGRESS
         self._has_begun_output = False
 
     def run(self, command: Callable[[], None]) -> int:
         """Run a command and return its exit status. A failure gets a message, not a traceback."""
-        sys.stdout = _accept_any_text(sys.stdout)
-        sys.stderr = _accept_any_text(sys.stderr)
+        sys.stdout = _escape_unencodable(sys.stdout)
+        sys.stderr = _escape_unencodable(sys.stderr)
         try:
             with self.reporting():
                 try:
@@ -89,7 +94,7 @@ class Console:
         except KeyboardInterrupt:
             self.status = INTERRUPTED
         except OSError:
-            # The pipe is closed, or there is no room for the message itself, so nobody can be told.
+            # The pipe is closed or the disk is full, so even the error message cannot be printed.
             pass
         _flush_or_discard(sys.stdout)
         _flush_or_discard(sys.stderr)
@@ -97,7 +102,7 @@ class Console:
 
     @contextmanager
     def reporting(self) -> Iterator[None]:
-        """Turn a failure of the block into a message and a status."""
+        """Turn an exception in the block into a message and an exit status."""
         try:
             yield
         except FormatError as error:
@@ -106,41 +111,41 @@ class Console:
             if _is_closed_pipe(error):
                 raise
             reason = error.strerror or str(error)
-            self.refuse(f"{error.filename}: {reason}" if error.filename else reason)
+            self.report_usage_error(f"{error.filename}: {reason}" if error.filename else reason)
         except (UsageError, UnwritableError, ImportError) as error:
-            self.refuse(str(error))
+            self.report_usage_error(str(error))
 
-    def refuse(self, message: str) -> None:
-        """Say that the command cannot do what it was asked."""
+    def report_usage_error(self, message: str) -> None:
+        """Print a usage error, and set the exit status to 2."""
         self.status = USAGE_ERROR
-        self._tell(f"{self.program}: {printable(message)}")
+        self._print_message(f"{self.program}: {printable(message)}")
 
     def fail(self) -> None:
-        """Remember that a record was corrupt."""
+        """Raise the exit status to 1, which usually means that a record was corrupt."""
         self.status = max(self.status, CORRUPT)
 
     def report(self, diagnostics: Iterable[Diagnostic]) -> None:
-        """Print diagnostics. An error among them makes the status 1."""
+        """Print diagnostics. If one of them is an error, raise the exit status to 1."""
         for diagnostic in diagnostics:
             if diagnostic.severity == "error":
                 self.fail()
             self.show([diagnostic])
 
     def show(self, diagnostics: Iterable[Diagnostic]) -> None:
-        """Print diagnostics that need not be the last word, and leave the status alone."""
+        """Print diagnostics without changing the exit status, since the user may still fix them."""
         encoding = sys.stderr.encoding or "utf-8"
         for diagnostic in diagnostics:
             text = diagnostic.render(color=has_color(sys.stderr), encoding=encoding)
-            self._tell(f"{text}\n")
+            self._print_message(f"{text}\n")
 
     def note(self, message: str) -> None:
-        """Print a note once, however many records it is true of."""
-        if message not in self._notes_given:
-            self._notes_given.add(message)
-            self._tell(f"note: {printable(message)}")
+        """Print a note only once, even if it applies to many records."""
+        if message not in self._printed_notes:
+            self._printed_notes.add(message)
+            self._print_message(f"note: {printable(message)}")
 
     def can_ask(self) -> bool:
-        """Tell whether someone is at a terminal to see a question and answer it."""
+        """Return whether a user is at a terminal, and so can see a question and answer it."""
         return sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
 
     def ask(self, question: str) -> str | None:
@@ -149,26 +154,27 @@ class Console:
         print(question, end=" ", file=sys.stderr, flush=True)
         asked_at = time.monotonic()
         answer = sys.stdin.readline()
-        # A slow answer does not make the command a long one.
+        # The time spent waiting for the answer does not count toward showing progress.
         self._progress_is_due += time.monotonic() - asked_at
         return answer.strip() if answer else None
 
     def wants_progress(self) -> bool:
-        """Tell whether it is time for a new line of progress. A short run never has one."""
+        """Return whether it is time to update the progress line. A short run never shows one."""
         return time.monotonic() >= self._progress_is_due
 
     def progress(self, message: str) -> None:
-        """Show a line that the next one overwrites, if it is time to, and on a terminal only."""
+        """Update the progress line if it is time to. The line is shown only on a terminal."""
         if self.wants_progress():
             self._progress_is_due = time.monotonic() + SECONDS_BETWEEN_UPDATES
             self._draw_progress(message)
 
     def make_way_for_output(self) -> None:
-        """End the progress for good, unless the output that is about to come goes to a file.
+        """Stop showing progress before the first output, unless the output goes to a file.
 
-        The program at the other end of a pipe may print to our terminal at any time.
+        This also applies to a pipe, because the program at its other end may print to the same
+        terminal at any time.
         """
-        if not self._has_begun_output and is_live(sys.stdout):
+        if not self._has_begun_output and is_pipe_or_terminal(sys.stdout):
             self._draw_progress("")
             self._progress_is_due = math.inf
         self._has_begun_output = True
@@ -179,23 +185,24 @@ class Console:
             print(f"\r{line}\r", end="", file=sys.stderr, flush=True)
             self._progress = message
 
-    def _tell(self, text: str) -> None:
+    def _print_message(self, text: str) -> None:
         self._draw_progress("")
         try:
             print(text, file=sys.stderr)
         except OSError:
-            # Output that goes elsewhere is still wanted, and stopping would cut it short unseen.
+            # If standard output goes somewhere else, it is still wanted. Stopping here would
+            # truncate it, and the user would see no message about that.
             if is_same_file(sys.stderr, sys.stdout) and not self.must_finish:
                 raise
 
 
 def _is_closed_pipe(error: OSError) -> bool:
-    # On Windows, writing to a closed pipe is an invalid argument.
+    # On Windows, writing to a closed pipe fails with "invalid argument".
     is_closed_on_windows = error.errno == errno.EINVAL and error.filename is None
     return isinstance(error, BrokenPipeError) or is_closed_on_windows
 
 
-def _accept_any_text(stream: TextIO | None) -> TextIO:
+def _escape_unencodable(stream: TextIO | None) -> TextIO:
     if stream is None:
         # The shell has closed it.
         return io.StringIO()
@@ -208,22 +215,25 @@ def _flush_or_discard(stream: TextIO) -> None:
     try:
         stream.flush()
     except OSError:
-        # Python would try again at exit and complain, so we send what is left nowhere.
+        # Python would flush again at exit and print an error, so we discard the remaining output.
         with suppress(OSError):
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def standard_output(encoding: str = "utf-8") -> Callable[[bytes], object]:
-    """Return a function that prints a file's exact bytes. A terminal gets harmless text instead."""
+    """Return a function that prints the exact bytes of a file.
 
-    def print_harmlessly(data: bytes) -> None:
+    On a terminal, the function prints the bytes as text, with control characters escaped.
+    """
+
+    def print_escaped(data: bytes) -> None:
         text = data.decode(encoding, "replace").removeprefix(BOM)
         lines = text.replace("\r\n", "\n").split("\n")
         sys.stdout.write("\n".join(map(printable, lines)))
 
     if hasattr(sys.stdout, "buffer") and not sys.stdout.isatty():
         return partial(write_all, sys.stdout.buffer)
-    return print_harmlessly
+    return print_escaped
 
 
 def print_file(text: str) -> None:
@@ -233,7 +243,7 @@ def print_file(text: str) -> None:
 
 
 def print_board(board: Board, *, ascii: bool, flip: bool) -> None:
-    """Print a board, with no color or glyph that the terminal cannot show."""
+    """Print a board, using only the colors and symbols that the terminal can show."""
     has_glyphs = printable(_SOME_GLYPHS, sys.stdout.encoding or "utf-8") == _SOME_GLYPHS
     print(board.draw(color=has_color(sys.stdout), ascii=ascii or not has_glyphs, flip=flip))
 
@@ -263,14 +273,17 @@ def _place_as_json(span: Span, location: Location | None) -> dict[str, object]:
     return place
 
 
-# No command writes to one of its inputs. Files are compared by what they are and not by their
-# names, so no link gets around this rule.
+# No command writes to one of its inputs. Files are compared by identity and not by name, so a link
+# cannot bypass this rule.
 
 
 def require_not_an_input(output: str | None, inputs: Iterable[File]) -> None:
-    """Raise if the file from -o, or else standard output, is among the inputs or in one of them."""
+    """Raise `UsageError` if the output is one of the inputs, or is a file in an input folder.
+
+    The output is the file from -o, or else standard output.
+    """
     target = output or sys.stdout
-    # A terminal or a device may well be both input and output, and a new file is no input.
+    # A terminal or a device may be both input and output, and a new file cannot be an input.
     if not _is_regular_file(target):
         return
     name = output or "standard output"
@@ -279,7 +292,7 @@ def require_not_an_input(output: str | None, inputs: Iterable[File]) -> None:
         if is_same_file(each, target):
             raise UsageError(f"{name} is an input of this command; write to another file")
         if any(is_same_file(each, folder) for folder in folders):
-            raise UsageError(f"{name} is in {each}, an input of this command; name a new file")
+            raise UsageError(f"{name} is in {each}, an input of this command; choose a new file")
 
 
 def _is_regular_file(file: File) -> bool:

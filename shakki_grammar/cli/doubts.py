@@ -1,4 +1,7 @@
-"""Rules that only the commands add. Each points out a legal record that is probably a mistake."""
+"""Extra checker rules that the commands add, and that the library's functions do not use.
+
+Each rule reports a record that is valid but probably has a mistake.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -18,21 +21,25 @@ from ..syntax import UNKNOWN, ChessFile, Chunk, Dialect, Player, is_player
 _TAG_OR_END = re.compile("|".join(map(re.escape, [*known_types(SHAKKI), END])))
 
 
-def watchful(grammars: Sequence[Grammar], *, has_counts: bool) -> tuple[Grammar, ...]:
-    """Add these rules to each grammar. A count can be stale only if the file `has_counts`."""
-    watching = []
+def add_extra_rules(grammars: Sequence[Grammar], *, has_counts: bool) -> tuple[Grammar, ...]:
+    """Return the grammars with this module's rules added.
+
+    `has_counts` says whether the file's format has sizes and name lengths. Only then can those be
+    stale, so only then are they checked.
+    """
+    extended = []
     for grammar in grammars:
-        has_our_names = has_counts and grammar.spelling.is_plain
-        with_names = grammar.with_rule(names_hide_no_pieces) if has_our_names else grammar
+        checks_names = has_counts and grammar.spelling.is_plain
+        with_names = grammar.with_rule(names_hide_no_pieces) if checks_names else grammar
         with_sizes = with_names.with_rule(comments_hide_no_chunks) if has_counts else with_names
-        watching.append(with_sizes.with_rule(plus_chunks_parse))
-    return tuple(watching)
+        extended.append(with_sizes.with_rule(check_plus_chunks))
+    return tuple(extended)
 
 
-def plus_chunks_parse(file: ChessFile) -> Iterator[Diagnostic]:
-    """Warn of each of our own chunks that does not parse."""
+def check_plus_chunks(file: ChessFile) -> Iterator[Diagnostic]:
+    """Yield a warning for each built-in ``+`` chunk that does not parse."""
     unread = [each for each in file.chunks if each.tag in PLUS_TYPES and each.value is UNKNOWN]
-    # Most values are one chunk that parses, and then we need not look for runs.
+    # Most values are a single chunk that parses. Then there is no need to join long values.
     if all(_parses_alone(chunk) for chunk in unread):
         return
     for tag in dict.fromkeys(chunk.tag for chunk in unread):
@@ -40,16 +47,16 @@ def plus_chunks_parse(file: ChessFile) -> Iterator[Diagnostic]:
         for place in chunk_type.runs(file.chunks):
             value = chunk_type.read_run(file.chunks[place])
             if isinstance(value, Diagnostic):
-                example = "; one is like b KQkq - 3 40" if chunk_type is STATE else ""
+                example = "; valid data looks like b KQkq - 3 40" if chunk_type is STATE else ""
                 help = f"correct this {tag} chunk or remove it{example}"
                 yield replace(value, severity="warning", help=help)
 
 
-def with_error(reading: Reading, error: CorruptedChessFileError) -> list[Diagnostic]:
-    """Return a reading's diagnostics after a command has needed a + chunk that does not parse.
+def promote_chunk_warning(reading: Reading, error: CorruptedChessFileError) -> list[Diagnostic]:
+    """Return a reading's diagnostics after a command needed a ``+`` chunk that does not parse.
 
-    A game does not know its file, so the error has its place only in the record. The warning from
-    `plus_chunks_parse` has the place in the file, and so that warning becomes the error.
+    A game does not know its file, so `error` has only a position within the record. The warning
+    from `check_plus_chunks` has the position in the file, so we turn that warning into the error.
     """
     messages = [each.message for each in error.diagnostics]
     diagnostics = [
@@ -57,7 +64,8 @@ def with_error(reading: Reading, error: CorruptedChessFileError) -> list[Diagnos
         for each in reading.diagnostics
     ]
     if not errors_in(diagnostics):
-        # There is no such warning if the record had too many, or if a user's grammar took the tag.
+        # There is no such warning if the record had too many diagnostics, or if a user's grammar
+        # defines the tag.
         diagnostics += error.diagnostics
     return diagnostics
 
@@ -68,11 +76,16 @@ def _parses_alone(chunk: Chunk[object]) -> bool:
 
 
 def comments_hide_no_chunks(file: ChessFile) -> Iterator[Diagnostic]:
-    """Note a comment whose stale size has taken in what follows it, so that it still loads."""
+    """Yield a note for each comment whose size is probably stale, although the record loads.
+
+    A comment that was shortened can have a size that covers exactly the chunks after it.
+    """
     for chunk in file.chunks:
         start = _find_hidden_text(chunk.data, file.dialect) if chunk.tag == "CMT" else None
         if start is not None:
-            message = f"this comment ends in {quoted(chunk.data[start:])}, which may not be text"
+            message = (
+                f"this comment ends in {quoted(chunk.data[start:])}, which may not belong to it"
+            )
             shorter = quoted(chunk.data[:start])
             help = f"if the comment is {shorter}, change its size to {size_text(start)}"
             size = Span(-SIZE_WIDTH, 0).shifted(chunk.data_span.start)
@@ -80,7 +93,11 @@ def comments_hide_no_chunks(file: ChessFile) -> Iterator[Diagnostic]:
 
 
 def _find_hidden_text(data: str, dialect: Dialect) -> int | None:
-    """Find chunks that lead to the end of a comment, or to the end of a record and a next one."""
+    """Return the offset of text in a comment's data that is probably not part of the comment.
+
+    That text is a series of chunks that either reaches the end of the comment, or reaches an end
+    marker that is followed by another record.
+    """
     for found in _TAG_OR_END.finditer(data):
         stop = stop_of_chunks(data, found.start())
         # A chunk that a comment only quotes has a space before it.
@@ -91,21 +108,24 @@ def _find_hidden_text(data: str, dialect: Dialect) -> int | None:
 
 
 def _joins_two_records(text: str, dialect: Dialect) -> bool:
-    """Tell whether `text` starts with the end of one record and the start of another."""
+    """Return whether `text` starts with the end of one record and the start of another."""
     if not text.startswith(END):
         return False
     following = text.removeprefix(END).lstrip()
-    # The next record may be damaged, so a magic word and enough digits for a date will do.
+    # The next record may be damaged, so we require only a magic word and enough digits for a date.
     magics = [grammar.syntax.magic for grammar in grammars_with(Grammar.of(dialect))]
     next_record = alt(*magics) >> digits(DATE_WIDTH)
     return next_record(following, 0).status
 
 
 def names_hide_no_pieces(file: ChessFile) -> Iterator[Diagnostic]:
-    """Note a name whose length is probably stale, as in M5EeroKa4, although the record loads."""
+    """Yield a note for each name whose length is probably stale, although the record loads.
+
+    For example, ``PLR09M5EeroKa4`` is valid, but it means "EeroK" with a pawn on a4.
+    """
     for chunk in filter(is_player, file.chunks):
         name = chunk.value.name
-        # Few names have a capital after their start, and the others need no closer look.
+        # Only a name with a capital after its first letter can end in a piece, and few names do.
         if name[1:].islower():
             continue
         ending = _find_swallowed_pieces(chunk.value, file.dialect)
@@ -121,7 +141,7 @@ def names_hide_no_pieces(file: ChessFile) -> Iterator[Diagnostic]:
 
 
 def _find_swallowed_pieces(player: Player, dialect: Dialect) -> str:
-    """Return the end of a name that could be pieces, from a piece's letter on. It may be empty."""
+    """Return the end of the name that could be pieces, or "". It starts with a piece letter."""
     letters = tuple(filter(None, dialect.letters.values()))  # A pawn's letter is empty.
     starts_with_a_pawn = [piece.kind for _, piece in player.placements[:1]] == [Kind.PAWN]
     for start in range(1, len(player.name)):
@@ -135,7 +155,7 @@ def _find_swallowed_pieces(player: Player, dialect: Dialect) -> str:
 
 
 def _describe_oddity(player: Player, ending: str, dialect: Dialect) -> str | None:
-    """Say what is odd about the pieces, if giving them the end of the name would put it right."""
+    """Describe what is odd about the pieces, if moving `ending` to them would fix it."""
     has_king = any(piece.kind is Kind.KING for _, piece in player.placements)
     if dialect.letters[Kind.KING] in ending and not has_king:
         return f"{player.color.value} with no king"

@@ -1,4 +1,4 @@
-"""Applies the options about input, which many of `shakki`'s commands share."""
+"""Implements the input options that many commands of `shakki` share."""
 
 import os
 import sys
@@ -13,7 +13,7 @@ from ..reader import Reading
 from ..reader.split import read_collection
 from ..streams import Cursor
 from .console import Console, input_file
-from .doubts import watchful
+from .doubts import add_extra_rules
 
 
 def grammars(args: Namespace) -> tuple[Grammar, ...]:
@@ -22,7 +22,7 @@ def grammars(args: Namespace) -> tuple[Grammar, ...]:
 
 
 def chosen_grammar(args: Namespace) -> Grammar:
-    """Return the one grammar to write in: that of --grammar, in the dialect from --dialect."""
+    """Return the grammar to write with: the one from --grammar, in the dialect from --dialect."""
     grammar = grammars(args)[0]
     if args.dialect is None:
         return grammar
@@ -30,55 +30,55 @@ def chosen_grammar(args: Namespace) -> Grammar:
 
 
 @contextmanager
-def cursor_of(file: str, args: Namespace) -> Iterator[Cursor]:
-    """Open a file in the encoding from --encoding. It may not be the command's output too."""
+def open_input(file: str, args: Namespace) -> Iterator[Cursor]:
+    """Open an input file with the encoding from --encoding. It must not also be the output."""
     with input_file(file, args.output) as (stream, name):
         cursor = Cursor(stream, args.encoding, name)
         cursor.before_waiting = sys.stdout.flush
         yield cursor
 
 
-def format_of(cursor: Cursor, args: Namespace) -> str:
-    """Name the format from --from, or else the one that the file seems to be in."""
+def choose_format(cursor: Cursor, args: Namespace) -> str:
+    """Return the name of the format from --from, or else the format that is detected."""
     return args.source or detect(cursor)
 
 
-def records_or_games(cursor: Cursor, args: Namespace) -> Iterator[Reading]:
+def read_input(cursor: Cursor, args: Namespace) -> Iterator[Reading]:
     """Read a collection of records or a readable file, with the rules that the commands add."""
     if is_readable(cursor):
         # The imports are here because they are slow, and a file of records does not need them.
         from ..convert.files import read
         from ..convert.format import Options
 
-        options = Options(grammars=watchful(grammars(args), has_counts=False))
+        options = Options(grammars=add_extra_rules(grammars(args), has_counts=False))
         return read(cursor, "readable", options)
-    return read_collection(cursor, watchful(grammars(args), has_counts=True))
+    return read_collection(cursor, add_extra_rules(grammars(args), has_counts=True))
 
 
-def as_asked(readings: Iterator[Reading], args: Namespace) -> Iterator[Reading]:
+def apply_strict(readings: Iterator[Reading], args: Namespace) -> Iterator[Reading]:
     """Apply --strict to each reading."""
     return map(Reading.strictly, readings) if args.strict else readings
 
 
-# How far a command has come in a long file.
+# Showing progress in a long file.
 
 
 def with_progress(
     readings: Iterator[Reading], cursor: Cursor, console: Console, heading: str = ""
 ) -> Iterator[Reading]:
-    """Yield the readings that come from a cursor, and count them on the line of progress."""
+    """Yield the readings that come from a cursor, and count them on the progress line."""
     # The line would be in the way of someone who is typing the records.
     is_typed = cursor.name == "<stdin>" and os.isatty(0)
     for count, reading in enumerate(readings, 1):
         yield reading
         if console.wants_progress() and not is_typed:
-            console.progress(heading + counted(count, "record") + _describe_share(cursor))
+            console.progress(heading + counted(count, "record") + _describe_percentage(cursor))
 
 
-def _describe_share(cursor: Cursor) -> str:
-    """Say how much of a file lies behind the cursor. Nobody knows how long a pipe will be."""
-    bytes_a_character = len(cursor.decoder.encode("0"))
+def _describe_percentage(cursor: Cursor) -> str:
+    """Describe how much of the file has been read. Return "" for a pipe, whose size is unknown."""
+    bytes_per_character = len(cursor.decoder.encode("0"))
     with suppress(OSError, ZeroDivisionError):
-        percent = 100 * cursor.offset * bytes_a_character // os.path.getsize(cursor.name)
+        percent = 100 * cursor.offset * bytes_per_character // os.path.getsize(cursor.name)
         return f", {percent}% of the file"
     return ""

@@ -1,4 +1,4 @@
-"""Replaces a file for a command, and leaves nothing behind if the command is told to stop."""
+"""Replaces a file for a command, and removes the temporary file if a signal stops the command."""
 
 import hashlib
 import os
@@ -22,15 +22,15 @@ from .inputs import with_progress
 
 
 class _KeepTheOldFile(Exception):
-    """Leaves the block that would replace the file."""
+    """Raised to leave a `replacing` block without replacing the file."""
 
 
 @contextmanager
-def printing_to(file: str, console: Console) -> Iterator[None]:
-    """Make a file of what the block prints, as UTF-8 with line feeds.
+def redirect_output(file: str, console: Console) -> Iterator[None]:
+    """Write what the block prints to a file, as UTF-8 with line feeds.
 
     Nothing is written if the block raises, or if the command fails and prints nothing. The partial
-    output of a command that fails may make a new file, but never replaces an old one's content.
+    output of a failed command may create a new file, but it never replaces existing content.
     """
     _require_no_python_code(file)
     console.must_finish = True
@@ -46,21 +46,21 @@ def printing_to(file: str, console: Console) -> Iterator[None]:
         finally:
             # The wrapper would close the stream, which is not finished yet.
             text.detach()
-        # A device or a pipe has had the output already.
+        # A device or a pipe has already received the output.
         if console.status == SUCCESS or not is_replaceable(file):
             return
         if stream.tell() == 0:
             raise _KeepTheOldFile
         has_content = os.path.exists(file) and os.path.getsize(file) > 0
         if has_content and not console.output_is_complete:
-            advice = "to get what there is of it, name a new file"
+            advice = "to save the partial output, pass a new file to -o"
             console.note(f"{file} is unchanged, since the output is incomplete; {advice}")
             raise _KeepTheOldFile
 
 
 def _require_no_python_code(output: str) -> None:
-    """Raise if the file from -o holds code that a --grammar or a reader may need."""
-    # We cannot know all that a reader imports, or what a grammar will import later.
+    """Raise `UsageError` if the file from -o has code that a --grammar or a reader may need."""
+    # We cannot know everything that a reader imports, or what a grammar will import later.
     names = [output, os.path.realpath(output)]
     if os.path.isfile(output) and any(name.lower().endswith(".py") for name in names):
         raise UsageError(f"{output} is Python source, which -o does not replace")
@@ -69,18 +69,19 @@ def _require_no_python_code(output: str) -> None:
     require_not_an_input(output, [*filter(None, modules), *archives])
 
 
-def digest_of(stream: IO[bytes]) -> bytes:
-    """Sum up a stream's content, to tell later whether it has changed."""
+def hash_stream(stream: IO[bytes]) -> bytes:
+    """Return a hash of a stream's content, which shows later whether the content has changed."""
     stream.seek(0)
-    # Our files all have `readinto`, though the type of Windows's temporary file does not say so.
+    # All the streams here have `readinto`, although the type of a Windows temporary file does not
+    # declare it.
     return hashlib.file_digest(cast(BufferedIOBase, stream), "sha256").digest()
 
 
-def digest_of_file(file: str) -> bytes | None:
-    """Return the digest of a file, or `None` if it is gone."""
+def hash_file(file: str) -> bytes | None:
+    """Return the hash of a file's content, or `None` if the file does not exist."""
     try:
         with open(file, "rb") as stream:
-            return digest_of(stream)
+            return hash_stream(stream)
     except FileNotFoundError:
         return None
 
@@ -88,14 +89,14 @@ def digest_of_file(file: str) -> bytes | None:
 def save(
     copy: IO[bytes], file: str, digest: bytes | None, console: Console, *, with_backup: bool = False
 ) -> bool:
-    """Replace `file` with `copy` if it still has this digest, and tell whether it was replaced."""
+    """Replace `file` with `copy` if its hash is still `digest`. Return whether it was replaced."""
     copy.seek(0)
     try:
         with signals_put_off(interrupt=True), replacing(file, console.note) as target:
             shutil.copyfileobj(copy, target)
-            # Copying a large file takes a while, so we look as late as we can.
+            # Copying a large file takes a while, so we check for changes as late as possible.
             with backing_up(file) if with_backup else nullcontext() as backup:
-                if digest_of_file(file) != digest:
+                if hash_file(file) != digest:
                     raise _KeepTheOldFile
             if backup:
                 console.note(f"the old content of {file} is kept in {backup}")
@@ -114,10 +115,11 @@ _SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM"
 
 @contextmanager
 def signals_put_off(*, interrupt: bool = False) -> Iterator[Callable[[], bool]]:
-    """Hold back the signals that end a program until the block is left, and then obey the first.
+    """Delay SIGINT, SIGTERM and SIGHUP until the block ends, and then raise the first one again.
 
-    The block gets a function that tells whether one has come, and should then hurry to its end.
-    With `interrupt`, a signal raises in the block at once, so that its ``finally`` clauses run.
+    The block gets a function that returns whether a signal has arrived. If one has, the block
+    should finish quickly. With `interrupt`, a signal immediately raises `SystemExit` in the block,
+    so that its ``finally`` clauses run.
     """
     received: list[int] = []
 
@@ -131,7 +133,7 @@ def signals_put_off(*, interrupt: bool = False) -> Iterator[Callable[[], bool]]:
         # Only the main thread may set a handler.
         with suppress(ValueError):
             for number in _SIGNALS:
-                # A signal that we were told to ignore, as by nohup, stays ignored.
+                # A signal that is already ignored, for example because of nohup, stays ignored.
                 if signal.getsignal(number) is not signal.SIG_IGN:
                     handlers[number] = signal.signal(number, receive)
         yield lambda: bool(received)
@@ -142,18 +144,18 @@ def signals_put_off(*, interrupt: bool = False) -> Iterator[Callable[[], bool]]:
             signal.raise_signal(received[0])
 
 
-# Reading a copy back before it replaces a file. A record that is right on its own may read
-# otherwise as bytes, or among its neighbors. A file may have any number of games, so we compare a
-# sum of their hashes and not the games.
+# Reading a copy back before it replaces a file. A record that is valid by itself may be read
+# differently once it is encoded, or when it is between other records. A file may have any number of
+# games, so we compare the sum of their hashes instead of keeping the games in memory.
 
 
-def checksum_of(game: Game | None) -> int:
-    """Return what one record adds to the checksum of its file. A corrupt one adds nothing."""
+def compute_checksum(game: Game | None) -> int:
+    """Return what one record adds to the checksum of its file. A corrupt record adds 0."""
     return hash(game.tree.text) if game else 0
 
 
-def require_no_stop(reading: Reading) -> None:
-    """Raise at a record that is too large. Reading may stop there, and a copy would end too."""
+def require_not_too_large(reading: Reading) -> None:
+    """Raise `FormatError` at ``too-large``. Reading may stop there, which would truncate a copy."""
     if any(each.code == "too-large" for each in reading.diagnostics):
         raise FormatError(errors_in(reading.diagnostics))
 
@@ -165,9 +167,9 @@ def reads_back(
     grammars: Sequence[Grammar],
     console: Console | None = None,
 ) -> bool:
-    """Tell whether the games of `copy`, from its start, add up to `checksum`.
+    """Read `copy` from its start, and return whether its games add up to `checksum`.
 
-    A `console` is shown how far the reading has come.
+    If a `console` is passed, the progress is shown on it.
     """
     copy.seek(0)
     cursor = Cursor(copy, encoding)
@@ -175,6 +177,6 @@ def reads_back(
     if console:
         readings = with_progress(readings, cursor, console, "reading back: ")
     try:
-        return checksum == sum(checksum_of(reading.game) for reading in readings)
+        return checksum == sum(compute_checksum(reading.game) for reading in readings)
     except FormatError:
         return False

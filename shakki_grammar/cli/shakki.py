@@ -1,4 +1,8 @@
-"""The `shakki` program: its arguments and its short commands. `commands` has the longer ones."""
+"""The `shakki` program: its arguments and its short commands. `commands` has the longer ones.
+
+A command imports only what it uses, so that the program starts quickly. That is why the longer
+commands are imported by name, and why some imports are inside functions.
+"""
 
 import argparse
 import datetime
@@ -9,6 +13,7 @@ from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial, reduce
+from inspect import cleandoc
 
 from ..api import dumps
 from ..boards import ChessBoard, DraughtsBoard
@@ -16,12 +21,21 @@ from ..convert.registry import READ, WRITTEN
 from ..diagnostics import Diagnostic, FormatError
 from ..extension.grammars import Grammar
 from ..game import Game
-from ..streams import known_encoding
+from ..streams import normalize_encoding
 from . import ArgumentParser, Files, Program
 from .console import Console, diagnostic_as_json, print_board, print_file, require_not_an_input
-from .inputs import as_asked, cursor_of, grammars, records_or_games, with_progress
+from .inputs import apply_strict, grammars, open_input, read_input, with_progress
 
-_FILE_HELP = "- is standard input"
+_DESCRIPTION = """\
+Read, check, repair and convert SHAKKI chess files.
+
+A SHAKKI file has one or more records. A record stores one chess position, with
+the players, the date and comments. Run `shakki COMMAND --help` to see what a
+command does and which options it has.
+
+The exit status is 0 for success, 1 for a corrupt record or a failed test, and
+2 for a usage error or a file that cannot be opened."""
+
 _BOARDS = {"chess": ChessBoard, "draughts": DraughtsBoard}
 
 
@@ -33,16 +47,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _parser(first_word: str | None = None) -> Program:
-    description = "Read, check, repair and convert SHAKKI chess files."
-    # --grammar may stand both before and after a command's name, so all parsers share this list.
+    # --grammar may come both before and after a command's name, so all parsers share this list.
     add_grammar = partial(_add_grammar, given=[])
-    program = Program("shakki", description, "shakki show rematch.shakki", add_grammar)
+    program = Program("shakki", _DESCRIPTION, "shakki show rematch.shakki", add_grammar)
     # Setting up a command takes time, so we skip the others if we know which one will run.
     names = [first_word] if first_word in _COMMANDS else list(_COMMANDS)
     for name in names:
         add_arguments, example = _COMMANDS[name]
-        help = add_arguments.__doc__ or ""
-        add_arguments(program.add_command(name, partial(_run, name), help, example))
+        help, _, description = cleandoc(add_arguments.__doc__ or "").partition("\n\n")
+        add_arguments(program.add_command(name, partial(_run, name), help, example, description))
     return program
 
 
@@ -50,13 +63,13 @@ def _run(name: str, args: Namespace, console: Console) -> None:
     if name in _SHORT_COMMANDS:
         _SHORT_COMMANDS[name](args, console)
     else:
-        # A command is imported only when it runs, so that no other waits for what it needs.
         command = importlib.import_module(f".commands.{name}", __package__)
         command.run(args, console)
 
 
 def _check(args: Namespace, console: Console) -> None:
-    # The array is printed even if a file is refused, so this cannot wait until each is opened.
+    # The JSON array is printed even if a file is rejected, so we must check that standard output is
+    # not an input before we open any file.
     require_not_an_input(None, [sys.stdin or "" if file == "-" else file for file in args.files])
     diagnostics = _diagnose_files(args, console)
     if args.format == "text":
@@ -65,7 +78,7 @@ def _check(args: Namespace, console: Console) -> None:
     # The import is here because it is slow, and most runs do not need it.
     import json
 
-    # We print the array a piece at a time, so that it is never held in memory.
+    # We print the array one item at a time, so that it is never all in memory.
     has_begun = False
     for diagnostic in diagnostics:
         if diagnostic.severity == "error":
@@ -81,9 +94,9 @@ def _check(args: Namespace, console: Console) -> None:
 def _diagnose_files(args: Namespace, console: Console) -> Iterator[Diagnostic]:
     for done, file in enumerate(args.files):
         files_done = f"{done:,} of {len(args.files):,} files, " if len(args.files) > 1 else ""
-        with console.reporting(), cursor_of(file, args) as cursor:
+        with console.reporting(), open_input(file, args) as cursor:
             try:
-                readings = as_asked(records_or_games(cursor, args), args)
+                readings = apply_strict(read_input(cursor, args), args)
                 for reading in with_progress(readings, cursor, console, files_done):
                     yield from reading.diagnostics
             except FormatError as error:
@@ -91,7 +104,7 @@ def _diagnose_files(args: Namespace, console: Console) -> Iterator[Diagnostic]:
 
 
 def _print_grammar(args: Namespace, console: Console) -> None:
-    # The imports are here because they are slow, and the diagrams also need an extra.
+    # The imports are here because they are slow, and the diagrams need an optional package.
     from ..combinators import abnf
 
     file = grammars(args)[0].syntax.file
@@ -121,11 +134,16 @@ def _new(args: Namespace, console: Console) -> None:
 _SHORT_COMMANDS = {"check": _check, "grammar": _print_grammar, "board": _board, "new": _new}
 
 
-# The arguments of each command. The docstring is the command's help.
+# The arguments of each command. The first line of a docstring is shown in the list of commands. The
+# rest opens the command's own --help and is not wrapped again, so its lines must fit in 80 columns.
 
 
 def _set_up_show(parser: ArgumentParser) -> None:
-    """print the players, date, comments and board"""
+    """print the players, date, comments and board of each game
+
+    Print the players, date, comments and board of each game in FILE.
+    FILE may be in any of the formats that are listed under --from.
+    """
     _add_file(parser)
     _add_source_format(parser)
     _add_strict(parser)
@@ -133,107 +151,205 @@ def _set_up_show(parser: ArgumentParser) -> None:
 
 
 def _set_up_check(parser: ArgumentParser) -> None:
-    """report every fault in each file"""
-    parser.add_argument("files", metavar="FILE", nargs="+", action=Files, help=_FILE_HELP)
+    """report the errors in SHAKKI files
+
+    Check each FILE, and report every error and warning with its line and column.
+    A file may be in SHAKKI or in the readable format. If there is nothing to
+    report, no message is printed. The exit status is 1 if there is an error.
+    """
+    help = "a file to check, or - for standard input"
+    parser.add_argument("files", metavar="FILE", nargs="+", action=Files, help=help)
     _add_encoding(parser)
     _add_strict(parser)
-    parser.add_argument(
-        "--format", choices=["text", "json"], default="text", help="json goes to standard output"
+    help = (
+        "text prints messages on standard error, and json prints one array on standard output "
+        "(default: text)"
     )
+    parser.add_argument("--format", choices=["text", "json"], default="text", help=help)
 
 
 def _set_up_inspect(parser: ArgumentParser) -> None:
-    """list the offset, tag, size and meaning of each part"""
+    """show how each record is divided into fields and chunks
+
+    List the offset, tag, size and meaning of each part of each record in FILE.
+    A corrupt record is listed as far as it can be read.
+    """
     _add_file(parser)
     _add_strict(parser)
     add = parser.add_argument
-    add("--fields", action="store_true", help="show what each rule of the grammar read")
-    add("--format", choices=["text", "json"], default="text", help="json gives the fields")
-    add("--svg", action="store_true", help="print a picture of the record's fields")
+    help = "show more detail: the text and the value that each rule of the grammar read"
+    add("--fields", action="store_true", help=help)
+    help = "json prints the details of --fields, as one line for each record (default: text)"
+    add("--format", choices=["text", "json"], default="text", help=help)
+    help = "print an SVG picture of the record's fields; FILE must have only one record"
+    add("--svg", action="store_true", help=help)
     parser.add_output()
 
 
 def _set_up_grammar(parser: ArgumentParser) -> None:
-    """print the grammar as ABNF"""
-    parser.add_argument("--svg", action="store_true", help="print railroad diagrams")
+    """print the grammar of the SHAKKI format
+
+    Print the grammar of the SHAKKI format in ABNF, the notation of RFC 5234.
+    With --grammar, print your own grammar instead.
+    """
+    help = "print SVG railroad diagrams instead; this needs the package railroad-diagrams"
+    parser.add_argument("--svg", action="store_true", help=help)
     parser.add_output()
 
 
 def _set_up_fix(parser: ArgumentParser) -> None:
-    """repair stale counts and stray line breaks"""
+    """repair the sizes in a file that was edited by hand
+
+    Repair a SHAKKI file that was edited by hand: correct its chunk sizes and name
+    lengths, and remove stray line breaks. Nothing else is changed. The repaired
+    file is printed, and FILE itself is replaced only if you pass --write.
+
+    If the repair of a record is ambiguous, the candidates are listed, and in a
+    terminal you can choose one. The exit status is 1 if a record stays corrupt.
+    """
     _add_file(parser)
-    parser.add_argument("--write", action="store_true", help="replace the file, and keep a backup")
+    help = "replace FILE with the repaired file, and keep the old one as FILE.bak"
+    parser.add_argument("--write", action="store_true", help=help)
     parser.add_output()
 
 
 def _set_up_edit(parser: ArgumentParser) -> None:
-    """edit a record in the readable form, in $VISUAL or $EDITOR"""
-    parser.add_argument("file", metavar="FILE", action=Files)
+    """edit a record in your text editor
+
+    Open one record of FILE in your text editor, in the readable format. When you
+    save and close the editor, the record is checked and written back to FILE with
+    the correct sizes. A corrupt record is opened as raw text instead.
+
+    The editor is the command in the environment variable VISUAL or EDITOR. If
+    neither is set, it is vi, or Notepad on Windows.
+    """
+    parser.add_argument("file", metavar="FILE", action=Files, help="the file to edit")
     _add_encoding(parser)
-    parser.add_argument(
-        "--record", metavar="N", type=_parse_count, help="which record to edit (default: 1)"
-    )
+    help = "the number of the record to edit, if FILE has several (default: 1, the first)"
+    parser.add_argument("--record", metavar="N", type=_parse_count, help=help)
 
 
 def _set_up_convert(parser: ArgumentParser) -> None:
-    """convert between SHAKKI, its readable form, FEN, EPD, PGN, JSON, SVG and HTML"""
+    """convert a file to another format, such as FEN, PGN or JSON
+
+    Convert each position in FILE to another format, and print the result. Choose
+    the format with --to, or with the extension of the file that you pass to -o.
+    A note says which information the new format cannot store.
+
+    The format `chess` is the English dialect of SHAKKI, and `readable` is the
+    course's human-readable format. SVG and HTML can be written but not read.
+    """
     _add_file(parser)
     _add_source_format(parser)
     _add_strict(parser)
     add = parser.add_argument
-    help = f"{', '.join(WRITTEN)}, or your grammar's dialect (default: by the extension of OUT)"
+    help = (
+        f"the output format: {', '.join(WRITTEN)}, or the magic word of your own --grammar "
+        "in lower case (default: chosen by the extension of OUT)"
+    )
     add("--to", metavar="FORMAT", help=help)
     parser.add_output()
-    add("--white", metavar="NAME", help="where FEN, EPD or PGN has none (default: White)")
-    add("--black", metavar="NAME", help="likewise (default: Black)")
-    add("--date", type=_parse_date, metavar="YYYY-MM-DD", help="likewise (default: 1970-01-01)")
+    if_missing = "if a FEN, EPD or PGN input has none"
+    add("--white", metavar="NAME", help=f"the white player's name, {if_missing} (default: White)")
+    add("--black", metavar="NAME", help=f"the black player's name, {if_missing} (default: Black)")
+    help = f"the date of the game, {if_missing} (default: 1970-01-01)"
+    add("--date", type=_parse_date, metavar="YYYY-MM-DD", help=help)
 
 
 def _set_up_board(parser: ArgumentParser) -> None:
-    """draw a game's starting position"""
-    parser.add_argument("game", choices=["chess", "draughts"])
+    """draw the starting position of chess or draughts
+
+    Draw a board with the starting position of chess or draughts.
+    To draw the position in a file, use `shakki show`.
+    """
+    parser.add_argument("game", choices=["chess", "draughts"], help="the game to draw")
     _add_drawing(parser)
-    parser.add_argument("--svg", action="store_true", help="print an SVG picture")
+    parser.add_argument("--svg", action="store_true", help="print an SVG picture instead of text")
     parser.add_output()
 
 
 def _set_up_new(parser: ArgumentParser) -> None:
-    """print a record of the starting position"""
-    parser.add_argument("--white", metavar="NAME", required=True, help="1 to 9 characters")
-    parser.add_argument("--black", metavar="NAME", required=True, help="1 to 9 characters")
-    parser.add_argument("--date", type=_parse_date, metavar="YYYY-MM-DD", help="default: today")
+    """create a record with the starting position of chess
+
+    Print a new SHAKKI record that has the starting position of chess.
+    """
+    add = parser.add_argument
+    add("--white", metavar="NAME", required=True, help="the white player's name, 1 to 9 characters")
+    add("--black", metavar="NAME", required=True, help="the black player's name, 1 to 9 characters")
+    help = "the date of the game (default: today)"
+    add("--date", type=_parse_date, metavar="YYYY-MM-DD", help=help)
     parser.add_output()
 
 
 def _set_up_conform(parser: ArgumentParser) -> None:
-    """grade your own reader of SHAKKI or its tests, or a class's"""
+    """test and grade a solution to one of the course's exercises
+
+    Test and grade a solution to one of the course's exercises: a SHAKKI reader
+    (chunkIO.py), a reader of the readable format (human_writeable_IO.py), or unit
+    tests for a SHAKKI reader (test.py). The report shows the points, and the
+    smallest input for each mistake. With several submissions, it is a table.
+    The exit status is 1 if a test case fails.
+
+    The submitted code runs with your own permissions, not in a sandbox.
+    See docs/students.md, or docs/teachers.md for grading a whole class.
+    """
     add = parser.add_argument
-    help = "a chunkIO.py, human_writeable_IO.py or test.py, or a folder or zip that has one"
+    help = "a submission: one of those three files, or a folder or zip file that contains it"
     add("paths", metavar="PATH", nargs="*", action=Files, help=help)
-    add("--command", metavar="CMD", action="append", default=[], help="a reader in any language")
-    add("--template", metavar="DIR", help="the course's modules, to use instead of the student's")
-    add("--handed-in", action="store_true", help="take only that one file from the student")
-    add("--exercise", choices=["chunks", "readable", "tests"], help="default: by the file's name")
-    _add_dialect(parser)
-    add("--level", choices=["course", "full"], default="course", help="default: course")
-    add("--seed", metavar="N", type=int, default=0, help="choose other random cases")
-    add(
-        "--timeout",
-        metavar="SECONDS",
-        type=_parse_seconds,
-        help="a case (default: 2; a command: 5)",
+    help = (
+        "test a reader in any language: run CMD once for each test case, with the record on "
+        "standard input; repeat the option to test several readers"
     )
-    add("--points", metavar="FILE", help="your own points for some rules, in TOML: pieces = 50")
-    add("--format", choices=["text", "json", "html", "csv"], default="text")
-    add("--feedback", metavar="DIR", help="also write each student's report to a file here")
+    add("--command", metavar="CMD", action="append", default=[], help=help)
+    help = (
+        "a folder with the course's modules, such as game.py, to use instead of the student's "
+        "copies (default: the student's copies, or else built-in ones)"
+    )
+    add("--template", metavar="DIR", help=help)
+    help = (
+        "grade as the course does: use only the exercise's file from each submission, "
+        "and require its exact name"
+    )
+    add("--handed-in", action="store_true", help=help)
+    help = (
+        "the exercise to grade: chunks is chunkIO.py, readable is human_writeable_IO.py, and "
+        "tests is test.py (default: chosen by the file's name; a test.py in a folder or zip file "
+        "needs this option)"
+    )
+    add("--exercise", choices=["chunks", "readable", "tests"], help=help)
+    _add_dialect(parser)
+    help = (
+        "course tests only what the course requires, and full also tests the rules that this "
+        "library adds (default: course)"
+    )
+    add("--level", choices=["course", "full"], default="course", help=help)
+    help = "the seed for the random test cases; the same seed repeats the same cases (default: 0)"
+    add("--seed", metavar="N", type=int, default=0, help=help)
+    help = "the time limit for each test case (default: 2, or 5 with --command)"
+    add("--timeout", metavar="SECONDS", type=_parse_seconds, help=help)
+    help = "a TOML file that changes the points of some rules, with lines such as: pieces = 50"
+    add("--points", metavar="FILE", help=help)
+    help = "the format of the report (default: text)"
+    add("--format", choices=["text", "json", "html", "csv"], default="text", help=help)
+    help = "also write each student's report to a separate new file in the folder DIR"
+    add("--feedback", metavar="DIR", help=help)
     parser.add_output()
 
 
 def _set_up_generate(parser: ArgumentParser) -> None:
-    """print random records, valid or with one error each"""
-    parser.add_argument("--count", metavar="N", type=_parse_count, default=10, help="default: 10")
-    parser.add_argument("--seed", metavar="N", type=int, help="print the same records each time")
-    help = "give each record this error: a diagnostic code, or the rule of a finding"
+    """print random records for testing a reader
+
+    Print random SHAKKI records, one on each line, for testing a reader.
+    The records are valid unless you pass --fault.
+    """
+    help = "the number of records to print (default: 10)"
+    parser.add_argument("--count", metavar="N", type=_parse_count, default=10, help=help)
+    help = "the random seed; the same seed prints the same records (default: new records each time)"
+    parser.add_argument("--seed", metavar="N", type=int, help=help)
+    help = (
+        "put this one error in each record: a diagnostic code from `shakki check`, such as "
+        "bad-piece, or a rule from a `shakki conform` report, such as two-players"
+    )
     parser.add_argument("--fault", metavar="NAME", help=help)
     _add_dialect(parser)
     parser.add_output()
@@ -259,19 +375,26 @@ _COMMANDS = {
 
 
 def _add_file(parser: ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", action=Files, help=_FILE_HELP)
+    help = "the file to read, or - for standard input"
+    parser.add_argument("file", metavar="FILE", action=Files, help=help)
     _add_encoding(parser)
 
 
 def _add_encoding(parser: ArgumentParser) -> None:
-    help = "of a file with no byte order mark, such as cp1252 (default: UTF-8)"
+    help = (
+        "the text encoding of FILE, such as cp1252; it is ignored if FILE starts with a byte order "
+        "mark (default: UTF-8)"
+    )
     parser.add_argument("--encoding", type=_parse_encoding, help=help)
 
 
 def _add_source_format(parser: ArgumentParser) -> None:
-    help = "default: by content and extension"
+    help = "the format of FILE (default: detected from its content, or else from its extension)"
     parser.add_argument("--from", dest="source", choices=READ, help=help)
-    help = "which position of a PGN game to take, N in half-moves (default: end)"
+    help = (
+        "which position of a PGN game to use: the first, the last, or the one after N half-moves "
+        "(default: end)"
+    )
     parser.add_argument("--at", type=_parse_at, default="end", metavar="start|end|N", help=help)
 
 
@@ -280,12 +403,17 @@ def _add_strict(parser: ArgumentParser) -> None:
 
 
 def _add_drawing(parser: ArgumentParser) -> None:
-    parser.add_argument("--ascii", action="store_true", help="draw the pieces as letters")
-    parser.add_argument("--flip", action="store_true", help="draw the board from black's side")
+    help = "draw the pieces as letters instead of symbols"
+    parser.add_argument("--ascii", action="store_true", help=help)
+    help = "draw the board from black's side instead of white's"
+    parser.add_argument("--flip", action="store_true", help=help)
 
 
 def _add_dialect(parser: ArgumentParser) -> None:
-    help = "chess is the English one (default: that of --grammar, or else shakki)"
+    help = (
+        "the dialect of the records: shakki is Finnish, and chess is English "
+        "(default: the dialect of --grammar, or else shakki)"
+    )
     parser.add_argument("--dialect", choices=["shakki", "chess"], help=help)
 
 
@@ -295,11 +423,14 @@ def _add_grammar(parser: ArgumentParser, given: list[Grammar]) -> None:
         type=partial(_merge_grammar, given),
         default=argparse.SUPPRESS,
         metavar="MODULE:NAME",
-        help="your own Grammar; repeat this to combine several",
+        help=(
+            "use your own extension of the format: the Grammar object NAME in the Python module "
+            "MODULE; repeat the option to combine several (default: the built-in grammar)"
+        ),
     )
 
 
-# The values of arguments.
+# Parsing the values of arguments.
 
 
 def _merge_grammar(given: list[Grammar], reference: str) -> Grammar:
@@ -333,7 +464,7 @@ def _parse_grammar(reference: str) -> Grammar:
 
 def _parse_encoding(name: str) -> str:
     try:
-        return known_encoding(name)
+        return normalize_encoding(name)
     except (LookupError, ValueError):
         raise argparse.ArgumentTypeError(f"{name!r} is not a text encoding") from None
 
@@ -352,7 +483,7 @@ def _parse_seconds(text: str) -> float:
     with suppress(ValueError):
         if 0 < float(text) <= 3600:
             return float(text)
-    raise argparse.ArgumentTypeError(f"expected seconds above 0 and up to 3600, not {text!r}")
+    raise argparse.ArgumentTypeError(f"expected more than 0 and at most 3600 seconds, not {text!r}")
 
 
 def _parse_date(text: str) -> datetime.date:

@@ -1,7 +1,7 @@
-"""Traces a record for `shakki inspect`, and prints that as a table, as JSON or as a picture.
+"""Traces a record for `shakki inspect`, and prints the trace as a table, JSON or a picture.
 
-To the parser of a record, a long value and a `+` chunk are only data. So we trace the joined data
-of each, and put its steps in the place of that data, chunk by chunk.
+The parser of a record does not parse the data of a long value or of a `+` chunk. So we trace the
+joined data of each one separately, and replace that data with its steps, chunk by chunk.
 """
 
 import json
@@ -40,13 +40,13 @@ def print_fields(records: Iterator[Reading], format: str, console: Console) -> N
 
 
 def print_picture(readings: Iterator[tuple[Reading, bool]], console: Console) -> None:
-    """Draw the one record of a file, and any other text that follows it."""
+    """Draw the only record of a file, and any other text that follows it."""
     steps = None
     after = ""
     diagnostics: list[Diagnostic] = []
     for reading, is_a_record in readings:
         if is_a_record and steps:
-            raise UsageError("an SVG holds one record, and the input has more; try --fields")
+            raise UsageError("an SVG shows only one record, but the input has more; try --fields")
         if is_a_record:
             steps = _trace_record(reading, console)
             after = reading.source.text[steps.span.end - reading.source.offset :]
@@ -66,23 +66,24 @@ def _trace_record(reading: Reading, console: Console) -> Trace:
 
     for diagnostic in reading.diagnostics:
         if diagnostic.code == "too-large":
-            # The reader has kept only the start of the text, which the parser takes for all of it.
+            # The reader kept only the start of the text, so the parser would report the record as
+            # truncated.
             root = replace(root, fault=diagnostic)
 
     last = root.children[-1]
     if last.rule == CUT_SHORT:
-        console.note(f"the fields of a record are cut short: {last.value}")
-    return replace(root, children=_open_runs(root.children, reading.grammar, offset))
+        console.note(f"not all fields of a record are shown: {last.value}")
+    return replace(root, children=_expand_values(root.children, reading.grammar, offset))
 
 
-def _open_runs(in_record: Sequence[Trace], grammar: Grammar, offset: int) -> tuple[Trace, ...]:
-    """Return the steps of a record, with fields for each value that its parser has left unread."""
+def _expand_values(in_record: Sequence[Trace], grammar: Grammar, offset: int) -> tuple[Trace, ...]:
+    """Return the steps of a record, with steps added for each value that it left unparsed."""
     steps = list(in_record)
     chunks: list[Chunk[object]] = []
     step_numbers = []
     for number, step in enumerate(steps):
         if isinstance(step.value, Chunk) and step.children:
-            # A chunk that the limit of a trace has cut lacks its last step, which is its data.
+            # If the trace reached its limit inside a chunk, that chunk lacks the step for its data.
             has_its_data = step.children[-1].span.start == offset + step.value.data_span.start
             if has_its_data:
                 chunks.append(step.value)
@@ -93,12 +94,12 @@ def _open_runs(in_record: Sequence[Trace], grammar: Grammar, offset: int) -> tup
         for place in chunk_type.runs(chunks):
             run = chunks[place]
             is_last = place.stop == len(chunks) and not has_its_end
-            may_go_on = is_last and chunk_type.long and long_values.goes_on(run[-1], tag)
-            if may_go_on or not isinstance(run[0].value, Unknown):
+            may_continue = is_last and chunk_type.long and long_values.goes_on(run[-1], tag)
+            if may_continue or not isinstance(run[0].value, Unknown):
                 continue
             joined = trace_at(0, chunk_type.rule, long_values.data_of(run), code="bad-chunk")
             value = joined.fault or joined.value
-            parts = _split(joined, run, offset)
+            parts = _split_step(joined, run, offset)
             for index, number in enumerate(step_numbers[place]):
                 *header, data = steps[number].children
                 chunk = replace(run[index], value=CONTINUED if index else value)
@@ -107,11 +108,11 @@ def _open_runs(in_record: Sequence[Trace], grammar: Grammar, offset: int) -> tup
     return tuple(steps)
 
 
-def _split(step: Trace, run: Sequence[Chunk[object]], offset: int) -> dict[int, Trace]:
-    """Cut a step of the joined data into its part in each chunk, by that chunk's number."""
+def _split_step(step: Trace, run: Sequence[Chunk[object]], offset: int) -> dict[int, Trace]:
+    """Split a step of the joined data into one part for each chunk, keyed by the chunk's index."""
     children: dict[int, list[Trace]] = defaultdict(list)
     for child in step.children:
-        for index, part in _split(child, run, offset).items():
+        for index, part in _split_step(child, run, offset).items():
             children[index].append(part)
 
     fault = step.fault
@@ -149,7 +150,7 @@ def _trace_as_json(step: Trace) -> dict[str, object]:
 
 
 def _value_as_json(value: object) -> object:
-    """Return a parser's value. One that JSON cannot hold becomes its repr."""
+    """Convert a parser's value for JSON. A value that JSON cannot represent becomes its repr."""
     match value:
         case Enum():
             return _value_as_json(value.value)
@@ -167,7 +168,8 @@ def _value_as_json(value: object) -> object:
             return _value_as_json(list(value.items()))
     if is_dataclass(value) and not isinstance(value, type):
         parts = {field.name: getattr(value, field.name) for field in fields(value)}
-        # A node's span counts from the start of what its parser saw. Its step has the true one.
+        # A node's span is relative to the text that its parser saw, so we drop it. The node's step
+        # has the span in the file.
         return _value_as_json(
             {name: part for name, part in parts.items() if type(part) is not Span}
         )

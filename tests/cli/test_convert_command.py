@@ -1,4 +1,4 @@
-"""`shakki convert` tells the format from an extension, and no command hides a doubt."""
+"""`shakki convert` detects the format from an extension, and no command hides a warning."""
 
 from pathlib import Path
 
@@ -27,7 +27,7 @@ def test_to_wins_over_the_extension(cli):
 
 
 @pytest.mark.parametrize("output", ["", "-o -", "-o out.txt", "-o fen"])
-def test_a_format_that_cannot_be_told_is_a_usage_error(cli, output):
+def test_a_format_that_cannot_be_detected_is_a_usage_error(cli, output):
     (old := Path("out.txt")).write_text("old")
     run = cli("convert", "-", *output.split(), stdin=SHORT)
     assert (run.status, run.out) == (2, "")
@@ -51,7 +51,7 @@ def test_convert_shows_a_doubtful_name(cli, format):
     assert run.err.startswith(note)
 
 
-def test_json_has_no_name_length_to_doubt(cli):
+def test_json_has_no_name_length_to_warn_about(cli):
     text = convert.to_json(shakki.loads(record("PLR09M5EeroKa4", WHITE)))
     assert cli("convert", "-", "--to", "shakki", stdin=text).err == ""
 
@@ -61,6 +61,6 @@ def test_english_json_is_translated(cli):
     assert cli("convert", "-", "--to", "shakki", stdin=text).out == f"{SHORT}\n"
 
 
-def test_show_tells_the_doubts_about_a_pgn_game(cli):
+def test_show_reports_the_warnings_about_a_pgn_game(cli):
     run = cli("show", "-", stdin='[Result "0-1"]\n1. e4 1-0')
     assert "note: <stdin>:2:7: the Result tag says '0-1', but the moves end in '1-0'" in run.err

@@ -126,15 +126,15 @@ def test_no_change_leaves_the_file_alone(edit):
         ("sed -i s/5.7.2001/24.12.03/", "error[bad-date]"),
         ("sed -i s,5.7.2001,5/7/2001,", "error[bad-date]"),
         ("sed -i s/5.7.2001/31.2.2001/", "error[impossible-date]"),
-        ("sed -i '$a #Muut lohkot\\n+ST : black - - 3 40'", "one is like b KQkq - 3 40"),
+        ("sed -i '$a #Muut lohkot\\n+ST : black - - 3 40'", "valid data looks like b KQkq - 3 40"),
         ("sed -i '$a #Muut lohkot\\nMusta : Eero'", "this name is not used"),
         ("sed -i '$a #Muut lohkot\\n+NM : bEero Virtanen'", "this name is not used"),
         ("sed -i '$a #Muut lohkot\\nJärjestys : Msta'", "no 'Msta' to put in order"),
         ("sed -i '$a #Muut lohkot\\n+st : b - - 0 1'", "did you mean +ST?"),
         ("sed -i '$a #Muut lohkot\\n+ST : w - - 0 1\\n+ST : b - - 0 1'", "only the first"),
         ("sed -i 's/^Torni/# upseerit\\n&/'", "error[bad-line]"),
-        ("sed -i s/Marko/李/", "encoding has no"),
-        ("sed -i d", "must have one game"),
+        ("sed -i s/Marko/李/", "encoding cannot represent"),
+        ("sed -i d", "must have exactly one game"),
         ("false", "the editor (false) failed"),
         ("echo >> file; sed -i s/Marko/Eero/", "has changed while"),
     ],
@@ -268,7 +268,7 @@ def test_a_readable_file_is_edited_as_it_is(edit):
     assert edit(text, "sed -i s/g8/h9/")[0].status == 1
 
 
-def test_wrong_use(edit):
+def test_usage_errors(edit):
     assert edit(SHORT, "true", "--record", "2")[0].status == 2
     club = (ROOT / "examples" / "club.sav").read_text()
     assert edit(club, "true", "--record", "1")[0].status == 0

@@ -122,18 +122,18 @@ def test_a_long_value_is_shown_chunk_by_chunk(cli, data):
         assert all(step["value"] == "continued" for step in parts[1:])
 
 
-def test_a_long_value_that_is_cut_off_is_not_blamed(cli):
+def test_a_long_value_that_is_truncated_gets_no_error(cli):
     text = long_record(MOVES)[:-30]
     run = cli("inspect", "--format", "json", "--grammar", "moves:grammar", "-", stdin=text)
     (root,) = records_of(run)
     assert (root["fault"]["code"], named("mov-data", root)) == ("truncated", [])
 
 
-def test_a_record_at_the_size_limit_is_cut_short_with_a_note(cli):
+def test_a_record_at_the_size_limit_is_truncated_with_a_note(cli):
     text = record(BLACK, WHITE, chunk("CMT", "x" * 95) * 9999)
     run = cli("inspect", "--fields", "-", stdin=text)
     assert run.status == 0
-    assert "cut short: a trace stops after 20,000 characters" in run.err
+    assert "are shown: a trace stops after 20,000 characters" in run.err
     assert len(run.out.splitlines()) < 1000
 
 
@@ -159,7 +159,7 @@ def test_a_record_over_the_limit_is_not_called_truncated(cli):
     assert root["fault"]["code"] == "too-large"
 
 
-def test_a_fault_in_a_chunk_inside_a_long_value_has_its_offset_in_the_file(cli, tmp_path):
+def test_an_error_in_a_chunk_inside_a_long_value_has_its_offset_in_the_file(cli, tmp_path):
     (tmp_path / "long_box.py").write_text(
         "from shakki_grammar import SHAKKI, ChunkType\n"
         "BOX = ChunkType('BOX', tuple, SHAKKI.chunk.many().map(tuple), long=True)\n"
@@ -174,12 +174,12 @@ def test_a_fault_in_a_chunk_inside_a_long_value_has_its_offset_in_the_file(cli, 
 @pytest.mark.parametrize(
     ("options", "text", "message"),
     [
-        (["--svg"], f"{SHORT}\n{SHORT}", "an SVG holds one record"),
+        (["--svg"], f"{SHORT}\n{SHORT}", "an SVG shows only one record"),
         (["--svg", "--format", "json"], SHORT, "cannot be used together"),
         (["--fields"], "SHAKKI 1.2 Tallennustiedosto\n\n#pelin tiedot\n", "readable format"),
     ],
 )
-def test_refusals(cli, options, text, message):
+def test_usage_errors(cli, options, text, message):
     run = cli("inspect", *options, "-", stdin=text)
     assert (run.status, run.out) == (2, "")
     assert message in run.err

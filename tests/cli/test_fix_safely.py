@@ -1,4 +1,4 @@
-"""`shakki fix` asks when a record has several readings, and keeps what it replaces."""
+"""`shakki fix` asks when a repair is ambiguous, and keeps a backup of what it replaces."""
 
 import errno
 import os

@@ -89,7 +89,7 @@ def test_a_result_that_is_empty_replaces_the_old_one(cli):
     assert Path("out").read_bytes() == b""
 
 
-def test_a_failure_of_the_command_is_not_blamed_on_its_output(cli):
+def test_a_failure_of_the_command_is_not_reported_at_its_output(cli):
     assert cli("conform", "missing", "-o", "out").err == cli("conform", "missing").err
 
 

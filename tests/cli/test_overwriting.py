@@ -28,7 +28,7 @@ def files(cli):
     Path("in").write_text(SHORT)
 
 
-def assert_refused(cli, arguments, output):
+def assert_rejected(cli, arguments, output):
     before = Path(output).read_bytes()
     run = cli(*arguments, "-o", output)
     assert run.status == 2
@@ -52,13 +52,13 @@ def assert_refused(cli, arguments, output):
     ],
 )
 def test_a_file_that_a_command_names_is_kept(cli, command, output):
-    assert_refused(cli, ["conform", "--command", command], output)
+    assert_rejected(cli, ["conform", "--command", command], output)
 
 
 @posix_only("scripts that are programs")
 def test_a_program_on_the_path_is_kept(cli, monkeypatch):
     monkeypatch.setenv("PATH", os.path.abspath("lib"))
-    assert_refused(cli, ["conform", "--command", "r.jar"], "lib/r.jar")
+    assert_rejected(cli, ["conform", "--command", "r.jar"], "lib/r.jar")
 
 
 @pytest.mark.parametrize(
@@ -72,7 +72,7 @@ def test_a_program_on_the_path_is_kept(cli, monkeypatch):
 )
 def test_what_a_class_has_handed_in_is_kept(cli, output):
     paths = ["class/aino", "class/eero", "class/eero.zip"]
-    assert_refused(cli, ["conform", *paths, "--template", "template"], output)
+    assert_rejected(cli, ["conform", *paths, "--template", "template"], output)
 
 
 @pytest.mark.parametrize("link", LINKS)
@@ -89,15 +89,15 @@ def test_what_a_class_has_handed_in_is_kept(cli, output):
 )
 def test_a_link_to_an_input_is_that_input(cli, link, arguments, file):
     link(file, "link")
-    assert_refused(cli, arguments.split(), "link")
+    assert_rejected(cli, arguments.split(), "link")
 
 
 @posix_only("symbolic links")
 def test_a_submission_that_is_a_link_is_kept(cli):
     Path("download").write_text("pass")
     os.symlink("../../download", "class/eero/chunkIO.py")
-    assert_refused(cli, ["conform", "class/eero"], "download")
-    assert_refused(cli, ["board", "chess"], "class/eero/chunkIO.py")
+    assert_rejected(cli, ["conform", "class/eero"], "download")
+    assert_rejected(cli, ["board", "chess"], "class/eero/chunkIO.py")
 
 
 @pytest.mark.parametrize("link", LINKS)
@@ -106,7 +106,7 @@ def test_the_file_of_a_grammar_is_kept(cli, link, command):
     Path("rules").write_text(GRAMMAR)
     link("rules", "own_rules.py")
     try:
-        assert_refused(cli, [*command.split(), "--grammar", "own_rules:grammar"], "rules")
+        assert_rejected(cli, [*command.split(), "--grammar", "own_rules:grammar"], "rules")
     finally:
         del sys.modules["own_rules"]
 
@@ -196,7 +196,7 @@ def test_redirected_output_is_finished_even_if_nobody_reads_the_notes():
     assert Path("out").read_text() == FEN * 3
 
 
-def test_a_refused_check_appends_no_empty_array_to_its_input(tmp_path):
+def test_a_rejected_check_appends_no_empty_array_to_its_input(tmp_path):
     file = tmp_path / "game"
     file.write_text(SHORT)
     with file.open("ab") as same:

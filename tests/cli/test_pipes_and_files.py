@@ -49,7 +49,7 @@ def test_a_file_is_written_even_if_nobody_reads_the_notes(path):
 
 
 @posix_only("/dev/stdin")
-def test_write_refuses_a_pipe():
+def test_write_rejects_a_pipe():
     run = python(*SHAKKI, "fix", "--write", "/dev/stdin", input=MISCOUNTED.encode())
     assert run.returncode == 2
     assert b"regular file" in run.stderr
@@ -75,7 +75,7 @@ def test_a_folder_is_not_a_file(cli):
     assert cli("convert", "-", "--to", "fen", "-o", "new/", stdin=SHORT).status == 2
     assert os.listdir() == []
     os.mkdir("old")
-    assert "old: this names a folder" in cli("board", "chess", "-o", "old").err
+    assert "old: this is a folder" in cli("board", "chess", "-o", "old").err
 
 
 @posix_only("owners and groups")
@@ -92,7 +92,7 @@ def test_the_group_is_kept_where_the_owner_cannot_be(path, monkeypatch):
     assert changes == [path.stat().st_gid]
 
 
-def test_split_hard_links_are_told(path, cli):
+def test_split_hard_links_are_reported(path, cli):
     os.link(path, "other")
     assert "other hard links keep the old content" in cli("fix", "--write", path).err
     os.link(path, "third")
@@ -100,7 +100,7 @@ def test_split_hard_links_are_told(path, cli):
         shakki.dump(shakki.loads(SHORT), path)
 
 
-def test_extended_attributes_are_kept_or_their_loss_is_told(path, cli, monkeypatch):
+def test_extended_attributes_are_kept_or_their_loss_is_reported(path, cli, monkeypatch):
     try:
         os.setxattr(path, "user.origin", b"club")
     except (OSError, AttributeError):
@@ -238,7 +238,7 @@ NAMED = SHORT.replace("Lauri", "Väinö")
         ("convert --to fen", [('[Event "?"]\n\n1. e4 *\n', "4P3")] * 2, 0),
     ],
 )
-def test_a_record_that_has_arrived_is_answered_at_once(arguments, pieces, status):
+def test_a_record_that_has_arrived_is_answered_immediately(arguments, pieces, status):
     assert answers(arguments, pieces) == status
 
 

@@ -1,4 +1,4 @@
-"""The line of progress. The clock is a stand-in, so no test depends on the machine's speed."""
+"""The line of progress. The clock is fake, so no test depends on the machine's speed."""
 
 import io
 import itertools
@@ -40,7 +40,7 @@ class Pipe(io.StringIO):
 
 @pytest.fixture
 def run(monkeypatch, tmp_path):
-    """Runs `shakki` with a clock that jumps at each look, and gives its standard error."""
+    """Runs `shakki` with a clock that jumps at each look, and returns its standard error."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("NO_COLOR", "1")
     Path("four").write_bytes(f"{SHORT}\n".encode() * 4)
@@ -82,7 +82,7 @@ def test_several_files_are_counted_too(run):
     assert run("check mixed four").progress()[-1] == f"1 of 2 files, {QUARTERS[-1]}"
 
 
-def test_reading_a_mended_file_back_has_its_own_count(run):
+def test_reading_a_repaired_file_back_has_its_own_count(run):
     assert run("fix mixed --write").progress()[-1] == "reading back: 5 records"
 
 

@@ -183,7 +183,7 @@ def test_fix_declines(cli, text):
         assert run.err.endswith("note: 1 record has no safe repair, and stays unchanged\n")
 
 
-def test_fix_mends_what_it_can_of_a_collection_unless_it_cannot_read_it_all(cli):
+def test_fix_repairs_what_it_can_of_a_collection_unless_it_cannot_read_it_all(cli):
     assert cli("fix", "--write", file(f"{BAD_PIECE}\n{MISCOUNTED}")).status == 1
     assert Path("file").read_text() == f"{BAD_PIECE}\n{SHORT}"
     half_a_character = f"{MISCOUNTED}\n".encode("utf-16") + b"\x81"
@@ -194,7 +194,7 @@ def test_fix_mends_what_it_can_of_a_collection_unless_it_cannot_read_it_all(cli)
         assert Path("file").read_bytes() == data
 
 
-def test_convert_goes_on_past_a_bad_record_and_says_each_loss_once(cli):
+def test_convert_continues_after_a_bad_record_and_says_each_loss_once(cli):
     run = cli("convert", file(f"{SHORT}\n{BAD_PIECE}\n{SHORT}"), "--to", "fen")
     assert run.status == 1
     assert run.out == f"{FEN}\n" * 2
@@ -207,7 +207,7 @@ def test_convert_goes_on_past_a_bad_record_and_says_each_loss_once(cli):
 
 
 @pytest.mark.parametrize("format", ["shakki", "chess", "readable", "epd", "fen", "pgn", "json"])
-def test_each_format_is_told_by_its_content(cli, format):
+def test_each_format_is_detected_by_its_content(cli, format):
     there = cli("convert", "-", "--to", format, stdin=f"{SHORT}\n{SHORT}")
     back = cli("convert", file(there.out, "misnamed.epd"), "--to", "fen")
     assert there.status == 0
@@ -239,7 +239,7 @@ def test_convert_options(cli):
     )
     assert run == (0, b"", "")
     assert Path("out").read_text() == record(WHITE, "PLR17M5MarkoTa6Ka4b3c3") + "\n"
-    assert "not used" in cli("convert", "out", "--to", "json", "--white", "X").err
+    assert "ignored" in cli("convert", "out", "--to", "json", "--white", "X").err
     assert cli("convert", "out", "--to", "svg").out == shakki.load("out").svg() + "\n"
 
 
@@ -289,7 +289,7 @@ def test_a_users_grammar_comes_to_every_command(cli, command):
         "new --white 1234567890 --black B",
     ],
 )
-def test_wrong_use(cli, arguments):
+def test_usage_errors(cli, arguments):
     file(SHORT)
     run = cli(*arguments.split())
     assert run.status == 2

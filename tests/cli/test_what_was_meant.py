@@ -49,7 +49,7 @@ def test_a_name_may_well_end_in_the_kings_letter(cli, player):
 
 
 @pytest.mark.parametrize("command", ["check", "show"])
-def test_a_readable_file_has_no_name_length_to_doubt(cli, command):
+def test_a_readable_file_has_no_name_length_to_warn_about(cli, command):
     text = CLUB.replace("Eero", "EeroK").replace("King : g8\n", "")
     assert cli(command, "-", stdin=text).err == ""
 
@@ -63,7 +63,7 @@ def test_a_remark_among_pieces_is_an_error_in_every_command(cli, command):
 
 
 @pytest.mark.parametrize(("command", "printed"), [("inspect", ""), ("fix", CLUB)])
-def test_a_sound_readable_file_is_not_called_corrupt(cli, command, printed):
+def test_a_valid_readable_file_is_not_called_corrupt(cli, command, printed):
     run = cli(command, "-", stdin=CLUB)
     assert run.status == 0
     assert run.out == printed
@@ -88,7 +88,7 @@ def test_fix_does_not_overwrite_a_save_that_was_made_while_it_ran(cli, monkeypat
 
 
 def test_fix_does_not_write_what_would_read_back_otherwise(cli, monkeypatch):
-    # The check is against a bug of ours, so we plant one.
+    # The check is against a bug in this library, so we add one.
     monkeypatch.setattr("shakki_grammar.streams.Decoder.encode", lambda _, text: text[:-1].encode())
     Path("file").write_text(MISCOUNTED)
     run = cli("fix", "--write", "file")
@@ -98,7 +98,7 @@ def test_fix_does_not_write_what_would_read_back_otherwise(cli, monkeypatch):
 
 
 def test_a_folder_that_cannot_be_written_is_named(cli, monkeypatch, tmp_path):
-    # For root every folder is writable, so we refuse in its place.
+    # For root every folder is writable, so we simulate the error.
     def refusing(suffix, prefix, folder):
         raise PermissionError(13, "Permission denied", f"{folder}/{prefix}x{suffix}")
 
@@ -106,7 +106,7 @@ def test_a_folder_that_cannot_be_written_is_named(cli, monkeypatch, tmp_path):
     monkeypatch.setattr("tempfile.mkstemp", refusing)
     run = cli("fix", "--write", "file")
     assert run.status == 2
-    assert run.err.endswith(f"file: no file can be made in its folder, {tmp_path.resolve()}\n")
+    assert run.err.endswith(f"file: cannot create a file in its folder, {tmp_path.resolve()}\n")
 
 
 def test_a_damaged_line_of_utf_8_keeps_its_bytes_although_it_has_two_records(cli):

@@ -36,13 +36,13 @@ def test_a_pattern_for_all_files_misses_none(as_on_windows, cli, pattern, name):
     assert "bad-piece" in cli("check", pattern).err
 
 
-def test_brackets_are_not_wild(as_on_windows, cli):
+def test_brackets_are_not_wildcards(as_on_windows, cli):
     Path("game[1].shakki").write_text(SHORT)
     Path("game1.shakki").write_text(BAD_PIECE)
     assert cli("check", "game[1].shakk?", "game[1].shakki") == SILENT
 
 
-def test_a_pattern_that_matches_nothing_is_refused(as_on_windows, cli):
+def test_a_pattern_that_matches_nothing_is_rejected(as_on_windows, cli):
     Path("a.shakki").write_text(SHORT)
     run = cli("check", "*.shakki", "*.shaki")
     assert run.status == 2

@@ -7,7 +7,7 @@ import pytest
 import shakki_grammar as shakki
 from shakki_grammar import frames
 from shakki_grammar.course import ChunkIO
-from shakki_grammar.reader.headers import grammar_at
+from shakki_grammar.reader.headers import choose_grammar
 from shakki_grammar.reader.split import HORIZON
 
 from ..support import (
@@ -67,7 +67,7 @@ def load_text(text):
     return shakki.load(io.StringIO(text))
 
 
-def refusal_of(load, text):
+def catch_error(load, text):
     with pytest.raises(shakki.CorruptedChessFileError) as refusal:
         load(text)
     return refusal.value.diagnostics
@@ -78,8 +78,8 @@ def refusal_of(load, text):
 @pytest.mark.parametrize(
     "second", [SHORT, ENGLISH, BAD_PIECE, SHORT[:-10], SHORT.replace("SHAKKI", "SHOKKI")]
 )
-def test_a_reader_of_one_record_refuses_a_second(load, gap, second):
-    errors = refusal_of(load, SHORT + gap + second)
+def test_a_reader_of_one_record_rejects_a_second(load, gap, second):
+    errors = catch_error(load, SHORT + gap + second)
     assert places(errors) == [("trailing-data", len(SHORT + gap))]
     assert errors[0].help == "read a file of many records with iter_load"
 
@@ -87,7 +87,7 @@ def test_a_reader_of_one_record_refuses_a_second(load, gap, second):
 @pytest.mark.parametrize("filler", [" ", "x"])
 def test_a_second_record_is_found_after_much_other_text(filler):
     first = SHORT + filler * 2 * HORIZON + "\n"
-    assert places(refusal_of(load_text, first + SHORT)) == [("trailing-data", len(first))]
+    assert places(catch_error(load_text, first + SHORT)) == [("trailing-data", len(first))]
     assert load_text(first) == shakki.loads(SHORT)
 
 
@@ -111,7 +111,7 @@ def test_the_courses_reader_takes_one_record_at_a_time():
 def test_a_record_added_in_another_encoding_is_a_corrupt_record(own, added, second, cli):
     data = f"{SHORT}\r\n".encode(own) + f"{second}\n".encode(added)
     assert read(io.BytesIO(data)) == ["Marko", ("bad-magic", 2)]
-    assert refusal_of(shakki.loads, data)[0].code == "trailing-data"
+    assert catch_error(shakki.loads, data)[0].code == "trailing-data"
     run = cli("check", "-", stdin=data)
     assert run.status == 1
     assert "UTF-16" in run.err
@@ -175,7 +175,7 @@ def test_a_corrupt_record_does_not_split_a_valid_one_that_quotes_a_header():
 @pytest.mark.parametrize("load", [shakki.loads, load_text, shakki.parse])
 def test_a_reader_of_one_record_ends_a_corrupt_one_where_a_collection_does(load):
     text = f"{SHORT[:-10]}\n{SHORT}"
-    assert list(refusal_of(load, text)) == shakki.diagnose(text)
+    assert list(catch_error(load, text)) == shakki.diagnose(text)
 
 
 def test_a_crlf_across_two_blocks_of_a_file_stays_with_its_record():
@@ -201,7 +201,7 @@ def test_records_of_any_length_up_to_the_limit(length):
     text = f"\n{sized(length)}\n"
     assert read(text + SHORT) == ["Marko", "Marko"]
     assert load_text(text) == shakki.loads(text)
-    assert places(refusal_of(load_text, text + SHORT)) == [("trailing-data", len(text))]
+    assert places(catch_error(load_text, text + SHORT)) == [("trailing-data", len(text))]
 
 
 @pytest.mark.parametrize("length", [1_000_001, HORIZON - 3, 3_000_000])
@@ -218,7 +218,7 @@ def test_a_record_over_the_limit(length):
     ("start", "repeated"),
     [(HEADER, FILLER), slow(HEADER, "x"), slow("", "\0"), ("", " "), slow("", "y\n")],
 )
-def test_an_endless_stream_is_refused(start, repeated):
+def test_an_endless_stream_is_rejected(start, repeated):
     with pytest.raises(shakki.CorruptedChessFileError, match="too-large"):
         shakki.load(stream := Endless(start, repeated))
     assert stream.given < 1_200_000
@@ -228,13 +228,13 @@ def test_an_endless_stream_is_refused(start, repeated):
 
 
 def test_endless_text_after_a_record():
-    assert refusal_of(shakki.load, Endless(SHORT, "x"))[0].code == "too-large"
+    assert catch_error(shakki.load, Endless(SHORT, "x"))[0].code == "too-large"
     assert read(Endless(SHORT, "x")) == ["Marko", ("too-large", 1)]
 
 
-def test_an_endless_collection_is_refused_at_once():
+def test_an_endless_collection_is_rejected_immediately():
     stream = Endless("", f"{SHORT}\n")
-    assert places(refusal_of(shakki.load, stream)) == [("trailing-data", 62)]
+    assert places(catch_error(shakki.load, stream)) == [("trailing-data", 62)]
     assert stream.given < 1_200_000
 
 
@@ -260,7 +260,7 @@ def test_comments_that_quote_the_end_on_lines_of_their_own_are_one_record(newlin
 
 
 class LineByLine(io.StringIO):
-    """Gives one line at each read, as a pipe that is opened as text does."""
+    """Returns one line at each read, as a pipe that is opened as text does."""
 
     def read(self, size):
         return self.readline(size)
@@ -314,7 +314,7 @@ GERMAN = shakki.Grammar.of(shakki.Dialect("SCHACH", 2, *"WSKDTLS"))
         SHORT.replace("I12", "Ixx"),
     ],
 )
-def test_one_bad_record_costs_only_itself(bad, gap):
+def test_one_bad_record_affects_no_other(bad, gap):
     found = read(gap.join([SHORT, bad, SHORT, MISCOUNTED, bad, bad, SHORT]))
     assert [each == "Marko" for each in found] == [True, False, True, False, False, False, True]
 
@@ -341,7 +341,7 @@ def test_a_record_in_another_encoding_costs_no_other(gap):
 
 
 @pytest.mark.parametrize("byte", [b"\x81", b"\x8d", b"\x8f", b"\x90", b"\x9d"])
-def test_a_byte_that_is_not_text_spoils_one_record(byte, cli):
+def test_a_byte_that_is_not_text_corrupts_one_record(byte, cli):
     spoiled = SHORT.encode().replace(b"M", byte, 2)
     data = b"\n".join([SHORT.encode(), spoiled, MISCOUNTED.encode()])
     assert read(io.BytesIO(data)) == ["Marko", ("bad-encoding", 2), ("wrong-size", 3)]
@@ -351,13 +351,13 @@ def test_a_byte_that_is_not_text_spoils_one_record(byte, cli):
 
 
 @pytest.mark.parametrize("count", [150, 8000, slow(190_000)])
-def test_a_flood_of_faults_is_cut_short(count, cli):
+def test_a_flood_of_errors_is_truncated(count, cli):
     text = f"{record('PLR00' * count)}\n{SHORT}"
     found = shakki.diagnose(text)
     assert len(found) == 101
     assert found[-1].code == "too-many-faults"
     assert read(text) == [("bad-color", 1), "Marko"]
-    assert "not read: there are too many faults" in cli("inspect", "-", stdin=text).out
+    assert "not read: there are too many errors" in cli("inspect", "-", stdin=text).out
 
 
 def test_a_flood_of_warnings_does_not_cost_the_game():
@@ -381,7 +381,7 @@ def test_a_record_that_ends_in_letters_does_not_take_the_next_on_its_line(magic)
 def test_the_longest_magic_word_chooses_the_grammar():
     own = shakki.Grammar.of(dataclasses.replace(shakki.SHAKKI.dialect, magic="CHE"))
     grammars = [own, shakki.CHESS]
-    assert [grammar_at(text, 0, grammars) for text in ("CHESS012", "CHE12")] == grammars[::-1]
+    assert [choose_grammar(text, 0, grammars) for text in ("CHESS012", "CHE12")] == grammars[::-1]
 
 
 @pytest.mark.parametrize("before", ["", "SHAKKI1205072001PLR07M2A0Ka\n"])

@@ -1,1 +1,1 @@
-"""The longer commands of `shakki`. Each module has a `run`, and is imported only to be run."""
+"""The longer commands of `shakki`. Each module has a `run` function, and is imported on use."""

@@ -1,4 +1,4 @@
-"""`shakki fix`: a copy of a file in which stale counts and stray line breaks are repaired."""
+"""`shakki fix`: copies a file, and repairs its stale counts and stray line breaks."""
 
 import sys
 from argparse import Namespace
@@ -11,8 +11,8 @@ from ...reader import Reading, apply_repair
 from ...streams import Cursor
 from ...streams.atomic import is_replaceable
 from ..console import Console, UsageError, is_same_file, standard_output
-from ..inputs import cursor_of, grammars, records_or_games, with_progress
-from ..saving import checksum_of, digest_of_file, reads_back, require_no_stop, save
+from ..inputs import grammars, open_input, read_input, with_progress
+from ..saving import compute_checksum, hash_file, reads_back, require_not_too_large, save
 
 _BLOCK_SIZE = 1 << 20
 
@@ -22,29 +22,28 @@ def run(args: Namespace, console: Console) -> None:
     if args.write and (args.file == "-" or not is_replaceable(args.file)):
         raise UsageError("--write needs a regular file, not standard input, a pipe or a device")
     if args.write and args.output:
-        raise UsageError("--write replaces the file and -o makes another, so give only one of them")
+        raise UsageError("--write replaces the file and -o writes another, so use only one of them")
     console.must_finish |= args.write
     # A record that is not repaired is copied as it is.
     console.output_is_complete = True
     reads_the_keyboard = args.file == "-" or is_same_file(args.file, sys.stdin or "")
     may_ask = console.can_ask() and not reads_the_keyboard
-    digest = digest_of_file(args.file) if args.write else None
+    digest = hash_file(args.file) if args.write else None
 
-    # The copy waits in a spool, since a file that cannot be read to its end gives no output.
+    # The copy is collected in a temporary file, because nothing may be printed if the input cannot
+    # be read to its end.
     with SpooledTemporaryFile(_BLOCK_SIZE) as spool:
-        with cursor_of(args.file, args) as cursor:
-            copy = _Copy(cursor, spool, console, may_ask)
+        with open_input(args.file, args) as cursor:
+            copy = _RepairedCopy(cursor, spool, console, may_ask)
             cursor.before_waiting = copy.print
             if is_readable(cursor):
-                console.note(
-                    f"{cursor.name} is in the readable format, and has no counts to repair"
-                )
-            for reading in with_progress(records_or_games(cursor, args), cursor, console):
+                console.note(f"{cursor.name} is in the readable format, and has no sizes to repair")
+            for reading in with_progress(read_input(cursor, args), cursor, console):
                 copy.add(reading)
-        if copy.declined == 1:
+        if copy.unrepaired == 1:
             console.note("1 record has no safe repair, and stays unchanged")
-        elif copy.declined:
-            console.note(f"{copy.declined:,} records have no safe repair, and stay unchanged")
+        elif copy.unrepaired:
+            console.note(f"{copy.unrepaired:,} records have no safe repair, and stay unchanged")
         if not args.write:
             copy.print()
         elif not copy.repaired:
@@ -52,15 +51,17 @@ def run(args: Namespace, console: Console) -> None:
         elif reads_back(spool, copy.checksum, args.encoding, grammars(args), console):
             save(spool, args.file, digest, console, with_backup=True)
         else:
-            console.note(f"{args.file} is unchanged, since it would not read back as repaired")
+            console.note(
+                f"{args.file} is unchanged, since the repaired file would not read back correctly"
+            )
             console.fail()
 
 
-class _Copy:
-    """The repaired file so far, and how many corrupt records were repaired or left as they were."""
+class _RepairedCopy:
+    """The repaired file so far, and the numbers of repaired and unrepaired corrupt records."""
 
     def __init__(self, cursor: Cursor, spool: IO[bytes], console: Console, may_ask: bool) -> None:
-        self.repaired = self.declined = self.checksum = 0
+        self.repaired = self.unrepaired = self.checksum = 0
         self._cursor = cursor
         self._spool = spool
         self._console = console
@@ -68,8 +69,8 @@ class _Copy:
         self._has_printed = False
 
     def add(self, reading: Reading) -> None:
-        """Copy a record, and report the changes to it and the errors that it then still has."""
-        require_no_stop(reading)
+        """Copy a record. Report the changes that were made to it, and the errors that remain."""
+        require_not_too_large(reading)
         asks = self._may_ask and bool(reading.candidates)
         if asks:
             self._console.show(reading.diagnostics)
@@ -81,11 +82,11 @@ class _Copy:
             self._console.fail()
         else:
             self._console.report(repaired.diagnostics)
-        self.checksum += checksum_of(repaired.game)
+        self.checksum += compute_checksum(repaired.game)
         if reading.edits:
             self.repaired += 1
         elif errors_in(reading.diagnostics):
-            self.declined += 1
+            self.unrepaired += 1
         decoder = self._cursor.decoder
         mark = decoder.mark if reading.source.offset == 0 else ""
         self._spool.write(decoder.encode(mark + repaired.source.text))
@@ -98,13 +99,13 @@ class _Copy:
         while answer := self._console.ask(question):
             if answer in by_number:
                 return reading._replace(edits=by_number[answer])
-        # After Ctrl-D we ask about no more records.
+        # After Ctrl-D we stop asking for the remaining records too.
         self._may_ask = answer is not None
         return reading
 
     def print(self) -> None:
-        """Empty the spool into standard output, unless it is corrupt and no better than before."""
-        if self._spool.tell() and (self._has_printed or self.repaired or not self.declined):
+        """Print and empty the copy so far, unless it has corrupt records and no repaired one."""
+        if self._spool.tell() and (self._has_printed or self.repaired or not self.unrepaired):
             self._console.make_way_for_output()
             write = standard_output(self._cursor.decoder.encoding or "utf-8")
             self._spool.seek(0)

@@ -1,4 +1,4 @@
-"""`shakki inspect`: each part of a record in words. `traces.py` has its other kinds of output."""
+"""`shakki inspect`: describes each part of a record. `traces.py` has the other kinds of output."""
 
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
@@ -14,27 +14,27 @@ from ...reader import Reading, headers
 from ...reader.corrupt import read_partial_record
 from ...syntax import UNKNOWN, Chunk, Comment, Unknown, is_player
 from ..console import Console, UsageError
-from ..inputs import cursor_of, records_or_games
+from ..inputs import open_input, read_input
 
 
 def run(args: Namespace, console: Console) -> None:
-    """Show each record of a file in the way that the options ask for."""
+    """Show each record of a file in the form that the options select."""
     wants_a_trace = args.fields or args.svg or args.format == "json"
     if args.svg and args.format == "json":
         raise UsageError("--svg and --format json cannot be used together")
 
-    # Showing a corrupt record is what this command is for.
+    # This command is meant for corrupt records too, so an error does not make its output partial.
     console.output_is_complete = True
-    with cursor_of(args.file, args) as cursor:
+    with open_input(args.file, args) as cursor:
         has_chunks = not is_readable(cursor)
         if not has_chunks:
-            advice = "`shakki convert --to shakki` makes a record of it"
+            advice = "`shakki convert --to shakki` converts it to a record"
             message = f"{cursor.name} is in the readable format, which has no chunks; {advice}"
             if wants_a_trace or args.output:
                 raise UsageError(message)
             console.note(message)
 
-        readings = _report_each(records_or_games(cursor, args), args.strict, console)
+        readings = _report_each(read_input(cursor, args), args.strict, console)
         records = (reading for reading, is_a_record in readings if is_a_record)
         if not wants_a_trace:
             if has_chunks:
@@ -58,14 +58,15 @@ def _report_each(
 ) -> Iterator[tuple[Reading, bool]]:
     """Yield each reading and whether it has a record, and then report its diagnostics."""
     for reading in readings:
-        # Text between records has at most a warning, so we must ask before that becomes an error.
+        # Text between records has at most a warning. We test for a record first, because --strict
+        # turns that warning into an error.
         is_a_record = bool(reading.game or errors_in(reading.diagnostics))
         if any(each.code == "too-large" for each in reading.diagnostics):
             # Reading may stop at such a record.
             console.output_is_complete = False
-        as_asked = reading.strictly() if strict else reading
-        yield as_asked, is_a_record
-        console.report(as_asked.diagnostics)
+        reported = reading.strictly() if strict else reading
+        yield reported, is_a_record
+        console.report(reported.diagnostics)
 
 
 def _print_parts(reading: Reading) -> None:
@@ -89,9 +90,9 @@ def _print_parts(reading: Reading) -> None:
     if found.has_end:
         print_row(found.stop, frames.END_TAG, 0, "end of the record")
     elif sum(isinstance(chunk.value, Diagnostic) for chunk in found.chunks) > MAX_DIAGNOSTICS:
-        print_row(found.stop, "", unread, "not read: there are too many faults")
+        print_row(found.stop, "", unread, "not read: there are too many errors")
     elif isinstance(found.fields[-1].value, Diagnostic):
-        # Reading stopped at this field, whose row has said why.
+        # Reading stopped at this field, and its row already explains why.
         return
     elif header := frames.header_at(text, found.stop):
         print_row(found.stop, header.tag, header.size, "corrupt: the text ends inside this chunk")

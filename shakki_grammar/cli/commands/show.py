@@ -1,4 +1,4 @@
-"""`shakki show`: the players, date, comments and board of each game."""
+"""`shakki show`: prints the players, date, comments and board of each game."""
 
 from argparse import Namespace
 from collections.abc import Sequence
@@ -11,28 +11,30 @@ from ...diagnostics import CorruptedChessFileError, printable
 from ...extension import long_values
 from ...extension.grammars import Grammar
 from ...game import Game
-from ...reader.headers import grammar_at
+from ...reader.headers import choose_grammar
 from ...syntax import ChessFile
 from ..console import Console, print_board
-from ..doubts import watchful, with_error
-from ..inputs import as_asked, cursor_of, format_of, grammars
+from ..doubts import add_extra_rules, promote_chunk_warning
+from ..inputs import apply_strict, choose_format, grammars, open_input
 
 
 def run(args: Namespace, console: Console) -> None:
     """Print each game of the file."""
     is_first = True
-    with cursor_of(args.file, args) as cursor:
-        source = format_of(cursor, args)
-        watching = watchful(grammars(args), has_counts=format_named(source).dialect is not None)
-        options = Options(on_loss=console.note, grammars=watching, at=args.at)
-        for reading in as_asked(read(cursor, source, options), args):
+    with open_input(args.file, args) as cursor:
+        source = choose_format(cursor, args)
+        input_grammars = add_extra_rules(
+            grammars(args), has_counts=format_named(source).dialect is not None
+        )
+        options = Options(on_loss=console.note, grammars=input_grammars, at=args.at)
+        for reading in apply_strict(read(cursor, source, options), args):
             if reading.game is None:
                 console.report(reading.diagnostics)
                 continue
             try:
                 heading = _format_heading(reading.game, grammars(args))
             except CorruptedChessFileError as error:
-                console.report(with_error(reading, error))
+                console.report(promote_chunk_warning(reading, error))
                 continue
             console.report(reading.diagnostics)
             if not is_first:
@@ -49,7 +51,7 @@ def _format_heading(game: Game, grammars: Sequence[Grammar]) -> str:
     if turn:
         lines.append(f"To move: {turn.value}")
     lines += [f"Comment: {comment}" for comment in game.comments]
-    grammar = grammar_at(game.tree.source, game.tree.span.start, grammars)
+    grammar = choose_grammar(game.tree.source, game.tree.span.start, grammars)
     lines += _describe_own_values(game.tree, grammar)
     return "\n".join(map(printable, lines))
 

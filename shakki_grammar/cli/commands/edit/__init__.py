@@ -1,4 +1,4 @@
-"""`shakki edit`: one record in the user's editor. It works as `git commit` and `visudo` do."""
+"""`shakki edit`: opens one record in the user's editor, as `git commit` and `visudo` do."""
 
 import os
 import shlex
@@ -14,12 +14,12 @@ from ....streams.atomic import is_replaceable
 from ....streams.programs import line_for_windows
 from ...console import Console, UsageError
 from ...inputs import grammars
-from ...saving import digest_of, save
+from ...saving import hash_stream, save
 from .drafts import Draft, make_draft
 
 
 def run(args: Namespace, console: Console) -> None:
-    """Open a draft of one record in the editor, and put the result in its place."""
+    """Open a draft of one record in the editor, and replace the record with the result."""
     if args.file == "-" or not is_replaceable(args.file):
         raise UsageError("edit needs a regular file, not standard input, a pipe or a device")
     console.must_finish = True
@@ -27,7 +27,7 @@ def run(args: Namespace, console: Console) -> None:
     with tempfile.TemporaryFile() as original:
         with open(args.file, "rb") as stream:
             shutil.copyfileobj(stream, original)
-        digest = digest_of(original)
+        digest = hash_stream(original)
         original.seek(0)
         try:
             draft = make_draft(original, args.file, args.record, args.encoding, grammars(args))
@@ -50,7 +50,7 @@ def run(args: Namespace, console: Console) -> None:
 
 
 def _edit_and_save(draft: Draft, path: Path, file: str, digest: bytes, console: Console) -> bool:
-    """Tell whether all went well, so that the draft is no longer needed."""
+    """Run the editor and save the result. Return whether the draft file can be deleted."""
     while _run_editor(path, console):
         edited = path.read_bytes()
         if edited == draft.content:
@@ -64,8 +64,8 @@ def _edit_and_save(draft: Draft, path: Path, file: str, digest: bytes, console: 
                 diagnostics = list(error.diagnostics)
             console.show(diagnostics)
             if not errors_in(diagnostics):
-                is_as_it_was = digest_of(copy) == digest
-                return is_as_it_was or save(copy, file, digest, console)
+                is_unchanged = hash_stream(copy) == digest
+                return is_unchanged or save(copy, file, digest, console)
         if not _wants_another_try(console):
             break
     return False
@@ -80,14 +80,14 @@ def _run_editor(path: Path, console: Console) -> bool:
         line = f'{line_for_windows(editor)} "{path}"'
     else:
         line = f"{editor} {shlex.quote(str(path))}"
-    # Ctrl-C belongs to the editor while it runs.
-    usual = signal.signal(signal.SIGINT, lambda number, frame: None)
+    # While the editor runs, Ctrl-C is meant for the editor, so we ignore it.
+    previous_handler = signal.signal(signal.SIGINT, lambda number, frame: None)
     try:
         status = subprocess.run(line, shell=True).returncode
     finally:
-        signal.signal(signal.SIGINT, usual)
+        signal.signal(signal.SIGINT, previous_handler)
     if status != 0:
-        console.note(f"the editor ({editor}) failed, with the status {status}")
+        console.note(f"the editor ({editor}) failed with exit status {status}")
     return status == 0
 
 

@@ -1,7 +1,7 @@
-"""Turns one record of a file into a draft that a person can edit, and the draft back into the file.
+"""Turns one record of a file into a draft for a person to edit, and writes the draft back.
 
-A draft is always UTF-8, and the file keeps its own encoding. All else in the file stays byte
-for byte.
+A draft is always UTF-8, and the file keeps its own encoding. Everything else in the file stays the
+same, byte for byte.
 """
 
 import re
@@ -21,19 +21,22 @@ from ....plus_chunks import GIVEN_FOR
 from ....readable.files import read_games
 from ....readable.writer import write_game
 from ....reader import Reading, apply_repair, parse_alone, read_record
-from ....reader.headers import GAP, grammar_at
+from ....reader.headers import GAP, choose_grammar
 from ....reader.split import read_collection
 from ....streams import Cursor
-from ...doubts import watchful
-from ...saving import checksum_of, reads_back, require_no_stop
+from ...doubts import add_extra_rules
+from ...saving import compute_checksum, reads_back, require_not_too_large
 
-# In a file these are only warnings or notes. On a line that was just typed, they mean that the
-# record would not say what was meant.
+# In a file, these codes are only warnings or notes. On a line that the user has just typed they are
+# errors, because the record would not contain what the user meant.
 _NOT_UNDERSTOOD = ("bad-date", "impossible-date", "bad-chunk", "unused-line", "missing-section")
 
 
-Draft: TypeAlias = "_OneRecord | _WholeFile"
-"""The `content` to edit, and its `diagnostics`. `apply` checks an edit, and writes the new file."""
+Draft: TypeAlias = "_RecordDraft | _WholeFileDraft"
+"""A draft has the `content` to edit and its `diagnostics`.
+
+Its `apply` method checks the edited content, and writes the new file.
+"""
 
 
 def make_draft(
@@ -45,30 +48,34 @@ def make_draft(
 ) -> Draft:
     """Make the draft of a file's record `number`, or raise `LookupError` if there is none.
 
-    The draft reads `file` again when it is applied, so that must stay open and unchanged.
+    The draft reads `file` again when it is applied, so `file` must stay open and unchanged.
     """
     cursor = Cursor(file, encoding, name)
     format = detect(cursor)
     if format in ("shakki", "chess"):
-        return _OneRecord(file, cursor, 1 if number is None else number, encoding, grammars)
+        return _RecordDraft(file, cursor, 1 if number is None else number, encoding, grammars)
     if format != "readable":
-        raise LookupError(f"{name} is {format.upper()}, which can be edited as it is")
+        raise LookupError(
+            f"{name} is {format.upper()}, not SHAKKI; open it directly in your editor"
+        )
 
-    draft = _WholeFile(file, cursor, grammars)
+    draft = _WholeFileDraft(file, cursor, grammars)
     if number is not None and not number == draft.game_count == 1:
-        raise LookupError(f"{name} is a readable file, which is edited whole; leave out --record")
+        raise LookupError(
+            f"{name} is in the readable format, so all of it is edited; omit --record"
+        )
     return draft
 
 
-class _WholeFile:
-    """A readable file, whose whole text is the draft."""
+class _WholeFileDraft:
+    """The draft of a file in the readable format. It is the whole text of the file."""
 
     def __init__(self, file: IO[bytes], cursor: Cursor, grammars: Sequence[Grammar]) -> None:
         self._cursor = cursor
-        self._grammars = watchful(grammars, has_counts=False)
+        self._grammars = add_extra_rules(grammars, has_counts=False)
         self.game_count, self.diagnostics = self._check(cursor)
         file.seek(0)
-        self.content = cursor.decoder.decode_again(file.read()).encode(errors="surrogateescape")
+        self.content = cursor.decoder.decode_all(file.read()).encode(errors="surrogateescape")
 
     def apply(self, edited: bytes, name: str, copy: IO[bytes]) -> list[Diagnostic]:
         cursor = Cursor(edited, name=name)
@@ -76,7 +83,7 @@ class _WholeFile:
         if game_count == 0:
             return [_unwritable("the draft is empty", name)]
         if not errors_in(diagnostics):
-            text = self._cursor.decoder.mark + cursor.decoder.decode_again(edited)
+            text = self._cursor.decoder.mark + cursor.decoder.decode_all(edited)
             copy.write(_encode(text, self._cursor, name))
         return diagnostics
 
@@ -86,8 +93,12 @@ class _WholeFile:
         return len(per_game), [each for diagnostics in per_game for each in diagnostics]
 
 
-class _OneRecord:
-    """A record of a SHAKKI file. Its draft is readable if it is valid, and raw if it is not."""
+class _RecordDraft:
+    """The draft of one record of a SHAKKI file.
+
+    The draft is in the readable format if the record is valid, and is the raw text if it is
+    corrupt.
+    """
 
     def __init__(
         self,
@@ -106,7 +117,7 @@ class _OneRecord:
         self._others_have_bad_bytes = False
         self._reading = self._find_record(number)
 
-        # What surrounds the record stays in the file, as the other records do.
+        # The text around the record stays in the file, and so do the other records.
         source, game = self._reading.source, self._reading.game
         self._text = game.tree.text if game else source.text.strip(GAP)
         start = source.text.index(self._text)
@@ -119,12 +130,15 @@ class _OneRecord:
         self.diagnostics = self._reading.diagnostics
 
     def _find_record(self, number: int) -> Reading:
-        """Read the whole file in constant memory. Records count from 1, corrupt ones too."""
+        """Read the whole file in constant memory, and return the reading of record `number`.
+
+        Records are numbered from 1, and corrupt records are counted too.
+        """
         cursor = self._cursor
         chosen = None
         count = 0
-        for reading in read_collection(cursor, watchful(self._grammars, has_counts=True)):
-            require_no_stop(reading)
+        for reading in read_collection(cursor, add_extra_rules(self._grammars, has_counts=True)):
+            require_not_too_large(reading)
             if _is_a_record(reading, cursor):
                 count += 1
                 if count == number:
@@ -132,11 +146,13 @@ class _OneRecord:
                     continue
             if chosen is None:
                 self._bytes_before += self._count_bytes(reading.source.text)
-            self._checksum_of_others += checksum_of(reading.game)
+            self._checksum_of_others += compute_checksum(reading.game)
             if reading.source.bad_byte():
                 self._others_have_bad_bytes = True
         if chosen is None:
-            raise LookupError(f"{cursor.name} has no record {number}; its last is record {count}")
+            raise LookupError(
+                f"{cursor.name} has no record {number}; the last record is number {count}"
+            )
         return chosen
 
     def apply(self, edited: bytes, name: str, copy: IO[bytes]) -> list[Diagnostic]:
@@ -146,46 +162,52 @@ class _OneRecord:
             return diagnostics
         if self._would_mix_encodings(text):
             message = "other text in the file is not UTF-8, so this edit would mix two encodings"
-            return [_unwritable(message, name, "name the file's encoding, as in --encoding cp1252")]
+            return [
+                _unwritable(message, name, "specify the file's encoding, as in --encoding cp1252")
+            ]
         self._write_file(_encode(text, self._cursor, name), copy)
         checksum += self._checksum_of_others
         if not reads_back(copy, checksum, self._encoding, self._grammars):
-            return [_unwritable("the file would not read back as you have typed it", name)]
+            return [_unwritable("the saved file would not read back as what you typed", name)]
         return diagnostics
 
     def _read_readable(self, cursor: Cursor) -> tuple[str, int, list[Diagnostic]]:
         """Return the text for the file, the checksum of its games, and the draft's diagnostics."""
-        grammars = watchful([grammar_at(self._text, 0, self._grammars)], has_counts=False)
+        grammars = add_extra_rules(
+            [choose_grammar(self._text, 0, self._grammars)], has_counts=False
+        )
         readings = list(read_games(cursor, grammars, self._reading.game))
         old_lines = set(self.content.decode().splitlines())
-        diagnostics = [each for reading in readings for each in _as_errors(reading, old_lines)]
+        diagnostics = [
+            each for reading in readings for each in _promote_to_errors(reading, old_lines)
+        ]
         if len(readings) != 1:
-            message = f"the draft must have one game, and it has {len(readings)}"
+            message = f"the draft must have exactly one game, but it has {len(readings)}"
             diagnostics.append(_unwritable(message, cursor.name))
         game = readings[0].game if readings else None
         if game is None:
             return "", 0, diagnostics
         diagnostics += _note_other_position(game, readings[0].source)
-        return dumps(game), checksum_of(game), diagnostics
+        return dumps(game), compute_checksum(game), diagnostics
 
     def _read_raw(self, cursor: Cursor) -> tuple[str, int, list[Diagnostic]]:
-        """Return the same of a raw draft, whose counts we repair."""
-        grammars = watchful(self._grammars, has_counts=True)
+        """Like `_read_readable`, but for a raw draft. Its stale counts are repaired."""
+        grammars = add_extra_rules(self._grammars, has_counts=True)
         repaired = map(apply_repair, read_collection(cursor, grammars))
         readings = list(map(_with_computed_chunks, repaired))
         text = "".join(reading.source.text for reading in readings)
-        checksum = sum(checksum_of(reading.game) for reading in readings)
+        checksum = sum(compute_checksum(reading.game) for reading in readings)
         diagnostics = [each for reading in readings for each in reading.diagnostics]
         return text.strip(GAP), checksum, diagnostics
 
     def _would_mix_encodings(self, record: str) -> bool:
-        """Tell whether the edit adds a letter beyond ASCII to a file whose encoding is unknown."""
+        """Return whether the edit adds a non-ASCII character to a file of unknown encoding."""
         is_unknown = self._encoding is None and self._others_have_bad_bytes
         new_characters = set(record) - set(self._text)
         return is_unknown and not all(map(str.isascii, new_characters))
 
     def _write_file(self, record: bytes, copy: IO[bytes]) -> None:
-        """Copy the whole file, and then write over all that lies from the record on."""
+        """Copy the whole file, and then overwrite the copy from the start of the record on."""
         self._file.seek(0)
         shutil.copyfileobj(self._file, copy)
         copy.seek(self._bytes_before)
@@ -199,7 +221,7 @@ class _OneRecord:
 
 
 def _with_computed_chunks(reading: Reading) -> Reading:
-    """Return the reading of an edited record, with its computed chunks current."""
+    """Return the reading of an edited record, with its computed chunks brought up to date."""
     grammar = reading.grammar
     tree = parse_alone(reading.source.text, grammar) if grammar.computed_types else None
     if tree is None:
@@ -215,20 +237,20 @@ def _with_computed_chunks(reading: Reading) -> Reading:
 
 
 def _is_a_record(reading: Reading, cursor: Cursor) -> bool:
-    """Tell whether the reading that the cursor has just passed counts for ``--record``."""
+    """Return whether the reading that the cursor has just passed counts for ``--record``."""
     if not errors_in(reading.diagnostics):
         return reading.game is not None
-    # A file with nothing like a record in it has its whole text for one.
+    # If nothing in the file looks like a record, its whole text counts as one record.
     if reading.source.offset == 0 and not cursor.peek(1):
         return True
     # Even a damaged record has a player, or a version and a date. A title such as "CHESS960 games"
-    # has neither, although the reader takes it for a record.
+    # has neither, although the reader treats it as a record.
     digits = DATE_WIDTH + min(FINNISH.version_digits, reading.grammar.dialect.version_digits)
     return bool(re.search(f"(?i:PLR)[0-9]|[A-Z][0-9]{{{digits}}}", reading.source.text))
 
 
-def _as_errors(reading: Reading, old_lines: set[str]) -> Iterator[Diagnostic]:
-    """Return a draft's diagnostics, with an error for all that was typed and not understood."""
+def _promote_to_errors(reading: Reading, old_lines: set[str]) -> Iterator[Diagnostic]:
+    """Yield a draft's diagnostics, as errors where a newly typed line was not understood."""
     lines = LINE_BREAK.split(reading.source.text)
     for diagnostic in reading.diagnostics:
         number = diagnostic.location.line - reading.source.line if diagnostic.location else 0
@@ -239,25 +261,28 @@ def _as_errors(reading: Reading, old_lines: set[str]) -> Iterator[Diagnostic]:
 
 
 def _note_other_position(game: Game, source: Source) -> tuple[Diagnostic, ...]:
-    """Note a +GV of another position, since a best move that was just typed would not count."""
+    """Return a note if the +GV chunk has a different position from the one on the board.
+
+    A best move or a result is then ignored, even if the user has just typed it.
+    """
     placement = game.board.fen()
     given = next((each.data for each in game.tree.chunks if each.tag == GIVEN_FOR.tag), placement)
     if given == placement:
         return ()
     at = source.text.rfind(given)
-    message = "this is another position, so a best move or a result in the record does not count"
-    help = f"if it should, write {placement} here"
+    message = "this position differs from the board, so the record's best move or result is ignored"
+    help = f"to use it, write {placement} here"
     return source.locate(
         [Diagnostic("unused-line", message, Span(at, at + len(given)), "note", help)]
     )
 
 
 def _encode(text: str, file: Cursor, name: str) -> bytes:
-    """Encode a draft's text as the file is encoded, or raise `FormatError`."""
+    """Encode a draft's text with the encoding of the file, or raise `FormatError`."""
     try:
         return file.decoder.encode(text)
     except UnicodeEncodeError as error:
-        message = f"the file's encoding has no {error.object[error.start]!r}"
+        message = f"the file's encoding cannot represent {error.object[error.start]!r}"
         raise FormatError([_unwritable(message, name)]) from None
 
 
