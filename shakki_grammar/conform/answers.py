@@ -78,7 +78,7 @@ class Answer(NamedTuple):
     def describe(self, seconds: float) -> str:
         """Say where and how an attempt ended that gave no game."""
         words = f"no answer in {seconds:g} s" if self.kind == "hung" else self.detail
-        words = words or "a refusal"
+        words = words or "the reader rejected the record"
         return f"{self.location}: {words}" if self.location else words
 
     def find_violation(self, rule: str) -> Violation | None:

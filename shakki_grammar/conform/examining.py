@@ -36,17 +36,22 @@ _ERROR_NAMES = ("CorruptedChessFileError", "CorruptedChessFileException")
 # The start of an exception's message, and what it can only mean.
 _HINTS = {
     "EOFError: EOF when reading a line": (
-        "input() has nothing to read here. The record comes from load_game's argument."
+        "Do not call input(): there is no keyboard input here. "
+        "Read the record from the stream that load_game receives as its argument."
     ),
     "ModuleNotFoundError": (
-        "Only this one file is handed in, so it can import only the course's modules and Python's."
+        "Only this one file is handed in, "
+        "so it can import only the course's modules and Python's standard library."
     ),
-    "SystemExit": "A loader raises an exception, and leaves ending the program to its caller.",
+    "SystemExit": (
+        "A reader must not end the program, for example with sys.exit(). "
+        "Raise an exception instead."
+    ),
     "TypeError: CorruptedChessFileError.__init__() missing": (
-        "The course's error must be given a message."
+        "CorruptedChessFileError needs a message as its argument."
     ),
     "NameError: name 'CorruptedChessFileException'": (
-        "The exercise's text has that name, but the class is called CorruptedChessFileError."
+        "The exercise description uses that name, but the class is called CorruptedChessFileError."
     ),
 }
 
@@ -61,7 +66,7 @@ class _Unusable(Exception):
 def examine_game(result: object) -> Answer:
     """Return the position in a game, and its violations. Anything else is a crash."""
     if not _is_a(result, course.Game):
-        return Answer("crashed", detail=f"load_game returned {_describe(result)}, and not a Game")
+        return Answer("crashed", detail=f"load_game returned {_describe(result)} instead of a Game")
     try:
         return _read_game(result)
     except _Unusable as error:
@@ -84,7 +89,7 @@ def _read_game(game: course.Game) -> Answer:
         if piece is None:
             continue
         if not _is_a(piece, course.Piece):
-            raise _Unusable(f"the square {square} holds {_describe(piece)}, and not a Piece")
+            raise _Unusable(f"the square {square} contains {_describe(piece)} instead of a Piece")
         owner: object = piece.get_player()
         pieces[square] = PIECES[_guess_color(owner, players)][_get_kind(piece)]
         if not any(owner is player for player in players.values()):
@@ -99,9 +104,9 @@ def _get_player(game: course.Game, color: Color) -> course.Player:
     except ValueError:
         player = None
     if player is None:
-        raise _Unusable(f"a Game that lacks its {color.value} player")
+        raise _Unusable(f"a Game that has no {color.value} player")
     if not _is_a(player, course.Player):
-        raise _Unusable(f"the {color.value} player is {_describe(player)}, and not a Player")
+        raise _Unusable(f"the {color.value} player is {_describe(player)} instead of a Player")
     if _get_color(player) is not color:
         raise _Unusable(f"the {color.value} player is a Player of the other color")
     return player
@@ -110,7 +115,7 @@ def _get_player(game: course.Game, color: Color) -> course.Player:
 def _get_name(player: course.Player) -> str:
     name: object = player.get_name()
     if not isinstance(name, str):
-        raise _Unusable(f"a player's name is {_describe(name)}, and not a str")
+        raise _Unusable(f"a player's name is {_describe(name)} instead of a str")
     return name[:_LONGEST_NAME]
 
 
@@ -133,27 +138,36 @@ def _get_kind(piece: course.Piece) -> Kind:
     for kind in CHESS_KINDS:
         if hasattr(piece, kind.name) and piece.get_type() == getattr(piece, kind.name):
             return kind
-    raise _Unusable(f"a piece's type is {_describe(piece.get_type())}, and no constant of Piece")
+    raise _Unusable(
+        f"a piece's type is {_describe(piece.get_type())} instead of a constant such as Piece.KING"
+    )
 
 
 def _board_violation(board: object) -> Violation:
-    got = f"a game whose get_board() gives {_describe(board)}"
+    got = f"a game whose get_board() returns {_describe(board)}"
     if board is None:
-        return Violation("board", got, "A new Game has no board until one is made and set in it.")
+        return Violation(
+            "board", got, "A new Game has no board. Create a Board and set it as the game's board."
+        )
     if isinstance(board, type):
         return Violation(
-            "board", got, "A class is not a board until it is called, with parentheses."
+            "board",
+            got,
+            "This is the class, not a board object. Call the class with parentheses to create one.",
         )
-    return Violation("board", f"{got}, and not a Board")
+    return Violation("board", f"{got} instead of a Board")
 
 
 def _owner_violation(owner: object) -> Violation:
     if _is_a(owner, course.Player):
         got = "a piece whose player is neither get_white() nor get_black()"
-        hint = "One Player was made for the game, and another for the pieces."
+        hint = (
+            "The reader created one Player for the game and another for the pieces. "
+            "Use the same object for both."
+        )
     else:
-        got = f"a piece whose owner is {_describe(owner)}, and not a Player"
-        hint = "A piece's owner is the Player itself, not its name or its color."
+        got = f"a piece whose owner is {_describe(owner)} instead of a Player"
+        hint = "A piece's owner must be the Player object itself, not its name or its color."
     return Violation("owners", got, hint)
 
 
@@ -193,7 +207,7 @@ def examine_error(error: BaseException, file: str, folders: Sequence[str]) -> An
     hint = _find_hint(cause, detail)
     name = _class_name(error)
     if cause is not error and not _looks_like_the_error(cause):
-        detail += f" (turned into {name} at {location_of(error) or 'another place'})"
+        detail += f" (re-raised as {name} at {location_of(error) or 'another place'})"
     own = [(frame, line) for frame, line in _stack(*errors) if _file_name(frame) == file]
     # A recursion is shown once.
     calls = list(dict.fromkeys(f"{frame.f_code.co_name} (line {line})" for frame, line in own))
@@ -272,5 +286,8 @@ def _find_hint(error: BaseException, words: str) -> str:
     files = [_file_name(frame) for frame, _ in _stack(error)]
     is_in_the_board = files[-1:] == ["board.py"]
     if is_in_the_board and words.startswith("TypeError: list indices") and words.endswith("str"):
-        return "The characters 'a' and '5' are not indexes: a column and a row count from 0."
+        return (
+            "Characters such as 'a' and '5' are not indexes. "
+            "Convert the column and the row to integers that start from 0."
+        )
     return next((hint for start, hint in _HINTS.items() if words.startswith(start)), "")

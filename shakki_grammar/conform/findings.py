@@ -178,7 +178,7 @@ def _describe_expected(case: Case, is_python: bool) -> str:
     if case.expected is None:
         refusal = "CorruptedChessFileError" if is_python else "exit status 1"
         if case.fail_at:
-            return f"{refusal}, as the stream raises OSError at character {case.fail_at}"
+            return f"{refusal}, because the stream raises OSError at character {case.fail_at}"
         return refusal
     after = f", after loading {case.earlier!r}" if case.earlier else ""
     return _describe_position(case.expected) + after
@@ -218,7 +218,9 @@ def _common_hint(failure: Failure, results: Sequence[Result]) -> str | None:
     if rule == "only-our-error":
         return _leak_hint(answer)
     if case.expected is None and answer.detail.startswith("load_game returned"):
-        return "A corrupt record is refused by raising the course's error, and not by returning."
+        return (
+            "Reject a corrupt record by raising CorruptedChessFileError, not by returning a value."
+        )
     if rule == "bad-square":
         return _negative_index_hint(case, answer)
     if rule == "squares":
@@ -237,7 +239,10 @@ def _dialect_hint(failure: Failure, exercise: ReaderExercise) -> str | None:
         usual = Shape(grammar, has_kings=True, has_comment=True, has_blank_lines=True)
         if grammar.dialect != own and failure.ask(exercise.write(usual)).position:
             magic = grammar.dialect.magic
-            return f"It loads the {magic} dialect. To judge that, give --dialect {magic.lower()}."
+            return (
+                f"The reader loads the {magic} dialect. "
+                f"To grade it in that dialect, pass --dialect {magic.lower()}."
+            )
     return None
 
 
@@ -247,10 +252,12 @@ def _leak_hint(answer: Answer) -> str | None:
     module, _, name = answer.exception.rpartition(".")
     if name.startswith("CorruptedChessFile"):
         return (
-            f"This {name} is a class of {module}.py. The course's tests catch only "
-            "the one in corrupted_chess_file_error.py."
+            f"This {name} is defined in {module}.py. The course's tests catch only "
+            "the class in corrupted_chess_file_error.py, so import that one."
         )
-    return f"{answer.exception} gets out of load_game, where the course's error is wanted."
+    return (
+        f"load_game raises {answer.exception}, but it must raise CorruptedChessFileError instead."
+    )
 
 
 def _name_hint(expected: Position, got: Position) -> str | None:
@@ -260,11 +267,11 @@ def _name_hint(expected: Position, got: Position) -> str | None:
     if name == wanted:
         return None
     if name.strip() == wanted:
-        return "White space around the name has been taken for a part of it."
+        return "White space around the name is not part of the name, but the reader included it."
     if name.strip().casefold() == wanted.casefold():
-        return "A name keeps the case of its letters."
+        return "Do not change a name to upper or lower case."
     if name[:-1] == wanted:
-        return "The name is cut one character too long."
+        return "The reader reads one character too many into the name."
     return None
 
 
@@ -276,7 +283,10 @@ def _negative_index_hint(case: Case, answer: Answer) -> str | None:
         rank_before_1 = chr(ord(RANKS[0]) + row - len(RANKS))
         for spelled in file_before_a + square[1], square[0] + rank_before_1:
             if spelled in case.text and square not in case.text:
-                return f"A negative index wraps round, so {spelled} lands on {square}."
+                return (
+                    "In Python, a negative index counts from the end of a list, "
+                    f"so {spelled} ends up on {square}."
+                )
     return None
 
 
@@ -291,11 +301,14 @@ def _coordinates_hint(results: Sequence[Result]) -> str | None:
     if len(moves) < len(FILES):
         return None
     if all(end == start[::-1] for start, end in moves):
-        return "The column comes first, and it is the letter."
+        return (
+            "The column and the row are swapped. "
+            "The column comes first, and it is the letter of the square."
+        )
     shifts = {(end[0] - start[0], end[1] - start[1]) for start, end in moves}
     is_upside_down = all(end == (start[0], 7 - start[1]) for start, end in moves)
     if is_upside_down or shifts in ({(0, 1)}, {(1, 0)}, {(1, 1)}):
-        return "Columns and rows count from 0, so a1 is (0, 0) and a4 is (0, 3)."
+        return "Column and row indexes start from 0, so a1 is (0, 0) and a4 is (0, 3)."
     return None
 
 

@@ -62,7 +62,7 @@ def _own_chunks(
         if tag == "PLR" or grammar.has_plain(tag) or chunk_type.computed:
             continue
         choices = [] if chunk_type.default is None else [chunk_type.data_of(chunk_type.default)]
-        why = f"no sample is one line of at most {MAX_DATA} characters"
+        why = f"no sample of its data fits on one line of at most {MAX_DATA} characters"
         try:
             choices += samples(chunk_type.rule, _SAMPLES_OF_A_CHUNK, random.getrandbits(32))
         except ValueError as error:
@@ -218,9 +218,15 @@ def _list_faults(name: str | None, on_loss: Callable[[str], object]) -> list[_Fa
         codes = [code for code, rule in RULE_OF_CODE.items() if rule == name]
     else:
         choices = ", ".join(dict.fromkeys([*_FAULTS, *RULE_OF_CODE.values()]))
-        raise ValueError(f"{name!r} is not a rule of the exercise chunks, or one of {choices}")
+        raise ValueError(
+            f"{name!r} is not a known error; "
+            f"use a rule of the exercise 'chunks', or one of {choices}"
+        )
     if name and not codes:
-        on_loss(f"these are random valid records, since no corrupt text tests the rule {name}")
+        on_loss(
+            "these are random valid records, "
+            f"since the rule {name} is not tested with corrupt records"
+        )
     return [([code], _FAULTS[code]) for code in codes] or [([], _Draft.text)]
 
 
@@ -281,7 +287,10 @@ def _generate(
                 or codes(f"{previous}\n{text}\n") == codes(f"{previous}\n") + wanted
             ):
                 for tag in sorted(choices.keys() - tags):
-                    on_loss(f"some records have no {tag} chunk, since a rule refuses random ones")
+                    on_loss(
+                        f"some records have no {tag} chunk, "
+                        "since the grammar rejects its random samples"
+                    )
                 return text
         what = f"with only the error {wanted[0]}" if wanted else "that is valid"
         why = f": {problems[0]}" if problems else ""

@@ -41,12 +41,12 @@ def judge(
     some rules.
     """
     if (reader is None) == (command is None):
-        raise TypeError("give either the path of a chunkIO.py, or a command")
+        raise TypeError("pass either the path of a chunkIO.py or a command, but not both")
     if level not in ("course", "full"):
-        raise ValueError(f'the level is "course" or "full", not {level!r}')
+        raise ValueError(f'the level must be "course" or "full", not {level!r}')
     if exercise is not None and exercise not in EXERCISES:
         names = " or ".join(f'"{name}"' for name in EXERCISES)
-        raise ValueError(f"the exercise is {names}, not {exercise!r}")
+        raise ValueError(f"the exercise must be {names}, not {exercise!r}")
     require_grammar(grammar)
 
     paths = [] if reader is None else [Path(reader)]
@@ -77,7 +77,9 @@ def run_exam(
         elif isinstance(reader, PythonReader) and grammar == SHAKKI:
             grade = grade_tests(reader, exercise, on_progress)
         else:
-            raise ValueError("the exercise tests takes no command, dialect or grammar")
+            raise ValueError(
+                "the exercise 'tests' cannot be used with a command, a dialect or a grammar"
+            )
     return Report(
         reader.name,
         grade.passed,
@@ -169,15 +171,18 @@ def _score(results: Sequence[Result], rules: Mapping[str, Rule]) -> tuple[list[S
     positions = {answer.position for _, answer, _ in results if answer.position}
     if not positions:
         lost.update(rules)
-        note = "No valid record loads, so nothing more was asked."
+        note = "The reader did not load any valid record, so the other cases were not run."
     elif len(positions) == 1:
         # A reader can be right without reading at all.
         lost.update(rules)
-        note = "Every record gives the same game, so no rule earns its points."
+        note = "The reader returns the same game for every record, so it gets no points."
     elif not any(read_pieces(answer.position) for case, answer, _ in results if case.expected):
         # Such a reader can load no real file, so its refusing one more shows nothing.
         lost.update(name for name, rule in rules.items() if rule.is_refusal)
-        note = "Refusals earn their points only once a valid record with a piece loads."
+        note = (
+            "Rejecting corrupt records earns points only after the reader can load a valid "
+            "record that has a piece."
+        )
 
     tested = {result.case.rule for result in results}
     shares = []

@@ -9,14 +9,19 @@ from .readers import Progress, PythonReader
 from .report import Finding, Grade, Share
 
 _OTHER_READER = (
-    "The tests are run on our reader, and not on your chunkIO.py. "
-    "Ours has only the template's methods, and does not check the version or the date."
+    "Your tests are run on a built-in reader, not on your chunkIO.py. "
+    "That reader has only the methods of the course's template, "
+    "and it does not check the version or the date."
 )
 _ONE_ERROR = (
     "A test of a corrupt record must expect CorruptedChessFileError. "
-    "Its record must have no second error, such as a wrong size or a square that is used twice."
+    "The record must have only the error that you are testing, "
+    "and no second one, such as a wrong size or a square that is used twice."
 )
-_NO_ASSERTIONS = "Compare the game with what the record says, and expect an error of a corrupt one."
+_NO_ASSERTIONS = (
+    "Assert that the loaded game matches the record, "
+    "and that a corrupt record raises CorruptedChessFileError."
+)
 
 
 def grade_tests(student: PythonReader, exercise: Exercise, on_progress: Progress) -> Grade:
@@ -41,14 +46,14 @@ def grade_tests(student: PythonReader, exercise: Exercise, on_progress: Progress
     if listing.kind != "passed":
         findings.append(_make_finding("runs", listing, student))
     elif not listing.tests:
-        got = f"the class {exercise.class_name} has no method whose name starts with test"
+        got = f"the class {exercise.class_name} has no method whose name starts with 'test'"
         findings.append(Finding("runs", "", "", got, None, 1))
     elif any("failed" in kinds for kinds in outcomes.values()):
         findings += [_describe_miss(each) for each in MISTAKES if each not in caught]
     elif tests:
         # Only loading a record would catch the readers that crash, but it checks nothing.
         caught = []
-        got = "no test that is run has an assertion that fails on a reader with a mistake"
+        got = "no assertion in your tests failed on any of the readers that have a mistake"
         findings.insert(0, Finding("assertions", "", "", got, _NO_ASSERTIONS, 1))
 
     failed = len(MISTAKES) - len(caught) + len(wrong)

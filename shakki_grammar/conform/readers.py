@@ -79,7 +79,7 @@ class PythonReader:
         if answer is None or answer.kind == "hung":
             self._child = None
             status = child.stop()
-            detail = f"Python itself ended, with the status {status}"
+            detail = f"the Python process ended unexpectedly with exit status {status}"
             return answer or Answer("crashed", detail=detail)
         return answer
 
@@ -128,7 +128,9 @@ class PythonReader:
             advice = "which Python cannot import; save it as UTF-8"
             raise SubmissionError(f"{file.name} is saved as UTF-16, {advice}")
         if self._handed_in and _LIBRARY_IMPORT.search(source.removeprefix(codecs.BOM_UTF8)):
-            raise SubmissionError(f"{file.name} imports shakki_grammar, which the course lacks")
+            raise SubmissionError(
+                f"{file.name} imports shakki_grammar, which is not available in the course's grader"
+            )
 
     def close(self) -> None:
         """End the child process, and remove its files."""
@@ -209,7 +211,9 @@ class CommandReader:
             if all(isinstance(field, str) for field in fields):
                 return Answer("loaded", Position(*fields))
         shown = output.decode(errors="replace").strip() or "nothing"
-        return Answer("crashed", detail=f"status 0, but not the JSON that is asked for: {shown}")
+        return Answer(
+            "crashed", detail=f"exit status 0, but the output is not the expected JSON: {shown}"
+        )
 
     def close(self) -> None:
         """Do nothing, since no process outlives its case."""

@@ -17,8 +17,10 @@ from .exercises import EXERCISES
 _LONGEST_LINE = 200
 _MAX_LINES = 40
 _RULES_IN_A_SUMMARY = 10
-_ADVICE = "Fix the first finding first, and try again, since one mistake can hide another."
-_SUMMARY = "The rules that most of the class failed"
+_ADVICE = (
+    "Fix the first finding and then run the check again, because one mistake can hide another."
+)
+_SUMMARY = "The rules that the class failed most often"
 _PASTE = "Paste this into your class Test:"
 
 
@@ -298,7 +300,8 @@ def _finding_html(number: int, finding: Finding, report: Report) -> Iterator[str
 # Recognizing a report that we have written, which -o may replace.
 
 _REPORT_STARTS = (
-    rb".*: \d+ of \d+ points\s*(Fix the first|1\. \[|.* was judged|$)",  # text, of one reader
+    # Text for one reader. Reports from earlier releases say "judged".
+    rb".*: \d+ of \d+ points\s*(Fix the first|1\. \[|.* was (graded|judged)|$)",
     rb".*: \d+ of \d+ cases? pass, \d+ of \d+ points",  # the same, as version 0.6 wrote it
     rb"reader +(passed +failed +)?points +max_points",  # text, of a class
     rb'"reader","passed","failed"',  # CSV

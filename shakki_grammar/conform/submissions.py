@@ -59,11 +59,13 @@ def choose_file(path: Path, wanted: str, *, needs_exact_name: bool) -> tuple[Ent
     chosen = _choose_candidate(candidates, wanted, needs_exact_name)
     name = chosen.name.name
     if name != wanted and name.lower() == wanted.lower():
-        raise SubmissionError(f"{name} must be named {wanted}: the case of its letters is wrong")
+        raise SubmissionError(
+            f"{name} must be named {wanted}: upper and lower case letters must match"
+        )
     if name != wanted and needs_exact_name:
         raise SubmissionError(f"{name} must be named {wanted}")
     others = [entry for entry in candidates if entry is not chosen] + closed
-    return chosen, f"{chosen.name} was judged, and not {_list_names(others)}." if others else ""
+    return chosen, f"{chosen.name} was graded instead of {_list_names(others)}." if others else ""
 
 
 def _choose_candidate(candidates: list[Entry], wanted: str, needs_exact_name: bool) -> Entry:
@@ -98,7 +100,7 @@ def _list_names(entries: list[Entry]) -> str:
 
 def _describe_missing_file(path: Path, wanted: str, closed: list[Entry]) -> str:
     if closed:
-        why = "only a zip is, if it is undamaged and not inside another"
+        why = "an archive must be an undamaged zip that is not inside another zip"
         return f"no {wanted} was found, and {_list_names(closed)} was not opened: {why}"
     if path.is_file() and not is_zip(path):
         return f"{path.name} must be named {wanted}"
@@ -156,7 +158,9 @@ def unpack(entry: Entry, folder: Path) -> Path:
             # zipfile writes no more of a member than the size that it states.
             size = sum(member.file_size for member in members)
             if size > _MAX_MEGABYTES * 1_000_000 or len(members) > _MAX_FILES:
-                raise ValueError(f"it holds over {_MAX_MEGABYTES} MB or {_MAX_FILES:,} files")
+                raise ValueError(
+                    f"it contains more than {_MAX_MEGABYTES} MB or {_MAX_FILES:,} files"
+                )
             if any(member.flag_bits & 1 for member in members):
                 raise ValueError("it needs a password")
             # zipfile keeps every path inside the folder, and makes no links.

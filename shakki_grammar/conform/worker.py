@@ -40,7 +40,8 @@ _MAX_PRINTED = 300
 _CLOSED = Violation(
     "stream-open",
     "a closed stream",
-    "Whoever opened the stream closes it. A with statement closes it too.",
+    "The caller opened the stream, so the reader must not close it. "
+    "Note that a with statement also closes the stream.",
 )
 
 _Loader: TypeAlias = Callable[[TextIO], object]
@@ -161,7 +162,7 @@ class ReaderWorker(Worker):
                 load_game = load_game if reuses else reader_class().load_game
             answer = examine_game(load_game(stream))
             if earlier is not None and examine_game(first) != first_before:
-                return Answer("crashed", detail="the game that was loaded before it has changed")
+                return Answer("crashed", detail="loading the second game changed the first game")
         except BaseException as error:
             answer = self._examine_error(error)
         if stream.closed and answer.kind in ("loaded", "refused"):
@@ -200,12 +201,12 @@ class TestsWorker(Worker):
             # A suite also runs setUpClass and setUpModule.
             unittest.TestSuite([self._test_class(test)]).run(outcome)
         except SystemExit as error:
-            hint = 'A call of unittest.main() belongs under `if __name__ == "__main__":`.'
+            hint = 'Call unittest.main() only inside `if __name__ == "__main__":`.'
             return self._examine_error(error)._replace(kind="broken", hint=hint)
         except BaseException as error:
             return self._examine_error(error)._replace(kind="broken")
         if outcome.unexpectedSuccesses:
-            return Answer("failed", detail="it is marked expectedFailure, but nothing in it fails")
+            return Answer("failed", detail="it is marked expectedFailure, but it did not fail")
         if outcome.error is None:
             return Answer("passed")
         answer = self._examine_error(outcome.error)
@@ -269,8 +270,14 @@ class _WatchedStream(io.StringIO):
     def hint_for_a_hang(self) -> str:
         """Say what the reader was doing with the stream while it hung."""
         if self._reads_at_the_end > _MANY_READS:
-            return "At the end of the text, reading gives an empty string, again and again."
-        return "The reader has stopped reading, but not ended. Does each round of a loop move on?"
+            return (
+                "The reader keeps reading after the end of the input. "
+                "There, every read returns an empty string, so check for that."
+            )
+        return (
+            "The reader has stopped reading, but it is still running. "
+            "Check that every iteration of each loop makes progress."
+        )
 
 
 class _FailingStream(BrokenReader):
@@ -292,8 +299,10 @@ class _FailingStream(BrokenReader):
 
     def hint_for_uncounted_reading(self) -> str:
         """Say how this stream must be read."""
-        calls = "readline(), or read(count)" if self._readline_fails else "read(count)"
-        return f"The course's failing stream must be read with {calls} with a count above 0."
+        calls = "readline() or read(count)" if self._readline_fails else "read(count)"
+        return (
+            f"The course's failing stream must be read with {calls}, where count is greater than 0."
+        )
 
 
 class _Printed(io.BytesIO):

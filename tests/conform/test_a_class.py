@@ -21,13 +21,13 @@ def test_a_report(cli, tmp_path):
     assert run.status == 1
     assert run.out.splitlines() == [
         "aino: 86 of 100 points",
-        "Fix the first finding first, and try again, since one mistake can hide another.",
+        "Fix the first finding and then run the check again, because one mistake can hide another.",
         "",
-        "1. [pieces] Each piece is of the kind that the record says.",
+        "1. [pieces] Each piece must have the type that the record specifies.",
         "   input:    SHAKKI1205072001PLR06M1ARb3PLR03V1BEND00",
         "   expected: white 'B', black 'A'; black knight on b3",
         "   got:      white 'B', black 'A'; black rook on b3",
-        "   hint:     R is a knight here, and T a rook. L is a bishop, and D a queen.",
+        "   hint:     In this format, R is a knight, T is a rook, L is a bishop and D is a queen.",
         "   test:     Paste this into your class Test:",
         "",
         *conform.judge("aino").findings[0].test.splitlines(),
@@ -50,10 +50,10 @@ def test_a_class_as_a_table_and_as_json(cli, tmp_path):
         "lauri                 0         100  runs",
         "no-such-program       0          88  runs",
         "",
-        "The rules that most of the class failed:",
-        "    2 of 4: [runs] The work is there, and can be started.",
-        "    1 of 4: [only-our-error] All that is wrong raises CorruptedChessFileError, and "
-        "nothing else.",
+        "The rules that the class failed most often:",
+        "    2 of 4: [runs] The submitted code must be found, and must start without an error.",
+        "    1 of 4: [only-our-error] Bad input must raise CorruptedChessFileError, and "
+        "no other exception.",
     ]
     assert "note: notes.txt is skipped, since it is not a chunkIO.py" in run.err
 
@@ -83,7 +83,7 @@ def test_a_file_name_in_the_wrong_case_is_told_so(cli, tmp_path, path):
     (tmp_path / "ChunkIO.py").write_text(CHUNK_IO)
     run = cli("conform", path)
     assert run.status == 1
-    assert "ChunkIO.py must be named chunkIO.py: the case of its letters is wrong" in run.out
+    assert "ChunkIO.py must be named chunkIO.py: upper and lower case letters must match" in run.out
 
 
 def test_a_file_that_is_saved_as_utf_16_is_told_so(tmp_path):
@@ -105,7 +105,7 @@ def test_a_link_to_nowhere_and_an_empty_template_get_notes(cli, tmp_path):
     run = cli("conform", "aino", "link", "--template", "aino")
     assert run.status == 1
     assert run.err.splitlines() == [
-        "note: aino has none of the course's modules, so ours stand in",
+        "note: aino has none of the course's modules, so the built-in versions are used",
         "note: link is skipped, since it is not a chunkIO.py, a folder or a zip",
     ]
 
@@ -120,7 +120,7 @@ def test_all_folders_are_judged_on_one_exercise(cli, tmp_path):
         run = cli("conform", "--format", "json", *arguments)
         return [each["exercise"] for each in json.loads(run.out)], run.err
 
-    note = "note: human_writeable_IO.py is judged; for chunkIO.py, give --exercise chunks\n"
+    note = "note: human_writeable_IO.py is graded; to grade chunkIO.py, pass --exercise chunks\n"
     assert exercises("aino", "eero", "lauri") == (["readable"] * 3, note)
     assert exercises("aino", "lauri", "--exercise", "chunks") == (["chunks"] * 2, "")
     assert exercises(*sorted((tmp_path / "eero").iterdir())) == (["chunks", "readable"], "")
@@ -151,7 +151,7 @@ def test_csv_has_a_column_for_each_rule_and_no_formula(cli, tmp_path):
     ]
     assert '\n"e;=f",' in run.out
     _, _, _, points, max_points, reason, *shares = rows[-1].values()
-    assert reason == "pieces: Each piece is of the kind that the record says"
+    assert reason == "pieces: Each piece must have the type that the record specifies"
     assert (points, max_points, sum(map(int, shares))) == ("86", "100", 86)
     assert (rows[-1]["squares"], rows[-1]["pieces"]) == ("8", "0")
 
@@ -188,7 +188,7 @@ def test_the_page_keeps_a_student_s_text_as_text_and_ends_with_the_points(cli, t
     page = Page(run.out)
     assert not page.tags & {"script", "img", "link"}
     assert attack in page.text
-    assert "R is a knight here" in page.text
+    assert "R is a knight" in page.text
 
 
 def test_an_empty_submission_gets_a_page_too(cli):

@@ -21,13 +21,13 @@ MISTAKES = {
     "no such class": Mistake("class ChunkIO", "class ChunkIo", "runs", got="has no class ChunkIO"),
     "nothing returned": Mistake("return self.game", "return", "players", got="returned None"),
     "the class Game returned": Mistake(
-        "return self.game", "return Game", "players", got="the class Game itself, and not a Game"
+        "return self.game", "return Game", "players", got="the class Game itself instead of a Game"
     ),
     "colors swapped": Mistake(
         '"M": Player.BLACK, "V"', '"V": Player.BLACK, "M"', "players", "M (musta) is black"
     ),
     "input": Mistake(START, f"{START}        __builtins__['input']()\n", "players", "input()"),
-    "sys.exit": Mistake(START, f"{START}        raise SystemExit\n", "players", "ending the"),
+    "sys.exit": Mistake(START, f"{START}        raise SystemExit\n", "players", "must not end the"),
     "a hard exit": Mistake(START, f"{START}        __import__('os')._exit(3)\n", "players"),
     "next head not read": Mistake(NEXT_HEAD, "", "players"),
     "the first digit of the size": Mistake("head[3:]", "head[3]", "players", "the first digit"),
@@ -38,11 +38,15 @@ MISTAKES = {
         "return self.game",
         "self.game._white = 'B'; return self.game",
         "players",
-        got="the white player is the str 'B', and not a Player",
+        got="the white player is the str 'B' instead of a Player",
     ),
     "board not set": Mistake("self.game.set_board(self.board)", "pass", "board", "no board"),
     "the class Board": Mistake(
-        "set_board(self.board)", "set_board(Board)", "board", "called", "the class Board itself"
+        "set_board(self.board)",
+        "set_board(Board)",
+        "board",
+        "parentheses",
+        "the class Board itself",
     ),
     "name stripped": Mistake("data[2:at]", "data[2:at].strip()", "names"),
     "name one too long": Mistake("data[2:at]", "data[2 : at + 1]", "names", "one character too"),
@@ -57,13 +61,13 @@ MISTAKES = {
         "int(data[at])",
         "squares",
         got="chunkIO.py:49: ValueError: invalid literal for int() with base 10: 'a' "
-        "(turned into CorruptedChessFileError at chunkIO.py:30)",
+        "(re-raised as CorruptedChessFileError at chunkIO.py:30)",
     ),
     "rank from 1": Mistake("int(data[at + 1]) - 1", "int(data[at + 1])", "squares", "from 0"),
     "row first": Mistake("kind), column, row)", "kind), row, column)", "squares", "column comes"),
     "every piece on one square": Mistake("kind), column, row)", "kind), 0, 1)", "squares"),
     "a letter on the board": Mistake(
-        "Piece(player, kind)", "data[at - 1]", "squares", got="a1 holds the str 'A', and not a"
+        "Piece(player, kind)", "data[at - 1]", "squares", got="a1 contains the str 'A' instead of a"
     ),
     "English letters": Mistake('"T": Piece.ROOK', '"N": Piece.ROOK', "pieces", "R is a knight"),
     "R for a rook": Mistake('"R": Piece.KNIGHT', '"R": Piece.ROOK', "pieces", "R is a knight"),
@@ -96,7 +100,7 @@ MISTAKES = {
         "names",
     ),
     "any E ends the record": Mistake(
-        'head[:3] != "END"', 'head[0] != "E"', "unknown-chunks", "All three"
+        'head[:3] != "END"', 'head[0] != "E"', "unknown-chunks", "all three"
     ),
     "at most 16 pieces": Mistake(
         "while at < len(data):",
@@ -122,7 +126,7 @@ MISTAKES = {
         "Piece(player,", "Piece(player.color,", "owners", "its color", "owner is the int 1"
     ),
     "comment not skipped": Mistake(
-        READ_DATA, f'{READ_DATA} if head[:3] != "CMT" else ""', "comments", "must be read too"
+        READ_DATA, f'{READ_DATA} if head[:3] != "CMT" else ""', "comments", "also read"
     ),
     "stops at size 0": Mistake(
         'head[:3] != "END"', "int(head[3:]) != 0", "comments", "A chunk may be empty"
@@ -136,14 +140,14 @@ MISTAKES = {
     "the last digit of the size": Mistake("head[3:]", "head[4]", "sizes", "the last digit"),
     "a limit on the size": Mistake("int(head[3:])", "min(int(head[3:]), 18)", "sizes"),
     "black first": Mistake(
-        "COLORS[data[0]]", 'COLORS["MVM"[len(self.colors)]]', "order", "only the letter"
+        "COLORS[data[0]]", 'COLORS["MVM"[len(self.colors)]]', "order", "the color letter"
     ),
     "comment first": Mistake(
         "            head = self.read(5, input)\n            while",
         "            self.read(int(self.read(5, input)[3:]), input)\n"
         "            head = self.read(5, input)\n            while",
         "order",
-        "Only the tag",
+        "no comment at all",
     ),
     "searches for END": Mistake(
         READ_DATA, f'{READ_DATA}.split("END")[0]', "look-alikes", "never search"
@@ -158,13 +162,13 @@ MISTAKES = {
         "self.board = Board()",
         'self.board = getattr(self, "board", Board())',
         "reuse",
-        "once for the object",
+        "once per reader object",
     ),
     "keeps its board on the class": Mistake(
         "self.board = Board()",
         'ChunkIO.board = getattr(self, "board", Board())',
         "fresh-state",
-        "once, for the class",
+        "class attribute",
     ),
     "closes the stream of a corrupt record": Mistake(
         'raise CorruptedChessFileError("header")',
@@ -191,7 +195,7 @@ MISTAKES = {
         'if head[:3] == "PLR":', 'if head[:3] == "PLR" and data[0] in "MV":', "bad-color", "never"
     ),
     "an empty chunk is skipped": Mistake(
-        'if head[:3] == "PLR":', 'if head[:3] == "PLR" and data:', "bad-color", "never skipped"
+        'if head[:3] == "PLR":', 'if head[:3] == "PLR" and data:', "bad-color", "never be skipped"
     ),
     "black if there is an M": Mistake(
         "COLORS[data[0]]", 'COLORS["M" if "M" in data[1:] else data[0]]', "look-alikes", "color"
@@ -200,17 +204,17 @@ MISTAKES = {
     "END with letters": Mistake('head != "END00"', 'head[3:].strip("0x")', "end", "always 00"),
     "an empty name": Mistake("2 < at", "2 <= at", "bad-name"),
     "a name past its chunk": Mistake("2 < at <= len(data)", "2 < at", "bad-name"),
-    "ValueError leaks": Mistake("ValueError, ", "", "only-our-error", "ValueError gets out"),
-    "IndexError leaks": Mistake("IndexError, ", "", "only-our-error", "IndexError gets out"),
-    "OSError leaks": Mistake("OSError, ", "", "only-our-error", "OSError gets out"),
+    "ValueError leaks": Mistake("ValueError, ", "", "only-our-error", "raises ValueError"),
+    "IndexError leaks": Mistake("IndexError, ", "", "only-our-error", "raises IndexError"),
+    "OSError leaks": Mistake("OSError, ", "", "only-our-error", "raises OSError"),
     "an EOFError of its own": Mistake(
-        'CorruptedChessFileError("short")', "EOFError", "only-our-error", "EOFError gets out"
+        'CorruptedChessFileError("short")', "EOFError", "only-our-error", "raises EOFError"
     ),
     "an error class of its own": Mistake(
-        ERRORS, OWN_ERROR, "only-our-error", "class of chunkIO.py"
+        ERRORS, OWN_ERROR, "only-our-error", "defined in chunkIO.py"
     ),
     "an error class that hides the course's": Mistake(
-        ERRORS, ERRORS + OWN_ERROR, "only-our-error", "class of chunkIO.py"
+        ERRORS, ERRORS + OWN_ERROR, "only-our-error", "defined in chunkIO.py"
     ),
     "an error with no message": Mistake('Error("header")', "Error()", "only-our-error", "message"),
     "the error's name in the text": Mistake(
@@ -226,13 +230,13 @@ MISTAKES = {
         "ends-early",
         "empty string",
     ),
-    "players not counted": Mistake("colors) != 2", "colors) < 2", "two-players", "counted"),
+    "players not counted": Mistake("colors) != 2", "colors) < 2", "two-players", "Count the PLR"),
     "colors not compared": Mistake(
         "self.colors[0] == self.colors[-1]", "False", "two-colors", "replaces"
     ),
     "unknown letter is a pawn": Mistake("TYPES[data[at]]", "TYPES.get(data[at], 5)", "bad-piece"),
-    "rank 0 wraps": Mistake(" or row < 0", "", "bad-square", "a0 lands on a8"),
-    "a capital file wraps": Mistake("column < 0 or ", "", "bad-square", "Y1 lands on a1"),
+    "rank 0 wraps": Mistake(" or row < 0", "", "bad-square", "a0 ends up on a8"),
+    "a capital file wraps": Mistake("column < 0 or ", "", "bad-square", "Y1 ends up on a1"),
     "taken square passed over": Mistake(
         'raise CorruptedChessFileError("taken")',
         "self.board._board[column][row] = None",
@@ -343,7 +347,7 @@ def test_a_piece_that_runs_past_its_chunk_is_asked_for(tmp_path):
 def test_a_head_of_four_characters_is_one_digit_of_the_size(tmp_path):
     source = CHUNK_IO.replace("read(5,", "read(4,").replace("END00", "END0")
     report = in_process.judge(student(tmp_path, source))
-    assert [each.hint[:14] for each in report.findings] == ["Only one digit"]
+    assert [each.hint[:30] for each in report.findings] == ["The reader uses only one digit"]
 
 
 def test_a_hang_costs_only_the_rules_that_hang(tmp_path):

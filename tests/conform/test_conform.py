@@ -100,7 +100,9 @@ def test_a_reader_that_only_raises_gets_nothing_and_is_soon_done(tmp_path):
     source = ONLY_RAISES.replace("raise", 'print(file=open("calls", "a")); raise')
     report = conform.judge(student(tmp_path, source))
     assert (report.points, report.passed) == (0, 0)
-    assert report.note == "No valid record loads, so nothing more was asked."
+    assert (
+        report.note == "The reader did not load any valid record, so the other cases were not run."
+    )
     assert len((tmp_path / "calls").read_text()) < 20
 
 
@@ -109,7 +111,7 @@ def test_a_reader_that_knows_the_answer_without_reading_gets_nothing(tmp_path):
     source = changed(CHUNK_IO, "self.colors = []", f"self.colors = []; {fixed}")
     report = in_process.judge(student(tmp_path, source))
     assert report.points == 0
-    assert report.note == "Every record gives the same game, so no rule earns its points."
+    assert report.note == "The reader returns the same game for every record, so it gets no points."
 
 
 @pytest.mark.parametrize("loop", ["while False:", "while at < len(data) and 1 / 0:"])
@@ -120,7 +122,7 @@ def test_refusals_earn_nothing_until_a_piece_loads(tmp_path, loop):
         share for share in report.rules if CHUNKS.rules[share.rule].is_refusal and share.points
     ] == []
     assert report.points == 24
-    assert report.note.startswith("Refusals earn their points only once")
+    assert report.note.startswith("Rejecting corrupt records earns points only after")
 
 
 def test_one_small_mistake_costs_only_its_rule(tmp_path):
@@ -182,7 +184,7 @@ def test_this_library_cannot_be_handed_in_as_a_solution(tmp_path, source):
 def test_a_player_in_the_place_of_a_type_gives_the_same_report_each_time(tmp_path):
     student(tmp_path, changed(CHUNK_IO, "Piece(player, kind)", "Piece(kind, player)"))
     report = conform.judge(tmp_path)
-    assert "must be one of Piece.KING to Piece.PAWN (turned into" in report.findings[0].got
+    assert "must be one of Piece.KING to Piece.PAWN (re-raised as" in report.findings[0].got
     assert conform.judge(tmp_path) == report
 
 
@@ -217,7 +219,7 @@ assert CorruptedChessFileError.__bases__ == (Exception,)
 
 def test_a_reader_of_the_other_dialect_is_told_so_and_then_passes(cli, tmp_path):
     student(tmp_path, ENGLISH_CHUNK_IO)
-    assert "To judge that, give --dialect chess." in cli("conform", ".").out
+    assert "To grade it in that dialect, pass --dialect chess." in cli("conform", ".").out
     run = cli("conform", ".", "--dialect", "chess")
     assert (run.status, run.out) == (0, ".: 100 of 100 points\n")
     assert cli("--grammar", "shakki_grammar:CHESS", "conform", ".") == run
@@ -227,7 +229,9 @@ def test_a_hint_has_the_letters_of_the_dialect(tmp_path):
     student(tmp_path, changed(ENGLISH_CHUNK_IO, '"R": Piece.ROOK', '"R": Piece.KNIGHT'))
     first = in_process.judge(tmp_path, grammar=CHESS).findings[0]
     assert first.text == "CHESS01205072001PLR06B1ARb3PLR03W1BEND00"
-    assert first.hint == "N is a knight here, and R a rook. B is a bishop, and Q a queen."
+    assert (
+        first.hint == "In this format, N is a knight, R is a rook, B is a bishop and Q is a queen."
+    )
 
 
 def test_a_grammar_with_its_own_syntax_is_judged_in_it(tmp_path):
@@ -243,7 +247,7 @@ def test_a_grammar_with_its_own_syntax_is_judged_in_it(tmp_path):
 
 def test_a_grammar_s_own_chunks_are_said_to_be_only_in_random_cases(cli, tmp_path):
     run = cli("conform", student(tmp_path, ONLY_RAISES), "--grammar", "clock:grammar")
-    assert run.err == "note: only the random cases have this grammar's own chunks: CLK\n"
+    assert run.err == "note: this grammar's custom chunks appear only in the random cases: CLK\n"
 
 
 def test_a_grammar_that_refuses_every_small_record_is_a_usage_error(tmp_path):
@@ -296,7 +300,7 @@ def test_the_small_reader_of_the_manual_passes_as_a_command():
 @pytest.mark.parametrize(
     ("command", "got"),
     [
-        (python_command("import sys; print(sys.argv[1])") + " $HOME", "is asked for: $HOME"),
+        (python_command("import sys; print(sys.argv[1])") + " $HOME", "the expected JSON: $HOME"),
         (python_command("raise SystemExit(3)"), "status 3"),
         (python_command("while True: print('y')"), "no answer"),
         (python_command("import raeder"), "No module named 'raeder'"),

@@ -24,10 +24,12 @@ MISTAKES = {
     "keys not trimmed": Mistake("key.strip().lower()", "key.lower()", "players", "around a colon"),
     "board not set": Mistake("game.set_board(board)", "pass", "board", "no board"),
     "names not trimmed": Mistake(NAME, "self.names[key] = value", "names", "White space around"),
-    "names in lower case": Mistake(STRIP, f"{STRIP}.lower()", "names", "keeps the case"),
-    "names in title case": Mistake(NAME, f"{NAME}.title()", "names", "keeps the case"),
+    "names in lower case": Mistake(STRIP, f"{STRIP}.lower()", "names", "upper or lower case"),
+    "names in title case": Mistake(NAME, f"{NAME}.title()", "names", "upper or lower case"),
     "names without spaces": Mistake(NAME, "self.names[key] = value.split()[0]", "names", "spaces"),
-    "a # anywhere": Mistake('line.startswith("#")', '"#" in line', "names", "may start with it"),
+    "a # anywhere": Mistake(
+        'line.startswith("#")', '"#" in line', "names", "may also start with #"
+    ),
     "split at every colon": Mistake('split(":", 1)', 'split(":")', "names", "the first colon"),
     "rank from 1": Mistake('ord(rank) - ord("1")', "int(rank)", "squares", "from 0"),
     "knight and bishop swapped": Mistake(
@@ -47,7 +49,7 @@ MISTAKES = {
         'section == "pelin tiedot"',
         'section in ("pelin tiedot", "kommentit")',
         "comments",
-        "skipped",
+        "Skip all lines",
     ),
     "an unknown title leaves the section": Mistake(
         "section = line[1:].lower()",
@@ -55,13 +57,13 @@ MISTAKES = {
         'if title not in (*COLORS, "pelin tiedot", "kommentit"):\n                        '
         "line = input.readline(); continue\n                    section = title",
         "unknown-sections",
-        "no earlier section",
+        "the previous section",
     ),
     "names needed first": Mistake(
         "self.pieces[section] = []", "self.pieces[section] = []; self.names[section]", "order"
     ),
     "titles in one case": Mistake(
-        "line[1:].lower()", "line[1].lower() + line[2:]", "letter-case", "in a title"
+        "line[1:].lower()", "line[1].lower() + line[2:]", "letter-case", "in a section title"
     ),
     "keys in one case": Mistake(
         "key.strip().lower()", "key[0].lower() + key[1:].strip()", "letter-case", "in a key"
@@ -87,7 +89,7 @@ MISTAKES = {
         'section == "pelin tiedot"',
         'section == "pelin tiedot" or line.startswith("Musta :")',
         "look-alikes",
-        "the section that a line is in",
+        "the section that it is in",
     ),
     "a title matched by its start": Mistake(
         "line[1:].lower()",
@@ -96,13 +98,13 @@ MISTAKES = {
         "only starts or ends",
     ),
     "spaces in a name squeezed": Mistake(
-        NAME, 'self.names[key] = " ".join(value.split())', "names", "not that inside it"
+        NAME, 'self.names[key] = " ".join(value.split())', "names", "keep the white space inside"
     ),
-    "KeyError leaks": Mistake(", KeyError", "", "only-our-error", "KeyError gets out"),
+    "KeyError leaks": Mistake(", KeyError", "", "only-our-error", "raises KeyError"),
     "no section at first": Mistake("section = None", "pass", "only-our-error", "UnboundLocalError"),
     "ending not checked": Mistake(' or words[2].strip().lower() != "', ' or not "', "header"),
     "a color may be missing": Mistake(
-        "self.pieces[word]", "self.pieces.get(word, [])", "missing-section", "must be there"
+        "self.pieces[word]", "self.pieces.get(word, [])", "missing-section", "must be present"
     ),
     "a name may be missing": Mistake(
         "self.names[word]",
@@ -111,18 +113,18 @@ MISTAKES = {
     ),
     "unknown piece is a pawn": Mistake("TYPES[key]", "TYPES.get(key, 5)", "bad-piece"),
     "a square of three": Mistake("rank = square", "rank = square[:2]", "bad-square"),
-    "rank 0 wraps": Mistake(" or row < 0", "", "bad-square", "a0 lands on a8"),
+    "rank 0 wraps": Mistake(" or row < 0", "", "bad-square", "a0 ends up on a8"),
     "taken square overwritten": Mistake(
         "board.set_piece(Piece(player, kind), column, row)",
         "board._board[column][row] = Piece(player, kind)",
         "square-taken",
     ),
-    "OSError leaks": Mistake("OSError, ", "", "only-our-error", "OSError gets out"),
+    "OSError leaks": Mistake("OSError, ", "", "only-our-error", "raises OSError"),
     "read with no count": Mistake(
         TRY,
         f"{TRY}            input = __import__('io').StringIO(input.read())\n",
         "failing-stream",
-        "must be read with readline(), or read(count)",
+        "must be read with readline() or read(count)",
     ),
     "loops at the end": Mistake(
         'while line != "":', 'while line != "" or len(self.pieces) < 2:', "missing-section", "empty"
@@ -195,7 +197,7 @@ def test_shrinking_keeps_a_first_line_that_follows_a_blank_one():
 def test_the_input_is_shown_line_by_line(tmp_path):
     student(tmp_path, changed(HUMAN_IO, STRIP, "line = line.rstrip()"))
     assert str(in_process.judge(tmp_path)).splitlines()[3:11] == [
-        "1. [white-space] Blank lines, and white space around anything, mean nothing.",
+        "1. [white-space] Blank lines, and white space around a line or a colon, must be ignored.",
         "   input:    SHAKKI 1.2 Tallennustiedosto\\n",
         "               #Pelin tiedot\\n",
         "             Tallennettu : 24.12.2003\\n",

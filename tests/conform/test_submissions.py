@@ -13,6 +13,7 @@ import pytest
 
 from shakki_grammar import conform
 from shakki_grammar.conform import submissions
+from shakki_grammar.conform.report import is_earlier_report
 
 from ..support import ROOT, environment, posix_only
 from .students import CHUNK_IO, ONLY_RAISES, changed
@@ -75,12 +76,12 @@ def test_we_do_not_guess_among_several_files(submit):
 def test_the_file_at_the_top_is_the_course_s_choice_and_the_others_are_named(submit):
     report = conform.judge(submit({"chunkIO.py": ONLY_RAISES, "old/chunkIO.py": CHUNK_IO}))
     assert report.points == 0
-    assert report.note.endswith("chunkIO.py was judged, and not old/chunkIO.py.")
+    assert report.note.endswith("chunkIO.py was graded instead of old/chunkIO.py.")
 
 
 def test_a_folder_around_the_work_changes_nothing(submit):
     report = conform.judge(submit({"a/chunkIO.py": ONLY_RAISES, "a/old_chunkIO.py": CHUNK_IO}))
-    assert report.note.endswith("a/chunkIO.py was judged, and not a/old_chunkIO.py.")
+    assert report.note.endswith("a/chunkIO.py was graded instead of a/old_chunkIO.py.")
 
 
 def test_identical_copies_need_no_guess(tmp_path):
@@ -106,7 +107,7 @@ def test_a_zip_writes_nothing_outside_its_own_folder(tmp_path, monkeypatch):
 def test_a_zip_that_cannot_be_used_gets_the_reason(tmp_path, monkeypatch):
     monkeypatch.setattr(submissions, "_MAX_MEGABYTES", 1)
     large = make(tmp_path / "large.zip", {"chunkIO.py": ONLY_RAISES, "zeros": "0" * 1_000_000})
-    assert "large.zip cannot be unpacked: it holds over 1 MB" in got(large)
+    assert "large.zip cannot be unpacked: it contains more than 1 MB" in got(large)
     assert got(make(tmp_path / "empty.zip", {})) == "the zip has no chunkIO.py"
 
     path = make(tmp_path / "aino.zip", {"chunkIO.py": CHUNK_IO})
@@ -155,7 +156,7 @@ def test_what_cannot_be_opened_gets_a_row_or_is_named(cli):
     assert list(reasons) == ["aino", "eero.7z", "lauri_chunkIO.py.txt"]
     assert "eero.7z was not opened" in reasons["eero.7z"]
     assert reasons["lauri_chunkIO.py.txt"].endswith(".txt must be named chunkIO.py")
-    assert "note: aino: v1/chunkIO.py was judged, and not final.zip." in run.err
+    assert "note: aino: v1/chunkIO.py was graded instead of final.zip." in run.err
 
 
 def test_students_who_share_a_folder_share_no_files(tmp_path):
@@ -188,7 +189,7 @@ def test_feedback_files_have_their_own_names_and_replace_nothing(cli):
     # The folder of feedback may be among the paths, and is not a submission.
     run = cli("conform", *paths, "class/out", *arguments)
     assert run.status == 1
-    assert "The rules that most of the class failed" in run.out
+    assert "The rules that the class failed most often" in run.out
     assert set(os.listdir("class/out")) == {"a b.html", "a_b.html"}
     assert page.read_text().endswith("</html>\n")
     assert "a_b" not in page.read_text()
@@ -196,6 +197,13 @@ def test_feedback_files_have_their_own_names_and_replace_nothing(cli):
     page.write_text(page.read_text() + "my own notes")
     assert cli("conform", *paths, *arguments).status == 2
     assert page.read_text().endswith("my own notes")
+
+
+@pytest.mark.parametrize("note", ["was graded instead of", "was judged, and not"])
+def test_an_earlier_report_that_has_only_a_note_is_recognized(tmp_path, note):
+    file = tmp_path / "report.txt"
+    file.write_text(f"aino: 100 of 100 points\n\nchunkIO.py {note} old/chunkIO.py.\n")
+    assert is_earlier_report(str(file))
 
 
 def test_a_teacher_s_own_points(cli):

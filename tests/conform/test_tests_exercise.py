@@ -132,7 +132,7 @@ def test_a_wrong_or_endless_test_is_reported_and_the_others_count(grade):
     endless, miscounted, *_ = report.findings
     assert endless.got == "test_endless fails on a correct reader: test.py:22: no answer in 0.5 s"
     assert miscounted.got.endswith("test.py:19: AssertionError: it should load")
-    assert "a piece runs past its chunk" in miscounted.hint
+    assert "a piece continues past the end of its chunk" in miscounted.hint
 
 
 def test_a_test_may_use_what_an_earlier_one_has_left(grade):

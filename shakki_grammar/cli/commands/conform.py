@@ -49,7 +49,7 @@ _NOT_IN_A_NAME = re.compile(r'[\\/:*?"<>|\x00-\x1f]')
 def run(args: Namespace, console: Console) -> None:
     """Judge the readers, and print the reports."""
     if not args.paths and not args.command:
-        raise UsageError("name a chunkIO.py or its folder, or give --command")
+        raise UsageError("specify a chunkIO.py or its folder, or pass --command")
     if args.output and not is_earlier_report(args.output):
         require_not_an_input(args.output, _input_files(args))
     with signals_put_off() as has_a_signal:
@@ -153,7 +153,9 @@ def _read_points(file: str) -> dict[str, object]:
     try:
         return tomllib.loads(Path(file).read_text("utf-8-sig"))
     except ValueError as error:
-        raise UsageError(f"{file} is not TOML in UTF-8, as in 'pieces = 50': {error}") from error
+        raise UsageError(
+            f"{file} must be a UTF-8 TOML file with lines such as 'pieces = 50': {error}"
+        ) from error
 
 
 def _prepare_feedback(args: Namespace, readers: list[Reader]) -> list[str]:
@@ -169,12 +171,16 @@ def _prepare_feedback(args: Namespace, readers: list[Reader]) -> list[str]:
         file = os.path.join(args.feedback, stem + suffix)
         # Some disks ignore the case of letters.
         if file.casefold() in files:
-            raise UsageError(f"two submissions would share the file {file}; rename one of them")
+            raise UsageError(
+                f"two submissions would have the same feedback file {file}; rename one of them"
+            )
         if args.output and os.path.realpath(file) == os.path.realpath(args.output):
-            raise UsageError(f"{file} is a student's feedback; give -o another file")
+            raise UsageError(f"{file} is a student's feedback file; choose another file for -o")
         # A teacher may have added their own comments to an earlier report.
         if os.path.lexists(file):
-            raise UsageError(f"{file} exists; give --feedback another folder, or remove the file")
+            raise UsageError(
+                f"{file} already exists; choose another folder for --feedback, or remove the file"
+            )
         files[file.casefold()] = file
     os.makedirs(args.feedback, exist_ok=True)
     return list(files.values())
@@ -184,11 +190,15 @@ def _note_unused_options(grammar: Grammar, template: str | None, console: Consol
     """Point out an option that does less than its user may think."""
     own_tags = [tag for tag in grammar.chunk_types if tag not in ("CMT", "PLR")]
     if own_tags:
-        console.note(f"only the random cases have this grammar's own chunks: {', '.join(own_tags)}")
+        console.note(
+            f"this grammar's custom chunks appear only in the random cases: {', '.join(own_tags)}"
+        )
     if template and os.path.isdir(template):
         modules = [path.name for path in STAND_INS.glob("*.py")]
         if not any(Path(template, module).exists() for module in modules):
-            console.note(f"{template} has none of the course's modules, so ours stand in")
+            console.note(
+                f"{template} has none of the course's modules, so the built-in versions are used"
+            )
 
 
 def _choose_exercise(args: Namespace, console: Console) -> Exercise:
@@ -200,7 +210,9 @@ def _choose_exercise(args: Namespace, console: Console) -> Exercise:
     folders = [path for path in paths if path.is_dir() or is_zip(path)]
     for other in CHUNKS, READABLE:
         if other is not chosen and any(find_candidates(folder, other.file) for folder in folders):
-            console.note(f"{chosen.file} is judged; for {other.file}, give --exercise {other.name}")
+            console.note(
+                f"{chosen.file} is graded; to grade {other.file}, pass --exercise {other.name}"
+            )
     return chosen
 
 

@@ -131,7 +131,7 @@ def _cases(shape: Shape, is_full: bool, seed: int) -> Iterator[Case]:
     yield from _pieces_past_their_chunk(shape)
     if is_full:
         yield from _full_level_cases(shape)
-    hint = "A day is 01 to 31, and a month is 01 to 12."
+    hint = "The day may be 01 to 31, and the month may be 01 to 12."
     yield Case("whole-records", write_record(shape).replace(DATE, "31121999"), hint)
     # A user's rule may refuse every random record, though it takes our small ones.
     with suppress(ValueError):
@@ -144,13 +144,13 @@ def _names_and_pieces(shape: Shape) -> Iterator[Case]:
     for name in "Al", "Marko", "Ka4", "a1", "9", "A B", " A ", "M", "O'N.":
         yield Case("names", write_record(shape, name=name))
     for name in "Väinö", "李明":
-        hint = "A name may have any characters, and its length counts characters and not bytes."
+        hint = "A name may contain any characters. Its length counts characters, not bytes."
         yield Case("names", write_record(shape, name=name), hint)
     # These are valid only in a user's grammar that has room for them.
     for length in 10, 25, 40:
         yield Case("names", write_record(shape, name="Magnus".ljust(length, "s")))
     yield Case("pieces", write_record(shape, black="Kb3"))
-    pawn = "A piece with no letter is a pawn. It takes two characters, and not three."
+    pawn = "A piece with no letter is a pawn. A pawn takes two characters, not three."
     yield Case("pieces", write_record(shape, black="b3"), pawn)
     for piece in "Db3", "Tb3", "Lb3", "Rb3":
         yield Case("pieces", write_record(shape, black=piece), _letters_hint(shape.grammar))
@@ -162,14 +162,17 @@ def _letters_hint(grammar: Grammar) -> str:
     kinds = Kind.KNIGHT, Kind.ROOK, Kind.BISHOP, Kind.QUEEN
     if not all(kind in letters for kind in kinds):
         return ""
-    sentence = "{} is a knight here, and {} a rook. {} is a bishop, and {} a queen."
+    sentence = "In this format, {} is a knight, {} is a rook, {} is a bishop and {} is a queen."
     return sentence.format(*(letters[kind] for kind in kinds))
 
 
 def _skipped_chunks(shape: Shape) -> Iterator[Case]:
     unknown = unknown_tags(shape.grammar)[0]
-    skipped = "An unknown tag is no error, but its data must be read and skipped."
-    hint = "After a chunk's header is read, as many characters as its size must be read too."
+    skipped = "An unknown tag is not an error, but the chunk's data must still be read and skipped."
+    hint = (
+        "After reading a chunk header, also read the chunk's data. "
+        "The size in the header is the number of characters in the data."
+    )
     yield Case("comments", with_chunk(shape, COMMENT), hint)
     yield Case("unknown-chunks", with_chunk(shape, write_chunk(unknown, "hi")), skipped)
     for tag, rule in ("CMT", "comments"), (unknown, "unknown-chunks"):
@@ -183,7 +186,7 @@ def _skipped_chunks(shape: Shape) -> Iterator[Case]:
         for size in 10, 25, MAX_DATA:
             yield Case("sizes", with_chunk(shape, write_chunk(tag, "x" * size)))
     for tag in "EXT", "ENX", "XND", "PLX", "XLR", "CMX":
-        hint = "All three characters of a tag count."
+        hint = "Compare all three characters of a tag."
         yield Case("unknown-chunks", with_chunk(shape, write_chunk(tag, "hi")), hint)
     for tag in "MP3", "xyz", "123", "a-!", "A B", "ÄÖÅ":
         hint = "An unknown tag may be any three characters."
@@ -195,21 +198,31 @@ def _skipped_chunks(shape: Shape) -> Iterator[Case]:
 
 def _orders(shape: Shape) -> Iterator[Case]:
     players = write_chunks(shape._replace(has_comment=False))
-    hint = "Only the tag says what a chunk is, and only the letter says whose a player is."
+    hint = (
+        "Do not rely on the order. Identify a chunk by its tag, and a player by the color letter."
+    )
     if shape.has_comment:
-        hint = "Only the tag says what a chunk is, and a record need not have a comment."
+        hint = (
+            "Do not rely on the order. Identify a chunk by its tag. "
+            "A record may have no comment at all."
+        )
     for order in [*permutations(players), *permutations([COMMENT, *players])]:
         yield Case("order", join_chunks(shape.grammar, order), hint)
 
 
 def _look_alikes(shape: Shape) -> Iterator[Case]:
-    hint = "Follow the sizes, and never search the text for a tag."
+    hint = "Use each chunk's size to find the next chunk, and never search the text for a tag."
     for text in END_TAG, "PLR", "CMT", END, "PLR03":
         yield Case("look-alikes", write_record(shape, name=text), hint)
         yield Case("look-alikes", with_chunk(shape, write_chunk("CMT", text)), hint)
     yield Case("look-alikes", write_record(shape, name="c", black="c4"))
     like_black = write_record(shape).replace("1B", f"1{shape.grammar.dialect.black}")
-    yield Case("look-alikes", like_black, "Only its place says that a letter is a color.")
+    yield Case(
+        "look-alikes",
+        like_black,
+        "A letter is a color only at the start of a PLR chunk's data. "
+        "The same letter may also appear in a name.",
+    )
     third_player = write_player(shape.grammar, Side(Color.BLACK, "C", []))
     yield Case("look-alikes", with_chunk(shape, write_chunk("CMT", third_player)), hint)
 
@@ -239,11 +252,17 @@ def _corrupt_players(shape: Shape) -> Iterator[Case]:
         yield Case("two-players", with_player(shape, "", color))
     for color in Color.BLACK, Color.WHITE:
         third = write_player(grammar, Side(color, "C", []))
-        hint = "The PLR chunks must be counted: adding a player replaces one without a word."
+        hint = (
+            "Count the PLR chunks. "
+            "Adding a player silently replaces an earlier player of the same color."
+        )
         yield Case("two-players", join_chunks(grammar, [*write_chunks(shape), third]), hint)
 
         other = Color.WHITE if color is Color.BLACK else Color.BLACK
-        hint = "Adding a player replaces the one of the same color without a word."
+        hint = (
+            "Check that the colors differ. "
+            "Adding a player silently replaces an earlier player of the same color."
+        )
         yield Case("two-colors", with_player(shape, third, other), hint)
 
         before, _, after = split_player(shape, "color", color=color)
@@ -252,7 +271,7 @@ def _corrupt_players(shape: Shape) -> Iterator[Case]:
         corrupt += [("bad-name", before + name + after) for name in ("0", "9A", "x", "")]
         for rule, data in corrupt:
             yield Case(rule, with_data(shape, data, color))
-            hint = "A corrupt PLR chunk is an error, and is never skipped."
+            hint = "A corrupt PLR chunk is an error, and must never be skipped."
             yield Case(rule, with_chunk(shape, write_chunk("PLR", data)), hint)
         # The name is whole, but its last character is outside the chunk.
         chunk = write_chunk("PLR", f"{before}2A") + "B"
@@ -280,7 +299,10 @@ def _corrupt_pieces(shape: Shape, is_full: bool) -> Iterator[Case]:
 
 
 def _pieces_past_their_chunk(shape: Shape) -> Iterator[Case]:
-    hint = "The size says where a chunk ends, and a piece must end there or before."
+    hint = (
+        "The size determines where a chunk ends, "
+        "and each piece must fit completely inside the chunk."
+    )
     for pieces, color in ("Ka4", Color.BLACK), ("a4", Color.BLACK), ("Ka4", Color.WHITE):
         before, piece, _ = split_player(shape, "piece", color=color, pieces=pieces)
         for outside in range(1, len(piece)):
@@ -381,7 +403,10 @@ def _find_hint(failure: Failure) -> str | None:
         if dialect.black == "M":
             return f"{dialect.black} (musta) is black, and {dialect.white} (valkoinen) is white."
         return f"{dialect.black} is black, and {dialect.white} is white."
-    one_digit = "Only {} of a chunk's size is used. A size has two, so PLR17 has 17 characters."
+    one_digit = (
+        "The reader uses only {} of a chunk's size. "
+        "A size has two digits, so PLR17 has 17 characters of data."
+    )
     if failure.loads_nothing and _loads_with_sizes_as(failure, "{last}0"):
         return one_digit.format("the first digit")
     if failure.loads_nothing and _loads_with_sizes_as(failure, "{last}"):

@@ -125,9 +125,14 @@ class Exercise:
         for name, value in points.items():
             if name not in graded:
                 choices = ", ".join(graded)
-                raise ValueError(f"{name!r} is not a graded rule of {self.name}: use {choices}")
+                raise ValueError(
+                    f"{name!r} is not a graded rule of the exercise {self.name!r}; "
+                    f"use one of {choices}"
+                )
             if type(value) is not int or value < 0:
-                raise ValueError(f"{name} needs a whole number of points from 0, not {value!r}")
+                raise ValueError(
+                    f"the points for {name} must be an integer, 0 or more, not {value!r}"
+                )
             rules[name] = rules[name]._replace(points=value)
         return replace(self, rules=rules)
 
@@ -163,7 +168,11 @@ def drop_parts(text: str) -> Iterator[str]:
 def _common_cases(shape: Shape, write: Writer) -> Iterator[Case]:
     """Yield the cases about the position, which any reader is asked."""
     yield Case("players", write(shape))
-    yield Case("same-name", write(shape, name="B"), "Players are told apart by their colors.")
+    yield Case(
+        "same-name",
+        write(shape, name="B"),
+        "Identify the players by their colors, not by their names.",
+    )
     for square in sorted(SQUARES):
         yield Case("squares", write(shape, black=f"*{square}"))
     for letter in KINDS:
@@ -180,7 +189,10 @@ def _common_cases(shape: Shape, write: Writer) -> Iterator[Case]:
     puzzle = shape._replace(has_kings=False)
     many_pawns = "".join(file + rank for rank in "23456" for file in FILES)
     for pieces in "", "Kc4Kf5", "c1f8", "Dc4De4Df5", many_pawns:
-        hint = "Files also hold puzzles, so there may be any number of any piece, on any square."
+        hint = (
+            "Files may also contain chess puzzles, so there may be any number of any piece, "
+            "on any square."
+        )
         yield Case("any-material", write(puzzle, black=pieces), hint)
 
     yield Case("square-taken", write(shape, black="*c4", white="*c4"))
@@ -195,11 +207,17 @@ def _python_cases(shape: Shape, write: Writer) -> Iterator[Case]:
     yield Case("stream-open", text)
 
     first, second = write(shape, white="*f5", name="C"), write(shape, black="*c4")
-    hint = "Something is made once, for the class or the module, and not for each load."
+    hint = (
+        "Some state is created only once, in a class attribute or a global variable. "
+        "Create it again in each call of load_game."
+    )
     yield Case("fresh-state", second, hint, earlier=first)
     # Such a reader fails in any real program, which loads more than one record.
     yield Case("whole-records", second, earlier=first)
-    hint = "Something is made once for the object, as in __init__, and not for each load."
+    hint = (
+        "Some state is created only once per reader object, for example in __init__. "
+        "Create it again in each call of load_game."
+    )
     yield Case("reuse", second, hint, earlier=first, reuses_reader=True)
 
     for fail_at in range(1, len(text) + 1):

@@ -56,7 +56,7 @@ class ChunkIO:
         _require(data[:1] in COLORS, "a player's color is not M or V")
         _require(re.match(".[1-9]", data), "a name's length is not 1 to 9")
         end = 2 + int(data[1])
-        _require(end <= len(data), "a name runs past its chunk")
+        _require(end <= len(data), "a name continues past the end of its chunk")
         self._colors += data[0]
         player = Player(data[2:end], COLORS[data[0]])
         self.game.add_player(player)
@@ -66,7 +66,7 @@ class ChunkIO:
 
     def _place_piece(self, player: Player, letter: str, square: str) -> None:
         _require(letter in ("", *TYPES), f"{letter} is not a piece")
-        _require(len(square) == 2, "a piece runs past its chunk")
+        _require(len(square) == 2, "a piece continues past the end of its chunk")
         column = ord(square[0]) - ord("a")
         row = ord(square[1]) - ord("1")
         _require(column in range(8) and row in range(8), f"{square} is not a square")
@@ -86,5 +86,5 @@ class ChunkIO:
     def extract_chunk_size(self, chunk_header: Sequence[str]) -> int:
         """Return the size in a chunk header."""
         digits = "".join(chunk_header[3:5])
-        _require(re.fullmatch("[0-9]{2}", digits), f"{digits!r} is in the place of a chunk's size")
+        _require(re.fullmatch("[0-9]{2}", digits), f"{digits!r} is not a valid chunk size")
         return int(digits)

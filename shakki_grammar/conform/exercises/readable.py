@@ -115,7 +115,10 @@ def _cases(shape: Shape, is_full: bool, seed: int) -> Iterator[Case]:
     if is_full:
         yield from _full_level_cases(shape)
     for date in _OTHER_DATES:
-        hint = "A date may have leading zeros or lack them, and need not be looked at."
+        hint = (
+            "A date may be written with or without leading zeros. "
+            "The reader does not need to check the date."
+        )
         yield Case("whole-records", write_file(shape).replace(DATE, date), hint)
     random = Random(seed)
     for _ in range(RANDOM_RECORDS):
@@ -126,14 +129,17 @@ def _names_and_pieces(shape: Shape) -> Iterator[Case]:
     language = get_language(shape.grammar)
     for name, hint in [
         ("Marko", ""),
-        ("LAURI", "A name keeps the case of its letters."),
-        ("aino", "A name keeps the case of its letters."),
-        ("Aino Virtanen", "A name may have spaces, and any length."),
+        ("LAURI", "Do not change a name to upper or lower case."),
+        ("aino", "Do not change a name to upper or lower case."),
+        ("Aino Virtanen", "A name may contain spaces, and may have any length."),
         ("Aleksandra" * 4, "A name may have any length."),
-        ("Aino  V", "Only the white space around a name means nothing, and not that inside it."),
-        ("Väinö", "A name may have any characters."),
-        ("#Marko", "Only a line that starts with # opens a section. A name may start with it."),
-        ("R2:D2", "Only the first colon ends the key, and a name may have more of them."),
+        ("Aino  V", "Remove the white space around a name, but keep the white space inside it."),
+        ("Väinö", "A name may contain any characters."),
+        (
+            "#Marko",
+            "Only a line that starts with # begins a section. A name may also start with #.",
+        ),
+        ("R2:D2", "Only the first colon ends the key, and the name may contain more colons."),
     ]:
         yield Case("names", write_file(shape, name=name), hint)
     for letter, kind in KINDS.items():
@@ -144,26 +150,35 @@ def _names_and_pieces(shape: Shape) -> Iterator[Case]:
 
 
 def _sections(shape: Shape) -> Iterator[Case]:
-    hint = "The lines under the title of the comments are skipped, up to the next title."
+    hint = "Skip all lines of the comments section, up to the next section title."
     yield Case("comments", with_comments(shape, "hi"), hint)
     yield Case("comments", with_comments(shape, "one", "two", "three"), hint)
     yield Case("comments", with_comments(shape), "A section may have no lines.")
     yield Case(
-        "comments", write_file(shape._replace(has_comment=False)), "The comments are optional."
+        "comments",
+        write_file(shape._replace(has_comment=False)),
+        "The comments section is optional.",
     )
 
-    hint = "An unknown title is no error, and the lines under it belong to no earlier section."
+    hint = (
+        "An unknown section title is not an error. "
+        "The lines under it do not belong to the previous section."
+    )
     for lines in ["hi"], [], ["one", "Score : 1-0"]:
         for place in range(1, len(sample_sections(shape)) + 1):
             yield Case("unknown-sections", with_section(shape, ["#Extra", *lines], place), hint)
 
-    hint = "Only the title of a section says whose its pieces are."
+    hint = "Do not rely on the order. The section title determines which player owns the pieces."
     yield Case("order", sample_file(shape._replace(white_first=not shape.white_first)), hint)
     for each in shape, shape._replace(has_comment=True):
         for order in permutations(sample_sections(each)):
             yield Case("order", join_sections(shape, order))
 
-    yield Case("last-line", sample_file(shape).rstrip("\n"), "The last line ends the text too.")
+    yield Case(
+        "last-line",
+        sample_file(shape).rstrip("\n"),
+        "Read the last line completely, even if no line break follows it.",
+    )
     yield Case("last-line", write_file(shape).rstrip("\n"))
 
     # These also change the order, so a failure on one of them cannot be blamed on a single rule.
@@ -177,16 +192,20 @@ def _letter_case(shape: Shape) -> Iterator[Case]:
     language, text = get_language(shape.grammar), sample_file(shape)
     black, white = language.colors[Color.BLACK], language.colors[Color.WHITE]
     for what, words in [
-        ("a title", [f"#{language.metadata}", f"#{black}", f"#{white}"]),
+        ("a section title", [f"#{language.metadata}", f"#{black}", f"#{white}"]),
         ("a key", [f"{black} :", f"{white} :", f"{language.date} :"]),
     ]:
         for word in words:
             for changed in word.upper(), word.lower():
-                yield Case("letter-case", text.replace(word, changed), f"Case is free in {what}.")
+                yield Case(
+                    "letter-case",
+                    text.replace(word, changed),
+                    f"Ignore upper and lower case in {what}.",
+                )
     for letter, kind in KINDS.items():
         word, text = piece_name(kind, language), write_file(shape, black=f"{letter}b3")
         for changed in word.upper(), word.lower():
-            hint = "Case is free in the name of a piece."
+            hint = "Ignore upper and lower case in the name of a piece."
             yield Case("letter-case", text.replace(f"{word} : b3", f"{changed} : b3"), hint)
 
 
@@ -200,24 +219,27 @@ def _white_space(shape: Shape) -> Iterator[Case]:
     for colon in ":", "   :   ", "\t:\t":
         hint = "There may be any white space around a colon, or none."
         yield with_lines([line.replace(" : ", colon) for line in lines], hint)
-    yield with_lines([line for line in lines if line], "There need be no blank lines.")
+    yield with_lines([line for line in lines if line], "A file may have no blank lines at all.")
     for blank, hint in [
         ("", "A blank line may come anywhere, and does not end a section or the file."),
-        ("  ", "A line of only white space is a blank line."),
+        ("  ", "A line that contains only white space counts as a blank line."),
     ]:
         for index in range(len(lines) + 1):
             yield with_lines([*lines[:index], blank, *lines[index:]], hint)
     for index, line in enumerate(lines):
-        what = "a title, even before its #" if line.startswith("#") else "a line"
+        what = "a section title, even before its #" if line.startswith("#") else "a line"
         for padded in (f"{line}  ", f"  {line}", f"\t{line}\t") if line else ():
-            hint = f"White space means nothing at either end of {what}."
+            hint = f"Ignore white space at the start and end of {what}."
             yield with_lines([*lines[:index], padded, *lines[index + 1 :]], hint)
 
 
 def _look_alikes(shape: Shape) -> Iterator[Case]:
     language = get_language(shape.grammar)
     black, white = language.colors[Color.BLACK], language.colors[Color.WHITE]
-    hint = "Go by the section that a line is in, and never search the text for a word."
+    hint = (
+        "Interpret each line according to the section that it is in, "
+        "and never search the whole text for a word."
+    )
     for name in white, f"#{white}", language.kinds[Kind.KING]:
         yield Case("look-alikes", write_file(shape, name=name), hint)
     yield Case("look-alikes", write_file(shape).replace(f"{white} : B", f"{white} : {black}"), hint)
@@ -226,7 +248,10 @@ def _look_alikes(shape: Shape) -> Iterator[Case]:
         yield Case("look-alikes", with_comments(shape, line), hint)
         yield Case("look-alikes", with_section(shape, ["#Extra", line], last), hint)
 
-    hint = "A title that only starts or ends like a known one is unknown."
+    hint = (
+        "Compare the whole section title. "
+        "A title that only starts or ends like a known title is unknown."
+    )
     piece_line = f"{piece_name(Kind.ROOK, language)} : e6"
     for known, line in (
         (black, piece_line),
@@ -246,7 +271,10 @@ def _corrupt_sections(shape: Shape) -> Iterator[Case]:
     all_sections = sample_sections(shape)
     for dropped in reversed(all_sections):
         others = [section for section in all_sections if section is not dropped]
-        hint = "A color's section may be empty, but it must be there, and so must the metadata."
+        hint = (
+            "The metadata section and the sections of both colors must be present. "
+            "A color's section may be empty."
+        )
         yield Case("missing-section", join_sections(shape, others), hint)
     yield Case("missing-section", f"{first_line(language)}\n")
     yield Case("missing-section", text.replace(f"#{language.metadata}\n", ""))
@@ -375,7 +403,10 @@ def _find_hint(failure: Failure) -> str | None:
         return f"'{colors[Color.BLACK]}' is black, and '{colors[Color.WHITE]}' is white."
     without_spaces = write_file(failure.shape).replace(" : ", ":")
     if failure.loads_nothing and failure.loads_both_players(without_spaces):
-        return "It loads only with no white space around a colon, and that is free."
+        return (
+            "The reader works only when there is no white space around a colon, "
+            "but white space is allowed there."
+        )
     return None
 
 
