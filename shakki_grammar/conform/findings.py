@@ -1,8 +1,9 @@
 """Turns a reader's wrong answers into findings: one for each mistake, with a small input.
 
-A false hint is worse than none. So a hint either says what all the answers have in common, or comes
-from an experiment: we write the text as a reader with that mistake would want it, and see whether
-it then loads. A hint says what is true of the format or of Python, and never gives code.
+A false hint is worse than no hint. A hint therefore either states what all the answers have in
+common, or is confirmed by an experiment. In an experiment, we write the text in the form that a
+reader with the suspected mistake would accept, and check whether the reader loads it. A hint states
+a fact about the format or about Python, and never contains the solution's code.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,7 +12,7 @@ from typing import TypeAlias
 
 from ..extension.grammars import CHESS, SHAKKI
 from ..pieces import FILES, RANKS, Color, Square
-from .answers import Answer, Case, Position, Result, check_answer, compare, read_pieces
+from .cases import Answer, Case, Position, Result, check_answer, compare, read_pieces
 from .exercises.common import Exam, Failure, ReaderExercise, Shape
 from .readers import Reader
 from .report import Finding
@@ -20,42 +21,43 @@ from .unit_tests import write_test
 
 _Groups: TypeAlias = dict[str, list[Result]]
 
-# A reader that accepts corrupt records of this many kinds is refusing none on purpose.
+# If a reader fails this many rejection rules, we assume that it does not validate its input at all.
 _MANY_RULES = 6
 
 
 def make_findings(
     results: Sequence[Result], reader: Reader, exam: Exam, shape: Shape
 ) -> tuple[Finding, ...]:
-    """Return one finding for each rule that is to blame, the most basic first."""
+    """Return one finding for each rule that is the cause of a failure, the most basic first."""
     rules = exam.exercise.rules
-    groups = _merge_refusals(_group_by_cause(results, rules))
+    groups = _merge_rejections(_group_by_cause(results, rules))
     findings = []
     for rule in rules:
         if rule not in groups:
             continue
-        # The cases go from small to large, so we show the first. But the own cases of
-        # only-our-error are texts of which the course says nothing, so they are the last choice.
+        # The cases are ordered from small to large, so we show the first one. The cases written for
+        # only-our-error are the last choice, because the course does not define their texts.
         clearest = min(groups[rule], key=lambda result: result.case.rule == "only-our-error")
         case, answer, _ = _shrink(clearest, reader, exam)
         violation = answer.find_violation(rule)
         if violation:
-            # An exception may have been raised too, but its calls do not lead to the violation.
+            # The reader may also have raised an exception, but its calls are unrelated to the
+            # violation.
             got, hint = violation.got, violation.hint
             calls: tuple[str, ...] = ()
         else:
             got = _describe_answer(answer, reader.seconds)
             calls = tuple(answer.calls)
-            failure = Failure(rule, case, answer, shape, reader.ask)
+            failure = Failure(rule, case, answer, shape, reader.run)
             hint = _find_hint(failure, results, exam.exercise)
         finding = Finding(rule, "", "", got, hint or None, len(groups[rule]), calls)
-        # A file that cannot be started has seen no input.
+        # A file that cannot be started has not read any input, so there is no input to show.
         if rule != "runs":
             expected = _describe_expected(case, reader.is_python)
             test = write_test(rule, case, exam) if reader.is_python else None
             finding = replace(finding, text=case.text, expected=expected, test=test)
         # A violation costs only its own rule, whatever else is wrong with the same answers.
-        others = [] if violation else [name for each in groups[rule] for name in each.broken]
+        others = [] if violation else [name for each in groups[rule] for name in each.broken_rules]
         findings.append(replace(finding, costs=tuple(dict.fromkeys([rule, *others]))))
 
     printing = [result for result in results if result.answer.printed]
@@ -66,42 +68,42 @@ def make_findings(
     return tuple(findings)
 
 
-# Finding the rule that is to blame.
+# Finding the rule that is the cause of each failure.
 
 
 def _group_by_cause(results: Sequence[Result], rules: Mapping[str, Rule]) -> _Groups:
-    """Put each failure under the most basic rule that is broken and can explain it."""
-    # This has the rule that was first blamed for each broken rule, and for each kind of crash.
-    blamed_for: dict[str, str] = {}
+    """Group each failure under the most basic broken rule that can explain it."""
+    # Maps each broken rule and each crash signature to the first cause that was found for it.
+    cause_by_symptom: dict[str, str] = {}
     groups: _Groups = {}
     for result in results:
         causes = set()
-        for rule in result.broken:
+        for rule in result.broken_rules:
             crash = _crash_signature(result.answer)
             wrong_parts = compare(result.case.expected, result.answer.position)
             suspects = ["players", *_prerequisites(rule, rules), *wrong_parts, crash]
-            if result.answer.is_leak and result.case.expected is None:
-                # A wrong exception is a mistake of its own, in a reader that loads anything.
+            if result.answer.is_wrong_exception and result.case.expected is None:
+                # A wrong exception is a separate mistake, unless the reader cannot load anything.
                 suspects = ["players", crash]
-            known_causes = [blamed_for[each] for each in suspects if each in blamed_for]
+            known_causes = [cause_by_symptom[each] for each in suspects if each in cause_by_symptom]
             if result.answer.find_violation(rule):
                 # A violation was seen in the game itself, so nothing else explains it.
                 cause = rule
             elif known_causes:
                 cause = known_causes[0]
             else:
-                cause = _new_cause(result, rule)
+                cause = _choose_new_cause(result, rule)
             causes.add(cause)
-            blamed_for.setdefault(rule, cause)
+            cause_by_symptom.setdefault(rule, cause)
             if crash:
-                blamed_for.setdefault(crash, cause)
+                cause_by_symptom.setdefault(crash, cause)
         for cause in causes:
             groups.setdefault(cause, []).append(result)
     return groups
 
 
 def _prerequisites(name: str, rules: Mapping[str, Rule]) -> Iterator[str]:
-    """Yield the rules that a rule builds on, each after those that it builds on in turn."""
+    """Yield the rules that a rule builds on, recursively, with the most basic ones first."""
     for each in rules[name].builds_on:
         if each in rules:
             yield from _prerequisites(each, rules)
@@ -109,77 +111,78 @@ def _prerequisites(name: str, rules: Mapping[str, Rule]) -> Iterator[str]:
 
 
 def _crash_signature(answer: Answer) -> str:
-    """Return a text that two crashes or hangs share only if their cause is the same, or ""."""
+    """Return a key that is equal only for crashes or hangs with the same cause, or else ""."""
     if answer.kind == "hung":
         return f"a hang: {answer.hint}"
-    if answer.is_leak and answer.location:
+    if answer.is_wrong_exception and answer.location:
         return f"{answer.exception} at {answer.location}"
     return ""
 
 
-def _new_cause(result: Result, rule: str) -> str:
+def _choose_new_cause(result: Result, rule: str) -> str:
     case, answer, _ = result
-    if answer.kind == "broken":
+    if answer.kind == "not-started":
         return "runs"
-    if answer.is_leak and case.expected is None:
+    if answer.is_wrong_exception and case.expected is None:
         return "only-our-error"
     if answer.kind == "hung" and case.rule == "end":
-        # A reader that waits for END for ever has not noticed that the text has ended.
+        # A reader that waits forever for END has not noticed that the text has ended.
         return "ends-early"
     return rule
 
 
-def _merge_refusals(groups: _Groups) -> _Groups:
-    not_refused = [
+def _merge_rejections(groups: _Groups) -> _Groups:
+    not_rejected = [
         rule
         for rule, (first, *_) in groups.items()
         if first.case.expected is None and first.answer.kind != "hung" and rule != "only-our-error"
     ]
-    if len(not_refused) < _MANY_RULES:
+    if len(not_rejected) < _MANY_RULES:
         return groups
-    others = {rule: failures for rule, failures in groups.items() if rule not in not_refused}
-    return others | {"refusals": [each for rule in not_refused for each in groups[rule]]}
+    others = {rule: failures for rule, failures in groups.items() if rule not in not_rejected}
+    return others | {"refusals": [each for rule in not_rejected for each in groups[rule]]}
 
 
 def _shrink(failure: Result, reader: Reader, exam: Exam) -> Result:
-    """Make a text smaller until nothing can be removed.
+    """Shrink the text of a failure until nothing more can be removed.
 
-    A smaller text must have the same errors, or none, and the reader must fail on it alike.
+    A smaller text must have the same errors as the original (none, if it is valid), and the reader
+    must fail on it in the same way.
     """
     case, answer, _ = failure
-    # The point at which a stream fails belongs to its whole text.
-    if case.fail_at or answer.kind == "broken":
+    # The offset at which a stream fails is valid only for the original text.
+    if case.fail_at or answer.kind == "not-started":
         return failure
     errors = exam.list_errors(case.text)
     for text in sorted(dict.fromkeys(exam.exercise.shrink(case.text, exam.grammar)), key=len):
         if len(text) >= len(case.text) or exam.list_errors(text) != errors:
             continue
         smaller = exam.with_expected(case._replace(text=text))
-        new = check_answer(smaller, reader.ask(*smaller.request))
-        if _is_alike(new, failure):
+        new = check_answer(smaller, reader.run(*smaller.request))
+        if _is_same_failure(new, failure):
             return _shrink(new, reader, exam)
     return failure
 
 
-def _is_alike(one: Result, other: Result) -> bool:
-    if (one.broken, one.answer.kind) != (other.broken, other.answer.kind):
+def _is_same_failure(one: Result, other: Result) -> bool:
+    if (one.broken_rules, one.answer.kind) != (other.broken_rules, other.answer.kind):
         return False
-    # A loop may be stopped at any of its lines.
+    # An endless loop may be stopped at any of its lines, so the location of a hang is ignored.
     is_in_the_same_place = one.answer.location == other.answer.location
     return one.answer.kind == "hung" or (
         is_in_the_same_place and one.answer.calls == other.answer.calls
     )
 
 
-# Putting a failure into words.
+# Describing a failure.
 
 
 def _describe_expected(case: Case, is_python: bool) -> str:
     if case.expected is None:
-        refusal = "CorruptedChessFileError" if is_python else "exit status 1"
+        rejection = "CorruptedChessFileError" if is_python else "exit status 1"
         if case.fail_at:
-            return f"{refusal}, because the stream raises OSError at character {case.fail_at}"
-        return refusal
+            return f"{rejection}, because the stream raises OSError at character {case.fail_at}"
+        return rejection
     after = f", after loading {case.earlier!r}" if case.earlier else ""
     return _describe_position(case.expected) + after
 
@@ -203,7 +206,11 @@ def _describe_position(position: Position) -> str:
 
 
 def _find_hint(failure: Failure, results: Sequence[Result], exercise: ReaderExercise) -> str:
-    """Return the hint with the best evidence: what was seen, tried, or changed in the case."""
+    """Return the hint that has the best evidence.
+
+    A mistake that was observed directly comes first, then the result of an analysis or an
+    experiment, and last the hint that belongs to the case.
+    """
     return (
         failure.answer.hint
         or _common_hint(failure, results)
@@ -216,7 +223,7 @@ def _find_hint(failure: Failure, results: Sequence[Result], exercise: ReaderExer
 def _common_hint(failure: Failure, results: Sequence[Result]) -> str | None:
     rule, case, answer = failure.rule, failure.case, failure.answer
     if rule == "only-our-error":
-        return _leak_hint(answer)
+        return _wrong_exception_hint(answer)
     if case.expected is None and answer.detail.startswith("load_game returned"):
         return (
             "Reject a corrupt record by raising CorruptedChessFileError, not by returning a value."
@@ -231,13 +238,13 @@ def _common_hint(failure: Failure, results: Sequence[Result]) -> str | None:
 
 
 def _dialect_hint(failure: Failure, exercise: ReaderExercise) -> str | None:
-    """Try a reader that loads nothing on the other dialect."""
+    """If the reader loads nothing, test whether it loads the other dialect."""
     if not failure.loads_nothing:
         return None
-    own = failure.shape.grammar.dialect
+    own_dialect = failure.shape.grammar.dialect
     for grammar in SHAKKI, CHESS:
         usual = Shape(grammar, has_kings=True, has_comment=True, has_blank_lines=True)
-        if grammar.dialect != own and failure.ask(exercise.write(usual)).position:
+        if grammar.dialect != own_dialect and failure.run_reader(exercise.write(usual)).position:
             magic = grammar.dialect.magic
             return (
                 f"The reader loads the {magic} dialect. "
@@ -246,8 +253,8 @@ def _dialect_hint(failure: Failure, exercise: ReaderExercise) -> str | None:
     return None
 
 
-def _leak_hint(answer: Answer) -> str | None:
-    if not answer.is_leak or answer.exception.startswith("status"):
+def _wrong_exception_hint(answer: Answer) -> str | None:
+    if not answer.is_wrong_exception or answer.exception.startswith("status"):
         return None
     module, _, name = answer.exception.rpartition(".")
     if name.startswith("CorruptedChessFile"):
@@ -276,7 +283,7 @@ def _name_hint(expected: Position, got: Position) -> str | None:
 
 
 def _negative_index_hint(case: Case, answer: Answer) -> str | None:
-    """Look for a piece that has come in from the other side of the board."""
+    """Look for a piece that a negative index has put on the opposite side of the board."""
     for square in read_pieces(answer.position) or {}:
         column, row = _indexes(square)
         file_before_a = chr(ord(FILES[0]) + column - len(FILES))
@@ -291,7 +298,7 @@ def _negative_index_hint(case: Case, answer: Answer) -> str | None:
 
 
 def _coordinates_hint(results: Sequence[Result]) -> str | None:
-    """Name a mistake only if it explains where every piece has gone."""
+    """Return a hint only if one mistake explains the wrong square of every piece."""
     moves = []
     for case, answer, _ in results:
         if case.rule == "squares":

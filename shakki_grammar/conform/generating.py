@@ -1,4 +1,4 @@
-"""Makes varied records at random: valid ones, or ones with exactly one error."""
+"""Generates varied random records that are either valid or have exactly one error."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, cycle, islice, product
@@ -16,23 +16,23 @@ from ..extension.players import new_player, player_chunk
 from ..frames import END, END_TAG, MAX_DATA, new_chunk, size_text, write_chunk
 from ..pieces import CHESS_KINDS, PIECES, SQUARES, Color, Kind, Square
 from ..syntax import Date
-from .rules import CHUNK_RULES, RULE_OF_CODE
+from .rules import CHUNK_RULES, RULE_BY_CODE
 
 _NAMES = "A Bo Eve Aino Eero Marko Lauri Magnus Johanna Kristian Aleksandr R2D2 END PLR03".split()
 _WORDS = "white black to move mate in 3 kesken peli 1-0 e4! Kd3 END PLR CMT05 2001".split()
 _OTHER_SCRIPTS = ["Väinö", "José", "Дима", "李明"]
 _KINDS = [*CHESS_KINDS, Kind.PAWN, Kind.PAWN]
 
-# A user's grammar may refuse every record that we can think of.
+# A user's grammar may reject every record that we generate, so the number of tries is limited.
 _MOST_TRIES = 1000
 
-# After this many tries, a record may lack some of the user's own chunks.
-_TRIES_WITH_ALL = 200
-_SAMPLES_OF_A_CHUNK = 100
+# After this many tries, a record may omit some of the user's custom chunks.
+_TRIES_WITH_ALL_CHUNKS = 200
+_SAMPLES_PER_CHUNK = 100
 
 
 def write_version(grammar: Grammar, version: int) -> str:
-    """Write as many of the last digits of a version as the grammar has room for."""
+    """Write a version number, keeping only as many of its last digits as the grammar allows."""
     width = grammar.dialect.version_digits
     return str(version % 10**width).zfill(width)
 
@@ -46,27 +46,27 @@ def write_player_data(
 
 
 def unknown_tags(grammar: Grammar) -> list[str]:
-    """Return two tags that mean nothing to the grammar, so that any words will do as their data."""
+    """Return two tags that the grammar does not know, so that their data can be any text."""
     known = {END_TAG, *grammar.sub_grammars}
     others = map("".join, product(reversed(ascii_uppercase), repeat=3))
     unknown = (tag for tag in chain(["XYZ", "CLK"], others) if tag not in known)
     return list(islice(unknown, 2))
 
 
-def _own_chunks(
+def _sample_custom_chunks(
     grammar: Grammar, random: Random, plain: bool, on_loss: Callable[[str], object]
 ) -> dict[str, list[str]]:
-    """Return the texts to choose from, for each of a user's chunks that is not computed."""
+    """Return sample texts for each of the user's custom chunks, except for computed chunks."""
     by_tag: dict[str, list[str]] = {}
     for tag, chunk_type in grammar.chunk_types.items():
         if tag == "PLR" or grammar.has_plain(tag) or chunk_type.computed:
             continue
         choices = [] if chunk_type.default is None else [chunk_type.data_of(chunk_type.default)]
-        why = f"no sample of its data fits on one line of at most {MAX_DATA} characters"
+        reason = f"no sample of its data fits on one line of at most {MAX_DATA} characters"
         try:
-            choices += samples(chunk_type.rule, _SAMPLES_OF_A_CHUNK, random.getrandbits(32))
+            choices += samples(chunk_type.rule, _SAMPLES_PER_CHUNK, random.getrandbits(32))
         except ValueError as error:
-            why = str(error)
+            reason = str(error)
         for data in choices:
             fits = chunk_type.long or len(data) <= MAX_DATA
             if fits and not LINE_BREAK.search(data) and (data.isascii() or not plain):
@@ -74,14 +74,16 @@ def _own_chunks(
                 text = "".join(write_chunk(tag, part.data) for part in run)
                 by_tag.setdefault(tag, []).append(text)
         if tag not in by_tag:
-            on_loss(f"no record has a {tag} chunk: {why}")
+            on_loss(f"no record has a {tag} chunk: {reason}")
     return by_tag
 
 
 class _Draft:
     """The parts of one record, which may be corrupted before they are joined."""
 
-    def __init__(self, random: Random, plain: bool, grammar: Grammar, own: Sequence[str]) -> None:
+    def __init__(
+        self, random: Random, plain: bool, grammar: Grammar, custom: Sequence[str]
+    ) -> None:
         self.random = random
         self.grammar = grammar
         self.spelling = grammar.spelling
@@ -97,7 +99,7 @@ class _Draft:
             self.player(color, random.choice(_NAMES + others), self.squares[first::2])
             for first, color in enumerate(random.sample([Color.BLACK, Color.WHITE], 2))
         ]
-        self.others = list(own)
+        self.others = list(custom)
         tags = ["CMT", "CMT"] if grammar.has_plain("CMT") else []
         for tag in random.choices([*tags, *unknown_tags(grammar)], k=random.randint(0, 3)):
             words = random.choices(_WORDS + others, k=random.randint(0, 12))
@@ -133,10 +135,12 @@ class _Draft:
         return self._replace_in_first_player(Span(end, end), self.random.choice(choices))
 
     def with_taken_square(self) -> str:
-        def pawn_on(square: str) -> str:
+        def write_pawn(square: str) -> str:
             return self.spelling.text_of("piece", (Kind.PAWN, square)) or square
 
-        return self.with_piece(*[pawn_on(each) for each in self.squares] or [pawn_on("a1") * 2])
+        return self.with_piece(
+            *[write_pawn(each) for each in self.squares] or [write_pawn("a1") * 2]
+        )
 
     def with_color(self, text: str) -> str:
         color = self.spelling.outline(self.players[0]).color
@@ -148,7 +152,7 @@ class _Draft:
         return self.with_color(second[color.span.start : color.span.end] if color else second[0])
 
     def with_name(self, *choices: str) -> str:
-        """Replace a name, its length and the pieces, so that no bad piece is left of them."""
+        """Replace a name and its length. The pieces are dropped, so they cause no second error."""
         name = self.spelling.outline(self.players[0]).name
         span = Span(name.span.start if name else 0, len(self.players[0]))
         return self._replace_in_first_player(span, self.random.choice(choices))
@@ -162,7 +166,7 @@ class _Draft:
         return self.text()
 
     def with_overrun(self) -> str:
-        """Make the size of a player one too small, if it then ends inside a piece."""
+        """Make a player's size one too small, so that the chunk ends inside a piece."""
         data = self.players[0]
         too_small = write_chunk("PLR", data[:-1]) + data[-1]
         return self.text().replace(write_chunk("PLR", data), too_small) if self.squares else ""
@@ -172,7 +176,7 @@ class _Draft:
         return text[: self.random.randrange(len(text) // 2, len(text))]
 
 
-_FAULTS: dict[str, Callable[[_Draft], str]] = {
+_CORRUPTIONS: dict[str, Callable[[_Draft], str]] = {
     "bad-magic": lambda draft: draft.with_part("magic", "SHOKKI", "SHAKKO", "SAKKI"),
     "bad-version": lambda draft: draft.with_part("version", "xx", "1a", "v1"),
     "bad-date": lambda draft: draft.with_part(
@@ -200,24 +204,24 @@ _FAULTS: dict[str, Callable[[_Draft], str]] = {
     "unlikely-date": lambda draft: draft.with_part("date", "20010705", "20101224"),
     "trailing-data": lambda draft: draft.with_part("end", f"{END} junk", f"{END}CMT"),
 }
-FAULT_CODES = tuple(_FAULTS)
+FAULT_CODES = tuple(_CORRUPTIONS)
 
-_Fault: TypeAlias = tuple[list[str], Callable[[_Draft], str]]
-"""The codes that a record must have, and the function that makes it."""
+_Recipe: TypeAlias = tuple[list[str], Callable[[_Draft], str]]
+"""The diagnostic codes that a record must have, and the function that builds the record."""
 
 
-def _list_faults(name: str | None, on_loss: Callable[[str], object]) -> list[_Fault]:
-    """Return the faults to choose from, for a diagnostic code or a rule of the first exercise."""
-    if name in _FAULTS:
+def _list_recipes(name: str | None, on_loss: Callable[[str], object]) -> list[_Recipe]:
+    """Return the recipes for a diagnostic code, or for a rule of the exercise `chunks`."""
+    if name in _CORRUPTIONS:
         codes = [name]
     elif name == "piece-overrun":
         return [(["wrong-size"], _Draft.with_overrun)]
     elif name in ("only-our-error", "refusals"):
         codes = ["bad-size", "bad-color", "bad-name", "bad-piece", "bad-square", "square-taken"]
     elif name is None or name in CHUNK_RULES:
-        codes = [code for code, rule in RULE_OF_CODE.items() if rule == name]
+        codes = [code for code, rule in RULE_BY_CODE.items() if rule == name]
     else:
-        choices = ", ".join(dict.fromkeys([*_FAULTS, *RULE_OF_CODE.values()]))
+        choices = ", ".join(dict.fromkeys([*_CORRUPTIONS, *RULE_BY_CODE.values()]))
         raise ValueError(
             f"{name!r} is not a known error; "
             f"use a rule of the exercise 'chunks', or one of {choices}"
@@ -227,7 +231,7 @@ def _list_faults(name: str | None, on_loss: Callable[[str], object]) -> list[_Fa
             "these are random valid records, "
             f"since the rule {name} is not tested with corrupt records"
         )
-    return [([code], _FAULTS[code]) for code in codes] or [([], _Draft.text)]
+    return [([code], _CORRUPTIONS[code]) for code in codes] or [([], _Draft.text)]
 
 
 def generate(
@@ -239,39 +243,44 @@ def generate(
     grammar: Grammar = SHAKKI,
     on_loss: Callable[[str], object] = ignore,
 ) -> Iterator[str]:
-    """Yield `count` records. The same seed gives the same ones.
+    """Yield `count` random records. The same seed always produces the same records.
 
-    With `fault`, each has exactly one diagnostic: of that code, or one that breaks that rule of the
-    first exercise. `plain` keeps to version 12, and ASCII. The records are in the syntax of
-    `grammar`, and have its own chunks; `on_loss` is told why, if they cannot. If the grammar
-    refuses all our records, the iterator raises `ValueError`.
+    With `fault`, each record has exactly one diagnostic. `fault` is either a diagnostic code, or a
+    rule of the exercise `chunks` that the record must break. With `plain`, the records use only
+    version 12 and ASCII characters.
+
+    The records are in the syntax of `grammar`, and include its custom chunks. If a chunk cannot be
+    included, `on_loss` is called with the reason. If the grammar rejects every generated record,
+    the iterator raises `ValueError`.
     """
     require_grammar(grammar)
-    faults = _list_faults(fault, on_loss)
-    return _generate(count, Random(seed), faults, plain, grammar, on_loss)
+    recipes = _list_recipes(fault, on_loss)
+    return _generate(count, Random(seed), recipes, plain, grammar, on_loss)
 
 
 def _generate(
     count: int,
     random: Random,
-    faults: list[_Fault],
+    recipes: list[_Recipe],
     plain: bool,
     grammar: Grammar,
     on_loss: Callable[[str], object],
 ) -> Iterator[str]:
-    choices = _own_chunks(grammar, random, plain, on_loss)
+    choices = _sample_custom_chunks(grammar, random, plain, on_loss)
 
     def codes(text: str) -> list[str]:
         return [diagnostic.code for diagnostic in diagnose(text, grammar=grammar)]
 
-    def record_after(previous: str | None, fault: _Fault) -> str:
-        wanted, make = fault
+    def make_next_record(previous: str | None, recipe: _Recipe) -> str:
+        wanted, make = recipe
         problems: list[str] = []
         for tries in range(_MOST_TRIES):
-            tags = [tag for tag in choices if tries < _TRIES_WITH_ALL or random.random() < 0.5]
-            own = [random.choice(choices[tag]) for tag in tags]
+            tags = [
+                tag for tag in choices if tries < _TRIES_WITH_ALL_CHUNKS or random.random() < 0.5
+            ]
+            custom = [random.choice(choices[tag]) for tag in tags]
             try:
-                text = make(_Draft(random, plain, grammar, own))
+                text = make(_Draft(random, plain, grammar, custom))
             except UnwritableError as error:
                 problems = [str(error)]
                 continue
@@ -279,7 +288,7 @@ def _generate(
             problems = [diagnostic.message for diagnostic in diagnostics]
             if [diagnostic.code for diagnostic in diagnostics] != wanted:
                 continue
-            # The record must have the same diagnostics as a line of a collection.
+            # The record must have the same diagnostics when it is a line of a collection.
             if codes(f"{text}\n") != wanted:
                 continue
             if (
@@ -293,10 +302,10 @@ def _generate(
                     )
                 return text
         what = f"with only the error {wanted[0]}" if wanted else "that is valid"
-        why = f": {problems[0]}" if problems else ""
-        raise ValueError(f"no record {what} could be made for this grammar{why}")
+        reason = f": {problems[0]}" if problems else ""
+        raise ValueError(f"no record {what} could be made for this grammar{reason}")
 
     previous = None
-    for fault in islice(cycle(faults), count):
-        previous = record_after(previous, fault)
+    for recipe in islice(cycle(recipes), count):
+        previous = make_next_record(previous, recipe)
         yield previous

@@ -2,32 +2,32 @@
 
 from collections.abc import Sequence
 
-from .answers import Answer
+from .cases import Answer
 from .exercises import Exercise
 from .exercises.tests import MISTAKES, TESTS, Mistake, make_reader
 from .readers import Progress, PythonReader
 from .report import Finding, Grade, Share
 
-_OTHER_READER = (
+_BUILT_IN_READER_NOTE = (
     "Your tests are run on a built-in reader, not on your chunkIO.py. "
     "That reader has only the methods of the course's template, "
     "and it does not check the version or the date."
 )
-_ONE_ERROR = (
+_ONE_ERROR_NOTE = (
     "A test of a corrupt record must expect CorruptedChessFileError. "
     "The record must have only the error that you are testing, "
     "and no second one, such as a wrong size or a square that is used twice."
 )
-_NO_ASSERTIONS = (
+_NO_ASSERTIONS_HINT = (
     "Assert that the loaded game matches the record, "
     "and that a corrupt record raises CorruptedChessFileError."
 )
 
 
 def grade_tests(student: PythonReader, exercise: Exercise, on_progress: Progress) -> Grade:
-    """Give the points of each mistake that a test catches."""
+    """Grade the tests. They earn the points of each mistake that at least one test catches."""
     correct = make_reader(None)
-    listing = student.ask(correct, None)
+    listing = student.run(correct, None)
     wrong = _find_failures(student, correct, listing.tests)
     while True:
         tests = [test for test in listing.tests if test not in wrong]
@@ -35,11 +35,12 @@ def grade_tests(student: PythonReader, exercise: Exercise, on_progress: Progress
         for mistake in MISTAKES:
             outcomes[mistake] = _run_tests(student, make_reader(mistake), tests)
             on_progress(len(outcomes), len(MISTAKES))
-        # A test that passes only in its first run would seem to catch everything.
-        unsteady = _find_failures(student, correct, tests)
-        if not unsteady:
+        # Run the tests on the correct reader again, because a test that passes only in its first
+        # run would seem to catch every mistake.
+        flaky = _find_failures(student, correct, tests)
+        if not flaky:
             break
-        wrong |= unsteady
+        wrong |= flaky
 
     findings = [_make_finding("wrong-test", wrong[test], student, test) for test in wrong]
     caught = [mistake for mistake in MISTAKES if outcomes[mistake]]
@@ -51,51 +52,56 @@ def grade_tests(student: PythonReader, exercise: Exercise, on_progress: Progress
     elif any("failed" in kinds for kinds in outcomes.values()):
         findings += [_describe_miss(each) for each in MISTAKES if each not in caught]
     elif tests:
-        # Only loading a record would catch the readers that crash, but it checks nothing.
+        # A test that only loads a record would catch the readers that crash, but it checks nothing,
+        # so it earns no points.
         caught = []
         got = "no assertion in your tests failed on any of the readers that have a mistake"
-        findings.insert(0, Finding("assertions", "", "", got, _NO_ASSERTIONS, 1))
+        findings.insert(0, Finding("assertions", "", "", got, _NO_ASSERTIONS_HINT, 1))
 
     failed = len(MISTAKES) - len(caught) + len(wrong)
-    notes = [_OTHER_READER] if wrong else []
-    if any(exercise.rules[finding.rule].is_refusal for finding in findings):
-        notes.append(_ONE_ERROR)
+    notes = [_BUILT_IN_READER_NOTE] if wrong else []
+    if any(exercise.rules[finding.rule].is_rejection for finding in findings):
+        notes.append(_ONE_ERROR_NOTE)
     return Grade(len(caught), failed, findings, _score(caught, exercise), " ".join(notes))
 
 
 def _find_failures(student: PythonReader, reader: str, tests: Sequence[str]) -> dict[str, Answer]:
-    answers = {test: student.ask(reader, test) for test in tests}
+    answers = {test: student.run(reader, test) for test in tests}
     return {test: answer for test, answer in answers.items() if answer.kind != "passed"}
 
 
 def _run_tests(student: PythonReader, reader: str, tests: Sequence[str]) -> set[str]:
-    """Return the ways in which the tests fail, up to the first failed assertion."""
+    """Run the tests until an assertion fails, and return the kinds of failure that occurred."""
     kinds: set[str] = set()
     for test in tests:
-        kinds.add(student.ask(reader, test).kind)
+        kinds.add(student.run(reader, test).kind)
         if "failed" in kinds:
             break
-    # None of our readers hangs, so a test that runs out of time was only slow.
+    # None of the built-in readers hangs, so a test that times out is only slow.
     return kinds - {"passed", "hung"}
 
 
 def _make_finding(rule: str, answer: Answer, student: PythonReader, test: str = "") -> Finding:
-    words = answer.describe(student.seconds)
-    got = f"{test} fails on a correct reader: {words}" if test else words
+    message = answer.describe(student.seconds)
+    got = f"{test} fails on a correct reader: {message}" if test else message
     return Finding(rule, "", "", got, answer.hint or None, 1, tuple(answer.calls))
 
 
 def _describe_miss(mistake: Mistake) -> Finding:
-    got = f"no test fails on a reader that {mistake.words}"
+    got = f"no test fails on a reader that {mistake.description}"
     return Finding(mistake.rule, "", "", got, None, 1, costs=(mistake.rule,))
 
 
 def _score(caught: Sequence[Mistake], exercise: Exercise) -> list[Share]:
-    """Return each rule's share. A teacher's own points are divided as ours are, rounded down."""
+    """Return each rule's share of the points.
+
+    A teacher's custom points are divided among the mistakes in the same proportions as the default
+    points, and the result is rounded down.
+    """
     shares = []
     for name, rule in exercise.rules.items():
-        ours = TESTS.rules[name].points
+        default_points = TESTS.rules[name].points
         earned = sum(mistake.points for mistake in caught if mistake.rule == name)
-        if ours:
-            shares.append(Share(name, rule.points * earned // ours, rule.points))
+        if default_points:
+            shares.append(Share(name, rule.points * earned // default_points, rule.points))
     return shares

@@ -13,18 +13,18 @@ from subprocess import PIPE
 from typing import TypeAlias
 
 Checkpoint: TypeAlias = Callable[[], None]
-"""A function that is called often during any wait. It raises to cancel the run."""
+"""A function that is called frequently during every wait. It cancels the run by raising."""
 
 _SECONDS_BETWEEN_CHECKPOINTS = 0.05
-# A process that has left its group may hold the pipes open for ever.
+# A process that has left its group may hold the pipes open forever.
 _SECONDS_TO_DRAIN = 0.25
 _MAX_OUTPUT = 1_000_000
 
 
 class Child:
-    """A process whose output is read by threads, so that waiting for it can have a time limit.
+    """A child process. Threads read its output, so that waiting for it can have a time limit.
 
-    With `by_lines`, the output is received a line at a time, and otherwise all at once.
+    With `by_lines`, the output is received one line at a time. Otherwise it is received as a whole.
     """
 
     def __init__(
@@ -51,7 +51,8 @@ class Child:
         with self._process.stdout as stream:
             read = stream.readline if by_lines else stream.read
             while part := read(_MAX_OUTPUT):
-                # Nobody is taking the parts of a flood, so we keep only its start.
+                # If the process writes faster than we receive, we drop the excess to limit memory
+                # use.
                 if self._output.empty():
                     self._output.put(part)
         self._output.put(b"")
@@ -78,21 +79,21 @@ class Child:
             self._process.stdin.close()
 
     def receive(self, seconds: float) -> bytes | None:
-        """Return the next part of the output: empty at its end, or `None` if time runs out."""
-        for _ in self._short_waits(seconds):
+        """Return the next part of the output. It is empty at the end, and `None` on a timeout."""
+        for _ in self._poll(seconds):
             with suppress(queue.Empty):
                 return self._output.get(timeout=_SECONDS_BETWEEN_CHECKPOINTS)
         return None
 
     def wait(self, seconds: float) -> int | None:
-        """Return the status of the process, or `None` if it does not end in time."""
-        for _ in self._short_waits(seconds):
+        """Return the exit status of the process, or `None` if it does not end in time."""
+        for _ in self._poll(seconds):
             with suppress(subprocess.TimeoutExpired):
                 return self._process.wait(_SECONDS_BETWEEN_CHECKPOINTS)
         return None
 
-    def _short_waits(self, seconds: float) -> Iterator[None]:
-        """Yield until the time is up, and at least once, with a checkpoint before each time."""
+    def _poll(self, seconds: float) -> Iterator[None]:
+        """Yield at least once, and until the time is up. Call the checkpoint before each yield."""
         end = time.monotonic() + seconds
         while True:
             self._checkpoint()
@@ -122,7 +123,7 @@ if sys.platform != "win32":
         )
 
         def kill() -> None:
-            # All of them may have ended already.
+            # All processes of the group may have ended already.
             with suppress(OSError):
                 os.killpg(process.pid, signal.SIGKILL)
 
@@ -132,7 +133,8 @@ else:
     import ctypes
     from ctypes import wintypes
 
-    # The standard library has no jobs, so these names and numbers are those of Windows's own API.
+    # The standard library does not support Windows job objects, so we call the Windows API
+    # directly. These names and numbers come from that API.
     _kernel = ctypes.WinDLL("kernel32", use_last_error=True)
     _kernel.CreateJobObjectW.restype = wintypes.HANDLE
     _kernel.OpenProcess.restype = wintypes.HANDLE
@@ -157,9 +159,10 @@ else:
         )
 
     def _start_group(command: list[str] | str, folder: str | None) -> _Group:
-        """Start a process in a job, which its descendants inherit and which ends when we do."""
-        # It starts suspended, so that it has no children before it is in the job. A group of its
-        # own keeps Ctrl-C from it, which would look like a crash of the reader.
+        """Start a process in a job object. Its descendants inherit the job, which ends with us."""
+        # The process starts suspended, so that it cannot create children before it is in the job.
+        # It gets its own process group so that it does not receive Ctrl-C, which would look like a
+        # crash of the reader.
         flags = _CREATE_SUSPENDED | subprocess.CREATE_NEW_PROCESS_GROUP
         process = subprocess.Popen(
             command, stdin=PIPE, stdout=PIPE, stderr=PIPE, cwd=folder, creationflags=flags
@@ -172,17 +175,21 @@ else:
         return process, lambda: _kernel.CloseHandle(job)
 
     def _resume_in_a_job(pid: int) -> wintypes.HANDLE:
-        job = wintypes.HANDLE(_checked(_kernel.CreateJobObjectW(None, None)))
+        job = wintypes.HANDLE(_check_result(_kernel.CreateJobObjectW(None, None)))
         limits = _Limits(flags=_KILL_ON_JOB_CLOSE)
         pointer, size = ctypes.byref(limits), ctypes.sizeof(limits)
-        _checked(_kernel.SetInformationJobObject(job, _EXTENDED_LIMIT_INFORMATION, pointer, size))
-        process = wintypes.HANDLE(_checked(_kernel.OpenProcess(_PROCESS_ALL_ACCESS, False, pid)))
-        _checked(_kernel.AssignProcessToJobObject(job, process))
+        _check_result(
+            _kernel.SetInformationJobObject(job, _EXTENDED_LIMIT_INFORMATION, pointer, size)
+        )
+        process = wintypes.HANDLE(
+            _check_result(_kernel.OpenProcess(_PROCESS_ALL_ACCESS, False, pid))
+        )
+        _check_result(_kernel.AssignProcessToJobObject(job, process))
         _resume(process)
         _kernel.CloseHandle(process)
         return job
 
-    def _checked(result: int | None) -> int:
+    def _check_result(result: int | None) -> int:
         if not result:
             raise ctypes.WinError(ctypes.get_last_error())
         return result

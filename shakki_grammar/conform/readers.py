@@ -1,6 +1,6 @@
-"""The two kinds of reader that can be judged. Each runs in a child process, with a time limit.
+"""The two kinds of reader that can be graded. Each runs in a child process with a time limit.
 
-This is no sandbox: the reader can do whatever its user can.
+This is not a sandbox: the reader can do anything that the current user can do.
 """
 
 import codecs
@@ -19,18 +19,18 @@ from pathlib import Path
 from typing import TypeAlias
 
 from ..streams.programs import find_on_windows, line_for_windows, split_on_windows
-from .answers import Answer, Position, Violation
+from .cases import Answer, Position, Violation
 from .exercises import Exercise
 from .process import Checkpoint, Child
 from .submissions import SubmissionError, choose_file, is_submission, unpack
-from .worker import STAND_INS, Setup
+from .worker import DEFAULT_MODULES, Setup
 
-# A command has longer for each case, since it must start anew, perhaps with a virtual machine.
+# A command gets more time, because it is restarted for each case, perhaps with a virtual machine.
 _PYTHON_SECONDS = 2
 _COMMAND_SECONDS = 5
-# A busy machine may be slow to start Python, and the reader is not to blame for that.
+# A busy machine may be slow to start Python, and that must not count against the reader.
 _SECONDS_TO_START = 60
-# These failures to start are caused by the command. Any other is caused by the machine.
+# These errors mean that the command itself is wrong. Any other error is a problem of the machine.
 _NOT_A_PROGRAM = (errno.ENOENT, errno.EACCES, errno.EPERM, errno.ENOEXEC)
 # A statement starts a line or follows a semicolon, and `import` may list other modules first.
 _LIBRARY_IMPORT = re.compile(
@@ -39,7 +39,10 @@ _LIBRARY_IMPORT = re.compile(
 
 
 class PythonReader:
-    """A student's file, or the folder or zip that has it. With `handed_in`, it counts alone."""
+    """A student's file, or the folder or zip that contains it.
+
+    With `handed_in`, only that one file is used, and it cannot import the files next to it.
+    """
 
     is_python = True
 
@@ -66,14 +69,18 @@ class PythonReader:
         self._scratch = ExitStack()
         self._child: Child | None = None
 
-    def ask(self, *request: object) -> Answer:
-        """Give the worker a request. One that has died or hung is started again."""
+    def run(self, *request: object) -> Answer:
+        """Send a request to the worker, and return its answer.
+
+        A worker that has died or hung is restarted for the next request.
+        """
         try:
             child = self._child or self._start_worker()
         except SubmissionError as error:
-            return Answer("broken", detail=str(error))
+            return Answer("not-started", detail=str(error))
         child.send(json.dumps(request).encode() + b"\n")
-        # The worker reports most endless loops itself, and then it can say where they were.
+        # The worker gets an extra second, because it detects most endless loops itself and can then
+        # report their location.
         line = child.receive(self.seconds + 1)
         answer = Answer("hung") if line is None else _decode_answer(line)
         if answer is None or answer.kind == "hung":
@@ -87,7 +94,7 @@ class PythonReader:
         package_folder = str(Path(__file__).parents[2])
         code = f"import sys; sys.path.append({package_folder!r}); import {__package__}.worker as w"
         command = [sys.executable, "-P", "-c", f"{code}; w.main()", json.dumps(self._setup)]
-        # We keep it before we wait, so that `close` ends it if the run is cancelled meanwhile.
+        # We store the child before waiting, so that `close` ends it if the run is cancelled.
         self._child = Child(command, self.checkpoint, self._setup.folders[0], by_lines=True)
         if not self._child.receive(_SECONDS_TO_START):
             raise OSError("the child process that runs the reader did not start")
@@ -95,7 +102,7 @@ class PythonReader:
 
     @cached_property
     def _setup(self) -> Setup:
-        """Find the student's file and put it in place, or raise `SubmissionError`."""
+        """Find the student's file and prepare its folder, or raise `SubmissionError`."""
         wanted = self._exercise.file
         entry, self.note = choose_file(Path(self.name), wanted, needs_exact_name=self._handed_in)
         temporary = tempfile.TemporaryDirectory(prefix="shakki-", ignore_cleanup_errors=True)
@@ -103,10 +110,10 @@ class PythonReader:
         file = unpack(entry, scratch / "unpacked")
         self._check_source(file)
         is_renamed = entry.name.name != wanted
-        # A renamed file that is given by itself may share its folder with a whole class.
-        is_alone = self._handed_in or (is_renamed and file == Path(self.name))
-        folders = [] if is_alone else [file.parent]
-        # A copy has the right name, and cannot find its old neighbors by its own path.
+        # A renamed file that is passed directly may share its folder with other students' files.
+        is_isolated = self._handed_in or (is_renamed and file == Path(self.name))
+        folders = [] if is_isolated else [file.parent]
+        # The copy gets the right name, and cannot use `__file__` to find the original's neighbors.
         if self._handed_in or is_renamed:
             folders.insert(0, scratch / "copy")
             folders[0].mkdir()
@@ -124,7 +131,7 @@ class PythonReader:
         """Raise if the course could not import the file."""
         source = file.read_bytes()
         if source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            # Python's own message for this speaks only of null bytes.
+            # Python's own message for this mentions only null bytes.
             advice = "which Python cannot import; save it as UTF-8"
             raise SubmissionError(f"{file.name} is saved as UTF-16, {advice}")
         if self._handed_in and _LIBRARY_IMPORT.search(source.removeprefix(codecs.BOM_UTF8)):
@@ -140,10 +147,12 @@ class PythonReader:
 
 
 def _check_template(folder: Path) -> None:
-    """Raise if the teacher's own files are wrong, so that no student gets 0 for that."""
+    """Raise if the teacher's template is broken, so that no student gets 0 points because of it."""
     if not folder.is_dir():
         raise FileNotFoundError(f"the template {folder} is not a folder")
-    for module in filter(Path.is_file, [folder / each.name for each in STAND_INS.glob("*.py")]):
+    for module in filter(
+        Path.is_file, [folder / each.name for each in DEFAULT_MODULES.glob("*.py")]
+    ):
         try:
             compile(module.read_bytes(), module, "exec")
         except SyntaxError as error:
@@ -183,14 +192,14 @@ class CommandReader:
         if find_program(self._program) is None:
             raise FileNotFoundError(f"{self._program} is not a program that can be run")
 
-    def ask(self, text: str, *_: object) -> Answer:
-        """Run the program on one text. No case for a command needs the rest of a request."""
+    def run(self, text: str, *_: object) -> Answer:
+        """Run the program on one text. The cases for a command use no other part of a request."""
         try:
             child = Child(self._line, self.checkpoint)
         except OSError as error:
             if error.errno not in _NOT_A_PROGRAM:
                 raise
-            return Answer("broken", detail=f"{self._program}: {error.strerror}")
+            return Answer("not-started", detail=f"{self._program}: {error.strerror}")
         try:
             child.send(text.encode())
             child.close_input()
@@ -201,7 +210,7 @@ class CommandReader:
             return Answer("hung")
         output = child.receive(1) or b""
         if status == 1:
-            return Answer("refused", detail=child.last_stderr_line)
+            return Answer("rejected", detail=child.last_stderr_line)
         if status != 0:
             detail = f"exit status {status} {child.last_stderr_line}".strip()
             return Answer("crashed", detail=detail, exception=f"status {status}")
@@ -226,4 +235,4 @@ def find_program(word: str) -> str | None:
 
 Reader: TypeAlias = PythonReader | CommandReader
 Progress: TypeAlias = Callable[[int, int], object]
-"""A function that is told the cases done and their total."""
+"""A callback that receives the number of finished cases and the total number."""

@@ -1,4 +1,4 @@
-"""The result of judging a reader, and its formats: text, a table, CSV and HTML."""
+"""The result of grading a reader, and its formats: text, a table, CSV and HTML."""
 
 import csv
 import io
@@ -26,11 +26,12 @@ _PASTE = "Paste this into your class Test:"
 
 @dataclass(frozen=True)
 class Finding:
-    """One thing that is wrong with a reader, and the smallest `text` that shows it.
+    """One mistake in a reader, and the smallest `text` that shows it.
 
-    `hint` names the mistake, and `cases` is how many cases failed for this reason. `calls` are the
-    student's functions that an exception came through, and `costs` the rules that lose points by
-    the mistake. `test` is a `unittest` method that fails until the mistake is fixed.
+    `hint` explains the mistake, and `cases` is the number of cases that failed because of it.
+    `calls` lists the student's functions that an exception passed through. `costs` lists the rules
+    that lose their points because of the mistake. `test` is a `unittest` method that fails until
+    the mistake is fixed.
     """
 
     rule: str
@@ -46,7 +47,7 @@ class Finding:
 
 @dataclass(frozen=True)
 class Share:
-    """The points that a reader has earned by one rule, and the most that it could have."""
+    """The points that a reader earned for one rule, and the maximum for that rule."""
 
     rule: str
     points: int
@@ -55,11 +56,11 @@ class Share:
 
 @dataclass(frozen=True)
 class Report:
-    """A reader's cases, passed and failed, its findings, the most basic first, and its points.
+    """The result of grading one reader: its passed and failed cases, findings and points.
 
-    `rules` has each rule's share of the points. `note` says why a rule has earned nothing although
-    its cases have not been shown to fail, or which of several files was judged. ``str()`` returns
-    the report for a terminal.
+    The most basic finding comes first. `rules` contains the points of each rule. `note` explains
+    why a rule earned no points although its cases were not seen to fail, or which of several files
+    was graded. ``str()`` formats the report for a terminal.
     """
 
     reader: str
@@ -85,7 +86,7 @@ class Report:
                 lines += [f"   {'test:':<10}{_PASTE}", "", finding.test]
         lost = [f"{rule}={points}" for rule, points in _lost_points(self).items()]
         if lost and self.points:
-            # The = keeps a rule and its points on one line, until the lines have been broken.
+            # The temporary = keeps a rule and its points on the same line during wrapping.
             text = textwrap.fill(f"Points lost: {', '.join(lost)}.", 100, break_on_hyphens=False)
             lines += ["", text.replace("=", " ")]
         if self.note:
@@ -94,7 +95,7 @@ class Report:
 
 
 class Grade(NamedTuple):
-    """What a report is made of."""
+    """The grading results from which a `Report` is built."""
 
     passed: int
     failed: int
@@ -109,13 +110,13 @@ def _lost_points(report: Report) -> dict[str, int]:
 
 
 def _rule_sentence(rule: str, report: Report) -> str:
-    """Return what a rule asks in the exercise of a report."""
+    """Return the description of a rule in the report's exercise."""
     return EXERCISES[report.exercise].rules[rule].sentence
 
 
 def _finding_lines(finding: Finding, report: Report) -> dict[str, list[str]]:
     """Return the lines of each part of a finding, safe to show and not too long."""
-    # A line keeps its break, which is shown as \n, since white space before it may be the point.
+    # Each line break is kept and shown as \n, because the white space before it may matter.
     has_lines = EXERCISES[report.exercise].has_lines
     input_lines = finding.text.splitlines(keepends=True) if has_lines else [finding.text]
     if len(input_lines) > _MAX_LINES:
@@ -141,7 +142,7 @@ def _shorten(text: str) -> str:
 
 
 def format_table(reports: Sequence[Report]) -> str:
-    """Lay the reports out for a terminal, with a summary after them."""
+    """Format the reports as a table for a terminal, followed by a summary."""
     rows = [["reader", "points", "max_points", "findings"]]
     for report in reports:
         rules = ", ".join(_found_rules(report))
@@ -162,7 +163,10 @@ def _found_rules(report: Report) -> list[str]:
 
 
 def _summarize(reports: Sequence[Report]) -> list[str]:
-    """Count findings and not lost points, so that a mistake is counted once, under its cause."""
+    """List the most common findings in a class.
+
+    We count findings instead of lost points, so that each mistake counts once, under its cause.
+    """
     counts = Counter(
         f"[{rule}] {_rule_sentence(rule, report)}."
         for report in reports
@@ -174,11 +178,11 @@ def _summarize(reports: Sequence[Report]) -> list[str]:
 
 
 def format_csv(reports: Sequence[Report]) -> str:
-    """Write CSV with a column for each rule. A rule that a reader was not asked is left empty."""
+    """Write CSV with a column for each rule. The cell is empty if the rule was not tested."""
     figures = "passed", "failed", "points", "max_points"
     rules = dict.fromkeys(share.rule for report in reports for share in report.rules)
     output = io.StringIO()
-    # With quotes around all text, a spreadsheet that splits at semicolons leaves a name whole too.
+    # All text is quoted, so a name stays whole even in a spreadsheet that splits at semicolons.
     names = ["reader", *figures, "main_reason", *rules]
     writer = csv.DictWriter(output, names, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
     writer.writeheader()
@@ -190,26 +194,26 @@ def format_csv(reports: Sequence[Report]) -> str:
 
 
 def _main_reason(report: Report) -> str:
-    """Describe the finding that costs the most points, or the first of several such."""
+    """Describe the finding that costs the most points, or the first one if there is a tie."""
     lost = _lost_points(report)
     if not lost:
         return ""
     main = max(report.findings, key=lambda each: sum(lost.get(rule, 0) for rule in each.costs))
-    # When nothing works, the rule's own words would say too little.
-    words = _rule_sentence(main.rule, report) if report.points else main.got
-    return _shorten(f"{main.rule}: {words}")
+    # With 0 points, the rule's description is too vague, so we show what happened instead.
+    reason = _rule_sentence(main.rule, report) if report.points else main.got
+    return _shorten(f"{main.rule}: {reason}")
 
 
 def _escape_formula(name: str) -> str:
-    """Keep a spreadsheet from taking a name for a formula, as it would one that starts with =."""
+    """Prevent a spreadsheet from treating a name as a formula, such as one that starts with =."""
     name = printable(name)
     is_harmless = name[:1].isalnum() or name.startswith((".", "/", "_"))
     return name if is_harmless else f"'{name}"
 
 
-# A page of feedback, which stands alone and can also be shown inside the A+ platform's page.
+# An HTML feedback page. It is self-contained, and can also be embedded in the A+ platform's page.
 
-# Every CSS rule names our class, so that none of them changes the platform's page around us.
+# Every CSS selector includes our class, so that no rule affects the platform's surrounding page.
 _PAGE_START = """\
 <!DOCTYPE html>
 <html lang="en">
@@ -239,17 +243,17 @@ _PAGE_START = """\
 
 
 def format_points(reports: Sequence[Report]) -> str:
-    """Write the two lines after a page from which A+ takes the points.
+    """Write the two lines that follow the page, from which A+ reads the points.
 
-    A+ looks for them at the start of any line. A student's text never gets there, since we write
-    each line break in it as an escape.
+    A+ looks for them at the start of any line. A student's text can never start a line, because we
+    escape every line break in it.
     """
     points = sum(report.points for report in reports)
     return f"TotalPoints: {points}\nMaxPoints: {sum(report.max_points for report in reports)}"
 
 
 def format_html(reports: Sequence[Report]) -> str:
-    """Write the page. That of a class starts with a summary."""
+    """Write the HTML page. A page with several reports starts with a summary."""
     lines = [_PAGE_START]
     summary = "".join(f"<li>{escape(line)}</li>" for line in _summarize(reports))
     if summary and len(reports) > 1:
@@ -257,7 +261,7 @@ def format_html(reports: Sequence[Report]) -> str:
     for report in reports:
         lines += _report_html(report)
     lines += ["</body>", "</html>"]
-    # The platform's page has its own encoding, and ASCII is the same in all of them.
+    # We do not know the encoding of the platform's page, and ASCII works with any encoding.
     return "\n".join(lines).encode("ascii", "xmlcharrefreplace").decode()
 
 
@@ -274,7 +278,7 @@ def _report_html(report: Report) -> Iterator[str]:
 
     yield "<h3>Points by rule</h3>"
     yield "<table>"
-    yield "<tr><th>Rule</th><th>What it asks</th><th>Points</th></tr>"
+    yield "<tr><th>Rule</th><th>Requirement</th><th>Points</th></tr>"
     for share in report.rules:
         start = "<tr>" if share.points == share.max_points else '<tr class="lost">'
         sentence = escape(_rule_sentence(share.rule, report))
@@ -297,7 +301,7 @@ def _finding_html(number: int, finding: Finding, report: Report) -> Iterator[str
     yield "</dl>"
 
 
-# Recognizing a report that we have written, which -o may replace.
+# Recognizing an earlier report, which -o is allowed to replace.
 
 _REPORT_STARTS = (
     # Text for one reader. Reports from earlier releases say "judged".
@@ -312,7 +316,7 @@ _SAMPLE_LENGTH = 4_096
 
 
 def is_earlier_report(file: str) -> bool:
-    """Return whether a file starts as one of our reports does, or is empty."""
+    """Return whether a file is empty or starts like a report of `shakki conform`."""
     # Opening a pipe to read it would wait for a writer.
     if not os.path.isfile(file):
         return False

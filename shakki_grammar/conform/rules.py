@@ -1,30 +1,30 @@
-"""What each exercise asks of a reader, and the points for it."""
+"""The requirements of each exercise, and the points for each requirement."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
 
 
 class Rule(NamedTuple):
-    """What is asked, and its points.
+    """A requirement and its points.
 
-    If a rule in `builds_on` is broken too, the student is told of that one first.
+    If a rule in `builds_on` is also broken, that rule is reported to the student first.
     """
 
     sentence: str
     points: int
     builds_on: tuple[str, ...] = ()
-    is_refusal: bool = False
+    is_rejection: bool = False
 
 
-def _refusal(sentence: str, points: int, builds_on: tuple[str, ...] = ()) -> Rule:
-    """Make a rule about corrupt texts."""
-    return Rule(sentence, points, builds_on, is_refusal=True)
+def _rejection_rule(sentence: str, points: int, builds_on: tuple[str, ...] = ()) -> Rule:
+    """Build a rule that requires corrupt texts to be rejected."""
+    return Rule(sentence, points, builds_on, is_rejection=True)
 
 
-def _all_rules(
+def _combine_rules(
     *, names: Rule, valid: Mapping[str, Rule], corrupt: Mapping[str, Rule]
 ) -> dict[str, Rule]:
-    """Put an exercise's own rules among the common ones, the most basic first."""
+    """Combine an exercise's own rules with the common rules, ordered from the most basic."""
     all_valid = ("names", "same-name", "pieces", "owners", *valid, "any-material", "fresh-state")
     return {
         "runs": Rule("The submitted code must be found, and must start without an error", 0),
@@ -56,17 +56,19 @@ def _all_rules(
         "rulings": Rule(
             "The reader must also follow the format rules that this library adds", 4, all_valid
         ),
-        "only-our-error": _refusal(
+        "only-our-error": _rejection_rule(
             "Bad input must raise CorruptedChessFileError, and no other exception", 4
         ),
-        "refusals": _refusal("A corrupt record must be rejected", 0),
+        "refusals": _rejection_rule("A corrupt record must be rejected", 0),
         **corrupt,
-        "bad-piece": _refusal("A piece of an unknown type must be rejected", 3, ("pieces",)),
-        "bad-square": _refusal(
+        "bad-piece": _rejection_rule("A piece of an unknown type must be rejected", 3, ("pieces",)),
+        "bad-square": _rejection_rule(
             "A square that is not on the board must be rejected", 3, ("squares",)
         ),
-        "square-taken": _refusal("Two pieces on one square must be rejected", 2, ("pieces",)),
-        "failing-stream": _refusal(
+        "square-taken": _rejection_rule(
+            "Two pieces on one square must be rejected", 2, ("pieces",)
+        ),
+        "failing-stream": _rejection_rule(
             "If reading the stream fails, the reader must raise CorruptedChessFileError", 3
         ),
         "prints": Rule(
@@ -75,7 +77,7 @@ def _all_rules(
     }
 
 
-CHUNK_RULES = _all_rules(
+CHUNK_RULES = _combine_rules(
     names=Rule("A name must be read by its length digit, and may contain any characters", 4),
     valid={
         "comments": Rule("A comment chunk must be skipped by using its size", 3),
@@ -94,25 +96,29 @@ CHUNK_RULES = _all_rules(
         ),
     },
     corrupt={
-        "end": _refusal("A record that does not end with END00 must be rejected", 3),
-        "ends-early": _refusal("A record that ends too early must be rejected", 3, ("end",)),
-        "header": _refusal("A record that starts with the wrong word must be rejected", 2),
-        "two-players": _refusal("A record with more or fewer than two players must be rejected", 4),
-        "two-colors": _refusal(
+        "end": _rejection_rule("A record that does not end with END00 must be rejected", 3),
+        "ends-early": _rejection_rule("A record that ends too early must be rejected", 3, ("end",)),
+        "header": _rejection_rule("A record that starts with the wrong word must be rejected", 2),
+        "two-players": _rejection_rule(
+            "A record with more or fewer than two players must be rejected", 4
+        ),
+        "two-colors": _rejection_rule(
             "Two players of the same color must be rejected", 2, ("two-players",)
         ),
-        "bad-color": _refusal("A player with an invalid color must be rejected", 2),
-        "bad-size": _refusal("A chunk size that is not two digits must be rejected", 2, ("sizes",)),
-        "piece-overrun": _refusal(
+        "bad-color": _rejection_rule("A player with an invalid color must be rejected", 2),
+        "bad-size": _rejection_rule(
+            "A chunk size that is not two digits must be rejected", 2, ("sizes",)
+        ),
+        "piece-overrun": _rejection_rule(
             "A piece that continues past the end of its chunk must be rejected", 2, ("squares",)
         ),
-        "bad-name": _refusal(
+        "bad-name": _rejection_rule(
             "A name length that is not 1 to 9, or does not fit in its chunk, must be rejected", 2
         ),
-        "bad-date": _refusal(
+        "bad-date": _rejection_rule(
             "A version or a date that is not digits, or is out of range, must be rejected", 2
         ),
-        "framing": _refusal(
+        "framing": _rejection_rule(
             "A record with a wrong chunk size or a misplaced line break must be rejected",
             2,
             ("bad-size", "end"),
@@ -120,7 +126,7 @@ CHUNK_RULES = _all_rules(
     },
 )
 
-RULE_OF_CODE = {
+RULE_BY_CODE = {
     "bad-magic": "header",
     "bad-version": "bad-date",
     "truncated": "ends-early",
@@ -132,9 +138,9 @@ RULE_OF_CODE = {
     "extra-player": "two-players",
     "same-color": "two-colors",
 }
-"""The rule of each diagnostic code that is not itself the name of one."""
+"""Maps a diagnostic code to its rule, for the codes that are not also rule names."""
 
-READABLE_RULES = _all_rules(
+READABLE_RULES = _combine_rules(
     names=Rule("A name is the text after the first colon, without surrounding white space", 4),
     valid={
         "first-line": Rule("The version in the first line may be any word", 1),
@@ -157,12 +163,14 @@ READABLE_RULES = _all_rules(
         ),
     },
     corrupt={
-        "header": _refusal("A file with a wrong first line must be rejected", 2),
-        "missing-section": _refusal(
+        "header": _rejection_rule("A file with a wrong first line must be rejected", 2),
+        "missing-section": _rejection_rule(
             "A file without the metadata section or a color's section must be rejected", 5
         ),
-        "missing-name": _refusal("A file in which a player's name is missing must be rejected", 4),
-        "bad-line": _refusal(
+        "missing-name": _rejection_rule(
+            "A file in which a player's name is missing must be rejected", 4
+        ),
+        "bad-line": _rejection_rule(
             "A missing colon, an empty name or a repeated key must be rejected", 2
         ),
     },

@@ -4,12 +4,15 @@ import textwrap
 from collections.abc import Iterator
 
 from ..pieces import FILES, RANKS
-from .answers import Case, Position, read_pieces
+from .cases import Case, Position, read_pieces
 from .exercises.common import Exam
 
 
 def write_test(rule: str, case: Case, exam: Exam) -> str:
-    """Return a method that a correct reader passes. It has its own imports, to fit any file."""
+    """Return a test method that a correct reader passes.
+
+    The method contains its own imports, so it can be pasted into any file.
+    """
     module, reader = exam.exercise.file.removesuffix(".py"), exam.exercise.class_name
     imports = ["from io import StringIO", f"from {module} import {reader}"]
     body = [f"reader = {reader}()"]
@@ -33,7 +36,7 @@ def write_test(rule: str, case: Case, exam: Exam) -> str:
     if rule == "stream-open":
         body.append("self.assertFalse(stream.closed)")
 
-    # The name is unlike those that a student picks, so that it hides none of their own tests.
+    # A student is unlikely to choose this name, so the method does not replace one of their tests.
     lines = [f"def test_finding_{rule.replace('-', '_')}(self):"]
     lines += [f"    {line}" for line in imports + body]
     return textwrap.indent("\n".join(lines), "    ")

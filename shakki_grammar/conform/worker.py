@@ -1,7 +1,8 @@
-"""The child process that runs a student's file. It is given a `Setup` as its one argument.
+"""The child process that runs a student's file. Its only argument is a `Setup` as JSON.
 
-It reads the arguments of `attempt` from each line, and writes the answer as a line, both as JSON.
-If the student's code runs out of time, a thread answers in its place, and the process is ended.
+Each input line contains the arguments of `attempt`, and each output line contains an answer. Both
+are JSON. If the student's code times out, a timer thread sends the answer instead, and the process
+is then ended.
 """
 
 import faulthandler
@@ -20,24 +21,26 @@ from types import ModuleType
 from typing import TYPE_CHECKING, NamedTuple, TextIO, TypeAlias
 
 from ..course import BrokenReader
-from .answers import Answer, Violation
-from .examining import examine_error, examine_game, locate
+from .cases import Answer, Violation
+from .introspection import inspect_error, inspect_game, locate
 
 if TYPE_CHECKING:
     from _typeshed import OptExcInfo, ReadableBuffer
 
-STAND_INS = Path(__file__).resolve().parent / "stand_ins"
-"""The modules that a student's reader imports, where neither a template nor its folder has them.
+DEFAULT_MODULES = Path(__file__).resolve().parent / "stand_ins"
+"""The folder of the built-in versions of the course's modules.
 
-Their classes have the members of the course's own, down to those with an underscore, since students
-reach into them. They are also just as lax: a check that the course's classes do not make would do a
-part of the exercise for the student.
+A student's reader imports a module from here if neither the template nor its own folder has it.
+
+The classes have the same members as the course's classes, including the private ones, because
+students use those too. They also validate as little as the course's classes do, because an extra
+check would do part of the exercise for the student.
 """
 
-# No reader that is going to stop asks this often for text that is not there.
+# A reader that reads this many times at the end of the text is in an endless loop.
 _MANY_READS = 1000
 _MAX_PRINTED = 300
-_CLOSED = Violation(
+_CLOSED_STREAM = Violation(
     "stream-open",
     "a closed stream",
     "The caller opened the stream, so the reader must not close it. "
@@ -48,12 +51,13 @@ _Loader: TypeAlias = Callable[[TextIO], object]
 
 
 class Setup(NamedTuple):
-    """What the worker is told when it starts."""
+    """The settings that the worker receives when it starts."""
 
     file: str
     class_name: str
     readline_fails: bool
-    folders: list[str]  # the first has the file, and a later one wins when a module is in several
+    # The first folder contains the file. If a module is in several folders, the last one wins.
+    folders: list[str]
     cache: str
     seconds: float
 
@@ -61,11 +65,12 @@ class Setup(NamedTuple):
 def main() -> None:
     """Answer requests until there are no more."""
     setup = Setup(*json.loads(sys.argv.pop()))
-    # We keep the real pipes for ourselves, so that the reader cannot read or write them.
+    # We move the real pipes to new descriptors, so that the reader cannot read or write them.
     requests = os.fdopen(os.dup(0), encoding="utf-8")
     answers = os.fdopen(os.dup(1), "w", encoding="utf-8")
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    # The reader is imported for each case, so we compile it only once, and not in its own folder.
+    null_device = os.open(os.devnull, os.O_RDWR)
+    # The reader is imported again for each case. We cache its bytecode so that it is compiled only
+    # once, and keep the cache outside the student's folder.
     sys.pycache_prefix = setup.cache
     sys.dont_write_bytecode = False
     worker = TestsWorker(setup) if setup.file == "test.py" else ReaderWorker(setup)
@@ -75,15 +80,15 @@ def main() -> None:
 
     print("ready", file=answers, flush=True)
     for line in requests:
-        printed = _Printed()
+        printed = _OutputCapture()
         sys.stdout, sys.stderr = printed.open_text(), printed.open_text()
-        # The student's code may have closed one of these in the last case.
+        # The student's code may have closed one of these in the previous case.
         for descriptor in 0, 1, 2:
-            os.dup2(nowhere, descriptor)
+            os.dup2(null_device, descriptor)
         timer = threading.Timer(setup.seconds, lambda: send(worker.describe_hang()))
         timer.start()
-        # This ends a hang even if the judge has been killed, or no other thread gets to run.
-        faulthandler.dump_traceback_later(setup.seconds + 2, exit=True, file=nowhere)
+        # This ends a hang even if the parent has been killed or no other thread can run.
+        faulthandler.dump_traceback_later(setup.seconds + 2, exit=True, file=null_device)
         answer = worker.attempt(*json.loads(line))
         faulthandler.cancel_dump_traceback_later()
         timer.cancel()
@@ -96,24 +101,24 @@ class Worker:
 
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
-        self._our_modules = set(sys.modules)
-        self._import_path = [*reversed(setup.folders), str(STAND_INS), *sys.path]
+        self._initial_modules = set(sys.modules)
+        self._import_path = [*reversed(setup.folders), str(DEFAULT_MODULES), *sys.path]
         self._stream: _WatchedStream | None = None
 
     def describe_hang(self) -> Answer:
-        """Say where the student's code is now. This runs in another thread."""
+        """Report which line the student's code is running. This is called from another thread."""
         frame = sys._current_frames()[threading.main_thread().ident or 0]
         stack = list(traceback.walk_stack(frame))[::-1]
-        hint = self._stream.hint_for_a_hang() if self._stream else ""
+        hint = self._stream.explain_hang() if self._stream else ""
         location = locate(stack, self._setup.file, self._setup.folders)
         return Answer("hung", location=location, hint=hint)
 
-    def _examine_error(self, error: BaseException) -> Answer:
-        return examine_error(error, self._setup.file, self._setup.folders)
+    def _inspect_error(self, error: BaseException) -> Answer:
+        return inspect_error(error, self._setup.file, self._setup.folders)
 
     def _forget_modules(self) -> None:
         """Forget the student's modules, so that no case inherits the state of another."""
-        for name in sys.modules.keys() - self._our_modules:
+        for name in sys.modules.keys() - self._initial_modules:
             file = str(getattr(sys.modules[name], "__file__", ""))
             if os.path.dirname(file) in self._setup.folders:
                 del sys.modules[name]
@@ -134,14 +139,14 @@ class Worker:
 
 
 class ReaderWorker(Worker):
-    """Imports a student's reader afresh for each text, and has it load the text."""
+    """Imports a student's reader again for each text, and calls it to load the text."""
 
     def attempt(
         self,
         text: str,
         fail_at: int | None = None,
         earlier: str | None = None,
-        reuses: bool = False,
+        reuses_reader: bool = False,
     ) -> Answer:
         """Return the reader's answer to a `Case.request`."""
         self._stream = None
@@ -151,46 +156,46 @@ class ReaderWorker(Worker):
             reader_class = self._import_class()
             load_game: _Loader = reader_class().load_game
         except BaseException as error:
-            return self._examine_error(error)._replace(kind="broken")
+            return self._inspect_error(error)._replace(kind="not-started")
         stream = self._stream = _WatchedStream(text)
         try:
             if fail_at is not None:
                 return self._load_from_a_failing_stream(load_game, text, fail_at)
             if earlier is not None:
                 first = load_game(_WatchedStream(earlier))
-                first_before = examine_game(first)
-                load_game = load_game if reuses else reader_class().load_game
-            answer = examine_game(load_game(stream))
-            if earlier is not None and examine_game(first) != first_before:
+                first_before = inspect_game(first)
+                load_game = load_game if reuses_reader else reader_class().load_game
+            answer = inspect_game(load_game(stream))
+            if earlier is not None and inspect_game(first) != first_before:
                 return Answer("crashed", detail="loading the second game changed the first game")
         except BaseException as error:
-            answer = self._examine_error(error)
-        if stream.closed and answer.kind in ("loaded", "refused"):
-            return answer._replace(violations=(*answer.violations, _CLOSED))
+            answer = self._inspect_error(error)
+        if stream.closed and answer.kind in ("loaded", "rejected"):
+            return answer._replace(violations=(*answer.violations, _CLOSED_STREAM))
         return answer
 
     def _load_from_a_failing_stream(self, load_game: _Loader, text: str, fail_at: int) -> Answer:
         stream = _FailingStream(text, fail_at, readline_fails=self._setup.readline_fails)
-        hint = stream.hint_for_uncounted_reading()
+        hint = stream.explain_how_to_read()
         try:
-            answer = examine_game(load_game(stream))
+            answer = inspect_game(load_game(stream))
         except TypeError as error:
             if "BrokenReader.read() missing" not in str(error):
                 raise
-            # The mistake is in the call, so it would not help to tell the student to catch this.
-            return self._examine_error(error)._replace(exception="", hint=hint)
+            # The call itself is wrong, so advising the student to catch this would not help.
+            return self._inspect_error(error)._replace(exception="", hint=hint)
         return answer._replace(hint=hint) if stream.is_read_without_failing else answer
 
 
 class TestsWorker(Worker):
-    """Runs a student's tests, one at a time, on a reader that we give as source."""
+    """Runs a student's tests, one at a time, on a reader that is passed as source code."""
 
     _reader_source = ""
 
     def attempt(self, reader_source: str, test: str | None) -> Answer:
-        """Return the outcome of the test of this name, or with `None` the names of all tests."""
+        """Run the test with this name. If `test` is `None`, return the names of all tests."""
         try:
-            # As in unittest's own run, a test finds the state that those before it have left.
+            # As in a normal unittest run, a test sees the state that earlier tests have left.
             if reader_source != self._reader_source:
                 self._test_class = self._import_tests(reader_source)
                 self._reader_source = reader_source
@@ -202,17 +207,19 @@ class TestsWorker(Worker):
             unittest.TestSuite([self._test_class(test)]).run(outcome)
         except SystemExit as error:
             hint = 'Call unittest.main() only inside `if __name__ == "__main__":`.'
-            return self._examine_error(error)._replace(kind="broken", hint=hint)
+            return self._inspect_error(error)._replace(kind="not-started", hint=hint)
         except BaseException as error:
-            return self._examine_error(error)._replace(kind="broken")
+            return self._inspect_error(error)._replace(kind="not-started")
         if outcome.unexpectedSuccesses:
             return Answer("failed", detail="it is marked expectedFailure, but it did not fail")
         if outcome.error is None:
             return Answer("passed")
-        answer = self._examine_error(outcome.error)
-        # A test may have turned the reader's refusal into a failure of its own.
-        refusal = self._examine_error(outcome.error.__context__ or outcome.error)
-        hint = f"The correct reader raised {refusal.detail}." if refusal.kind == "refused" else ""
+        answer = self._inspect_error(outcome.error)
+        # A test may have caught the reader's rejection and then raised its own failure.
+        rejection = self._inspect_error(outcome.error.__context__ or outcome.error)
+        hint = (
+            f"The correct reader raised {rejection.detail}." if rejection.kind == "rejected" else ""
+        )
         is_assertion = isinstance(outcome.error, AssertionError)
         return answer._replace(kind="failed" if is_assertion else "crashed", hint=hint)
 
@@ -229,7 +236,7 @@ class TestsWorker(Worker):
 
 
 class _Outcome(unittest.TestResult):
-    """Keeps the first exception of a test, where unittest's own result keeps only its text."""
+    """Keeps the first exception of a test. The base class keeps only the exception's text."""
 
     error: BaseException | None = None
 
@@ -248,7 +255,7 @@ class _Outcome(unittest.TestResult):
 
 
 class _WatchedStream(io.StringIO):
-    """A stream that can tell why its reader never stopped."""
+    """A stream that counts reads at the end of the text, to explain why a reader hangs."""
 
     _reads_at_the_end = 0
 
@@ -259,7 +266,7 @@ class _WatchedStream(io.StringIO):
             self._reads_at_the_end += 1
         return text
 
-    # The stub of a text stream overrides the same method of a binary one, and so must we.
+    # The type stub of a text stream has the same incompatible override of the binary method.
     def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
         """Read a line as usual."""
         line = super().readline(size)
@@ -267,8 +274,8 @@ class _WatchedStream(io.StringIO):
             self._reads_at_the_end += 1
         return line
 
-    def hint_for_a_hang(self) -> str:
-        """Say what the reader was doing with the stream while it hung."""
+    def explain_hang(self) -> str:
+        """Return a hint about what the reader was doing with the stream while it hung."""
         if self._reads_at_the_end > _MANY_READS:
             return (
                 "The reader keeps reading after the end of the input. "
@@ -287,25 +294,25 @@ class _FailingStream(BrokenReader):
         super().__init__(text, fail_at)
         self._readline_fails = readline_fails
 
-    # The stub of a text stream overrides the same method of a binary one, and so must we.
+    # The type stub of a text stream has the same incompatible override of the binary method.
     def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
         """Read a line."""
         return super().readline(size) if self._readline_fails else io.StringIO.readline(self, size)
 
     @property
     def is_read_without_failing(self) -> bool:
-        """Whether all of the text has been taken in a way that the stream does not count."""
+        """Whether the reader has read the whole text with calls that the stream does not count."""
         return self._left > 0 and self.tell() == len(self.getvalue())
 
-    def hint_for_uncounted_reading(self) -> str:
-        """Say how this stream must be read."""
+    def explain_how_to_read(self) -> str:
+        """Return a hint about how this stream must be read."""
         calls = "readline() or read(count)" if self._readline_fails else "read(count)"
         return (
             f"The course's failing stream must be read with {calls}, where count is greater than 0."
         )
 
 
-class _Printed(io.BytesIO):
+class _OutputCapture(io.BytesIO):
     """Keeps the start of what a reader prints."""
 
     start = ""
@@ -315,14 +322,15 @@ class _Printed(io.BytesIO):
         return io.TextIOWrapper(self, "utf-8", "backslashreplace", "\n", write_through=True)
 
     def write(self, data: "ReadableBuffer", /) -> int:
-        """Keep the text, unless there is enough of it already."""
+        """Keep the text, up to `_MAX_PRINTED` characters in total."""
         self.start = (self.start + str(data, "utf-8", "replace"))[:_MAX_PRINTED]
         return memoryview(data).nbytes
 
     def fileno(self) -> int:
         """Return a descriptor of the null device."""
-        # Windows takes that device for a terminal, so with 1 here `input` would use the console.
+        # Windows treats the null device as a terminal, so if we returned 1, `input` would read from
+        # the console.
         return 2
 
     def close(self) -> None:
-        """Stay open, since a stream that the student's code replaces closes its buffer."""
+        """Stay open. If the student's code replaces a stream, the old stream calls this."""

@@ -1,6 +1,6 @@
-"""Judges a student's file in this process, which is about ten times as fast as in a child.
+"""Grades a student's file in this process, which is about ten times as fast as in a child.
 
-The cases, the examining of a game, the points and the findings are the real ones. A reader that
+The cases, the inspection of a game, the points and the findings are the real ones. A reader that
 hangs, prints, reads standard input, ends Python or keeps state in its module needs `conform.judge`.
 """
 
@@ -12,7 +12,7 @@ from unittest import mock
 from shakki_grammar import SHAKKI
 from shakki_grammar.conform.exercises import TESTS, guess_exercise
 from shakki_grammar.conform.exercises.common import Exam
-from shakki_grammar.conform.judging import run_exam
+from shakki_grammar.conform.grading import run_exam
 from shakki_grammar.conform.readers import PythonReader
 from shakki_grammar.conform.worker import ReaderWorker, TestsWorker
 
@@ -32,7 +32,7 @@ class InProcessReader(PythonReader):
     def __init__(self, folder, exercise):
         super().__init__(folder, exercise, template=None, seconds=None, handed_in=False)
         worker_class = TestsWorker if exercise is TESTS else WorkerThatImportsOnce
-        self.ask = worker_class(self._setup).attempt
+        self.run = worker_class(self._setup).attempt
 
 
 _list_cases = Exam.cases
@@ -44,7 +44,7 @@ def _cases(exam, shape, *, is_python):
 
 
 @contextmanager
-def own_modules():
+def isolated_modules():
     """The student's modules have names such as `game`, and no later test may find them."""
     with (
         mock.patch.object(sys, "path", list(sys.path)),
@@ -56,6 +56,6 @@ def own_modules():
 
 def judge(folder, *, level="course", grammar=SHAKKI, seed=0):
     exercise = guess_exercise([folder])
-    with own_modules(), mock.patch.object(Exam, "cases", _cases):
+    with isolated_modules(), mock.patch.object(Exam, "cases", _cases):
         reader = InProcessReader(folder, exercise)
         return run_exam(reader, exercise, grammar, level, seed, lambda *_: None)

@@ -5,14 +5,14 @@ import unittest
 from types import ModuleType
 
 from shakki_grammar.conform.exercises import EXERCISES
-from shakki_grammar.conform.worker import STAND_INS
+from shakki_grammar.conform.worker import DEFAULT_MODULES
 
-from .in_process import own_modules
+from .in_process import isolated_modules
 
 
 def passes(method, file, source):
-    with own_modules():
-        sys.path.insert(0, str(STAND_INS))
+    with isolated_modules():
+        sys.path.insert(0, str(DEFAULT_MODULES))
         reader = sys.modules[file.stem] = ModuleType(file.stem)
         exec(source, vars(reader))
         names = {"unittest": unittest}

@@ -20,7 +20,7 @@ class ChunkIO:
 
 
 class Mistake(NamedTuple):
-    """A change to a solution, the rule of its first finding, and words of its hint, or no hint."""
+    """A change to a solution, the rule of its first finding, and part of the expected hint."""
 
     old: str
     new: str

@@ -110,7 +110,7 @@ def test_a_link_to_nowhere_and_an_empty_template_get_notes(cli, tmp_path):
     ]
 
 
-def test_all_folders_are_judged_on_one_exercise(cli, tmp_path):
+def test_all_folders_are_graded_on_one_exercise(cli, tmp_path):
     for name in "aino", "eero":
         student(tmp_path / name, "class HumanWriteableIO: pass")
     student(tmp_path / "eero", CHUNK_IO)
@@ -126,7 +126,7 @@ def test_all_folders_are_judged_on_one_exercise(cli, tmp_path):
     assert exercises(*sorted((tmp_path / "eero").iterdir())) == (["chunks", "readable"], "")
 
 
-def test_what_a_reader_prints_is_escaped_cut_short_and_fails_nothing(cli, tmp_path):
+def test_what_a_reader_prints_is_escaped_truncated_and_fails_nothing(cli, tmp_path):
     student(
         tmp_path,
         changed(CHUNK_IO, "self.colors = []", "self.colors = []; print('\\x1b[2J' * 9999)"),

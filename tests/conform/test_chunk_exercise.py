@@ -9,7 +9,7 @@ from .pasting import assert_tests_show_the_findings
 from .students import CHUNK_IO, Mistake, assert_is_named, changed, solution, student
 
 READ_DATA = "data = self.read(int(head[3:]), input)"
-NEXT_HEAD = "                head = self.read(5, input)\n"
+NEXT_HEADER = "                head = self.read(5, input)\n"
 START = "        self.colors = []\n"
 TRY = "        try:\n"
 ERRORS = "from corrupted_chess_file_error import *\n"
@@ -29,12 +29,12 @@ MISTAKES = {
     "input": Mistake(START, f"{START}        __builtins__['input']()\n", "players", "input()"),
     "sys.exit": Mistake(START, f"{START}        raise SystemExit\n", "players", "must not end the"),
     "a hard exit": Mistake(START, f"{START}        __import__('os')._exit(3)\n", "players"),
-    "next head not read": Mistake(NEXT_HEAD, "", "players"),
+    "next header not read": Mistake(NEXT_HEADER, "", "players"),
     "the first digit of the size": Mistake("head[3:]", "head[3]", "players", "the first digit"),
     "a name that is a list": Mistake(
         "data[2:at]", "list(data[2:at])", "players", got="name is an object of the class list"
     ),
-    "a name in the place of a player": Mistake(
+    "a name instead of a player": Mistake(
         "return self.game",
         "self.game._white = 'B'; return self.game",
         "players",
@@ -237,7 +237,7 @@ MISTAKES = {
     "unknown letter is a pawn": Mistake("TYPES[data[at]]", "TYPES.get(data[at], 5)", "bad-piece"),
     "rank 0 wraps": Mistake(" or row < 0", "", "bad-square", "a0 ends up on a8"),
     "a capital file wraps": Mistake("column < 0 or ", "", "bad-square", "Y1 ends up on a1"),
-    "taken square passed over": Mistake(
+    "taken square overwritten": Mistake(
         'raise CorruptedChessFileError("taken")',
         "self.board._board[column][row] = None",
         "square-taken",
@@ -290,7 +290,7 @@ def test_a_planted_mistake_loses_points_and_is_named(tmp_path, name):
     assert_is_named(MISTAKES[name], report)
     assert len(report.findings[0].text) <= 75, report
     assert name not in ONE_FINDING or len(report.findings) == 1, report
-    # Our own failing stream fails in readline() too, which the course's first one does not.
+    # The built-in failing stream fails in readline() too, which the course's first one does not.
     if name not in ("input", "a hard exit", "readline", *HANGS):
         assert_tests_show_the_findings(report, folder, CHUNK_IO)
 
@@ -333,7 +333,7 @@ def test_a_corrupt_input_is_shrunk_too_and_keeps_its_error(tmp_path):
     assert text == "SHAKKI1205072001PLR03M1MPLR03V1LEND03abc"
 
 
-def test_a_piece_that_runs_past_its_chunk_is_asked_for(tmp_path):
+def test_a_piece_that_runs_past_its_chunk_is_tested(tmp_path):
     source = changed(solution("by_characters"), " or self.left < 0", "")
     source = source.replace("while self.left:", "while self.left > 0:")
     report = in_process.judge(student(tmp_path, source))
@@ -344,7 +344,7 @@ def test_a_piece_that_runs_past_its_chunk_is_asked_for(tmp_path):
     assert report.points == 96
 
 
-def test_a_head_of_four_characters_is_one_digit_of_the_size(tmp_path):
+def test_a_chunk_header_of_four_characters_is_one_digit_of_the_size(tmp_path):
     source = CHUNK_IO.replace("read(5,", "read(4,").replace("END00", "END0")
     report = in_process.judge(student(tmp_path, source))
     assert [each.hint[:30] for each in report.findings] == ["The reader uses only one digit"]

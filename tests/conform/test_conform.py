@@ -1,4 +1,4 @@
-"""What is judged, and what points it gets."""
+"""What is graded, and how many points it gets."""
 
 import json
 import os
@@ -23,7 +23,7 @@ from ..support import BAD_PIECE, PLACEMENT, ROOT, SHORT, slow
 from . import in_process
 from .students import CHUNK_IO, HUMAN_IO, ONLY_RAISES, SOLUTIONS, changed, solution, student
 
-STAND_INS = ROOT / "shakki_grammar" / "conform" / "stand_ins"
+DEFAULT_MODULES = ROOT / "shakki_grammar" / "conform" / "stand_ins"
 ENGLISH_CHUNK_IO = CHUNK_IO
 for finnish, english in [
     ('[:6] != "SHAKKI"', '[:5] != "CHESS"'),
@@ -43,7 +43,7 @@ def python_command(code):
 
 @pytest.fixture
 def template(tmp_path):
-    return shutil.copytree(STAND_INS, tmp_path / "template")
+    return shutil.copytree(DEFAULT_MODULES, tmp_path / "template")
 
 
 STYLES = sorted(path.stem for path in SOLUTIONS.iterdir())
@@ -82,7 +82,7 @@ def test_a_correct_solution_gets_full_points_with_the_template_and_without(
 
 
 @pytest.mark.parametrize("grammar", [SHAKKI, CHESS], ids=["shakki", "chess"])
-def test_our_own_readers_pass_at_the_full_level(tmp_path, grammar):
+def test_the_built_in_readers_pass_at_the_full_level(tmp_path, grammar):
     student(tmp_path, "from shakki_grammar.course import HumanWriteableIO")
     report = in_process.judge(tmp_path, level="full", grammar=grammar)
     assert (report.findings, report.points) == ((), 106)
@@ -92,7 +92,7 @@ def test_our_own_readers_pass_at_the_full_level(tmp_path, grammar):
         assert (report.findings, report.points) == ((), 108)
 
 
-def test_the_full_level_asks_more(tmp_path):
+def test_the_full_level_tests_more(tmp_path):
     assert in_process.judge(student(tmp_path, CHUNK_IO), level="full").failed > 0
 
 
@@ -115,11 +115,11 @@ def test_a_reader_that_knows_the_answer_without_reading_gets_nothing(tmp_path):
 
 
 @pytest.mark.parametrize("loop", ["while False:", "while at < len(data) and 1 / 0:"])
-def test_refusals_earn_nothing_until_a_piece_loads(tmp_path, loop):
+def test_rejections_earn_nothing_until_a_piece_loads(tmp_path, loop):
     source = changed(CHUNK_IO, "while at < len(data):", loop)
     report = in_process.judge(student(tmp_path, source.replace("KeyError", "Exception")))
     assert [
-        share for share in report.rules if CHUNKS.rules[share.rule].is_refusal and share.points
+        share for share in report.rules if CHUNKS.rules[share.rule].is_rejection and share.points
     ] == []
     assert report.points == 24
     assert report.note.startswith("Rejecting corrupt records earns points only after")
@@ -181,21 +181,21 @@ def test_this_library_cannot_be_handed_in_as_a_solution(tmp_path, source):
     assert "imports shakki_grammar" in report.findings[0].got
 
 
-def test_a_player_in_the_place_of_a_type_gives_the_same_report_each_time(tmp_path):
+def test_a_player_instead_of_a_type_gives_the_same_report_each_time(tmp_path):
     student(tmp_path, changed(CHUNK_IO, "Piece(player, kind)", "Piece(kind, player)"))
     report = conform.judge(tmp_path)
     assert "must be one of Piece.KING to Piece.PAWN (re-raised as" in report.findings[0].got
     assert conform.judge(tmp_path) == report
 
 
-def test_a_solution_in_the_template_does_not_stand_in_for_a_missing_one(tmp_path, template):
+def test_a_solution_in_the_template_does_not_replace_a_missing_one(tmp_path, template):
     student(template, CHUNK_IO)
     (tmp_path / "empty").mkdir()
     report = conform.judge(tmp_path / "empty", template=template)
     assert (report.points, report.findings[0].got) == (0, "the folder has no chunkIO.py")
 
 
-def test_the_stand_ins_are_as_lax_and_as_strict_as_the_course_s_classes():
+def test_the_default_modules_are_as_lax_and_as_strict_as_the_course_s_classes():
     code = """
 from game import *
 from corrupted_chess_file_error import *
@@ -214,7 +214,7 @@ pytest.raises(ValueError, game.get_white)
 pytest.raises(TypeError, CorruptedChessFileError)
 assert CorruptedChessFileError.__bases__ == (Exception,)
 """
-    subprocess.run([sys.executable, "-B", "-c", code], cwd=STAND_INS, check=True)
+    subprocess.run([sys.executable, "-B", "-c", code], cwd=DEFAULT_MODULES, check=True)
 
 
 def test_a_reader_of_the_other_dialect_is_told_so_and_then_passes(cli, tmp_path):
@@ -234,7 +234,7 @@ def test_a_hint_has_the_letters_of_the_dialect(tmp_path):
     )
 
 
-def test_a_grammar_with_its_own_syntax_is_judged_in_it(tmp_path):
+def test_a_grammar_with_its_own_syntax_is_graded_in_it(tmp_path):
     student(tmp_path, CHUNK_IO)
     assert in_process.judge(tmp_path, grammar=long_names.grammar).points < 50
     source = changed(CHUNK_IO, "2 + int(data[1])", "3 + int(data[1:3])")
@@ -250,7 +250,7 @@ def test_a_grammar_s_own_chunks_are_said_to_be_only_in_random_cases(cli, tmp_pat
     assert run.err == "note: this grammar's custom chunks appear only in the random cases: CLK\n"
 
 
-def test_a_grammar_that_refuses_every_small_record_is_a_usage_error(tmp_path):
+def test_a_grammar_that_rejects_every_small_record_is_a_usage_error(tmp_path):
     def never(file):
         yield shakki.Diagnostic("never", "no record will do", shakki.Span(0, 1))
 
@@ -264,7 +264,7 @@ def test_a_grammar_that_refuses_every_small_record_is_a_usage_error(tmp_path):
     [SHAKKI, CHESS, slow(long_names.grammar), slow(rating.grammar)],
     ids=["fi", "en", "long", "rated"],
 )
-def test_every_shape_and_grammar_is_asked_every_rule(exercise, grammar):
+def test_every_shape_and_grammar_is_tested_on_every_rule(exercise, grammar):
     exam = Exam(exercise, grammar, is_full=True, seed=1)
     with_points = {name for name, rule in exercise.rules.items() if rule.points}
     shapes = exam.shapes()
@@ -274,7 +274,7 @@ def test_every_shape_and_grammar_is_asked_every_rule(exercise, grammar):
 
 
 @pytest.mark.parametrize("piece", ["Z1", "KZ1", "Ka:", "a/", " a1", "Pa1", "1a1", "Ka", "K"])
-def test_any_character_is_asked_in_any_place_of_a_piece(piece):
+def test_any_character_is_tested_in_any_place_of_a_piece(piece):
     exam = Exam(CHUNKS, SHAKKI, is_full=False, seed=0)
     rules = {case.text: case.rule for case in exam.cases(exam.shapes()[0], is_python=False)}
     text = f"SHAKKI1205072001PLR{3 + len(piece):02}M1A{piece}PLR03V1BEND00"
@@ -284,11 +284,11 @@ def test_any_character_is_asked_in_any_place_of_a_piece(piece):
 SMALL_READER = shlex.join([sys.executable, "-S", str(ROOT / "examples" / "reader.py")])
 
 
-def test_a_command_answers_with_a_position_or_a_refusal():
+def test_a_command_answers_with_a_position_or_a_rejection():
     reader = CommandReader(SMALL_READER, seconds=60)
-    loaded = reader.ask(SHORT.replace("Lauri", "Väinö"))
+    loaded = reader.run(SHORT.replace("Lauri", "Väinö"))
     assert (loaded.kind, loaded.position) == ("loaded", ("Väinö", "Marko", PLACEMENT))
-    assert reader.ask(BAD_PIECE).kind == "refused"
+    assert reader.run(BAD_PIECE).kind == "rejected"
 
 
 @pytest.mark.slow
@@ -313,7 +313,7 @@ def test_a_command_that_loads_nothing_gets_nothing(command, got):
     assert (report.points, report.passed) == (0, 0)
 
 
-def test_a_command_is_asked_the_exercise_that_is_named(cli):
+def test_a_command_is_tested_on_the_specified_exercise(cli):
     command = python_command("raise SystemExit(input())")
     run = cli("conform", "--command", command, "--exercise", "readable", "--dialect", "chess")
     assert "got:      CHESS 1.2 Save file\n" in run.out

@@ -9,7 +9,7 @@ import shakki_grammar as shakki
 from shakki_grammar import conform, convert
 from shakki_grammar.conform.exercises.chunks import CORPUS
 from shakki_grammar.conform.generating import FAULT_CODES
-from shakki_grammar.conform.rules import CHUNK_RULES, RULE_OF_CODE
+from shakki_grammar.conform.rules import CHUNK_RULES, RULE_BY_CODE
 
 
 def test_the_dialect_is_a_short_form_of_the_grammar(cli):
@@ -27,7 +27,7 @@ def test_generated_records_are_valid_varied_and_repeatable(cli):
 
 
 @pytest.mark.parametrize("code", FAULT_CODES)
-def test_each_generated_record_has_exactly_its_fault(code):
+def test_each_generated_record_has_exactly_its_error(code):
     records = list(conform.generate(15, 1, fault=code))
     for text in [*records, "\n".join(records)]:
         assert {found.code for found in shakki.diagnose(text)} == {code}
@@ -49,19 +49,19 @@ def test_the_cases_for_extensions(path):
 
 
 @pytest.mark.parametrize("rule", CHUNK_RULES)
-def test_the_rule_of_a_finding_is_a_fault_too(cli, rule):
+def test_the_rule_of_a_finding_is_accepted_by_the_fault_option(cli, rule):
     run = cli("generate", "--fault", rule, "--count", 6, "--seed", 1)
     codes = [found.code for found in shakki.diagnose(run.out)]
-    is_in_the_text = CHUNK_RULES[rule].is_refusal and rule != "failing-stream"
+    is_in_the_text = CHUNK_RULES[rule].is_rejection and rule != "failing-stream"
     assert (run.status, len(codes)) == (0, 6 if is_in_the_text else 0)
     assert ("random valid records" in run.err) != is_in_the_text
     if rule not in ("only-our-error", "refusals", "piece-overrun"):
-        assert {RULE_OF_CODE.get(code, code) for code in codes} <= {rule}
+        assert {RULE_BY_CODE.get(code, code) for code in codes} <= {rule}
 
 
 @pytest.mark.parametrize(
     ("rule", "pattern"),
     [("bad-name", "PLR02[MV]0"), ("bad-name", "PLR06[MV]9Eero"), ("header", "^SHAKK[^I]")],
 )
-def test_some_records_have_no_second_error_for_a_lax_reader_to_refuse(rule, pattern):
+def test_some_records_have_no_second_error_for_a_lax_reader_to_reject(rule, pattern):
     assert any(re.search(pattern, text) for text in conform.generate(20, 1, fault=rule))

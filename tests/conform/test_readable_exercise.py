@@ -145,7 +145,7 @@ def test_a_planted_mistake_loses_points_and_is_named(tmp_path, name):
         assert_tests_show_the_findings(report, folder, HUMAN_IO)
 
 
-def test_a_reader_that_needs_the_metadata_first_is_told_only_of_the_order(tmp_path):
+def test_a_reader_that_needs_the_metadata_first_gets_only_the_order_finding(tmp_path):
     check = f'{STRIP}; [0][not self.names and line[:1] == "#" and line.lower() != "#pelin tiedot"]'
     report = in_process.judge(student(tmp_path, changed(HUMAN_IO, STRIP, check)))
     assert [finding.rule for finding in report.findings] == ["order"]
@@ -175,7 +175,7 @@ def test_a_random_file_is_shrunk_to_tidy_lines(tmp_path):
         (NAME, f"{NAME}.lower()", "names look-alikes whole-records"),
     ],
 )
-def test_one_slip_is_one_finding_and_costs_only_what_it_spoils(tmp_path, old, new, lost):
+def test_one_mistake_is_one_finding_and_costs_only_what_it_affects(tmp_path, old, new, lost):
     report = in_process.judge(student(tmp_path, changed(HUMAN_IO, old, new)))
     assert [share.rule for share in report.rules if not share.points] == lost.split()
     assert len(report.findings) == 1, report
@@ -208,7 +208,7 @@ def test_the_input_is_shown_line_by_line(tmp_path):
     ]
 
 
-def test_only_the_full_level_asks_more_than_the_course(tmp_path):
+def test_only_the_full_level_tests_more_than_the_course(tmp_path):
     report = in_process.judge(student(tmp_path, HUMAN_IO), level="full")
     assert [each.rule for each in report.findings] == ["rulings", "bad-line"]
     assert "Lähetti" in report.findings[0].text

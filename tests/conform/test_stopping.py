@@ -63,7 +63,7 @@ def test_a_reader_that_hangs_is_told_its_line(tmp_path, statement, lines):
     source = f"class ChunkIO:\n    def load_game(self, input):\n        {statement}"
     folder = student(tmp_path / "Väinö", source)
     with closing(PythonReader(folder, CHUNKS, None, seconds=1, handed_in=False)) as reader:
-        answer = reader.ask(SHORT)
+        answer = reader.run(SHORT)
     assert answer.kind == "hung"
     # A single call into C lets no other thread look at the stack.
     assert answer.location in ([f"chunkIO.py:{line}" for line in lines] or [""])
@@ -74,7 +74,7 @@ def test_a_crash_after_a_hang_is_a_crash(tmp_path):
     source += "        while input.read(1): os._exit(5)\n        while True: pass"
     folder = student(tmp_path, source)
     with closing(PythonReader(folder, CHUNKS, None, seconds=1, handed_in=False)) as reader:
-        kinds = [reader.ask(text).kind for text in ("", SHORT)]
+        kinds = [reader.run(text).kind for text in ("", SHORT)]
     assert kinds == ["hung", "crashed"]
 
 

@@ -65,14 +65,14 @@ def test_the_correct_reader_is_correct(tmp_path):
     assert (report.points, report.findings) == (100, ())
 
 
-@pytest.mark.parametrize("mistake", MISTAKES, ids=lambda mistake: mistake.words[:40])
+@pytest.mark.parametrize("mistake", MISTAKES, ids=lambda mistake: mistake.description[:40])
 def test_each_mistake_is_one_that_a_reader_would_lose_points_for(tmp_path, mistake):
     assert make_reader(None).count(mistake.old) == 1
     folder = student(tmp_path, make_reader(mistake))
     # The shared board would outlast its case in this process.
     report = conform.judge(folder) if mistake.rule == "fresh-state" else in_process.judge(folder)
     assert report.findings[0].rule == mistake.rule or (
-        report.findings[0].rule == "only-our-error" and "Error" in mistake.words
+        report.findings[0].rule == "only-our-error" and "Error" in mistake.description
     ), report
 
 
@@ -147,12 +147,12 @@ def test_a_test_may_use_what_an_earlier_one_has_left(grade):
 
 
 def test_an_expected_failure_that_passes_catches_the_mistake(grade):
-    refusal = """
+    rejection = """
     @unittest.expectedFailure
     def test_header(self):
         load(EXAMPLE.replace("SHAKKI", "SHOKKI"))
 """
-    assert conform.Share("header", 3, 3) in grade(START + refusal).rules
+    assert conform.Share("header", 3, 3) in grade(START + rejection).rules
 
 
 def test_a_teacher_s_points_are_shared_among_the_mistakes(grade):

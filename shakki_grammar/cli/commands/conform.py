@@ -1,4 +1,4 @@
-"""`shakki conform`: a verdict on each reader."""
+"""`shakki conform`: grades readers and prints a report for each."""
 
 import dataclasses
 import glob
@@ -15,7 +15,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ...conform.exercises import CHUNKS, EXERCISES, READABLE, TESTS, Exercise, guess_exercise
-from ...conform.judging import run_exam
+from ...conform.grading import run_exam
 from ...conform.process import Checkpoint
 from ...conform.readers import CommandReader, PythonReader, Reader, find_program
 from ...conform.report import (
@@ -27,7 +27,7 @@ from ...conform.report import (
     is_earlier_report,
 )
 from ...conform.submissions import find_candidates, is_submission, is_zip
-from ...conform.worker import STAND_INS
+from ...conform.worker import DEFAULT_MODULES
 from ...extension.grammars import Grammar
 from ...streams.atomic import replacing
 from ..console import (
@@ -41,20 +41,20 @@ from ..console import (
 from ..inputs import chosen_grammar
 from ..saving import signals_put_off
 
-# A word may hold several paths, as --file=a, the class path a:b and the script in sh -c "a;b" do.
-_BETWEEN_PATHS = re.compile(r"[=,;|&<>()]" if sys.platform == "win32" else r"[=,;|&<>():]")
-_NOT_IN_A_NAME = re.compile(r'[\\/:*?"<>|\x00-\x1f]')
+# One word may contain several paths, as in --file=a, the class path a:b, or sh -c "a;b".
+_PATH_SEPARATORS = re.compile(r"[=,;|&<>()]" if sys.platform == "win32" else r"[=,;|&<>():]")
+_INVALID_FILE_NAME_CHARACTERS = re.compile(r'[\\/:*?"<>|\x00-\x1f]')
 
 
 def run(args: Namespace, console: Console) -> None:
-    """Judge the readers, and print the reports."""
+    """Grade the readers, and print the reports."""
     if not args.paths and not args.command:
         raise UsageError("specify a chunkIO.py or its folder, or pass --command")
     if args.output and not is_earlier_report(args.output):
         require_not_an_input(args.output, _input_files(args))
     with signals_put_off() as has_a_signal:
         try:
-            reports = _judge_all(args, console, has_a_signal)
+            reports = _grade_all(args, console, has_a_signal)
         except ValueError as error:
             raise UsageError(error) from error
     if any(report.failed for report in reports):
@@ -72,7 +72,7 @@ def run(args: Namespace, console: Console) -> None:
         print(format_table(reports) if len(reports) > 1 else reports[0])
 
 
-def _judge_all(args: Namespace, console: Console, has_a_signal: Callable[[], bool]) -> list[Report]:
+def _grade_all(args: Namespace, console: Console, has_a_signal: Callable[[], bool]) -> list[Report]:
     is_cancelled = False
     cases_done = ""
 
@@ -102,7 +102,7 @@ def _judge_all(args: Namespace, console: Console, has_a_signal: Callable[[], boo
                 console.progress(readers_done if len(jobs) > 1 else cases_done)
             reports.append(future.result())
         for reader, _ in jobs:
-            # A row has no room for this.
+            # A table row has no room for the note, so we print it separately.
             if reader.note and len(jobs) > 1:
                 console.note(f"{reader.name}: {reader.note}")
         for file, report in zip(files, reports, strict=False):
@@ -119,18 +119,18 @@ def _judge_all(args: Namespace, console: Console, has_a_signal: Callable[[], boo
 def _list_jobs(
     args: Namespace, console: Console, checkpoint: Checkpoint
 ) -> list[tuple[Reader, Exercise]]:
-    """List what is to be judged. In a class, one student's failure does not stop the others."""
+    """List the readers to grade. In a class, one student's failure does not stop the others."""
     is_a_class = len(args.paths) + len(args.command) > 1
-    usual = _choose_exercise(args, console)
+    default = _choose_exercise(args, console)
     jobs: list[tuple[Reader, Exercise]] = []
     for name in args.paths:
         path = Path(name)
-        # The name of a reader's own file says which exercise it is for.
+        # The name of a reader's own file determines its exercise.
         is_one_file = not path.is_dir() and not is_zip(path)
-        exercise = guess_exercise([path]) if is_one_file and not args.exercise else usual
-        exercise = usual if exercise is TESTS else exercise
+        exercise = guess_exercise([path]) if is_one_file and not args.exercise else default
+        exercise = default if exercise is TESTS else exercise
         if is_a_class and os.path.lexists(path) and not is_submission(path, exercise.file):
-            console.note(f"{name} is skipped, since it is not a {usual.file}, a folder or a zip")
+            console.note(f"{name} is skipped, since it is not a {default.file}, a folder or a zip")
         elif not (is_a_class and args.feedback and is_same_file(name, args.feedback)):
             options = args.template, args.timeout, args.handed_in, checkpoint
             jobs.append((PythonReader(name, exercise, *options), exercise))
@@ -142,9 +142,9 @@ def _list_jobs(
         program = CommandReader(command, args.timeout, checkpoint)
         if not is_a_class:
             program.require_program()
-        jobs.append((program, usual))
+        jobs.append((program, default))
     if not jobs:
-        raise UsageError(f"none of the paths is a {usual.file}, a folder or a zip")
+        raise UsageError(f"none of the paths is a {default.file}, a folder or a zip")
     points = _read_points(args.points) if args.points else {}
     return [(reader, exercise.with_points(points)) for reader, exercise in jobs]
 
@@ -159,17 +159,17 @@ def _read_points(file: str) -> dict[str, object]:
 
 
 def _prepare_feedback(args: Namespace, readers: list[Reader]) -> list[str]:
-    """Make the folder, and return a file in it for each reader. Each file must be new."""
+    """Create the feedback folder, and return the path of a new file in it for each reader."""
     paths = [os.path.abspath(reader.name) for reader in readers if reader.is_python]
-    # A file is named by the part of the path that tells its student from the others.
+    # Each file is named after the part of the path that differs between the students.
     start = len(os.path.commonpath(map(os.path.dirname, paths))) if paths else 0
     suffix = ".html" if args.format == "html" else ".txt"
     files: dict[str, str] = {}
     for reader in readers:
         name = os.path.abspath(reader.name)[start:] if reader.is_python else reader.name
-        stem = _NOT_IN_A_NAME.sub("_", name.lstrip(os.sep))[:200]
+        stem = _INVALID_FILE_NAME_CHARACTERS.sub("_", name.lstrip(os.sep))[:200]
         file = os.path.join(args.feedback, stem + suffix)
-        # Some disks ignore the case of letters.
+        # Some file systems ignore letter case.
         if file.casefold() in files:
             raise UsageError(
                 f"two submissions would have the same feedback file {file}; rename one of them"
@@ -187,14 +187,15 @@ def _prepare_feedback(args: Namespace, readers: list[Reader]) -> list[str]:
 
 
 def _note_unused_options(grammar: Grammar, template: str | None, console: Console) -> None:
-    """Point out an option that does less than its user may think."""
-    own_tags = [tag for tag in grammar.chunk_types if tag not in ("CMT", "PLR")]
-    if own_tags:
+    """Print a note about an option that has less effect than the user may expect."""
+    custom_tags = [tag for tag in grammar.chunk_types if tag not in ("CMT", "PLR")]
+    if custom_tags:
         console.note(
-            f"this grammar's custom chunks appear only in the random cases: {', '.join(own_tags)}"
+            "this grammar's custom chunks appear only in the random cases: "
+            f"{', '.join(custom_tags)}"
         )
     if template and os.path.isdir(template):
-        modules = [path.name for path in STAND_INS.glob("*.py")]
+        modules = [path.name for path in DEFAULT_MODULES.glob("*.py")]
         if not any(Path(template, module).exists() for module in modules):
             console.note(
                 f"{template} has none of the course's modules, so the built-in versions are used"
@@ -217,23 +218,23 @@ def _choose_exercise(args: Namespace, console: Console) -> Exercise:
 
 
 def _input_files(args: Namespace) -> Iterator[str]:
-    """Yield each path that the arguments may name, and what is directly in each folder of those."""
-    named = [*args.paths, *filter(None, [args.template, args.points])]
+    """Yield each path that the arguments may refer to, and the entries of each such folder."""
+    paths = [*args.paths, *filter(None, [args.template, args.points])]
     for command in args.command:
-        named += _find_paths(command)
-    for path in named:
+        paths += _find_paths(command)
+    for path in paths:
         yield path
-        # An entry may be a link that leads out of the folder.
+        # An entry may be a link to a file outside the folder.
         with suppress(OSError):
             yield from (os.path.join(path, name) for name in os.listdir(path))
 
 
 def _find_paths(command: str) -> Iterator[str]:
-    """Yield each part of a command that may name a file. Most name none, which does no harm."""
+    """Yield each part of a command that could be a path. Most are not, which is harmless."""
     words = _split_words(command)
     # A word may itself be a command, for a shell to run.
     words += [inner for word in words for inner in _split_words(word)]
-    parts = [part for word in words for part in _BETWEEN_PATHS.split(word)]
+    parts = [part for word in words for part in _PATH_SEPARATORS.split(word)]
     for part in {command, *words, *parts}:
         yield part
         # Java expands the class path lib/* itself.
@@ -245,7 +246,7 @@ def _find_paths(command: str) -> Iterator[str]:
 
 def _split_words(command: str) -> list[str]:
     if sys.platform == "win32":
-        # There a backslash is no escape.
+        # On Windows, a backslash is not an escape character.
         command = command.replace("\\", "/")
     try:
         return shlex.split(command)

@@ -1,4 +1,4 @@
-"""`shakki generate`: random records."""
+"""`shakki generate`: prints random records."""
 
 from argparse import Namespace
 
@@ -8,7 +8,7 @@ from ..inputs import chosen_grammar
 
 
 def run(args: Namespace, console: Console) -> None:
-    """Print the records, one a line."""
+    """Print the records, one per line."""
     write = standard_output()
     grammar = chosen_grammar(args)
     try:

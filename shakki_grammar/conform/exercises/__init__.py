@@ -1,4 +1,4 @@
-"""The course's exercises, and which of them a student's file is for.
+"""The course's exercises, and how to detect which one a student's file belongs to.
 
 To add an exercise, write a module that defines a `ReaderExercise`, and list it in `EXERCISES`.
 """
@@ -18,12 +18,12 @@ EXERCISES = {exercise.name: exercise for exercise in (CHUNKS, READABLE, TESTS)}
 
 
 def guess_exercise(paths: Sequence[Path]) -> Exercise:
-    """Return the exercise that most of the paths have the file of, or else the first."""
+    """Return the exercise whose file is found in the most paths. A tie goes to `CHUNKS`."""
 
     def count(exercise: Exercise) -> int:
         return sum(1 for path in paths if find_candidates(path, exercise.file))
 
-    # A test.py comes with every reader, so it is judged only where nothing else is named.
+    # Every reader comes with a test.py, so we grade tests only if every path is such a file.
     are_files = all(path.is_file() and not is_zip(path) for path in paths)
     if paths and are_files and count(TESTS) == len(paths):
         return TESTS

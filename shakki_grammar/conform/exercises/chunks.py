@@ -25,9 +25,9 @@ from ...frames import (
 from ...pieces import PIECES, Color, Kind
 from ...reader.headers import record_start
 from ...syntax import Chunk, Dialect, is_player
-from ..answers import Case, Position
+from ..cases import Case, Position
 from ..generating import generate, unknown_tags, write_player_data, write_version
-from ..rules import CHUNK_RULES, RULE_OF_CODE
+from ..rules import CHUNK_RULES, RULE_BY_CODE
 from .common import (
     KINDS,
     RANDOM_RECORDS,
@@ -57,8 +57,8 @@ def join_chunks(grammar: Grammar, chunks: Iterable[str]) -> str:
     return write_header(grammar) + DATE + "".join(chunks) + END
 
 
-def player_data(grammar: Grammar, side: Side) -> str:
-    """Write the data of a PLR chunk. If the grammar cannot, it is empty, and so corrupt."""
+def write_side_data(grammar: Grammar, side: Side) -> str:
+    """Write the data of a PLR chunk. If the grammar cannot, return empty (corrupt) data."""
     with suppress(UnwritableError):
         return write_player_data(grammar, *side)
     return ""
@@ -66,13 +66,13 @@ def player_data(grammar: Grammar, side: Side) -> str:
 
 def write_player(grammar: Grammar, side: Side) -> str:
     """Write a PLR chunk."""
-    return write_chunk("PLR", player_data(grammar, side))
+    return write_chunk("PLR", write_side_data(grammar, side))
 
 
 def write_chunks(shape: Shape, *, black: str = "", white: str = "", name: str = "A") -> list[str]:
     """Write the chunks of a small record."""
-    both = shape.sides(black, white, name)
-    players = [write_player(shape.grammar, side) for side in both]
+    sides = shape.sides(black, white, name)
+    players = [write_player(shape.grammar, side) for side in sides]
     return [COMMENT, *players] if shape.has_comment else players
 
 
@@ -92,10 +92,11 @@ def split_player(
 ) -> tuple[str, str, str]:
     """Split a player's data at its "color", its "name" or its last "piece".
 
-    A user's grammar may have no such rule, and then the part is all of the data.
+    Return the text before the part, the part, and the text after it. If a user's grammar has no
+    such rule, the part is the whole data.
     """
-    both = shape.sides(black=pieces) if color is Color.BLACK else shape.sides(white=pieces)
-    data = next(player_data(shape.grammar, side) for side in both if side.color is color)
+    sides = shape.sides(black=pieces) if color is Color.BLACK else shape.sides(white=pieces)
+    data = next(write_side_data(shape.grammar, side) for side in sides if side.color is color)
     outline = shape.grammar.spelling.outline(data)
     last_piece = outline.pieces[-1] if outline.pieces else None
     found = {"color": outline.color, "name": outline.name, "piece": last_piece}[part]
@@ -104,7 +105,7 @@ def split_player(
 
 
 def with_player(shape: Shape, chunk: str, color: Color = Color.BLACK) -> str:
-    """Write a small record in which this text stands for one player's chunk."""
+    """Write a small record in which this text replaces one player's chunk."""
     *others, first, second = write_chunks(shape)
     is_first = (color is Color.WHITE) == shape.white_first
     players = [chunk, second] if is_first else [first, chunk]
@@ -120,7 +121,7 @@ def with_data(shape: Shape, data: str, color: Color = Color.BLACK) -> str:
 
 
 def _cases(shape: Shape, is_full: bool, seed: int) -> Iterator[Case]:
-    """Yield the cases of a level. Those of one rule come from small to large."""
+    """Yield the cases of a level. The cases of each rule are ordered from small to large."""
     yield from _names_and_pieces(shape)
     yield from _skipped_chunks(shape)
     yield from _orders(shape)
@@ -133,7 +134,7 @@ def _cases(shape: Shape, is_full: bool, seed: int) -> Iterator[Case]:
         yield from _full_level_cases(shape)
     hint = "The day may be 01 to 31, and the month may be 01 to 12."
     yield Case("whole-records", write_record(shape).replace(DATE, "31121999"), hint)
-    # A user's rule may refuse every random record, though it takes our small ones.
+    # A user's rule may reject every random record, even though it accepts the small ones.
     with suppress(ValueError):
         for text in generate(RANDOM_RECORDS, seed, plain=not is_full, grammar=shape.grammar):
             yield Case("whole-records", text)
@@ -146,7 +147,7 @@ def _names_and_pieces(shape: Shape) -> Iterator[Case]:
     for name in "Väinö", "李明":
         hint = "A name may contain any characters. Its length counts characters, not bytes."
         yield Case("names", write_record(shape, name=name), hint)
-    # These are valid only in a user's grammar that has room for them.
+    # These names are valid only in a user's grammar that allows long names.
     for length in 10, 25, 40:
         yield Case("names", write_record(shape, name="Magnus".ljust(length, "s")))
     yield Case("pieces", write_record(shape, black="Kb3"))
@@ -241,7 +242,7 @@ def _corrupt_framing(shape: Shape) -> Iterator[Case]:
             yield Case("ends-early", valid[:length])
     for chunk_header in "CMTxx", "CMTx0", "CMT0x", "CMT-5":
         yield Case("bad-size", with_chunk(shape, chunk_header))
-    # The course's template reads a size with int(), which takes a sign.
+    # The course's template reads a size with int(), which accepts a sign.
     yield Case("only-our-error", with_chunk(shape, "CMT+2hi"))
 
 
@@ -273,7 +274,7 @@ def _corrupt_players(shape: Shape) -> Iterator[Case]:
             yield Case(rule, with_data(shape, data, color))
             hint = "A corrupt PLR chunk is an error, and must never be skipped."
             yield Case(rule, with_chunk(shape, write_chunk("PLR", data)), hint)
-        # The name is whole, but its last character is outside the chunk.
+        # The name is complete, but its last character is outside the chunk.
         chunk = write_chunk("PLR", f"{before}2A") + "B"
         yield Case("bad-name", with_player(shape, chunk, color))
 
@@ -319,7 +320,7 @@ def _is_piece_in_wrong_case(grammar: Grammar, text: str, index: int) -> bool:
 
 
 def _full_level_cases(shape: Shape) -> Iterator[Case]:
-    """Yield a case or two of each rule of the full level, for grammars that have no corpus."""
+    """Yield one or two cases for each rule of the full level, for grammars without a corpus."""
     valid = write_record(shape)
     yield Case("rulings", f"\n{valid}\n")
     start = write_header(shape.grammar)
@@ -329,27 +330,28 @@ def _full_level_cases(shape: Shape) -> Iterator[Case]:
 
 
 def _corpus_cases(grammar: Grammar, is_full: bool) -> Iterator[Case]:
-    """Yield the cases of a level, in the grammar's dialect. No other syntax has a corpus."""
+    """Yield a level's corpus cases in the grammar's dialect. Custom syntax has no corpus."""
     if grammar.overrides or not (grammar.has_plain("CMT") and grammar.has_plain("PLR")):
         return
-    in_the_course = (CORPUS / "course.txt").read_text("utf-8").split()
+    course_files = (CORPUS / "course.txt").read_text("utf-8").split()
     for folder in "valid", "invalid":
         for path in sorted((CORPUS / folder).glob("*.shakki")):
-            is_in_the_course = f"{folder}/{path.stem}" in in_the_course
-            if not (is_full or is_in_the_course):
+            is_course_file = f"{folder}/{path.stem}" in course_files
+            if not (is_full or is_course_file):
                 continue
             text = _translate(path.read_bytes().decode(), grammar.dialect)
             code = json.loads(path.with_suffix(".json").read_bytes()).get("code")
             if code is None:
-                yield Case("whole-records" if is_in_the_course else "rulings", text)
+                yield Case("whole-records" if is_course_file else "rulings", text)
             elif code in [each.code for each in diagnose(text, grammar=grammar)]:
-                yield Case(RULE_OF_CODE.get(code, code), text)
+                yield Case(RULE_BY_CODE.get(code, code), text)
 
 
 def _translate(text: str, dialect: Dialect) -> str:
-    """Put a record of the corpus into a dialect without parsing it, since it may be corrupt.
+    """Translate a corpus record into a dialect without parsing it, since it may be corrupt.
 
-    This may change a name as well. That does no harm, since we read the text for its right answer.
+    This may also change a name. That is harmless, because the expected answer is read from the
+    translated text.
     """
     colors = {"M": dialect.black, "V": dialect.white}
     zeros = "0" * (dialect.version_digits - len("12"))
@@ -367,12 +369,12 @@ def _read(text: str, grammar: Grammar) -> Position:
 
 
 def _shrink(text: str, grammar: Grammar) -> Iterator[str]:
-    """Yield a record without each chunk, and with a part of each chunk's data dropped."""
+    """Yield smaller records, each with one chunk or part of one chunk's data removed."""
     for header in headers(text, record_start(text) + chunks_offset(grammar.dialect)):
         before, after = text[: header.start], text[header.end :]
         yield before + after
         parsed = grammar.syntax.chunk(text, header.start)
-        # To cut a corrupt chunk down would only add more errors.
+        # Shortening a corrupt chunk would only add more errors.
         if parsed.status:
             with suppress(UnwritableError):
                 for data in _shrink_data(parsed.value, grammar):
@@ -407,19 +409,19 @@ def _find_hint(failure: Failure) -> str | None:
         "The reader uses only {} of a chunk's size. "
         "A size has two digits, so PLR17 has 17 characters of data."
     )
-    if failure.loads_nothing and _loads_with_sizes_as(failure, "{last}0"):
+    if failure.loads_nothing and _loads_with_changed_sizes(failure, "{last}0"):
         return one_digit.format("the first digit")
-    if failure.loads_nothing and _loads_with_sizes_as(failure, "{last}"):
+    if failure.loads_nothing and _loads_with_changed_sizes(failure, "{last}"):
         return one_digit.format("one digit")
-    if failure.rule == "sizes" and _loads_with_sizes_as(failure, "9{last}"):
+    if failure.rule == "sizes" and _loads_with_changed_sizes(failure, "9{last}"):
         return one_digit.format("the last digit")
     return None
 
 
-def _loads_with_sizes_as(failure: Failure, pattern: str) -> bool:
-    """Try a small record whose sizes are all wrong, unless one takes only one digit of them."""
+def _loads_with_changed_sizes(failure: Failure, pattern: str) -> bool:
+    """Return whether the reader loads a record in which only one digit of each size is right."""
     changed = []
-    # A reader that ignores the size of a player must still use that of a comment.
+    # A reader that ignores the size of a player must still use the size of a comment.
     for chunk in write_chunks(failure.shape._replace(has_comment=True)):
         data_start = TAG_WIDTH + SIZE_WIDTH
         size = pattern.format(last=chunk[data_start - 1])

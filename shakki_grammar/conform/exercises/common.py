@@ -1,8 +1,9 @@
-"""What an exercise consists of, and the cases that the exercises share.
+"""The classes that define an exercise, and the cases that the exercises share.
 
-Most cases are a small record with one thing changed, so that a failure points at that thing. Their
-pieces are spelled here as in the course's examples, and each exercise writes them in its own way.
-Where any piece will do, its letter is `*`, and its square is away from the edges of the board.
+Most cases are a small record with one thing changed, so that a failure points to that change.
+Pieces are written here as in the course's examples, and each exercise converts them to its own
+format. When the kind of a piece does not matter, its letter is `*`, and its square is away from the
+edges of the board.
 """
 
 import re
@@ -15,7 +16,7 @@ from typing import NamedTuple, Protocol, Self
 from ...diagnostics import CorruptedChessFileError, errors_in
 from ...extension.grammars import Grammar
 from ...pieces import FILES, SQUARES, Color, Kind, Square
-from ..answers import Answer, Case, Position
+from ..cases import Answer, Case, Position
 from ..rules import Rule
 
 # The cases have their own letters, so that they stay the same if `grammar.py` changes its letters.
@@ -31,7 +32,7 @@ RANDOM_RECORDS = 25
 
 
 class Side(NamedTuple):
-    """What a record says of one player."""
+    """The color, name and pieces of one player."""
 
     color: Color
     name: str
@@ -39,9 +40,10 @@ class Side(NamedTuple):
 
 
 class Shape(NamedTuple):
-    """The shape of a small record. Each reader's cases grow from the first shape that it can read.
+    """The layout of a small record, such as the order of the players and whether it has a comment.
 
-    A reader that needs a comment first then fails one rule, and not all of them.
+    A reader's cases are all based on the first shape that it can read. A reader that requires a
+    comment before the players therefore fails only one rule instead of all of them.
     """
 
     grammar: Grammar
@@ -57,44 +59,47 @@ class Shape(NamedTuple):
         return self.has_kings and self.has_comment and self.has_blank_lines and not self.white_first
 
     def sides(self, black: str = "", white: str = "", name: str = "A") -> list[Side]:
-        """Return both sides, with pieces that are given as in ``Ka4b3``, and black's name."""
+        """Return both sides. Pieces are written as in ``Ka4b3``, and `name` is black's name."""
         black, white = black.replace("*", self.any_piece), white.replace("*", self.any_piece)
         if self.has_kings:
             free = [square for square in ("e8", "e1", "d8", "d1") if square not in black + white]
             black = black if "K" in black else f"K{free[0]}{black}"
             white = white if "K" in white else f"K{free[1]}{white}"
-        both = [Side(Color.BLACK, name, _pieces(black)), Side(Color.WHITE, "B", _pieces(white))]
+        both = [
+            Side(Color.BLACK, name, _parse_pieces(black)),
+            Side(Color.WHITE, "B", _parse_pieces(white)),
+        ]
         return both[::-1] if self.white_first else both
 
 
-def _pieces(text: str) -> list[tuple[Kind, Square]]:
+def _parse_pieces(text: str) -> list[tuple[Kind, Square]]:
     return [(KINDS[letter], square) for letter, square in re.findall("([A-Z]?)(..)", text)]
 
 
 class Writer(Protocol):
-    """An exercise's way to write a small record."""
+    """A function that writes a small record in an exercise's format."""
 
     def __call__(self, shape: Shape, *, black: str = "", white: str = "", name: str = "A") -> str:
         """Write a record that has these `Shape.sides`."""
 
 
 class Failure(NamedTuple):
-    """The failure that a finding of `rule` shows, and a way to experiment on the reader."""
+    """The failure that a finding of `rule` shows, and a function for testing the reader further."""
 
     rule: str
     case: Case
     answer: Answer
     shape: Shape
-    ask: Callable[[str], Answer]
+    run_reader: Callable[[str], Answer]
 
     @property
     def loads_nothing(self) -> bool:
         """Whether no valid record loads. A reader that hangs is too slow to experiment on."""
-        return self.rule == "players" and self.answer.kind in ("refused", "crashed")
+        return self.rule == "players" and self.answer.kind in ("rejected", "crashed")
 
     @property
     def has_colors_swapped(self) -> bool:
-        """Whether each player has the other's color. No shape has given the right ones."""
+        """Whether the reader swapped the players' colors, and got them right in no other shape."""
         expected, got = self.case.expected, self.answer.position
         if self.rule != "players" or expected is None or got is None:
             return False
@@ -102,24 +107,26 @@ class Failure(NamedTuple):
 
     def loads_both_players(self, text: str) -> bool:
         """Return whether the reader finds the players of a small record in a text."""
-        position = self.ask(text).position
+        position = self.run_reader(text).position
         return position is not None and (position.white, position.black) == ("B", "A")
 
 
 @dataclass(frozen=True, eq=False)
 class Exercise:
-    """What a student hands in, and the rules that it is graded by."""
+    """The file that a student submits, and the rules for grading it."""
 
     name: str
     file: str
     class_name: str
-    # Then a report shows an input line by line, and the failing stream fails in readline() too.
+    # Whether the format is line-based. If it is, a report shows the input line by line, and the
+    # failing stream also fails in readline().
     has_lines: bool
     rules: Mapping[str, Rule]
 
     def with_points(self, points: Mapping[str, object]) -> Self:
-        """Return this exercise with a teacher's own points for some rules."""
-        # A rule with no points only names a finding, and has no case that could earn any.
+        """Return a copy of this exercise with a teacher's custom points for some rules."""
+        # A rule with no points is only a label for findings. It has no cases that could earn
+        # points.
         graded = [name for name, rule in self.rules.items() if rule.points]
         rules = dict(self.rules)
         for name, value in points.items():
@@ -139,22 +146,23 @@ class Exercise:
 
 @dataclass(frozen=True, eq=False)
 class ReaderExercise(Exercise):
-    """An exercise in which the student writes a reader, and how that is tested."""
+    """An exercise in which the student writes a reader, with the functions that test the reader."""
 
-    # This is our own reader, which says what is right.
+    # The built-in reader, which defines the correct answer.
     read: Callable[[str, Grammar], Position]
     write: Writer
-    # This takes a shape, whether the level is full, and a seed.
+    # Yields this exercise's cases. The arguments are a shape, whether the level is full, and a
+    # seed.
     own_cases: Callable[[Shape, bool, int], Iterable[Case]]
-    # This proposes smaller versions of a text.
+    # Yields smaller versions of a text.
     shrink: Callable[[str, Grammar], Iterable[str]]
     find_hint: Callable[[Failure], str | None]
 
 
 def alphabet(is_full: bool) -> str:
-    """Return the characters to try in a piece. The course speaks only of those on a keyboard."""
+    """Return the characters to try in a piece. The course covers only printable ASCII."""
     keyboard = "".join(map(chr, range(ord(" "), ord("~") + 1)))
-    # The others look like a file or a rank to str.isalpha, str.isdigit or int.
+    # The extra characters look like a file or a rank to str.isalpha, str.isdigit or int.
     return keyboard + "äÄ²٣" if is_full else keyboard
 
 
@@ -166,7 +174,7 @@ def drop_parts(text: str) -> Iterator[str]:
 
 
 def _common_cases(shape: Shape, write: Writer) -> Iterator[Case]:
-    """Yield the cases about the position, which any reader is asked."""
+    """Yield the cases about the position, which apply to every reader."""
     yield Case("players", write(shape))
     yield Case(
         "same-name",
@@ -201,7 +209,7 @@ def _common_cases(shape: Shape, write: Writer) -> Iterator[Case]:
 
 
 def _python_cases(shape: Shape, write: Writer) -> Iterator[Case]:
-    """Yield the cases about the game and the stream, which a command does not show us."""
+    """Yield the cases about the game object and the stream, which we cannot see in a command."""
     text = write(shape)
     yield Case("board", text)
     yield Case("stream-open", text)
@@ -212,7 +220,7 @@ def _python_cases(shape: Shape, write: Writer) -> Iterator[Case]:
         "Create it again in each call of load_game."
     )
     yield Case("fresh-state", second, hint, earlier=first)
-    # Such a reader fails in any real program, which loads more than one record.
+    # A reader that shares state fails in any real program that loads more than one record.
     yield Case("whole-records", second, earlier=first)
     hint = (
         "Some state is created only once per reader object, for example in __init__. "
@@ -226,7 +234,7 @@ def _python_cases(shape: Shape, write: Writer) -> Iterator[Case]:
 
 @dataclass(frozen=True)
 class Exam:
-    """An exercise as it is tested in one run: in a grammar, at a level, and with a seed."""
+    """The settings of one grading run: an exercise, a grammar, a level and a seed."""
 
     exercise: ReaderExercise
     grammar: Grammar
@@ -234,17 +242,17 @@ class Exam:
     seed: int
 
     def read(self, text: str) -> Position | None:
-        """Return what our own reader makes of a text, or `None` if it refuses it."""
+        """Return the position that the built-in reader loads, or `None` if it rejects the text."""
         verdict = _read(self.exercise.read, self.grammar, text)
         return verdict if isinstance(verdict, Position) else None
 
     def list_errors(self, text: str) -> list[str]:
-        """Return the codes of the errors for which our own reader refuses a text."""
+        """Return the codes of the errors that the built-in reader finds in a text."""
         verdict = _read(self.exercise.read, self.grammar, text)
         return [] if isinstance(verdict, Position) else verdict
 
     def with_expected(self, case: Case) -> Case:
-        """Fill in the right answer to a case."""
+        """Return a copy of a case with the expected answer filled in."""
         return case._replace(expected=None if case.fail_at else self.read(case.text))
 
     def shapes(self) -> list[Shape]:
@@ -252,7 +260,7 @@ class Exam:
         no_or_yes = False, True
         all_flags = product(no_or_yes, no_or_yes, no_or_yes, no_or_yes)
         shapes = [Shape(self.grammar, *flags) for flags in all_flags]
-        # Shapes that give the same text count once, and the last of them may be the usual one.
+        # Of the shapes that produce the same text, we keep the last, which may be the usual one.
         by_text = {self.exercise.write(shape): shape for shape in shapes}
         valid = [shape for text, shape in by_text.items() if self.read(text)]
         if not valid:
@@ -272,16 +280,16 @@ class Exam:
         )
         seen = set()
         for case in map(self.with_expected, candidates):
-            # A change may happen to leave a record valid, and a user's grammar may refuse a record
-            # that is meant to be valid. Neither tests its rule.
-            fits_its_rule = (case.expected is None) == self.exercise.rules[case.rule].is_refusal
+            # A change may accidentally leave a record valid, and a user's grammar may reject a
+            # record that is meant to be valid. Such a case does not test its rule, so we skip it.
+            fits_its_rule = (case.expected is None) == self.exercise.rules[case.rule].is_rejection
             without_hint = case._replace(hint="")
             if fits_its_rule and without_hint not in seen:
                 seen.add(without_hint)
                 yield case
 
 
-# Every reader of a class is asked the same texts.
+# All readers in a class are tested on the same texts, so we cache the correct answers.
 @lru_cache(maxsize=8192)
 def _read(
     read: Callable[[str, Grammar], Position], grammar: Grammar, text: str

@@ -1,4 +1,4 @@
-"""The correct reader on which a student's tests are run, and in which `tests` plants mistakes.
+"""The correct reader that a student's tests are run on. The module `tests` adds mistakes to it.
 
 Like the course's template, it skips the version and the date. It also has the template's three
 helper methods and three messages, since a student's tests may use them.

@@ -10,7 +10,7 @@ from ...extension.grammars import Grammar
 from ...pieces import CHESS_KINDS, SQUARES, Color, Kind
 from ...readable.files import load_as_in_the_course
 from ...readable.words import IN_ENGLISH, IN_FINNISH, Language
-from ..answers import Case, Position
+from ..cases import Case, Position
 from ..rules import READABLE_RULES
 from .common import (
     KINDS,
@@ -28,7 +28,7 @@ _OTHER_DATES = ["5.7.2001", "05.07.2001"]
 _NAMES = ["Eero", "Aino Virtanen", "LAURI", "van Wely", "#1", "R2:D2", "Musta", "White"]
 
 
-# Writing small files. We do not use `readable.dumps`, since these are meant to be untidy.
+# Writing small files. We do not use `readable.dumps`, since the files need unusual formatting.
 
 
 def get_language(grammar: Grammar) -> Language:
@@ -37,7 +37,7 @@ def get_language(grammar: Grammar) -> Language:
 
 
 def piece_name(kind: Kind, language: Language) -> str:
-    """Return the name of a piece, without the dots of ä, as the course's solutions have it."""
+    """Return the name of a piece, with a instead of ä, as in the course's solutions."""
     return language.kinds[kind].replace("ä", "a")
 
 
@@ -46,16 +46,16 @@ def first_line(language: Language) -> str:
     return f"{language.dialect.magic} 1.2 {language.ending}"
 
 
-def write_sections(shape: Shape, both: list[Side]) -> list[list[str]]:
+def write_sections(shape: Shape, sides: list[Side]) -> list[list[str]]:
     """Write the lines of each section: the metadata, any comments, and the two colors."""
     language = get_language(shape.grammar)
-    # The course does not say that the keys may come in any order, so we keep to its own.
-    name_of = {side.color: side.name for side in both}
-    names = [f"{word} : {name_of[color]}" for color, word in language.colors.items()]
+    # The course does not say that the keys may come in any order, so we use the course's order.
+    name_by_color = {side.color: side.name for side in sides}
+    names = [f"{word} : {name_by_color[color]}" for color, word in language.colors.items()]
     sections = [[f"#{language.metadata}", f"{language.date} : {DATE}", *names]]
     if shape.has_comment:
         sections.append([f"#{language.comments}", "hi"])
-    for side in both:
+    for side in sides:
         pieces = [f"{piece_name(kind, language)} : {square}" for kind, square in side.pieces]
         sections.append([f"#{language.colors[side.color]}", *pieces])
     return sections
@@ -102,7 +102,7 @@ def with_comments(shape: Shape, *lines: str) -> str:
 
 
 def _cases(shape: Shape, is_full: bool, seed: int) -> Iterator[Case]:
-    """Yield the cases of a level. Those of one rule come from small to large."""
+    """Yield the cases of a level. The cases of each rule are ordered from small to large."""
     yield from _names_and_pieces(shape)
     yield from _sections(shape)
     yield from _letter_case(shape)
@@ -181,7 +181,7 @@ def _sections(shape: Shape) -> Iterator[Case]:
     )
     yield Case("last-line", write_file(shape).rstrip("\n"))
 
-    # These also change the order, so a failure on one of them cannot be blamed on a single rule.
+    # These cases also change the order, so a failure does not identify a single rule.
     yield Case("whole-records", with_section(shape, ["#Extra", "hi"], 0))
     metadata, *others = sample_sections(shape)
     for last in [metadata], [metadata, ["#Extra"]]:
@@ -301,7 +301,7 @@ def _corrupt_pieces(shape: Shape, is_full: bool) -> Iterator[Case]:
 
 
 def _bad_lines(shape: Shape) -> Iterator[str]:
-    """Yield corrupt files of which the course says nothing."""
+    """Yield corrupt files that the course's rules do not cover."""
     language, text = get_language(shape.grammar), sample_file(shape)
     name_line = f"{language.colors[Color.BLACK]} : A\n"
     yield text.replace(" : c4", " c4")
@@ -338,14 +338,14 @@ def _full_level_cases(shape: Shape) -> Iterator[Case]:
 
 
 def _random_file(shape: Shape, random: Random) -> str:
-    """Write a file that uses at random all the freedom that the course gives."""
+    """Write a random file that uses all the variations that the course allows."""
     language = get_language(shape.grammar)
     squares = random.sample(sorted(SQUARES), random.randint(0, 32))
-    both = []
+    sides = []
     for first, color in enumerate(random.sample([Color.BLACK, Color.WHITE], 2)):
         pieces = [(random.choice(CHESS_KINDS), square) for square in squares[first::2]]
-        both.append(Side(color, random.choice(_NAMES), pieces))
-    all_sections = write_sections(shape._replace(has_comment=random.random() < 0.5), both)
+        sides.append(Side(color, random.choice(_NAMES), pieces))
+    all_sections = write_sections(shape._replace(has_comment=random.random() < 0.5), sides)
     all_sections += [["#Extra", "Score : 1-0"]] * random.randint(0, 1)
     random.shuffle(all_sections)
 
@@ -366,16 +366,16 @@ def _random_file(shape: Shape, random: Random) -> str:
 
 
 def _read(text: str, grammar: Grammar) -> Position:
-    """Return the right answer. A student is judged by the course's rules, and not by ours."""
+    """Return the correct answer by the course's rules, which differ from this library's rules."""
     game = load_as_in_the_course(io.StringIO(text, newline=""), grammar)
     return Position(*full_names(game), game.board.fen())
 
 
 def _shrink(text: str, grammar: Grammar) -> Iterator[str]:
-    """Yield the file without each section or line, and with each line made shorter."""
+    """Yield smaller files, each with one section or line removed, or one line shortened."""
     date = get_language(grammar).date.lower()
     first, *lines = text.lstrip().splitlines(keepends=True) or [""]
-    # The first line stays whole, with any blank lines before it.
+    # The first line is kept unchanged, together with any blank lines before it.
     first = text[: text.index(first)] + first
     titles = [index for index, line in enumerate(lines) if line.lstrip().startswith("#")]
     for start, end in zip(titles, [*titles[1:], len(lines)], strict=False):
@@ -387,7 +387,7 @@ def _shrink(text: str, grammar: Grammar) -> Iterator[str]:
         if colon:
             shorter.append(f"{key.rstrip()} : {value.lstrip()}")
         before, after = "".join([first, *lines[:index]]), "".join(lines[index + 1 :])
-        # The course does not say that a file may lack its date.
+        # The course does not say that a file may omit its date.
         if index not in titles and date not in line.lower():
             yield before + after
             words = value.strip() if colon else content.strip()

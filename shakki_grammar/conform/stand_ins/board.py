@@ -1,4 +1,4 @@
-"""Stands in for the course's module of this name, where a student's folder has none."""
+"""A built-in version of the course's module, used when a student's folder does not have it."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,7 @@ from shakki_grammar import course
 
 
 class Board:
-    """The pieces by column and row. These are indexes of lists, so a negative one wraps round."""
+    """The pieces by column and row. As in any list, a negative index counts from the end."""
 
     column_char_to_integer = staticmethod(course.Board.column_char_to_integer)
     row_char_to_integer = staticmethod(course.Board.row_char_to_integer)
@@ -29,12 +29,12 @@ class Board:
         self._board[column][row] = piece
 
     def __getitem__(self, square: Sequence[str]) -> object:
-        return self.get_piece(*self._indexes_of(square))
+        return self.get_piece(*self._parse_square(square))
 
     def __setitem__(self, square: Sequence[str], piece: object) -> None:
-        self.set_piece(piece, *self._indexes_of(square))
+        self.set_piece(piece, *self._parse_square(square))
 
-    def _indexes_of(self, square: Sequence[str]) -> tuple[int, int]:
+    def _parse_square(self, square: Sequence[str]) -> tuple[int, int]:
         column = self.column_char_to_integer(square[0])
         row = self.row_char_to_integer(square[1])
         if column not in range(8) or row not in range(8):

@@ -1,8 +1,8 @@
-"""Stands in for the course's module of this name, where a student's folder has none."""
+"""A built-in version of the course's module, used when a student's folder does not have it."""
 
 
 class CorruptedChessFileError(Exception):
-    """A plain exception, so `except ValueError` misses it. It must be given a message."""
+    """A plain exception, which `except ValueError` does not catch. It requires a message."""
 
     def __init__(self, message: str) -> None:
         super().__init__(message)

@@ -1,9 +1,9 @@
-"""Stands in for the course's module of this name, where a student's folder has none."""
+"""A built-in version of the course's module, used when a student's folder does not have it."""
 
 from typing import TYPE_CHECKING
 
-# As in the course, `from game import *` brings these two. They come from the reader's import path,
-# which mypy does not know, so we show it our own.
+# As in the course, `from game import *` also imports these two classes. They come from the reader's
+# import path, which mypy does not know, so mypy gets the built-in versions.
 if TYPE_CHECKING:
     from .board import Board
     from .player import Player
@@ -21,7 +21,7 @@ class Game:
         self._board: Board | None = None
 
     def add_player(self, player: Player) -> None:
-        """Make this the player of its color, in the place of any that was there."""
+        """Make this the player of its color, replacing any earlier player of that color."""
         if player.get_color() == Player.BLACK:
             self._black = player
         else:

@@ -1,4 +1,4 @@
-"""Stands in for the course's module of this name, where a student's folder has none."""
+"""A built-in version of the course's module, used when a student's folder does not have it."""
 
 
 class Piece:

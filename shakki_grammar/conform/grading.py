@@ -1,4 +1,4 @@
-"""Runs every case of an exam on a reader, gives the points, and makes the report."""
+"""Runs every case of an exam on a reader, computes the points, and builds the report."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from ..extension.grammars import SHAKKI, Grammar, require_grammar
-from .answers import Answer, Case, Result, check_answer, read_pieces
+from .cases import Answer, Case, Result, check_answer, read_pieces
 from .exercises import EXERCISES, guess_exercise
 from .exercises.common import Exam, Exercise, ReaderExercise, Shape
 from .findings import make_findings
@@ -16,7 +16,7 @@ from .readers import CommandReader, Progress, PythonReader, Reader
 from .report import Grade, Report, Share
 from .rules import Rule
 
-# A reader that hangs on this many shapes is tried only on that of the course's examples.
+# After a reader has hung on this many shapes, we try only the shape of the course's examples.
 _MAX_HANGS = 2
 
 
@@ -34,11 +34,11 @@ def judge(
     exercise: Literal["chunks", "readable", "tests"] | None = None,
     points: Mapping[str, int] | None = None,
 ) -> Report:
-    """Judge a student's file (or its folder or zip), or else a `command`, as `shakki conform` does.
+    """Grade a student's file, folder or zip, or a `command`, as `shakki conform` does.
 
-    `timeout` is the seconds for each case. `on_progress` is told the cases done and their total.
-    By default, the name of the file says which `exercise` it is. `points` has your own points for
-    some rules.
+    `timeout` is the time limit for each case, in seconds. `on_progress` is called with the number
+    of finished cases and the total number. By default, the `exercise` is chosen by the name of the
+    file. `points` maps rule names to points, and overrides the default points of those rules.
     """
     if (reader is None) == (command is None):
         raise TypeError("pass either the path of a chunkIO.py or a command, but not both")
@@ -69,7 +69,7 @@ def run_exam(
     seed: int,
     on_progress: Progress,
 ) -> Report:
-    """Judge a student's work, and close its reader."""
+    """Grade a student's work, and close its reader."""
     with closing(reader):
         if isinstance(exercise, ReaderExercise):
             exam = Exam(exercise, grammar, level == "full", seed)
@@ -99,25 +99,29 @@ def _grade_reader(reader: Reader, exam: Exam, on_progress: Progress) -> Grade:
         shape = _choose_piece(reader, exam, shape)
         results = _run_cases(reader, _list_cases(reader, exam, shape), on_progress)
     else:
-        # Whatever else we asked, the reader could only be right by chance.
+        # The reader could pass the other cases only by chance, so we do not run them.
         cases = _list_cases(reader, exam, shape)
         results = [Result(case, first_answer, (case.rule,)) for case in cases]
     findings = make_findings(results, reader, exam, shape)
     shares, note = _score(results, exam.exercise.rules)
-    failed = sum(1 for result in results if result.broken)
+    failed = sum(1 for result in results if result.broken_rules)
     return Grade(len(results) - failed, failed, findings, shares, note)
 
 
 def _choose_shape(reader: Reader, exam: Exam) -> tuple[Shape, Answer]:
-    """Find a shape that gives both players, or else one that gives any game, or else the first."""
+    """Return the shape to use for this reader's cases, and the reader's answer to it.
+
+    We prefer the first shape from which the reader loads both players, then the first from which it
+    loads any game, and otherwise the very first shape.
+    """
     tried: list[tuple[Shape, Answer]] = []
     for shape in exam.shapes():
         hangs = sum(1 for _, answer in tried if answer.kind == "hung")
         if hangs >= _MAX_HANGS and not shape.is_usual:
             continue
         case = exam.with_expected(Case("players", exam.exercise.write(shape)))
-        answer = reader.ask(case.text)
-        if "players" not in check_answer(case, answer).broken or answer.kind == "broken":
+        answer = reader.run(case.text)
+        if "players" not in check_answer(case, answer).broken_rules or answer.kind == "not-started":
             return shape, answer
         tried.append((shape, answer))
     loaded = [(shape, answer) for shape, answer in tried if answer.position]
@@ -125,12 +129,12 @@ def _choose_shape(reader: Reader, exam: Exam) -> tuple[Shape, Answer]:
 
 
 def _choose_piece(reader: Reader, exam: Exam, shape: Shape) -> Shape:
-    """Use a queen where any piece will do, if the reader has trouble with kings alone."""
+    """Use a queen in the cases that accept any piece, if the reader loads queens but not kings."""
     with_queens = shape._replace(any_piece="D")
 
     def loads_a_piece(shape: Shape) -> bool:
         text = exam.exercise.write(shape, black="*c4")
-        return bool(read_pieces(reader.ask(text).position))
+        return bool(read_pieces(reader.run(text).position))
 
     return with_queens if not loads_a_piece(shape) and loads_a_piece(with_queens) else shape
 
@@ -147,10 +151,10 @@ def _list_cases(reader: Reader, exam: Exam, shape: Shape) -> list[Case]:
 
 def _run_cases(reader: Reader, cases: list[Case], on_progress: Progress) -> list[Result]:
     results: list[Result] = []
-    # A rule that has hung has lost its points, so we do not wait for its other cases.
+    # After one case of a rule hangs, the rule's points are lost, so we skip its other cases.
     hang_by_rule: dict[str, Answer] = {}
     for case in cases:
-        answer = hang_by_rule.get(case.rule) or reader.ask(*case.request)
+        answer = hang_by_rule.get(case.rule) or reader.run(*case.request)
         if answer.kind == "hung":
             hang_by_rule[case.rule] = answer
         results.append(check_answer(case, answer, results))
@@ -159,12 +163,12 @@ def _run_cases(reader: Reader, cases: list[Case], on_progress: Progress) -> list
 
 
 def _score(results: Sequence[Result], rules: Mapping[str, Rule]) -> tuple[list[Share], str]:
-    """Return the points of each rule that was tested, and a note if some were withheld.
+    """Return the points of each tested rule, and a note if some points were withheld.
 
-    A rule earns all its points or none, as a unit test does.
+    A rule earns either all its points or none, like a unit test.
     """
-    lost = {name for result in results for name in result.broken}
-    if any(answer.is_leak and case.expected is None for case, answer, _ in results):
+    lost = {name for result in results for name in result.broken_rules}
+    if any(answer.is_wrong_exception and case.expected is None for case, answer, _ in results):
         lost.add("only-our-error")
 
     note = ""
@@ -173,12 +177,12 @@ def _score(results: Sequence[Result], rules: Mapping[str, Rule]) -> tuple[list[S
         lost.update(rules)
         note = "The reader did not load any valid record, so the other cases were not run."
     elif len(positions) == 1:
-        # A reader can be right without reading at all.
+        # A reader that ignores its input could otherwise pass some cases.
         lost.update(rules)
         note = "The reader returns the same game for every record, so it gets no points."
     elif not any(read_pieces(answer.position) for case, answer, _ in results if case.expected):
-        # Such a reader can load no real file, so its refusing one more shows nothing.
-        lost.update(name for name, rule in rules.items() if rule.is_refusal)
+        # Such a reader cannot load any real file, so rejecting a corrupt file proves nothing.
+        lost.update(name for name, rule in rules.items() if rule.is_rejection)
         note = (
             "Rejecting corrupt records earns points only after the reader can load a valid "
             "record that has a piece."

@@ -1,6 +1,7 @@
-"""Looks at what a student's `load_game` returned or raised, and makes an `Answer` of it.
+"""Inspects what a student's `load_game` returned or raised, and converts it to an `Answer`.
 
-The course's classes take anything, so anything may be in any place. We say in words what was there.
+The course's classes barely check their arguments, so an attribute may contain any value. When a
+value is wrong, the answer describes it in words.
 """
 
 import os
@@ -15,25 +16,25 @@ from .. import course
 from ..boards.placement import write_placement
 from ..diagnostics import shortened
 from ..pieces import CHESS_KINDS, FILES, PIECES, RANKS, Color, Kind
-from .answers import Answer, Position, Violation
+from .cases import Answer, Position, Violation
 
 T = TypeVar("T")
 Stack: TypeAlias = list[tuple[FrameType, int]]
-"""The calls that are in progress, each with its line, the outermost first."""
+"""The calls that are in progress, with their line numbers. The outermost is first."""
 
 _LONGEST_NAME = 100
 _LONGEST_MESSAGE = 300
-# An object may be of the student's own class, so we know it by the methods that we call.
+# An object may be an instance of the student's own class, so we recognize it by its methods.
 _METHODS: dict[type, tuple[str, ...]] = {
     course.Game: ("get_white", "get_black", "get_board"),
     course.Board: ("get_piece",),
     course.Player: ("get_name", "get_color", "WHITE"),
     course.Piece: ("get_player", "get_type"),
 }
-# Editions of the course differ in the name of the error.
+# Different editions of the course use different names for the error.
 _ERROR_NAMES = ("CorruptedChessFileError", "CorruptedChessFileException")
 
-# The start of an exception's message, and what it can only mean.
+# Maps the start of an exception's message to a hint. Each message has only one possible cause.
 _HINTS = {
     "EOFError: EOF when reading a line": (
         "Do not call input(): there is no keyboard input here. "
@@ -56,20 +57,20 @@ _HINTS = {
 }
 
 
-# What was returned.
+# Inspecting a return value.
 
 
-class _Unusable(Exception):
-    """The game has something in it from which no position can be read."""
+class _UnusableGameError(Exception):
+    """The game contains a value that makes it impossible to read the position."""
 
 
-def examine_game(result: object) -> Answer:
-    """Return the position in a game, and its violations. Anything else is a crash."""
-    if not _is_a(result, course.Game):
+def inspect_game(result: object) -> Answer:
+    """Return a game's position and violations. A value that is not a usable game is a crash."""
+    if not _has_interface(result, course.Game):
         return Answer("crashed", detail=f"load_game returned {_describe(result)} instead of a Game")
     try:
         return _read_game(result)
-    except _Unusable as error:
+    except _UnusableGameError as error:
         return Answer("crashed", detail=str(error))
 
 
@@ -77,7 +78,7 @@ def _read_game(game: course.Game) -> Answer:
     players = {color: _get_player(game, color) for color in (Color.WHITE, Color.BLACK)}
     white, black = map(_get_name, players.values())
     board: object = game.get_board()
-    if not _is_a(board, course.Board):
+    if not _has_interface(board, course.Board):
         position = Position(white, black, write_placement({}))
         return Answer("loaded", position, violations=(_board_violation(board),))
 
@@ -88,8 +89,10 @@ def _read_game(game: course.Game) -> Answer:
         piece: object = board.get_piece(column, row)
         if piece is None:
             continue
-        if not _is_a(piece, course.Piece):
-            raise _Unusable(f"the square {square} contains {_describe(piece)} instead of a Piece")
+        if not _has_interface(piece, course.Piece):
+            raise _UnusableGameError(
+                f"the square {square} contains {_describe(piece)} instead of a Piece"
+            )
         owner: object = piece.get_player()
         pieces[square] = PIECES[_guess_color(owner, players)][_get_kind(piece)]
         if not any(owner is player for player in players.values()):
@@ -104,18 +107,20 @@ def _get_player(game: course.Game, color: Color) -> course.Player:
     except ValueError:
         player = None
     if player is None:
-        raise _Unusable(f"a Game that has no {color.value} player")
-    if not _is_a(player, course.Player):
-        raise _Unusable(f"the {color.value} player is {_describe(player)} instead of a Player")
+        raise _UnusableGameError(f"a Game that has no {color.value} player")
+    if not _has_interface(player, course.Player):
+        raise _UnusableGameError(
+            f"the {color.value} player is {_describe(player)} instead of a Player"
+        )
     if _get_color(player) is not color:
-        raise _Unusable(f"the {color.value} player is a Player of the other color")
+        raise _UnusableGameError(f"the {color.value} player is a Player of the other color")
     return player
 
 
 def _get_name(player: course.Player) -> str:
     name: object = player.get_name()
     if not isinstance(name, str):
-        raise _Unusable(f"a player's name is {_describe(name)} instead of a str")
+        raise _UnusableGameError(f"a player's name is {_describe(name)} instead of a str")
     return name[:_LONGEST_NAME]
 
 
@@ -125,12 +130,12 @@ def _get_color(player: course.Player) -> Color:
 
 def _guess_color(owner: object, players: dict[Color, course.Player]) -> Color:
     """Return the color of a piece, even if its owner is only the name or the color of a player."""
-    if _is_a(owner, course.Player):
+    if _has_interface(owner, course.Player):
         return _get_color(owner)
     for color, player in players.items():
         if owner in (player.get_name(), player.get_color()):
             return color
-    # The owner's violation says what is wrong, so the color does not matter.
+    # The invalid owner is reported as a violation, so the color does not matter.
     return Color.BLACK
 
 
@@ -138,7 +143,7 @@ def _get_kind(piece: course.Piece) -> Kind:
     for kind in CHESS_KINDS:
         if hasattr(piece, kind.name) and piece.get_type() == getattr(piece, kind.name):
             return kind
-    raise _Unusable(
+    raise _UnusableGameError(
         f"a piece's type is {_describe(piece.get_type())} instead of a constant such as Piece.KING"
     )
 
@@ -159,7 +164,7 @@ def _board_violation(board: object) -> Violation:
 
 
 def _owner_violation(owner: object) -> Violation:
-    if _is_a(owner, course.Player):
+    if _has_interface(owner, course.Player):
         got = "a piece whose player is neither get_white() nor get_black()"
         hint = (
             "The reader created one Player for the game and another for the pieces. "
@@ -171,13 +176,13 @@ def _owner_violation(owner: object) -> Violation:
     return Violation("owners", got, hint)
 
 
-def _is_a(value: object, cls: type[T]) -> TypeGuard[T]:
+def _has_interface(value: object, cls: type[T]) -> TypeGuard[T]:
     has_the_methods = all(hasattr(value, method) for method in _METHODS[cls])
     return has_the_methods and not isinstance(value, type)
 
 
 def _describe(value: object) -> str:
-    """Say what a value is. The repr of most objects has an address, which differs in each run."""
+    """Describe a value. We avoid the default repr, because its address differs in each run."""
     if value is None:
         return "None"
     if isinstance(value, type):
@@ -187,42 +192,52 @@ def _describe(value: object) -> str:
     return f"an object of the class {type(value).__name__}"
 
 
-# What was raised.
+# Inspecting an exception.
 
 
-def examine_error(error: BaseException, file: str, folders: Sequence[str]) -> Answer:
-    """Describe an exception. If a handler has made it of another, describe that one.
+def inspect_error(error: BaseException, file: str, folders: Sequence[str]) -> Answer:
+    """Convert an exception to an answer.
 
-    `file` and `folders` are as in `locate`.
+    If the reader re-raised another exception as the course's error, the answer describes the
+    original exception. `file` and `folders` have the same meaning as in `locate`.
     """
 
-    def location_of(error: BaseException) -> str:
+    def locate_error(error: BaseException) -> str:
         if isinstance(error, SyntaxError) and error.filename:
             return f"{os.path.basename(error.filename)}:{error.lineno}"
-        return locate(_stack(error), file, folders)
+        return locate(_build_stack(error), file, folders)
 
     errors = _list_causes(error)
     cause = errors[-1]
-    detail = _message(cause)
+    detail = _format_error(cause)
     hint = _find_hint(cause, detail)
     name = _class_name(error)
-    if cause is not error and not _looks_like_the_error(cause):
-        detail += f" (re-raised as {name} at {location_of(error) or 'another place'})"
-    own = [(frame, line) for frame, line in _stack(*errors) if _file_name(frame) == file]
-    # A recursion is shown once.
-    calls = list(dict.fromkeys(f"{frame.f_code.co_name} (line {line})" for frame, line in own))
-    crash = Answer("crashed", None, detail, location_of(cause), name, hint=hint, calls=calls)
-    return crash._replace(kind="refused") if _is_the_error(error) else crash
+    if cause is not error and not _has_course_error_name(cause):
+        detail += f" (re-raised as {name} at {locate_error(error) or 'another place'})"
+    student_frames = [
+        (frame, line) for frame, line in _build_stack(*errors) if _file_name(frame) == file
+    ]
+    # Recursive calls are shown only once.
+    calls = list(
+        dict.fromkeys(f"{frame.f_code.co_name} (line {line})" for frame, line in student_frames)
+    )
+    crash = Answer("crashed", None, detail, locate_error(cause), name, hint=hint, calls=calls)
+    return crash._replace(kind="rejected") if _is_course_error(error) else crash
 
 
 def locate(stack: Stack, file: str, folders: Sequence[str]) -> str:
-    """Return the deepest line in the student's `folders`, and in the handed-in `file` if any is."""
+    """Return the innermost line of the stack that is in the student's `folders`.
+
+    A line in the submitted `file` is preferred, if the stack has one.
+    """
     prefixes = tuple(folder + os.sep for folder in folders)
-    own = [(frame, line) for frame, line in stack if frame.f_code.co_filename.startswith(prefixes)]
-    if not own:
+    student_frames = [
+        (frame, line) for frame, line in stack if frame.f_code.co_filename.startswith(prefixes)
+    ]
+    if not student_frames:
         return ""
-    in_file = [(frame, line) for frame, line in own if _file_name(frame) == file]
-    frame, line = (in_file or own)[-1]
+    in_file = [(frame, line) for frame, line in student_frames if _file_name(frame) == file]
+    frame, line = (in_file or student_frames)[-1]
     return f"{_file_name(frame)}:{line}"
 
 
@@ -230,8 +245,8 @@ def _file_name(frame: FrameType) -> str:
     return os.path.basename(frame.f_code.co_filename)
 
 
-def _stack(*errors: BaseException) -> Stack:
-    """Return the calls that led to an error, or through it to each next one that caused it."""
+def _build_stack(*errors: BaseException) -> Stack:
+    """Return the calls that led to the first error, continued through each of its causes."""
     stack: Stack = []
     for error in errors:
         deeper = list(traceback.walk_tb(error.__traceback__))
@@ -242,22 +257,22 @@ def _stack(*errors: BaseException) -> Stack:
     return stack
 
 
-def _is_the_error(error: BaseException) -> bool:
-    """Return whether the course's tests would catch this. They take the class from its module."""
+def _is_course_error(error: BaseException) -> bool:
+    """Return whether the course's tests would catch this, using the class in the course module."""
     module = sys.modules.get("corrupted_chess_file_error")
     classes = [getattr(module, name, None) for name in _ERROR_NAMES]
-    # A reader may also be written on this library's own version of the course's classes.
+    # A reader may also use this library's version of the course's classes.
     return any(each in (*classes, course.CorruptedChessFileError) for each in type(error).__mro__)
 
 
-def _looks_like_the_error(error: BaseException) -> bool:
+def _has_course_error_name(error: BaseException) -> bool:
     return any(each.__name__ in _ERROR_NAMES for each in type(error).__mro__)
 
 
 def _list_causes(error: BaseException) -> list[BaseException]:
-    """Follow the course's errors back to what the first of them was raised for."""
+    """Return the error and its causes, up to the first one that is not named like the course's."""
     errors = [error]
-    while _looks_like_the_error(errors[-1]):
+    while _has_course_error_name(errors[-1]):
         # Python keeps the context even after `raise ... from None`.
         earlier = errors[-1].__cause__ or errors[-1].__context__
         if earlier is None or earlier in errors:
@@ -267,27 +282,31 @@ def _list_causes(error: BaseException) -> list[BaseException]:
 
 
 def _class_name(error: BaseException) -> str:
-    """Name an exception's class, with its module if it could be taken for the course's error."""
+    """Return the class name, with its module if it could be confused with the course's error."""
     cls = type(error)
-    is_an_impostor = _looks_like_the_error(error) and not _is_the_error(error)
-    return f"{cls.__module__}.{cls.__name__}" if is_an_impostor else cls.__name__
+    is_look_alike = _has_course_error_name(error) and not _is_course_error(error)
+    return f"{cls.__module__}.{cls.__name__}" if is_look_alike else cls.__name__
 
 
-def _message(error: BaseException) -> str:
+def _format_error(error: BaseException) -> str:
     try:
         message = error.msg if isinstance(error, SyntaxError) else str(error)
     except Exception:
-        # The class may be the student's own, with a mistake in its __str__.
+        # The class may be the student's own, with a bug in its __str__.
         message = ""
     return f"{_class_name(error)}: {message}".removesuffix(": ")[:_LONGEST_MESSAGE]
 
 
-def _find_hint(error: BaseException, words: str) -> str:
-    files = [_file_name(frame) for frame, _ in _stack(error)]
+def _find_hint(error: BaseException, message: str) -> str:
+    files = [_file_name(frame) for frame, _ in _build_stack(error)]
     is_in_the_board = files[-1:] == ["board.py"]
-    if is_in_the_board and words.startswith("TypeError: list indices") and words.endswith("str"):
+    if (
+        is_in_the_board
+        and message.startswith("TypeError: list indices")
+        and message.endswith("str")
+    ):
         return (
             "Characters such as 'a' and '5' are not indexes. "
             "Convert the column and the row to integers that start from 0."
         )
-    return next((hint for start, hint in _HINTS.items() if words.startswith(start)), "")
+    return next((hint for start, hint in _HINTS.items() if message.startswith(start)), "")
