@@ -25,9 +25,9 @@ from ...frames import (
 from ...pieces import PIECES, Color, Kind
 from ...reader.headers import record_start
 from ...syntax import Chunk, Dialect, is_player
-from ..answers import Case, Position
+from ..cases import Case, Position
 from ..generating import generate, unknown_tags, write_player_data, write_version
-from ..rules import CHUNK_RULES, RULE_OF_CODE
+from ..rules import CHUNK_RULES, RULE_BY_CODE
 from .common import (
     KINDS,
     RANDOM_RECORDS,
@@ -57,8 +57,8 @@ def join_chunks(grammar: Grammar, chunks: Iterable[str]) -> str:
     return write_header(grammar) + DATE + "".join(chunks) + END
 
 
-def player_data(grammar: Grammar, side: Side) -> str:
-    """Write the data of a PLR chunk. If the grammar cannot, it is empty, and so corrupt."""
+def write_side_data(grammar: Grammar, side: Side) -> str:
+    """Write the data of a PLR chunk. If the grammar cannot, return empty (corrupt) data."""
     with suppress(UnwritableError):
         return write_player_data(grammar, *side)
     return ""
@@ -66,13 +66,13 @@ def player_data(grammar: Grammar, side: Side) -> str:
 
 def write_player(grammar: Grammar, side: Side) -> str:
     """Write a PLR chunk."""
-    return write_chunk("PLR", player_data(grammar, side))
+    return write_chunk("PLR", write_side_data(grammar, side))
 
 
 def write_chunks(shape: Shape, *, black: str = "", white: str = "", name: str = "A") -> list[str]:
     """Write the chunks of a small record."""
-    both = shape.sides(black, white, name)
-    players = [write_player(shape.grammar, side) for side in both]
+    sides = shape.sides(black, white, name)
+    players = [write_player(shape.grammar, side) for side in sides]
     return [COMMENT, *players] if shape.has_comment else players
 
 
@@ -92,10 +92,11 @@ def split_player(
 ) -> tuple[str, str, str]:
     """Split a player's data at its "color", its "name" or its last "piece".
 
-    A user's grammar may have no such rule, and then the part is all of the data.
+    Return the text before the part, the part, and the text after it. If a user's grammar has no
+    such rule, the part is the whole data.
     """
-    both = shape.sides(black=pieces) if color is Color.BLACK else shape.sides(white=pieces)
-    data = next(player_data(shape.grammar, side) for side in both if side.color is color)
+    sides = shape.sides(black=pieces) if color is Color.BLACK else shape.sides(white=pieces)
+    data = next(write_side_data(shape.grammar, side) for side in sides if side.color is color)
     outline = shape.grammar.spelling.outline(data)
     last_piece = outline.pieces[-1] if outline.pieces else None
     found = {"color": outline.color, "name": outline.name, "piece": last_piece}[part]
@@ -104,7 +105,7 @@ def split_player(
 
 
 def with_player(shape: Shape, chunk: str, color: Color = Color.BLACK) -> str:
-    """Write a small record in which this text stands for one player's chunk."""
+    """Write a small record in which this text replaces one player's chunk."""
     *others, first, second = write_chunks(shape)
     is_first = (color is Color.WHITE) == shape.white_first
     players = [chunk, second] if is_first else [first, chunk]
@@ -120,7 +121,7 @@ def with_data(shape: Shape, data: str, color: Color = Color.BLACK) -> str:
 
 
 def _cases(shape: Shape, is_full: bool, seed: int) -> Iterator[Case]:
-    """Yield the cases of a level. Those of one rule come from small to large."""
+    """Yield the cases of a level. The cases of each rule are ordered from small to large."""
     yield from _names_and_pieces(shape)
     yield from _skipped_chunks(shape)
     yield from _orders(shape)
@@ -131,9 +132,9 @@ def _cases(shape: Shape, is_full: bool, seed: int) -> Iterator[Case]:
     yield from _pieces_past_their_chunk(shape)
     if is_full:
         yield from _full_level_cases(shape)
-    hint = "A day is 01 to 31, and a month is 01 to 12."
+    hint = "The day may be 01 to 31, and the month may be 01 to 12."
     yield Case("whole-records", write_record(shape).replace(DATE, "31121999"), hint)
-    # A user's rule may refuse every random record, though it takes our small ones.
+    # A user's rule may reject every random record, even though it accepts the small ones.
     with suppress(ValueError):
         for text in generate(RANDOM_RECORDS, seed, plain=not is_full, grammar=shape.grammar):
             yield Case("whole-records", text)
@@ -144,13 +145,13 @@ def _names_and_pieces(shape: Shape) -> Iterator[Case]:
     for name in "Al", "Marko", "Ka4", "a1", "9", "A B", " A ", "M", "O'N.":
         yield Case("names", write_record(shape, name=name))
     for name in "Väinö", "李明":
-        hint = "A name may have any characters, and its length counts characters and not bytes."
+        hint = "A name may contain any characters. Its length counts characters, not bytes."
         yield Case("names", write_record(shape, name=name), hint)
-    # These are valid only in a user's grammar that has room for them.
+    # These names are valid only in a user's grammar that allows long names.
     for length in 10, 25, 40:
         yield Case("names", write_record(shape, name="Magnus".ljust(length, "s")))
     yield Case("pieces", write_record(shape, black="Kb3"))
-    pawn = "A piece with no letter is a pawn. It takes two characters, and not three."
+    pawn = "A piece with no letter is a pawn. A pawn takes two characters, not three."
     yield Case("pieces", write_record(shape, black="b3"), pawn)
     for piece in "Db3", "Tb3", "Lb3", "Rb3":
         yield Case("pieces", write_record(shape, black=piece), _letters_hint(shape.grammar))
@@ -162,14 +163,17 @@ def _letters_hint(grammar: Grammar) -> str:
     kinds = Kind.KNIGHT, Kind.ROOK, Kind.BISHOP, Kind.QUEEN
     if not all(kind in letters for kind in kinds):
         return ""
-    sentence = "{} is a knight here, and {} a rook. {} is a bishop, and {} a queen."
+    sentence = "In this format, {} is a knight, {} is a rook, {} is a bishop and {} is a queen."
     return sentence.format(*(letters[kind] for kind in kinds))
 
 
 def _skipped_chunks(shape: Shape) -> Iterator[Case]:
     unknown = unknown_tags(shape.grammar)[0]
-    skipped = "An unknown tag is no error, but its data must be read and skipped."
-    hint = "After a chunk's header is read, as many characters as its size must be read too."
+    skipped = "An unknown tag is not an error, but the chunk's data must still be read and skipped."
+    hint = (
+        "After reading a chunk header, also read the chunk's data. "
+        "The size in the header is the number of characters in the data."
+    )
     yield Case("comments", with_chunk(shape, COMMENT), hint)
     yield Case("unknown-chunks", with_chunk(shape, write_chunk(unknown, "hi")), skipped)
     for tag, rule in ("CMT", "comments"), (unknown, "unknown-chunks"):
@@ -183,7 +187,7 @@ def _skipped_chunks(shape: Shape) -> Iterator[Case]:
         for size in 10, 25, MAX_DATA:
             yield Case("sizes", with_chunk(shape, write_chunk(tag, "x" * size)))
     for tag in "EXT", "ENX", "XND", "PLX", "XLR", "CMX":
-        hint = "All three characters of a tag count."
+        hint = "Compare all three characters of a tag."
         yield Case("unknown-chunks", with_chunk(shape, write_chunk(tag, "hi")), hint)
     for tag in "MP3", "xyz", "123", "a-!", "A B", "ÄÖÅ":
         hint = "An unknown tag may be any three characters."
@@ -195,21 +199,31 @@ def _skipped_chunks(shape: Shape) -> Iterator[Case]:
 
 def _orders(shape: Shape) -> Iterator[Case]:
     players = write_chunks(shape._replace(has_comment=False))
-    hint = "Only the tag says what a chunk is, and only the letter says whose a player is."
+    hint = (
+        "Do not rely on the order. Identify a chunk by its tag, and a player by the color letter."
+    )
     if shape.has_comment:
-        hint = "Only the tag says what a chunk is, and a record need not have a comment."
+        hint = (
+            "Do not rely on the order. Identify a chunk by its tag. "
+            "A record may have no comment at all."
+        )
     for order in [*permutations(players), *permutations([COMMENT, *players])]:
         yield Case("order", join_chunks(shape.grammar, order), hint)
 
 
 def _look_alikes(shape: Shape) -> Iterator[Case]:
-    hint = "Follow the sizes, and never search the text for a tag."
+    hint = "Use each chunk's size to find the next chunk, and never search the text for a tag."
     for text in END_TAG, "PLR", "CMT", END, "PLR03":
         yield Case("look-alikes", write_record(shape, name=text), hint)
         yield Case("look-alikes", with_chunk(shape, write_chunk("CMT", text)), hint)
     yield Case("look-alikes", write_record(shape, name="c", black="c4"))
     like_black = write_record(shape).replace("1B", f"1{shape.grammar.dialect.black}")
-    yield Case("look-alikes", like_black, "Only its place says that a letter is a color.")
+    yield Case(
+        "look-alikes",
+        like_black,
+        "A letter is a color only at the start of a PLR chunk's data. "
+        "The same letter may also appear in a name.",
+    )
     third_player = write_player(shape.grammar, Side(Color.BLACK, "C", []))
     yield Case("look-alikes", with_chunk(shape, write_chunk("CMT", third_player)), hint)
 
@@ -228,7 +242,7 @@ def _corrupt_framing(shape: Shape) -> Iterator[Case]:
             yield Case("ends-early", valid[:length])
     for chunk_header in "CMTxx", "CMTx0", "CMT0x", "CMT-5":
         yield Case("bad-size", with_chunk(shape, chunk_header))
-    # The course's template reads a size with int(), which takes a sign.
+    # The course's template reads a size with int(), which accepts a sign.
     yield Case("only-our-error", with_chunk(shape, "CMT+2hi"))
 
 
@@ -239,11 +253,17 @@ def _corrupt_players(shape: Shape) -> Iterator[Case]:
         yield Case("two-players", with_player(shape, "", color))
     for color in Color.BLACK, Color.WHITE:
         third = write_player(grammar, Side(color, "C", []))
-        hint = "The PLR chunks must be counted: adding a player replaces one without a word."
+        hint = (
+            "Count the PLR chunks. "
+            "Adding a player silently replaces an earlier player of the same color."
+        )
         yield Case("two-players", join_chunks(grammar, [*write_chunks(shape), third]), hint)
 
         other = Color.WHITE if color is Color.BLACK else Color.BLACK
-        hint = "Adding a player replaces the one of the same color without a word."
+        hint = (
+            "Check that the colors differ. "
+            "Adding a player silently replaces an earlier player of the same color."
+        )
         yield Case("two-colors", with_player(shape, third, other), hint)
 
         before, _, after = split_player(shape, "color", color=color)
@@ -252,9 +272,9 @@ def _corrupt_players(shape: Shape) -> Iterator[Case]:
         corrupt += [("bad-name", before + name + after) for name in ("0", "9A", "x", "")]
         for rule, data in corrupt:
             yield Case(rule, with_data(shape, data, color))
-            hint = "A corrupt PLR chunk is an error, and is never skipped."
+            hint = "A corrupt PLR chunk is an error, and must never be skipped."
             yield Case(rule, with_chunk(shape, write_chunk("PLR", data)), hint)
-        # The name is whole, but its last character is outside the chunk.
+        # The name is complete, but its last character is outside the chunk.
         chunk = write_chunk("PLR", f"{before}2A") + "B"
         yield Case("bad-name", with_player(shape, chunk, color))
 
@@ -280,7 +300,10 @@ def _corrupt_pieces(shape: Shape, is_full: bool) -> Iterator[Case]:
 
 
 def _pieces_past_their_chunk(shape: Shape) -> Iterator[Case]:
-    hint = "The size says where a chunk ends, and a piece must end there or before."
+    hint = (
+        "The size determines where a chunk ends, "
+        "and each piece must fit completely inside the chunk."
+    )
     for pieces, color in ("Ka4", Color.BLACK), ("a4", Color.BLACK), ("Ka4", Color.WHITE):
         before, piece, _ = split_player(shape, "piece", color=color, pieces=pieces)
         for outside in range(1, len(piece)):
@@ -297,7 +320,7 @@ def _is_piece_in_wrong_case(grammar: Grammar, text: str, index: int) -> bool:
 
 
 def _full_level_cases(shape: Shape) -> Iterator[Case]:
-    """Yield a case or two of each rule of the full level, for grammars that have no corpus."""
+    """Yield one or two cases for each rule of the full level, for grammars without a corpus."""
     valid = write_record(shape)
     yield Case("rulings", f"\n{valid}\n")
     start = write_header(shape.grammar)
@@ -307,27 +330,28 @@ def _full_level_cases(shape: Shape) -> Iterator[Case]:
 
 
 def _corpus_cases(grammar: Grammar, is_full: bool) -> Iterator[Case]:
-    """Yield the cases of a level, in the grammar's dialect. No other syntax has a corpus."""
+    """Yield a level's corpus cases in the grammar's dialect. Custom syntax has no corpus."""
     if grammar.overrides or not (grammar.has_plain("CMT") and grammar.has_plain("PLR")):
         return
-    in_the_course = (CORPUS / "course.txt").read_text("utf-8").split()
+    course_files = (CORPUS / "course.txt").read_text("utf-8").split()
     for folder in "valid", "invalid":
         for path in sorted((CORPUS / folder).glob("*.shakki")):
-            is_in_the_course = f"{folder}/{path.stem}" in in_the_course
-            if not (is_full or is_in_the_course):
+            is_course_file = f"{folder}/{path.stem}" in course_files
+            if not (is_full or is_course_file):
                 continue
             text = _translate(path.read_bytes().decode(), grammar.dialect)
             code = json.loads(path.with_suffix(".json").read_bytes()).get("code")
             if code is None:
-                yield Case("whole-records" if is_in_the_course else "rulings", text)
+                yield Case("whole-records" if is_course_file else "rulings", text)
             elif code in [each.code for each in diagnose(text, grammar=grammar)]:
-                yield Case(RULE_OF_CODE.get(code, code), text)
+                yield Case(RULE_BY_CODE.get(code, code), text)
 
 
 def _translate(text: str, dialect: Dialect) -> str:
-    """Put a record of the corpus into a dialect without parsing it, since it may be corrupt.
+    """Translate a corpus record into a dialect without parsing it, since it may be corrupt.
 
-    This may change a name as well. That does no harm, since we read the text for its right answer.
+    This may also change a name. That is harmless, because the expected answer is read from the
+    translated text.
     """
     colors = {"M": dialect.black, "V": dialect.white}
     zeros = "0" * (dialect.version_digits - len("12"))
@@ -345,12 +369,12 @@ def _read(text: str, grammar: Grammar) -> Position:
 
 
 def _shrink(text: str, grammar: Grammar) -> Iterator[str]:
-    """Yield a record without each chunk, and with a part of each chunk's data dropped."""
+    """Yield smaller records, each with one chunk or part of one chunk's data removed."""
     for header in headers(text, record_start(text) + chunks_offset(grammar.dialect)):
         before, after = text[: header.start], text[header.end :]
         yield before + after
         parsed = grammar.syntax.chunk(text, header.start)
-        # To cut a corrupt chunk down would only add more errors.
+        # Shortening a corrupt chunk would only add more errors.
         if parsed.status:
             with suppress(UnwritableError):
                 for data in _shrink_data(parsed.value, grammar):
@@ -381,20 +405,23 @@ def _find_hint(failure: Failure) -> str | None:
         if dialect.black == "M":
             return f"{dialect.black} (musta) is black, and {dialect.white} (valkoinen) is white."
         return f"{dialect.black} is black, and {dialect.white} is white."
-    one_digit = "Only {} of a chunk's size is used. A size has two, so PLR17 has 17 characters."
-    if failure.loads_nothing and _loads_with_sizes_as(failure, "{last}0"):
+    one_digit = (
+        "The reader uses only {} of a chunk's size. "
+        "A size has two digits, so PLR17 has 17 characters of data."
+    )
+    if failure.loads_nothing and _loads_with_changed_sizes(failure, "{last}0"):
         return one_digit.format("the first digit")
-    if failure.loads_nothing and _loads_with_sizes_as(failure, "{last}"):
+    if failure.loads_nothing and _loads_with_changed_sizes(failure, "{last}"):
         return one_digit.format("one digit")
-    if failure.rule == "sizes" and _loads_with_sizes_as(failure, "9{last}"):
+    if failure.rule == "sizes" and _loads_with_changed_sizes(failure, "9{last}"):
         return one_digit.format("the last digit")
     return None
 
 
-def _loads_with_sizes_as(failure: Failure, pattern: str) -> bool:
-    """Try a small record whose sizes are all wrong, unless one takes only one digit of them."""
+def _loads_with_changed_sizes(failure: Failure, pattern: str) -> bool:
+    """Return whether the reader loads a record in which only one digit of each size is right."""
     changed = []
-    # A reader that ignores the size of a player must still use that of a comment.
+    # A reader that ignores the size of a player must still use the size of a comment.
     for chunk in write_chunks(failure.shape._replace(has_comment=True)):
         data_start = TAG_WIDTH + SIZE_WIDTH
         size = pattern.format(last=chunk[data_start - 1])

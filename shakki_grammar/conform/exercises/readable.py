@@ -10,7 +10,7 @@ from ...extension.grammars import Grammar
 from ...pieces import CHESS_KINDS, SQUARES, Color, Kind
 from ...readable.files import load_as_in_the_course
 from ...readable.words import IN_ENGLISH, IN_FINNISH, Language
-from ..answers import Case, Position
+from ..cases import Case, Position
 from ..rules import READABLE_RULES
 from .common import (
     KINDS,
@@ -28,7 +28,7 @@ _OTHER_DATES = ["5.7.2001", "05.07.2001"]
 _NAMES = ["Eero", "Aino Virtanen", "LAURI", "van Wely", "#1", "R2:D2", "Musta", "White"]
 
 
-# Writing small files. We do not use `readable.dumps`, since these are meant to be untidy.
+# Writing small files. We do not use `readable.dumps`, since the files need unusual formatting.
 
 
 def get_language(grammar: Grammar) -> Language:
@@ -37,7 +37,7 @@ def get_language(grammar: Grammar) -> Language:
 
 
 def piece_name(kind: Kind, language: Language) -> str:
-    """Return the name of a piece, without the dots of ä, as the course's solutions have it."""
+    """Return the name of a piece, with a instead of ä, as in the course's solutions."""
     return language.kinds[kind].replace("ä", "a")
 
 
@@ -46,16 +46,16 @@ def first_line(language: Language) -> str:
     return f"{language.dialect.magic} 1.2 {language.ending}"
 
 
-def write_sections(shape: Shape, both: list[Side]) -> list[list[str]]:
+def write_sections(shape: Shape, sides: list[Side]) -> list[list[str]]:
     """Write the lines of each section: the metadata, any comments, and the two colors."""
     language = get_language(shape.grammar)
-    # The course does not say that the keys may come in any order, so we keep to its own.
-    name_of = {side.color: side.name for side in both}
-    names = [f"{word} : {name_of[color]}" for color, word in language.colors.items()]
+    # The course does not say that the keys may come in any order, so we use the course's order.
+    name_by_color = {side.color: side.name for side in sides}
+    names = [f"{word} : {name_by_color[color]}" for color, word in language.colors.items()]
     sections = [[f"#{language.metadata}", f"{language.date} : {DATE}", *names]]
     if shape.has_comment:
         sections.append([f"#{language.comments}", "hi"])
-    for side in both:
+    for side in sides:
         pieces = [f"{piece_name(kind, language)} : {square}" for kind, square in side.pieces]
         sections.append([f"#{language.colors[side.color]}", *pieces])
     return sections
@@ -102,7 +102,7 @@ def with_comments(shape: Shape, *lines: str) -> str:
 
 
 def _cases(shape: Shape, is_full: bool, seed: int) -> Iterator[Case]:
-    """Yield the cases of a level. Those of one rule come from small to large."""
+    """Yield the cases of a level. The cases of each rule are ordered from small to large."""
     yield from _names_and_pieces(shape)
     yield from _sections(shape)
     yield from _letter_case(shape)
@@ -115,7 +115,10 @@ def _cases(shape: Shape, is_full: bool, seed: int) -> Iterator[Case]:
     if is_full:
         yield from _full_level_cases(shape)
     for date in _OTHER_DATES:
-        hint = "A date may have leading zeros or lack them, and need not be looked at."
+        hint = (
+            "A date may be written with or without leading zeros. "
+            "The reader does not need to check the date."
+        )
         yield Case("whole-records", write_file(shape).replace(DATE, date), hint)
     random = Random(seed)
     for _ in range(RANDOM_RECORDS):
@@ -126,14 +129,17 @@ def _names_and_pieces(shape: Shape) -> Iterator[Case]:
     language = get_language(shape.grammar)
     for name, hint in [
         ("Marko", ""),
-        ("LAURI", "A name keeps the case of its letters."),
-        ("aino", "A name keeps the case of its letters."),
-        ("Aino Virtanen", "A name may have spaces, and any length."),
+        ("LAURI", "Do not change a name to upper or lower case."),
+        ("aino", "Do not change a name to upper or lower case."),
+        ("Aino Virtanen", "A name may contain spaces, and may have any length."),
         ("Aleksandra" * 4, "A name may have any length."),
-        ("Aino  V", "Only the white space around a name means nothing, and not that inside it."),
-        ("Väinö", "A name may have any characters."),
-        ("#Marko", "Only a line that starts with # opens a section. A name may start with it."),
-        ("R2:D2", "Only the first colon ends the key, and a name may have more of them."),
+        ("Aino  V", "Remove the white space around a name, but keep the white space inside it."),
+        ("Väinö", "A name may contain any characters."),
+        (
+            "#Marko",
+            "Only a line that starts with # begins a section. A name may also start with #.",
+        ),
+        ("R2:D2", "Only the first colon ends the key, and the name may contain more colons."),
     ]:
         yield Case("names", write_file(shape, name=name), hint)
     for letter, kind in KINDS.items():
@@ -144,29 +150,38 @@ def _names_and_pieces(shape: Shape) -> Iterator[Case]:
 
 
 def _sections(shape: Shape) -> Iterator[Case]:
-    hint = "The lines under the title of the comments are skipped, up to the next title."
+    hint = "Skip all lines of the comments section, up to the next section title."
     yield Case("comments", with_comments(shape, "hi"), hint)
     yield Case("comments", with_comments(shape, "one", "two", "three"), hint)
     yield Case("comments", with_comments(shape), "A section may have no lines.")
     yield Case(
-        "comments", write_file(shape._replace(has_comment=False)), "The comments are optional."
+        "comments",
+        write_file(shape._replace(has_comment=False)),
+        "The comments section is optional.",
     )
 
-    hint = "An unknown title is no error, and the lines under it belong to no earlier section."
+    hint = (
+        "An unknown section title is not an error. "
+        "The lines under it do not belong to the previous section."
+    )
     for lines in ["hi"], [], ["one", "Score : 1-0"]:
         for place in range(1, len(sample_sections(shape)) + 1):
             yield Case("unknown-sections", with_section(shape, ["#Extra", *lines], place), hint)
 
-    hint = "Only the title of a section says whose its pieces are."
+    hint = "Do not rely on the order. The section title determines which player owns the pieces."
     yield Case("order", sample_file(shape._replace(white_first=not shape.white_first)), hint)
     for each in shape, shape._replace(has_comment=True):
         for order in permutations(sample_sections(each)):
             yield Case("order", join_sections(shape, order))
 
-    yield Case("last-line", sample_file(shape).rstrip("\n"), "The last line ends the text too.")
+    yield Case(
+        "last-line",
+        sample_file(shape).rstrip("\n"),
+        "Read the last line completely, even if no line break follows it.",
+    )
     yield Case("last-line", write_file(shape).rstrip("\n"))
 
-    # These also change the order, so a failure on one of them cannot be blamed on a single rule.
+    # These cases also change the order, so a failure does not identify a single rule.
     yield Case("whole-records", with_section(shape, ["#Extra", "hi"], 0))
     metadata, *others = sample_sections(shape)
     for last in [metadata], [metadata, ["#Extra"]]:
@@ -177,16 +192,20 @@ def _letter_case(shape: Shape) -> Iterator[Case]:
     language, text = get_language(shape.grammar), sample_file(shape)
     black, white = language.colors[Color.BLACK], language.colors[Color.WHITE]
     for what, words in [
-        ("a title", [f"#{language.metadata}", f"#{black}", f"#{white}"]),
+        ("a section title", [f"#{language.metadata}", f"#{black}", f"#{white}"]),
         ("a key", [f"{black} :", f"{white} :", f"{language.date} :"]),
     ]:
         for word in words:
             for changed in word.upper(), word.lower():
-                yield Case("letter-case", text.replace(word, changed), f"Case is free in {what}.")
+                yield Case(
+                    "letter-case",
+                    text.replace(word, changed),
+                    f"Ignore upper and lower case in {what}.",
+                )
     for letter, kind in KINDS.items():
         word, text = piece_name(kind, language), write_file(shape, black=f"{letter}b3")
         for changed in word.upper(), word.lower():
-            hint = "Case is free in the name of a piece."
+            hint = "Ignore upper and lower case in the name of a piece."
             yield Case("letter-case", text.replace(f"{word} : b3", f"{changed} : b3"), hint)
 
 
@@ -200,24 +219,27 @@ def _white_space(shape: Shape) -> Iterator[Case]:
     for colon in ":", "   :   ", "\t:\t":
         hint = "There may be any white space around a colon, or none."
         yield with_lines([line.replace(" : ", colon) for line in lines], hint)
-    yield with_lines([line for line in lines if line], "There need be no blank lines.")
+    yield with_lines([line for line in lines if line], "A file may have no blank lines at all.")
     for blank, hint in [
         ("", "A blank line may come anywhere, and does not end a section or the file."),
-        ("  ", "A line of only white space is a blank line."),
+        ("  ", "A line that contains only white space counts as a blank line."),
     ]:
         for index in range(len(lines) + 1):
             yield with_lines([*lines[:index], blank, *lines[index:]], hint)
     for index, line in enumerate(lines):
-        what = "a title, even before its #" if line.startswith("#") else "a line"
+        what = "a section title, even before its #" if line.startswith("#") else "a line"
         for padded in (f"{line}  ", f"  {line}", f"\t{line}\t") if line else ():
-            hint = f"White space means nothing at either end of {what}."
+            hint = f"Ignore white space at the start and end of {what}."
             yield with_lines([*lines[:index], padded, *lines[index + 1 :]], hint)
 
 
 def _look_alikes(shape: Shape) -> Iterator[Case]:
     language = get_language(shape.grammar)
     black, white = language.colors[Color.BLACK], language.colors[Color.WHITE]
-    hint = "Go by the section that a line is in, and never search the text for a word."
+    hint = (
+        "Interpret each line according to the section that it is in, "
+        "and never search the whole text for a word."
+    )
     for name in white, f"#{white}", language.kinds[Kind.KING]:
         yield Case("look-alikes", write_file(shape, name=name), hint)
     yield Case("look-alikes", write_file(shape).replace(f"{white} : B", f"{white} : {black}"), hint)
@@ -226,7 +248,10 @@ def _look_alikes(shape: Shape) -> Iterator[Case]:
         yield Case("look-alikes", with_comments(shape, line), hint)
         yield Case("look-alikes", with_section(shape, ["#Extra", line], last), hint)
 
-    hint = "A title that only starts or ends like a known one is unknown."
+    hint = (
+        "Compare the whole section title. "
+        "A title that only starts or ends like a known title is unknown."
+    )
     piece_line = f"{piece_name(Kind.ROOK, language)} : e6"
     for known, line in (
         (black, piece_line),
@@ -246,7 +271,10 @@ def _corrupt_sections(shape: Shape) -> Iterator[Case]:
     all_sections = sample_sections(shape)
     for dropped in reversed(all_sections):
         others = [section for section in all_sections if section is not dropped]
-        hint = "A color's section may be empty, but it must be there, and so must the metadata."
+        hint = (
+            "The metadata section and the sections of both colors must be present. "
+            "A color's section may be empty."
+        )
         yield Case("missing-section", join_sections(shape, others), hint)
     yield Case("missing-section", f"{first_line(language)}\n")
     yield Case("missing-section", text.replace(f"#{language.metadata}\n", ""))
@@ -273,7 +301,7 @@ def _corrupt_pieces(shape: Shape, is_full: bool) -> Iterator[Case]:
 
 
 def _bad_lines(shape: Shape) -> Iterator[str]:
-    """Yield corrupt files of which the course says nothing."""
+    """Yield corrupt files that the course's rules do not cover."""
     language, text = get_language(shape.grammar), sample_file(shape)
     name_line = f"{language.colors[Color.BLACK]} : A\n"
     yield text.replace(" : c4", " c4")
@@ -310,14 +338,14 @@ def _full_level_cases(shape: Shape) -> Iterator[Case]:
 
 
 def _random_file(shape: Shape, random: Random) -> str:
-    """Write a file that uses at random all the freedom that the course gives."""
+    """Write a random file that uses all the variations that the course allows."""
     language = get_language(shape.grammar)
     squares = random.sample(sorted(SQUARES), random.randint(0, 32))
-    both = []
+    sides = []
     for first, color in enumerate(random.sample([Color.BLACK, Color.WHITE], 2)):
         pieces = [(random.choice(CHESS_KINDS), square) for square in squares[first::2]]
-        both.append(Side(color, random.choice(_NAMES), pieces))
-    all_sections = write_sections(shape._replace(has_comment=random.random() < 0.5), both)
+        sides.append(Side(color, random.choice(_NAMES), pieces))
+    all_sections = write_sections(shape._replace(has_comment=random.random() < 0.5), sides)
     all_sections += [["#Extra", "Score : 1-0"]] * random.randint(0, 1)
     random.shuffle(all_sections)
 
@@ -338,16 +366,16 @@ def _random_file(shape: Shape, random: Random) -> str:
 
 
 def _read(text: str, grammar: Grammar) -> Position:
-    """Return the right answer. A student is judged by the course's rules, and not by ours."""
+    """Return the correct answer by the course's rules, which differ from this library's rules."""
     game = load_as_in_the_course(io.StringIO(text, newline=""), grammar)
     return Position(*full_names(game), game.board.fen())
 
 
 def _shrink(text: str, grammar: Grammar) -> Iterator[str]:
-    """Yield the file without each section or line, and with each line made shorter."""
+    """Yield smaller files, each with one section or line removed, or one line shortened."""
     date = get_language(grammar).date.lower()
     first, *lines = text.lstrip().splitlines(keepends=True) or [""]
-    # The first line stays whole, with any blank lines before it.
+    # The first line is kept unchanged, together with any blank lines before it.
     first = text[: text.index(first)] + first
     titles = [index for index, line in enumerate(lines) if line.lstrip().startswith("#")]
     for start, end in zip(titles, [*titles[1:], len(lines)], strict=False):
@@ -359,7 +387,7 @@ def _shrink(text: str, grammar: Grammar) -> Iterator[str]:
         if colon:
             shorter.append(f"{key.rstrip()} : {value.lstrip()}")
         before, after = "".join([first, *lines[:index]]), "".join(lines[index + 1 :])
-        # The course does not say that a file may lack its date.
+        # The course does not say that a file may omit its date.
         if index not in titles and date not in line.lower():
             yield before + after
             words = value.strip() if colon else content.strip()
@@ -375,7 +403,10 @@ def _find_hint(failure: Failure) -> str | None:
         return f"'{colors[Color.BLACK]}' is black, and '{colors[Color.WHITE]}' is white."
     without_spaces = write_file(failure.shape).replace(" : ", ":")
     if failure.loads_nothing and failure.loads_both_players(without_spaces):
-        return "It loads only with no white space around a colon, and that is free."
+        return (
+            "The reader works only when there is no white space around a colon, "
+            "but white space is allowed there."
+        )
     return None
 
 

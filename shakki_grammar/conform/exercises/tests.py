@@ -1,6 +1,6 @@
-"""The other file of the first exercise: `test.py`, which is graded by the mistakes it catches.
+"""The second file of the first exercise: `test.py`, which is graded by the mistakes it catches.
 
-This is mutation testing. Each mistake replaces one piece of the source of `model_reader`.
+This is mutation testing. Each mistake replaces one fragment of the source of `model_reader`.
 """
 
 from pathlib import Path
@@ -11,87 +11,91 @@ from .common import Exercise
 
 
 class Mistake(NamedTuple):
-    """A change that makes the reader break a rule. Its `words` follow "a reader that"."""
+    """A change that makes the reader break a rule.
+
+    The `description` completes the sentence "no test fails on a reader that ...".
+    """
 
     rule: str
     points: int
-    words: str
+    description: str
     old: str
-    new: str  # `{old}` in it keeps the old code
+    new: str  # may contain `{old}`, which is replaced by the old code
 
 
-# The places at which several mistakes add a statement.
-_HAS_TAG = "size = self.extract_chunk_size(header)"
-_HAS_CHUNK = 'data = "".join(self.read_fully(size, input))'
-_HAS_PLAYER = "self.game.add_player(player)"
-_HAS_PIECES = "for letter, square in pieces:"
-_HAS_SQUARE = 'row = ord(square[1]) - ord("1")'
+# The lines where several mistakes insert a statement.
+_SIZE_LINE = "size = self.extract_chunk_size(header)"
+_DATA_LINE = 'data = "".join(self.read_fully(size, input))'
+_PLAYER_LINE = "self.game.add_player(player)"
+_LOOP_LINE = "for letter, square in pieces:"
+_ROW_LINE = 'row = ord(square[1]) - ord("1")'
 
-# Each mistake is one that any fair test of its words catches, and that the course speaks of. One
-# that makes the course's own example fail to load is worth little, since any test catches it.
+# The course mentions each of these mistakes, and any reasonable test of its description catches it.
+# A mistake that prevents the course's own example from loading is worth few points, because any
+# test catches it.
 # fmt: off
 MISTAKES = (
-    Mistake("players", 2, "gives each player the other's color",
+    Mistake("players", 2, "swaps the colors of the two players",
             '"M": Player.BLACK, "V"', '"V": Player.BLACK, "M"'),
     Mistake("players", 1, "does not read the next chunk's header, and so stops after one chunk",
             "while True:", "for _ in range(1):"),
-    Mistake("board", 2, "does not set its board in the game",
+    Mistake("board", 2, "never sets the game's board",
             "self.game.set_board(self._board)", "pass"),
-    Mistake("names", 2, "takes the first character after a name into the name",
+    Mistake("names", 2, "reads one character too many into a name",
             "data[2:end]", "data[2 : end + 1]"),
-    Mistake("names", 2, "refuses a name that has a digit, a space or a letter such as ä",
-            _HAS_PLAYER, '{old}; _require(re.fullmatch("[A-Za-z]+", data[2:end]), "")'),
+    Mistake("names", 2, "rejects a name that has a digit, a space or a letter such as ä",
+            _PLAYER_LINE, '{old}; _require(re.fullmatch("[A-Za-z]+", data[2:end]), "")'),
     Mistake("squares", 1, "uses the characters of a square as indexes",
             ", column, row)\n", ", *square)\n"),
     Mistake("squares", 2, "swaps the column and the row of each piece",
-            _HAS_SQUARE, "{old}; column, row = row, column"),
+            _ROW_LINE, "{old}; column, row = row, column"),
     Mistake("squares", 2, "drops the last piece of each player",
-            _HAS_PIECES, "for letter, square in pieces[:-1]:"),
-    Mistake("squares", 2, "refuses a piece on the last column or the last row",
+            _LOOP_LINE, "for letter, square in pieces[:-1]:"),
+    Mistake("squares", 2, "rejects a piece on the last column or the last row",
             "column in range(8) and row in range(8)", "column in range(7) and row in range(7)"),
-    Mistake("pieces", 2, "takes R for a rook, as in English",
+    Mistake("pieces", 2, "reads R as a rook, as in English",
             '"R": Piece.KNIGHT', '"R": Piece.ROOK'),
     Mistake("pieces", 2, "reads a pawn as three characters",
             "([A-Z]?)(.?.?)", "([A-Z]?)(.?.?)(?:(?<![A-Z]..).)?"),
-    Mistake("pieces", 3, "takes a bishop for a queen",
+    Mistake("pieces", 3, "reads a bishop as a queen",
             '"L": Piece.BISHOP', '"L": Piece.QUEEN'),
-    Mistake("owners", 3, "makes one Player for the game, and another for that player's pieces",
-            _HAS_PLAYER, "{old}; player = Player(player.get_name(), player.get_color())"),
+    Mistake("owners", 3, "creates one Player for the game and another for that player's pieces",
+            _PLAYER_LINE, "{old}; player = Player(player.get_name(), player.get_color())"),
     Mistake("owners", 2, "gives all the pieces to the player who comes first",
-            _HAS_PLAYER, '{old}; player = vars(self.game).setdefault("first", player)'),
+            _PLAYER_LINE, '{old}; player = vars(self.game).setdefault("first", player)'),
     Mistake("comments", 1, "reads a comment's header, but does not skip its data",
-            _HAS_TAG, '{old}; size *= tag != "CMT"'),
-    Mistake("comments", 2, "refuses an empty comment or unknown chunk",
-            _HAS_CHUNK, '{old}; _require(data, "")'),
-    Mistake("unknown-chunks", 2, "refuses every unknown chunk",
-            _HAS_TAG, '{old}; _require(tag in ("CMT", "PLR"), "")'),
+            _SIZE_LINE, '{old}; size *= tag != "CMT"'),
+    Mistake("comments", 2, "rejects an empty comment or unknown chunk",
+            _DATA_LINE, '{old}; _require(data, "")'),
+    Mistake("unknown-chunks", 2, "rejects every unknown chunk",
+            _SIZE_LINE, '{old}; _require(tag in ("CMT", "PLR"), "")'),
     Mistake("unknown-chunks", 3, "reads an unknown chunk's header, but does not skip its data",
-            _HAS_TAG, '{old}; size *= tag in ("CMT", "PLR")'),
-    Mistake("unknown-chunks", 2, "refuses an unknown tag that is not three capital letters",
-            _HAS_TAG, '{old}; _require(re.match("[A-Z]{3}", tag), "")'),
+            _SIZE_LINE, '{old}; size *= tag in ("CMT", "PLR")'),
+    Mistake("unknown-chunks", 2, "rejects an unknown tag that is not three capital letters",
+            _SIZE_LINE, '{old}; _require(re.match("[A-Z]{3}", tag), "")'),
     Mistake("sizes", 1, "uses only the last digit of a size",
             "int(digits)", "int(digits[1])"),
-    Mistake("sizes", 2, "refuses a name of the greatest length, which is 9",
+    Mistake("sizes", 2, "rejects a name of the maximum length, which is 9",
             ".[1-9]", ".[1-8]"),
-    Mistake("order", 3, "always takes the first player for black, and the second for white",
+    Mistake("order", 3, "assumes that the first player is black and the second is white",
             "COLORS[data[0]])", 'COLORS["V" if self._colors[1:] else "M"])'),
-    Mistake("order", 2, "refuses a comment or an unknown chunk that comes after a player",
-            _HAS_TAG, '{old}; _require(tag == "PLR" or not self._colors, "")'),
-    Mistake("look-alikes", 2, "takes END, PLR or CMT in a name for a tag",
-            _HAS_PLAYER, '{old}; _require(not re.search("END|PLR|CMT", data), "")'),
-    Mistake("look-alikes", 2, "takes END, PLR or CMT in a comment for a tag",
-            _HAS_CHUNK, '{old}; _require(tag != "CMT" or not re.search("END|PLR|CMT", data), "")'),
-    Mistake("any-material", 2, "refuses a player who has no king",
-            _HAS_PIECES, '_require("K" in data[end:], "")\n        {old}'),
-    Mistake("any-material", 2, "refuses a player who has two kings, two queens or nine pawns",
-            _HAS_PIECES, 'kinds = [letter for letter, _ in pieces]\n        '
+    Mistake("order", 2, "rejects a comment or an unknown chunk that comes after a player",
+            _SIZE_LINE, '{old}; _require(tag == "PLR" or not self._colors, "")'),
+    Mistake("look-alikes", 2, "treats END, PLR or CMT inside a name as a tag",
+            _PLAYER_LINE, '{old}; _require(not re.search("END|PLR|CMT", data), "")'),
+    Mistake("look-alikes", 2, "treats END, PLR or CMT inside a comment as a tag",
+            _DATA_LINE, '{old}; _require(tag != "CMT" or not re.search("END|PLR|CMT", data), "")'),
+    Mistake("any-material", 2, "rejects a player who has no king",
+            _LOOP_LINE, '_require("K" in data[end:], "")\n        {old}'),
+    Mistake("any-material", 2, "rejects a player who has two kings, two queens or nine pawns",
+            _LOOP_LINE, 'kinds = [letter for letter, _ in pieces]\n        '
             '_require(max(*map(kinds.count, "KD"), kinds.count("") - 7) < 2, "")\n        {old}'),
     Mistake("stream-open", 2, "closes the stream after it has loaded a game",
             "return self.game", "input.close(); {old}"),
     Mistake("fresh-state", 1, "uses the same board for every game that it loads",
             "self._board = Board()", 'self._board = globals().setdefault("_shared", Board())'),
     Mistake("only-our-error", 2, "raises IndexError for a square that is off the board",
-            _HAS_SQUARE, '{old}; [0][column not in range(8) or row not in range(8)]'),
+            _ROW_LINE, '{old}; [0][column not in range(8) or row not in range(8)]'),
     Mistake("refusals", 1, "never raises an error, but returns what it has read so far",
             "except OSError as error:", "except Exception as error:\n            return self.game"),
     Mistake("end", 3, "accepts a record that has no END",
@@ -100,9 +104,9 @@ MISTAKES = (
             'header == list("END00")', "True"),
     Mistake("ends-early", 3, "raises IndexError when the text ends in the middle of a chunk",
             "input.read(count)", "{old}; text and text[count - 1]"),
-    Mistake("header", 3, "accepts any six characters in the place of SHAKKI",
+    Mistake("header", 3, "accepts any six characters instead of SHAKKI",
             'start.startswith("SHAKKI")', "True"),
-    Mistake("two-players", 3, "accepts a record that lacks a player",
+    Mistake("two-players", 3, "accepts a record in which a player is missing",
             "len(self._colors) >= 2", "True"),
     Mistake("two-players", 2, "accepts a third player",
             "len(self._colors) <= 2", "True"),
@@ -116,23 +120,23 @@ MISTAKES = (
             "len(square) == 2", "True"),
     Mistake("bad-name", 2, "accepts a name of length 0",
             ".[1-9]", ".[0-9]"),
-    Mistake("bad-name", 2, "accepts a name whose length is more than its chunk has room for",
+    Mistake("bad-name", 2, "accepts a name length that does not fit in its chunk",
             "end <= len(data)", "True"),
-    Mistake("bad-piece", 3, "takes a piece with an unknown capital letter for a pawn",
+    Mistake("bad-piece", 3, "reads a piece with an unknown capital letter as a pawn",
             'letter in ("", *TYPES)', "True"),
     Mistake("bad-square", 3, "drops a piece whose column is not a to h, without an error",
-            _HAS_SQUARE, "{old}\n        if column not in range(8): return"),
+            _ROW_LINE, "{old}\n        if column not in range(8): return"),
     Mistake("bad-square", 2, "drops a piece whose row is not 1 to 8, without an error",
-            _HAS_SQUARE, "{old}\n        if row not in range(8): return"),
+            _ROW_LINE, "{old}\n        if row not in range(8): return"),
     Mistake("square-taken", 2, "drops the second of two pieces on one square, without an error",
             "_require(self._board.is_free", "if not self._board.is_free(column, row): return\n"
             "        {old}"),
-    Mistake("failing-stream", 2, "lets the OSError of a failing stream get out",
+    Mistake("failing-stream", 2, "does not catch the OSError of a failing stream",
             "except OSError", "except ()"),
 )
 # fmt: on
 
-_OUR_IMPORT = "from shakki_grammar.course import"
+_LIBRARY_IMPORT = "from shakki_grammar.course import"
 _COURSE_IMPORTS = """\
 from board import Board
 from corrupted_chess_file_error import *
@@ -145,7 +149,7 @@ from player import Player
 def make_reader(mistake: Mistake | None) -> str:
     """Return the source of a `chunkIO.py` that has this mistake, or none."""
     source = Path(__file__).with_name("model_reader.py").read_text("utf-8")
-    source = source.replace(_OUR_IMPORT, _COURSE_IMPORTS)
+    source = source.replace(_LIBRARY_IMPORT, _COURSE_IMPORTS)
     if mistake is None:
         return source
     return source.replace(mistake.old, mistake.new.replace("{old}", mistake.old))
@@ -154,8 +158,8 @@ def make_reader(mistake: Mistake | None) -> str:
 def _make_rules() -> dict[str, Rule]:
     rules = {
         "runs": CHUNK_RULES["runs"],
-        "wrong-test": Rule("A test passes on a correct reader, or else it catches nothing", 0),
-        "assertions": Rule("The tests check what the reader does", 0),
+        "wrong-test": Rule("A test must pass on a correct reader, or it earns no points", 0),
+        "assertions": Rule("The tests must use assertions to check what the reader does", 0),
     }
     for name, rule in CHUNK_RULES.items():
         points = sum(mistake.points for mistake in MISTAKES if mistake.rule == name)
