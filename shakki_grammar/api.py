@@ -8,18 +8,18 @@ from dataclasses import replace
 from typing import IO, AnyStr, Generic, NamedTuple
 
 from .combinators import Result
-from .combinators.comparing import agree
-from .combinators.results import diagnostic_of
+from .combinators.comparing import values_equal
+from .combinators.results import build_diagnostic
 from .diagnostics import (
     CorruptedChessFileError,
     Diagnostic,
     Source,
     Span,
     UnwritableError,
-    errors_in,
     quoted,
     require,
-    strictly,
+    select_errors,
+    with_warnings_as_errors,
 )
 from .extension.chunk_types import require_tag
 from .extension.grammars import SHAKKI, Grammar, require_grammar
@@ -30,17 +30,17 @@ from .messages import TRUNCATED
 from .reader import (
     Reading,
     apply_repair,
+    extract_games,
     game_or_raise,
-    games_of,
     make_reading,
-    parse_alone,
+    parse_single_record,
     read_record,
     read_tree,
 )
 from .reader.split import FirstRecord, read_collection, split_off_first_record, take_first_record
-from .streams import BOM, Cursor, InputStream, Path, opened, write_texts
+from .streams import BOM, Cursor, InputStream, Path, open_cursor, write_texts
 from .syntax import MAX_RECORD, UNKNOWN, ChessFile, Chunk, Player
-from .translation import require_that_it_loads, translate
+from .translation import require_loadable, translate
 
 
 def loads(
@@ -78,7 +78,7 @@ def load(
     same as for `loads`.
     """
     require_grammar(grammar)
-    with opened(source, encoding) as cursor:
+    with open_cursor(source, encoding) as cursor:
         record = take_first_record(cursor, grammar)
     return _read_single_game(record, grammar, strict)
 
@@ -98,11 +98,11 @@ def iter_load(
     are the same as for `load`.
     """
     require_grammar(grammar)
-    with opened(source, encoding) as cursor:
+    with open_cursor(source, encoding) as cursor:
         readings = read_collection(cursor, [grammar])
         if strict:
-            readings = map(Reading.strictly, readings)
-        yield from games_of(readings, CorruptedChessFileError, on_error)
+            readings = map(Reading.with_warnings_as_errors, readings)
+        yield from extract_games(readings, CorruptedChessFileError, on_error)
 
 
 def parse(
@@ -118,7 +118,7 @@ def parse(
     result = Result.success(tree.span.end, tree) if tree else grammar.syntax.file(source.text, 0)
     error = source.bad_byte(end=result.index if result.status else len(source.text))
     if not error and not result.status:
-        error = diagnostic_of(result, source.text, TRUNCATED.code)
+        error = build_diagnostic(result, source.text, TRUNCATED.code)
     if error:
         raise CorruptedChessFileError(source.locate([error]))
     if second_record:
@@ -158,7 +158,7 @@ def diagnose(
             diagnostics += reading.diagnostics
     except CorruptedChessFileError as error:
         diagnostics += error.diagnostics
-    return list(strictly(diagnostics)) if strict else diagnostics
+    return list(with_warnings_as_errors(diagnostics)) if strict else diagnostics
 
 
 class Fixed(NamedTuple, Generic[AnyStr]):
@@ -188,8 +188,8 @@ def fix(text: AnyStr, *, encoding: str | None = None, grammar: Grammar = SHAKKI)
     for reading in map(apply_repair, read_collection(cursor, [grammar])):
         texts.append(reading.source.text)
         diagnostics += reading.diagnostics
-    if errors_in(diagnostics):
-        raise CorruptedChessFileError(errors_in(diagnostics))
+    if select_errors(diagnostics):
+        raise CorruptedChessFileError(select_errors(diagnostics))
 
     whole = cursor.decoder.mark + "".join(texts)
     changes = tuple(each for each in diagnostics if each.code == "mended")
@@ -209,7 +209,7 @@ def dumps(game: Game, *, grammar: Grammar | None = None) -> str:
     """
     require_game(game)
     if grammar is None:
-        require_that_it_loads(game)
+        require_loadable(game)
     else:
         require_grammar(grammar)
         game = translate(game, grammar)
@@ -242,7 +242,7 @@ def _first_record(text: str | bytes, encoding: str | None, grammar: Grammar) -> 
         return take_first_record(Cursor(text, encoding), grammar)
     # A str needs no decoding, so a cursor is needed only if the text may have to be split.
     source = Source(text.removeprefix(BOM))
-    tree = parse_alone(source.text, grammar)
+    tree = parse_single_record(source.text, grammar)
     return FirstRecord(source, tree) if tree else split_off_first_record(Cursor(text), grammar)
 
 
@@ -297,12 +297,12 @@ def _reads_back(original: Chunk[object], reparsed: Chunk[object]) -> bool:
         return False
     kind = type(reparsed.value)
     if isinstance(reparsed.value, Player) and type(original.value) is not kind:
-        return isinstance(original.value, Player) and as_plain(original.value) == as_plain(
-            reparsed.value
-        )
+        if not isinstance(original.value, Player):
+            return False
+        return as_plain(original.value) == as_plain(reparsed.value)
     # Two chunk types may parse one tag into different classes. Such values cannot be compared, and
     # only the data is written anyway.
-    return type(original.value) is not kind or agree(reparsed.value, original.value)
+    return type(original.value) is not kind or values_equal(reparsed.value, original.value)
 
 
 def _unwritable_error(message: str, tree: ChessFile, span: Span) -> CorruptedChessFileError:

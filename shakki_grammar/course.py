@@ -15,9 +15,9 @@ from .game import Game as FrozenGame
 from .grammar import FINNISH
 from .messages import field_error
 from .pieces import FILES, RANKS, SQUARES, Color, Kind, Square, create_piece
-from .readable.files import load_as_in_the_course
-from .reader.headers import record_start
-from .reader.split import HORIZON
+from .readable.files import load_by_course_rules
+from .reader.headers import find_record_start
+from .reader.split import MAX_LOOKAHEAD
 from .syntax import Date
 
 __all__ = [
@@ -276,7 +276,7 @@ class _Recorder:
 
     @property
     def is_full(self) -> bool:
-        return self._read_so_far.tell() >= HORIZON
+        return self._read_so_far.tell() >= MAX_LOOKAHEAD
 
     def read(self, count: int) -> str:
         """Read `count` characters, or all that are left. A stream may return fewer per call."""
@@ -301,9 +301,9 @@ def _read_record(input: TextInput) -> str:
     recorder = _Recorder(input)
     width = frames.chunks_offset(FINNISH)
     # White space may come before the header. We read one more character for each one skipped.
-    blanks = record_start(recorder.read(width))
+    blanks = find_record_start(recorder.read(width))
     while blanks == width and not recorder.is_full:
-        blanks = record_start(recorder.read(width))
+        blanks = find_record_start(recorder.read(width))
     recorder.read(blanks)
 
     for size in frames.iter_sizes(recorder.read):
@@ -329,7 +329,7 @@ class HumanWriteableIO:
 
         The players get their full names, even if those are too long for a PLR chunk.
         """
-        loaded = load_as_in_the_course(input)
+        loaded = load_by_course_rules(input)
         self.game = _to_course_game(loaded)
         self.game.white.name, self.game.black.name = full_names(loaded)
         return self.game

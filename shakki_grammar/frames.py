@@ -40,10 +40,10 @@ SIZE = f"[0-9]{{{SIZE_WIDTH}}}"
 _HEADER = re.compile(f"({grammar.TAG})({SIZE})")
 _LOOSE_HEADER = re.compile(f"({grammar.TAG})([0-9]{{1,{SIZE_WIDTH + 1}}})")
 
-USUAL_HEADER = f"[A-Z+][A-Z0-9]{{{TAG_WIDTH - 1}}}{SIZE}"
+UPPERCASE_HEADER = f"[A-Z+][A-Z0-9]{{{TAG_WIDTH - 1}}}{SIZE}"
 """A pattern for the header of a chunk whose tag is in capitals, as tags nearly always are."""
 
-CAPITALS = re.compile(f"[A-Z+][A-Z]{{{TAG_WIDTH - 1}}}")
+UPPERCASE_TAG = re.compile(f"[A-Z+][A-Z]{{{TAG_WIDTH - 1}}}")
 """A pattern for a tag in capitals, which can be recognized in text even without its size."""
 
 SURROGATE = re.compile("[\ud800-\udfff]")
@@ -84,7 +84,7 @@ class ChunkHeader(NamedTuple):
         return self.data_start + self.size
 
 
-def header_at(text: str, at: int) -> ChunkHeader | None:
+def read_chunk_header(text: str, at: int) -> ChunkHeader | None:
     """Return the chunk header at offset `at`, or `None` if there is none. END00 is not a chunk."""
     found = _HEADER.match(text, at)
     if found is None:
@@ -93,7 +93,7 @@ def header_at(text: str, at: int) -> ChunkHeader | None:
     return ChunkHeader(at, tag, int(size))
 
 
-def loose_headers_at(text: str, at: int) -> list[ChunkHeader]:
+def guess_chunk_headers(text: str, at: int) -> list[ChunkHeader]:
     """Return the possible chunk headers at `at`, if a size may have too few digits or one extra."""
     found = _LOOSE_HEADER.match(text, at)
     if found is None:
@@ -102,7 +102,7 @@ def loose_headers_at(text: str, at: int) -> list[ChunkHeader]:
     return [ChunkHeader(at, tag, int(digits[:width]), width) for width in range(1, len(digits) + 1)]
 
 
-def headers_that_reach(text: str, at: int, tag: str) -> Iterator[ChunkHeader]:
+def find_enclosing_headers(text: str, at: int, tag: str) -> Iterator[ChunkHeader]:
     """Yield each chunk header with this tag whose data would include the character at `at`.
 
     The nearest header comes first, because it is the most likely one, and callers stop at the first
@@ -111,7 +111,7 @@ def headers_that_reach(text: str, at: int, tag: str) -> Iterator[ChunkHeader]:
     earliest = max(at - MAX_DATA - HEADER_WIDTH, 0)
     start = text.rfind(tag, earliest, at)
     while start >= 0:
-        header = header_at(text, start)
+        header = read_chunk_header(text, start)
         if header and header.data_start <= at < header.end:
             yield header
         start = text.rfind(tag, earliest, start)
@@ -119,13 +119,13 @@ def headers_that_reach(text: str, at: int, tag: str) -> Iterator[ChunkHeader]:
 
 def headers(text: str, at: int) -> Iterator[ChunkHeader]:
     """Yield the chunk headers from offset `at` onward, using each size to find the next header."""
-    header = header_at(text, at)
+    header = read_chunk_header(text, at)
     while header:
         yield header
-        header = header_at(text, header.end)
+        header = read_chunk_header(text, header.end)
 
 
-def stop_of_chunks(text: str, at: int) -> int:
+def find_end_of_chunks(text: str, at: int) -> int:
     """Return the offset after the last of `headers`. In a valid record, the end marker is there.
 
     In a truncated text, the offset may be past the end of the text.
@@ -140,10 +140,10 @@ def iter_sizes(read: Callable[[int], str]) -> Iterator[int]:
 
     The caller must read each chunk's data before it asks for the next size.
     """
-    header = header_at(read(HEADER_WIDTH), 0)
+    header = read_chunk_header(read(HEADER_WIDTH), 0)
     while header:
         yield header.size
-        header = header_at(read(HEADER_WIDTH), 0)
+        header = read_chunk_header(read(HEADER_WIDTH), 0)
 
 
 def write_chunk(tag: str, data: str) -> str:

@@ -15,14 +15,14 @@ from typing import TypeVar, cast
 from .boards import ChessBoard
 from .boards.placement import read_placement
 from .checker import check_format
-from .combinators.comparing import agree
+from .combinators.comparing import values_equal
 from .diagnostics import (
     CorruptedChessFileError,
     Diagnostic,
     Source,
     UnwritableError,
-    errors_in,
     require,
+    select_errors,
 )
 from .extension import long_values
 from .extension.chunk_types import AnyChunkType, ChunkType, require_tag
@@ -31,7 +31,7 @@ from .extension.long_values import comment_chunk
 from .extension.overrides import uses_overridable_rules
 from .extension.players import (
     as_plain,
-    extras_of,
+    describe_extra_fields,
     player_chunk,
     player_chunks,
     with_name_and_pieces,
@@ -253,7 +253,7 @@ class Game:
             found += [place.start for _, place in self._unparsed_plus_chunks(chunk_type)]
             tags = {self.tree.chunks[at].tag for at in found}
         if "CMT" in tags:
-            tags.add(long_values.JOINT.tag)
+            tags.add(long_values.CONTINUATION_CHUNK.tag)
         chunks = self._chunks_except(lambda chunk: chunk.tag in tags)
         return build(self._require_own_grammar(), self.version, self.date, chunks, removed=tags)
 
@@ -282,7 +282,7 @@ class Game:
         return dataclasses.replace(self)
 
     def __deepcopy__(self, memo: dict[int, object]) -> Game:
-        return game_of(deepcopy(self.tree, memo), self.warnings, self._grammar)
+        return game_from_tree(deepcopy(self.tree, memo), self.warnings, self._grammar)
 
     def _require_own_grammar(self) -> Grammar:
         if self._grammar is None:
@@ -316,7 +316,7 @@ class Game:
     def _stored_values(self) -> dict[int, object]:
         """Return each chunk's value by its index. Skip +CC chunks, which only join comments."""
         chunks = enumerate(self.tree.chunks)
-        return {at: chunk.value for at, chunk in chunks if chunk != long_values.JOINT}
+        return {at: chunk.value for at, chunk in chunks if chunk != long_values.CONTINUATION_CHUNK}
 
     def _unparsed_plus_chunks(
         self, kind: type[T]
@@ -327,7 +327,9 @@ class Game:
         stored in its tree.
         """
         for chunk_type in PLUS_TYPES.values():
-            if chunk_type.tag == long_values.JOINT.tag or not _is_subclass(chunk_type.type, kind):
+            if chunk_type.tag == long_values.CONTINUATION_CHUNK.tag or not _is_subclass(
+                chunk_type.type, kind
+            ):
                 continue
             for place in self._runs(chunk_type):
                 if self.tree.chunks[place.start].value is UNKNOWN:
@@ -433,7 +435,9 @@ class Game:
         return build(self._require_own_grammar(), self.version, self.date, chunks)
 
 
-def game_of(tree: ChessFile, warnings: tuple[Diagnostic, ...], grammar: Grammar | None) -> Game:
+def game_from_tree(
+    tree: ChessFile, warnings: tuple[Diagnostic, ...], grammar: Grammar | None
+) -> Game:
     """Build a game from a tree in which the checker has found no errors."""
     first, second = [chunk.value for chunk in filter(is_player, tree.chunks)]
     board = ChessBoard(first.placements + second.placements)
@@ -459,11 +463,11 @@ def build(
         tree = grammar.with_computed_chunks(tree, removed)
     diagnostics = check_format(tree, grammar.spelling)
     if not diagnostics:
-        return game_of(tree, (), grammar)
-    errors = errors_in(diagnostics)
+        return game_from_tree(tree, (), grammar)
+    errors = select_errors(diagnostics)
     if errors:
         raise UnwritableError(errors[0].message)
-    return game_of(tree, Source(tree.source).locate(diagnostics), grammar)
+    return game_from_tree(tree, Source(tree.source).locate(diagnostics), grammar)
 
 
 def require_game(value: object) -> None:
@@ -478,7 +482,9 @@ def _can_load(chunk_type: AnyChunkType, chunks: list[Chunk[object]]) -> bool:
     """
     for place in chunk_type.runs(chunks):
         value = chunk_type.read_run(chunks[place])
-        is_another_player = chunk_type.tag == "PLR" and not agree(value, chunks[place.start].value)
+        is_another_player = chunk_type.tag == "PLR" and not values_equal(
+            value, chunks[place.start].value
+        )
         if isinstance(value, Diagnostic) or is_another_player:
             return False
     return True
@@ -497,9 +503,9 @@ def _reparse(chunk_type: AnyChunkType, chunks: list[Chunk[object]]) -> list[Chun
 
 
 def _is_same_value(new: object, old: object) -> bool:
-    if isinstance(new, Player) and isinstance(old, Player) and not extras_of(old):
+    if isinstance(new, Player) and isinstance(old, Player) and not describe_extra_fields(old):
         return as_plain(new) == as_plain(old)
-    return isinstance(old, Unknown) or agree(new, old)
+    return isinstance(old, Unknown) or values_equal(new, old)
 
 
 def _is_subclass(cls: type, kind: type) -> bool:

@@ -18,7 +18,7 @@ from .combinators.constructors import labelled, rule
 from .diagnostics import UnwritableError
 from .extension.chunk_types import AnyChunkType, ChunkType
 from .extension.grammars import Grammar
-from .extension.long_values import JOINT
+from .extension.long_values import CONTINUATION_CHUNK
 from .frames import MAX_DATA, MAX_NAME, new_chunk
 from .pieces import Color, Square
 from .syntax import Chunk, Date
@@ -26,7 +26,7 @@ from .syntax import Chunk, Date
 EPOCH = Date(1, 1, 1970)
 """The default date, for a record converted from a source with no date."""
 
-NO_NAMES = {Color.WHITE: "White", Color.BLACK: "Black"}
+DEFAULT_NAMES = {Color.WHITE: "White", Color.BLACK: "Black"}
 """The default names, for a record converted from a source with no names."""
 
 TEXT_OPERATIONS = {"id", *(f"c{digit}" for digit in range(10))}
@@ -291,7 +291,7 @@ TAGS = ChunkType("+PT", Tags, pt_data, describe=_describe_tags, long=True)
 GIVEN_DATE = ChunkType("+DT", GivenDate, dt_data, describe=_describe_date, long=True)
 """The chunk for a date that the record's date field cannot express."""
 
-COMMENT_CONTINUES = ChunkType(JOINT.tag, str, cc_data, describe=_describe_joint)
+COMMENT_CONTINUES = ChunkType(CONTINUATION_CHUNK.tag, str, cc_data, describe=_describe_joint)
 """The chunk between two CMT chunks that are parts of one comment."""
 
 KEPT_TEXT = ChunkType("+TX", KeptText, tx_data, describe=_describe_kept_text, long=True)
@@ -321,7 +321,7 @@ def full_name_chunks(color: Color, name: str) -> list[Chunk[FullName]]:
     # The color takes one character of each chunk.
     room = MAX_DATA - 1
     parts = [FullName(color, name[start : start + room]) for start in range(0, len(name), room)]
-    return [new_chunk(FULL_NAME.tag, FULL_NAME.data_of(part), part) for part in parts]
+    return [new_chunk(FULL_NAME.tag, FULL_NAME.write_data(part), part) for part in parts]
 
 
 def named_player_chunks(

@@ -14,8 +14,8 @@ from .extension.chunk_types import AnyChunkType
 from .frames import MAX_NAME
 from .pieces import Color
 from .plus_chunks import (
+    DEFAULT_NAMES,
     KEPT_TEXT,
-    NO_NAMES,
     OPENING_OPERATIONS,
     OPERATIONS,
     TAGS,
@@ -32,7 +32,7 @@ from .syntax import Chunk, Player
 # A shorter name could be any word or letter, such as the A of "Group A".
 _SHORTEST_NAME = 3
 # These mean that a name is unknown, and other tags use the same words.
-_PLACEHOLDERS = {*NO_NAMES.values(), "Unknown", "unknown", "N.N.", "n/a", "N/A"}
+_PLACEHOLDERS = {*DEFAULT_NAMES.values(), "Unknown", "unknown", "N.N.", "n/a", "N/A"}
 # Text in these tags names an opening or a variant, or only looks like a player's name.
 _TAGS_WITHOUT_PLAYERS = {"Opening", "Variation", "SubVariation", "ECO", "Variant", "FEN"}
 
@@ -88,7 +88,7 @@ def rename_in_comments(
     while at < len(chunks):
         is_a_comment = chunks[at].tag == "CMT"
         run = long_values.comment_run(chunks, at) if is_a_comment else chunks[at : at + 1]
-        text = long_values.data_of(run)
+        text = long_values.join_data(run)
         new_text = _rename_in_text(text, unambiguous_names) if is_a_comment else text
         renamed += run if new_text == text else split(new_text)
         at += len(run)
@@ -111,7 +111,7 @@ def rename_in_plus_chunks(
                 new_value = _rename_in_value(value, new_names)
                 if new_value != value:
                     renamed[place] = chunk_type.write_run(new_value)
-            elif any(old in long_values.data_of(renamed[place]) for old in old_names):
+            elif any(old in long_values.join_data(renamed[place]) for old in old_names):
                 raise UnwritableError(
                     f"the old name is in a {chunk_type.tag} chunk that does not parse; "
                     f"correct it, or remove it with without({chunk_type.tag!r})"

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from .combinators.comparing import agree
-from .diagnostics import Diagnostic, UnwritableError, errors_in
+from .combinators.comparing import values_equal
+from .diagnostics import Diagnostic, UnwritableError, select_errors
 from .extension.chunk_types import AnyChunkType
 from .extension.grammars import Grammar
 from .extension.players import as_plain, new_player, player_chunk, report_extras
@@ -40,11 +40,11 @@ def translate(game: Game, target: Grammar, on_loss: Callable[[str], object] | No
     if origin and any(each.tag not in target.chunk_types for each in origin.computed_types):
         chunks = _with_computed_values(game, origin, target, chunks)
     translated = build(target, game.version, game.date, chunks)
-    require_that_it_loads(translated)
+    require_loadable(translated)
     return translated
 
 
-def require_that_it_loads(game: Game) -> None:
+def require_loadable(game: Game) -> None:
     """Raise `UnwritableError` if the game's own grammar would reject its record.
 
     An edit checks only the built-in rules. This lets a series of edits break a user's rule
@@ -54,7 +54,7 @@ def require_that_it_loads(game: Game) -> None:
     if grammar is None or grammar.is_plain:
         return
     tree = grammar.record.parse(game.tree.text)
-    errors = errors_in(grammar.apply_rules(tree))
+    errors = select_errors(grammar.apply_rules(tree))
     if errors:
         raise UnwritableError(f"the grammar would reject this record: {errors[0].message}")
 
@@ -99,6 +99,6 @@ def _translate_run(
     if isinstance(value, Unknown) or not chunk_type.is_instance(value):
         return run
     as_read = chunk_type.read_run(run)
-    is_read_wrong = type(as_read) is type(value) and not agree(as_read, value)
+    is_read_wrong = type(as_read) is type(value) and not values_equal(as_read, value)
     # If the type parses the data into another class, we keep the data, so that nothing is lost.
     return chunk_type.write_run(value) if is_read_wrong or isinstance(as_read, Diagnostic) else run

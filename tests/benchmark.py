@@ -19,7 +19,7 @@ import chess.pgn
 
 import shakki_grammar as shakki
 from shakki_grammar import campo, convert, readable
-from shakki_grammar.campo.rules import view_of
+from shakki_grammar.campo.rules import build_view
 from shakki_grammar.campo.solver import Solver
 from shakki_grammar.combinators import trace
 
@@ -346,7 +346,7 @@ def hint_times(terrain):
     state = campo.start(terrain)
     while state.outcome is None:
         began = time.process_time()
-        solver.see(view_of(state))
+        solver.see(build_view(state))
         hint = solver.hint()
         yield time.process_time() - began
         if hint is None:

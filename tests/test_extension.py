@@ -170,7 +170,7 @@ class Plain:
         (
             lambda: loads(SHORT).add(ChunkType("NUM", int, digits(1), str), 10),
             UnwritableError,
-            "NUM wrote '10', which its own parser refuses",
+            "NUM wrote '10', which its own parser rejects",
         ),
         (
             lambda: ChunkType("CLK", Clock, digits(1).many(), str).read("12"),

@@ -8,7 +8,7 @@ from clock import grammar as with_clock
 
 import shakki_grammar as shakki
 from shakki_grammar import convert, readable
-from shakki_grammar.cli.doubts import comments_hide_no_chunks, names_hide_no_pieces
+from shakki_grammar.cli.extra_rules import check_comment_sizes, check_name_lengths
 from shakki_grammar.combinators import digits, run
 from shakki_grammar.course import BrokenReader
 
@@ -121,11 +121,11 @@ CASES = {
         CLUB.replace("Date", "Dat").replace("#Black", "#Blak").replace(" : f3", " f3"),
     ),
     "name-that-hides-a-king": lambda: shakki.diagnose(
-        black("M5EeroKa4"), grammar=shakki.SHAKKI.with_rule(names_hide_no_pieces)
+        black("M5EeroKa4"), grammar=shakki.SHAKKI.with_rule(check_name_lengths)
     ),
     "comment-that-hides-a-chunk": lambda: shakki.diagnose(
         record(BLACK, WHITE, "CMT27Black to move+ST09b - - 0 1"),
-        grammar=shakki.SHAKKI.with_rule(comments_hide_no_chunks),
+        grammar=shakki.SHAKKI.with_rule(check_comment_sizes),
     ),
     "comment-of-120": lambda: shakki.diagnose(record("CMT06" + "word " * 24, BLACK, WHITE)),
     "unused-line": lambda: readable.loads(f"{CLUB}#Other chunks\nOrder : Blak\n").warnings,

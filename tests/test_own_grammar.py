@@ -373,7 +373,7 @@ def test_generate_makes_an_error_in_the_grammar(own, code):
 
 
 def test_generate_says_when_the_grammar_rejects_all_that_it_can_make(cli, monkeypatch):
-    monkeypatch.setattr(conform.generating, "_MOST_TRIES", 5)
+    monkeypatch.setattr(conform.generating, "_MAX_TRIES", 5)
     run = cli("generate", "--fault=bad-name", LONG.option)
     assert run.status == 2
     assert "no record with only the error bad-name" in run.err
@@ -404,7 +404,7 @@ def test_a_replaced_plr_data_may_return_a_subclass():
 
 def test_a_given_write_is_used_for_every_edit():
     def write(player):
-        return SHAKKI.chunk_types["PLR"].data_of(player) + f"/{player.rating}"
+        return SHAKKI.chunk_types["PLR"].write_data(player) + f"/{player.rating}"
 
     parser = parsy.seq(grammar.plr_data, parsy.regex("/([0-9]+)", group=1).map(int))
     players = ChunkType("PLR", RatedPlayer, parser.combine(rating.with_rating), write)

@@ -275,7 +275,7 @@ def test_a_letter_that_an_earlier_one_hides_gets_a_message():
     own = SHAKKI.with_syntax(knight=string("Kt").result(Kind.KNIGHT))
     (found,) = shakki.diagnose(players("M1AHa4", "V1B"), grammar=own)
     assert (found.code, "knight" in found.help) == ("bad-piece", False)
-    with pytest.raises(shakki.UnwritableError, match="its own parser refuses"):
+    with pytest.raises(shakki.UnwritableError, match="its own parser rejects"):
         dumps(loads(SHORT), grammar=own)
 
 

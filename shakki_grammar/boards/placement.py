@@ -21,7 +21,7 @@ _HELP = (
 )
 
 _CHESS_PIECES = [PIECES[color][kind] for color in Color for kind in CHESS_KINDS]
-PIECE_OF = {piece.letter: piece for piece in _CHESS_PIECES}
+PIECE_BY_LETTER = {piece.letter: piece for piece in _CHESS_PIECES}
 _SQUARES_FROM_THE_TOP = [file + rank for rank in reversed(RANKS) for file in FILES]
 
 # Internally, a gap is expanded to one dot for each empty square.
@@ -45,12 +45,12 @@ def _spell_out(symbols: str, text: str, start: int, end: int) -> str | Diagnosti
     return squares
 
 
-_rank = checked(regex(f"[{''.join(PIECE_OF)}1-8]*+"), _spell_out)
+_rank = checked(regex(f"[{''.join(PIECE_BY_LETTER)}1-8]*+"), _spell_out)
 
 
 def _pieces(*ranks: str) -> dict[Square, Piece]:
     squares = zip(_SQUARES_FROM_THE_TOP, "".join(ranks), strict=True)
-    return {square: PIECE_OF[symbol] for square, symbol in squares if symbol != _EMPTY}
+    return {square: PIECE_BY_LETTER[symbol] for square, symbol in squares if symbol != _EMPTY}
 
 
 # Some programs write a / after every rank, even the last.

@@ -116,7 +116,7 @@ def _choose_symbols(state: State, reveal: bool) -> dict[Cell, str]:
         symbols = {cell: str(number) for cell, number in terrain.numbers().items()}
         symbols |= dict.fromkeys(terrain.mines, "*")
     else:
-        symbols = {cell: str(number) for cell, number in rules.view_of(state).numbers.items()}
+        symbols = {cell: str(number) for cell, number in rules.build_view(state).numbers.items()}
     symbols[terrain.goal] = "F"
     symbols[state.player] = "J"
     return symbols
@@ -216,7 +216,7 @@ class Dialogue:
         state = rules.start(terrain)
         jumps = hints = 0
         while state.outcome is None:
-            solver.see(rules.view_of(state))
+            solver.see(rules.build_view(state))
             target, asked = self._ask_for_a_move(state, solver, legend)
             state = rules.move(state, target)
             jumps += 1

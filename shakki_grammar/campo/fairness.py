@@ -112,7 +112,7 @@ def _solve(terrain: Terrain, depth: Depth, max_effort: float = float("inf")) -> 
     solver = Solver(terrain.rows, terrain.columns, len(terrain.mines), depth)
     state = rules.start(terrain)
     while state.outcome is None and solver.knowledge.effort < max_effort:
-        solver.see(rules.view_of(state))
+        solver.see(rules.build_view(state))
         hint = solver.hint()
         if hint is None:
             break

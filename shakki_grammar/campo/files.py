@@ -10,7 +10,15 @@ from dataclasses import replace
 from typing import BinaryIO, NamedTuple
 
 from ..combinators import char_from, located, regex, rest, string, success
-from ..diagnostics import MAX_DIAGNOSTICS, Diagnostic, FormatError, Source, Span, capped, quoted
+from ..diagnostics import (
+    MAX_DIAGNOSTICS,
+    Diagnostic,
+    FormatError,
+    Source,
+    Span,
+    limit_diagnostics,
+    quoted,
+)
 from ..streams import Cursor
 from .terrain import MAX_COLUMNS, MAX_ROWS, MIN_CELLS, START, Cell, Terrain
 from .texts import Language, text
@@ -224,7 +232,7 @@ def _read_terrain(
     errors = _Checker(rows, size, language).find_errors()
     if errors:
         too_many = text(language, "too-many-faults", high=MAX_DIAGNOSTICS)
-        raise FormatError(source.locate(capped(errors, too_many)))
+        raise FormatError(source.locate(limit_diagnostics(errors, too_many)))
     mines = set()
     for row_number, row in enumerate(rows):
         for column_number, entry in enumerate(row.entries):

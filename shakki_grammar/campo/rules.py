@@ -31,7 +31,7 @@ class View(NamedTuple):
     numbers: dict[Cell, int]
 
 
-def view_of(state: State) -> View:
+def build_view(state: State) -> View:
     """Return what the player sees. The view contains no other information about the mines."""
     return View(state.player, {cell: state.terrain.mines_near(cell) for cell in state.showing})
 

@@ -168,7 +168,7 @@ class Console:
             self._progress_is_due = time.monotonic() + SECONDS_BETWEEN_UPDATES
             self._draw_progress(message)
 
-    def make_way_for_output(self) -> None:
+    def prepare_for_output(self) -> None:
         """Stop showing progress before the first output, unless the output goes to a file.
 
         This also applies to a pipe, because the program at its other end may print to the same

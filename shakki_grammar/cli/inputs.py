@@ -8,17 +8,17 @@ from contextlib import contextmanager, suppress
 
 from ..convert.detecting import detect, is_readable
 from ..diagnostics import counted
-from ..extension.grammars import CHESS, SHAKKI, Grammar, grammars_with
+from ..extension.grammars import CHESS, SHAKKI, Grammar, list_candidate_grammars
 from ..reader import Reading
 from ..reader.split import read_collection
 from ..streams import Cursor
 from .console import Console, input_file
-from .doubts import add_extra_rules
+from .extra_rules import add_extra_rules
 
 
 def grammars(args: Namespace) -> tuple[Grammar, ...]:
     """List the grammars to read with, the one from --grammar first."""
-    return grammars_with(args.grammar)
+    return list_candidate_grammars(args.grammar)
 
 
 def chosen_grammar(args: Namespace) -> Grammar:
@@ -57,7 +57,7 @@ def read_input(cursor: Cursor, args: Namespace) -> Iterator[Reading]:
 
 def apply_strict(readings: Iterator[Reading], args: Namespace) -> Iterator[Reading]:
     """Apply --strict to each reading."""
-    return map(Reading.strictly, readings) if args.strict else readings
+    return map(Reading.with_warnings_as_errors, readings) if args.strict else readings
 
 
 # Showing progress in a long file.

@@ -10,7 +10,7 @@ from contextlib import contextmanager, nullcontext, redirect_stdout, suppress
 from io import BufferedIOBase, TextIOWrapper
 from typing import IO, cast
 
-from ..diagnostics import FormatError, errors_in
+from ..diagnostics import FormatError, select_errors
 from ..extension.grammars import Grammar
 from ..game import Game
 from ..reader import Reading
@@ -36,7 +36,7 @@ def redirect_output(file: str, console: Console) -> Iterator[None]:
     console.must_finish = True
     with (
         suppress(_KeepTheOldFile),
-        signals_put_off(interrupt=True),
+        defer_signals(interrupt=True),
         replacing(file, console.note) as stream,
     ):
         text = TextIOWrapper(stream, "utf-8", "backslashreplace", newline="\n", write_through=True)
@@ -92,7 +92,7 @@ def save(
     """Replace `file` with `copy` if its hash is still `digest`. Return whether it was replaced."""
     copy.seek(0)
     try:
-        with signals_put_off(interrupt=True), replacing(file, console.note) as target:
+        with defer_signals(interrupt=True), replacing(file, console.note) as target:
             shutil.copyfileobj(copy, target)
             # Copying a large file takes a while, so we check for changes as late as possible.
             with backing_up(file) if with_backup else nullcontext() as backup:
@@ -114,7 +114,7 @@ _SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM"
 
 
 @contextmanager
-def signals_put_off(*, interrupt: bool = False) -> Iterator[Callable[[], bool]]:
+def defer_signals(*, interrupt: bool = False) -> Iterator[Callable[[], bool]]:
     """Delay SIGINT, SIGTERM and SIGHUP until the block ends, and then raise the first one again.
 
     The block gets a function that returns whether a signal has arrived. If one has, the block
@@ -157,7 +157,7 @@ def compute_checksum(game: Game | None) -> int:
 def require_not_too_large(reading: Reading) -> None:
     """Raise `FormatError` at ``too-large``. Reading may stop there, which would truncate a copy."""
     if any(each.code == "too-large" for each in reading.diagnostics):
-        raise FormatError(errors_in(reading.diagnostics))
+        raise FormatError(select_errors(reading.diagnostics))
 
 
 def reads_back(

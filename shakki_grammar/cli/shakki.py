@@ -17,7 +17,7 @@ from inspect import cleandoc
 
 from ..api import dumps
 from ..boards import ChessBoard, DraughtsBoard
-from ..convert.registry import READ, WRITTEN
+from ..convert.registry import INPUT_FORMATS, OUTPUT_FORMATS
 from ..diagnostics import Diagnostic, FormatError
 from ..extension.grammars import Grammar
 from ..game import Game
@@ -83,11 +83,11 @@ def _check(args: Namespace, console: Console) -> None:
     for diagnostic in diagnostics:
         if diagnostic.severity == "error":
             console.fail()
-        console.make_way_for_output()
+        console.prepare_for_output()
         print("," if has_begun else "[")
         print(json.dumps(diagnostic_as_json(diagnostic)), end="")
         has_begun = True
-    console.make_way_for_output()
+    console.prepare_for_output()
     print("\n]" if has_begun else "[\n]")
 
 
@@ -109,10 +109,10 @@ def _print_grammar(args: Namespace, console: Console) -> None:
 
     file = grammars(args)[0].syntax.file
     if args.svg:
-        from ..combinators.diagrams import diagrams_of
-        from ..combinators.notation import rules_of
+        from ..combinators.diagrams import draw_diagrams
+        from ..combinators.notation import list_rules
 
-        print_file(diagrams_of(rules_of(file)))
+        print_file(draw_diagrams(list_rules(file)))
     else:
         print(abnf(file), end="")
 
@@ -244,7 +244,7 @@ def _set_up_convert(parser: ArgumentParser) -> None:
     _add_strict(parser)
     add = parser.add_argument
     help = (
-        f"the output format: {', '.join(WRITTEN)}, or the magic word of your own --grammar "
+        f"the output format: {', '.join(OUTPUT_FORMATS)}, or the magic word of your own --grammar "
         "in lower case (default: chosen by the extension of OUT)"
     )
     add("--to", metavar="FORMAT", help=help)
@@ -390,7 +390,7 @@ def _add_encoding(parser: ArgumentParser) -> None:
 
 def _add_source_format(parser: ArgumentParser) -> None:
     help = "the format of FILE (default: detected from its content, or else from its extension)"
-    parser.add_argument("--from", dest="source", choices=READ, help=help)
+    parser.add_argument("--from", dest="source", choices=INPUT_FORMATS, help=help)
     help = (
         "which position of a PGN game to use: the first, the last, or the one after N half-moves "
         "(default: end)"

@@ -12,8 +12,8 @@ from enum import Enum
 from math import isfinite
 
 from ..combinators import Trace, rest
-from ..combinators.picture import picture_of
-from ..combinators.steps import CUT_SHORT
+from ..combinators.picture import draw_trace
+from ..combinators.steps import TRUNCATED_STEP
 from ..combinators.tracing import trace_at
 from ..diagnostics import Diagnostic, Span
 from ..extension import long_values
@@ -54,13 +54,13 @@ def print_picture(readings: Iterator[tuple[Reading, bool]], console: Console) ->
             after += reading.source.text
         diagnostics += reading.diagnostics
     if steps:
-        print_file(picture_of(steps, after.rstrip(AFTER_RECORD), diagnostics))
+        print_file(draw_trace(steps, after.rstrip(AFTER_RECORD), diagnostics))
 
 
 def _trace_record(reading: Reading, console: Console) -> Trace:
     """Trace the record of a reading. The offsets count from the start of the file."""
     text = reading.source.text
-    start = headers.record_start(text)
+    start = headers.find_record_start(text)
     offset = reading.source.offset + start
     root = trace_at(offset, reading.grammar.record, text[start:], ending=rest)
 
@@ -71,7 +71,7 @@ def _trace_record(reading: Reading, console: Console) -> Trace:
             root = replace(root, fault=diagnostic)
 
     last = root.children[-1]
-    if last.rule == CUT_SHORT:
+    if last.rule == TRUNCATED_STEP:
         console.note(f"not all fields of a record are shown: {last.value}")
     return replace(root, children=_expand_values(root.children, reading.grammar, offset))
 
@@ -94,10 +94,10 @@ def _expand_values(in_record: Sequence[Trace], grammar: Grammar, offset: int) ->
         for place in chunk_type.runs(chunks):
             run = chunks[place]
             is_last = place.stop == len(chunks) and not has_its_end
-            may_continue = is_last and chunk_type.long and long_values.goes_on(run[-1], tag)
+            may_continue = is_last and chunk_type.long and long_values.is_continued_by(run[-1], tag)
             if may_continue or not isinstance(run[0].value, Unknown):
                 continue
-            joined = trace_at(0, chunk_type.rule, long_values.data_of(run), code="bad-chunk")
+            joined = trace_at(0, chunk_type.rule, long_values.join_data(run), code="bad-chunk")
             value = joined.fault or joined.value
             parts = _split_step(joined, run, offset)
             for index, number in enumerate(step_numbers[place]):

@@ -12,7 +12,7 @@ from ..diagnostics import UnwritableError
 _COPY_PROTOCOL = 4
 
 
-def agree(read: object, written: object) -> bool:
+def values_equal(read: object, written: object) -> bool:
     """Return whether the value that was read back equals the value that was written.
 
     If a class does not define ``==``, its attributes are compared instead. Raise `UnwritableError`

@@ -56,7 +56,7 @@ _STYLE = """<style>
 </style>"""
 
 
-def diagrams_of(rules: Sequence[Rule]) -> str:
+def draw_diagrams(rules: Sequence[Rule]) -> str:
     """Draw each rule under its name, in rows from left to right."""
     shapes = []
     x = y = right = bottom = _MARGIN

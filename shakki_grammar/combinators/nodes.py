@@ -58,20 +58,20 @@ from .results import (
     Explain,
     Label,
     build_coded_failure,
-    diagnostic_of,
+    build_diagnostic,
     ensure_error_note,
     explain_failure,
     failed,
     failure,
     find_mismatch,
     is_coded,
-    labels_in,
     limit_to_data,
     locate_error,
     matched,
     merged,
     mismatch,
     parse_all,
+    select_labels,
     span_to_mark,
 )
 
@@ -930,7 +930,7 @@ class Until(Node[list[object]]):
             return result
         # parsy discards the reason why neither parser matched, so we run both again to get it.
         why = (self.ending | self.item)(text, result.furthest)
-        knows_the_cause = is_coded(why) or labels_in(why.expected) or find_mismatch(why)
+        knows_the_cause = is_coded(why) or select_labels(why.expected) or find_mismatch(why)
         return failed(why) if not why.status and knows_the_cause else result
 
     def _advancing_item(self, text: str, index: int) -> Result[object]:
@@ -1058,7 +1058,7 @@ class LengthPrefixed(Node[object]):
             if end < len(text):
                 body = limit_to_data(body, data)
             return failure(start + body.furthest, body.expected)
-        error = diagnostic_of(body, data, self.recover, self.body)
+        error = build_diagnostic(body, data, self.recover, self.body)
         return matched(end, replace(error, span=error.span.shifted(start)))
 
     def map_children(self, change: Change) -> Node[object]:

@@ -75,19 +75,19 @@ def abnf(parser: Parser[object]) -> str:
     """
     if not isinstance(parser, Parser):
         raise TypeError(f"abnf takes a parser, not {type(parser).__name__}")
-    return "".join(f"{format_rule(rule)}\n" for rule in rules_of(parser))
+    return "".join(f"{format_rule(rule)}\n" for rule in list_rules(parser))
 
 
 def first_rule(parser: Parser[object]) -> str:
     """Return a parser's own rule on one line. If it has no name, return only what it accepts."""
-    rule = rules_of(parser)[0]
+    rule = list_rules(parser)[0]
     accepted = " ; ".join([format_expression(rule.body), *collect_remarks(rule)])
     return accepted if rule.name == UNNAMED else f"{rule.name} = {accepted}"
 
 
-def rules_of(parser: Parser[object]) -> list[Rule]:
+def list_rules(parser: Parser[object]) -> list[Rule]:
     """List the rule of a parser and the rules that it uses, in the order of their first use."""
-    return Walk().rules_of(as_node(parser))
+    return Walk().list_rules(as_node(parser))
 
 
 def _collect_used_rules(first: Rule) -> list[Rule]:
@@ -133,7 +133,7 @@ class Walk:
     # Two nodes with the same name and body are one rule.
     by_content: dict[tuple[str, Expression], Rule] = field(default_factory=dict)
 
-    def rules_of(self, node: Node[object]) -> list[Rule]:
+    def list_rules(self, node: Node[object]) -> list[Rule]:
         """Return the rules of a node, and set the final name of each."""
         top = self.expression(node)
         first = top if isinstance(top, Rule) else Rule(UNNAMED, top)

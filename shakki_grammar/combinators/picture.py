@@ -98,7 +98,7 @@ class _Segment(NamedTuple):
     rule: str | None
 
 
-def picture_of(root: Step, after: str, errors: Iterable[Diagnostic]) -> str:
+def draw_trace(root: Step, after: str, errors: Iterable[Diagnostic]) -> str:
     """Draw a trace and the text `after` it. Each error is marked, and explained at the bottom."""
     whole_text = root.text + after
     text = whole_text[:_MAX_CHARACTERS]

@@ -144,7 +144,7 @@ def limit_to_data(result: Result[T], data: str) -> Result[T]:
     if is_coded(result) or find_mismatch(result) or left.end - left.start >= _SHOWN_CHARACTERS:
         return result
     found = "the end of the sized data" if left.start == left.end else ""
-    return mismatch(in_words(result.expected), left, found=found)
+    return mismatch(describe_expected(result.expected), left, found=found)
 
 
 class ErrorNote(_Annotated):
@@ -240,7 +240,7 @@ class Message(NamedTuple):
 
 
 def build_coded_failure(diagnostic: Diagnostic, at: int) -> Result[Never]:
-    """Return a coded failure at an offset. `diagnostic_of` turns it back into `diagnostic`."""
+    """Return a coded failure at an offset. `build_diagnostic` turns it back into `diagnostic`."""
     expected = _Coded(diagnostic.message)
     expected.diagnostic = replace(diagnostic, span=diagnostic.span.shifted(-at))
     return failure(at, _Expected([expected]))
@@ -251,7 +251,7 @@ def is_coded(result: Result[object]) -> bool:
     return any(isinstance(each, _Coded) for each in result.expected)
 
 
-def labels_in(expected: Iterable[str]) -> list[Label]:
+def select_labels(expected: Iterable[str]) -> list[Label]:
     """Return the labels among what was expected, in alphabetical order."""
     return sorted(each for each in expected if isinstance(each, Label))
 
@@ -263,7 +263,7 @@ def explain_failure(
 
     `parser` is the parser that was run on `text`.
     """
-    labels = labels_in(result.expected)
+    labels = select_labels(result.expected)
     if is_coded(result) or not labels or find_mismatch(result):
         return result
     coded = labels[0].explain(parser or labels[0].parser, result, text)
@@ -273,7 +273,7 @@ def explain_failure(
     return coded or failure(result.furthest, frozenset(plain))
 
 
-def diagnostic_of(
+def build_diagnostic(
     result: Result[object], text: str, code: str, parser: Parser[object] | None = None
 ) -> Diagnostic:
     """Return the diagnostic of a failure in `text`. A failure with no code gets `code`."""
@@ -288,12 +288,12 @@ def diagnostic_of(
         cause = longest.cause
         return Diagnostic(code, CausedBy(message, cause) if cause else message, span)
     found = text[at : at + _SHOWN_CHARACTERS]
-    message = f"expected {in_words(result.expected)}, but found {_describe_found(found)}"
+    message = f"expected {describe_expected(result.expected)}, but found {_describe_found(found)}"
     marked = 1 if found else 0
     return Diagnostic(code, message, Span(at, at + marked))
 
 
-def in_words(expected: Iterable[str]) -> str:
+def describe_expected(expected: Iterable[str]) -> str:
     """Return the descriptions of what was expected, joined with "or"."""
     return " or ".join(sorted(set(map(_describe_one_expected, expected))))
 
@@ -333,7 +333,7 @@ def run(parser: Parser[T], text: str, *, name: str = "<text>") -> T:
     require_parser_and_text("run", parser, text)
     result = parse_all(parser, text)
     if not result.status:
-        error = diagnostic_of(result, text, "bad-syntax", parser)
+        error = build_diagnostic(result, text, "bad-syntax", parser)
         raise FormatError(Source(text, name).locate([error]))
     return result.value
 

@@ -24,7 +24,7 @@ from ._parsy import Parser
 from .expressions import Expression, Ranges
 from .nodes import Node, as_node
 from .notation import Alphabet, Walk
-from .results import diagnostic_of, find_mismatch, is_coded, parse_all
+from .results import build_diagnostic, find_mismatch, is_coded, parse_all
 from .rules import list_layers
 from .writing import write
 
@@ -109,7 +109,7 @@ class _Sampler:
         result = parse_all(node, text)
         if result.status:
             return text
-        error = diagnostic_of(result, text, "bad-syntax", node)
+        error = build_diagnostic(result, text, "bad-syntax", node)
         raise _NoText(
             f"the parser rejects every guess, such as '{shortened(text, 40)}' ({error.message}); "
             "a narrower pattern would give better guesses"

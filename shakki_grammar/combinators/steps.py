@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from enum import Enum
 
 from ..diagnostics import Diagnostic, Span, columns, printable, shortened
-from .picture import picture_of
+from .picture import draw_trace
 
-CUT_SHORT = "(cut short)"
+TRUNCATED_STEP = "(cut short)"
 """The `rule` of the step that is added at the end of a truncated trace."""
 
 _RULE_WIDTH = 40
@@ -41,21 +41,21 @@ class Trace:
 
     def _repr_svg_(self) -> str:
         """Return the picture that Jupyter shows."""
-        errors = [step.fault for _, step in with_depths(self) if step.fault]
-        return picture_of(self, self._unread, errors)
+        errors = [step.fault for _, step in walk_steps(self) if step.fault]
+        return draw_trace(self, self._unread, errors)
 
 
-def with_depths(step: Trace, depth: int = 0) -> Iterator[tuple[int, Trace]]:
+def walk_steps(step: Trace, depth: int = 0) -> Iterator[tuple[int, Trace]]:
     """Yield a step and all the steps inside it in order, each as ``(depth, step)``."""
     yield depth, step
     for child in step.children:
-        yield from with_depths(child, depth + 1)
+        yield from walk_steps(child, depth + 1)
 
 
 def _format_table(root: Trace) -> str:
     """Return the table, with no line break at its end."""
     rows = [("rule", "start", "end", "text", "value")]
-    for depth, step in with_depths(root):
+    for depth, step in walk_steps(root):
         rule = "  " * depth + shortened(step.rule, _RULE_WIDTH)
         text = shortened(step.text, _TEXT_WIDTH)
         rows.append((rule, str(step.span.start), str(step.span.end), text, _format_outcome(step)))
@@ -77,7 +77,7 @@ def _format_outcome(step: Trace) -> str:
         return printable(f"failed: {step.fault.message}")
     if not step.matched:
         return "failed"
-    if step.rule == CUT_SHORT:
+    if step.rule == TRUNCATED_STEP:
         return str(step.value)
     return shortened(_format_value(step.value), _VALUE_WIDTH)
 

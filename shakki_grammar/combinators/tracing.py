@@ -23,9 +23,9 @@ from ._parsy import Parser, Result
 from .expressions import format_expression
 from .nodes import Node, as_node, narrow
 from .notation import Walk
-from .results import diagnostic_of, matched, parse_all, require_parser_and_text
+from .results import build_diagnostic, matched, parse_all, require_parser_and_text
 from .rules import children, get_name, list_layers
-from .steps import CUT_SHORT, Trace
+from .steps import TRUNCATED_STEP, Trace
 
 T = TypeVar("T")
 
@@ -91,11 +91,11 @@ def trace_at(
     _prune(top, error_at=inf)
     root = _Summarizer(node, text, offset).step(top, hide_unnamed=False)
     if not result.status:
-        error = diagnostic_of(result, text, code, parser)
+        error = build_diagnostic(result, text, code, parser)
         error = replace(error, span=error.span.shifted(offset))
         root = replace(root, fault=error, _unread=text[len(root.text) :])
     if recorder.truncated_at is not None:
-        notice = Trace(CUT_SHORT, Span(recorder.truncated_at, recorder.truncated_at), _LIMITS)
+        notice = Trace(TRUNCATED_STEP, Span(recorder.truncated_at, recorder.truncated_at), _LIMITS)
         root = replace(root, children=(*root.children, notice))
     return root
 
@@ -322,7 +322,7 @@ class _Summarizer:
         self.offset = offset
         # One walk over the whole parser gives each rule the name that it has in the ABNF.
         self.walk = Walk()
-        self.walk.rules_of(parser)
+        self.walk.list_rules(parser)
         self.labels: dict[Node[object], str] = {_NOTHING_MORE: "nothing more"}
 
     def step(self, attempt: Attempt, hide_unnamed: bool) -> Trace:

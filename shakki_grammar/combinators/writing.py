@@ -16,9 +16,9 @@ from typing import TypeAlias, TypeVar, assert_never
 from ..diagnostics import UnwritableError, require
 from . import nodes
 from ._parsy import Parser
-from .comparing import agree, has_equality
+from .comparing import has_equality, values_equal
 from .nodes import Node, narrow
-from .results import TOO_DEEP, diagnostic_of, find_mismatch, in_words, parse_all
+from .results import TOO_DEEP, build_diagnostic, describe_expected, find_mismatch, parse_all
 from .rules import list_layers
 from .undoing import (
     Fill,
@@ -58,10 +58,12 @@ _NUMBER_PADS: list[Pad] = [str.zfill, str.rjust]
 
 # While a recursive parser is writing, this maps a parser and the id of a value to the value and its
 # rejection.
-_rejected: ContextVar[dict[tuple[object, int], tuple[object, Refusal]]] = ContextVar("rejected")
+_rejected: ContextVar[dict[tuple[object, int], tuple[object, RejectedValue]]] = ContextVar(
+    "rejected"
+)
 
 
-class Refusal(Exception):
+class RejectedValue(Exception):
     """Raised when a node cannot write `value`. It has either what was `expected` or a `reason`."""
 
     def __init__(self, value: object, expected: Collection[str] = (), reason: str = "") -> None:
@@ -88,8 +90,8 @@ def write(parser: Parser[T], value: T) -> str:
     """
     require(parser, Parser, "a parser and then a value")
     try:
-        text = writer_of(parser)(value)
-    except Refusal as rejection:
+        text = build_writer(parser)(value)
+    except RejectedValue as rejection:
         raise UnwritableError(str(rejection)) from rejection.__cause__
     read_back(parser, text, value, "the writer")
     return text
@@ -103,10 +105,10 @@ def read_back(parser: Parser[T], text: str, value: T, who: str) -> T:
     """
     result = parse_all(parser, text)
     if not result.status:
-        error = diagnostic_of(result, text, "bad-syntax", parser)
+        error = build_diagnostic(result, text, "bad-syntax", parser)
         message = f"{who} wrote {text!r}, which its own parser rejects: {error.message}"
         raise UnwritableError(message) from error.cause
-    if not agree(result.value, value):
+    if not values_equal(result.value, value):
         wrote, read = _format_value(value), _format_value(result.value)
         raise UnwritableError(f"{who} wrote {wrote} as {text!r}, which reads back as {read}")
     return result.value
@@ -123,7 +125,7 @@ def _format_value(value: object) -> str:
 # The walk.
 
 
-def writer_of(parser: Parser[object]) -> Writer:
+def build_writer(parser: Parser[object]) -> Writer:
     """Build the writer of a parser, or raise `TypeError` if a node cannot be undone."""
     optional_texts = []
 
@@ -151,7 +153,7 @@ def _build_node_writer(
     """Build the writer of a node. `ancestors` are the nodes that contain it.
 
     This is the writing walk. A case returns a writer: a function that takes a value and returns its
-    text. The writer raises `Refusal` for a value that has no text.
+    text. The writer raises `RejectedValue` for a value that has no text.
 
     For a child whose value is dropped, ``fixed_text(child, fill)`` returns the text to write.
     `_write_between` puts such text before or after the output of another writer. The case for a
@@ -276,7 +278,7 @@ def _build_node_writer(
 def _build_target_writer(declaration: nodes.forward_declaration[object]) -> Writer:
     if declaration.target is None:
         raise cannot_undo("a forward_declaration that is not defined", "call its become() first")
-    return writer_of(declaration)
+    return build_writer(declaration)
 
 
 def _list_operands(node: Node[object]) -> list[Node[object]]:
@@ -292,7 +294,7 @@ def _list_operands(node: Node[object]) -> list[Node[object]]:
 
 def _write_any_text(value: object) -> str:
     if not isinstance(value, str):
-        raise Refusal(value, ["text"])
+        raise RejectedValue(value, ["text"])
     return value
 
 
@@ -302,12 +304,14 @@ def _write_text(node: Node[object], value: object) -> str:
     result = node.match(text, 0)
     if result.status and result.index == len(text):
         return text
-    raise Refusal(value, [in_words(result.expected or node.match("", 0).expected) or "other text"])
+    raise RejectedValue(
+        value, [describe_expected(result.expected or node.match("", 0).expected) or "other text"]
+    )
 
 
 def _write_digits(digits: nodes.Digits, value: object) -> str:
     if not isinstance(value, int) or not digits.low <= value <= digits.high:
-        raise Refusal(value, [digits.description])
+        raise RejectedValue(value, [digits.description])
     return str(int(value)).zfill(digits.width)
 
 
@@ -316,7 +320,7 @@ def _write_padded(pads: Sequence[Pad], widest: int, inner: Writer, value: object
     text = _write_any_text(value)
     for pad in pads:
         for width in range(len(text), widest + 1):
-            with suppress(Refusal):
+            with suppress(RejectedValue):
                 return inner(pad(text, width))
     return inner(text)
 
@@ -324,7 +328,7 @@ def _write_padded(pads: Sequence[Pad], widest: int, inner: Writer, value: object
 def _write_to_width(pad: Pad, width: int, inner: Writer, value: object) -> str:
     text = inner(value)
     if len(text) > width:
-        raise Refusal(value, [f"a value of at most {width} characters"])
+        raise RejectedValue(value, [f"a value of at most {width} characters"])
     return pad(text, width)
 
 
@@ -337,11 +341,11 @@ def _write_key(table: Mapping[str, object], value: object) -> str:
     for text, meaning in table.items():
         if meaning == value:
             return text
-    raise Refusal(value, list(map(repr, table.values())))
+    raise RejectedValue(value, list(map(repr, table.values())))
 
 
 def _reject(expected: str, value: object) -> str:
-    raise Refusal(value, [expected])
+    raise RejectedValue(value, [expected])
 
 
 def _write_inverse(inverse: Inverse, inner: Writer, value: object) -> str:
@@ -349,9 +353,9 @@ def _write_inverse(inverse: Inverse, inner: Writer, value: object) -> str:
     try:
         parts = inverse(value)
     except UnwritableError as error:
-        raise Refusal(value, reason=str(error)) from error
+        raise RejectedValue(value, reason=str(error)) from error
     except _WRONG_VALUE as error:
-        raise Refusal(value, reason=f"{value!r} cannot be taken apart: {error}") from error
+        raise RejectedValue(value, reason=f"{value!r} cannot be taken apart: {error}") from error
     return inner(parts)
 
 
@@ -359,8 +363,8 @@ def _write_described(node: nodes.Described[object], inner: Writer, value: object
     """Write with `inner`. If it rejects the value, report the description, as `desc` does."""
     try:
         return inner(value)
-    except Refusal as rejection:
-        raise Refusal(value, node.expected) from rejection.__cause__
+    except RejectedValue as rejection:
+        raise RejectedValue(value, node.expected) from rejection.__cause__
 
 
 def _write_validated(node: nodes.Validated[object], inner: Writer, value: object) -> str:
@@ -371,7 +375,7 @@ def _write_validated(node: nodes.Validated[object], inner: Writer, value: object
     """
     text = inner(value)
     if find_mismatch(parse_all(node.match, text)):
-        raise Refusal(value, [node.expected])
+        raise RejectedValue(value, [node.expected])
     return text
 
 
@@ -388,7 +392,7 @@ def _write_switch(
     for key, case in cases.items():
         try:
             texts[key] = write_key(key) + case(value)
-        except Refusal as rejection:
+        except RejectedValue as rejection:
             rejections.append(rejection)
     if not texts:
         raise _choose_rejection(rejections, value)
@@ -408,14 +412,14 @@ def _write_switch(
 def _reads_as(node: Node[object], text: str, value: object) -> bool:
     result = parse_all(node.match, text)
     # In Python, False equals 0, so we compare the types too.
-    return result.status and type(result.value) is type(value) and agree(result.value, value)
+    return result.status and type(result.value) is type(value) and values_equal(result.value, value)
 
 
 def _write_row(items: Sequence[Writer], values: object) -> str:
     if isinstance(values, Joined):
         return _write_parts(items, str(values))
     if not isinstance(values, list | tuple) or len(values) != len(items):
-        raise Refusal(values, [f"{len(items)} values"])
+        raise RejectedValue(values, [f"{len(items)} values"])
     return "".join(map(operator.call, items, values))
 
 
@@ -423,7 +427,7 @@ def _write_by_name(parts: Sequence[tuple[str, Writer]], values: object) -> str:
     """Write a dict. It may omit the names that `combine_dict` drops."""
     names = [name for name, _ in parts if not nodes.is_dropped(name)]
     if not isinstance(values, Mapping) or not values.keys() >= set(names):
-        raise Refusal(values, [f"a dict of {names}"])
+        raise RejectedValue(values, [f"a dict of {names}"])
     return "".join([write_part(values.get(name)) for name, write_part in parts])
 
 
@@ -433,10 +437,10 @@ def _write_list(item: Writer, least: int, most: float, separator: str, values: o
     elif isinstance(values, dict):
         values = list(values.items())
     if not isinstance(values, (list, tuple, set, frozenset)):
-        raise Refusal(values, ["a list"])
+        raise RejectedValue(values, ["a list"])
     if not least <= len(values) <= most:
         limit = f"at least {least}" if len(values) < least else f"at most {most}"
-        raise Refusal(values, [f"a list of {limit}"])
+        raise RejectedValue(values, [f"a list of {limit}"])
     texts = [item(value) for value in values]
     # The order of a set differs between runs, so we sort its texts.
     return separator.join(sorted(texts) if isinstance(values, _SETS) else texts)
@@ -447,7 +451,7 @@ def _split_into_items(item: Writer, text: str) -> list[str]:
     parts = []
     start = 0
     for end in range(1, len(text) + 1):
-        with suppress(Refusal):
+        with suppress(RejectedValue):
             item(text[start:end])
             parts.append(text[start:end])
             start = end
@@ -469,7 +473,7 @@ def _write_as_itself(node: Node[object], fallback: Writer, value: object) -> str
 def _write_parts(items: Sequence[Writer], value: object) -> str:
     """Split a string or a list into one part for each writer, and write the parts."""
     if not isinstance(value, str | list):
-        raise Refusal(value, ["text or a list"])
+        raise RejectedValue(value, ["text or a list"])
     # This maps each offset at which the parts so far can end to the text that was written for them.
     written = {0: ""}
     for number, item in enumerate(items, 1):
@@ -478,10 +482,10 @@ def _write_parts(items: Sequence[Writer], value: object) -> str:
             first_end = len(value) if number == len(items) else start
             for end in range(first_end, len(value) + 1):
                 part = Joined(value[start:end]) if isinstance(value, Joined) else value[start:end]
-                with suppress(Refusal):
+                with suppress(RejectedValue):
                     written.setdefault(end, text + item(part))
     if len(value) not in written:
-        raise Refusal(
+        raise RejectedValue(
             value, reason=f"{value!r} cannot be split into the parts that the parser joins"
         )
     return written[len(value)]
@@ -502,9 +506,9 @@ def _write_with_length(length: Writer, body: Writer, counts_items: bool, value: 
     measured = value if counts_items and isinstance(value, Sized) else text
     try:
         return length(len(measured)) + text
-    except Refusal as rejection:
+    except RejectedValue as rejection:
         reason = f"{measured!r} has a length that cannot be written: {rejection}"
-        raise Refusal(value, reason=reason) from None
+        raise RejectedValue(value, reason=reason) from None
 
 
 def _write_first(choice: Node[object], options: Sequence[Writer], value: object) -> str:
@@ -515,7 +519,7 @@ def _write_first(choice: Node[object], options: Sequence[Writer], value: object)
     for option in options:
         try:
             text = option(value)
-        except Refusal as rejection:
+        except RejectedValue as rejection:
             rejections.append(rejection)
             continue
         # If every other option rejected the value, there is nothing to choose, so we skip parsing.
@@ -525,7 +529,7 @@ def _write_first(choice: Node[object], options: Sequence[Writer], value: object)
         result = parse_all(choice.match, text)
         if result.status and result.value is value:
             return text
-        if not result.status or not agree(result.value, value):
+        if not result.status or not values_equal(result.value, value):
             # A parser that looks ahead may accept this text only when more text follows it.
             unread.append(text)
         elif repr(result.value) == repr(value):
@@ -539,7 +543,7 @@ def _write_first(choice: Node[object], options: Sequence[Writer], value: object)
     raise _choose_rejection(rejections, value)
 
 
-def _choose_rejection(rejections: list[Refusal], value: object) -> Refusal:
+def _choose_rejection(rejections: list[RejectedValue], value: object) -> RejectedValue:
     """Return the most helpful rejection, or combine all of them into one.
 
     An option that rejects only a part of the value is probably the one that the user meant.
@@ -549,8 +553,8 @@ def _choose_rejection(rejections: list[Refusal], value: object) -> Refusal:
             return rejection
     expected = [each for rejection in rejections for each in rejection.expected]
     if expected or not rejections:
-        return Refusal(value, expected or ["no value"])
-    return Refusal(value, reason="; ".join(map(str, rejections)))
+        return RejectedValue(value, expected or ["no value"])
+    return RejectedValue(value, reason="; ".join(map(str, rejections)))
 
 
 def _write_nested(node: Node[object], make_writer: Callable[[], Writer], value: object) -> str:
@@ -561,11 +565,11 @@ def _write_nested(node: Node[object], make_writer: Callable[[], Writer], value: 
         raise rejected[key][1]
     # A rule such as "(" >> rule << ")" could wrap the same value forever, so the value is rejected
     # while it is being written. We also store the value, so that Python cannot reuse its id.
-    rejected[key] = value, Refusal(value)
+    rejected[key] = value, RejectedValue(value)
     before = _rejected.set(rejected)
     try:
         text = make_writer()(value)
-    except Refusal as rejection:
+    except RejectedValue as rejection:
         # We store the rejection, or each enclosing option would try the same value again.
         rejected[key] = value, rejection
         raise

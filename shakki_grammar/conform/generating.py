@@ -24,7 +24,7 @@ _OTHER_SCRIPTS = ["Väinö", "José", "Дима", "李明"]
 _KINDS = [*CHESS_KINDS, Kind.PAWN, Kind.PAWN]
 
 # A user's grammar may reject every record that we generate, so the number of tries is limited.
-_MOST_TRIES = 1000
+_MAX_TRIES = 1000
 
 # After this many tries, a record may omit some of the user's custom chunks.
 _TRIES_WITH_ALL_CHUNKS = 200
@@ -59,9 +59,9 @@ def _sample_custom_chunks(
     """Return sample texts for each of the user's custom chunks, except for computed chunks."""
     by_tag: dict[str, list[str]] = {}
     for tag, chunk_type in grammar.chunk_types.items():
-        if tag == "PLR" or grammar.has_plain(tag) or chunk_type.computed:
+        if tag == "PLR" or grammar.has_builtin_syntax(tag) or chunk_type.computed:
             continue
-        choices = [] if chunk_type.default is None else [chunk_type.data_of(chunk_type.default)]
+        choices = [] if chunk_type.default is None else [chunk_type.write_data(chunk_type.default)]
         reason = f"no sample of its data fits on one line of at most {MAX_DATA} characters"
         try:
             choices += samples(chunk_type.rule, _SAMPLES_PER_CHUNK, random.getrandbits(32))
@@ -100,7 +100,7 @@ class _Draft:
             for first, color in enumerate(random.sample([Color.BLACK, Color.WHITE], 2))
         ]
         self.others = list(custom)
-        tags = ["CMT", "CMT"] if grammar.has_plain("CMT") else []
+        tags = ["CMT", "CMT"] if grammar.has_builtin_syntax("CMT") else []
         for tag in random.choices([*tags, *unknown_tags(grammar)], k=random.randint(0, 3)):
             words = random.choices(_WORDS + others, k=random.randint(0, 12))
             self.others.append(write_chunk(tag, " ".join(words)[:MAX_DATA]))
@@ -136,7 +136,7 @@ class _Draft:
 
     def with_taken_square(self) -> str:
         def write_pawn(square: str) -> str:
-            return self.spelling.text_of("piece", (Kind.PAWN, square)) or square
+            return self.spelling.write_value("piece", (Kind.PAWN, square)) or square
 
         return self.with_piece(
             *[write_pawn(each) for each in self.squares] or [write_pawn("a1") * 2]
@@ -274,7 +274,7 @@ def _generate(
     def make_next_record(previous: str | None, recipe: _Recipe) -> str:
         wanted, make = recipe
         problems: list[str] = []
-        for tries in range(_MOST_TRIES):
+        for tries in range(_MAX_TRIES):
             tags = [
                 tag for tag in choices if tries < _TRIES_WITH_ALL_CHUNKS or random.random() < 0.5
             ]

@@ -18,7 +18,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeAlias
 
-from ..streams.programs import find_on_windows, line_for_windows, split_on_windows
+from ..streams.programs import build_windows_command, find_on_windows, split_on_windows
 from .cases import Answer, Position, Violation
 from .exercises import Exercise
 from .process import Checkpoint, Child
@@ -185,7 +185,9 @@ class CommandReader:
         self.seconds = seconds or _COMMAND_SECONDS
         self.checkpoint = checkpoint
         self._program = words[0]
-        self._line = line_for_windows(command) if sys.platform == "win32" else shlex.split(command)
+        self._line = (
+            build_windows_command(command) if sys.platform == "win32" else shlex.split(command)
+        )
 
     def require_program(self) -> None:
         """Raise unless the first word of the command is a program."""

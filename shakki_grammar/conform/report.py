@@ -304,9 +304,8 @@ def _finding_html(number: int, finding: Finding, report: Report) -> Iterator[str
 # Recognizing an earlier report, which -o is allowed to replace.
 
 _REPORT_STARTS = (
-    # Text for one reader. Reports from earlier releases say "judged".
-    rb".*: \d+ of \d+ points\s*(Fix the first|1\. \[|.* was (graded|judged)|$)",
-    rb".*: \d+ of \d+ cases? pass, \d+ of \d+ points",  # the same, as version 0.6 wrote it
+    rb".*: \d+ of \d+ points\s*(Fix the first|1\. \[|.* was graded|$)",  # text, of a reader
+    rb".*: \d+ of \d+ cases? pass, \d+ of \d+ points",  # the same, as version 0.1 writes it
     rb"reader +(passed +failed +)?points +max_points",  # text, of a class
     rb'"reader","passed","failed"',  # CSV
     rb'\[\s*\{\s*"reader": ',  # JSON

@@ -27,7 +27,7 @@ from .introspection import inspect_error, inspect_game, locate
 if TYPE_CHECKING:
     from _typeshed import OptExcInfo, ReadableBuffer
 
-DEFAULT_MODULES = Path(__file__).resolve().parent / "stand_ins"
+DEFAULT_MODULES = Path(__file__).resolve().parent / "default_modules"
 """The folder of the built-in versions of the course's modules.
 
 A student's reader imports a module from here if neither the template nor its own folder has it.

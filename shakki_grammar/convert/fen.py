@@ -22,7 +22,7 @@ from ..game import Game, require_game
 from ..pieces import Color, Piece, Square
 from ..plus_chunks import EPOCH, Pairs, State, split_operands, write_operations
 from ..reader import Reading
-from ..streams import Cursor, lines_of
+from ..streams import Cursor, iter_lines
 from ..syntax import MAX_RECORD, Date
 from .detecting import INVISIBLE, remove_invisible
 from .files import PositionError, error_reading, game_reading, read_one_game, require_decoded
@@ -196,7 +196,7 @@ def from_fen(
 
 def _read(cursor: Cursor, options: Options) -> Iterator[Reading]:
     is_first = True
-    for source in lines_of(cursor, MAX_RECORD):
+    for source in iter_lines(cursor, MAX_RECORD):
         content = source.text.lstrip(_SPACE)
         if not content or content.startswith(("#", "%")):
             continue

@@ -5,16 +5,16 @@ import sys
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from ..diagnostics import Diagnostic, FormatError, Source, Span, UnwritableError, errors_in
+from ..diagnostics import Diagnostic, FormatError, Source, Span, UnwritableError, select_errors
 from ..extension.grammars import Grammar
 from ..game import Game
 from ..plus_chunks import EPOCH
-from ..reader import Reading, games_of
-from ..streams import Cursor, InputStream, Path, opened
+from ..reader import Reading, extract_games
+from ..streams import Cursor, InputStream, Path, open_cursor
 from ..syntax import Date
 from .detecting import detect
 from .format import At, Details, OnLoss, Options, Read, ignore, make_options
-from .registry import READ, FormatName, format_named
+from .registry import INPUT_FORMATS, FormatName, load_format
 
 
 class PositionError(Exception):
@@ -27,9 +27,9 @@ class PositionError(Exception):
 def read(cursor: Cursor, format: str | None, options: Options) -> Iterator[Reading]:
     """Read each position of a file. If `format` is `None`, the format is detected."""
     name = detect(cursor) if format is None else format
-    read_format = format_named(name).read if name in READ else None
+    read_format = load_format(name).read if name in INPUT_FORMATS else None
     if read_format is None:
-        choices = ", ".join(READ)
+        choices = ", ".join(INPUT_FORMATS)
         raise ValueError(f"{name!r} is not a format that can be read; choose from {choices}")
     return _require_a_position(read_format(cursor, options), cursor.name)
 
@@ -49,8 +49,8 @@ def iter_games(
 ) -> Iterator[Game]:
     """Yield a game for each position of a file in any format, as `iter_load` does for SHAKKI."""
     options = make_options(grammar, Details(white, black, date), on_loss, at)
-    with opened(source, encoding) as cursor:
-        yield from games_of(read(cursor, format, options), FormatError, on_error)
+    with open_cursor(source, encoding) as cursor:
+        yield from extract_games(read(cursor, format, options), FormatError, on_error)
 
 
 def read_one_game(read: Read, text: str | bytes, encoding: str | None, options: Options) -> Game:
@@ -58,7 +58,7 @@ def read_one_game(read: Read, text: str | bytes, encoding: str | None, options: 
     cursor = Cursor(text, encoding)
     games: list[Game] = []
     for reading in _require_a_position(read(cursor, options), cursor.name):
-        errors = errors_in(reading.diagnostics)
+        errors = select_errors(reading.diagnostics)
         if errors:
             raise FormatError(errors)
         if reading.game:
@@ -75,7 +75,7 @@ def _require_a_position(readings: Iterator[Reading], file_name: str) -> Iterator
     """Yield the readings, and then an error if none of them had a game or an error."""
     is_empty = True
     for reading in readings:
-        if reading.game or errors_in(reading.diagnostics):
+        if reading.game or select_errors(reading.diagnostics):
             is_empty = False
         yield reading
     if is_empty:

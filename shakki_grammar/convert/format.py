@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol, TypeAlias
 
-from ..extension.grammars import SHAKKI, Grammar, grammars_with
+from ..extension.grammars import SHAKKI, Grammar, list_candidate_grammars
 from ..game import Game
 from ..pieces import Color
-from ..plus_chunks import EPOCH, NO_NAMES
+from ..plus_chunks import DEFAULT_NAMES, EPOCH
 from ..reader import Reading
 from ..streams import Cursor
 from ..syntax import Date, Dialect
@@ -39,8 +39,8 @@ class Details(NamedTuple):
     The defaults are constants, so that the same input always produces the same output.
     """
 
-    white: str = NO_NAMES[Color.WHITE]
-    black: str = NO_NAMES[Color.BLACK]
+    white: str = DEFAULT_NAMES[Color.WHITE]
+    black: str = DEFAULT_NAMES[Color.BLACK]
     date: Date | datetime.date = EPOCH
 
 
@@ -53,7 +53,7 @@ class Options:
 
     details: Details = DEFAULT_DETAILS
     on_loss: OnLoss = ignore
-    grammars: tuple[Grammar, ...] = grammars_with(None)
+    grammars: tuple[Grammar, ...] = list_candidate_grammars(None)
     at: At = "end"
     # The grammar for games that are read from a format with no dialect, such as FEN.
     new_games: Grammar = SHAKKI
@@ -70,7 +70,7 @@ def make_options(
     grammar: Grammar | None, details: Details, on_loss: OnLoss, at: At = "end"
 ) -> Options:
     """Build the options for a public function that takes ``grammar=``."""
-    grammars = grammars_with(grammar)
+    grammars = list_candidate_grammars(grammar)
     return Options(details, on_loss, grammars, at, new_games=grammars[0])
 
 

@@ -15,7 +15,7 @@ from typing import NoReturn, TypeVar
 from ..api import loads
 from ..diagnostics import CorruptedChessFileError, Diagnostic, Source, Span, UnwritableError, quoted
 from ..extension.chunk_types import require_tag
-from ..extension.grammars import Grammar, grammars_with
+from ..extension.grammars import Grammar, list_candidate_grammars
 from ..extension.players import as_plain, new_player, player_chunk
 from ..frames import new_chunk
 from ..game import VERSION, Game, require_game
@@ -23,7 +23,7 @@ from ..pieces import SQUARES, Color, choose, create_piece
 from ..reader import Reading
 from ..streams import Cursor
 from ..syntax import UNKNOWN, Chunk, Date, Dialect, Player, is_player
-from ..translation import require_that_it_loads
+from ..translation import require_loadable
 from .files import (
     PositionError,
     error_reading,
@@ -49,7 +49,7 @@ _PUNCTUATION = re.compile(r"\s*[\[{:,]\s*")
 def to_json(game: Game) -> str:
     """Write the game as one line of JSON."""
     require_game(game)
-    require_that_it_loads(game)
+    require_loadable(game)
     document = {
         "version": JSON_VERSION,
         "dialect": game.tree.dialect.magic,
@@ -84,7 +84,7 @@ def from_json(
     text: str | bytes, *, encoding: str | None = None, grammar: Grammar | None = None
 ) -> Game:
     """Read one record in the dialect that its JSON specifies, or raise `FormatError`."""
-    return read_one_game(_read, text, encoding, Options(grammars=grammars_with(grammar)))
+    return read_one_game(_read, text, encoding, Options(grammars=list_candidate_grammars(grammar)))
 
 
 def _read(cursor: Cursor, options: Options) -> Iterator[Reading]:

@@ -19,17 +19,17 @@ from ..diagnostics import CorruptedChessFileError, quoted
 from ..extension import long_values
 from ..extension.chunk_types import ChunkType
 from ..extension.grammars import SHAKKI, Grammar
-from ..extension.players import extras_of, player_chunks
+from ..extension.players import describe_extra_fields, player_chunks
 from ..frames import MAX_NAME
 from ..game import VERSION, Game, build, comment_chunks, require_game
 from ..pieces import FILES, PIECES, Color, Kind, Piece, Square
 from ..plus_chunks import (
+    DEFAULT_NAMES,
     EPOCH,
     FULL_NAME,
     GIVEN_DATE,
     GIVEN_FOR,
     KEPT_TEXT,
-    NO_NAMES,
     OPERATIONS,
     PLUS_TYPES,
     STATE,
@@ -60,8 +60,8 @@ _POSITION_TAGS = {
 _LASTING_OPERATIONS = {*TEXT_OPERATIONS, *COUNTERS}
 
 _DEFAULT_STATE = State()
-_DEFAULT_WHITE = NO_NAMES[Color.WHITE]
-_DEFAULT_BLACK = NO_NAMES[Color.BLACK]
+_DEFAULT_WHITE = DEFAULT_NAMES[Color.WHITE]
+_DEFAULT_BLACK = DEFAULT_NAMES[Color.BLACK]
 _KNOWN_TAGS = ("CMT", "PLR", *PLUS_TYPES)
 
 
@@ -101,7 +101,7 @@ def make_game(
 
 def _make_chunks(chunk_type: ChunkType[T], value: T) -> list[Chunk[object]]:
     """Make the chunks for a value that we have just parsed or built, without parsing it again."""
-    return long_values.split(chunk_type.tag, chunk_type.data_of(value), value)
+    return long_values.split(chunk_type.tag, chunk_type.write_data(value), value)
 
 
 def keep_lasting_operations(operations: Pairs) -> Pairs:
@@ -172,10 +172,10 @@ def sort_castling(rights: str) -> str:
 def side_to_move(game: Game) -> Color:
     """Return the side to move. It is white if the record does not specify it."""
     require_game(game)
-    return turn_of(game) or _DEFAULT_STATE.turn
+    return find_turn(game) or _DEFAULT_STATE.turn
 
 
-def turn_of(game: Game) -> Color | None:
+def find_turn(game: Game) -> Color | None:
     """Return the side to move, or `None` if the record does not specify it."""
     states = game.find_all(STATE)
     return states[0].turn if states else None
@@ -257,7 +257,7 @@ def _list_contents(game: Game) -> list[str]:
     contents = []
     if FULL_NAME.tag in tags or has_names:
         contents.append("names")
-    contents += extras_of(game.white, game.black)
+    contents += describe_extra_fields(game.white, game.black)
     if game.date != EPOCH or GIVEN_DATE.tag in tags:
         contents.append("the date")
     if game.version != VERSION:

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 FormatName: TypeAlias = Literal["readable", "shakki", "chess", "json", "pgn", "fen", "epd"]
 """The name of a format that can be read."""
 
-READ = {
+INPUT_FORMATS = {
     "readable": ".records",
     "shakki": ".records",
     "chess": ".records",
@@ -20,11 +20,11 @@ READ = {
     "fen": ".fen",
     "epd": ".fen",
 }
-WRITTEN = READ | {"svg": ".diagrams", "html": ".diagrams"}
+OUTPUT_FORMATS = INPUT_FORMATS | {"svg": ".diagrams", "html": ".diagrams"}
 
 
-def format_named(name: str) -> Format:
+def load_format(name: str) -> Format:
     """Import and return a format. Its module defines it under a name such as ``FEN_FORMAT``."""
-    module = import_module(WRITTEN[name], __package__)
+    module = import_module(OUTPUT_FORMATS[name], __package__)
     format: Format = getattr(module, f"{name.upper()}_FORMAT")
     return format

@@ -151,12 +151,12 @@ class _Formatter(NamedTuple):
         ]
 
 
-def errors_in(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+def select_errors(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
     """Return only the errors, without the warnings and notes."""
     return [diagnostic for diagnostic in diagnostics if diagnostic.severity == "error"]
 
 
-def strictly(diagnostics: Iterable[Diagnostic]) -> tuple[Diagnostic, ...]:
+def with_warnings_as_errors(diagnostics: Iterable[Diagnostic]) -> tuple[Diagnostic, ...]:
     """Turn each warning into an error, for ``strict=True``."""
     return tuple(
         replace(diagnostic, severity="error") if diagnostic.severity == "warning" else diagnostic
@@ -164,14 +164,14 @@ def strictly(diagnostics: Iterable[Diagnostic]) -> tuple[Diagnostic, ...]:
     )
 
 
-def capped(diagnostics: list[Diagnostic], message: str = _TOO_MANY) -> list[Diagnostic]:
+def limit_diagnostics(diagnostics: list[Diagnostic], message: str = _TOO_MANY) -> list[Diagnostic]:
     """Keep the first `MAX_DIAGNOSTICS` diagnostics. If there were more, add one that says so."""
     if len(diagnostics) <= MAX_DIAGNOSTICS:
         return diagnostics
     in_order = sorted(diagnostics, key=lambda diagnostic: diagnostic.span.start)
     kept, dropped = in_order[:MAX_DIAGNOSTICS], in_order[MAX_DIAGNOSTICS:]
     at = dropped[0].span.start
-    if errors_in(dropped):
+    if select_errors(dropped):
         return [*kept, Diagnostic("too-many-faults", message, Span(at, at))]
     return [*kept, Diagnostic("too-many-faults", message, Span(at, at), "warning")]
 

@@ -21,7 +21,7 @@ _MAX_AFTER = 16
 # ``errors="surrogateescape"`` turns each byte that it cannot decode into one of these.
 _ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
 
-NAME_THE_ENCODING = "if this is a text file, specify its encoding with --encoding or encoding="
+ENCODING_HELP = "if this is a text file, specify its encoding with --encoding or encoding="
 _NOT_UTF_8 = (
     "save the file as UTF-8, or specify its encoding: try --encoding cp1252 for Western Europe, "
     'cp1250 for Central Europe or cp1251 for Cyrillic (in Python, encoding="cp1252")'
@@ -92,7 +92,7 @@ class Source(NamedTuple):
             return None
         byte = found[0].encode(errors="surrogateescape").hex().upper()
         message = f"the byte {byte} here is not valid {self.encoding.upper()}"
-        help = _NOT_UTF_8 if self.encoding == "utf-8" else NAME_THE_ENCODING
+        help = _NOT_UTF_8 if self.encoding == "utf-8" else ENCODING_HELP
         return Diagnostic("bad-encoding", message, Span(*found.span()), help=help)
 
 

@@ -10,10 +10,10 @@ from typing import Any, Generic, TypeAlias, TypeVar
 
 from .. import grammar
 from ..combinators import Parser, located
-from ..combinators.comparing import agree
+from ..combinators.comparing import values_equal
 from ..combinators.nodes import Remark, Rule, as_node
-from ..combinators.results import diagnostic_of, parse_all
-from ..combinators.writing import Refusal, Writer, read_back, writer_of
+from ..combinators.results import build_diagnostic, parse_all
+from ..combinators.writing import RejectedValue, Writer, build_writer, read_back
 from ..diagnostics import Diagnostic, UnwritableError, require
 from ..frames import (
     END_TAG,
@@ -77,7 +77,7 @@ class ChunkType(Generic[T]):
             raise ValueError(f"{self.tag} is built in, so it cannot have default= or computed=")
         if self.write is None:
             try:
-                writer_of(self.parser)
+                build_writer(self.parser)
             except TypeError as error:
                 raise TypeError(f"{self.tag} cannot be written: {error}, or pass write=") from None
 
@@ -117,7 +117,7 @@ class ChunkType(Generic[T]):
 
     def read_run(self, run: Sequence[Chunk[object]]) -> T | Diagnostic:
         """Parse the chunks of one value. A `Diagnostic` has its offsets in the record."""
-        value = self._parse(long_values.data_of(run))
+        value = self._parse(long_values.join_data(run))
         if isinstance(value, Diagnostic):
             return replace(value, span=span_in_run(run, value.span))
         return value
@@ -140,7 +140,7 @@ class ChunkType(Generic[T]):
         result = parse_all(self.rule, data)
         if result.status:
             return result.value
-        return diagnostic_of(result, data, "bad-chunk", self.rule)
+        return build_diagnostic(result, data, "bad-chunk", self.rule)
 
     def _require_class(self, value: T, data: str, start: int, end: int) -> T:
         if end == len(data) and not self.is_instance(value):
@@ -168,19 +168,19 @@ class ChunkType(Generic[T]):
         data = self._write_checked_data(value)
         return long_values.split(self.tag, data, self._read_back(data, value))
 
-    def data_of(self, value: T) -> str:
+    def write_data(self, value: T) -> str:
         """Return the data for a value, without checking that it parses."""
         if self.write:
             return self.write(value)
         try:
             return self._writer(value)
-        except Refusal as refusal:
+        except RejectedValue as refusal:
             raise UnwritableError(explain_unwritable(self.tag, refusal)) from refusal.__cause__
 
     def _write_checked_data(self, value: T) -> str:
         if not self.is_instance(value):
             raise TypeError(f"a {self.tag} chunk holds a {self._class_name}, not {value!r}")
-        data = self.data_of(value)
+        data = self.write_data(value)
         require_text(self.tag, data)
         return data
 
@@ -192,7 +192,7 @@ class ChunkType(Generic[T]):
     @cached_property
     def _writer(self) -> Writer:
         try:
-            return writer_of(self.parser)
+            return build_writer(self.parser)
         except TypeError as error:
             # An override does not have to be writable, because some users only read records.
             raise UnwritableError(f"this grammar cannot write {self.tag}: {error}") from None
@@ -240,7 +240,7 @@ def _require_consistent_chunks(written: object, as_read: object) -> None:
         _iter_nested_chunks(written), _iter_nested_chunks(as_read), strict=False
     ):
         were_both_read = not any(isinstance(each.value, Unknown) for each in (original, reparsed))
-        if were_both_read and not agree(reparsed.value, original.value):
+        if were_both_read and not values_equal(reparsed.value, original.value):
             raise UnwritableError(
                 f"a chunk is written from its data, and {original.data!r} "
                 f"does not match the value {original.value!r}; "

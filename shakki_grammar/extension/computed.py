@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeAlias
 
-from ..combinators.comparing import agree
+from ..combinators.comparing import values_equal
 from ..combinators.results import BAD_DATA
 from ..diagnostics import Diagnostic, UnwritableError, shortened
 from ..syntax import ChessFile, Chunk
@@ -24,7 +24,7 @@ def stale_chunks(
             first = chunks[place.start]
             try:
                 value = _compute(chunk_type, chunks, make_tree)
-                if agree(first.value, value):
+                if values_equal(first.value, value):
                     continue
                 label = f"the computed value is {shortened(repr(value), 60)}"
             except UnwritableError as error:
@@ -67,6 +67,6 @@ def _with_value(
     places = list(chunk_type.runs(chunks))
     # The number of chunks in a value may change, so we work backward to keep the slices valid.
     for place in reversed(places):
-        if not agree(chunks[place.start].value, value):
+        if not values_equal(chunks[place.start].value, value):
             changed[place] = chunk_type.write_run(value)
     return changed if places else changed + chunk_type.write_run(value)

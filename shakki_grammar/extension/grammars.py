@@ -13,8 +13,8 @@ from ..checker import Rule, check_format
 from ..combinators import Parser, Result, invertible, seq
 from ..combinators.nodes import Opaque
 from ..combinators.rules import Override, final, override, rule_names
-from ..combinators.writing import Refusal, Writer, writer_of
-from ..diagnostics import MAX_DIAGNOSTICS, Diagnostic, Span, UnwritableError, errors_in, require
+from ..combinators.writing import RejectedValue, Writer, build_writer
+from ..diagnostics import MAX_DIAGNOSTICS, Diagnostic, Span, UnwritableError, require, select_errors
 from ..frames import END, write_chunk
 from ..grammar import FINNISH, SUB_GRAMMARS, chunk_of, record_of
 from ..messages import explain_unwritable
@@ -255,7 +255,7 @@ class Grammar:
     def sub_grammars(self) -> Mapping[str, Parser[object]]:
         """The parser for a chunk's data, for each known tag."""
         return {
-            tag: chunk_type.parser if self.has_plain(tag) else chunk_type.sub_grammar
+            tag: chunk_type.parser if self.has_builtin_syntax(tag) else chunk_type.sub_grammar
             for tag, chunk_type in self.chunk_types.items()
         }
 
@@ -283,7 +283,7 @@ class Grammar:
         """Whether this grammar is only a dialect, with no extensions."""
         return not (self.added_types or self.rules or self.overrides)
 
-    def has_plain(self, tag: str) -> bool:
+    def has_builtin_syntax(self, tag: str) -> bool:
         """Return whether a tag has its built-in syntax, apart from the dialect's letters."""
         if any(each.tag == tag for each in self.added_types):
             return False
@@ -293,7 +293,7 @@ class Grammar:
     def spelling(self) -> Spelling:
         """How this grammar writes the colors, names and pieces of players."""
         return Spelling(
-            self.chunk_types["PLR"].parser, self.dialect if self.has_plain("PLR") else None
+            self.chunk_types["PLR"].parser, self.dialect if self.has_builtin_syntax("PLR") else None
         )
 
     # Writing and checking a tree.
@@ -302,7 +302,7 @@ class Grammar:
         """Build the tree, with its spans, that parsing the text of these parts would return."""
         try:
             text = self._start_writer([version, date])
-        except Refusal as refusal:
+        except RejectedValue as refusal:
             raise UnwritableError(explain_unwritable("a record", refusal)) from None
 
         placed = []
@@ -321,13 +321,13 @@ class Grammar:
 
     @cached_property
     def _start_writer(self) -> Writer:
-        return writer_of(seq(make_header_parser(self.dialect), grammar.date))
+        return build_writer(seq(make_header_parser(self.dialect), grammar.date))
 
     def apply_rules(self, tree: ChessFile) -> list[Diagnostic]:
         """Check the built-in rules and the user's rules on a tree, and return the diagnostics."""
         diagnostics = check_format(tree, self.spelling)
         # A `computed` function may assume that the tree follows the built-in rules.
-        if self.computed_types and not errors_in(diagnostics):
+        if self.computed_types and not select_errors(diagnostics):
             from .computed import stale_chunks  # Few grammars need this, so we import it late.
 
             make_tree = partial(self._as_loaded, tree)
@@ -353,7 +353,7 @@ class Grammar:
 
     def with_computed_chunks(self, tree: ChessFile, skip: Container[str] = ()) -> ChessFile:
         """Return a tree in which each computed chunk is up to date, except the tags in `skip`."""
-        if errors_in(check_format(tree, self.spelling)):
+        if select_errors(check_format(tree, self.spelling)):
             return tree
         from .computed import updated_chunks
 
@@ -417,7 +417,7 @@ def require_grammar(value: object) -> None:
     require(value, Grammar, "a Grammar, such as shakki_grammar.CHESS")
 
 
-def grammars_with(own: Grammar | None) -> tuple[Grammar, ...]:
+def list_candidate_grammars(own: Grammar | None) -> tuple[Grammar, ...]:
     """Return the grammars to match a header against. The user's grammar is first, so it wins."""
     if own is None:
         return (SHAKKI, CHESS)

@@ -27,7 +27,7 @@ def split(tag: str, data: str, value: object) -> list[Chunk[object]]:
     return [new_chunk(tag, first, value), *(new_chunk(tag, part, CONTINUED) for part in others)]
 
 
-def goes_on(chunk: Chunk[object], tag: str) -> bool:
+def is_continued_by(chunk: Chunk[object], tag: str) -> bool:
     """Return whether a following chunk with this tag would continue the value in `chunk`."""
     return chunk.tag == tag and len(chunk.data) == MAX_DATA
 
@@ -43,7 +43,7 @@ def concatenate(
     chunks: list[Chunk[object]] = []
     for group in groups:
         tag = group[0].tag
-        would_continue = chunks and goes_on(chunks[-1], tag)
+        would_continue = chunks and is_continued_by(chunks[-1], tag)
         if would_continue and is_long.get(tag):
             # The previous value ends with a full chunk, so we add an empty chunk to end it.
             chunks.append(new_chunk(tag, "", CONTINUED))
@@ -65,19 +65,19 @@ def runs(chunks: Sequence[Chunk[object]], tag: str, *, long: bool) -> Iterator[R
         if start is None:
             start = index
         is_followed = index + 1 < len(chunks) and chunks[index + 1].tag == tag
-        if not (long and is_followed and goes_on(chunk, tag)):
+        if not (long and is_followed and is_continued_by(chunk, tag)):
             yield slice(start, index + 1)
             start = None
 
 
-def data_of(run: Sequence[Chunk[object]]) -> str:
+def join_data(run: Sequence[Chunk[object]]) -> str:
     """Join the data of a run."""
     return "".join([chunk.data for chunk in run])
 
 
 # Long comments.
 
-JOINT = new_chunk("+CC", "", "")
+CONTINUATION_CHUNK = new_chunk("+CC", "", "")
 
 
 def comment_chunk(text: str) -> Chunk[Comment]:
@@ -94,7 +94,7 @@ def split_comment(
     while len(text) - start > MAX_DATA:
         last_space = text.rfind(" ", start, start + MAX_DATA)
         end = last_space + 1 if last_space > start else start + MAX_DATA
-        chunks += [make(text[start:end]), JOINT]
+        chunks += [make(text[start:end]), CONTINUATION_CHUNK]
         start = end
     return [*chunks, make(text[start:])]
 
@@ -102,7 +102,7 @@ def split_comment(
 def comment_run(chunks: Sequence[Chunk[object]], start: int) -> Sequence[Chunk[object]]:
     """Return the alternating CMT and +CC chunks of the comment that starts at index `start`."""
     end = start + 1
-    while [chunk.tag for chunk in chunks[end : end + 2]] == [JOINT.tag, "CMT"]:
+    while [chunk.tag for chunk in chunks[end : end + 2]] == [CONTINUATION_CHUNK.tag, "CMT"]:
         if chunks[end].data:
             break
         end += 2

@@ -62,14 +62,14 @@ def _chunk_starts(text: str) -> frozenset[int]:
 def _read_run(first: Chunk[object], text: str) -> list[Chunk[object]]:
     run = [first]
     for header in frames.headers(text, first.span.end):
-        if not long_values.goes_on(run[-1], header.tag) or header.end > len(text):
+        if not long_values.is_continued_by(run[-1], header.tag) or header.end > len(text):
             break
         data = text[header.data_start : header.end]
         run.append(Chunk(header.tag, data, CONTINUED, Span(header.start, header.end)))
     return run
 
 
-def takes_a_chunk_after(parser: Parser[object], data: str) -> bool:
+def accepts_nested_chunks(parser: Parser[object], data: str) -> bool:
     """Return whether a parser accepts nested chunks after this data.
 
     A parser for free text also accepts a complete chunk, so we check that a truncated one fails.

@@ -20,7 +20,7 @@ def player_chunk(grammar: Grammar, player: Player) -> Chunk[Player]:
     players: ChunkType[Player] = grammar.chunk_types["PLR"]
     if grammar.spelling.is_plain and type(player) is Player:
         # The built-in rule can parse everything that it writes, so we skip that check.
-        return new_chunk("PLR", players.data_of(player), player)
+        return new_chunk("PLR", players.write_data(player), player)
     return players.chunk(player)
 
 
@@ -71,7 +71,7 @@ def as_plain(player: Player) -> Player:
     return Player(player.color, player.name, player.placements)
 
 
-def extras_of(*players: Player) -> list[str]:
+def describe_extra_fields(*players: Player) -> list[str]:
     """Return a phrase such as "a player's rating" for each extra field with a non-default value."""
     extras = []
     for player in players:
@@ -89,7 +89,7 @@ def report_extras(
 
     If `on_loss` is `None`, raise `UnwritableError` instead.
     """
-    for extra in extras_of(*players):
+    for extra in describe_extra_fields(*players):
         loss = f"{target} cannot hold {extra}"
         if on_loss is None:
             raise UnwritableError(loss)

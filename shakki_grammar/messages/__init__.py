@@ -22,9 +22,16 @@ from typing import Never, TypeVar
 
 from ..combinators import Parser, Result, constructors
 from ..combinators.nodes import Coded, Digits, LengthPrefixed, Literal, as_node
-from ..combinators.results import Hint, Label, Message, diagnostic_of, in_words, labels_in
+from ..combinators.results import (
+    Hint,
+    Label,
+    Message,
+    build_diagnostic,
+    describe_expected,
+    select_labels,
+)
 from ..combinators.rules import descendants
-from ..combinators.writing import Refusal
+from ..combinators.writing import RejectedValue
 from ..diagnostics import Diagnostic, UnwritableError, counted
 from ..pieces import CHESS_KINDS
 from . import hints
@@ -124,10 +131,10 @@ def _bad_size(size: Digits, spelling: Spelling) -> Message:
     return Message("bad-size", _expected_number("size", size), help, size.width)
 
 
-def explain_unwritable(what: str, refusal: Refusal) -> str:
+def explain_unwritable(what: str, refusal: RejectedValue) -> str:
     """Return a message that explains why `what` cannot store a value, using the field's label."""
     value = refusal.value
-    labels = labels_in(refusal.expected)
+    labels = select_labels(refusal.expected)
     is_the_only_one = len(refusal.expected) == 1
     match [(label, label.parser) for label in labels]:
         case [(label, Digits(_, low, high))] if is_the_only_one:
@@ -148,7 +155,7 @@ def explain_unwritable(what: str, refusal: Refusal) -> str:
 
 def field_error(record: Parser[object], failure: Result[object], text: str) -> Diagnostic:
     """Return the diagnostic for a field that was parsed separately, as if it were in a record."""
-    return diagnostic_of(_explain_record(record, failure, text), text, TRUNCATED.code)
+    return build_diagnostic(_explain_record(record, failure, text), text, TRUNCATED.code)
 
 
 def _explain_field(
@@ -156,7 +163,7 @@ def _explain_field(
 ) -> Result[Never] | None:
     """Explain a failure in a chunk's data, or in a user's parser that uses the built-in rules."""
     at = failure.furthest
-    labels = labels_in(failure.expected)
+    labels = select_labels(failure.expected)
     for label in labels:
         # We cannot see inside parsy's own combinators. If the field is hidden in one, we take the
         # spelling from the field itself instead of the whole parser.
@@ -166,7 +173,7 @@ def _explain_field(
         )
         if message is None:
             continue
-        others = in_words(failure.expected - {*labels, "EOF"})
+        others = describe_expected(failure.expected - {*labels, "EOF"})
         if others:
             sentence = message.text.replace(", but found", f" or {others}, but found")
             message = message._replace(text=sentence)
@@ -179,12 +186,12 @@ def _explain_record(
 ) -> Result[Never]:
     spelling = _get_spelling(record)
     at = failure.furthest
-    labels = labels_in(failure.expected)
+    labels = select_labels(failure.expected)
     tag_start = at - _tag_width(spelling)
     if "size" in labels and _BLANK_TO_THE_END.match(text, tag_start):
         # Trailing white space was read as a tag. The real error is that the end marker is missing.
         at = tag_start
-        labels = labels_in(spelling.rules["end"](text, at).expected)
+        labels = select_labels(spelling.rules["end"](text, at).expected)
 
     # Only a chunk's data has no label. It fails when it is shorter than its size, as in CMT10hi.
     message = _choose_message(labels[0], spelling, text[at:]) if labels else None

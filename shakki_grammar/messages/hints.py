@@ -78,8 +78,8 @@ def _is_readable(word: str, text: str, at: int) -> bool:
 
 
 def _example_start(spelling: Spelling) -> str | None:
-    header = spelling.text_of("header", 12)
-    date = spelling.text_of("date", _EXAMPLE_DATE)
+    header = spelling.write_value("header", 12)
+    date = spelling.write_value("date", _EXAMPLE_DATE)
     return f"a record starts like {header}{date or ''}" if header else None
 
 
@@ -130,7 +130,7 @@ def piece(spelling: Spelling, data: str, at: int) -> str | None:
     letter = data[at]
     letters = spelling.letters
     as_a_square = data[at : at + 2].lower()
-    if as_a_square in SQUARES and spelling.text_of("square", "a1") == "a1":
+    if as_a_square in SQUARES and spelling.write_value("square", "a1") == "a1":
         return f"squares are lower case: write {as_a_square} for a pawn there"
     if not letters:
         return None
@@ -187,7 +187,7 @@ def _error_in_the_name(spelling: Spelling, data: str, at: int) -> str | None:
 def _typed_name(spelling: Spelling, data: str, at: int) -> str:
     """Return the name that the user probably typed, if the error is inside it."""
     name = _name_before(spelling, data, at)
-    if name is None or spelling.text_of("name", "Marko") != "5Marko":
+    if name is None or spelling.write_value("name", "Marko") != "5Marko":
         return ""
     typed = _NAME_AND_PIECES.fullmatch(data, name.span.start)
     return typed[1] if typed and at < typed.end(1) else ""
@@ -215,7 +215,7 @@ def decomposed(text: str) -> str:
 
 def date(spelling: Spelling, text: str, at: int) -> str | None:
     """Guess what was meant by a bad day, month or year."""
-    example = spelling.text_of("date", _EXAMPLE_DATE)
+    example = spelling.write_value("date", _EXAMPLE_DATE)
     if example is None:
         return None
     # The field that is wrong starts 0, 2 or 4 characters into the date.
@@ -228,7 +228,7 @@ def date(spelling: Spelling, text: str, at: int) -> str | None:
 
 def date_order(spelling: Spelling) -> str:
     """Describe the order of a date's fields, as in "the date is DDMMYYYY"."""
-    example = spelling.text_of("date", _EXAMPLE_DATE) or ""
+    example = spelling.write_value("date", _EXAMPLE_DATE) or ""
     return "the date is " + example.replace("2001", "YYYY").replace("07", "MM").replace("05", "DD")
 
 
@@ -240,7 +240,7 @@ def year_first_date(spelling: Spelling, digits: str) -> str | None:
         meant = datetime.date.fromisoformat(digits)
     except ValueError:
         return None
-    text = spelling.text_of("date", Date(meant.day, meant.month, meant.year))
+    text = spelling.write_value("date", Date(meant.day, meant.month, meant.year))
     return f"this looks like YYYYMMDD, but {date_order(spelling)}: write {text}"
 
 

@@ -15,7 +15,7 @@ from ..combinators.nodes import Digits, Node, Rule
 from ..combinators.results import parse_all
 from ..combinators.rules import descendants, rewrite
 from ..combinators.undoing import fixed_text
-from ..combinators.writing import Refusal, writer_of
+from ..combinators.writing import RejectedValue, build_writer
 from ..diagnostics import Span
 from ..pieces import CHESS_KINDS, PIECES, Color, Kind
 from ..syntax import Chunk, Dialect, Player
@@ -66,7 +66,7 @@ class Spelling:
         pieces = PIECES[Color.BLACK]
         player = Player(Color.BLACK, "Eero", (("e1", pieces[Kind.KING]), ("a2", pieces[Kind.PAWN])))
         usual = f"{self._dialect.black}0*4Eero{self._dialect.king}e1a2"
-        return bool(re.fullmatch(usual, self.text_of("plr-data", player) or ""))
+        return bool(re.fullmatch(usual, self.write_value("plr-data", player) or ""))
 
     @cached_property
     def rules(self) -> dict[str, Parser[object]]:
@@ -90,21 +90,21 @@ class Spelling:
         return {kind: text for kind, text in texts.items() if text}
 
     def _write_color(self, color: Color) -> str | None:
-        return self.text_of("color" if "color" in self.rules else color.value, color)
+        return self.write_value("color" if "color" in self.rules else color.value, color)
 
     def _write_letter(self, kind: Kind) -> str | None:
         if "piece" not in self.rules:
-            return self.text_of(kind.value, kind)
-        pawn = self.text_of("piece", (Kind.PAWN, "a1"))
-        text = self.text_of("piece", (kind, "a1"))
+            return self.write_value(kind.value, kind)
+        pawn = self.write_value("piece", (Kind.PAWN, "a1"))
+        text = self.write_value("piece", (kind, "a1"))
         return text.removesuffix(pawn) if pawn and text and text.endswith(pawn) else None
 
-    def text_of(self, name: str, value: object) -> str | None:
+    def write_value(self, name: str, value: object) -> str | None:
         """Write a value with the rule `name`, or return `None` if that is not possible."""
         # We cannot use `write`. It builds an error message when a text does not read back, and that
         # would call this method again.
-        with suppress(KeyError, TypeError, Refusal):
-            text = writer_of(self.rules[name])(value)
+        with suppress(KeyError, TypeError, RejectedValue):
+            text = build_writer(self.rules[name])(value)
             result = parse_all(self.rules[name], text)
             return text if result.status and result.value == value else None
         return None

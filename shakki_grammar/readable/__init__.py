@@ -17,8 +17,8 @@ from ..extension.overrides import ENGLISH
 from ..extension.players import report_extras
 from ..game import Game, build, require_game
 from ..grammar import FINNISH
-from ..streams import Cursor, InputStream, Path, opened, write_texts
-from ..translation import require_that_it_loads
+from ..streams import Cursor, InputStream, Path, open_cursor, write_texts
+from ..translation import require_loadable
 from .files import read_one_game
 from .writer import write_game
 
@@ -53,7 +53,7 @@ def load(
     on_loss: OnLoss | None = None,
 ) -> Game:
     """Read the only game of a file, or of an open text or binary stream, as `loads` does."""
-    with opened(source, encoding) as cursor:
+    with open_cursor(source, encoding) as cursor:
         return read_one_game(cursor, strict, grammar)
 
 
@@ -64,7 +64,7 @@ def dumps(game: Game, *, on_loss: OnLoss | None = None) -> str:
     `UnwritableError`, unless `on_loss` is passed. In that case it is dropped and reported.
     """
     require_game(game)
-    require_that_it_loads(game)
+    require_loadable(game)
     report_extras([game.white, game.black], "the readable format", on_loss)
     grammar = game._grammar
     if grammar and grammar.computed_types and not _reads_back_exactly(grammar):

@@ -19,16 +19,16 @@ from ..diagnostics import (
     FormatError,
     Source,
     Span,
-    capped,
-    errors_in,
+    limit_diagnostics,
     quoted,
+    select_errors,
     too_large,
 )
 from ..extension import long_values
-from ..extension.grammars import Grammar, grammars_with, require_grammar
+from ..extension.grammars import Grammar, list_candidate_grammars, require_grammar
 from ..extension.players import new_player, player_chunk, with_name_and_pieces
 from ..frames import MAX_DATA, MAX_NAME, TAG_WIDTH
-from ..game import Game, game_of
+from ..game import Game, game_from_tree
 from ..pieces import PIECES, Color, Piece, Square
 from ..plus_chunks import (
     EPOCH,
@@ -43,7 +43,7 @@ from ..plus_chunks import (
 )
 from ..reader import Reading, game_or_raise
 from ..reader.headers import GAP
-from ..streams import Cursor, InputStream, lines_of
+from ..streams import Cursor, InputStream, iter_lines
 from ..syntax import MAX_RECORD, UNKNOWN, ChessFile, Chunk, Date, is_player
 from ..translation import translate
 from .grammar import document, first_line
@@ -76,7 +76,9 @@ def read_one_game(
         require_grammar(grammar)
     # A computed chunk matches only the record in the file's own dialect. So we read the game in
     # that dialect first, and translate it afterwards.
-    grammars = [grammar] if grammar and not grammar.computed_types else grammars_with(grammar)
+    grammars = (
+        [grammar] if grammar and not grammar.computed_types else list_candidate_grammars(grammar)
+    )
     sources = _split_games(cursor)
     source = next(sources, Source("", cursor.name))
     reading = _read_game(source, grammars, None, use_course_rules)
@@ -92,7 +94,7 @@ def read_one_game(
     return game
 
 
-def load_as_in_the_course(stream: InputStream, grammar: Grammar | None = None) -> Game:
+def load_by_course_rules(stream: InputStream, grammar: Grammar | None = None) -> Game:
     """Read the only game of a stream by the course's rules, which allow any section title."""
     return read_one_game(Cursor(stream), False, grammar, use_course_rules=True)
 
@@ -103,7 +105,7 @@ def _split_games(cursor: Cursor) -> Iterator[Source]:
     length = 0
     has_text = False
     try:
-        for line in lines_of(cursor, MAX_RECORD):
+        for line in iter_lines(cursor, MAX_RECORD):
             content = line.text.lstrip(GAP).lstrip()
             if has_text and _starts_a_game(content):
                 yield Source.joined(*lines)
@@ -147,10 +149,10 @@ def _read_game(
     with contents.reporting_errors_at(version_span):
         tree = _checked_tree(contents, version_span, grammar, original)
 
-    diagnostics = source.locate(capped(contents.diagnostics))
-    if tree is None or errors_in(diagnostics):
+    diagnostics = source.locate(limit_diagnostics(contents.diagnostics))
+    if tree is None or select_errors(diagnostics):
         return Reading(source, diagnostics, grammar=grammar)
-    return Reading(source, diagnostics, game_of(tree, diagnostics, grammar), grammar)
+    return Reading(source, diagnostics, game_from_tree(tree, diagnostics, grammar), grammar)
 
 
 def _checked_tree(
@@ -263,7 +265,11 @@ def _report_newly_joined(
     known = known_types(grammar)
     for unit, following in pairwise(units):
         last, tag = unit.chunks[-1], following.chunks[0].tag
-        if tag not in known and long_values.goes_on(last, tag) and last not in original.tree.chunks:
+        if (
+            tag not in known
+            and long_values.is_continued_by(last, tag)
+            and last not in original.tree.chunks
+        ):
             message = f"a line of exactly {MAX_DATA} characters may join the next line with its tag"
             help = "pass --grammar, which says whether this tag has long values"
             contents.report("unwritable", message, unit.span, help)
@@ -283,7 +289,7 @@ def _read_date(contents: Contents) -> tuple[Date, Span | None]:
         message = f"{quoted(text[:MAX_SHOWN])} is not a date in a known form"
         help = "write it like 24.12.2003, with a four-digit year; other forms are kept only as text"
         contents.report("bad-date", message, span, help, "warning")
-        data = GIVEN_DATE.data_of(GivenDate(EPOCH, text))
+        data = GIVEN_DATE.write_data(GivenDate(EPOCH, text))
         chunks = long_values.split(GIVEN_DATE.tag, data, UNKNOWN)
         contents.others.append(Unit(GIVEN_DATE.tag, chunks, span))
     return date or EPOCH, span

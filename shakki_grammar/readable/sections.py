@@ -61,7 +61,7 @@ class Contents:
         """Return a unit for each line of kept text, in the order in which we would write them."""
         units = []
         for place, line in sorted(self.kept, key=lambda pair: pair[0]):
-            data = KEPT_TEXT.data_of(KeptText(place, line.text))
+            data = KEPT_TEXT.write_data(KeptText(place, line.text))
             chunks = long_values.split(KEPT_TEXT.tag, data, UNKNOWN)
             units.append(Unit(self.language.text, chunks, line.span))
         return units

@@ -4,7 +4,7 @@ from collections.abc import Container, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from ..diagnostics import errors_in
+from ..diagnostics import select_errors
 from ..extension import long_values
 from ..extension.overrides import ENGLISH
 from ..frames import MAX_DATA, MAX_NAME
@@ -65,7 +65,7 @@ def write_game(game: Game, *, is_a_draft: bool = False) -> str:
     # Finnish but not in English. So we write kept text in its original place only if it is read
     # back as the same kept text. Otherwise it is written as +TX lines.
     runs = _find_value_runs(game, KEPT_TEXT.tag)
-    values = [KEPT_TEXT.read(long_values.data_of(run)) for run in runs]
+    values = [KEPT_TEXT.read(long_values.join_data(run)) for run in runs]
     kept = [
         each for each in values if isinstance(each, KeptText) and _can_be_written_as_is(each.text)
     ]
@@ -120,7 +120,7 @@ def _kept_text_round_trips(text: str, game: Game) -> bool:
     contents = read_contents(document.parse(text), game.tree.dialect)
     runs = [unit.chunks for unit in contents.kept_units()]
     is_the_same = runs == _find_value_runs(game, KEPT_TEXT.tag) and contents.version == game.version
-    return is_the_same and not errors_in(contents.diagnostics)
+    return is_the_same and not select_errors(contents.diagnostics)
 
 
 def _find_value_runs(game: Game, tag: str) -> list[list[Chunk[object]]]:
@@ -136,9 +136,9 @@ def _find_long_tags(game: Game, close_values: bool) -> set[str]:
     left_open = set()
     for tag, neighbors in groupby(game.tree.chunks, lambda chunk: chunk.tag):
         *earlier, last = neighbors
-        if any(long_values.goes_on(chunk, tag) for chunk in earlier):
+        if any(long_values.is_continued_by(chunk, tag) for chunk in earlier):
             continued.add(tag)
-        if long_values.goes_on(last, tag):
+        if long_values.is_continued_by(last, tag):
             left_open.add(tag)
     if close_values:
         left_open -= known
@@ -177,7 +177,7 @@ def _split_into_parts(
         chunk = chunks[at]
         run = _find_run(chunks, at, long_tags)
         count = len(run)
-        data = long_values.data_of(run)
+        data = long_values.join_data(run)
         is_a_comment = chunk.tag == "CMT" and long_values.split_comment(data) == run
         if at in full_names:
             color, name, count = full_names[at]
@@ -214,7 +214,7 @@ def _find_run(
         return list(long_values.comment_run(chunks, at))
     end = at + 1
     if tag in long_tags:
-        while end < len(chunks) and long_values.goes_on(chunks[end - 1], chunks[end].tag):
+        while end < len(chunks) and long_values.is_continued_by(chunks[end - 1], chunks[end].tag):
             end += 1
     return list(chunks[at:end])
 

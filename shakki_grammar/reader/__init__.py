@@ -16,15 +16,15 @@ from ..diagnostics import (
     Diagnostic,
     FormatError,
     Source,
-    capped,
-    errors_in,
-    strictly,
+    limit_diagnostics,
+    select_errors,
+    with_warnings_as_errors,
 )
 from ..extension.grammars import SHAKKI, Grammar
-from ..game import Game, game_of
+from ..game import Game, game_from_tree
 from ..grammar import AFTER_RECORD, BEFORE_RECORD
 from ..syntax import ChessFile
-from .headers import GAP, record_start
+from .headers import GAP, find_record_start
 
 if TYPE_CHECKING:
     from ..repair.edits import Edit
@@ -50,23 +50,23 @@ class Reading(NamedTuple):
     # If the repair is ambiguous, the edits of each candidate that the diagnostics list.
     candidates: tuple[tuple[Edit, ...], ...] = ()
 
-    def strictly(self) -> Reading:
+    def with_warnings_as_errors(self) -> Reading:
         """Return the reading for ``strict=True``: a warning is an error, so there is no game."""
-        diagnostics = strictly(self.diagnostics)
-        game = None if errors_in(diagnostics) else self.game
+        diagnostics = with_warnings_as_errors(self.diagnostics)
+        game = None if select_errors(diagnostics) else self.game
         return self._replace(diagnostics=diagnostics, game=game)
 
 
 def game_or_raise(reading: Reading, strict: bool) -> Game:
     """Return the game, or raise `CorruptedChessFileError` with the errors."""
     if strict:
-        reading = reading.strictly()
+        reading = reading.with_warnings_as_errors()
     if reading.game is None:
-        raise CorruptedChessFileError(errors_in(reading.diagnostics))
+        raise CorruptedChessFileError(select_errors(reading.diagnostics))
     return reading.game
 
 
-def games_of(
+def extract_games(
     readings: Iterator[Reading], error_type: type[E], on_error: Callable[[E], object] | None
 ) -> Iterator[Game]:
     """Yield each game. Pass a corrupt record's error to `on_error`, or raise it if that is None."""
@@ -84,7 +84,7 @@ def _games_and_errors(readings: Iterator[Reading], error_type: type[E]) -> Itera
     gap_warnings: tuple[Diagnostic, ...] = ()
     try:
         for reading in readings:
-            errors = errors_in(reading.diagnostics)
+            errors = select_errors(reading.diagnostics)
             if errors:
                 error = error_type(errors)
                 error.text = reading.source.text
@@ -102,7 +102,7 @@ def _games_and_errors(readings: Iterator[Reading], error_type: type[E]) -> Itera
 
 def read_record(source: Source, grammar: Grammar) -> Reading:
     """Read a source that has one record. Bad input results in diagnostics, never an exception."""
-    start = record_start(source.text)
+    start = find_record_start(source.text)
     result = grammar.parse_record(source.text, start)
     if result.status:
         return read_tree(result.value, source, grammar)
@@ -116,8 +116,8 @@ def read_tree(tree: ChessFile, source: Source, grammar: Grammar) -> Reading:
     """Run the checker on a tree that was just parsed from `source`."""
     diagnostics = grammar.apply_rules(tree)
     if not diagnostics:
-        return Reading(source, (), game_of(tree, (), grammar), grammar)
-    if not errors_in(diagnostics):
+        return Reading(source, (), game_from_tree(tree, (), grammar), grammar)
+    if not select_errors(diagnostics):
         return make_reading(tree, source, grammar, diagnostics)
 
     from .corrupt import explain_rule_errors
@@ -129,7 +129,7 @@ def read_tree(tree: ChessFile, source: Source, grammar: Grammar) -> Reading:
 
 def _corrupt_reading(source: Source, grammar: Grammar, explanation: Explanation) -> Reading:
     diagnostics, repair = explanation
-    located = source.locate(capped(diagnostics))
+    located = source.locate(limit_diagnostics(diagnostics))
     return Reading(source, located, None, grammar, repair.edits, repair.candidates)
 
 
@@ -137,8 +137,8 @@ def make_reading(
     tree: ChessFile, source: Source, grammar: Grammar, diagnostics: list[Diagnostic]
 ) -> Reading:
     """Build the reading of a tree. It has a game only if none of the diagnostics is an error."""
-    located = source.locate(capped(diagnostics))
-    game = None if errors_in(diagnostics) else game_of(tree, located, grammar)
+    located = source.locate(limit_diagnostics(diagnostics))
+    game = None if select_errors(diagnostics) else game_from_tree(tree, located, grammar)
     return Reading(source, located, game, grammar)
 
 
@@ -159,7 +159,7 @@ def apply_repair(reading: Reading) -> Reading:
     return Reading(source, diagnostics, repaired.game, reading.grammar)
 
 
-def parse_alone(text: str, grammar: Grammar) -> ChessFile | None:
+def parse_single_record(text: str, grammar: Grammar) -> ChessFile | None:
     """Return the tree of a text that is only one record and white space, or else `None`."""
     start = len(text) - len(text.lstrip(BEFORE_RECORD))
     result = grammar.parse_record(text, start)

@@ -14,11 +14,11 @@ from typing import NamedTuple, TypeAlias
 from .. import frames
 from ..checker import check_format
 from ..combinators import Parser, Result
-from ..combinators.results import diagnostic_of
-from ..diagnostics import Diagnostic, Source, Span, errors_in
+from ..combinators.results import build_diagnostic
+from ..diagnostics import Diagnostic, Source, Span, select_errors
 from ..extension.chunk_types import with_long_values
 from ..extension.grammars import Grammar
-from ..extension.long_values import JOINT
+from ..extension.long_values import CONTINUATION_CHUNK
 from ..frames import DATE_WIDTH, END, MAX_DATA, ChunkHeader
 from ..messages import TRUNCATED, field_error
 from ..plus_chunks import known_types
@@ -26,8 +26,8 @@ from ..repair.search import LONG_VALUE_HELP, Repair, search
 from ..syntax import ChessFile, Chunk, Date
 
 _LONG_COMMENT_HELP = (
-    f"shorten it, or continue it in another CMT chunk after {frames.write_chunk(JOINT.tag, '')}, "
-    "as `shakki edit` would"
+    "shorten it, or continue it in another CMT chunk after "
+    f"{frames.write_chunk(CONTINUATION_CHUNK.tag, '')}, as `shakki edit` would"
 )
 
 # The checker needs a date even if the record's date is bad. This one passes every rule.
@@ -64,7 +64,7 @@ def explain_syntax_error(
     end = text.rfind(END) if END in text else len(text)
     if bad_encoding := _encoding_error(source, Span(start, end), grammar):
         return [bad_encoding], Repair()
-    cause = _find_oversized_chunk(text, start, grammar) or diagnostic_of(
+    cause = _find_oversized_chunk(text, start, grammar) or build_diagnostic(
         failure, text, TRUNCATED.code
     )
     diagnostics = _diagnose_parts(text, start, grammar, cause)
@@ -77,7 +77,7 @@ def explain_rule_errors(
     """Explain a tree in which the checker has found an error."""
     if bad_encoding := _encoding_error(source, tree.span, grammar):
         return [bad_encoding], Repair()
-    if all(error.code == "stale-chunk" for error in errors_in(diagnostics)):
+    if all(error.code == "stale-chunk" for error in select_errors(diagnostics)):
         return _with_repair(diagnostics, Repair())
     # The record parsed, but repair may still help. Stale sizes can reach the end marker by chance,
     # and a name length can be stale even if the sizes are right.
@@ -108,7 +108,7 @@ def _report_if_valid_as_utf_8(source: Source, start: int, grammar: Grammar) -> D
         # The ISO 2022 codecs decode some invalid input into text that they cannot encode again.
         return None
     result = grammar.parse_record(saved.decode("utf-8", "surrogateescape"), 0)
-    if not result.status or errors_in(grammar.apply_rules(result.value)):
+    if not result.status or select_errors(grammar.apply_rules(result.value)):
         return None
     message = f"this record is valid as UTF-8, but not as {source.encoding.upper()}"
     help = "omit --encoding; if the file mixes both encodings, run migrations/mixed_encodings.py"
@@ -186,7 +186,7 @@ def _find_oversized_chunk(text: str, start: int, grammar: Grammar) -> Diagnostic
     known_header = re.compile(f"(?:{tags}){frames.SIZE}|{re.escape(END)}")
     starts = (found.start() for found in known_header.finditer(text, start))
     for at, end in pairwise(starts):
-        header = frames.header_at(text, at)
+        header = frames.read_chunk_header(text, at)
         if header is None:
             # The record ends here.
             break
@@ -198,7 +198,7 @@ def _find_oversized_chunk(text: str, start: int, grammar: Grammar) -> Diagnostic
 def _may_end_before(end: int, header: ChunkHeader, text: str) -> bool:
     """Return whether the size may be right, because unknown or damaged chunks may follow it."""
     headers_before = takewhile(lambda each: each.start < end, frames.headers(text, header.start))
-    ends_at_a_tag = frames.CAPITALS.match(text, header.end)
+    ends_at_a_tag = frames.UPPERCASE_TAG.match(text, header.end)
     return bool(ends_at_a_tag) or any(each.end == end for each in headers_before)
 
 
@@ -206,7 +206,7 @@ def _report_oversized_chunk(
     header: ChunkHeader, end: int, text: str, *, is_long: bool
 ) -> Diagnostic:
     # The size may have been typed with an extra digit, which must not be counted as data.
-    fitting = [each for each in frames.loose_headers_at(text, header.start) if each.end == end]
+    fitting = [each for each in frames.guess_chunk_headers(text, header.start) if each.end == end]
     header = fitting[0] if fitting else header
     length = end - header.data_start
     message = f"this {header.tag} chunk has {length:,} characters, but the maximum is {MAX_DATA}"

@@ -11,7 +11,7 @@ from functools import cache, cached_property
 from .. import frames
 from ..extension.grammars import Grammar
 from ..extension.overrides import ENGLISH, any_magic, header_pattern
-from ..frames import DATE_WIDTH, USUAL_HEADER
+from ..frames import DATE_WIDTH, UPPERCASE_HEADER
 from ..grammar import AFTER_RECORD, BEFORE_RECORD, FINNISH
 from ..syntax import Dialect
 
@@ -24,10 +24,10 @@ Joining files with ``cat`` leaves them there.
 _END = re.escape(frames.END)
 _NOT_A_GAP = re.compile(f"[^{GAP}]")
 # Someone may have put each chunk on a line of its own.
-_NEXT_CHUNK = re.compile(f"[\r\n]*(?:{USUAL_HEADER}|{_END})")
+_NEXT_CHUNK = re.compile(f"[\r\n]*(?:{UPPERCASE_HEADER}|{_END})")
 
 
-def record_start(text: str) -> int:
+def find_record_start(text: str) -> int:
     """Return the offset after the white space and byte order marks that may precede a header."""
     return len(text) - len(text.lstrip(BEFORE_RECORD))
 
@@ -140,7 +140,7 @@ class HeaderFinder:
             f"[A-Za-z]{{{max(min(lengths) - 1, 1)},{max(lengths)}}}"
             f"[0-9]{{{shortest_version + DATE_WIDTH},{longest_version + DATE_WIDTH}}}"
         )
-        before_a_chunk = f"(?:{damaged_number}|{damaged_word})(?={USUAL_HEADER})"
+        before_a_chunk = f"(?:{damaged_number}|{damaged_word})(?={UPPERCASE_HEADER})"
         wrongly_decoded = "|".join(map(_wrong_encoding_pattern, self._words))
         return re.compile(f"\ufeff?(?:{before_a_chunk}|{wrongly_decoded})")
 
@@ -168,5 +168,5 @@ def _is_quoted(text: str, at: int) -> bool:
 
     The size fits if a chunk header or END00 follows the comment, possibly after a line break.
     """
-    comments = frames.headers_that_reach(text, at, "CMT")
+    comments = frames.find_enclosing_headers(text, at, "CMT")
     return any(_NEXT_CHUNK.match(text, comment.end) for comment in comments)

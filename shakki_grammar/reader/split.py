@@ -24,16 +24,23 @@ from typing import NamedTuple
 
 from .. import frames
 from ..checker import trailing_data
-from ..diagnostics import CorruptedChessFileError, Diagnostic, Source, Span, errors_in, too_large
+from ..diagnostics import (
+    CorruptedChessFileError,
+    Diagnostic,
+    Source,
+    Span,
+    select_errors,
+    too_large,
+)
 from ..extension.grammars import Grammar
 from ..frames import END
 from ..grammar import BEFORE_RECORD
 from ..streams import BOM, Cursor
 from ..syntax import MAX_RECORD, ChessFile
-from . import Reading, parse_alone, read_record, read_tree
+from . import Reading, parse_single_record, read_record, read_tree
 from .headers import GAP, choose_grammar, header_finder
 
-HORIZON = MAX_RECORD + 50_000
+MAX_LOOKAHEAD = MAX_RECORD + 50_000
 """The most text that is kept in memory: one record, and the white space around it."""
 
 MAX_SKIP = 10 * MAX_RECORD
@@ -43,9 +50,9 @@ Reading then stops with the error ``too-large``, because a stream may be endless
 """
 
 # We use a larger window only when we must, so that a short record is quick to read.
-_WINDOWS = (1024, 32_768, HORIZON)
+_WINDOWS = (1024, 32_768, MAX_LOOKAHEAD)
 # A header may cross the lookahead limit, so the end of the text is left for the next segment.
-_LONGEST_SEGMENT = HORIZON - 1000
+_LONGEST_SEGMENT = MAX_LOOKAHEAD - 1000
 
 _RECORD_START = re.compile(f"[^{BEFORE_RECORD}]")
 _FINAL_LINE = re.compile(f"{re.escape(END)}[ \t\x1a]*+(?:\r\n?|\n)")
@@ -122,7 +129,7 @@ class Splitter:
         if self._headers.header.search(line, 1):
             return None
         grammar = choose_grammar(line, 0, self._grammars)
-        tree = parse_alone(line, grammar)
+        tree = parse_single_record(line, grammar)
         if tree is None:
             return None
         return Segment(self._cursor.take(length), Boundary.FINAL_LINE, grammar, tree)
@@ -130,8 +137,8 @@ class Splitter:
     def _take_record(self) -> Segment | None:
         """Take any record, valid or corrupt. Return `None` if the stream fails inside it."""
         cursor = self._cursor
-        found = cursor.search(_RECORD_START, 0, HORIZON)
-        start = found[0] if found else len(cursor.peek(HORIZON))
+        found = cursor.search(_RECORD_START, 0, MAX_LOOKAHEAD)
+        start = found[0] if found else len(cursor.peek(MAX_LOOKAHEAD))
         grammar = choose_grammar(cursor.peek(self._headers.width, start), 0, self._grammars)
         stop = self._follow_sizes(start, grammar)
         length, boundary = self._find_boundary(
@@ -154,7 +161,7 @@ class Splitter:
         limit = self._find_stepping_limit(start)
         at = start + frames.chunks_offset(grammar.dialect)
         while at + frames.HEADER_WIDTH <= limit:
-            header = frames.header_at(self._cursor.peek(frames.HEADER_WIDTH, at), 0)
+            header = frames.read_chunk_header(self._cursor.peek(frames.HEADER_WIDTH, at), 0)
             if header is None:
                 break
             at += header.end
@@ -174,7 +181,7 @@ class Splitter:
             )
             if limit is not None:
                 return limit
-        return HORIZON
+        return MAX_LOOKAHEAD
 
     def _find_boundary(
         self, stop: int, find_next: Callable[[str], int | None]
@@ -185,7 +192,7 @@ class Splitter:
         whichever comes first.
         """
         for window in _WINDOWS:
-            if window < min(stop + len(END), HORIZON):
+            if window < min(stop + len(END), MAX_LOOKAHEAD):
                 continue
             line_end = self._find_final_line(stop, window)
             text = self._cursor.peek(line_end or window)
@@ -215,7 +222,7 @@ class Splitter:
         """
         distance = min(at, frames.HEADER_WIDTH + frames.MAX_DATA)
         before = self._cursor.peek(distance, at - distance)
-        return any(frames.headers_that_reach(before, distance, "CMT"))
+        return any(frames.find_enclosing_headers(before, distance, "CMT"))
 
     def _find_next_record(self, text: str, start: int, stop: int) -> int | None:
         """Find the record after the one at `start`, whose sizes were followed as far as `stop`."""
@@ -242,11 +249,11 @@ class Splitter:
         inner = header.start()
         dialect = choose_grammar(text, inner, self._grammars).dialect
         first_chunk = inner + frames.chunks_offset(dialect)
-        if not text.startswith(END, frames.stop_of_chunks(text, first_chunk), end):
+        if not text.startswith(END, frames.find_end_of_chunks(text, first_chunk), end):
             return None
         grammar = choose_grammar(text, start, self._grammars)
         outer = grammar.parse_record(text, start)
-        is_valid = outer.status and not errors_in(grammar.apply_rules(outer.value))
+        is_valid = outer.status and not select_errors(grammar.apply_rules(outer.value))
         if is_valid and not self._uses_a_header_as_a_tag(outer.value):
             return None
         return len(text[:inner].rstrip(GAP))
@@ -271,9 +278,9 @@ class Splitter:
         return Segment(source, boundary, diagnostics=source.locate(warnings))
 
     def _take_rest_of_large_record(self) -> Segment:
-        text = self._cursor.peek(HORIZON)
+        text = self._cursor.peek(MAX_LOOKAHEAD)
         length = self._headers.find_header_line(text)
-        if length is None and len(text) == HORIZON:
+        if length is None and len(text) == MAX_LOOKAHEAD:
             return Segment(self._cursor.take(MAX_RECORD), Boundary.LOOKAHEAD_LIMIT)
         return Segment(self._cursor.take(len(text[:length])), Boundary.NEXT_RECORD)
 
@@ -325,7 +332,7 @@ def take_first_record(cursor: Cursor, grammar: Grammar) -> FirstRecord:
     """Take the record of a stream that should have only one. Split the stream only if needed."""
     text = cursor.peek(MAX_RECORD + 1)
     is_whole = len(text) <= MAX_RECORD and not cursor.fails_within(len(text))
-    tree = parse_alone(text, grammar) if is_whole else None
+    tree = parse_single_record(text, grammar) if is_whole else None
     if tree:
         return FirstRecord(cursor.take(len(text)), tree)
     return split_off_first_record(cursor, grammar)
@@ -339,7 +346,7 @@ def split_off_first_record(cursor: Cursor, grammar: Grammar) -> FirstRecord:
         if sources and segment.grammar:
             second_record = _report_second_record(sources[-1], segment.source)
             break
-        if errors_in(segment.diagnostics):
+        if select_errors(segment.diagnostics):
             raise CorruptedChessFileError(segment.diagnostics)
         sources.append(segment.source)
     return FirstRecord(Source.joined(*sources), None, second_record)

@@ -27,8 +27,8 @@ from ..combinators import rest
 from ..combinators.results import parse_all
 from ..diagnostics import Span
 from ..extension.grammars import Grammar
-from ..extension.long_values import JOINT
-from ..extension.nesting import takes_a_chunk_after
+from ..extension.long_values import CONTINUATION_CHUNK
+from ..extension.nesting import accepts_nested_chunks
 from ..extension.overrides import header_pattern
 from ..frames import END, MAX_DATA, MAX_NAME, SIZE_WIDTH, TAG_WIDTH, ChunkHeader
 from ..plus_chunks import PLUS_TYPES
@@ -107,7 +107,9 @@ class ChunkFinder:
         }
         self._parsers = {**built_in, **grammar.sub_grammars}
         types = grammar.chunk_types
-        self._user_parsers = {tag: types[tag].parser for tag in types if not grammar.has_plain(tag)}
+        self._user_parsers = {
+            tag: types[tag].parser for tag in types if not grammar.has_builtin_syntax(tag)
+        }
 
         known_tags = "|".join(map(re.escape, self._parsers))
         self._record_header = header_pattern(grammar.dialect.magic)
@@ -133,7 +135,7 @@ class ChunkFinder:
     # Where a chunk may end.
 
     def _find_guesses(self, at: int) -> list[ChunkGuess]:
-        headers = frames.loose_headers_at(self._flat, at)
+        headers = frames.guess_chunk_headers(self._flat, at)
         guesses = [
             guess for header in headers if header.is_regular for guess in self._guess_ends(header)
         ]
@@ -276,7 +278,7 @@ class ChunkFinder:
 
     def _is_clear_tag(self, tag: str) -> bool:
         """Return whether a tag stands out from ordinary text: it is known, or it is in capitals."""
-        return tag in self._parsers or bool(frames.CAPITALS.fullmatch(tag))
+        return tag in self._parsers or bool(frames.UPPERCASE_TAG.fullmatch(tag))
 
     def _is_certain_start(self, at: int) -> bool:
         """Return whether a chunk starts at `at`, and does not just seem to by chance.
@@ -321,7 +323,9 @@ class ChunkFinder:
         found = [*_JOINED_HEADER.finditer(data), *self._known_header.finditer(data)]
         starts = [header.data_start + each.start() for each in found]
         # A long comment is split after a space, so a space before +CC does not suggest a quotation.
-        unquoted = [at for at in starts if flat[at - 1] != " " or self._tag_at(at) == JOINT.tag]
+        unquoted = [
+            at for at in starts if flat[at - 1] != " " or self._tag_at(at) == CONTINUATION_CHUNK.tag
+        ]
         return any(map(self._size_fits_at, unquoted))
 
     # Which line breaks are data.
@@ -442,7 +446,9 @@ class ChunkFinder:
     def _contains_chunks(self, tag: str, data: str) -> bool:
         parser = self._user_parsers.get(tag)
         # The data may be only the last part of a long value, so we also test the start of a value.
-        return parser is not None and any(takes_a_chunk_after(parser, text) for text in (data, ""))
+        return parser is not None and any(
+            accepts_nested_chunks(parser, text) for text in (data, "")
+        )
 
     def _parses(self, tag: str, data: str) -> bool:
         return tag not in self._parsers or parse_all(self._parsers[tag], data).status

@@ -14,7 +14,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from ..diagnostics import Diagnostic, Related, Span, counted, errors_in, quoted
+from ..diagnostics import Diagnostic, Related, Span, counted, quoted, select_errors
 from ..extension.grammars import Grammar
 from ..frames import END, MAX_DATA, MAX_NAME, SIZE_WIDTH, size_text
 from ..grammar import AFTER_RECORD
@@ -139,7 +139,7 @@ class Candidate(NamedTuple):
         result = grammar.record(text, self.finder.text.start)
         if not result.status or text[result.index :].strip(AFTER_RECORD):
             return None
-        errors = errors_in(grammar.apply_rules(result.value))
+        errors = select_errors(grammar.apply_rules(result.value))
         return [_with_original_spans(error, edits) for error in errors]
 
     def _make_chunk_edits(self, guess: ChunkGuess) -> list[Edit]:

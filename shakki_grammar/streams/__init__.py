@@ -17,8 +17,8 @@ from itertools import chain
 from typing import IO, Protocol, TypeAlias, TypeVar, cast
 
 from ..diagnostics import (
+    ENCODING_HELP,
     LINE_BREAK,
-    NAME_THE_ENCODING,
     Diagnostic,
     FormatError,
     Source,
@@ -231,7 +231,7 @@ class Cursor:
         if isinstance(self._failure, UnicodeError):
             encoding = self.decoder.encoding.upper() if self.decoder.encoding else "valid"
             message = f"the bytes here are not {encoding} text, so reading stops"
-            help = NAME_THE_ENCODING if self.decoder.encoding else _TEXT_STREAM_HELP
+            help = ENCODING_HELP if self.decoder.encoding else _TEXT_STREAM_HELP
             error = Diagnostic("bad-encoding", message, end, help=help)
         raise error_type(rest.locate([error])) from self._failure
 
@@ -288,7 +288,7 @@ def _read_blocks(stream: InputStream, may_block: bool) -> Iterator[str | bytes]:
         yield block
 
 
-def lines_of(cursor: Cursor, limit: int) -> Iterator[Source]:
+def iter_lines(cursor: Cursor, limit: int) -> Iterator[Source]:
     """Yield each line with its line break. A line longer than `limit` raises ``too-large``."""
     while cursor.peek(1):
         line_break = cursor.search(LINE_BREAK, 0, limit + 1)
@@ -302,7 +302,7 @@ def lines_of(cursor: Cursor, limit: int) -> Iterator[Source]:
 
 
 @contextmanager
-def opened(source: Path | InputStream, encoding: str | None) -> Iterator[Cursor]:
+def open_cursor(source: Path | InputStream, encoding: str | None) -> Iterator[Cursor]:
     """Open a path or use an open stream, and yield a cursor at its start."""
     if isinstance(source, bytes):
         raise TypeError(

@@ -50,7 +50,7 @@ def find_on_windows(word: str) -> str | None:
     return None
 
 
-def line_for_windows(command: str) -> str:
+def build_windows_command(command: str) -> str:
     """Return the command line to run. A program that is not found stays as it was typed."""
     program, rest = split_on_windows(command)
     path = find_on_windows(program)

@@ -8,7 +8,7 @@ import pytest
 from shakki_grammar import campo
 from shakki_grammar.campo import Cell, Terrain, fairness
 from shakki_grammar.campo.dialogue import Dialogue
-from shakki_grammar.campo.rules import view_of
+from shakki_grammar.campo.rules import build_view
 from shakki_grammar.campo.solver import Depth, Solver
 
 from ..support import ROOT
@@ -52,10 +52,10 @@ def views_along(terrain, moves):
 def hint_after(terrain, moves):
     solver = Solver(terrain.rows, terrain.columns, len(terrain.mines))
     state = campo.start(terrain)
-    solver.see(view_of(state))
+    solver.see(build_view(state))
     for cell in moves:
         state = campo.move(state, cell)
-        solver.see(view_of(state))
+        solver.see(build_view(state))
     return solver.hint()
 
 

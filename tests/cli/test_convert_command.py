@@ -6,11 +6,11 @@ import pytest
 
 import shakki_grammar as shakki
 from shakki_grammar import convert
-from shakki_grammar.convert.registry import WRITTEN
+from shakki_grammar.convert.registry import OUTPUT_FORMATS
 
 from ..support import ENGLISH, SHORT, WHITE, record
 
-FORMATS = {f"out.{name}": name for name in WRITTEN if name != "readable"}
+FORMATS = {f"out.{name}": name for name in OUTPUT_FORMATS if name != "readable"}
 FORMATS |= {"out.sav": "readable", "a.jsonl": "json", "a.htm": "html", "a.pgn.FEN": "fen"}
 
 
@@ -41,7 +41,7 @@ def test_an_extension_that_is_only_written_does_not_choose_the_input_format(cli)
     assert cli("convert", "in.svg", "--to", "fen").err.startswith("error[bad-magic]")
 
 
-@pytest.mark.parametrize("format", WRITTEN)
+@pytest.mark.parametrize("format", OUTPUT_FORMATS)
 def test_convert_shows_a_doubtful_name(cli, format):
     text = record("PLR09M5EeroKa4", WHITE)
     note = cli("check", "-", stdin=text).err

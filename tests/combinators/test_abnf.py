@@ -31,8 +31,8 @@ from shakki_grammar.combinators import (
     tokens,
 )
 from shakki_grammar.combinators import test_char as char_that
-from shakki_grammar.combinators.diagrams import diagrams_of
-from shakki_grammar.combinators.notation import rules_of
+from shakki_grammar.combinators.diagrams import draw_diagrams
+from shakki_grammar.combinators.notation import list_rules
 from shakki_grammar.plus_chunks import PLUS_TYPES
 
 from ..support import ENGLISH, SHORT, corpus, share, slow
@@ -92,7 +92,7 @@ def test_the_abnf_of_a_random_parser_loads_and_accepts_what_the_parser_does(exam
         parser = random.built(source, random.OURS)
         text = abnf(parser)
         accepts = loaded(text)
-        ET.fromstring(diagrams_of(rules_of(parser)))
+        ET.fromstring(draw_diagrams(list_rules(parser)))
         if re.search("(?<!0)<", text):
             outcomes.append("prose")
             return
@@ -249,7 +249,7 @@ def test_the_words_in_a_diagram():
         fail("never") | parsy.any_char,
         fail("never"),
     )
-    picture = ET.fromstring(diagrams_of(rules_of(parser.desc("</svg>"))))
+    picture = ET.fromstring(draw_diagrams(list_rules(parser.desc("</svg>"))))
     assert [element.text for element in picture.iter() if element.tag.endswith("text")] == [
         "rule-svg", "<b>␣象", "ok (any case)", "any but ,", "2 or more", "x or z", "2 to 3 times",
         'not "&"', "a plain parsy parser", "<no text fits>",

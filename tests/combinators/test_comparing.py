@@ -10,7 +10,7 @@ import pytest
 import shakki_grammar as shakki
 from shakki_grammar import ChunkType, UnwritableError
 from shakki_grammar.combinators import invertible, rest, string, write
-from shakki_grammar.combinators.comparing import agree
+from shakki_grammar.combinators.comparing import values_equal
 
 from ..support import BLACK, SHORT, WHITE, record
 
@@ -92,11 +92,11 @@ def test_the_message_shows_the_attributes():
     ],
 )
 def test_values_that_differ(read, written):
-    assert not agree(read, written)
+    assert not values_equal(read, written)
 
 
 def test_the_order_of_attributes_does_not_count():
-    assert agree({"a": Note("a"), "b": 1}, {"b": 1, "a": Note("a")})
+    assert values_equal({"a": Note("a"), "b": 1}, {"b": 1, "a": Note("a")})
 
 
 @pytest.mark.parametrize("make", [re.compile(".*").match, lambda text: Note(Array())])
@@ -131,6 +131,6 @@ def test_what_a_cached_property_has_stored_is_not_compared():
 
     used = Counted("hi")
     assert used.length == 2
-    assert agree(Counted("hi"), used)
-    assert not agree(Counted("ho"), used)
+    assert values_equal(Counted("hi"), used)
+    assert not values_equal(Counted("ho"), used)
     assert vars(used) == {"text": "hi", "length": 2}

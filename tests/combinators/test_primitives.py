@@ -7,13 +7,13 @@ from hypothesis import strategies as st
 
 from shakki_grammar import Diagnostic, FormatError, Span
 from shakki_grammar import combinators as c
-from shakki_grammar.combinators.results import diagnostic_of
+from shakki_grammar.combinators.results import build_diagnostic
 
 
 def failure(parser, text):
     result = parser(text, 0)
     assert not result.status
-    return diagnostic_of(result, text, "plain")
+    return build_diagnostic(result, text, "plain")
 
 
 def plain(message, start, end):

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from shakki_grammar import SHAKKI, ChunkType, UnwritableError, grammar
 from shakki_grammar import combinators as c
 from shakki_grammar.combinators import abnf, digits, regex, samples, seq, string, trace, write
-from shakki_grammar.combinators.comparing import agree
+from shakki_grammar.combinators.comparing import values_equal
 
 from ..support import share, slow
 from . import random_parsers as random
@@ -37,7 +37,7 @@ def outcome_of(parser):
             return "no writer"
         except UnwritableError:
             return "rejected"
-        assert agree(parser.parse(written), value)
+        assert values_equal(parser.parse(written), value)
     return "written"
 
 

@@ -27,7 +27,7 @@ from shakki_grammar.combinators import (
     trace,
     tracing,
 )
-from shakki_grammar.combinators.steps import with_depths
+from shakki_grammar.combinators.steps import walk_steps
 
 from ..strategies import near_records
 from ..support import BAD_PIECE, BLACK, REMATCH, SHORT, WHITE, chunk, corpus, record
@@ -39,12 +39,12 @@ def outline(root):
     """Each step as its indented rule and its span, with a ! if it failed."""
     return [
         f"{' ' * depth}{step.rule} {step.span.start}-{step.span.end}{'' if step.matched else '!'}"
-        for depth, step in with_depths(root)
+        for depth, step in walk_steps(root)
     ]
 
 
 def steps_named(rule, root):
-    return [step for _, step in with_depths(root) if step.rule == rule]
+    return [step for _, step in walk_steps(root) if step.rule == rule]
 
 
 def assert_is_the_parsers_own(parser, text):
@@ -55,7 +55,7 @@ def assert_is_the_parsers_own(parser, text):
     root = trace(parser, text)
     assert (repr(root.value), root.fault) == expected
     assert root.matched == (root.fault is None)
-    for _, step in with_depths(root):
+    for _, step in walk_steps(root):
         assert step.text == text[step.span.start : step.span.end]
         assert 0 <= step.span.start <= step.span.end <= len(text)
     return root
@@ -158,7 +158,7 @@ def test_an_error_in_a_chunk_inside_a_chunk_has_its_true_offset():
     box = shakki.ChunkType("BOX", tuple, shakki.SHAKKI.chunk.many().map(tuple))
     text = record(chunk("BOX", chunk("CMT", "hi") + chunk("PLR", "M1AHa4")))
     root = trace(shakki.SHAKKI.with_chunk(box).record, text)
-    assert {step.fault.span.start for _, step in with_depths(root) if step.fault} == {
+    assert {step.fault.span.start for _, step in walk_steps(root) if step.fault} == {
         text.index("Ha4")
     }
     assert steps_named("cmt-data", root)[0].span.start == text.index("hi")

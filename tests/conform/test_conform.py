@@ -18,12 +18,12 @@ from shakki_grammar.conform.exercises import CHUNKS, EXERCISES, READABLE
 from shakki_grammar.conform.exercises.common import Exam
 from shakki_grammar.conform.readers import CommandReader
 
-from ..manual.markdown import table
-from ..support import BAD_PIECE, PLACEMENT, ROOT, SHORT, slow
+from ..manual.markdown import COMMANDS, blocks, table
+from ..support import BAD_PIECE, PLACEMENT, ROOT, SHORT, environment, posix_only, slow
 from . import in_process
 from .students import CHUNK_IO, HUMAN_IO, ONLY_RAISES, SOLUTIONS, changed, solution, student
 
-DEFAULT_MODULES = ROOT / "shakki_grammar" / "conform" / "stand_ins"
+DEFAULT_MODULES = ROOT / "shakki_grammar" / "conform" / "default_modules"
 ENGLISH_CHUNK_IO = CHUNK_IO
 for finnish, english in [
     ('[:6] != "SHAKKI"', '[:5] != "CHESS"'),
@@ -352,6 +352,24 @@ public class Club {
 
 
 @pytest.mark.skipif(not shutil.which("javac"), reason="needs a Java compiler")
+@posix_only("a shell")
+def test_the_manuals_commands_for_a_reader_in_java(tmp_path):
+    reader = "package game.io;\n" + JAVA_READER.replace("Club", "ChunkIO")
+    (tmp_path / "ChunkIO.java").write_text(reader)
+    subprocess.run(["javac", "-d", "out", "ChunkIO.java"], cwd=tmp_path, check=True)
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+
+    page = ROOT / "docs" / "grading.md"
+    (commands,) = [text for language, text in blocks(page) if language == "sh"]
+    run = subprocess.run(
+        ["sh", "-c", COMMANDS + commands], cwd=tmp_path, env=environment(), capture_output=True
+    )
+    # This reader always returns the same board, but it has run.
+    assert b": 0 of 88 points" in run.stdout
+    assert b"[players]" in run.stdout
+
+
+@pytest.mark.skipif(not shutil.which("javac"), reason="needs a Java compiler")
 def test_the_adapter_speaks_for_a_reader_in_java(tmp_path):
     (tmp_path / "Club.java").write_text(JAVA_READER)
     adapter = ROOT / "examples" / "Adapter.java"
@@ -397,7 +415,7 @@ def test_usage_errors(cli, arguments):
 
 def test_the_manual_has_every_rule_with_its_points():
     listed = {name: {} for name in EXERCISES}
-    for cell, *points, _ in table(ROOT / "docs" / "conform.md", "| Rule |"):
+    for cell, *points, _ in table(ROOT / "docs" / "grading.md", "| Rule |"):
         for exercise, number in zip(EXERCISES, points, strict=True):
             if number:
                 listed[exercise][cell.strip("`")] = int(number)

@@ -199,10 +199,9 @@ def test_feedback_files_have_their_own_names_and_replace_nothing(cli):
     assert page.read_text().endswith("my own notes")
 
 
-@pytest.mark.parametrize("note", ["was graded instead of", "was judged, and not"])
-def test_an_earlier_report_that_has_only_a_note_is_recognized(tmp_path, note):
+def test_an_earlier_report_that_has_only_a_note_is_recognized(tmp_path):
     file = tmp_path / "report.txt"
-    file.write_text(f"aino: 100 of 100 points\n\nchunkIO.py {note} old/chunkIO.py.\n")
+    file.write_text("aino: 100 of 100 points\n\nchunkIO.py was graded instead of old/chunkIO.py.\n")
     assert is_earlier_report(str(file))
 
 
@@ -232,7 +231,7 @@ def test_wrong_points_are_a_usage_error(cli, text):
 def test_the_recipe_for_the_platform_tells_its_own_failure_from_the_student_s(
     tmp_path, has_template, expected
 ):
-    manual = (ROOT / "docs" / "conform.md").read_text("utf-8")
+    manual = (ROOT / "docs" / "teachers.md").read_text("utf-8")
     recipe = re.search(r"(?s)#!/bin/sh\n(.*?)```", manual)[1].replace(" /", " ./")
     for folder in ["feedback", "submission/user", *["exercise/template"] * has_template]:
         (tmp_path / folder).mkdir(parents=True)

@@ -12,7 +12,7 @@ from shakki_grammar import ChunkType, CorruptedChessFileError, convert, dumps, l
 from shakki_grammar.combinators import regex
 from shakki_grammar.convert import FullName, State
 from shakki_grammar.convert.format import ignore
-from shakki_grammar.convert.registry import format_named
+from shakki_grammar.convert.registry import load_format
 from shakki_grammar.plus_chunks import GivenDate, GivenFor, Operations, Tags
 
 from ..support import BLACK, HEADER, PLACEMENT, SHORT, WHITE, chunk, record
@@ -189,4 +189,4 @@ def test_two_long_values_stay_apart_when_the_chunk_between_them_is_removed():
 def test_nothing_is_written_that_the_games_grammar_would_reject(format):
     game = loads(record(BLACK, WHITE, "CLK0803000280"), grammar=clock.grammar)
     with pytest.raises(shakki.UnwritableError):
-        format_named(format).write(game.add(clock.CLOCK, clock.Clock(1, 2)), on_loss=ignore)
+        load_format(format).write(game.add(clock.CLOCK, clock.Clock(1, 2)), on_loss=ignore)

@@ -1,10 +1,19 @@
 """The parts of the manual's pages that tests read."""
 
 import re
+import shlex
+import sys
 
 from ..support import ROOT
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
+
+# These shell functions make the manual's commands run the code that is being tested.
+COMMANDS = """
+shakki() {{ {0} -m shakki_grammar "$@"; }}
+campo() {{ {0} -m shakki_grammar.campo "$@"; }}
+python() {{ {0} "$@"; }}
+""".format(shlex.quote(sys.executable))
 
 
 def blocks(page):

@@ -3,10 +3,8 @@
 import doctest
 import os
 import re
-import shlex
 import shutil
 import subprocess
-import sys
 
 import pytest
 
@@ -15,14 +13,9 @@ from shakki_grammar import campo, convert, readable
 
 from ..conform import students
 from ..support import ROOT, environment
-from .markdown import PAGES, blocks
+from .markdown import COMMANDS, PAGES, blocks
 
 TUTORIAL = ROOT / "docs" / "tutorial.md"
-COMMANDS = """
-shakki() {{ {0} -m shakki_grammar "$@"; }}
-campo() {{ {0} -m shakki_grammar.campo "$@"; }}
-python() {{ {0} "$@"; }}
-""".format(shlex.quote(sys.executable))
 
 
 def tidy(text):
@@ -98,7 +91,7 @@ def create_the_users_files(folder):
 
     wrong_reader = students.changed(students.CHUNK_IO, '"R": Piece.KNIGHT', '"R": Piece.ROOK')
     students.student(folder, wrong_reader)
-    shutil.copytree(ROOT / "shakki_grammar" / "conform" / "stand_ins", folder / "course")
+    shutil.copytree(ROOT / "shakki_grammar" / "conform" / "default_modules", folder / "course")
     (folder / "submissions").mkdir()
     for name, reader in ("aino", students.CHUNK_IO), ("eero", wrong_reader):
         submission = students.student(folder / "submissions" / name, reader)

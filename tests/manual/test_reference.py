@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import shakki_grammar as shakki
 from shakki_grammar import grammar
 from shakki_grammar.combinators import trace
-from shakki_grammar.combinators.steps import with_depths
+from shakki_grammar.combinators.steps import walk_steps
 from shakki_grammar.convert import to_fen
 from shakki_grammar.plus_chunks import PLUS_TYPES
 
@@ -177,7 +177,7 @@ def test_the_abnf_is_what_the_command_prints(cli):
 
 
 def test_the_table_of_rules():
-    steps = [step for _, step in with_depths(trace(grammar.file, WITH_EVERY_RULE))]
+    steps = [step for _, step in walk_steps(trace(grammar.file, WITH_EVERY_RULE))]
     values = {"any": "x", "in-tag": "x", "space": " "} | {step.rule: step.value for step in steps}
     listed = {}
     for rules, node in table(PAGE, "| Rule |"):
@@ -242,7 +242,7 @@ def codes_in(paths):
 
 def test_the_tables_of_codes():
     sources = set((ROOT / "shakki_grammar").rglob("*.py"))
-    sources = {path for path in sources if "conform" not in path.parts}
+    sources = {path for path in sources if "conform" not in path.relative_to(ROOT).parts}
     terrain = {path for path in sources if path.parent.name == "campo"}
     ours = names(ROOT / "docs" / "diagnostics.md", "| Code |")
     others = names(ROOT / "docs" / "formats.md", "| Code |")

@@ -8,7 +8,7 @@ import shakki_grammar as shakki
 from shakki_grammar import frames
 from shakki_grammar.course import ChunkIO
 from shakki_grammar.reader.headers import choose_grammar
-from shakki_grammar.reader.split import HORIZON
+from shakki_grammar.reader.split import MAX_LOOKAHEAD
 
 from ..support import (
     BAD_PIECE,
@@ -86,7 +86,7 @@ def test_a_reader_of_one_record_rejects_a_second(load, gap, second):
 
 @pytest.mark.parametrize("filler", [" ", "x"])
 def test_a_second_record_is_found_after_much_other_text(filler):
-    first = SHORT + filler * 2 * HORIZON + "\n"
+    first = SHORT + filler * 2 * MAX_LOOKAHEAD + "\n"
     assert places(catch_error(load_text, first + SHORT)) == [("trailing-data", len(first))]
     assert load_text(first) == shakki.loads(SHORT)
 
@@ -204,7 +204,7 @@ def test_records_of_any_length_up_to_the_limit(length):
     assert places(catch_error(load_text, text + SHORT)) == [("trailing-data", len(text))]
 
 
-@pytest.mark.parametrize("length", [1_000_001, HORIZON - 3, 3_000_000])
+@pytest.mark.parametrize("length", [1_000_001, MAX_LOOKAHEAD - 3, 3_000_000])
 def test_a_record_over_the_limit(length):
     text = sized(length)
     assert read(f"{SHORT}\n{text}\n{BAD_PIECE}") == ["Marko", ("too-large", 2), ("bad-piece", 3)]
@@ -241,8 +241,10 @@ def test_an_endless_collection_is_rejected_immediately():
 @pytest.fixture
 def steps(monkeypatch):
     """Has an item for each time that the header of a chunk is read."""
-    steps, head = [], frames.header_at
-    monkeypatch.setattr(frames, "header_at", lambda text, at: steps.append(at) or head(text, at))
+    steps, head = [], frames.read_chunk_header
+    monkeypatch.setattr(
+        frames, "read_chunk_header", lambda text, at: steps.append(at) or head(text, at)
+    )
     return steps
 
 

@@ -39,7 +39,7 @@ from ..console import (
     require_not_an_input,
 )
 from ..inputs import chosen_grammar
-from ..saving import signals_put_off
+from ..saving import defer_signals
 
 # One word may contain several paths, as in --file=a, the class path a:b, or sh -c "a;b".
 _PATH_SEPARATORS = re.compile(r"[=,;|&<>()]" if sys.platform == "win32" else r"[=,;|&<>():]")
@@ -52,7 +52,7 @@ def run(args: Namespace, console: Console) -> None:
         raise UsageError("specify a chunkIO.py or its folder, or pass --command")
     if args.output and not is_earlier_report(args.output):
         require_not_an_input(args.output, _input_files(args))
-    with signals_put_off() as has_a_signal:
+    with defer_signals() as has_a_signal:
         try:
             reports = _grade_all(args, console, has_a_signal)
         except ValueError as error:
@@ -61,7 +61,7 @@ def run(args: Namespace, console: Console) -> None:
         console.fail()
     console.output_is_complete = True
 
-    console.make_way_for_output()
+    console.prepare_for_output()
     if args.format == "json":
         print(json.dumps([dataclasses.asdict(report) for report in reports], indent=2))
     elif args.format == "html":

@@ -8,13 +8,13 @@ from dataclasses import replace
 from ...convert.detecting import OUTPUT_SUFFIXES
 from ...convert.files import error_reading, read
 from ...convert.format import Details, Format, Options
-from ...convert.registry import WRITTEN, format_named
+from ...convert.registry import OUTPUT_FORMATS, load_format
 from ...diagnostics import CorruptedChessFileError, UnwritableError
 from ...extension.grammars import SHAKKI, Grammar
 from ...reader import Reading
 from ...translation import translate
 from ..console import Console, UsageError, standard_output
-from ..doubts import add_extra_rules, promote_chunk_warning
+from ..extra_rules import add_extra_rules, promote_chunk_warning
 from ..inputs import apply_strict, choose_format, grammars, open_input, with_progress
 
 
@@ -26,7 +26,7 @@ def run(args: Namespace, console: Console) -> None:
     with open_input(args.file, args) as cursor:
         source = choose_format(cursor, args)
         input_grammars = add_extra_rules(
-            grammars(args), has_counts=format_named(source).dialect is not None
+            grammars(args), has_counts=load_format(source).dialect is not None
         )
         # Positions are built with the user's grammar only if the target format can store its
         # chunks.
@@ -40,7 +40,7 @@ def run(args: Namespace, console: Console) -> None:
         original_grammars = dict(zip(input_grammars, grammars(args), strict=True))
         texts = _write_games(readings, target, grammar, original_grammars, console)
         for text in target.document(texts):
-            console.make_way_for_output()
+            console.prepare_for_output()
             write(f"{text}\n".encode())
 
 
@@ -48,14 +48,14 @@ def _find_target(name: str, grammars: Sequence[Grammar]) -> tuple[Format, Gramma
     """Return the format with this name, and its grammar if the name is a dialect of records."""
     for grammar in grammars:
         if grammar.dialect.magic.lower() == name:
-            return format_named("shakki"), grammar
-    if name not in WRITTEN:
+            return load_format("shakki"), grammar
+    if name not in OUTPUT_FORMATS:
         raise UsageError(f"there is no format {name!r}; choose from {_list_formats(grammars)}")
-    return format_named(name), None
+    return load_format(name), None
 
 
 def _list_formats(grammars: Sequence[Grammar]) -> str:
-    return ", ".join(dict.fromkeys([*WRITTEN, grammars[0].dialect.magic.lower()]))
+    return ", ".join(dict.fromkeys([*OUTPUT_FORMATS, grammars[0].dialect.magic.lower()]))
 
 
 def _format_by_extension(output: str | None, grammars: Sequence[Grammar]) -> str:
@@ -75,7 +75,7 @@ def _make_details(args: Namespace, source: str, console: Console) -> Details:
     given = {name: value for name, value in asked.items() if value is not None}
     if "" in given.values():
         raise UsageError("a name cannot be empty")
-    if given and not format_named(source).takes_details:
+    if given and not load_format(source).takes_details:
         console.note(
             "--white, --black and --date are ignored, since the input has its own names and date"
         )

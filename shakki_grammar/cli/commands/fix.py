@@ -6,7 +6,7 @@ from tempfile import SpooledTemporaryFile
 from typing import IO
 
 from ...convert.detecting import is_readable
-from ...diagnostics import errors_in
+from ...diagnostics import select_errors
 from ...reader import Reading, apply_repair
 from ...streams import Cursor
 from ...streams.atomic import is_replaceable
@@ -85,7 +85,7 @@ class _RepairedCopy:
         self.checksum += compute_checksum(repaired.game)
         if reading.edits:
             self.repaired += 1
-        elif errors_in(reading.diagnostics):
+        elif select_errors(reading.diagnostics):
             self.unrepaired += 1
         decoder = self._cursor.decoder
         mark = decoder.mark if reading.source.offset == 0 else ""
@@ -106,7 +106,7 @@ class _RepairedCopy:
     def print(self) -> None:
         """Print and empty the copy so far, unless it has corrupt records and no repaired one."""
         if self._spool.tell() and (self._has_printed or self.repaired or not self.unrepaired):
-            self._console.make_way_for_output()
+            self._console.prepare_for_output()
             write = standard_output(self._cursor.decoder.encoding or "utf-8")
             self._spool.seek(0)
             while block := self._spool.read(_BLOCK_SIZE):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from ... import frames
 from ...convert.detecting import is_readable
-from ...diagnostics import MAX_DIAGNOSTICS, Diagnostic, counted, errors_in, printable
+from ...diagnostics import MAX_DIAGNOSTICS, Diagnostic, counted, printable, select_errors
 from ...extension import long_values
 from ...extension.chunk_types import AnyChunkType
 from ...extension.grammars import Grammar
@@ -60,11 +60,11 @@ def _report_each(
     for reading in readings:
         # Text between records has at most a warning. We test for a record first, because --strict
         # turns that warning into an error.
-        is_a_record = bool(reading.game or errors_in(reading.diagnostics))
+        is_a_record = bool(reading.game or select_errors(reading.diagnostics))
         if any(each.code == "too-large" for each in reading.diagnostics):
             # Reading may stop at such a record.
             console.output_is_complete = False
-        reported = reading.strictly() if strict else reading
+        reported = reading.with_warnings_as_errors() if strict else reading
         yield reported, is_a_record
         console.report(reported.diagnostics)
 
@@ -76,7 +76,7 @@ def _print_parts(reading: Reading) -> None:
         print(printable(f"{reading.source.offset + start:6}  {tag:3}  {size:4}  {meaning}"))
 
     text = reading.source.text
-    found = read_partial_record(text, headers.record_start(text), reading.grammar)
+    found = read_partial_record(text, headers.find_record_start(text), reading.grammar)
     for name, span, value in found.fields:
         if isinstance(value, Diagnostic):
             print_row(span.start, "", span.end - span.start, f"corrupt: {value.message}")
@@ -94,7 +94,7 @@ def _print_parts(reading: Reading) -> None:
     elif isinstance(found.fields[-1].value, Diagnostic):
         # Reading stopped at this field, and its row already explains why.
         return
-    elif header := frames.header_at(text, found.stop):
+    elif header := frames.read_chunk_header(text, found.stop):
         print_row(found.stop, header.tag, header.size, "corrupt: the text ends inside this chunk")
     else:
         print_row(found.stop, "", unread, "corrupt: no chunk starts here")
@@ -125,4 +125,4 @@ def _describe_run(chunk_type: AnyChunkType, run: Sequence[Chunk[object]]) -> str
         return f"{first.value.color.value} player {first.value.name}, {pieces}"
     if chunk_type.tag == "CMT" and chunk_type.type is Comment:
         return f"comment: {first.data}"
-    return f"{chunk_type.tag}: {long_values.data_of(run)}"
+    return f"{chunk_type.tag}: {long_values.join_data(run)}"

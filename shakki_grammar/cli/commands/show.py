@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from ...convert.files import read
 from ...convert.format import Options
-from ...convert.position import full_names, turn_of
-from ...convert.registry import format_named
+from ...convert.position import find_turn, full_names
+from ...convert.registry import load_format
 from ...diagnostics import CorruptedChessFileError, printable
 from ...extension import long_values
 from ...extension.grammars import Grammar
@@ -14,7 +14,7 @@ from ...game import Game
 from ...reader.headers import choose_grammar
 from ...syntax import ChessFile
 from ..console import Console, print_board
-from ..doubts import add_extra_rules, promote_chunk_warning
+from ..extra_rules import add_extra_rules, promote_chunk_warning
 from ..inputs import apply_strict, choose_format, grammars, open_input
 
 
@@ -24,7 +24,7 @@ def run(args: Namespace, console: Console) -> None:
     with open_input(args.file, args) as cursor:
         source = choose_format(cursor, args)
         input_grammars = add_extra_rules(
-            grammars(args), has_counts=format_named(source).dialect is not None
+            grammars(args), has_counts=load_format(source).dialect is not None
         )
         options = Options(on_loss=console.note, grammars=input_grammars, at=args.at)
         for reading in apply_strict(read(cursor, source, options), args):
@@ -47,7 +47,7 @@ def run(args: Namespace, console: Console) -> None:
 def _format_heading(game: Game, grammars: Sequence[Grammar]) -> str:
     white, black = full_names(game)
     lines = [f"White:   {white}", f"Black:   {black}", f"Date:    {game.date}"]
-    turn = turn_of(game)
+    turn = find_turn(game)
     if turn:
         lines.append(f"To move: {turn.value}")
     lines += [f"Comment: {comment}" for comment in game.comments]
@@ -65,6 +65,6 @@ def _describe_own_values(tree: ChessFile, grammar: Grammar) -> list[str]:
         for place in chunk_type.runs(tree.chunks):
             run = tree.chunks[place]
             describe = chunk_type.describe
-            words = str(describe(run[0].value)) if describe else long_values.data_of(run)
+            words = str(describe(run[0].value)) if describe else long_values.join_data(run)
             by_place[place.start] = f"{chunk_type.tag}:     {words}"
     return [by_place[start] for start in sorted(by_place)]

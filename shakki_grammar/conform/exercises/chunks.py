@@ -23,7 +23,7 @@ from ...frames import (
     write_chunk,
 )
 from ...pieces import PIECES, Color, Kind
-from ...reader.headers import record_start
+from ...reader.headers import find_record_start
 from ...syntax import Chunk, Dialect, is_player
 from ..cases import Case, Position
 from ..generating import generate, unknown_tags, write_player_data, write_version
@@ -331,7 +331,9 @@ def _full_level_cases(shape: Shape) -> Iterator[Case]:
 
 def _corpus_cases(grammar: Grammar, is_full: bool) -> Iterator[Case]:
     """Yield a level's corpus cases in the grammar's dialect. Custom syntax has no corpus."""
-    if grammar.overrides or not (grammar.has_plain("CMT") and grammar.has_plain("PLR")):
+    if grammar.overrides or not (
+        grammar.has_builtin_syntax("CMT") and grammar.has_builtin_syntax("PLR")
+    ):
         return
     course_files = (CORPUS / "course.txt").read_text("utf-8").split()
     for folder in "valid", "invalid":
@@ -370,7 +372,7 @@ def _read(text: str, grammar: Grammar) -> Position:
 
 def _shrink(text: str, grammar: Grammar) -> Iterator[str]:
     """Yield smaller records, each with one chunk or part of one chunk's data removed."""
-    for header in headers(text, record_start(text) + chunks_offset(grammar.dialect)):
+    for header in headers(text, find_record_start(text) + chunks_offset(grammar.dialect)):
         before, after = text[: header.start], text[header.end :]
         yield before + after
         parsed = grammar.syntax.chunk(text, header.start)

@@ -13,7 +13,7 @@ from functools import lru_cache
 from itertools import chain, product
 from typing import NamedTuple, Protocol, Self
 
-from ...diagnostics import CorruptedChessFileError, errors_in
+from ...diagnostics import CorruptedChessFileError, select_errors
 from ...extension.grammars import Grammar
 from ...pieces import FILES, SQUARES, Color, Kind, Square
 from ..cases import Answer, Case, Position
@@ -297,4 +297,4 @@ def _read(
     try:
         return read(text, grammar)
     except CorruptedChessFileError as error:
-        return [diagnostic.code for diagnostic in errors_in(error.diagnostics)]
+        return [diagnostic.code for diagnostic in select_errors(error.diagnostics)]

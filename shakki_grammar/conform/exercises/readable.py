@@ -8,7 +8,7 @@ from random import Random
 from ...convert.position import full_names
 from ...extension.grammars import Grammar
 from ...pieces import CHESS_KINDS, SQUARES, Color, Kind
-from ...readable.files import load_as_in_the_course
+from ...readable.files import load_by_course_rules
 from ...readable.words import IN_ENGLISH, IN_FINNISH, Language
 from ..cases import Case, Position
 from ..rules import READABLE_RULES
@@ -367,7 +367,7 @@ def _random_file(shape: Shape, random: Random) -> str:
 
 def _read(text: str, grammar: Grammar) -> Position:
     """Return the correct answer by the course's rules, which differ from this library's rules."""
-    game = load_as_in_the_course(io.StringIO(text, newline=""), grammar)
+    game = load_by_course_rules(io.StringIO(text, newline=""), grammar)
     return Position(*full_names(game), game.board.fen())
 
 

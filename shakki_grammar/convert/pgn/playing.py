@@ -6,7 +6,7 @@ from itertools import product
 
 import chess
 
-from ...boards.placement import PIECE_OF
+from ...boards.placement import PIECE_BY_LETTER
 from ...diagnostics import Diagnostic, UnwritableError, quoted
 from ...pieces import Color, Piece, Square
 from ...plus_chunks import LARGEST_COUNTER, State
@@ -63,7 +63,7 @@ def _read_pieces(board: chess.Board) -> dict[Square, Piece]:
     """Return the pieces in FEN order, which is also their order in the record."""
     on_board = board.piece_map()
     return {
-        chess.SQUARE_NAMES[square]: PIECE_OF[on_board[square].symbol()]
+        chess.SQUARE_NAMES[square]: PIECE_BY_LETTER[on_board[square].symbol()]
         for square in sorted(on_board, key=chess.square_mirror)
     }
 

@@ -9,9 +9,9 @@ import tempfile
 from argparse import Namespace
 from pathlib import Path
 
-from ....diagnostics import FormatError, errors_in
+from ....diagnostics import FormatError, select_errors
 from ....streams.atomic import is_replaceable
-from ....streams.programs import line_for_windows
+from ....streams.programs import build_windows_command
 from ...console import Console, UsageError
 from ...inputs import grammars
 from ...saving import hash_stream, save
@@ -54,7 +54,7 @@ def _edit_and_save(draft: Draft, path: Path, file: str, digest: bytes, console: 
     while _run_editor(path, console):
         edited = path.read_bytes()
         if edited == draft.content:
-            if errors_in(draft.diagnostics):
+            if select_errors(draft.diagnostics):
                 console.fail()
             return True
         with tempfile.TemporaryFile() as copy:
@@ -63,7 +63,7 @@ def _edit_and_save(draft: Draft, path: Path, file: str, digest: bytes, console: 
             except FormatError as error:
                 diagnostics = list(error.diagnostics)
             console.show(diagnostics)
-            if not errors_in(diagnostics):
+            if not select_errors(diagnostics):
                 is_unchanged = hash_stream(copy) == digest
                 return is_unchanged or save(copy, file, digest, console)
         if not _wants_another_try(console):
@@ -77,7 +77,7 @@ def _run_editor(path: Path, console: Console) -> bool:
     editor = editor or ("notepad" if is_windows else "vi")
     # As with git, the variable is a command for the shell, and the path is only an argument.
     if is_windows:
-        line = f'{line_for_windows(editor)} "{path}"'
+        line = f'{build_windows_command(editor)} "{path}"'
     else:
         line = f"{editor} {shlex.quote(str(path))}"
     # While the editor runs, Ctrl-C is meant for the editor, so we ignore it.

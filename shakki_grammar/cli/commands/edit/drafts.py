@@ -12,7 +12,7 @@ from typing import IO, TypeAlias
 
 from ....api import dumps
 from ....convert.detecting import detect
-from ....diagnostics import LINE_BREAK, Diagnostic, FormatError, Source, Span, errors_in
+from ....diagnostics import LINE_BREAK, Diagnostic, FormatError, Source, Span, select_errors
 from ....extension.grammars import Grammar
 from ....frames import DATE_WIDTH
 from ....game import Game
@@ -20,11 +20,11 @@ from ....grammar import FINNISH
 from ....plus_chunks import GIVEN_FOR
 from ....readable.files import read_games
 from ....readable.writer import write_game
-from ....reader import Reading, apply_repair, parse_alone, read_record
+from ....reader import Reading, apply_repair, parse_single_record, read_record
 from ....reader.headers import GAP, choose_grammar
 from ....reader.split import read_collection
 from ....streams import Cursor
-from ...doubts import add_extra_rules
+from ...extra_rules import add_extra_rules
 from ...saving import compute_checksum, reads_back, require_not_too_large
 
 # In a file, these codes are only warnings or notes. On a line that the user has just typed they are
@@ -82,7 +82,7 @@ class _WholeFileDraft:
         game_count, diagnostics = self._check(cursor)
         if game_count == 0:
             return [_unwritable("the draft is empty", name)]
-        if not errors_in(diagnostics):
+        if not select_errors(diagnostics):
             text = self._cursor.decoder.mark + cursor.decoder.decode_all(edited)
             copy.write(_encode(text, self._cursor, name))
         return diagnostics
@@ -158,7 +158,7 @@ class _RecordDraft:
     def apply(self, edited: bytes, name: str, copy: IO[bytes]) -> list[Diagnostic]:
         read = self._read_readable if self._reading.game else self._read_raw
         text, checksum, diagnostics = read(Cursor(edited, name=name))
-        if errors_in(diagnostics):
+        if select_errors(diagnostics):
             return diagnostics
         if self._would_mix_encodings(text):
             message = "other text in the file is not UTF-8, so this edit would mix two encodings"
@@ -223,7 +223,7 @@ class _RecordDraft:
 def _with_computed_chunks(reading: Reading) -> Reading:
     """Return the reading of an edited record, with its computed chunks brought up to date."""
     grammar = reading.grammar
-    tree = parse_alone(reading.source.text, grammar) if grammar.computed_types else None
+    tree = parse_single_record(reading.source.text, grammar) if grammar.computed_types else None
     if tree is None:
         return reading
     text = grammar.with_computed_chunks(tree).text
@@ -238,7 +238,7 @@ def _with_computed_chunks(reading: Reading) -> Reading:
 
 def _is_a_record(reading: Reading, cursor: Cursor) -> bool:
     """Return whether the reading that the cursor has just passed counts for ``--record``."""
-    if not errors_in(reading.diagnostics):
+    if not select_errors(reading.diagnostics):
         return reading.game is not None
     # If nothing in the file looks like a record, its whole text counts as one record.
     if reading.source.offset == 0 and not cursor.peek(1):

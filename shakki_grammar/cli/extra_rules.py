@@ -9,10 +9,10 @@ from dataclasses import replace
 
 from ..combinators import alt, digits
 from ..combinators.results import parse_all
-from ..diagnostics import CorruptedChessFileError, Diagnostic, Span, errors_in, quoted
+from ..diagnostics import CorruptedChessFileError, Diagnostic, Span, quoted, select_errors
 from ..extension import long_values
-from ..extension.grammars import SHAKKI, Grammar, grammars_with
-from ..frames import DATE_WIDTH, END, SIZE_WIDTH, size_text, stop_of_chunks
+from ..extension.grammars import SHAKKI, Grammar, list_candidate_grammars
+from ..frames import DATE_WIDTH, END, SIZE_WIDTH, find_end_of_chunks, size_text
 from ..pieces import Kind
 from ..plus_chunks import PLUS_TYPES, STATE, known_types
 from ..reader import Reading
@@ -30,8 +30,8 @@ def add_extra_rules(grammars: Sequence[Grammar], *, has_counts: bool) -> tuple[G
     extended = []
     for grammar in grammars:
         checks_names = has_counts and grammar.spelling.is_plain
-        with_names = grammar.with_rule(names_hide_no_pieces) if checks_names else grammar
-        with_sizes = with_names.with_rule(comments_hide_no_chunks) if has_counts else with_names
+        with_names = grammar.with_rule(check_name_lengths) if checks_names else grammar
+        with_sizes = with_names.with_rule(check_comment_sizes) if has_counts else with_names
         extended.append(with_sizes.with_rule(check_plus_chunks))
     return tuple(extended)
 
@@ -63,7 +63,7 @@ def promote_chunk_warning(reading: Reading, error: CorruptedChessFileError) -> l
         replace(each, severity="error") if each.message in messages else each
         for each in reading.diagnostics
     ]
-    if not errors_in(diagnostics):
+    if not select_errors(diagnostics):
         # There is no such warning if the record had too many diagnostics, or if a user's grammar
         # defines the tag.
         diagnostics += error.diagnostics
@@ -71,11 +71,11 @@ def promote_chunk_warning(reading: Reading, error: CorruptedChessFileError) -> l
 
 
 def _parses_alone(chunk: Chunk[object]) -> bool:
-    is_full = long_values.goes_on(chunk, chunk.tag)
+    is_full = long_values.is_continued_by(chunk, chunk.tag)
     return not is_full and parse_all(PLUS_TYPES[chunk.tag].parser, chunk.data).status
 
 
-def comments_hide_no_chunks(file: ChessFile) -> Iterator[Diagnostic]:
+def check_comment_sizes(file: ChessFile) -> Iterator[Diagnostic]:
     """Yield a note for each comment whose size is probably stale, although the record loads.
 
     A comment that was shortened can have a size that covers exactly the chunks after it.
@@ -99,7 +99,7 @@ def _find_hidden_text(data: str, dialect: Dialect) -> int | None:
     marker that is followed by another record.
     """
     for found in _TAG_OR_END.finditer(data):
-        stop = stop_of_chunks(data, found.start())
+        stop = find_end_of_chunks(data, found.start())
         # A chunk that a comment only quotes has a space before it.
         is_quoted = data.endswith(" ", 0, found.start())
         if (stop == len(data) and not is_quoted) or _joins_two_records(data[stop:], dialect):
@@ -113,12 +113,12 @@ def _joins_two_records(text: str, dialect: Dialect) -> bool:
         return False
     following = text.removeprefix(END).lstrip()
     # The next record may be damaged, so we require only a magic word and enough digits for a date.
-    magics = [grammar.syntax.magic for grammar in grammars_with(Grammar.of(dialect))]
+    magics = [grammar.syntax.magic for grammar in list_candidate_grammars(Grammar.of(dialect))]
     next_record = alt(*magics) >> digits(DATE_WIDTH)
     return next_record(following, 0).status
 
 
-def names_hide_no_pieces(file: ChessFile) -> Iterator[Diagnostic]:
+def check_name_lengths(file: ChessFile) -> Iterator[Diagnostic]:
     """Yield a note for each name whose length is probably stale, although the record loads.
 
     For example, ``PLR09M5EeroKa4`` is valid, but it means "EeroK" with a pawn on a4.
