@@ -180,7 +180,7 @@ FINNISH = Dialect(
 # Chunks, records and files. A `Grammar` calls these two functions with its own parsers.
 
 
-def chunk_of(
+def build_chunk_parser(
     sub_grammars: Mapping[str, Parser[object]], recover: str | None = None
 ) -> Parser[Chunk[object]]:
     """Return a parser that reads a tag and a size, and parses the data with the tag's sub-grammar.
@@ -200,7 +200,7 @@ def chunk_of(
     return rule("chunk", located(switch(tag, known, default=unknown), chunk_maker(TAG_WIDTH, size)))
 
 
-def record_of(
+def build_record_parser(
     dialect: Dialect, header: Parser[int], chunk: Parser[Chunk[object]]
 ) -> Parser[ChessFile]:
     """Return a parser that reads a header, a date, any number of chunks and the end marker.
@@ -213,10 +213,10 @@ def record_of(
 
 
 # chunk = %s"CMT" size cmt-data / %s"PLR" size plr-data / tag size data
-chunk = chunk_of(SUB_GRAMMARS)
+chunk = build_chunk_parser(SUB_GRAMMARS)
 
 # record = header date *chunk end
-record = record_of(FINNISH, header, chunk)
+record = build_record_parser(FINNISH, header, chunk)
 
 BEFORE_RECORD = "\ufeff" + SPACE
 AFTER_RECORD = "\x1a" + SPACE

@@ -46,7 +46,7 @@ def positions(name):
 
 
 def race(*contestants):
-    """Give the microseconds that each (function, inputs) takes for one input.
+    """Return the microseconds that each (function, inputs) takes for one input.
 
     They take turns in short laps, and the best time at each lap counts.
     """
@@ -64,7 +64,7 @@ def race(*contestants):
 
 
 def slicing_loop(text):
-    """The floor: a board from a record that is trusted to be sound."""
+    """The floor: a board from a record that is trusted to be valid."""
     board, at = {}, 16
     while (tag := text[at : at + 3]) != "END":
         end = at + 5 + int(text[at + 3 : at + 5])
@@ -108,7 +108,7 @@ REWRITE = "import sys, chess\nfor line in open(sys.argv[1]): print(chess.Board(l
 
 
 def cpu_seconds(arguments, env):
-    """Give the CPU time of a command. Windows does not tell it, so there we go by the clock."""
+    """Return the CPU time of a command. Windows does not tell it, so there we go by the clock."""
     before = seconds_of_children()
     python(*arguments, env=env, check=True)
     return seconds_of_children() - before
@@ -209,11 +209,11 @@ def start():
 
 def scale():
     for size in 1, 10, 100:
-        sound = record(BLACK, WHITE, chunk("CMT", "x" * 55) * (2 * size - 1))
+        valid = record(BLACK, WHITE, chunk("CMT", "x" * 55) * (2 * size - 1))
         for label, function, text in (
-            ("loads", shakki.loads, sound),
-            ("text", readable.loads, readable.dumps(shakki.loads(sound))),
-            ("fix", shakki.fix, sound.replace("PLR17", "PLR18")),
+            ("loads", shakki.loads, valid),
+            ("text", readable.loads, readable.dumps(shakki.loads(valid))),
+            ("fix", shakki.fix, valid.replace("PLR17", "PLR18")),
         ):
             (each,) = race((function, [text] * 10))
             tracemalloc.start()

@@ -609,5 +609,5 @@ def test_fix_does_not_lift_a_chunk_out(long):
     for stale in "BOX07CMT05hello", "BOX10CMT04hello", "BOX12CMT05hello":
         with pytest.raises(shakki.CorruptedChessFileError):
             shakki.fix(record(BLACK, stale, WHITE), grammar=own)
-    sound = record(BLACK, "BOX10CMT05hello", WHITE)
-    assert shakki.fix(sound.replace("PLR17", "PLR15"), grammar=own).text == sound
+    valid = record(BLACK, "BOX10CMT05hello", WHITE)
+    assert shakki.fix(valid.replace("PLR17", "PLR15"), grammar=own).text == valid

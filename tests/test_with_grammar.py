@@ -218,7 +218,7 @@ def no_notes(file):
         (ChunkType("DAT", date, DATE, str), "no record has a DAT chunk: no sample was found"),
         (ChunkType("BIG", str, regex("a{100}")), "one line of at most 99 characters"),
         (ChunkType("TWO", str, regex("a\nb")), "one line of at most 99 characters"),
-        (ChunkType("NOT", str, rest), "some records have no NOT chunk, since a rule refuses"),
+        (ChunkType("NOT", str, rest), "some records have no NOT chunk, since the grammar rejects"),
     ],
 )
 def test_generate_says_why_a_chunk_is_missing(cli, own, chunk_type, note):

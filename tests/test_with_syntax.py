@@ -31,7 +31,10 @@ def test_each_rule_of_the_format_is_a_parser_in_the_module_and_in_a_grammar():
 def test_the_only_functions_are_the_two_that_a_grammar_gives_its_own_parts():
     nodes = ast.walk(ast.parse(Path(grammar.__file__).read_text("utf-8")))
     functions = [node for node in nodes if isinstance(node, ast.FunctionDef | ast.Lambda)]
-    assert [function.name for function in functions] == ["chunk_of", "record_of"]
+    assert [function.name for function in functions] == [
+        "build_chunk_parser",
+        "build_record_parser",
+    ]
 
 
 def test_a_rule_is_finnish_and_a_grammar_has_its_own_version():

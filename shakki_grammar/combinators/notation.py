@@ -332,7 +332,7 @@ def _convert_switch(
         chosen_key = Text(str(value)) if is_text else row(key, Condition(f"its value is {value!r}"))
         options.append(row(chosen_key, case))
     if default != NO_TEXT:
-        options.append(Remarked(row(key, default), "the last {} is none of those before", key))
+        options.append(Remarked(row(key, default), "the last alternative is for any other {}", key))
     return choice(*options)
 
 

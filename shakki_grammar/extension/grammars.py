@@ -16,7 +16,7 @@ from ..combinators.rules import Override, final, override, rule_names
 from ..combinators.writing import RejectedValue, Writer, build_writer
 from ..diagnostics import MAX_DIAGNOSTICS, Diagnostic, Span, UnwritableError, require, select_errors
 from ..frames import END, write_chunk
-from ..grammar import FINNISH, SUB_GRAMMARS, chunk_of, record_of
+from ..grammar import FINNISH, SUB_GRAMMARS, build_chunk_parser, build_record_parser
 from ..messages import explain_unwritable
 from ..messages.spelling import Spelling
 from ..syntax import MAX_RECORD, ChessFile, Chunk, Comment, Date, Dialect, Player
@@ -208,7 +208,7 @@ class Grammar:
     @cached_property
     def _recovering_chunk(self) -> Parser[Chunk[object]]:
         """The parser for one chunk of a record. An error in the data becomes the chunk's value."""
-        return final(chunk_of(self.sub_grammars, recover="bad-chunk"))
+        return final(build_chunk_parser(self.sub_grammars, recover="bad-chunk"))
 
     @cached_property
     def record(self) -> Parser[ChessFile]:
@@ -246,7 +246,7 @@ class Grammar:
 
     def _make_record_parser(self, chunk: Parser[Chunk[object]]) -> Parser[ChessFile]:
         """Return a parser for this grammar's records that reads each chunk with `chunk`."""
-        record = record_of(self.dialect, make_header_parser(self.dialect), chunk)
+        record = build_record_parser(self.dialect, make_header_parser(self.dialect), chunk)
         if not any(each.long for each in self.added_types):
             return record
         return record.map(invertible(partial(_read_long_values, self.chunk_types), _unchanged))

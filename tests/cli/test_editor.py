@@ -170,7 +170,7 @@ def test_a_line_that_could_join_the_next_value_needs_the_grammar(edit):
     editor = f"sed -i s/short/{'x' * 99}/"
     run, after = edit(before, editor)
     assert (run.status, after.decode()) == (1, before)
-    assert "give --grammar" in run.err
+    assert "pass --grammar" in run.err
     _, after = edit(before, editor, OWN_GRAMMAR)
     assert shakki.loads(after).find_all(TEXT) == ("x" * 99, "next")
 

@@ -19,7 +19,7 @@ COMMANDS = [
     "inspect in --svg",
     "grammar",
     "grammar --svg",
-    "convert sound --to pgn",
+    "convert valid --to pgn",
     "conform Väinö --handed-in --format csv",
     "conform Väinö --handed-in",
 ]
@@ -28,7 +28,7 @@ COMMANDS = [
 @pytest.fixture(autouse=True)
 def files(cli):
     Path("in").write_bytes(FINNISH.encode())
-    Path("sound").write_bytes(SHORT.replace("Lauri", "Väinö").encode())
+    Path("valid").write_bytes(SHORT.replace("Lauri", "Väinö").encode())
     Path("corrupt").write_bytes(BAD_PIECE.encode())
     Path("empty").touch()
     Path("Väinö").mkdir()
@@ -49,7 +49,7 @@ def test_campo_writes_a_terrain(campo_cli):
     assert Path("out").read_bytes() == campo_cli("new", 5, 8, "--seed", 1).stdout
 
 
-@pytest.mark.parametrize(("command", "text"), [("board chess", "♔"), ("inspect sound", "Väinö")])
+@pytest.mark.parametrize(("command", "text"), [("board chess", "♔"), ("inspect valid", "Väinö")])
 def test_the_file_is_utf_8_with_line_feeds_whatever_the_terminal_is(command, text):
     python("-m", "shakki_grammar", *command.split(), "-o", "out", env={"PYTHONIOENCODING": "ascii"})
     assert text.encode() in Path("out").read_bytes()

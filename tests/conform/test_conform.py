@@ -354,7 +354,9 @@ public class Club {
 @pytest.mark.skipif(not shutil.which("javac"), reason="needs a Java compiler")
 @posix_only("a shell")
 def test_the_manuals_commands_for_a_reader_in_java(tmp_path):
+    # This reader rejects every record, so grading stops after a few starts of Java.
     reader = "package game.io;\n" + JAVA_READER.replace("Club", "ChunkIO")
+    reader = changed(reader, 'equals("corrupt")', 'startsWith("CHESS")')
     (tmp_path / "ChunkIO.java").write_text(reader)
     subprocess.run(["javac", "-d", "out", "ChunkIO.java"], cwd=tmp_path, check=True)
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
@@ -364,9 +366,8 @@ def test_the_manuals_commands_for_a_reader_in_java(tmp_path):
     run = subprocess.run(
         ["sh", "-c", COMMANDS + commands], cwd=tmp_path, env=environment(), capture_output=True
     )
-    # This reader always returns the same board, but it has run.
     assert b": 0 of 88 points" in run.stdout
-    assert b"[players]" in run.stdout
+    assert b"--dialect shakki" in run.stdout
 
 
 @pytest.mark.skipif(not shutil.which("javac"), reason="needs a Java compiler")

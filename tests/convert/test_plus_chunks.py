@@ -51,7 +51,7 @@ def test_the_other_records_go_through(cli):
         " --> <stdin>:2:70\n"
         "  | ...ST09b - - 0 xEND00\n"
         "  |                ^\n"
-        "  = help: correct this +ST chunk or remove it; one is like b KQkq - 3 40\n"
+        "  = help: correct this +ST chunk or remove it; valid data looks like b KQkq - 3 40\n"
     ) in run.err
 
 

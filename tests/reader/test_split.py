@@ -241,9 +241,9 @@ def test_an_endless_collection_is_rejected_immediately():
 @pytest.fixture
 def steps(monkeypatch):
     """Has an item for each time that the header of a chunk is read."""
-    steps, head = [], frames.read_chunk_header
+    steps, read = [], frames.read_chunk_header
     monkeypatch.setattr(
-        frames, "read_chunk_header", lambda text, at: steps.append(at) or head(text, at)
+        frames, "read_chunk_header", lambda text, at: steps.append(at) or read(text, at)
     )
     return steps
 

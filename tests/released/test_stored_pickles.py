@@ -142,8 +142,8 @@ def test_an_error_opens_whole(migrated):
     stored, made = migrated["8ecd081/error"], error_of(MISCOUNTED)
     assert type(stored) is type(made)
     assert places(stored.diagnostics) == places(made.diagnostics)
-    # The help has been reworded since.
-    assert str(stored).replace("mends", "repairs") == str(made)
+    # A pickle keeps the wording of the release that made it.
+    assert str(stored).replace("mends", "repairs").replace("says", "declares") == str(made)
 
 
 @pytest.mark.parametrize("release", RELEASES)

@@ -383,8 +383,8 @@ def test_no_size_is_over_99():
     assert declined(record(BLACK, WHITE, "CMT50" + "x" * 100))[0].code == "bad-size"
     # Written as three digits, 100 would read as 10 and one more character,
     # and then a chunk would lead to the end.
-    sound = record(BLACK, WHITE, chunk("CMT", "x" * 9), chunk("XYZ", "x" * 86))
-    assert shakki.fix(sound.replace("CMT09", "CMT50")).text == sound
+    valid = record(BLACK, WHITE, chunk("CMT", "x" * 9), chunk("XYZ", "x" * 86))
+    assert shakki.fix(valid.replace("CMT09", "CMT50")).text == valid
 
 
 def test_two_kinds_that_agree_are_one_candidate():
@@ -434,8 +434,8 @@ def test_the_smallest_change_is_likeliest():
 
 @pytest.mark.parametrize("size", [0, 99])
 def test_every_size_is_tried(size):
-    sound = record(BLACK, WHITE, chunk("CMT", "x" * size))
-    assert shakki.fix(sound.replace(f"CMT{size:02}", "CMT50")).text == sound
+    valid = record(BLACK, WHITE, chunk("CMT", "x" * size))
+    assert shakki.fix(valid.replace(f"CMT{size:02}", "CMT50")).text == valid
 
 
 @pytest.mark.parametrize(

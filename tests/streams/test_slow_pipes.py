@@ -122,8 +122,8 @@ def test_a_stream_with_no_descriptor_is_read_as_a_file(tmp_path):
 
 
 def test_a_line_of_a_comment_does_not_end_a_record_with_a_stale_size():
-    sound = record(BLACK, WHITE, chunk("CMT", "it ends in END00\n and more"))
-    assert shakki.fix(sound.replace("PLR17", "PLR14")).text == sound
+    valid = record(BLACK, WHITE, chunk("CMT", "it ends in END00\n and more"))
+    assert shakki.fix(valid.replace("PLR17", "PLR14")).text == valid
 
 
 def test_strict_rejects_a_line_of_junk_and_keeps_the_record_before_it():
