@@ -1,4 +1,7 @@
-"""A small reader for `shakki conform --command`. It does not use this library."""
+"""A small reader for `shakki conform --command`. It does not use this library.
+
+It passes every case at ``--level full``.
+"""
 
 import json
 import re

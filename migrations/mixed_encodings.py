@@ -2,6 +2,9 @@
 
 Version 0.1.0 read any record that was not valid UTF-8 as Windows-1252, so `shakki edit` could leave
 both encodings in one file. No single --encoding opens such a file.
+
+Run this script with a Python that has the current version of the library installed. A line that is
+in neither encoding is copied unchanged and reported, and the exit status is then 1.
 """
 
 import argparse

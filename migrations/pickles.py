@@ -3,6 +3,8 @@
 Loading a pickle runs code, so migrate only files that you trust. If the pickle contains objects of
 your own classes, run this script in the folder that has their modules. If the file is compressed,
 unpack it first.
+
+Use a Python that has the current version of the library installed.
 """
 
 import argparse
@@ -30,7 +32,8 @@ SUBPACKAGES = ("campo", "conform", "course", "readable")
 
 
 # A pickle stores the module that each class was in. We look a class up by its name only, so that it
-# can move to another module.
+# can move to another module. If you rename a class or a function that a pickle can contain, or
+# change a class's fields, add that change to this script. That includes the nodes of a parser.
 
 
 def find_subpackage(module: str) -> str:

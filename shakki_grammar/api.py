@@ -96,6 +96,9 @@ def iter_load(
     A corrupt record raises `CorruptedChessFileError`. If you pass `on_error`, that function is
     called with the error instead, and reading continues with the next record. The other arguments
     are the same as for `load`.
+
+    Other text between two records becomes a warning in the next game's `warnings`. Text after the
+    last record has no next game, so only ``strict=True`` and `diagnose` report it.
     """
     require_grammar(grammar)
     with open_cursor(source, encoding) as cursor:
@@ -221,6 +224,10 @@ def dump(game: Game, target: Path | IO[str] | IO[bytes], *, grammar: Grammar | N
 
     An existing file is replaced atomically, so it is never left half written. A stream stays open.
     `grammar` and the errors are the same as for `dumps`.
+
+    If the new file loses the old one's group or extended attributes, or if other hard links keep
+    the old content, a Python warning says so. Python can see extended attributes and access lists
+    only on Linux, so on other systems they are lost without a warning.
     """
     write_texts([dumps(game, grammar=grammar)], target)
 

@@ -76,7 +76,11 @@ class Piece:
 
 
 class Board:
-    """The pieces by square. Columns and rows count from 0, so a4 is (0, 3)."""
+    """The pieces by square. Columns and rows count from 0, so a4 is (0, 3).
+
+    ``board["a4"]`` and ``board["a", "4"]`` also get and set a piece. They raise `KeyError` for a
+    square that is off the board, whereas the methods raise `IndexError`.
+    """
 
     def __init__(self) -> None:
         self._pieces: dict[Square, Piece] = {}

@@ -72,7 +72,8 @@ class Game:
 
     A game remembers its grammar and uses it for edits. If that grammar cannot be pickled, for
     example because it contains a lambda, the game is pickled without it. The unpickled game can be
-    read and written, but not edited.
+    read and written, but not edited, and writing it does not check the grammar's own rules. The
+    process that unpickles a game must be able to import the grammar's classes and functions.
 
     >>> game = Game.new("Aino", "Eero", "4k3/8/8/8/8/8/4P3/4K3")
     >>> game = game.move("e2", "e4").rename("black", "Väinö")
@@ -192,6 +193,8 @@ class Game:
 
         The old name is also replaced in comments and in the built-in + chunks, such as PGN tags. A
         name that could be an ordinary word, such as Will, is not replaced in comments.
+
+        The player's old full name is removed, even if the new name equals the old short name.
         """
         owner = self._player(choose(Color, color))
         chunk = self._player_chunk(owner.color, name, owner.placements)
@@ -204,7 +207,11 @@ class Game:
         return build(self._require_own_grammar(), self.version, date, self.tree.chunks)
 
     def add_comment(self, text: str) -> Game:
-        """Return a game with a comment added after the other chunks. It can have any length."""
+        """Return a game with a comment added after the other chunks. It can have any length.
+
+        A comment of over 99 characters takes several chunks. `comments` returns it whole, and
+        ``find_all(Comment)`` returns its parts.
+        """
         require(text, str, "a comment's text")
         return self._with_chunks([*self.tree.chunks, *self._comment_chunks(text)])
 
@@ -213,6 +220,10 @@ class Game:
 
         A game has only one `State`, and a player has only one `FullName`. So a value of those
         classes replaces the existing one.
+
+        `chunk_type` writes the value, even if the game's grammar has another type for that tag. If
+        the grammar cannot read the result, `chunk_type` replaces the grammar's type in the new
+        game. The same applies to `replace`.
         """
         require(chunk_type, ChunkType, "a ChunkType, and then its value")
         if chunk_type.type in (State, FullName):
@@ -258,7 +269,11 @@ class Game:
         return build(self._require_own_grammar(), self.version, self.date, chunks, removed=tags)
 
     def svg(self, *, flip: bool = False) -> str:
-        """Return an SVG picture of the board and the names. `flip` shows it from black's side."""
+        """Return an SVG picture of the board and the names. `flip` shows it from black's side.
+
+        The names come from the PLR chunks, which normally hold only 9 characters of a name.
+        ``shakki convert --to svg`` shows the full names.
+        """
         from .boards import svg  # Few programs draw, so we import this only when it is needed.
 
         names = (self.white.name, self.black.name)

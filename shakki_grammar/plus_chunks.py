@@ -116,7 +116,10 @@ class Place(IntEnum):
 
 @dataclass(frozen=True)
 class KeptText:
-    """A line of a readable file that is not game data, or a version that is not a number."""
+    """A line of a readable file that is not game data, or a version that is not a number.
+
+    The title of an unknown section is a line too, as in ``+TX06s#Hall+TX10sSeat : 12``.
+    """
 
     place: Place
     text: str

@@ -111,7 +111,11 @@ class Comment:
 
 @dataclass(frozen=True, slots=True)
 class Player:
-    """The value of a PLR chunk. `placements` has (square, piece) pairs in the file's order."""
+    """The value of a PLR chunk. `placements` has (square, piece) pairs in the file's order.
+
+    A subclass can add fields. An edit changes only `name` and `placements`, so an added field that
+    refers to one piece is not updated when that piece moves.
+    """
 
     color: Color
     name: str

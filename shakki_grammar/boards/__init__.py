@@ -23,7 +23,10 @@ _PIECE_STYLES = {Color.WHITE: "1;38;5;231", Color.BLACK: "38;5;16"}
 
 
 class Board(Mapping[Square, Piece]):
-    """A read-only mapping from square to piece. By default it has the pieces from `populate`."""
+    """A read-only mapping from square to piece. By default it has the pieces from `populate`.
+
+    ``str(board)`` never has colors, even on a terminal. Use `draw` to get them.
+    """
 
     __slots__ = ("_pieces",)
     size: ClassVar[int] = 8

@@ -202,6 +202,10 @@ def loads_terrain(
 
     If `size` is passed, the terrain must have that many (rows, columns). `language` selects the
     language of the error messages.
+
+    Blank lines at either end, and spaces around a cell, are ignored. A blank line between rows is a
+    row of one empty cell. A tab always separates cells. Bytes must be UTF-8, or UTF-16 or UTF-32
+    with a byte order mark.
     """
     return _read_terrain(content, "<text>", size, language)
 

@@ -239,7 +239,11 @@ class _Position(NamedTuple):
 
 
 class Solver:
-    """Finds hints for one game. Call `see` on every turn, and call `hint` on any turn."""
+    """Finds hints for one game. Call `see` on every turn, and call `hint` on any turn.
+
+    The solver knows the clues from each turn and the total number of mines. It does not know what
+    "abracadabra" has shown.
+    """
 
     def __init__(
         self, rows: int, columns: int, mine_count: int, depth: Depth = Depth.EVERY_LAYOUT

@@ -128,6 +128,8 @@ class Files(argparse.Action):
     """Stores the file names of an argument: a list, or one name if it has no `nargs`.
 
     On Windows it expands ``*`` and ``?``, because the shells there leave that to each program.
+
+    ``**`` matches folders at any depth. A wildcard does not match a name that starts with a dot.
     """
 
     def __call__(

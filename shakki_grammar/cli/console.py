@@ -81,7 +81,10 @@ class Console:
         self._has_begun_output = False
 
     def run(self, command: Callable[[], None]) -> int:
-        """Run a command and return its exit status. A failure gets a message, not a traceback."""
+        """Run a command and return its exit status. A failure gets a message, not a traceback.
+
+        A closed pipe ends the command with no message, and with the status that it had so far.
+        """
         sys.stdout = _escape_unencodable(sys.stdout)
         sys.stderr = _escape_unencodable(sys.stderr)
         try:

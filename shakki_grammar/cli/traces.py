@@ -2,6 +2,11 @@
 
 The parser of a record does not parse the data of a long value or of a `+` chunk. So we trace the
 joined data of each one separately, and replace that data with its steps, chunk by chunk.
+A long value that is nested inside another chunk is shown as one step, with its value.
+
+A trace shows how the parser read the record, even if its sizes are stale. The diagnostics on
+standard error say what is really wrong. They and the exit status cover the whole record, even if
+the trace is truncated. The diagnostics of text between records are not in the JSON.
 """
 
 import json

@@ -284,6 +284,8 @@ def located(parser: Parser[T], build: Callable[[T, str, int, int], U]) -> Parser
 
     Inside `length_prefixed`, and therefore inside a chunk, `text` is only the sized data. parsy's
     `mark` is similar, but it counts the lines from the start of the text every time it is used.
+
+    The offsets count from the start of `text`, as those of `index` and `line_info` do.
     """
     return nodes.Located(as_node(parser), build)
 
@@ -361,8 +363,17 @@ def coded(
     which the parser failed. With `width`, it is replaced with that many characters from the
     position of the failure.
 
-    A failure that already has a code keeps it. The parser `unless` is tried at the position of the
-    error. If it fails with a code, its error is reported instead.
+    A word ends at white space, a comma or a semicolon. A value that a function rejected, and sized
+    data that ends too early, are always marked whole, even with `width`.
+
+    A failure that already has a code from an inner `coded` keeps it. The parser `unless` is tried
+    at the position of the error. If it fails with a code, its error is reported instead.
+
+    The code is kept through ``|``, `many`, `until` and the other combinators. It is lost inside a
+    `desc`, and inside the `until` of one of parsy's own parsers.
+
+    The built-in rules, such as `piece`, keep their own code and help inside your parser. Putting
+    `coded` or `desc` around such a rule replaces them.
     """
     node = as_node(parser)
     longest = _max_length(node) if width is None and "{found}" in message else None

@@ -1123,6 +1123,10 @@ _active_declarations: ContextVar[tuple[tuple[object, int, str], ...]] = ContextV
 class forward_declaration(Node[T]):
     """A parser that is defined later with `become`, so that a rule can refer to itself.
 
+    A declaration can be nested 100 levels deep. Deeper text is an error in the data, and writing a
+    deeper value raises `UnwritableError`. If each level has more than about eight steps, Python's
+    stack can run out sooner, which causes the same kinds of error.
+
     >>> from shakki_grammar.combinators import string, success
     >>> depth: forward_declaration[int] = forward_declaration()
     >>> depth.become((string("(") >> depth << string(")")).map(lambda n: n + 1) | success(0))

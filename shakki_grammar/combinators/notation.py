@@ -67,6 +67,16 @@ def abnf(parser: Parser[object]) -> str:
     A parser with a `desc` becomes a rule of that name. Anything that ABNF cannot express is
     described in ``<words>``.
 
+    Such a description replaces a `bind` or one of parsy's own parsers. It also replaces a regex
+    that is verbose, has flags for one group, or refers to a group. ``0<words>`` is a condition that
+    consumes no text, such as a `peek` or a `validated`.
+
+    The ABNF can accept more than the parser does. It tries every alternative, whereas a parser
+    takes the first one that matches. It also cannot know what your functions reject.
+
+    A second rule with the same name gets a number, as in ``square-2``. An unnamed part becomes a
+    rule called ``nested`` if it is recursive, or ``part`` if it is large.
+
     >>> from shakki_grammar.combinators import digits, seq, string
     >>> minutes = digits(2, 0, 59).desc("minutes")
     >>> print(abnf(seq(digits(1), string(":") >> minutes).desc("clock")), end="")

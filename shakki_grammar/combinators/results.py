@@ -329,6 +329,11 @@ def run(parser: Parser[T], text: str, *, name: str = "<text>") -> T:
 
     `name` is shown in the message as the name of the text. A failure with no code gets
     ``bad-syntax``.
+
+    If a function in the parser raises `ValueError`, `LookupError`, `ArithmeticError`, `ParseError`
+    or `RecursionError`, the data is taken to be invalid. The error marks the text that the function
+    received, and has the code of any `coded` around it. The exception becomes the error's
+    ``__cause__``. In contrast, ``parser.parse`` raises the exception itself, as in parsy.
     """
     require_parser_and_text("run", parser, text)
     result = parse_all(parser, text)

@@ -51,6 +51,13 @@ def trace(parser: Parser[object], text: str) -> Trace:
 
     Invalid text does not raise an exception. The error is in the `fault` of the first step.
 
+    All offsets count from the start of `text`, even inside a chunk. One of parsy's own parsers is a
+    single step, and its `desc` is not visible. To name such a parser, write
+    ``alt(parser).desc(name)`` with this library's `alt`.
+
+    After 20,000 characters or 1,000,000 attempts, one last step stands for all the later ones. The
+    parse itself continues, so the result of the first step is still right.
+
     >>> from shakki_grammar.grammar import date
     >>> print(trace(date, "05132001"))
     rule     start  end  text  value

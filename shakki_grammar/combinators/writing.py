@@ -84,6 +84,21 @@ def write(parser: Parser[T], value: T) -> str:
     Raise `UnwritableError` if there is no such text. Raise `TypeError` if the parser has a step
     that cannot be undone.
 
+    The parser does not keep the text that ``>>``, ``<<`` or `sep_by` discards, or that of a name
+    such as ``_sep`` in `combine_dict`. That text is written in its shortest form, or as its first
+    alternative. If it matters which separator was in the file, give each separator a value.
+
+    A `switch` whose key is a `peek` is written with the first case that accepts the value. In any
+    other `switch`, exactly one case must accept it. Use `tag`, or a class for each case, to tell
+    the cases apart.
+
+    A dict from ``seq(key, value).combine(Pair).many().map(dict)`` is written in the dict's order.
+    For mypy, `Pair` must be a `NamedTuple`. The items of a set are sorted by their texts.
+
+    A field of fixed width is padded with spaces if it is mapped with `str.strip`, `str.lstrip` or
+    `str.rstrip`, up to a width of 200. ``length_prefixed(success(9), body)`` is padded too. A
+    number gets leading zeros if its parser accepts them.
+
     >>> from shakki_grammar.combinators import digits, string
     >>> write(digits(2).sep_by(string(",")), [7, 12])
     '07,12'

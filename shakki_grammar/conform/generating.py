@@ -252,6 +252,9 @@ def generate(
     The records are in the syntax of `grammar`, and include its custom chunks. If a chunk cannot be
     included, `on_loss` is called with the reason. If the grammar rejects every generated record,
     the iterator raises `ValueError`.
+
+    Each record is one line, except that the fault ``line-break`` splits it in two. A corrupt record
+    has no computed chunks.
     """
     require_grammar(grammar)
     recipes = _list_recipes(fault, on_loss)

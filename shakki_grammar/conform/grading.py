@@ -39,6 +39,9 @@ def judge(
     `timeout` is the time limit for each case, in seconds. `on_progress` is called with the number
     of finished cases and the total number. By default, the `exercise` is chosen by the name of the
     file. `points` maps rule names to points, and overrides the default points of those rules.
+
+    The same `seed` produces the same report, except for the line at which a hang is stopped. With a
+    `grammar` that adds fields to a player, the cases use the defaults of those fields.
     """
     if (reader is None) == (command is None):
         raise TypeError("pass either the path of a chunkIO.py or a command, but not both")

@@ -42,6 +42,9 @@ class PythonReader:
     """A student's file, or the folder or zip that contains it.
 
     With `handed_in`, only that one file is used, and it cannot import the files next to it.
+
+    The code runs in the folder of its file. A renamed or handed-in file runs in an empty folder
+    instead, so it cannot open its own data files.
     """
 
     is_python = True

@@ -106,7 +106,11 @@ class Worker:
         self._stream: _WatchedStream | None = None
 
     def describe_hang(self) -> Answer:
-        """Report which line the student's code is running. This is called from another thread."""
+        """Report which line the student's code is running. This is called from another thread.
+
+        That thread cannot run during one long call into C, such as `re.match`. Such a hang is
+        reported without a line.
+        """
         frame = sys._current_frames()[threading.main_thread().ident or 0]
         stack = list(traceback.walk_stack(frame))[::-1]
         hint = self._stream.explain_hang() if self._stream else ""

@@ -3,6 +3,9 @@
 Each format is a `Format` value, and `registry.py` lists them. A function that may have to drop data
 takes `on_loss`, and calls it with one sentence for each loss.
 
+A function that reads FEN, EPD, PGN or a python-chess board builds the game in `grammar`, if you
+pass one. The game then has that grammar's default and computed chunks, and its rules are checked.
+
 >>> from shakki_grammar.convert import from_fen, to_fen
 >>> to_fen(from_fen("4k3/8/8/8/8/8/8/4K2R b K - 3 40"))
 '4k3/8/8/8/8/8/8/4K2R b K - 3 40'

@@ -68,6 +68,10 @@ def updated(
     `operations` replaces all of the game's operations, and `tags` replaces all of its tags. To
     change only one, start from the dict that `epd_operations` or `pgn_tags` returns.
 
+    The counters, the names and the date stay unchanged if the dicts omit them. Changing `turn`
+    drops the operations and tags that were true only of the old position, but keeps those that you
+    pass in the same call.
+
     >>> from shakki_grammar.convert import epd_operations, from_fen, to_epd
     >>> puzzle = from_fen('6k1/5ppp/8/8/8/8/8/R3K3 w - - id "one";')
     >>> to_epd(updated(puzzle, operations=epd_operations(puzzle) | {"bm": ("Ra8#",)}))

@@ -189,7 +189,17 @@ def from_fen(
     on_loss: OnLoss = ignore,
     grammar: Grammar | None = None,
 ) -> Game:
-    """Read one line of FEN or EPD, or raise `FormatError`. The names may be of any length."""
+    """Read one line of FEN or EPD, or raise `FormatError`. The names may be of any length.
+
+    EPD operations can follow the fourth field, a later field or a semicolon. A second placement in
+    the line is an error, unless it is in quotes. These variations are accepted:
+
+    - A / after the last rank, or - instead of a counter.
+    - A plus sign in a counter's operation, as in ``hmvc +3``.
+    - Underscores instead of all the spaces, as in a URL.
+    - Zero-width characters, and a NUL at the end.
+    - A last operation such as ``bm`` or ``id`` that lacks its semicolon or its closing quote.
+    """
     options = make_options(grammar, Details(white, black, date), on_loss)
     return read_one_game(_read, text, encoding, options)
 

@@ -83,7 +83,12 @@ def _chunk_to_json(chunk: Chunk[object], dialect: Dialect) -> dict[str, object]:
 def from_json(
     text: str | bytes, *, encoding: str | None = None, grammar: Grammar | None = None
 ) -> Game:
-    """Read one record in the dialect that its JSON specifies, or raise `FormatError`."""
+    """Read one record in the dialect that its JSON specifies, or raise `FormatError`.
+
+    A player in your own syntax also has the key ``data``, which is the chunk's raw data. Pass the
+    `grammar` that wrote it. The data must agree with the player's other keys. If ``data`` is
+    missing, the grammar writes the player from those keys.
+    """
     return read_one_game(_read, text, encoding, Options(grammars=list_candidate_grammars(grammar)))
 
 

@@ -6,6 +6,14 @@ read back only what is still true.
 
 If a chunk is needed and does not parse, `CorruptedChessFileError` is raised. Using a default
 instead would be a guess.
+
+Each chunk is needed by these functions and formats:
+
+- +ST: FEN, EPD, PGN, HTML, `to_chess`, `side_to_move` and ``shakki show``.
+- +NM: PGN, HTML, ``--to svg``, `full_names` and ``shakki show``.
+- +OP: EPD and `epd_operations`, which also needs +ST.
+- +PT and +DT: PGN and `pgn_tags`, which also needs +ST and +NM.
+- +GV: anything that reads a state, an operation or a tag that depends on the placement.
 """
 
 from collections.abc import Iterable, Mapping

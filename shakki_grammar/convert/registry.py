@@ -1,4 +1,8 @@
-"""Lists the formats and their modules. A module is imported when its format is first used."""
+"""Lists the formats and their modules. A module is imported when its format is first used.
+
+To add a format, define its `Format` value and list its module here. A format that can be read also
+needs a signature, so that `detecting.py` can recognize it.
+"""
 
 from __future__ import annotations
 

@@ -209,7 +209,10 @@ class CorruptedChessFileError(FormatError):
 
 
 class UnwritableError(ValueError):
-    """The format cannot store the value or the game that was to be written."""
+    """The format cannot store the value or the game that was to be written.
+
+    The library raises this instead of truncating a value that is too long.
+    """
 
 
 def require(value: object, kind: type | tuple[type, ...], what_to_pass: str) -> None:

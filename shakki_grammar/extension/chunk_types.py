@@ -44,6 +44,14 @@ class ChunkType(Generic[T]):
     - `default` is the value that every new game gets.
     - `computed` calculates the value from the record's tree, which it receives without this chunk.
       Every edit updates the value, and every load checks it.
+
+    Loading a record never adds a default or computed chunk. The exception is a readable file, which
+    gets the computed chunks that it lacks. `Game.without` removes a computed chunk only until the
+    next edit.
+
+    The `computed` function is called only for a record that follows the built-in rules. Its tree
+    includes the other computed chunks. If it raises an exception that means invalid data, such as
+    `ValueError`, a load reports ``stale-chunk`` and an edit raises `UnwritableError`.
     """
 
     tag: str

@@ -104,8 +104,10 @@ class Grammar:
     def with_syntax(self, **parsers: Unpack[Overridable]) -> Grammar:
         """Return a grammar in which each parser overrides the rule that its keyword specifies.
 
-        The override applies wherever the rule is used. Inside the new parser, the rule itself means
-        its previous version, so you can build on it:
+        The override applies wherever the rule is used, even in chunk types that you add later. An
+        override of `square` can use any spelling in the file, but must return "a1" to "h8".
+
+        Inside the new parser, the rule itself means its previous version, so you can build on it:
 
         >>> from shakki_grammar.combinators import string
         >>> from shakki_grammar.grammar import square
@@ -154,7 +156,11 @@ class Grammar:
         return merged
 
     def in_dialect(self, dialect: Dialect) -> Grammar:
-        """Return a grammar with the same chunk types and rules, but for another dialect."""
+        """Return a grammar with the same chunk types and rules, but for another dialect.
+
+        A user's PLR parser is kept only if it takes its colors and piece letters from the built-in
+        rules. One that spells out a letter itself applies only to its own dialect.
+        """
         if dialect == self.dialect:
             return self
         plain = Grammar.of(dialect)
@@ -193,6 +199,7 @@ class Grammar:
         """This grammar's version of each rule, such as ``CHESS.syntax.piece``.
 
         Such a rule keeps this grammar's letters when you use it in a grammar of another dialect.
+        Apart from its letters, it is overridden in the same way as the plain rule of that name.
         """
         return Syntax(self.dialect, self.overrides, self.chunk, self.record)
 
@@ -202,6 +209,11 @@ class Grammar:
 
         It keeps all this grammar's rules when you use it in another grammar. The overrides of that
         grammar do not apply inside it.
+
+        The rule `chunk` in `shakki_grammar.grammar` is different: it knows only CMT and PLR, and
+        overrides do apply to it.
+
+        The span of a nested chunk counts from the start of the outer chunk's data.
         """
         return inner_chunk(self._recovering_chunk, self.chunk_types)
 

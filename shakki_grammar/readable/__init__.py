@@ -62,6 +62,15 @@ def dumps(game: Game, *, on_loss: OnLoss | None = None) -> str:
 
     The format cannot hold a field that a user's grammar adds to a player. Such a field raises
     `UnwritableError`, unless `on_loss` is passed. In that case it is dropped and reported.
+
+    Kept text is written back in its place. An unknown section goes after the comments, and an
+    unknown metadata line goes at the end of the metadata. If any kept text would then be read
+    differently, or has a control character other than a tab, all of it is written as +TX lines
+    under #Other chunks.
+
+    The Long line lists the long tags of the game's grammar. It also lists an unknown tag if a full
+    chunk of that tag is followed by another. If those are really two values, pass the grammar that
+    knows the tag, and each value gets its own line.
     """
     require_game(game)
     require_loadable(game)

@@ -265,7 +265,11 @@ def _read_other(entry: Entry, span: Span, contents: Contents) -> None:
 
 
 def _make_chunks(tag: str, value: str, contents: Contents) -> list[Chunk[object]]:
-    """Make the chunks for one line under #Other chunks."""
+    """Make the chunks for one line under #Other chunks.
+
+    A line is normally one chunk. It can have any length if its tag is CMT or is on the Long line,
+    or if it is a built-in long value without quotes.
+    """
     data = unquote_text(value)
     if tag == "CMT":
         return long_values.split_comment(data)

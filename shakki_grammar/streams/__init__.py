@@ -99,7 +99,11 @@ class Decoder:
         return content.decode(self.encoding or "utf-8", "surrogateescape").removeprefix(BOM)
 
     def encode(self, text: str) -> bytes:
-        """Encode text with the encoding of the stream."""
+        """Encode text with the encoding of the stream.
+
+        The encoding cp932 has two spellings for a few characters. Such a character gets the
+        spelling that Python prefers, which may differ from the bytes that were read.
+        """
         return text.encode(self.encoding or "utf-8", "surrogateescape")
 
 

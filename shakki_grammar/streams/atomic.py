@@ -3,6 +3,9 @@
 The new content is written to a temporary file in the same folder. When that file is complete, it is
 renamed over the old one. Only a regular file is replaced. A device, a pipe or an open file
 descriptor is written to directly.
+
+The library sets no signal handler, so a program that is killed may leave the temporary file behind.
+The commands remove it in `cli/saving.py`.
 """
 
 import errno

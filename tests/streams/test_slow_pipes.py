@@ -92,7 +92,10 @@ def test_a_record_that_ends_its_line_is_answered_before_the_next_read(line_end):
 
 
 class WindowsPipe(io.FileIO):
-    """A real pipe that claims to be seekable. A read that would have to wait fails instead."""
+    """A real pipe that claims to be seekable. A read that would have to wait fails instead.
+
+    A pipe makes that claim on Windows but not under Wine, so the tests have to imitate it.
+    """
 
     has_been_read = False
 

@@ -121,7 +121,12 @@ def with_data(shape: Shape, data: str, color: Color = Color.BLACK) -> str:
 
 
 def _cases(shape: Shape, is_full: bool, seed: int) -> Iterator[Case]:
-    """Yield the cases of a level. The cases of each rule are ordered from small to large."""
+    """Yield the cases of a level. The cases of each rule are ordered from small to large.
+
+    The course specifies the ranges of the day and the month, but its template skips the version and
+    the date. So only the full level checks them. Only that level has other versions, a lower-case
+    magic word, and characters such as ² in a size or a square.
+    """
     yield from _names_and_pieces(shape)
     yield from _skipped_chunks(shape)
     yield from _orders(shape)

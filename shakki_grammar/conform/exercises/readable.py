@@ -102,7 +102,11 @@ def with_comments(shape: Shape, *lines: str) -> str:
 
 
 def _cases(shape: Shape, is_full: bool, seed: int) -> Iterator[Case]:
-    """Yield the cases of a level. The cases of each rule are ordered from small to large."""
+    """Yield the cases of a level. The cases of each rule are ordered from small to large.
+
+    At the course's level, the first line of a valid file has three words, as the template requires.
+    The bishop is spelled Lahetti, the date is present, and the keys are in the course's order.
+    """
     yield from _names_and_pieces(shape)
     yield from _sections(shape)
     yield from _letter_case(shape)

@@ -82,7 +82,11 @@ def _read(cursor: Cursor, options: Options) -> Iterator[Reading]:
 
 
 def to_pgn(game: Game, *, on_loss: OnLoss = ignore) -> str:
-    """Write a PGN game that starts from the position and has no moves."""
+    """Write a PGN game that starts from the position and has no moves.
+
+    The result and the date are written in the standard's spelling if they have one. Lines are
+    shorter than 80 columns, unless a single tag or word is longer than that.
+    """
     holds = ("names", "the date", "comments", "the state of play", "PGN tags")
     report_losses(game, "PGN", on_loss, holds=holds)
     tags = pgn_tags(game, on_loss=on_loss)

@@ -68,7 +68,10 @@ def make_draft(
 
 
 class _WholeFileDraft:
-    """The draft of a file in the readable format. It is the whole text of the file."""
+    """The draft of a file in the readable format. It is the whole text of the file.
+
+    Unlike in the draft of a record, a warning stays a warning even on a newly typed line.
+    """
 
     def __init__(self, file: IO[bytes], cursor: Cursor, grammars: Sequence[Grammar]) -> None:
         self._cursor = cursor
