@@ -39,6 +39,7 @@ from .extension.players import (
 from .pieces import Color, Piece, Square, choose
 from .plus_chunks import (
     FULL_NAME,
+    GIVEN_DATE,
     PLUS_TYPES,
     STATE,
     FullName,
@@ -203,8 +204,9 @@ class Game:
         )
 
     def with_date(self, date: Date | datetime.date) -> Game:
-        """Return a game with a new date."""
-        return build(self._require_own_grammar(), self.version, date, self.tree.chunks)
+        """Return a game with a new date. It also replaces a date that a source gave as text."""
+        chunks = self.without(GIVEN_DATE).tree.chunks
+        return build(self._require_own_grammar(), self.version, date, chunks)
 
     def add_comment(self, text: str) -> Game:
         """Return a game with a comment added after the other chunks. It can have any length.

@@ -202,10 +202,16 @@ def read_tags(game: Game, turn: Color, on_loss: OnLoss) -> dict[str, str]:
     found: dict[str, str] = {}
     for stored in game.find_all(TAGS):
         found.update(_drop_stale_pairs(stored, game, turn, on_loss))
-    for given in game.find_all(GIVEN_DATE):
-        if given.stored_as == game.date:
-            found["Date"] = given.text
+    date = find_given_date(game)
+    if date is not None:
+        found["Date"] = date
     return found
+
+
+def find_given_date(game: Game) -> str | None:
+    """Return the date as the game's source wrote it, or `None` if no such text applies."""
+    texts = [given.text for given in game.find_all(GIVEN_DATE) if given.stored_as == game.date]
+    return texts[-1] if texts else None
 
 
 def _drop_stale_pairs(stored: Operations | Tags, game: Game, turn: Color, on_loss: OnLoss) -> Pairs:

@@ -257,3 +257,23 @@ def test_dates_sort():
     assert in_order[0] <= in_order[0] < in_order[1]
     with pytest.raises(TypeError):
         sorted([in_order[0], "2000-01-01"])
+
+
+@pytest.mark.parametrize(
+    ("tag", "marker", "kept"), [("1-0", "0-1", "0-1"), ("0-1", "1-0", "0-1"), ("1-0", "1/2", "1-0")]
+)
+def test_a_checkmate_decides_between_two_results(tag, marker, kept):
+    game = from_pgn(f'[Result "{tag}"] 1. f3 e5 2. g4 Qh4# {marker}')
+    assert pgn_tags(game)["Result"] == kept
+
+
+@pytest.mark.parametrize(("date", "has_a_note"), [("25.12.2001", True), ("1885.??.??", False)])
+def test_show_does_not_make_up_a_date(cli, date, has_a_note):
+    run = cli("show", "-", stdin=f'[Date "{date}"] 1. e4 *')
+    assert f"Date:    {date}\n" in run.out
+    assert ("stored only as text" in run.err) == has_a_note
+
+
+def test_a_new_date_replaces_a_partly_unknown_one():
+    game = from_pgn('[Date "1858.??.??"] 1. e4 *')
+    assert pgn_tags(game.with_date(game.date))["Date"] == "1858.01.01"

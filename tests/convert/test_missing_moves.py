@@ -43,6 +43,7 @@ ENDGAME = "8/8/4k3/8/8/3K4/4P3/8"
         ("1. e4 e5 2. a3 {note *\n\n1. d4 {fine} d5 2. c4 *", "{note", "next game"),
         ("1. e4; e5; 2. Nf3\n*", "; e5", "next moves"),
         ("1. e4 e5; 2.Nf3! {good} Nc6 1-0", "; 2.", "next moves"),
+        ("e4 e5 Nf3 Nc6 Nxd4 exd4 *", "Nxd4", "captures nothing"),
         ('[PlyCount "4"] 1. e4 e5 1-0', '4"', "has 2 half-moves, but PlyCount says 4"),
     ],
 )
@@ -58,6 +59,8 @@ def test_the_error_points_at_the_cause(text, marked, message):
         ("1. e4 e5 2. a3 a6 2. b3 b6 3. c3 *", "e4 e5 a3 a6 b3 b6 c3"),
         ("1. e4 e5 1. d4 d5 3. c3 *", "e4 e5 d4 d5 c3"),
         ("1. e4 e5 1. Bc4 *", "e4 e5 Bc4"),
+        ("1. e4 e5 2. Nxf3 *", "e4 e5 Nf3"),
+        ("e4 a6 e5 d5 exd6 Qxd6 *", "e4 a6 e5 d5 exd6 Qxd6"),
         ("0. e4 e5 1. Nf3 *", "e4 e5 Nf3"),
         ("7. e4 e5 2. Nf3 *", "e4 e5 Nf3"),
         ("1. e4 1. e5 2. Nf3 2. Nc6 3. *", "e4 e5 Nf3 Nc6"),

@@ -2,10 +2,11 @@
 
 from argparse import Namespace
 from collections.abc import Sequence
+from contextlib import suppress
 
 from ...convert.files import read
 from ...convert.format import Options
-from ...convert.position import find_turn, full_names
+from ...convert.position import find_given_date, find_turn, full_names
 from ...convert.registry import load_format
 from ...diagnostics import CorruptedChessFileError, printable
 from ...extension import long_values
@@ -46,7 +47,7 @@ def run(args: Namespace, console: Console) -> None:
 
 def _format_heading(game: Game, grammars: Sequence[Grammar]) -> str:
     white, black = full_names(game)
-    lines = [f"White:   {white}", f"Black:   {black}", f"Date:    {game.date}"]
+    lines = [f"White:   {white}", f"Black:   {black}", f"Date:    {_describe_date(game)}"]
     turn = find_turn(game)
     if turn:
         lines.append(f"To move: {turn.value}")
@@ -54,6 +55,14 @@ def _format_heading(game: Game, grammars: Sequence[Grammar]) -> str:
     grammar = choose_grammar(game.tree.source, game.tree.span.start, grammars)
     lines += _describe_own_values(game.tree, grammar)
     return "\n".join(map(printable, lines))
+
+
+def _describe_date(game: Game) -> str:
+    """Prefer a date such as 1885.??.?? to the record's own, whose unknown parts are made up."""
+    # An invalid +DT chunk already has a warning.
+    with suppress(CorruptedChessFileError):
+        return find_given_date(game) or str(game.date)
+    return str(game.date)
 
 
 def _describe_own_values(tree: ChessFile, grammar: Grammar) -> list[str]:

@@ -181,6 +181,23 @@ def _check_for_missing_moves(game: GameText, start: chess.Board) -> None:
         raise bad_pgn(message, count.span, "add the moves, or delete the tag")
 
 
+def check_captures(game: GameText, end: chess.Board) -> None:
+    """Reject a game without move numbers if a move with an x captures nothing.
+
+    In such a game, this is the only sign of missing moves. If the game has numbers, they have
+    already shown that it is complete, so the x is only a typing error. `end` is the position after
+    the last move.
+    """
+    if any(map(_has_digits, game.tokens)):
+        return
+    board = end.root()
+    for token, move in zip(game.moves, end.move_stack, strict=True):
+        if re.search("[x×:]", token.text) and not board.is_capture(move):
+            reason = "captures nothing, so moves seem to be missing"
+            raise playing.bad_move(token, reason, "add the missing moves, or delete the x")
+        board.push(move)
+
+
 def _has_digits(token: Token) -> bool:
     """Return whether a token is a move number with digits, and not only dots."""
     return token.kind == "number" and token.text[0].isdigit()
@@ -428,11 +445,14 @@ def _needs_a_number(line: list[Token]) -> bool:
     return not line or kinds[-3:] == ["number", "move", "move"] or is_after_blacks_number
 
 
-def choose_result(in_the_tag: str, marker_token: Token) -> tuple[str, list[Diagnostic]]:
+def choose_result(
+    in_the_tag: str, marker_token: Token, end: chess.Board
+) -> tuple[str, list[Diagnostic]]:
     """Choose between the Result tag and the result after the moves, with a note if they disagree.
 
-    If one of them is missing or unknown, the other is used. If they disagree, the tag is kept,
-    unless it is not one of the standard's results.
+    If one of them is missing or unknown, the other is used. If they disagree, the tag is kept.
+    There are two exceptions: the tag is not one of the standard's results, or the final position
+    `end` is a checkmate that confirms the other result.
     """
     tag = standard_result(in_the_tag)
     marker = standard_result(marker_token.text.strip("()"))
@@ -440,7 +460,8 @@ def choose_result(in_the_tag: str, marker_token: Token) -> tuple[str, list[Diagn
         return marker, []
     if marker in ("*", tag):
         return in_the_tag, []
-    chosen = in_the_tag if tag in words.RESULTS else marker
+    is_confirmed = end.is_checkmate() and end.result() == marker
+    chosen = marker if is_confirmed or tag not in words.RESULTS else in_the_tag
     first = f"the Result tag says {quoted(in_the_tag)}"
     second = f"the moves end in {quoted(marker_token.text)}"
     return chosen, [make_note(marker_token, f"{first}, but {second}; {quoted(chosen)} is kept")]

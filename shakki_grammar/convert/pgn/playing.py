@@ -117,7 +117,7 @@ def _parse_move(token: Token, board: chess.Board) -> chess.Move:
         is_a_promotion = re.fullmatch("([a-h]x)?[a-h][18][+#]?", token.text)
         reason = "does not say what the pawn is promoted to" if is_a_promotion else "is illegal"
     except chess.AmbiguousMoveError:
-        reason = "is ambiguous"
+        reason = "is ambiguous, because several pieces can make that move"
     except ValueError:
         reason = "is not a move"
     else:

@@ -19,7 +19,14 @@ from ..format import At, OnLoss, Options
 from ..position import make_game
 from . import checker, grammar, playing, words
 from .grammar import GameText, Token
-from .tags import USED_TAGS, date_to_keep, parse_details, standard_name, tags_to_keep
+from .tags import (
+    USED_TAGS,
+    date_to_keep,
+    is_standard_date,
+    parse_details,
+    standard_name,
+    tags_to_keep,
+)
 
 _COMMENTS_DROPPED = "PGN comments are dropped"
 
@@ -116,6 +123,7 @@ def _read_game(found: GameText, source: Source, options: Options) -> Reading:
     board = checker.check(found, source.text)
     count = _count_half_moves(options.at, found.moves, source)
     pieces, state = playing.position_after(count, board, found.moves)
+    checker.check_captures(found, board)
     if found.moves:
         _report_dropped_moves(found, options)
 
@@ -123,7 +131,7 @@ def _read_game(found: GameText, source: Source, options: Options) -> Reading:
     values = {name: _join_lines(unescaped(value.text)) for name, value in found.tags.items()}
     if found.result:
         values["Result"], result_notes = checker.choose_result(
-            values.get("Result", ""), found.result
+            values.get("Result", ""), found.result, board
         )
         notes += result_notes
     notes = _report_ambiguities(notes, found, source, options)
@@ -132,6 +140,8 @@ def _read_game(found: GameText, source: Source, options: Options) -> Reading:
     comments = _comments_to_keep(found, options.on_loss)
     tags = tags_to_keep(values, pieces, state, details)
     date = date_to_keep(values, details.date)
+    if date and not is_standard_date(date.text):
+        options.on_loss("a PGN Date tag is not a YYYY.MM.DD date, so it is stored only as text")
     game = make_game(
         pieces, state, details, options.new_games, comments=comments, tags=tags, given_date=date
     )

@@ -69,6 +69,11 @@ def standard_date(text: str) -> str:
     return ".".join(str(part).zfill(width) if part else "?" * width for part, width in widths)
 
 
+def is_standard_date(text: str) -> bool:
+    """Return whether a text is a date with its year first. Some parts may be unknown."""
+    return _date_parts(text) is not None
+
+
 def _date_parts(text: str) -> tuple[int, int, int] | None:
     """Return the year, month and day, or `None` if the text is not a date. Unknown parts are 0."""
     found = _DATE.fullmatch(text.strip())
