@@ -16,7 +16,7 @@ from types import MappingProxyType
 from typing import Generic, NamedTuple, TypeGuard, TypeVar
 
 from .combinators import Parser, invertible, write
-from .diagnostics import Span, UnwritableError
+from .diagnostics import Span, UnwritableError, require
 from .pieces import PIECES, Color, Kind, Piece, Square
 
 T = TypeVar("T")
@@ -184,6 +184,7 @@ class ChessFile:
 
     def chunks_of(self, kind: type[T]) -> tuple[Chunk[T], ...]:
         """Return the chunks whose value is an instance of `kind`, in order."""
+        require(kind, type, "the class of the chunks' values, such as Player")
         return tuple(chunk for chunk in self.chunks if _has_value_of_type(chunk, kind))
 
     def span_in(self, chunk: Chunk[object], start: int, end: int) -> Span:

@@ -381,3 +381,15 @@ def test_the_pdn_example():
 def test_inspect_shows_pgn_tags_as_pgn_has_them(cli):
     text = record(BLACK, WHITE, '+PT13w[Site "\\"a"]')
     assert 'PGN tags: [Site "\\"a"]' in cli("inspect", "-", stdin=text).out.replace("\\\\", "\\")
+
+
+@pytest.mark.parametrize(
+    ("rule", "message"),
+    [
+        (lambda file: file.chunks_of(shakki.SHAKKI.chunk_types["CMT"]), "expected the class"),
+        (lambda file: [shakki.Diagnostic("my-code", "wrong", None)], "expected a Span"),
+    ],
+)
+def test_a_mistake_in_a_rule_says_what_to_pass(rule, message):
+    with pytest.raises(TypeError, match=message):
+        shakki.loads(SHORT, grammar=shakki.SHAKKI.with_rule(rule))

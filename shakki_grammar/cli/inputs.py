@@ -1,4 +1,4 @@
-"""Implements the input options that many commands of `shakki` share."""
+"""Implements the options that many commands of `shakki` share."""
 
 import os
 import sys
@@ -41,6 +41,17 @@ def open_input(file: str, args: Namespace) -> Iterator[Cursor]:
 def choose_format(cursor: Cursor, args: Namespace) -> str:
     """Return the name of the format from --from, or else the format that is detected."""
     return args.source or detect(cursor)
+
+
+def output_extension(args: Namespace) -> str:
+    """Return the extension of the -o file in lower case, such as ``.svg``. It may be empty."""
+    _, extension = os.path.splitext(args.output or "")
+    return str(extension).lower()
+
+
+def wants_svg(args: Namespace) -> bool:
+    """Return whether --svg or the extension of the -o file asks for a picture."""
+    return bool(args.svg) or output_extension(args) == ".svg"
 
 
 def read_input(cursor: Cursor, args: Namespace) -> Iterator[Reading]:

@@ -24,7 +24,7 @@ from ..game import Game
 from ..streams import normalize_encoding
 from . import ArgumentParser, Files, Program
 from .console import Console, diagnostic_as_json, print_board, print_file, require_not_an_input
-from .inputs import apply_strict, grammars, open_input, read_input, with_progress
+from .inputs import apply_strict, grammars, open_input, read_input, wants_svg, with_progress
 
 _DESCRIPTION = """\
 Read, check, repair and convert SHAKKI chess files.
@@ -108,7 +108,7 @@ def _print_grammar(args: Namespace, console: Console) -> None:
     from ..combinators import abnf
 
     file = grammars(args)[0].syntax.file
-    if args.svg:
+    if wants_svg(args):
         from ..combinators.diagrams import draw_diagrams
         from ..combinators.notation import list_rules
 
@@ -119,7 +119,7 @@ def _print_grammar(args: Namespace, console: Console) -> None:
 
 def _board(args: Namespace, console: Console) -> None:
     start = _BOARDS[args.game]()
-    if args.svg:
+    if wants_svg(args):
         print_file(start.svg(flip=args.flip))
     else:
         print_board(start, ascii=args.ascii, flip=args.flip)
@@ -329,8 +329,8 @@ def _set_up_conform(parser: ArgumentParser) -> None:
     add("--timeout", metavar="SECONDS", type=_parse_seconds, help=help)
     help = "a TOML file that changes the points of some rules, with lines such as: pieces = 50"
     add("--points", metavar="FILE", help=help)
-    help = "the format of the report (default: text)"
-    add("--format", choices=["text", "json", "html", "csv"], default="text", help=help)
+    help = "the format of the report (default: chosen by the extension of OUT, or else text)"
+    add("--format", choices=["text", "json", "html", "csv"], help=help)
     help = "also write each student's report to a separate new file in the folder DIR"
     add("--feedback", metavar="DIR", help=help)
     parser.add_output()

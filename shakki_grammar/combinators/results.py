@@ -371,4 +371,7 @@ def _describe_exception(error: Exception) -> str:
         return "this is nested too deeply for Python's stack, or the grammar has left recursion"
     if isinstance(error, FormatError) and error.diagnostics:
         return error.diagnostics[0].message
+    if isinstance(error, KeyError):
+        # Its own text is only the key.
+        return f"unknown key {error}"
     return str(error)

@@ -88,7 +88,7 @@ def _make_finding(rule: str, answer: Answer, student: PythonReader, test: str = 
 
 
 def _describe_miss(mistake: Mistake) -> Finding:
-    got = f"no test fails on a reader that {mistake.description}"
+    got = f"your tests do not catch a reader that {mistake.description}"
     return Finding(mistake.rule, "", "", got, None, 1, costs=(mistake.rule,))
 
 

@@ -22,7 +22,7 @@ from ..streams.programs import build_windows_command, find_on_windows, split_on_
 from .cases import Answer, Position, Violation
 from .exercises import Exercise
 from .process import Checkpoint, Child
-from .submissions import SubmissionError, choose_file, is_submission, unpack
+from .submissions import SubmissionError, choose_file, is_python_file, is_submission, unpack
 from .worker import DEFAULT_MODULES, Setup
 
 # A command gets more time, because it is restarted for each case, perhaps with a virtual machine.
@@ -58,7 +58,9 @@ class PythonReader:
         handed_in: bool,
         checkpoint: Checkpoint = lambda: None,
     ) -> None:
-        if not is_submission(Path(path), exercise.file):
+        if not os.path.exists(path):
+            raise FileNotFoundError(f"{path} does not exist")
+        if not (is_submission(Path(path), exercise.file) or is_python_file(Path(path))):
             raise FileNotFoundError(f"{path} is not a {exercise.file}, a folder or a zip")
         if template:
             _check_template(Path(template))

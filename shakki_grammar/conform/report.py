@@ -21,7 +21,7 @@ _ADVICE = (
     "Fix the first finding and then run the check again, because one mistake can hide another."
 )
 _SUMMARY = "The rules that the class failed most often"
-_PASTE = "Paste this into your class Test:"
+_PASTE = "Paste this inside class Test in your test.py:"
 
 
 @dataclass(frozen=True)

@@ -39,6 +39,11 @@ def is_zip(path: Path) -> bool:
     return path.suffix.lower() == ".zip" and path.is_file()
 
 
+def is_python_file(path: Path) -> bool:
+    """Return whether a path is a file with the suffix `.py`."""
+    return path.suffix.lower() == ".py" and path.is_file()
+
+
 def find_candidates(path: Path, wanted: str) -> list[Entry]:
     """Return the files with the `wanted` name, ignoring case and what a download adds to it."""
     stem = wanted.removesuffix(".py")

@@ -347,6 +347,7 @@ class Grammar:
         for rule in self.rules:
             for diagnostic in rule(tree):
                 require(diagnostic, Diagnostic, "a rule to yield Diagnostic values")
+                require(diagnostic.span, Span, "a Span, such as chunk.span, in a rule's Diagnostic")
                 diagnostics.append(diagnostic)
         return diagnostics
 

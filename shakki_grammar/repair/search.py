@@ -274,10 +274,10 @@ def _describe_differences(
             for guess in mistake.guesses
             if guess.name and _comparison_key(guess) not in in_valid_candidates
         ]
-        labels += [f"or a mistake: {mistake.describe(guess)}" for guess in guesses]
+        labels += [f"or a typing error: {mistake.describe(guess)}" for guess in guesses]
 
     if all(candidate.may_hide_a_chunk for candidate in valid):
-        labels.append("or a mistake: a part of this text is another chunk, which has an error")
+        labels.append("or a typing error: a part of this text is another chunk, which has an error")
 
     first = next(guess for guess in valid[0].guesses if _comparison_key(guess) not in shared)
     return list(dict.fromkeys(labels)), valid[0].finder.text.raw_span(first.header.start, first.end)

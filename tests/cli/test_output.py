@@ -114,3 +114,9 @@ def test_the_example_in_the_help_writes_a_file(cli, name, monkeypatch):
     _, *words = cli(name, "--help").out.splitlines()[-1].split()
     assert cli(*words).status == 0
     assert Path(words[words.index("-o") + 1]).read_bytes()
+
+
+@pytest.mark.parametrize("command", ["board chess", "grammar", "inspect -"])
+def test_an_svg_file_gets_a_picture(cli, command):
+    assert cli(*command.split(), "-o", "out.SVG", stdin=SHORT).status == 0
+    assert Path("out.SVG").read_text("utf-8") == cli(*command.split(), "--svg", stdin=SHORT).out

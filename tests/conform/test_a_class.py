@@ -28,7 +28,7 @@ def test_a_report(cli, tmp_path):
         "   expected: white 'B', black 'A'; black knight on b3",
         "   got:      white 'B', black 'A'; black rook on b3",
         "   hint:     In this format, R is a knight, T is a rook, L is a bishop and D is a queen.",
-        "   test:     Paste this into your class Test:",
+        "   test:     Paste this inside class Test in your test.py:",
         "",
         *conform.judge("aino").findings[0].test.splitlines(),
         "",
@@ -69,6 +69,55 @@ def test_a_class_as_a_table_and_as_json(cli, tmp_path):
     assert bad["reader"] == "eero"
     assert bad["findings"][0]["got"].startswith("chunkIO.py:58: OSError")
     assert {"rule": "failing-stream", "points": 0, "max_points": 3} in bad["rules"]
+
+
+def test_a_misnamed_reader_gets_a_row_and_the_courses_other_files_do_not(cli, tmp_path):
+    names = ["eero.py", "liisa_chunk_io.py", "eero_board.py", "test.py", "index.html"]
+    for name in names:
+        (tmp_path / name).write_text(CHUNK_IO)
+    run = cli("conform", *names, "--format", "json")
+    rows = [(report["reader"], report["points"]) for report in json.loads(run.out)]
+    assert rows == [("eero.py", 0), ("liisa_chunk_io.py", 0)]
+    assert "eero.py must be named chunkIO.py" in run.out
+    assert run.err.count("is skipped") == 3
+    assert run.err.count("--exercise tests") == 1
+
+
+def test_a_path_that_does_not_exist_is_a_usage_error(cli):
+    run = cli("conform", "aino", "eero")
+    assert run.status == 2
+    assert "aino does not exist" in run.err
+
+
+def test_the_folder_of_a_class_is_not_silently_one_student(cli, tmp_path):
+    (tmp_path / "class" / "eero").mkdir(parents=True)
+    student(tmp_path / "class" / "aino", ONLY_RAISES)
+    assert "class is graded as one student" in cli("conform", "class").err
+    assert cli("conform", "class/aino").err == ""
+
+
+def test_points_for_a_rule_that_is_not_tested_get_a_note(cli, tmp_path):
+    student(tmp_path / "aino", ONLY_RAISES)
+    (tmp_path / "points.toml").write_text("bad-date = 10\npieces = 1")
+    run = cli("conform", "aino", "--points", "points.toml")
+    assert run.err == "note: the rule bad-date was not tested, so its points do not count\n"
+    assert cli("conform", "aino", "--points", "points.toml", "--level", "full").err == ""
+
+
+@pytest.mark.parametrize(
+    ("options", "start"),
+    [
+        ("-o a.CSV", '"reader"'),
+        ("-o a.json", "["),
+        ("-o a.html", "<!DOCTYPE"),
+        ("-o a.txt", "aino: 0 of"),
+        ("--format text -o a.csv", "aino: 0 of"),
+    ],
+)
+def test_the_extension_of_the_output_chooses_the_format(cli, tmp_path, options, start):
+    student(tmp_path / "aino", ONLY_RAISES)
+    cli("conform", "aino", *options.split())
+    assert (tmp_path / options.split()[-1]).read_text("utf-8").startswith(start)
 
 
 def test_only_stray_files_are_a_usage_error(cli, tmp_path):

@@ -87,7 +87,7 @@ def test_all_that_the_example_can_show_earns_less_than_half(grade):
     report = grade(START + WHOLE_EXAMPLE)
     assert 20 < report.points < 50
     assert len(report.findings) == report.failed == len(MISTAKES) - report.passed
-    assert "no test fails on a reader that accepts a record that has no END" in str(report)
+    assert "your tests do not catch a reader that accepts a record that has no END" in str(report)
     assert "_require" not in str(report)
 
 

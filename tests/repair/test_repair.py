@@ -115,12 +115,12 @@ def test_what_has_two_valid_candidates_is_declined(edited):
     assert error.related[1].label.startswith("candidate 2: ")
 
 
-OR_A_CHUNK = "or a mistake: a part of this text is another chunk, which has an error"
+OR_A_CHUNK = "or a typing error: a part of this text is another chunk, which has an error"
 
 
 def listed(text):
     labels = [place.label for error in declined(text) for place in error.related]
-    return [label for label in labels if label.startswith(("candidate", "or a mistake"))]
+    return [label for label in labels if label.startswith(("candidate", "or a typing error"))]
 
 
 @pytest.mark.parametrize(
@@ -137,28 +137,28 @@ def listed(text):
             "PLR10M5MarkohKa4",
             [
                 "candidate 1: PLR11M6 for the player 'Markoh', with Ka4",
-                "or a mistake: the player 'Marko', with 'hKa4'",
+                "or a typing error: the player 'Marko', with 'hKa4'",
             ],
         ),
         (
             "PLR10M5Eeroda4",
             [
                 "candidate 1: PLR09M5 for the player 'Eerod', with a4",
-                "or a mistake: the player 'Eero', with 'da4'",
+                "or a typing error: the player 'Eero', with 'da4'",
             ],
         ),
         (
             "PLR14M7Johanna3Ka4",
             [
                 "candidate 1: PLR13M6 for the player 'Johann', with a3 Ka4",
-                "or a mistake: the player 'Johanna', with '3Ka4'",
+                "or a typing error: the player 'Johanna', with '3Ka4'",
             ],
         ),
         (
             "PLR13M8Tietokone2Ka4",
             [
                 "candidate 1: PLR15M8 for the player 'Tietokon', with e2 Ka4",
-                "or a mistake: the name 'Tietokone2' has more than 9 characters",
+                "or a typing error: the name 'Tietokone2' has more than 9 characters",
             ],
         ),
         (
@@ -181,7 +181,7 @@ def listed(text):
             "PLR10M5Markod3Ka4",
             [
                 "candidate 1: PLR12M7 for the player 'Markod3', with Ka4",
-                "or a mistake: PLR12M5 for the player 'Marko', with d3 Ka4",
+                "or a typing error: PLR12M5 for the player 'Marko', with d3 Ka4",
             ],
         ),
         (
@@ -205,7 +205,7 @@ def listed(text):
             "PLR12M5Markoexd5Ka4",
             [
                 "candidate 1: PLR14M7 for the player 'Markoex', with d5 Ka4",
-                "or a mistake: the player 'Marko', with 'exd5Ka4'",
+                "or a typing error: the player 'Marko', with 'exd5Ka4'",
             ],
         ),
         (

@@ -26,7 +26,7 @@ from ...conform.report import (
     format_table,
     is_earlier_report,
 )
-from ...conform.submissions import find_candidates, is_submission, is_zip
+from ...conform.submissions import find_candidates, is_python_file, is_submission, is_zip
 from ...conform.worker import DEFAULT_MODULES
 from ...extension.grammars import Grammar
 from ...streams.atomic import replacing
@@ -38,11 +38,12 @@ from ..console import (
     print_file,
     require_not_an_input,
 )
-from ..inputs import chosen_grammar
+from ..inputs import chosen_grammar, output_extension
 from ..saving import defer_signals
 
 # One word may contain several paths, as in --file=a, the class path a:b, or sh -c "a;b".
 _PATH_SEPARATORS = re.compile(r"[=,;|&<>()]" if sys.platform == "win32" else r"[=,;|&<>():]")
+_FORMAT_BY_EXTENSION = {".csv": "csv", ".json": "json", ".html": "html", ".htm": "html"}
 _INVALID_FILE_NAME_CHARACTERS = re.compile(r'[\\/:*?"<>|\x00-\x1f]')
 
 
@@ -52,6 +53,7 @@ def run(args: Namespace, console: Console) -> None:
         raise UsageError("specify a chunkIO.py or its folder, or pass --command")
     if args.output and not is_earlier_report(args.output):
         require_not_an_input(args.output, _input_files(args))
+    args.format = args.format or _FORMAT_BY_EXTENSION.get(output_extension(args), "text")
     with defer_signals() as has_a_signal:
         try:
             reports = _grade_all(args, console, has_a_signal)
@@ -86,7 +88,11 @@ def _grade_all(args: Namespace, console: Console, has_a_signal: Callable[[], boo
 
     grammar = chosen_grammar(args)
     _note_unused_options(grammar, args.template, console)
-    jobs = _list_jobs(args, console, checkpoint)
+    points = _read_points(args.points) if args.points else {}
+    jobs = [
+        (reader, exercise.with_points(points))
+        for reader, exercise in _list_jobs(args, console, checkpoint)
+    ]
     files = _prepare_feedback(args, [reader for reader, _ in jobs]) if args.feedback else []
     # Each reader runs in a process of its own, so threads are enough to use every core.
     pool = ThreadPoolExecutor(os.cpu_count())
@@ -101,6 +107,10 @@ def _grade_all(args: Namespace, console: Console, has_a_signal: Callable[[], boo
                 readers_done = f"{len(reports)} of {len(jobs)} readers"
                 console.progress(readers_done if len(jobs) > 1 else cases_done)
             reports.append(future.result())
+        tested = {share.rule for report in reports for share in report.rules}
+        for rule in points:
+            if rule not in tested:
+                console.note(f"the rule {rule} was not tested, so its points do not count")
         for reader, _ in jobs:
             # A table row has no room for the note, so we print it separately.
             if reader.note and len(jobs) > 1:
@@ -129,8 +139,12 @@ def _list_jobs(
         is_one_file = not path.is_dir() and not is_zip(path)
         exercise = guess_exercise([path]) if is_one_file and not args.exercise else default
         exercise = default if exercise is TESTS else exercise
-        if is_a_class and os.path.lexists(path) and not is_submission(path, exercise.file):
-            console.note(f"{name} is skipped, since it is not a {default.file}, a folder or a zip")
+        is_graded = is_submission(path, exercise.file) or _is_misnamed(path)
+        if is_a_class and os.path.lexists(path) and not is_graded:
+            reason = f"it is not a {default.file}, a folder or a zip"
+            if is_submission(path, TESTS.file):
+                reason += "; to grade tests, run the command again with --exercise tests"
+            console.note(f"{name} is skipped, since {reason}")
         elif not (is_a_class and args.feedback and is_same_file(name, args.feedback)):
             options = args.template, args.timeout, args.handed_in, checkpoint
             jobs.append((PythonReader(name, exercise, *options), exercise))
@@ -138,6 +152,8 @@ def _list_jobs(
         may_lack_the_file = is_a_class or args.handed_in or not path.is_dir()
         if not (may_lack_the_file or find_candidates(path, exercise.file)):
             raise UsageError(f"{name} has no {exercise.file}")
+        if path.is_dir() and not is_a_class:
+            _note_a_possible_class(path, exercise.file, console)
     for command in args.command:
         program = CommandReader(command, args.timeout, checkpoint)
         if not is_a_class:
@@ -145,8 +161,26 @@ def _list_jobs(
         jobs.append((program, default))
     if not jobs:
         raise UsageError(f"none of the paths is a {default.file}, a folder or a zip")
-    points = _read_points(args.points) if args.points else {}
-    return [(reader, exercise.with_points(points)) for reader, exercise in jobs]
+    return jobs
+
+
+def _is_misnamed(path: Path) -> bool:
+    """Return whether a Python file may be a reader with a wrong name, such as eero.py.
+
+    That student must get a row. The course's other files, such as eero_board.py, get none.
+    """
+    names = [module.stem for module in DEFAULT_MODULES.glob("*.py")]
+    names += [Path(exercise.file).stem for exercise in EXERCISES.values()]
+    is_a_course_file = any(name.lower() in path.stem.lower() for name in names)
+    return is_python_file(path) and not is_a_course_file
+
+
+def _note_a_possible_class(folder: Path, wanted: str, console: Console) -> None:
+    """Print a note if the only submission looks like the folder of a whole class."""
+    entries = [each for each in folder.iterdir() if not each.name.startswith(".")]
+    submissions = [each for each in entries if is_submission(each, wanted)]
+    if len(submissions) > 1 and not (folder / wanted).exists():
+        console.note(f"{folder} is graded as one student; for a class, pass {folder / '*'}")
 
 
 def _read_points(file: str) -> dict[str, object]:

@@ -1,6 +1,5 @@
 """`shakki convert`: converts a file's positions one at a time, and continues after a bad one."""
 
-import os
 from argparse import Namespace
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -15,12 +14,19 @@ from ...reader import Reading
 from ...translation import translate
 from ..console import Console, UsageError, standard_output
 from ..extra_rules import add_extra_rules, promote_chunk_warning
-from ..inputs import apply_strict, choose_format, grammars, open_input, with_progress
+from ..inputs import (
+    apply_strict,
+    choose_format,
+    grammars,
+    open_input,
+    output_extension,
+    with_progress,
+)
 
 
 def run(args: Namespace, console: Console) -> None:
     """Print the converted file."""
-    name = args.to or _format_by_extension(args.output, grammars(args))
+    name = args.to or _format_by_extension(args, grammars(args))
     target, grammar = _find_target(name, grammars(args))
     write = standard_output()
     with open_input(args.file, args) as cursor:
@@ -58,16 +64,16 @@ def _list_formats(grammars: Sequence[Grammar]) -> str:
     return ", ".join(dict.fromkeys([*OUTPUT_FORMATS, grammars[0].dialect.magic.lower()]))
 
 
-def _format_by_extension(output: str | None, grammars: Sequence[Grammar]) -> str:
+def _format_by_extension(args: Namespace, grammars: Sequence[Grammar]) -> str:
     choices = _list_formats(grammars)
-    if output is None:
+    if args.output is None:
         raise UsageError(f"choose a format with --to ({choices}), or pass a file, as in -o out.fen")
-    _, suffix = os.path.splitext(output)
+    extension = output_extension(args)
     own_name = grammars[0].dialect.magic.lower()
     names = {f".{own_name}": own_name, **OUTPUT_SUFFIXES}
-    if suffix.lower() not in names:
-        raise UsageError(f"{output} has no known extension; add --to ({choices})")
-    return names[suffix.lower()]
+    if extension not in names:
+        raise UsageError(f"{args.output} has no known extension; add --to ({choices})")
+    return names[extension]
 
 
 def _make_details(args: Namespace, source: str, console: Console) -> Details:

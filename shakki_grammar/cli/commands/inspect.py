@@ -14,13 +14,14 @@ from ...reader import Reading, headers
 from ...reader.corrupt import read_partial_record
 from ...syntax import UNKNOWN, Chunk, Comment, Unknown, is_player
 from ..console import Console, UsageError
-from ..inputs import open_input, read_input
+from ..inputs import open_input, read_input, wants_svg
 
 
 def run(args: Namespace, console: Console) -> None:
     """Show each record of a file in the form that the options select."""
-    wants_a_trace = args.fields or args.svg or args.format == "json"
-    if args.svg and args.format == "json":
+    is_a_picture = wants_svg(args)
+    wants_a_trace = args.fields or is_a_picture or args.format == "json"
+    if is_a_picture and args.format == "json":
         raise UsageError("--svg and --format json cannot be used together")
 
     # This command is meant for corrupt records too, so an error does not make its output partial.
@@ -47,7 +48,7 @@ def run(args: Namespace, console: Console) -> None:
         # The import is here because it is slow, and the list of parts does not need it.
         from .. import traces
 
-        if args.svg:
+        if is_a_picture:
             traces.print_picture(readings, console)
         else:
             traces.print_fields(records, args.format, console)

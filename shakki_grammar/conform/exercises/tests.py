@@ -13,7 +13,7 @@ from .common import Exercise
 class Mistake(NamedTuple):
     """A change that makes the reader break a rule.
 
-    The `description` completes the sentence "no test fails on a reader that ...".
+    The `description` completes the sentence "your tests do not catch a reader that ...".
     """
 
     rule: str

@@ -286,7 +286,8 @@ def _encode(text: str, file: Cursor, name: str) -> bytes:
         return file.decoder.encode(text)
     except UnicodeEncodeError as error:
         message = f"the file's encoding cannot represent {error.object[error.start]!r}"
-        raise FormatError([_unwritable(message, name)]) from None
+        help = "use another character, or first convert the file to UTF-8 with `shakki convert`"
+        raise FormatError([_unwritable(message, name, help)]) from None
 
 
 def _unwritable(message: str, name: str, help: str | None = None) -> Diagnostic:
