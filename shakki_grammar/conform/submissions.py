@@ -14,7 +14,7 @@ from typing import NamedTuple
 _MAX_MEGABYTES = 50
 _MAX_FILES = 5000
 # These folders are not the student's own work. Names that start with a dot are skipped too.
-_TOOL_FOLDERS = ("__MACOSX", "__pycache__", "site-packages", "venv")
+TOOL_FOLDERS = ("__MACOSX", "__pycache__", "site-packages", "venv")
 _ARCHIVES = (".zip", ".7z", ".rar", ".tar", ".gz", ".tgz", ".xz", ".bz2")
 
 
@@ -63,6 +63,7 @@ def is_submission(path: Path, wanted: str) -> bool:
 
 def choose_file(path: Path, wanted: str, *, needs_exact_name: bool) -> tuple[Entry, str]:
     """Return the file to grade and a note about the choice. Raise if the choice is ambiguous."""
+    stem = wanted.removesuffix(".py")
     candidates = find_candidates(path, wanted)
     unopened = [entry for entry in _list_files(path) if entry.name.suffix.lower() in _ARCHIVES]
     if not candidates:
@@ -75,7 +76,9 @@ def choose_file(path: Path, wanted: str, *, needs_exact_name: bool) -> tuple[Ent
         )
     if name != wanted and needs_exact_name:
         raise SubmissionError(f"{name} must be named {wanted}")
-    others = [entry for entry in candidates if entry is not chosen] + unopened
+    # A file such as chunkIO_final.py is not a candidate, but the teacher should know about it.
+    similar = [entry for entry in _find_similar(path, wanted) if entry.name.match(f"{stem}*.py")]
+    others = [entry for entry in dict.fromkeys(candidates + similar) if entry != chosen] + unopened
     return chosen, f"{chosen.name} was graded instead of {_list_names(others)}." if others else ""
 
 
@@ -115,10 +118,14 @@ def _describe_missing_file(path: Path, wanted: str, unopened: list[Entry]) -> st
         return f"no {wanted} was found, and {_list_names(unopened)} was not opened: {reason}"
     if path.is_file() and not is_zip(path):
         return f"{path.name} must be named {wanted}"
-    stem = wanted.removesuffix(".py")
-    similar = [entry for entry in _list_files(path) if stem in entry.name.name]
+    similar = _find_similar(path, wanted)
     instead = f", only {_list_names(similar)}" if similar else ""
     return f"the {'zip' if is_zip(path) else 'folder'} has no {wanted}{instead}"
+
+
+def _find_similar(path: Path, wanted: str) -> list[Entry]:
+    stem = wanted.removesuffix(".py")
+    return [entry for entry in _list_files(path) if stem in entry.name.name]
 
 
 def _list_files(path: Path) -> Iterator[Entry]:
@@ -138,7 +145,7 @@ def _list_files(path: Path) -> Iterator[Entry]:
 
 
 def _is_student_work(name: str) -> bool:
-    return not name.startswith(".") and name not in _TOOL_FOLDERS
+    return not name.startswith(".") and name not in TOOL_FOLDERS
 
 
 def _expand_zip(entry: Entry, prefix: PurePosixPath) -> list[Entry]:

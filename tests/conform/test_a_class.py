@@ -89,6 +89,20 @@ def test_a_path_that_does_not_exist_is_a_usage_error(cli):
     assert "aino does not exist" in run.err
 
 
+def test_a_folder_that_macos_adds_is_no_student(cli, tmp_path):
+    for name in "aino", "eero", "__MACOSX":
+        (tmp_path / name).mkdir()
+    run = cli("conform", "aino", "eero", "__MACOSX", "--format", "json")
+    assert [report["reader"] for report in json.loads(run.out)] == ["aino", "eero"]
+
+
+def test_another_version_of_the_graded_file_is_named(tmp_path):
+    for name in "old_chunkIO.py", "chunkIO_final.py", "test_chunkIO.py", "chunkIO.pdf":
+        (tmp_path / name).write_text(ONLY_RAISES)
+    note = conform.judge(tmp_path).note
+    assert note.endswith("old_chunkIO.py was graded instead of chunkIO_final.py.")
+
+
 def test_the_folder_of_a_class_is_not_silently_one_student(cli, tmp_path):
     (tmp_path / "class" / "eero").mkdir(parents=True)
     student(tmp_path / "class" / "aino", ONLY_RAISES)

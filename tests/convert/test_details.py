@@ -65,6 +65,10 @@ def test_the_marker_fills_in_for_a_tag_that_says_nothing(tag):
             "1:13: this move is not checkmate, so moves may be missing",
         ),
         (
+            "1. f3 e5 2. g4 Qh4# 1-0",
+            "1:16: this is checkmate, but the result is not 0-1",
+        ),
+        (
             "1. e4 e5 2. 1-0",
             "1:10: this number has no move after it, so one may be missing",
         ),
@@ -272,6 +276,10 @@ def test_show_does_not_make_up_a_date(cli, date, has_a_note):
     run = cli("show", "-", stdin=f'[Date "{date}"] 1. e4 *')
     assert f"Date:    {date}\n" in run.out
     assert ("stored only as text" in run.err) == has_a_note
+
+
+def test_show_says_when_the_date_is_unknown(cli):
+    assert "Date:    unknown" in cli("show", "-", stdin="1. e4 *").out
 
 
 def test_a_new_date_replaces_a_partly_unknown_one():

@@ -26,7 +26,13 @@ from ...conform.report import (
     format_table,
     is_earlier_report,
 )
-from ...conform.submissions import find_candidates, is_python_file, is_submission, is_zip
+from ...conform.submissions import (
+    TOOL_FOLDERS,
+    find_candidates,
+    is_python_file,
+    is_submission,
+    is_zip,
+)
 from ...conform.worker import DEFAULT_MODULES
 from ...extension.grammars import Grammar
 from ...streams.atomic import replacing
@@ -135,6 +141,8 @@ def _list_jobs(
     jobs: list[tuple[Reader, Exercise]] = []
     for name in args.paths:
         path = Path(name)
+        if is_a_class and path.name in TOOL_FOLDERS:
+            continue
         # The name of a reader's own file determines its exercise.
         is_one_file = not path.is_dir() and not is_zip(path)
         exercise = guess_exercise([path]) if is_one_file and not args.exercise else default

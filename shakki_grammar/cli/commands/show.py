@@ -12,6 +12,7 @@ from ...diagnostics import CorruptedChessFileError, printable
 from ...extension import long_values
 from ...extension.grammars import Grammar
 from ...game import Game
+from ...plus_chunks import EPOCH
 from ...reader.headers import choose_grammar
 from ...syntax import ChessFile
 from ..console import Console, print_board
@@ -59,10 +60,11 @@ def _format_heading(game: Game, grammars: Sequence[Grammar]) -> str:
 
 def _describe_date(game: Game) -> str:
     """Prefer a date such as 1885.??.?? to the record's own, whose unknown parts are made up."""
+    given = None
     # An invalid +DT chunk already has a warning.
     with suppress(CorruptedChessFileError):
-        return find_given_date(game) or str(game.date)
-    return str(game.date)
+        given = find_given_date(game)
+    return given or (f"unknown (stored as {EPOCH})" if game.date == EPOCH else str(game.date))
 
 
 def _describe_own_values(tree: ChessFile, grammar: Grammar) -> list[str]:

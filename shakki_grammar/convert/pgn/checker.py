@@ -486,11 +486,21 @@ def find_ambiguities(game: GameText, end: chess.Board) -> Iterator[Diagnostic]:
             yield make_note(comment, "the moves at the end of this comment are not played")
     if game.moves and game.moves[-1].text.endswith("#") and not end.is_checkmate():
         yield make_note(game.moves[-1], "this move is not checkmate, so moves may be missing")
+    if game.moves and _contradicts_checkmate(game, end):
+        yield make_note(game.moves[-1], f"this is checkmate, but the result is not {end.result()}")
     if game.moves and game.tokens[-1].kind == "number":
         yield make_note(game.tokens[-1], "this number has no move after it, so one may be missing")
     if _ply_count_shortfall(game):
         message = "the game has fewer half-moves than its PlyCount tag says"
         yield make_note(game.tags["PlyCount"], message)
+
+
+def _contradicts_checkmate(game: GameText, end: chess.Board) -> bool:
+    """Return whether a game ends in checkmate, and states only some other result."""
+    stated = {standard_result(game.tag("Result"))}
+    if game.result:
+        stated.add(standard_result(game.result.text.strip("()")))
+    return stated != {"*"} and end.is_checkmate() and end.result() not in stated
 
 
 def _find_start_ambiguities(game: GameText, start: chess.Board) -> Iterator[Diagnostic]:
