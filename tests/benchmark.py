@@ -1,4 +1,7 @@
-"""Every figure in docs/figures.md: python -m tests.benchmark [SECTION ...]"""
+"""The figures for speed, memory and repair in docs/figures.md.
+
+Run: python -m tests.benchmark [SECTION ...]
+"""
 
 import os
 import platform
@@ -21,7 +24,7 @@ import shakki_grammar as shakki
 from shakki_grammar import campo, convert, readable
 from shakki_grammar.campo.rules import build_view
 from shakki_grammar.campo.solver import Solver
-from shakki_grammar.combinators import trace
+from shakki_grammar.combinators import regex, trace
 
 from . import edits as by_hand
 from .convert.games import random_game
@@ -96,11 +99,15 @@ def speed():
 def overrides():
     games = [convert.from_fen(fen) for fen in positions("openings")]
     own = runpy.run_path(ROOT / "examples" / "long_names.py")["grammar"]
-    plain, overridden = race(
-        (shakki.loads, [shakki.dumps(game) for game in games]),
+    texts = [shakki.dumps(game) for game in games]
+    with_a_regex = shakki.SHAKKI.with_syntax(square=regex("[a-h][1-8]"))
+    plain, without_a_table, overridden = race(
+        (shakki.loads, texts),
+        (partial(shakki.loads, grammar=with_a_regex), texts),
         (partial(shakki.loads, grammar=own), [shakki.dumps(game, grammar=own) for game in games]),
     )
     print(f"loads with examples/long_names.py {overridden:.1f} us {overridden / plain:.2f}x")
+    print(f"loads with a regex for square {without_a_table:.1f} us {without_a_table / plain:.2f}x")
 
 
 READ = "import sys, chess\nfor line in open(sys.argv[1]): chess.Board(line)"
@@ -271,9 +278,11 @@ def files():
             ("junk", "x" * 50_000_000),
         ):
             source.write_text(text)
-            _command(f"refuse 50 MB of {label}", "check", source)
+            _command(f"reject 50 MB of {label}", "check", source)
         source.write_text(record("PLR00" * 199_000))
-        _command("refuse 1 MB of PLR00", "check", source)
+        _command("reject 1 MB of PLR00", "check", source)
+        source.write_text(record(BLACK, WHITE, chunk("CMT", "END00\n") * 3000))
+        _command("check 3,000 lines that end in END00", "check", source)
 
 
 def repair():
