@@ -278,3 +278,8 @@ def test_parse_and_write_have_one_limit():
         assert marked(parser, text)[0] == MAX_NESTING + 1
         with pytest.raises(UnwritableError, match="the limit is 100 levels"):
             write(parser, value)
+
+
+def test_a_failed_lookup_says_that_the_key_is_unknown():
+    number = regex("[a-z]+").map({"one": 1}.__getitem__)
+    assert "unknown key 'two'" in get_error(number, "two").message
