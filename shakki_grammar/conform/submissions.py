@@ -6,7 +6,7 @@ import posixpath
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -46,11 +46,15 @@ def is_python_file(path: Path) -> bool:
 
 def find_candidates(path: Path, wanted: str) -> list[Entry]:
     """Return the files with the `wanted` name, ignoring case and what a download adds to it."""
+    return _select_candidates(_list_files(path), wanted)
+
+
+def _select_candidates(files: Iterable[Entry], wanted: str) -> list[Entry]:
     stem = wanted.removesuffix(".py")
     # A course platform may add the student's name as a prefix. The platform or a browser may also
     # add a number to a second copy.
     pattern = re.compile(rf"(?!test_{stem})(.*[-_ ])?{stem}(-\d+| ?\(\d+\))*\.py", re.IGNORECASE)
-    return [entry for entry in _list_files(path) if pattern.fullmatch(entry.name.name)]
+    return [entry for entry in files if pattern.fullmatch(entry.name.name)]
 
 
 def is_submission(path: Path, wanted: str) -> bool:
@@ -63,11 +67,13 @@ def is_submission(path: Path, wanted: str) -> bool:
 
 def choose_file(path: Path, wanted: str, *, needs_exact_name: bool) -> tuple[Entry, str]:
     """Return the file to grade and a note about the choice. Raise if the choice is ambiguous."""
+    files = list(_list_files(path))
     stem = wanted.removesuffix(".py")
-    candidates = find_candidates(path, wanted)
-    unopened = [entry for entry in _list_files(path) if entry.name.suffix.lower() in _ARCHIVES]
+    candidates = _select_candidates(files, wanted)
+    similar = [entry for entry in files if stem in entry.name.name and entry not in candidates]
+    unopened = [entry for entry in files if entry.name.suffix.lower() in _ARCHIVES]
     if not candidates:
-        raise SubmissionError(_describe_missing_file(path, wanted, unopened))
+        raise SubmissionError(_describe_missing_file(path, wanted, similar, unopened))
     chosen = _choose_candidate(candidates, wanted, needs_exact_name)
     name = chosen.name.name
     if name != wanted and name.lower() == wanted.lower():
@@ -77,8 +83,9 @@ def choose_file(path: Path, wanted: str, *, needs_exact_name: bool) -> tuple[Ent
     if name != wanted and needs_exact_name:
         raise SubmissionError(f"{name} must be named {wanted}")
     # A file such as chunkIO_final.py is not a candidate, but the teacher should know about it.
-    similar = [entry for entry in _find_similar(path, wanted) if entry.name.match(f"{stem}*.py")]
-    others = [entry for entry in dict.fromkeys(candidates + similar) if entry != chosen] + unopened
+    other_versions = [entry for entry in similar if entry.name.match(f"{stem}*.py")]
+    other_candidates = [entry for entry in candidates if entry is not chosen]
+    others = other_candidates + other_versions + unopened
     return chosen, f"{chosen.name} was graded instead of {_list_names(others)}." if others else ""
 
 
@@ -112,20 +119,16 @@ def _list_names(entries: list[Entry]) -> str:
     return names if len(entries) <= 5 else f"{names} and {len(entries) - 5} more"
 
 
-def _describe_missing_file(path: Path, wanted: str, unopened: list[Entry]) -> str:
+def _describe_missing_file(
+    path: Path, wanted: str, similar: list[Entry], unopened: list[Entry]
+) -> str:
     if unopened:
         reason = "an archive must be an undamaged zip that is not inside another zip"
         return f"no {wanted} was found, and {_list_names(unopened)} was not opened: {reason}"
     if path.is_file() and not is_zip(path):
         return f"{path.name} must be named {wanted}"
-    similar = _find_similar(path, wanted)
     instead = f", only {_list_names(similar)}" if similar else ""
     return f"the {'zip' if is_zip(path) else 'folder'} has no {wanted}{instead}"
-
-
-def _find_similar(path: Path, wanted: str) -> list[Entry]:
-    stem = wanted.removesuffix(".py")
-    return [entry for entry in _list_files(path) if stem in entry.name.name]
 
 
 def _list_files(path: Path) -> Iterator[Entry]:
@@ -137,14 +140,15 @@ def _list_files(path: Path) -> Iterator[Entry]:
         name = listed[0] if len(listed) == 1 else path.name
         yield from _expand_zip(Entry(PurePosixPath(name), path), PurePosixPath())
     for folder, subfolders, names in os.walk(path):
-        subfolders[:] = sorted(filter(_is_student_work, subfolders))
-        files = [Path(folder, name) for name in sorted(filter(_is_student_work, names))]
+        subfolders[:] = sorted(filter(is_student_work, subfolders))
+        files = [Path(folder, name) for name in sorted(filter(is_student_work, names))]
         for file in filter(Path.is_file, files):
             relative = PurePosixPath(file.relative_to(path).as_posix())
             yield from _expand_zip(Entry(relative, file), relative)
 
 
-def _is_student_work(name: str) -> bool:
+def is_student_work(name: str) -> bool:
+    """Return whether a file or folder is neither hidden nor made by a tool."""
     return not name.startswith(".") and name not in TOOL_FOLDERS
 
 
@@ -163,7 +167,7 @@ def _list_members(archive: zipfile.ZipFile) -> Iterator[zipfile.ZipInfo]:
         # PowerShell on Windows writes backslashes.
         member.filename = member.filename.replace("\\", "/").lstrip("/")
         parts = PurePosixPath(member.filename).parts
-        if parts and all(map(_is_student_work, parts)) and not member.is_dir():
+        if parts and all(map(is_student_work, parts)) and not member.is_dir():
             yield member
 
 

@@ -113,10 +113,7 @@ def _grade_all(args: Namespace, console: Console, has_a_signal: Callable[[], boo
                 readers_done = f"{len(reports)} of {len(jobs)} readers"
                 console.progress(readers_done if len(jobs) > 1 else cases_done)
             reports.append(future.result())
-        tested = {share.rule for report in reports for share in report.rules}
-        for rule in points:
-            if rule not in tested:
-                console.note(f"the rule {rule} was not tested, so its points do not count")
+        _note_unused_points(points, reports, console)
         for reader, _ in jobs:
             # A table row has no room for the note, so we print it separately.
             if reader.note and len(jobs) > 1:
@@ -242,6 +239,14 @@ def _note_unused_options(grammar: Grammar, template: str | None, console: Consol
             console.note(
                 f"{template} has none of the course's modules, so the built-in versions are used"
             )
+
+
+def _note_unused_points(points: dict[str, object], reports: list[Report], console: Console) -> None:
+    """Print a note about each rule in --points that no report has, such as a rule of level full."""
+    tested = {share.rule for report in reports for share in report.rules}
+    for rule in points:
+        if rule not in tested:
+            console.note(f"the rule {rule} was not tested, so its points do not count")
 
 
 def _choose_exercise(args: Namespace, console: Console) -> Exercise:

@@ -60,11 +60,14 @@ def _format_heading(game: Game, grammars: Sequence[Grammar]) -> str:
 
 def _describe_date(game: Game) -> str:
     """Prefer a date such as 1885.??.?? to the record's own, whose unknown parts are made up."""
-    given = None
     # An invalid +DT chunk already has a warning.
     with suppress(CorruptedChessFileError):
         given = find_given_date(game)
-    return given or (f"unknown (stored as {EPOCH})" if game.date == EPOCH else str(game.date))
+        if given:
+            return given
+    if game.date == EPOCH:
+        return f"unknown (stored as {EPOCH})"
+    return str(game.date)
 
 
 def _describe_own_values(tree: ChessFile, grammar: Grammar) -> list[str]:

@@ -160,7 +160,8 @@ def _check_for_missing_moves(game: GameText, start: chess.Board) -> None:
     A game that only skips a number is rejected too, because it looks the same. Without any of this
     evidence, a game with missing moves is accepted. That can happen if it has no numbers, if only
     its last moves are missing, or if its first moves are missing and its numbers do not continue
-    from its FEN tag. `find_ambiguities` reports weaker evidence as notes.
+    from its FEN tag. `check_captures` looks for one more sign after the moves are played, and
+    `find_ambiguities` reports weaker evidence as notes.
     """
     has_fen = "FEN" in game.tags
     skipped = 0
@@ -467,10 +468,10 @@ def choose_result(
     return chosen, [make_note(marker_token, f"{first}, but {second}; {quoted(chosen)} is kept")]
 
 
-def find_ambiguities(game: GameText, end: chess.Board) -> Iterator[Diagnostic]:
+def find_ambiguities(game: GameText, end: chess.Board, result: str) -> Iterator[Diagnostic]:
     """Yield a note for each place where a valid game may not say what its writer meant.
 
-    `end` is the position after the last move.
+    `end` is the position after the last move, and `result` is the game's result in any spelling.
     """
     if "FEN" in game.tags and game.moves:
         yield from _find_start_ambiguities(game, end.root())
@@ -484,23 +485,16 @@ def find_ambiguities(game: GameText, end: chess.Board) -> Iterator[Diagnostic]:
             yield make_note(comment, "a comment has a { in it; if its } is missing, moves are lost")
         elif comment.text.startswith(";") and re.search(_ENDS_IN_MOVES, comment.text):
             yield make_note(comment, "the moves at the end of this comment are not played")
-    if game.moves and game.moves[-1].text.endswith("#") and not end.is_checkmate():
+    is_checkmate = end.is_checkmate()
+    if game.moves and game.moves[-1].text.endswith("#") and not is_checkmate:
         yield make_note(game.moves[-1], "this move is not checkmate, so moves may be missing")
-    if game.moves and _contradicts_checkmate(game, end):
+    if game.moves and is_checkmate and standard_result(result) not in ("*", end.result()):
         yield make_note(game.moves[-1], f"this is checkmate, but the result is not {end.result()}")
     if game.moves and game.tokens[-1].kind == "number":
         yield make_note(game.tokens[-1], "this number has no move after it, so one may be missing")
     if _ply_count_shortfall(game):
         message = "the game has fewer half-moves than its PlyCount tag says"
         yield make_note(game.tags["PlyCount"], message)
-
-
-def _contradicts_checkmate(game: GameText, end: chess.Board) -> bool:
-    """Return whether a game ends in checkmate, and states only some other result."""
-    stated = {standard_result(game.tag("Result"))}
-    if game.result:
-        stated.add(standard_result(game.result.text.strip("()")))
-    return stated != {"*"} and end.is_checkmate() and end.result() not in stated
 
 
 def _find_start_ambiguities(game: GameText, start: chess.Board) -> Iterator[Diagnostic]:

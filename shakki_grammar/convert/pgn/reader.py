@@ -127,13 +127,13 @@ def _read_game(found: GameText, source: Source, options: Options) -> Reading:
     if found.moves:
         _report_dropped_moves(found, options)
 
-    notes = list(checker.find_ambiguities(found, board))
     values = {name: _join_lines(unescaped(value.text)) for name, value in found.tags.items()}
+    result_notes: list[Diagnostic] = []
     if found.result:
         values["Result"], result_notes = checker.choose_result(
             values.get("Result", ""), found.result, board
         )
-        notes += result_notes
+    notes = [*checker.find_ambiguities(found, board, values.get("Result", "")), *result_notes]
     notes = _report_ambiguities(notes, found, source, options)
 
     details = parse_details(values, options.details)
