@@ -83,6 +83,20 @@ def test_a_misnamed_reader_gets_a_row_and_the_courses_other_files_do_not(cli, tm
     assert run.err.count("--exercise tests") == 1
 
 
+def test_a_name_that_only_contains_a_course_files_name_gets_a_row(cli, tmp_path):
+    names = ["gameiro.py", "eero_latest.py"]
+    for name in names:
+        (tmp_path / name).write_text(CHUNK_IO)
+    run = cli("conform", *names, "--format", "json")
+    assert [report["reader"] for report in json.loads(run.out)] == names
+
+
+def test_a_folder_that_a_tool_made_does_not_make_a_class(cli, tmp_path):
+    (tmp_path / "aino" / "__MACOSX").mkdir(parents=True)
+    student(tmp_path / "aino" / "src", ONLY_RAISES)
+    assert cli("conform", "aino").err == ""
+
+
 def test_a_path_that_does_not_exist_is_a_usage_error(cli):
     run = cli("conform", "aino", "eero")
     assert run.status == 2

@@ -30,6 +30,7 @@ from ...conform.submissions import (
     TOOL_FOLDERS,
     find_candidates,
     is_python_file,
+    is_student_work,
     is_submission,
     is_zip,
 )
@@ -147,7 +148,7 @@ def _list_jobs(
         is_graded = is_submission(path, exercise.file) or _is_misnamed(path)
         if is_a_class and os.path.lexists(path) and not is_graded:
             reason = f"it is not a {default.file}, a folder or a zip"
-            if is_submission(path, TESTS.file):
+            if find_candidates(path, TESTS.file):
                 reason += "; to grade tests, run the command again with --exercise tests"
             console.note(f"{name} is skipped, since {reason}")
         elif not (is_a_class and args.feedback and is_same_file(name, args.feedback)):
@@ -174,15 +175,16 @@ def _is_misnamed(path: Path) -> bool:
 
     That student must get a row. The course's other files, such as eero_board.py, get none.
     """
-    names = [module.stem for module in DEFAULT_MODULES.glob("*.py")]
-    names += [Path(exercise.file).stem for exercise in EXERCISES.values()]
-    is_a_course_file = any(name.lower() in path.stem.lower() for name in names)
-    return is_python_file(path) and not is_a_course_file
+    if not is_python_file(path):
+        return False
+    course_files = [module.name for module in DEFAULT_MODULES.glob("*.py")]
+    course_files += [exercise.file for exercise in EXERCISES.values()]
+    return not any(find_candidates(path, file) for file in course_files)
 
 
 def _note_a_possible_class(folder: Path, wanted: str, console: Console) -> None:
     """Print a note if the only submission looks like the folder of a whole class."""
-    entries = [each for each in folder.iterdir() if not each.name.startswith(".")]
+    entries = [each for each in folder.iterdir() if is_student_work(each.name)]
     submissions = [each for each in entries if is_submission(each, wanted)]
     if len(submissions) > 1 and not (folder / wanted).exists():
         console.note(f"{folder} is graded as one student; for a class, pass {folder / '*'}")
